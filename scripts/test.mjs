@@ -1,0 +1,9 @@
+import { ensureBuilt, ensureInstalled, run } from "./prepare.mjs";
+
+ensureInstalled();
+run("npm", ["run", "lint"]);
+run("npm", ["run", "types"]);
+ensureBuilt();
+run("vitest", ["run"]);
+(await import("./chromium.mjs")).ensureChromium();
+run("playwright", ["test"]);

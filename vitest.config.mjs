@@ -1,0 +1,24 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const project = (name, options) => ({
+  extends: true,
+  test: { name, include: [`tests/${name}/**/*.test.ts`], ...options },
+});
+
+export default defineConfig({
+  resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
+  test: {
+    globalSetup: "tests/support/global-setup.ts",
+    setupFiles: "tests/support/seed.ts",
+    testTimeout: 30_000,
+    hookTimeout: 60_000,
+    maxWorkers: 2,
+    projects: [
+      project("unit", { isolate: false }),
+      // Not isolated, so that a worker's files share one server. Each test has a project of its own.
+      project("db", { isolate: false }),
+      project("process", { testTimeout: 120_000 }),
+    ],
+  },
+});
