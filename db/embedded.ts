@@ -1,0 +1,37 @@
+import { existsSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { PGlite } from "@electric-sql/pglite";
+import { drizzle } from "drizzle-orm/pglite";
+import type { Database } from "./database";
+import { lockFolder } from "./folder-lock";
+
+const CHECKPOINT_EVERY_MS = 60_000;
+const VACUUM_EVERY_MS = 15 * 60_000;
+
+/** Built aside and renamed, so that a first start that is killed leaves no half-made database. */
+async function create(path: string): Promise<void> {
+  const draft = `${path}.new`;
+  rmSync(draft, { recursive: true, force: true });
+  await (await PGlite.create(draft)).close();
+  renameSync(draft, path);
+}
+
+export async function openEmbedded(folder: string, onError: (error: unknown) => void): Promise<Database> {
+  const unlock = await lockFolder(folder);
+  const path = join(folder, "db");
+  if (!existsSync(path)) await create(path);
+  const client = await PGlite.create(path);
+  // PGlite has no background processes, so nothing else would ever do these.
+  const chores = [
+    setInterval(() => client.exec("checkpoint").catch(onError), CHECKPOINT_EVERY_MS).unref(),
+    setInterval(() => client.exec("vacuum analyze").catch(onError), VACUUM_EVERY_MS).unref(),
+  ];
+  return {
+    db: drizzle(client, { casing: "snake_case" }),
+    async close() {
+      for (const chore of chores) clearInterval(chore);
+      await client.close();
+      await unlock();
+    },
+  };
+}

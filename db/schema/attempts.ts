@@ -1,0 +1,41 @@
+import { sql } from "drizzle-orm";
+import { boolean, index, integer, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
+import type { JsonObject } from "@/lib/contract/json";
+import type { Trigger } from "@/lib/contract/reviews";
+import { exactJson, primaryInternalKey, time, timeNow } from "./columns";
+import { runPk } from "./runs";
+
+export const attempts = pgTable(
+  "attempts",
+  {
+    pk: primaryInternalKey(),
+    runPk: runPk(),
+    stepId: text().notNull(),
+    attempt: integer().notNull(),
+    /** Among all attempts of the run, from 1. */
+    position: integer().notNull(),
+    stepNumber: integer().notNull(),
+    title: text().notNull(),
+    pre: exactJson<JsonObject>(),
+    post: exactJson<JsonObject>(),
+    reportedReconcile: exactJson<JsonObject>(),
+    reportedSupervise: exactJson<JsonObject>(),
+    /** Of each phase as it was sent, to tell a retry from other content. */
+    digests: exactJson<Record<string, string>>().notNull(),
+    triggers: exactJson<Trigger[]>(),
+    /** A trigger fired, or the agent's own supervisor objected. */
+    flagged: boolean().notNull().default(false),
+    /** The latest review of the attempt. */
+    reviewId: text(),
+    superseded: boolean().notNull().default(false),
+    startedAt: timeNow(),
+    reportedAt: time(),
+  },
+  (table) => [
+    uniqueIndex().on(table.runPk, table.stepId, table.attempt),
+    index().on(table.runPk, table.position),
+    index("attempts_flagged").on(table.runPk).where(sql`flagged`),
+  ],
+);
+
+export type AttemptRecord = typeof attempts.$inferSelect;

@@ -1,0 +1,22 @@
+import { sql } from "drizzle-orm";
+import { check, pgTable, text } from "drizzle-orm/pg-core";
+import { internalKey, time, timeNow } from "./columns";
+import { people } from "./people";
+import { projects } from "./projects";
+
+/** An agent key has a project; a personal token has a person. */
+export const credentials = pgTable(
+  "credentials",
+  {
+    id: text().primaryKey(),
+    projectPk: internalKey().references(() => projects.pk),
+    personId: text().references(() => people.id),
+    name: text().notNull(),
+    hash: text().notNull().unique(),
+    hint: text().notNull(),
+    createdAt: timeNow(),
+    lastUsedAt: time(),
+    revokedAt: time(),
+  },
+  () => [check("credentials_one_owner", sql`(project_pk is null) <> (person_id is null)`)],
+);

@@ -1,0 +1,51 @@
+import { sql } from "drizzle-orm";
+import { index, pgTable, smallint, text, uniqueIndex } from "drizzle-orm/pg-core";
+import type { JsonObject } from "@/lib/contract/json";
+import type { Action, Decision, Outcome, Reason, ReviewKind, ReviewStatus } from "@/lib/contract/reviews";
+import { attempts } from "./attempts";
+import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
+import { runPk } from "./runs";
+
+export const reviews = pgTable(
+  "reviews",
+  {
+    pk: primaryInternalKey(),
+    id: text().notNull().unique(),
+    projectPk: internalKey().notNull(),
+    runPk: runPk(),
+    attemptPk: internalKey().references(() => attempts.pk),
+    /** What a retry of the request would say again, such as "question:<request_id>". A renewal keeps it. */
+    identity: text(),
+    kind: text().$type<ReviewKind>().notNull(),
+    status: text().$type<ReviewStatus>().notNull().default("pending"),
+    title: text().notNull(),
+    reasons: exactJson<Reason[]>().notNull(),
+    /** An index into RISKS, so that the queue's order is an index scan. */
+    riskRank: smallint().notNull(),
+    actions: exactJson<Action[]>().notNull(),
+    request: exactJson<JsonObject>().notNull(),
+    searchText: text().notNull(),
+    deadline: time().notNull(),
+    /** Fixed at opening, so that expiry needs no knowledge of the kind. */
+    unansweredOutcome: text().$type<Outcome>().notNull(),
+    outcome: text().$type<Outcome>(),
+    message: exactJson<string>(),
+    decision: exactJson<Omit<Decision, "decided_at">>(),
+    decidedById: text(),
+    renewedFrom: text(),
+    createdAt: timeNow(),
+    closedAt: time(),
+    collectedAt: time(),
+  },
+  (table) => [
+    index("reviews_queue").on(table.projectPk, table.riskRank, table.pk).where(sql`status = 'pending'`),
+    index("reviews_due").on(table.deadline).where(sql`status = 'pending'`),
+    index("reviews_closed").on(table.projectPk, table.closedAt, table.pk).where(sql`status <> 'pending'`),
+    index().on(table.projectPk, table.pk),
+    index().on(table.runPk, table.identity),
+    index().on(table.attemptPk),
+    uniqueIndex().on(table.renewedFrom),
+  ],
+);
+
+export type ReviewRow = typeof reviews.$inferSelect;

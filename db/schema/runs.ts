@@ -1,0 +1,44 @@
+import { sql } from "drizzle-orm";
+import { boolean, index, integer, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
+import type { ImportSource } from "@/lib/contract/imports";
+import type { Mode, RunDetails, RunStatus } from "@/lib/contract/runs";
+import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
+import { projects } from "./projects";
+
+export const runs = pgTable(
+  "runs",
+  {
+    pk: primaryInternalKey(),
+    projectPk: internalKey()
+      .notNull()
+      .references(() => projects.pk),
+    id: text().notNull(),
+    /** The key or person that created the run. */
+    ownerId: text().notNull(),
+    status: text().$type<RunStatus>().notNull().default("running"),
+    paused: boolean().notNull().default(false),
+    mode: text().$type<Mode>().notNull(),
+    importedFrom: text().$type<ImportSource>(),
+    details: exactJson<RunDetails>().notNull(),
+    /** Cleaned and bounded for lists, as is `title`. The exact values are in `details`. */
+    agent: text().notNull(),
+    title: text().notNull(),
+    stepCount: integer().notNull().default(0),
+    attemptCount: integer().notNull().default(0),
+    createdAt: timeNow(),
+    updatedAt: timeNow(),
+    endedAt: time(),
+  },
+  (table) => [
+    uniqueIndex().on(table.projectPk, table.id),
+    index().on(table.projectPk, table.pk),
+    index("runs_running").on(table.projectPk).where(sql`status = 'running'`),
+  ],
+);
+
+export type RunRow = typeof runs.$inferSelect;
+
+export const runPk = () =>
+  internalKey()
+    .notNull()
+    .references(() => runs.pk);

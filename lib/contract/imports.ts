@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { AnyJson, AnyObject, anyCase, Id, list, optional, Timestamp } from "./fields";
+import { RunDetails } from "./runs";
+
+export const IMPORT_SOURCES = ["step_files", "transcript"] as const;
+export type ImportSource = (typeof IMPORT_SOURCES)[number];
+
+export const ImportedAttempt = z.strictObject({
+  step_id: Id,
+  pre: optional(AnyObject),
+  post: optional(AnyObject),
+  reconcile: optional(AnyObject),
+  supervise: optional(AnyObject),
+});
+export type ImportedAttempt = z.output<typeof ImportedAttempt>;
+
+export const ImportedCall = z.strictObject({
+  call_id: Id,
+  step_id: optional(Id),
+  tool: z.string().min(1).max(256),
+  args: AnyJson,
+  success: optional(z.boolean()).describe("Absent when the recording holds no result"),
+  output: optional(z.string()),
+  source_agent: optional(z.string().max(256)),
+  cwd: optional(z.string().max(4_096)),
+  timestamp: optional(Timestamp),
+});
+export type ImportedCall = z.output<typeof ImportedCall>;
+
+export const MAX_IMPORT_ITEMS = 500;
+const batch = <Item extends z.ZodType>(item: Item) =>
+  list(item).refine((items) => items.length <= MAX_IMPORT_ITEMS, `At most ${MAX_IMPORT_ITEMS} in a batch.`);
+
+export const ImportInput = z.strictObject({
+  source: anyCase(IMPORT_SOURCES),
+  run: z.strictObject({ id: Id, ...RunDetails.shape }),
+  attempts: batch(ImportedAttempt),
+  calls: batch(ImportedCall),
+});
+export type ImportInput = z.output<typeof ImportInput>;
+
+export const ImportResult = z.object({
+  run_id: z.string(),
+  url: z.string(),
+  attempts_added: z.int(),
+  attempts_extended: z.int(),
+  calls_added: z.int(),
+});
+export type ImportResult = z.infer<typeof ImportResult>;

@@ -1,0 +1,9 @@
+export const MAX_BODY_BYTES = 8 * 1024 * 1024;
+export const MAX_JSON_DEPTH = 128;
+export const MAX_ID_LENGTH = 256;
+export const MAX_NOTE_LENGTH = 20_000;
+export const MAX_WAIT_SECONDS = 55;
+export const DEFAULT_TIMEOUT_SECONDS = 3_600;
+export const MAX_TIMEOUT_SECONDS = 604_800;
+export const DEFAULT_PAGE_SIZE = 100;
+export const MAX_PAGE_SIZE = 500;

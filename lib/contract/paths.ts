@@ -1,0 +1,29 @@
+/** Addresses of the dashboard's pages. */
+export const paths = {
+  queue: (project: string) => `/p/${project}/reviews`,
+  /** The lasting link to a review: it finds the project by itself. */
+  review: (id: string) => `/reviews/${id}`,
+  reviewInQueue: (project: string, id: string) => `/p/${project}/reviews?review=${id}`,
+  runs: (project: string) => `/p/${project}/runs`,
+  run: (project: string, run: string) => `/p/${project}/runs/${encodeURIComponent(run)}`,
+  attempt: (project: string, run: string, position: number) => `${paths.run(project, run)}?at=${position}`,
+  settings: (project: string) => `/p/${project}/settings`,
+  signIn: (returnTo: string) => (returnTo === "/" ? "/sign-in" : `/sign-in?to=${encodeURIComponent(returnTo)}`),
+  loginLink: (token: string) => `/sign-in/link?token=${token}`,
+};
+
+/** Set by the server on every page request, since a layout cannot otherwise learn its own address. */
+export const REQUEST_PATH_HEADER = "x-holdpoint-path";
+
+/** A path on this site, or "/". Browsers read "//host" and "/\host" as other sites. */
+export function safeReturnPath(candidate: unknown): string {
+  const base = "http://holdpoint.invalid";
+  if (typeof candidate !== "string" || !candidate.startsWith("/") || !URL.canParse(candidate, base)) return "/";
+  const url = new URL(candidate, base);
+  return url.origin === base && !url.pathname.startsWith("//") ? url.pathname + url.search : "/";
+}
+
+export const LAST_PROJECT_COOKIE = "holdpoint.project";
+
+/** Carries the page that someone wanted across a sign-in link, which cannot know it. */
+export const RETURN_COOKIE = "holdpoint.return";

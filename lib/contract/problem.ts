@@ -1,0 +1,71 @@
+import { z } from "zod";
+
+const STATUS = {
+  not_json: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  run_ended: 409,
+  run_imported: 409,
+  run_live: 409,
+  step_not_committed: 409,
+  review_pending: 409,
+  already_decided: 409,
+  review_expired: 409,
+  review_withdrawn: 409,
+  review_not_expired: 409,
+  too_big: 413,
+  invalid: 422,
+  rate_limited: 429,
+  internal: 500,
+  database_away: 503,
+} as const;
+
+export type ProblemCode = keyof typeof STATUS;
+
+export const ProblemBody = z
+  .looseObject({
+    title: z.string(),
+    status: z.int(),
+    code: z.string(),
+    detail: z.string(),
+    errors: z.array(z.object({ path: z.string(), message: z.string() })).optional(),
+  })
+  .meta({ id: "Problem" });
+export type ProblemBody = z.infer<typeof ProblemBody>;
+
+export class Problem extends Error {
+  override readonly name = "HoldpointProblem";
+  readonly body: ProblemBody;
+
+  constructor(code: ProblemCode, detail: string, extra: Record<string, unknown> = {}) {
+    super(detail);
+    this.body = { title: code.replaceAll("_", " "), status: STATUS[code], code, detail, ...extra };
+  }
+}
+
+/** By name: the server and Next each hold their own copy of the class, so `instanceof` fails between them. */
+export function isProblem(error: unknown): error is Problem {
+  return error instanceof Error && error.name === "HoldpointProblem";
+}
+
+export function invalidField(path: string, message: string): Problem {
+  return new Problem("invalid", `${path}: ${message}`, { errors: [{ path, message }] });
+}
+
+const MAX_ERRORS = 20;
+
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const errors = result.error.issues.slice(0, MAX_ERRORS).flatMap((issue) => {
+    if (issue.code !== "unrecognized_keys") return [{ path: issue.path.join("."), message: issue.message }];
+    return issue.keys.slice(0, MAX_ERRORS).map((key) => ({
+      path: [...issue.path, key.slice(0, 100)].join("."),
+      message: "Unknown field. Check its spelling, or remove it.",
+    }));
+  });
+  const detail = errors.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("; ");
+  throw new Problem("invalid", detail, { errors });
+}

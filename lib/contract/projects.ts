@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { Name } from "./fields";
+
+export const DEFAULT_PROJECT = "default";
+
+export const ROLES = ["viewer", "supervisor", "admin"] as const;
+export type Role = (typeof ROLES)[number];
+
+export function hasRole(role: Role, least: Role): boolean {
+  return ROLES.indexOf(role) >= ROLES.indexOf(least);
+}
+
+export const Slug = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/, "A slug is 1 to 63 lower-case letters, digits, hyphens and underscores.");
+
+export const ProjectInput = z.strictObject({ slug: Slug, name: Name });
+export type ProjectInput = z.output<typeof ProjectInput>;
+
+export const Project = z.object({ slug: z.string(), name: z.string(), role: z.enum(ROLES) }).meta({ id: "Project" });
+export type Project = z.infer<typeof Project>;
+
+export type CredentialKind = "key" | "token";
+
+export const CredentialInput = z.strictObject({ name: Name });
+
+/** An agent key or a personal token, without its secret. */
+export const Credential = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    hint: z.string().describe("The last characters of the secret"),
+    created_at: z.string(),
+    last_used_at: z.string().nullable(),
+    revoked_at: z.string().nullable(),
+  })
+  .meta({ id: "Credential" });
+export type Credential = z.infer<typeof Credential>;
+
+export type Issued = { credential: Credential; secret: string };
+
+export const NewKey = Credential.extend({ key: z.string().describe("Shown once") });
+export type NewKey = z.infer<typeof NewKey>;
+
+export const NewToken = Credential.extend({ token: z.string().describe("Shown once") });
+export type NewToken = z.infer<typeof NewToken>;
+
+export const LoginLink = z.object({ url: z.string(), expires_at: z.string() });
+export type LoginLink = z.infer<typeof LoginLink>;
+
+export const Overview = z.object({
+  waiting: z.int(),
+  active_runs: z.int(),
+  last_report_at: z.string().nullable(),
+  agents: z.array(z.string()),
+  deciders: z.array(z.string()),
+});
+export type Overview = z.infer<typeof Overview>;
+
+/** What the live stream says: ids only, so that it shows nothing that a query would refuse. */
+export type LiveUpdate = { projects: Record<string, { runs: string[]; reviews: boolean }> };
+export const HEARTBEAT_MS = 10_000;

@@ -1,0 +1,135 @@
+import { z } from "zod";
+import {
+  ActorRef,
+  AnyObject,
+  anyCase,
+  Id,
+  list,
+  optional,
+  PageQuery,
+  queryInteger,
+  Search,
+  TimeoutSeconds,
+} from "./fields";
+import { MAX_NOTE_LENGTH, MAX_WAIT_SECONDS } from "./limits";
+
+export const REVIEW_KINDS = ["step", "plan", "question"] as const;
+export type ReviewKind = (typeof REVIEW_KINDS)[number];
+
+export const REVIEW_STATUSES = ["pending", "decided", "expired", "withdrawn"] as const;
+export type ReviewStatus = (typeof REVIEW_STATUSES)[number];
+
+export const OUTCOMES = ["proceed", "revise", "stop"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** In the order of the queue. */
+export const RISKS = ["high", "medium", "low"] as const;
+export type Risk = (typeof RISKS)[number];
+
+export const ACTIONS = ["continue", "answer", "reorient", "revise", "stop"] as const;
+export type Action = (typeof ACTIONS)[number];
+
+export const TRIGGERS = [
+  "concerns_raised",
+  "commitment_not_met",
+  "scope_deviation",
+  "unexpected_results",
+  "low_confidence",
+  "excess_assumptions",
+  "unplanned_tools",
+] as const;
+export type Trigger = (typeof TRIGGERS)[number];
+
+export const REASONS = [...TRIGGERS, "human_mode", "run_paused", "plan_held", "agent_paused", "question"] as const;
+export type Reason = (typeof REASONS)[number];
+
+const Note = z.string().max(MAX_NOTE_LENGTH, `At most ${MAX_NOTE_LENGTH} characters.`);
+
+export const DecisionInput = z.strictObject({
+  action: anyCase(ACTIONS),
+  note: optional(Note.transform((note) => (note.trim() ? note : undefined))),
+  edits: optional(AnyObject),
+  answers: optional(z.array(list(Note)).transform((answers) => (answers.length ? answers : undefined))),
+});
+export type DecisionInput = z.output<typeof DecisionInput>;
+
+export const Decision = z.object({
+  action: z.enum(ACTIONS),
+  note: z.string().nullable(),
+  edits: AnyObject.nullable(),
+  answers: z.array(z.array(z.string())).nullable(),
+  decided_by: ActorRef,
+  decided_at: z.string(),
+});
+export type Decision = z.infer<typeof Decision>;
+
+export const Review = z
+  .object({
+    id: z.string(),
+    url: z.string(),
+    kind: z.enum(REVIEW_KINDS),
+    status: z.enum(REVIEW_STATUSES),
+    run_id: z.string(),
+    agent: z.string(),
+    title: z.string(),
+    reasons: z.array(z.enum(REASONS)),
+    risk: z.enum(RISKS),
+    actions: z.array(z.enum(ACTIONS)),
+    request: AnyObject,
+    deadline: z.string(),
+    approvals_required: z.int(),
+    votes: z.array(Decision.pick({ action: true, note: true, decided_by: true, decided_at: true })),
+    outcome: z.enum(OUTCOMES).nullable(),
+    message: z.string().nullable().describe("What to tell the model"),
+    decision: Decision.nullable(),
+    created_at: z.string(),
+    closed_at: z.string().nullable(),
+    collected_at: z.string().nullable().describe("When the agent first read the answer"),
+    renewed_from: z.string().nullable(),
+  })
+  .meta({ id: "Review" });
+export type Review = z.infer<typeof Review>;
+
+/** A review without its request, for lists. */
+export const ReviewSummary = Review.omit({ request: true, decision: true })
+  .extend({ decision: Decision.omit({ edits: true }).nullable() })
+  .meta({ id: "ReviewSummary" });
+export type ReviewSummary = z.infer<typeof ReviewSummary>;
+
+export const ReviewId = z.string().regex(/^rev_[\w-]{1,40}$/);
+
+export const ReviewQuery = PageQuery.extend({
+  status: anyCase([...REVIEW_STATUSES, "closed"])
+    .optional()
+    .describe('"closed" is everything but pending'),
+  kind: anyCase(REVIEW_KINDS).optional(),
+  risk: anyCase(RISKS).optional(),
+  run: Id.optional(),
+  agent: Id.optional(),
+  q: Search,
+  ids: z
+    .string()
+    .transform((ids) => ids.split(","))
+    .pipe(z.array(ReviewId).max(200))
+    .optional(),
+});
+export type ReviewQuery = z.output<typeof ReviewQuery>;
+
+export const WaitQuery = z.object({
+  wait: queryInteger(0, Number.MAX_SAFE_INTEGER)
+    .transform((seconds) => Math.min(seconds, MAX_WAIT_SECONDS))
+    .default(0)
+    .describe(`Seconds to wait for an answer; more than ${MAX_WAIT_SECONDS} counts as ${MAX_WAIT_SECONDS}`),
+});
+
+export const Question = z.strictObject({
+  text: z.string().max(MAX_NOTE_LENGTH).regex(/\S/, "A question needs text."),
+  options: list(z.string().min(1).max(2_000)).refine((options) => options.length <= 100, "At most 100 options."),
+  multiple: z.boolean().nullish().transform(Boolean),
+});
+export type Question = z.output<typeof Question>;
+
+export const QuestionRequest = z.object({ request_id: Id, questions: z.array(Question).min(1).max(50) });
+
+export const QuestionsInput = z.strictObject({ ...QuestionRequest.shape, timeout_seconds: TimeoutSeconds });
+export type QuestionsInput = z.output<typeof QuestionsInput>;

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { anyCase, optional, PageQuery, Search } from "./fields";
+
+/** From loosest to tightest. */
+export const MODES = ["unsupervised", "supervised", "human"] as const;
+export type Mode = (typeof MODES)[number];
+
+export const RUN_STATUSES = ["running", "completed", "failed", "aborted", "stopped"] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export const RunDetails = z.object({
+  agent: optional(z.string().max(256)),
+  goal: optional(z.string()),
+  workspace: optional(z.string().max(4_096)),
+  task_url: optional(z.string().max(2_048)),
+  on_behalf_of: optional(z.string().max(320)),
+});
+export type RunDetails = z.output<typeof RunDetails>;
+
+export const RunInput = z.strictObject({ ...RunDetails.shape, mode: optional(anyCase(MODES)) });
+export type RunInput = z.output<typeof RunInput>;
+
+export const EndInput = z.strictObject({ status: anyCase(["completed", "failed", "aborted"]) });
+export type EndInput = z.output<typeof EndInput>;
+
+/** What a person can do to a run. */
+export const RUN_CONTROLS = ["pause", "resume", "stop", "reopen"] as const;
+export type RunControl = (typeof RUN_CONTROLS)[number];
+
+export const RunQuery = PageQuery.extend({ status: anyCase(RUN_STATUSES).optional(), q: Search });
+export type RunQuery = z.output<typeof RunQuery>;
+
+export const Run = z
+  .object({
+    id: z.string(),
+    url: z.string(),
+    status: z.enum(RUN_STATUSES),
+    paused: z.boolean(),
+    imported: z.boolean(),
+    mode: z.enum(MODES),
+    title: z.string().describe("The goal as one short line, or else the id"),
+    agent: z.string().nullable(),
+    goal: z.string().nullable(),
+    workspace: z.string().nullable(),
+    task_url: z.string().nullable(),
+    on_behalf_of: z.string().nullable(),
+    step_count: z.int(),
+    flagged_count: z.int(),
+    pending_reviews: z.int(),
+    created_at: z.string(),
+    updated_at: z.string(),
+    ended_at: z.string().nullable(),
+  })
+  .meta({ id: "Run" });
+export type Run = z.infer<typeof Run>;

@@ -1,0 +1,134 @@
+import { z } from "zod";
+import { ActorRef } from "./fields";
+import { IMPORT_SOURCES } from "./imports";
+import { ReviewSummary, TRIGGERS } from "./reviews";
+import { Run } from "./runs";
+import { Excerpt, ListExcerpt } from "./text";
+
+/** An attempt's state as one letter, so that the outline of 2,000 steps is 2 KB. */
+export const MARKS = {
+  clean: "c",
+  running: "r",
+  unfinished: "u",
+  waiting: "w",
+  flagged: "f",
+  accepted: "a",
+  revised: "v",
+  stopped: "s",
+} as const;
+export type AttemptState = keyof typeof MARKS;
+export const ATTEMPT_STATES = Object.keys(MARKS) as [AttemptState, ...AttemptState[]];
+
+/** Something that happened to the run between its steps. */
+export const Moment = z.object({
+  id: z.string(),
+  after: z.int().describe("The position of the attempt that it follows; 0 before the first"),
+  type: z.string(),
+  at: z.string(),
+  actor: ActorRef,
+  detail: z.string().nullable(),
+  review: ReviewSummary.nullable(),
+});
+export type Moment = z.infer<typeof Moment>;
+
+export const Outline = z.object({
+  run: Run,
+  source: z.enum(IMPORT_SOURCES).nullable(),
+  marks: z.string().describe("A letter for each attempt, in order"),
+  moments: z.array(Moment),
+  moments_hidden: z.boolean().describe("Whether older moments were left out"),
+});
+export type Outline = z.infer<typeof Outline>;
+
+export const AttemptRow = z
+  .object({
+    position: z.int(),
+    step_id: z.string(),
+    step_number: z.int(),
+    attempt: z.int(),
+    title: z.string(),
+    state: z.enum(ATTEMPT_STATES),
+    triggers: z.array(z.enum(TRIGGERS)),
+    started_at: z.string(),
+    reported_at: z.string().nullable(),
+    call_count: z.int(),
+    failed_call_count: z.int(),
+  })
+  .meta({ id: "AttemptRow" });
+export type AttemptRow = z.infer<typeof AttemptRow>;
+
+export const MAX_ROWS = 500;
+
+/** "1-3,40" as [[1, 3], [40, 40]]. */
+export const Positions = z
+  .string()
+  .regex(/^\d{1,9}(-\d{1,9})?(,\d{1,9}(-\d{1,9})?){0,499}$/, 'Expected positions and ranges, such as "1-3,40".')
+  .transform((text) =>
+    text.split(",").map((range): [number, number] => {
+      const [from, to = from] = range.split("-");
+      return [Number(from), Number(to)];
+    }),
+  );
+
+export const AttemptView = AttemptRow.extend({
+  run_id: z.string(),
+  from_transcript: z.boolean(),
+  interpretation_derived: z.boolean(),
+  pre: z
+    .object({
+      instruction: Excerpt,
+      interpretation: Excerpt,
+      approach: Excerpt,
+      predicted_output: Excerpt,
+      metadata: Excerpt,
+      confidence: z.string(),
+      scope_in: ListExcerpt,
+      scope_out: ListExcerpt,
+      assumptions: ListExcerpt,
+      tools_planned: ListExcerpt,
+    })
+    .nullable(),
+  post: z
+    .object({
+      actual_output: Excerpt,
+      met_commitment: z.boolean().nullable(),
+      tools_used: ListExcerpt,
+      deviations: ListExcerpt,
+      concerns: ListExcerpt,
+      unexpected: ListExcerpt,
+      decisions: ListExcerpt,
+    })
+    .nullable(),
+  unplanned_tools: z.array(z.string()),
+  unused_tools: z.array(z.string()),
+  reported: z.object({ verdict: z.string(), correction: Excerpt, question: Excerpt }).nullable(),
+  reviews: z.array(ReviewSummary),
+}).meta({ id: "AttemptView" });
+export type AttemptView = z.infer<typeof AttemptView>;
+
+export const CallRow = z
+  .object({
+    call_id: z.string(),
+    tool: z.string(),
+    summary: z.string(),
+    success: z.boolean().nullable(),
+    source_agent: z.string().nullable(),
+    at: z.string(),
+  })
+  .meta({ id: "CallRow" });
+export type CallRow = z.infer<typeof CallRow>;
+
+export const CallView = CallRow.extend({ args: Excerpt, output: Excerpt });
+export type CallView = z.infer<typeof CallView>;
+
+/** Everything that a review's card shows. */
+export const Card = z.object({
+  review: ReviewSummary,
+  request_json: z.string().describe("The request as JSON text, so that no number is rounded on the way"),
+  run: Run,
+  attempt: AttemptView.nullable(),
+  earlier_feedback: z.array(ReviewSummary).describe("Reviews of this step's earlier attempts"),
+  earlier_steps: z.array(AttemptRow),
+  renewed_as: z.string().nullable(),
+});
+export type Card = z.infer<typeof Card>;

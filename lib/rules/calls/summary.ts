@@ -1,0 +1,23 @@
+import { isJsonObject, stringifyExact } from "@/lib/contract/json";
+import { oneLine } from "@/lib/contract/text";
+
+const TELLING_ARGUMENTS = [
+  "command",
+  "cmd",
+  "file_path",
+  "pattern",
+  "path",
+  "url",
+  "query",
+  "subject",
+  "description",
+  "skill",
+  "plan",
+];
+
+/** One line by which to know a call in a list. */
+export function summariseCall(args: unknown, workspace?: string): string {
+  const telling = isJsonObject(args) ? TELLING_ARGUMENTS.map((name) => args[name]).find(Boolean) : args;
+  if (typeof telling !== "string") return oneLine(stringifyExact(telling ?? args).replace(/^\{\}$/, ""));
+  return oneLine(workspace && telling.startsWith(`${workspace}/`) ? telling.slice(workspace.length + 1) : telling);
+}

@@ -1,0 +1,22 @@
+import type { JsonObject } from "@/lib/contract/json";
+import { invalidField } from "@/lib/contract/problem";
+import type { Action, DecisionInput, ReviewKind } from "@/lib/contract/reviews";
+import type { KindRules, Resolution } from "./kind";
+import { plan } from "./plan";
+import { question } from "./question";
+import { step } from "./step";
+
+export const KIND_RULES: Record<ReviewKind, KindRules> = { step, plan, question };
+
+export function resolveDecision(
+  review: { kind: ReviewKind; actions: readonly Action[]; request: JsonObject },
+  decision: DecisionInput,
+): Resolution {
+  if (!review.actions.includes(decision.action)) {
+    throw invalidField("action", `This review takes one of: ${review.actions.join(", ")}.`);
+  }
+  // Refused, not dropped: whoever sends these believes that they will be applied.
+  if (decision.edits) throw invalidField("edits", "This action takes no edits.");
+  if (decision.answers && decision.action !== "answer") throw invalidField("answers", "This action takes no answers.");
+  return KIND_RULES[review.kind].resolve(decision, review.request);
+}

@@ -1,0 +1,27 @@
+import type { JsonObject } from "@/lib/contract/json";
+import type { Action, DecisionInput, Outcome } from "@/lib/contract/reviews";
+
+/** What a decision does besides answering. The review core carries these out in the decision's transaction. */
+export type Effect = { type: "end_run"; status: "stopped" };
+
+export type Resolution = { outcome: Outcome; message: string; effects?: Effect[] };
+
+export type KindRules = {
+  actions: readonly Action[];
+  /** The outcome when nobody answers. Never `proceed`. */
+  unanswered: Exclude<Outcome, "proceed">;
+  /** Called only with an action that the review offers. Throws a Problem when the answer is incomplete. */
+  resolve(decision: DecisionInput, request: JsonObject): Resolution;
+};
+
+export function withNote(message: string, note: string | undefined): string {
+  return note ? `${message} The supervisor's note: ${note}` : message;
+}
+
+export function stopRun(note: string | undefined): Resolution {
+  return {
+    outcome: "stop",
+    message: withNote("A supervisor stopped this run. Do no more work; summarise where things stand.", note),
+    effects: [{ type: "end_run", status: "stopped" }],
+  };
+}

@@ -1,0 +1,31 @@
+import type { Outcome, ReviewKind, ReviewStatus } from "@/lib/contract/reviews";
+import type { RunStatus } from "@/lib/contract/runs";
+import type { AttemptState } from "@/lib/contract/timeline";
+
+type LatestReview = { kind: ReviewKind; status: ReviewStatus; outcome: Outcome | null } | null;
+
+/** A yes to a plan covers starting the work, and says nothing of what happened after. */
+const isApprovedPlan = (review: LatestReview) => review?.kind === "plan" && review.outcome === "proceed";
+
+export function stepOutcome(review: LatestReview, runStatus: RunStatus): Outcome | null {
+  if (review && !isApprovedPlan(review)) return review.outcome;
+  return runStatus === "stopped" ? "stop" : "proceed";
+}
+
+export function attemptState(attempt: {
+  review: LatestReview;
+  reported: boolean;
+  flagged: boolean;
+  /** The run is live, and no later attempt of the step has begun. */
+  mayStillReport: boolean;
+}): AttemptState {
+  const { review } = attempt;
+  if (review?.status === "pending") return "waiting";
+  if (review && !isApprovedPlan(review)) {
+    if (review.status !== "decided") return "flagged";
+    return review.outcome === "proceed" ? "accepted" : review.outcome === "revise" ? "revised" : "stopped";
+  }
+  if (attempt.flagged) return "flagged";
+  if (attempt.reported) return "clean";
+  return attempt.mayStillReport ? "running" : "unfinished";
+}
