@@ -1,0 +1,30 @@
+import { stringifyExact } from "@/lib/contract/json";
+import type { Problem } from "@/lib/contract/problem";
+
+export const BASE_HEADERS = { "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff" };
+
+export function jsonReply(value: unknown, status = 200): Response {
+  return new Response(stringifyExact(value), {
+    status,
+    headers: { ...BASE_HEADERS, "Content-Type": "application/json" },
+  });
+}
+
+const PROBLEM_HEADERS: Record<number, Record<string, string>> = {
+  401: { "WWW-Authenticate": "Bearer" },
+  429: { "Retry-After": "1" },
+  503: { "Retry-After": "1" },
+};
+
+export function problemReply({ body }: Problem): Response {
+  const headers = { ...BASE_HEADERS, "Content-Type": "application/problem+json", ...PROBLEM_HEADERS[body.status] };
+  return new Response(stringifyExact(body), { status: body.status, headers });
+}
+
+/** Always an attachment, so that a browser never draws an agent's text as a page of this site. */
+export function download(content: string | Uint8Array, name: string, type = "text/plain; charset=utf-8"): Response {
+  const disposition = `attachment; filename="${name.replace(/[^\w.-]+/g, "_").slice(-120)}"`;
+  return new Response(content as BodyInit, {
+    headers: { ...BASE_HEADERS, "Content-Type": type, "Content-Disposition": disposition },
+  });
+}

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { Id } from "@/lib/contract/fields";
+import type { Actor, Principal } from "@/lib/server/access/actor";
+
+type Call<Params, Query, Body> = {
+  params: Params;
+  query: Query;
+  body: Body;
+  /** Aborts when the caller hangs up. */
+  signal: AbortSignal;
+  /** Checks the caller's key, token or session again. */
+  reauthenticate(): Promise<Principal>;
+};
+
+type Description<Params, Query, Body, Reply> = {
+  method: "GET" | "POST" | "PUT" | "DELETE";
+  /** Under /api/v1, with parameters in braces. A `{slug}` names the project. */
+  path: string;
+  summary: string;
+  params?: z.ZodType<Params>;
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** A schema, or the media type of a handler that returns its own Response. */
+  reply: z.ZodType<Reply> | string;
+  status?: 201;
+};
+
+type Handler<Who, Params, Query, Body, Reply> = {
+  handle(who: Who, call: Call<Params, Query, Body>): Promise<NoInfer<Reply> | Response>;
+};
+
+export type Route = Description<unknown, unknown, unknown, unknown> &
+  (
+    | ({ scope: "project" } & Handler<Actor, unknown, unknown, unknown, unknown>)
+    | ({ scope: "install" } & Handler<Principal, unknown, unknown, unknown, unknown>)
+  );
+
+/** A route inside one project: a key's own, or the one that a person names. */
+export function route<Params, Query, Body, Reply>(
+  definition: Description<Params, Query, Body, Reply> & Handler<Actor, Params, Query, Body, Reply>,
+): Route {
+  return { ...definition, scope: "project" };
+}
+
+/** A route that belongs to no one project. */
+export function installRoute<Params, Query, Body, Reply>(
+  definition: Description<Params, Query, Body, Reply> & Handler<Principal, Params, Query, Body, Reply>,
+): Route {
+  return { ...definition, scope: "install" };
+}
+
+export const RunParams = z.object({ run: Id });
+export const IdParams = z.object({ id: Id });

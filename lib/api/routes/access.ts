@@ -1,0 +1,109 @@
+import { z } from "zod";
+import { pageOf } from "@/lib/contract/fields";
+import {
+  Credential,
+  CredentialInput,
+  type Issued,
+  LoginLink,
+  NewKey,
+  NewToken,
+  Project,
+  ProjectInput,
+} from "@/lib/contract/projects";
+import { createCredential, listCredentials, revokeCredential, rotateCredential } from "@/lib/server/credentials/manage";
+import { keysOf, tokensOf } from "@/lib/server/credentials/owner";
+import { issueLoginLink } from "@/lib/server/people/login-links";
+import { createProject } from "@/lib/server/projects/create-project";
+import { listProjects } from "@/lib/server/projects/list-projects";
+import { IdParams, installRoute, route } from "../route";
+
+const ProjectParams = z.object({ slug: z.string() });
+const KeyParams = ProjectParams.extend(IdParams.shape);
+
+const asKey = ({ credential, secret }: Issued) => ({ ...credential, key: secret });
+const asToken = ({ credential, secret }: Issued) => ({ ...credential, token: secret });
+
+export const accessRoutes = [
+  installRoute({
+    method: "GET",
+    path: "/projects",
+    summary: "List the projects that are open to you",
+    reply: pageOf(Project),
+    handle: (principal) => listProjects(principal),
+  }),
+  installRoute({
+    method: "POST",
+    path: "/projects",
+    summary: "Create a project",
+    body: ProjectInput,
+    reply: Project,
+    status: 201,
+    handle: (principal, { body }) => createProject(principal, body),
+  }),
+  route({
+    method: "GET",
+    path: "/projects/{slug}/keys",
+    summary: "List a project's agent keys",
+    params: ProjectParams,
+    reply: pageOf(Credential),
+    handle: (actor) => listCredentials(keysOf(actor)),
+  }),
+  route({
+    method: "POST",
+    path: "/projects/{slug}/keys",
+    summary: "Create an agent key",
+    params: ProjectParams,
+    body: CredentialInput,
+    reply: NewKey,
+    status: 201,
+    handle: (actor, { body }) => createCredential(keysOf(actor), body.name).then(asKey),
+  }),
+  route({
+    method: "POST",
+    path: "/projects/{slug}/keys/{id}/rotate",
+    summary: "Give a key a new secret",
+    params: KeyParams,
+    reply: NewKey,
+    handle: (actor, { params }) => rotateCredential(keysOf(actor), params.id).then(asKey),
+  }),
+  route({
+    method: "DELETE",
+    path: "/projects/{slug}/keys/{id}",
+    summary: "Revoke a key",
+    params: KeyParams,
+    reply: Credential,
+    handle: (actor, { params }) => revokeCredential(keysOf(actor), params.id),
+  }),
+  installRoute({
+    method: "GET",
+    path: "/tokens",
+    summary: "List your personal tokens",
+    reply: pageOf(Credential),
+    handle: (principal) => listCredentials(tokensOf(principal)),
+  }),
+  installRoute({
+    method: "POST",
+    path: "/tokens",
+    summary: "Create a personal token",
+    body: CredentialInput,
+    reply: NewToken,
+    status: 201,
+    handle: (principal, { body }) => createCredential(tokensOf(principal), body.name).then(asToken),
+  }),
+  installRoute({
+    method: "DELETE",
+    path: "/tokens/{id}",
+    summary: "Revoke a personal token",
+    params: IdParams,
+    reply: Credential,
+    handle: (principal, { params }) => revokeCredential(tokensOf(principal), params.id),
+  }),
+  installRoute({
+    method: "POST",
+    path: "/login-links",
+    summary: "Create a one-time sign-in link for yourself",
+    reply: LoginLink,
+    status: 201,
+    handle: (principal) => issueLoginLink(principal),
+  }),
+];

@@ -1,0 +1,113 @@
+import { z } from "zod";
+import { Id, MAX_INTEGER, PageQuery, pageOf, queryInteger } from "@/lib/contract/fields";
+import { Overview } from "@/lib/contract/projects";
+import { ReviewQuery, ReviewSummary } from "@/lib/contract/reviews";
+import { AttemptRow, AttemptView, CallRow, CallView, Card, Outline, Positions } from "@/lib/contract/timeline";
+import { getOverview } from "@/lib/server/projects/get-overview";
+import { getCard } from "@/lib/server/reviews/get-card";
+import { listReviewSummaries } from "@/lib/server/reviews/list-reviews";
+import { listAttemptRows } from "@/lib/server/timeline/attempt-rows";
+import { getAttempt, getAttemptField } from "@/lib/server/timeline/get-attempt";
+import { getOutline } from "@/lib/server/timeline/get-outline";
+import { getCall, getCallField, listCalls } from "@/lib/server/timeline/read-calls";
+import { download } from "../replies";
+import { IdParams, installRoute, RunParams, route } from "../route";
+import { liveStream } from "../stream";
+
+const Position = queryInteger(1, MAX_INTEGER);
+const AttemptParams = RunParams.extend({ position: Position });
+const CallParams = RunParams.extend({ call_id: Id });
+
+/** Reads whose replies are bounded, whatever an agent has sent. */
+export const dashboardRoutes = [
+  installRoute({
+    method: "GET",
+    path: "/stream",
+    summary: "Server-sent events with the ids of what changes",
+    reply: "text/event-stream",
+    handle: async (_principal, { reauthenticate, signal }) => liveStream(reauthenticate, signal),
+  }),
+  route({
+    method: "GET",
+    path: "/overview",
+    summary: "Counts for the project",
+    reply: Overview,
+    handle: (actor) => getOverview(actor),
+  }),
+  route({
+    method: "GET",
+    path: "/queue",
+    summary: "List reviews without their requests",
+    query: ReviewQuery,
+    reply: pageOf(ReviewSummary),
+    handle: (actor, { query }) => listReviewSummaries(actor, query),
+  }),
+  route({
+    method: "GET",
+    path: "/reviews/{id}/card",
+    summary: "A review with its evidence and history",
+    params: IdParams,
+    reply: Card,
+    handle: (actor, { params }) => getCard(actor, params.id),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/outline",
+    summary: "A mark for each attempt, and what happened between them",
+    params: RunParams,
+    reply: Outline,
+    handle: (actor, { params }) => getOutline(actor, params.run),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/attempts",
+    summary: "One line for each attempt at the given positions",
+    params: RunParams,
+    query: z.object({ at: Positions }),
+    reply: pageOf(AttemptRow),
+    handle: (actor, { params, query }) => listAttemptRows(actor, params.run, query.at),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/attempts/{position}",
+    summary: "An attempt, in excerpts",
+    params: AttemptParams,
+    reply: AttemptView,
+    handle: (actor, { params }) => getAttempt(actor, params.run, params.position),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/attempts/{position}/{field}",
+    summary: "Download one field of an attempt, whole",
+    params: AttemptParams.extend({ field: Id }),
+    reply: "text/plain",
+    handle: async (actor, { params: { run, position, field } }) =>
+      download(await getAttemptField(actor, run, position, field), `${run}-${position}-${field}.txt`),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/calls",
+    summary: "List a run's tool calls",
+    params: RunParams,
+    query: PageQuery.extend({ position: Position.optional() }),
+    reply: pageOf(CallRow),
+    handle: (actor, { params, query }) => listCalls(actor, params.run, query),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/calls/{call_id}",
+    summary: "A tool call, in excerpts",
+    params: CallParams,
+    reply: CallView,
+    handle: (actor, { params }) => getCall(actor, params.run, params.call_id),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/calls/{call_id}/{field}",
+    summary: "Download a call's arguments or output, whole",
+    params: CallParams.extend({ field: z.enum(["args", "output"]) }),
+    reply: "text/plain",
+    handle: async (actor, { params: { run, call_id, field } }) =>
+      download(await getCallField(actor, run, call_id, field), `${call_id}-${field}.txt`),
+  }),
+];

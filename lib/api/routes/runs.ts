@@ -1,0 +1,82 @@
+import { pageOf } from "@/lib/contract/fields";
+import { ImportInput, ImportResult } from "@/lib/contract/imports";
+import { EndInput, RUN_CONTROLS, Run, type RunControl, RunInput, RunQuery } from "@/lib/contract/runs";
+import { importHistory } from "@/lib/server/imports/import-history";
+import { controlRun } from "@/lib/server/runs/control-run";
+import { endRun } from "@/lib/server/runs/end-run";
+import { exportRun } from "@/lib/server/runs/export-run";
+import { putRun } from "@/lib/server/runs/put-run";
+import { getRun, listRuns } from "@/lib/server/runs/read-runs";
+import { download } from "../replies";
+import { RunParams, route } from "../route";
+
+const CONTROL_SUMMARIES: Record<RunControl, string> = {
+  pause: "A person pauses a run: everything that it reports opens a review",
+  resume: "A person lifts a pause",
+  stop: "A person stops a run",
+  reopen: "A person reopens a run that has ended",
+};
+
+export const runRoutes = [
+  route({
+    method: "GET",
+    path: "/runs",
+    summary: "List runs, newest first",
+    query: RunQuery,
+    reply: pageOf(Run),
+    handle: (actor, { query }) => listRuns(actor, query),
+  }),
+  route({
+    method: "PUT",
+    path: "/runs/{run}",
+    summary: "Create, describe or reopen a run",
+    params: RunParams,
+    body: RunInput,
+    reply: Run,
+    handle: (actor, { params, body }) => putRun(actor, params.run, body),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}",
+    summary: "Read a run",
+    params: RunParams,
+    reply: Run,
+    handle: (actor, { params }) => getRun(actor, params.run),
+  }),
+  route({
+    method: "POST",
+    path: "/runs/{run}/end",
+    summary: "End a run",
+    params: RunParams,
+    body: EndInput,
+    reply: Run,
+    handle: (actor, { params, body }) => endRun(actor, params.run, body),
+  }),
+  ...RUN_CONTROLS.map((control) =>
+    route({
+      method: "POST",
+      path: `/runs/{run}/${control}`,
+      summary: CONTROL_SUMMARIES[control],
+      params: RunParams,
+      reply: Run,
+      handle: (actor, { params }) => controlRun(actor, params.run, control),
+    }),
+  ),
+  route({
+    method: "GET",
+    path: "/runs/{run}/export",
+    summary: "Download a run as step files",
+    params: RunParams,
+    reply: "application/zip",
+    handle: async (actor, { params }) =>
+      download(await exportRun(actor, params.run), `${params.run}.zip`, "application/zip"),
+  }),
+  route({
+    method: "POST",
+    path: "/imports",
+    summary: "Import a batch of history",
+    body: ImportInput,
+    reply: ImportResult,
+    handle: (actor, { body }) => importHistory(actor, body),
+  }),
+];

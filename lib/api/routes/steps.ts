@@ -1,0 +1,66 @@
+import { z } from "zod";
+import { Id, MAX_INTEGER, PageQuery, pageOf, queryInteger } from "@/lib/contract/fields";
+import { PostInput, PreInput, ReconcileInput, Step, SuperviseInput } from "@/lib/contract/steps";
+import { commitStep } from "@/lib/server/steps/commit-step";
+import { getStep } from "@/lib/server/steps/get-step";
+import { getTrail } from "@/lib/server/steps/get-trail";
+import { recordReconcile, recordSupervise } from "@/lib/server/steps/record-own-supervision";
+import { reportStep } from "@/lib/server/steps/report-step";
+import { RunParams, route } from "../route";
+
+export const stepRoutes = [
+  route({
+    method: "POST",
+    path: "/runs/{run}/steps/pre",
+    summary: "Commit to a step",
+    params: RunParams,
+    body: PreInput,
+    reply: Step,
+    handle: (actor, { params, body }) => commitStep(actor, params.run, body),
+  }),
+  route({
+    method: "POST",
+    path: "/runs/{run}/steps/post",
+    summary: "Report a step",
+    params: RunParams,
+    body: PostInput,
+    reply: Step,
+    handle: (actor, { params, body }) => reportStep(actor, params.run, body),
+  }),
+  route({
+    method: "POST",
+    path: "/runs/{run}/steps/reconcile",
+    summary: "Record the findings of the agent's own supervisor",
+    params: RunParams,
+    body: ReconcileInput,
+    reply: Step,
+    handle: (actor, { params, body }) => recordReconcile(actor, params.run, body),
+  }),
+  route({
+    method: "POST",
+    path: "/runs/{run}/steps/supervise",
+    summary: "Record the verdict of the agent's own supervisor",
+    params: RunParams,
+    body: SuperviseInput,
+    reply: Step,
+    handle: (actor, { params, body }) => recordSupervise(actor, params.run, body),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/steps/{step_id}",
+    summary: "Read a step's latest attempt, or an earlier one",
+    params: RunParams.extend({ step_id: Id }),
+    query: z.object({ attempt: queryInteger(1, MAX_INTEGER).optional() }),
+    reply: Step,
+    handle: (actor, { params, query }) => getStep(actor, params.run, params.step_id, query.attempt),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/trail",
+    summary: "List every attempt, oldest first",
+    params: RunParams,
+    query: PageQuery,
+    reply: pageOf(Step),
+    handle: (actor, { params, query }) => getTrail(actor, params.run, query),
+  }),
+];

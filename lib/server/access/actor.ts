@@ -1,0 +1,53 @@
+import type { ActorRef } from "@/lib/contract/fields";
+import { Problem } from "@/lib/contract/problem";
+import { hasRole, type Role } from "@/lib/contract/projects";
+import type { Mode } from "@/lib/contract/runs";
+
+export type Identity = ActorRef & { id: string };
+
+export const SYSTEM: Identity = { type: "system", id: "system", name: "Holdpoint" };
+
+export type ProjectRef = { pk: number; slug: string; name: string; leastMode: Mode };
+
+export type Person = { type: "person"; id: string; name: string; isAdmin: boolean; via: "session" | "token" };
+export type Agent = { type: "agent"; id: string; name: string; project: ProjectRef };
+
+/** Whoever proved who they are. */
+export type Principal = Person | Agent;
+
+/** A principal inside one project. Holding one is the right to read that project. */
+export type Actor = Agent | (Person & { project: ProjectRef; role: Role });
+
+export function requirePerson(principal: Principal): asserts principal is Person {
+  if (principal.type !== "person") throw new Problem("forbidden", "An agent key cannot do this. It takes a person.");
+}
+
+export function requireRole(actor: Actor, least: Role): asserts actor is Extract<Actor, Person> {
+  requirePerson(actor);
+  if (!hasRole(actor.role, least)) {
+    throw new Problem(
+      "forbidden",
+      `This takes the role ${least} in project ${actor.project.slug}. Ask one of its admins.`,
+    );
+  }
+}
+
+export function requireInstallAdmin(principal: Principal): asserts principal is Person {
+  requirePerson(principal);
+  if (!principal.isAdmin) throw new Problem("forbidden", "This takes an admin of the whole install.");
+}
+
+/** A key, or a supervisor standing in for one. */
+export function requireWriter(actor: Actor): void {
+  if (actor.type === "person") requireRole(actor, "supervisor");
+}
+
+export function requireRunWriter(actor: Actor, run: { ownerId: string }): void {
+  requireWriter(actor);
+  if (actor.type === "agent" && actor.id !== run.ownerId) {
+    throw new Problem(
+      "forbidden",
+      "Another key created this run, and a key writes only to its own. Choose another run id.",
+    );
+  }
+}

@@ -1,0 +1,43 @@
+import { and, eq, isNotNull, type SQL } from "drizzle-orm";
+import { members, projects, reviews } from "@/db/schema";
+import { Problem } from "@/lib/contract/problem";
+import { DEFAULT_PROJECT, type Role, Slug } from "@/lib/contract/projects";
+import { ReviewId } from "@/lib/contract/reviews";
+import { runtime } from "@/lib/server/runtime";
+import type { Actor, Person, Principal, ProjectRef } from "./actor";
+
+export const projectRef = { pk: projects.pk, slug: projects.slug, name: projects.name, leastMode: projects.leastMode };
+
+/** The projects that a person may read, oldest first. */
+export async function projectsOf(principal: Principal, where?: SQL): Promise<(ProjectRef & { role: Role })[]> {
+  if (principal.type === "agent") return [{ ...principal.project, role: "viewer" }];
+  const rows = await runtime()
+    .db.select({ ...projectRef, role: members.role })
+    .from(projects)
+    .leftJoin(members, and(eq(members.projectPk, projects.pk), eq(members.personId, principal.id)))
+    .where(and(where, principal.isAdmin ? undefined : isNotNull(members.role)))
+    .orderBy(projects.pk);
+  return rows.map((row) => ({ ...row, role: principal.isAdmin ? "admin" : (row.role ?? "viewer") }));
+}
+
+/** A project that does not exist and one that is closed to you look the same. */
+export async function enterProject(principal: Principal, slug?: string): Promise<Actor> {
+  if (principal.type === "agent" && (slug === undefined || slug === principal.project.slug)) return principal;
+  const wanted = Slug.safeParse(slug ?? DEFAULT_PROJECT).data;
+  const [found] = wanted && principal.type === "person" ? await projectsOf(principal, eq(projects.slug, wanted)) : [];
+  if (!found || principal.type === "agent") {
+    throw new Problem(
+      "not_found",
+      "No such project is open to you. Check its slug in the Holdpoint-Project header or the path.",
+    );
+  }
+  return { ...principal, project: found, role: found.role };
+}
+
+/** Where a review's link leads, if the person may go there. */
+export async function projectOfReview(person: Person, id: string): Promise<string | undefined> {
+  if (!ReviewId.safeParse(id).success) return undefined;
+  const owner = runtime().db.select({ pk: reviews.projectPk }).from(reviews).where(eq(reviews.id, id));
+  const [project] = await projectsOf(person, eq(projects.pk, owner));
+  return project?.slug;
+}

@@ -1,0 +1,56 @@
+import { and, desc, eq, isNull } from "drizzle-orm";
+import { credentials, dbNow } from "@/db/schema";
+import type { Page } from "@/lib/contract/fields";
+import { Problem } from "@/lib/contract/problem";
+import type { Credential, Issued } from "@/lib/contract/projects";
+import { only } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
+import { newId, newSecret } from "@/lib/server/tokens";
+import { transact } from "@/lib/server/transaction";
+import { type Owner, secretColumns, toCredential } from "./owner";
+
+const notFound = (owner: Owner) => new Problem("not_found", `No such ${owner.kind} is in use here.`);
+
+export async function listCredentials(owner: Owner): Promise<Page<Credential>> {
+  const rows = await runtime().db.select().from(credentials).where(owner.owns).orderBy(desc(credentials.createdAt));
+  return { items: rows.map(toCredential), next_cursor: null };
+}
+
+export async function createCredential(owner: Owner, name: string): Promise<Issued> {
+  const secret = newSecret(`hp_${owner.kind}`);
+  const id = newId(owner.kind);
+  return transact(async (tx) => {
+    const values = { id, name, ...owner.columns, ...secretColumns(secret) };
+    const row = only(await tx.db.insert(credentials).values(values).returning());
+    tx.record({ type: `${owner.kind}.created`, by: owner.by, projectPk: row.projectPk, data: { id, name } });
+    return { credential: toCredential(row), secret };
+  });
+}
+
+/** A new secret under the same identity, so that a key keeps its runs. */
+export async function rotateCredential(owner: Owner, id: string): Promise<Issued> {
+  const secret = newSecret(`hp_${owner.kind}`);
+  return transact(async (tx) => {
+    const inUse = and(owner.owns, eq(credentials.id, id), isNull(credentials.revokedAt));
+    const [row] = await tx.db.update(credentials).set(secretColumns(secret)).where(inUse).returning();
+    if (!row) throw notFound(owner);
+    tx.record({ type: `${owner.kind}.rotated`, by: owner.by, projectPk: row.projectPk, data: { id, name: row.name } });
+    return { credential: toCredential(row), secret };
+  });
+}
+
+export async function revokeCredential(owner: Owner, id: string): Promise<Credential> {
+  return transact(async (tx) => {
+    const [row] = await tx.db
+      .select()
+      .from(credentials)
+      .where(and(owner.owns, eq(credentials.id, id)))
+      .for("update");
+    if (!row) throw notFound(owner);
+    if (row.revokedAt) return toCredential(row);
+    tx.record({ type: `${owner.kind}.revoked`, by: owner.by, projectPk: row.projectPk, data: { id, name: row.name } });
+    return toCredential(
+      only(await tx.db.update(credentials).set({ revokedAt: dbNow }).where(eq(credentials.id, id)).returning()),
+    );
+  });
+}

@@ -1,0 +1,78 @@
+import { and, desc, eq } from "drizzle-orm";
+import { type AttemptRecord, attempts, type RunRow } from "@/db/schema";
+import { instantOf, readCommitment, readReport, readReported, timeOf } from "@/lib/contract/checkpoint";
+import type { ImportedAttempt, ImportSource } from "@/lib/contract/imports";
+import type { JsonObject } from "@/lib/contract/json";
+import { PHASES, type Phase } from "@/lib/contract/steps";
+import { reconcile } from "@/lib/rules/steps/reconcile";
+import { insertAttempt } from "@/lib/server/steps/insert-attempt";
+import { updateAttempt } from "@/lib/server/steps/load";
+import { digest } from "@/lib/server/tokens";
+import type { Tx } from "@/lib/server/transaction";
+
+type Phases = Partial<Record<Phase, JsonObject | null>>;
+
+function columnsFor(phases: Phases) {
+  const { pre = null, post = null, reconcile: ownReconcile = null, supervise = null } = phases;
+  const triggers = post && reconcile(readCommitment(pre), readReport(post));
+  const own = readReported(ownReconcile, supervise);
+  return {
+    pre,
+    post,
+    reportedReconcile: ownReconcile,
+    reportedSupervise: supervise,
+    digests: Object.fromEntries(PHASES.flatMap((phase) => (phases[phase] ? [[phase, digest(phases[phase])]] : []))),
+    triggers,
+    flagged:
+      Boolean(triggers?.length) || own.triggers.length > 0 || own.verdict === "PAUSE" || own.verdict === "REORIENT",
+    reportedAt: timeOf(post),
+  };
+}
+
+function phasesOf(attempt: AttemptRecord): Phases {
+  return {
+    pre: attempt.pre,
+    post: attempt.post,
+    reconcile: attempt.reportedReconcile,
+    supervise: attempt.reportedSupervise,
+  };
+}
+
+/** The same attempt, seen at another time: the two share a phase, and disagree on none. */
+function isSameAttempt(stored: Record<string, string>, given: Record<string, string>): boolean {
+  const shared = PHASES.filter((phase) => stored[phase] && given[phase]);
+  return shared.length > 0 && shared.every((phase) => stored[phase] === given[phase]);
+}
+
+/** A transcript's last step grows until the next prompt. A copy from before that must not take words back. */
+function hasGrown(stored: AttemptRecord, given: ImportedAttempt): boolean {
+  return (instantOf(given.post) ?? -1n) > (instantOf(stored.post) ?? -1n);
+}
+
+export async function importAttempt(tx: Tx, run: RunRow, source: ImportSource, given: ImportedAttempt) {
+  const columns = columnsFor(given);
+  const earlier = await tx.db
+    .select()
+    .from(attempts)
+    .where(and(eq(attempts.runPk, run.pk), eq(attempts.stepId, given.step_id)))
+    .orderBy(desc(attempts.attempt));
+  const known =
+    source === "transcript" ? earlier[0] : earlier.find(({ digests }) => isSameAttempt(digests, columns.digests));
+
+  if (!known) {
+    const startedAt = PHASES.map((phase) => timeOf(given[phase])).find(Boolean) ?? undefined;
+    if (PHASES.every((phase) => !given[phase])) return { run, change: null };
+    const added = await insertAttempt(tx, run, earlier[0], { ...columns, stepId: given.step_id, startedAt });
+    return { run: added.run, change: "added" as const };
+  }
+  const hasNews =
+    source === "transcript" ? hasGrown(known, given) : PHASES.some((phase) => given[phase] && !known.digests[phase]);
+  if (!hasNews) return { run, change: null };
+  const stored = phasesOf(known);
+  await updateAttempt(
+    tx,
+    known,
+    columnsFor(Object.fromEntries(PHASES.map((phase) => [phase, given[phase] ?? stored[phase]]))),
+  );
+  return { run, change: "extended" as const };
+}

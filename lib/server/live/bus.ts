@@ -1,0 +1,60 @@
+import { randomUUID } from "node:crypto";
+import type { Database } from "@/db/database";
+
+export type Change = { project: number; run?: string; review?: string };
+export type Bus = ReturnType<typeof createBus>;
+
+// Postgres refuses a NOTIFY payload of 8,000 bytes.
+const MAX_MESSAGE_BYTES = 7_500;
+
+/** Tells this process at once, and other replicas by NOTIFY. A lost message only makes a wait longer. */
+export function createBus(peers: Database["peers"], onError: (error: unknown) => void) {
+  const self = randomUUID();
+  const listeners = new Set<(change: Change) => void>();
+  const unsent = new Set<string>();
+  let sending = false;
+
+  function deliver(changes: Change[]) {
+    for (const change of changes) for (const listener of listeners) listener(change);
+  }
+
+  // One NOTIFY is in flight at a time, so that under load changes gather into few messages.
+  async function send() {
+    if (sending || !peers) return;
+    sending = true;
+    while (unsent.size > 0) {
+      const batch: string[] = [];
+      let bytes = 0;
+      for (const change of unsent) {
+        bytes += Buffer.byteLength(change) + 1;
+        if (bytes > MAX_MESSAGE_BYTES) break;
+        batch.push(change);
+        unsent.delete(change);
+      }
+      await peers.send(`${self}[${batch.join(",")}]`).catch(onError);
+    }
+    sending = false;
+  }
+
+  return {
+    publish(changes: Change[]) {
+      deliver(changes);
+      if (peers) for (const change of changes) unsent.add(JSON.stringify(change));
+      void send();
+    },
+    subscribe(listener: (change: Change) => void) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    async connect(onConnect: () => void) {
+      await peers?.listen((message) => {
+        if (message.startsWith(self)) return;
+        try {
+          deliver(JSON.parse(message.slice(self.length)));
+        } catch (error) {
+          onError(error);
+        }
+      }, onConnect);
+    },
+  };
+}

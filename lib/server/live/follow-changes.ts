@@ -1,0 +1,69 @@
+import { HEARTBEAT_MS, type LiveUpdate } from "@/lib/contract/projects";
+import type { Principal } from "@/lib/server/access/actor";
+import { projectsOf } from "@/lib/server/access/enter-project";
+import { runtime } from "@/lib/server/runtime";
+
+const QUIET_MS = 150;
+
+/**
+ * Sends the ids of what changes in a person's projects: at once, then at most every QUIET_MS. An empty update is a heartbeat.
+ * `recheck` is asked with each heartbeat, so that a stream does not outlive its session or role. Resolves when the stream ends.
+ */
+export async function followChanges(
+  recheck: () => Promise<Principal>,
+  send: (update: LiveUpdate) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const { bus, closing } = runtime();
+  const loadSlugs = async () => new Map((await projectsOf(await recheck())).map(({ pk, slug }) => [pk, slug]));
+  let slugs = await loadSlugs();
+  const gathered = new Map<string, { runs: Set<string>; reviews: boolean }>();
+  let quiet: NodeJS.Timeout | undefined;
+
+  function flush() {
+    const projects = [...gathered].map(([slug, { runs, reviews }]) => [slug, { runs: [...runs], reviews }]);
+    gathered.clear();
+    send({ projects: Object.fromEntries(projects) });
+    clearTimeout(quiet);
+    quiet = setTimeout(() => {
+      quiet = undefined;
+      if (gathered.size > 0) flush();
+    }, QUIET_MS);
+  }
+
+  const unsubscribe = bus.subscribe((change) => {
+    const slug = slugs.get(change.project);
+    if (!slug) return;
+    const entry = gathered.get(slug) ?? { runs: new Set<string>(), reviews: false };
+    if (change.run) entry.runs.add(change.run);
+    entry.reviews ||= Boolean(change.review);
+    gathered.set(slug, entry);
+    quiet ??= setTimeout(flush);
+  });
+  flush();
+
+  const { promise: ended, resolve: end } = deferred();
+  const heartbeat = setInterval(async () => {
+    try {
+      slugs = await loadSlugs();
+      flush();
+    } catch {
+      end();
+    }
+  }, HEARTBEAT_MS);
+  for (const reason of [signal, closing]) reason.addEventListener("abort", end);
+  if (!signal.aborted && !closing.aborted) await ended;
+
+  closing.removeEventListener("abort", end);
+  clearInterval(heartbeat);
+  clearTimeout(quiet);
+  unsubscribe();
+}
+
+function deferred() {
+  let resolve = () => {};
+  const promise = new Promise<void>((done) => {
+    resolve = done;
+  });
+  return { promise, resolve };
+}

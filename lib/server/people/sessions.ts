@@ -1,0 +1,38 @@
+import { and, eq, gt } from "drizzle-orm";
+import type { Db } from "@/db/database";
+import { dbNow, people, sessions } from "@/db/schema";
+import type { Person } from "@/lib/server/access/actor";
+import { runtime } from "@/lib/server/runtime";
+import { sha256 } from "@/lib/server/tokens";
+
+export const SESSION_SECONDS = 14 * 24 * 3_600;
+
+/** The cookie that next-auth, the sign-in link and the API's read routes share. */
+export function sessionCookie() {
+  const secure = runtime().publicUrl.startsWith("https:");
+  return {
+    name: secure ? "__Host-holdpoint.session" : "holdpoint.session",
+    options: { httpOnly: true, sameSite: "lax", path: "/", secure } as const,
+  };
+}
+
+export async function storeSession(db: Db, token: string, personId: string, expiresAt: Date): Promise<void> {
+  await db.insert(sessions).values({ hash: sha256(token), personId, expiresAt });
+}
+
+export async function findSession(token: string): Promise<{ person: Person; expiresAt: Date } | undefined> {
+  const [found] = await runtime()
+    .db.select({ id: people.id, name: people.name, isAdmin: people.isAdmin, expiresAt: sessions.expiresAt })
+    .from(sessions)
+    .innerJoin(people, eq(people.id, sessions.personId))
+    .where(and(eq(sessions.hash, sha256(token)), gt(sessions.expiresAt, dbNow)));
+  if (!found) return undefined;
+  const { expiresAt, ...person } = found;
+  return { person: { type: "person", via: "session", ...person }, expiresAt };
+}
+
+export async function endSession(token: string): Promise<void> {
+  await runtime()
+    .db.delete(sessions)
+    .where(eq(sessions.hash, sha256(token)));
+}

@@ -1,0 +1,36 @@
+import { eq } from "drizzle-orm";
+import { credentials, people, projects } from "@/db/schema";
+import { DEFAULT_PROJECT } from "@/lib/contract/projects";
+import { SYSTEM } from "@/lib/server/access/actor";
+import { secretColumns } from "@/lib/server/credentials/owner";
+import { FIRST_ADMIN_ID } from "@/lib/server/people/first-admin";
+import { only } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
+import { transact } from "@/lib/server/transaction";
+
+/** Makes the first admin and the default project. Runs at every start, also on several replicas at once. */
+export async function bootstrap(): Promise<void> {
+  const { HOLDPOINT_INIT_ADMIN_TOKEN, HOLDPOINT_INIT_AGENT_KEY } = runtime().settings;
+  await transact(async (tx) => {
+    await tx.db.insert(people).values({ id: FIRST_ADMIN_ID, name: "Admin", isAdmin: true }).onConflictDoNothing();
+    await tx.db.insert(projects).values({ slug: DEFAULT_PROJECT, name: "Default" }).onConflictDoNothing();
+    const project = only(await tx.db.select().from(projects).where(eq(projects.slug, DEFAULT_PROJECT)));
+
+    const initial = [
+      { kind: "token", secret: HOLDPOINT_INIT_ADMIN_TOKEN, name: "Initial token", personId: FIRST_ADMIN_ID },
+      { kind: "key", secret: HOLDPOINT_INIT_AGENT_KEY, name: "Initial key", projectPk: project.pk },
+    ] as const;
+    for (const { kind, secret, ...row } of initial) {
+      if (!secret) continue;
+      // The id comes from the secret, so that one that was revoked or rotated does not come back with a restart.
+      const columns = secretColumns(secret);
+      const id = `${kind}_${columns.hash.slice(0, 24)}`;
+      const added = await tx.db
+        .insert(credentials)
+        .values({ id, ...row, ...columns })
+        .onConflictDoNothing()
+        .returning();
+      for (const { projectPk } of added) tx.record({ type: `${kind}.created`, by: SYSTEM, projectPk, data: { id } });
+    }
+  });
+}

@@ -1,0 +1,37 @@
+import { and, desc, eq, gt, ne, or } from "drizzle-orm";
+import { dbNow, members, people, reviews, runs } from "@/db/schema";
+import type { Overview } from "@/lib/contract/projects";
+import type { Actor } from "@/lib/server/access/actor";
+import { runtime } from "@/lib/server/runtime";
+
+const RECENT_RUNS = 500;
+
+export async function getOverview(actor: Actor): Promise<Overview> {
+  const { db } = runtime();
+  const { pk } = actor.project;
+  const [waiting, activeRuns, recent, deciders] = await Promise.all([
+    db.$count(reviews, and(eq(reviews.projectPk, pk), eq(reviews.status, "pending"), gt(reviews.deadline, dbNow))),
+    db.$count(runs, and(eq(runs.projectPk, pk), eq(runs.status, "running"))),
+    db
+      .select({ agent: runs.agent, updatedAt: runs.updatedAt })
+      .from(runs)
+      .where(eq(runs.projectPk, pk))
+      .orderBy(desc(runs.pk))
+      .limit(RECENT_RUNS),
+    db
+      .select({ name: people.name })
+      .from(people)
+      .leftJoin(members, and(eq(members.personId, people.id), eq(members.projectPk, pk)))
+      .where(or(eq(people.isAdmin, true), ne(members.role, "viewer")))
+      .orderBy(people.name)
+      .limit(20),
+  ]);
+  const lastReport = Math.max(...recent.map((run) => run.updatedAt.getTime()));
+  return {
+    waiting,
+    active_runs: activeRuns,
+    last_report_at: recent.length ? new Date(lastReport).toISOString() : null,
+    agents: [...new Set(recent.map((run) => run.agent))].sort(),
+    deciders: actor.type === "person" ? deciders.map((person) => person.name) : [],
+  };
+}

@@ -1,0 +1,76 @@
+import { and, eq, inArray, lte, type SQL } from "drizzle-orm";
+import { dbNow, reviews, runs } from "@/db/schema";
+import type { Outcome } from "@/lib/contract/reviews";
+import { type Identity, SYSTEM } from "@/lib/server/access/actor";
+import { runtime } from "@/lib/server/runtime";
+import { type Tx, transact } from "@/lib/server/transaction";
+
+const WHAT_HAPPENED = {
+  expired: "The review expired: nobody answered before its deadline.",
+  withdrawn: "The review was withdrawn before anyone answered.",
+  run_ended: "The run ended before anyone answered.",
+};
+type Cause = keyof typeof WHAT_HAPPENED;
+
+function explain(cause: Cause, outcome: Outcome): string {
+  const next = outcome === "stop" ? "Do no more work; summarise where things stand." : "Do not go ahead with it.";
+  return `${WHAT_HAPPENED[cause]} ${next}`;
+}
+
+const isPending = eq(reviews.status, "pending");
+const isDue = and(isPending, lte(reviews.deadline, dbNow));
+
+async function close(tx: Tx, by: Identity, where: SQL | undefined, cause: Cause): Promise<void> {
+  const open = await tx.db
+    .select({
+      id: reviews.id,
+      unanswered: reviews.unansweredOutcome,
+      run: { pk: runs.pk, id: runs.id, projectPk: runs.projectPk },
+    })
+    .from(reviews)
+    .innerJoin(runs, eq(runs.pk, reviews.runPk))
+    .where(where)
+    .orderBy(reviews.pk)
+    .for("update", { of: reviews });
+  const status = cause === "expired" ? "expired" : "withdrawn";
+  for (const { id, unanswered, run } of open) {
+    const outcome = cause === "run_ended" ? "stop" : unanswered;
+    const closedAt = cause === "expired" ? reviews.deadline : dbNow;
+    await tx.db
+      .update(reviews)
+      .set({ status, outcome, message: explain(cause, outcome), closedAt })
+      .where(eq(reviews.id, id));
+    tx.record({ type: `review.${status}`, by, run, reviewId: id, data: { outcome } });
+  }
+}
+
+export async function expireReviews(tx: Tx, where: SQL | undefined): Promise<void> {
+  await close(tx, SYSTEM, and(isDue, where), "expired");
+}
+
+export async function withdrawReviews(tx: Tx, by: Identity, where: SQL | undefined, cause: Exclude<Cause, "expired">) {
+  await expireReviews(tx, where);
+  await close(tx, by, and(isPending, where), cause);
+}
+
+const SWEEP_BATCH = 200;
+
+/** Run by the sweeper, so that browsers hear of an expiry, and before every list, so that none depends on the sweeper. */
+export async function expireDueReviews(scope?: SQL): Promise<void> {
+  const selectDue = (db = runtime().db) =>
+    db.select({ pk: reviews.pk }).from(reviews).where(and(isDue, scope)).limit(SWEEP_BATCH);
+  for (let found = (await selectDue()).length; found > 0; ) {
+    found = await transact(async (tx) => {
+      // A row that is locked is being closed or decided by whoever holds it.
+      const due = await selectDue(tx.db).for("update", { skipLocked: true });
+      await expireReviews(
+        tx,
+        inArray(
+          reviews.pk,
+          due.map(({ pk }) => pk),
+        ),
+      );
+      return due.length === SWEEP_BATCH ? due.length : 0;
+    });
+  }
+}

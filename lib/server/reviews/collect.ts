@@ -1,0 +1,23 @@
+import { and, eq, isNull } from "drizzle-orm";
+import { dbNow, type ReviewRow, type RunRow, reviews } from "@/db/schema";
+import type { Actor } from "@/lib/server/access/actor";
+import type { Tx } from "@/lib/server/transaction";
+
+type Run = Pick<RunRow, "pk" | "id" | "projectPk" | "ownerId">;
+
+/** Only the run's own agent collects an answer. A person or another key that looks at it does not. */
+export function collects(actor: Actor, run: Run, review: ReviewRow): boolean {
+  const isItsAgent = actor.id === run.ownerId && (actor.type === "agent" || actor.via === "token");
+  return isItsAgent && review.status !== "pending" && review.collectedAt === null;
+}
+
+export async function collect(tx: Tx, actor: Actor, run: Run, review: ReviewRow): Promise<ReviewRow> {
+  if (!collects(actor, run, review)) return review;
+  const [noted] = await tx.db
+    .update(reviews)
+    .set({ collectedAt: dbNow })
+    .where(and(eq(reviews.pk, review.pk), isNull(reviews.collectedAt)))
+    .returning({ collectedAt: reviews.collectedAt });
+  if (noted) tx.record({ type: "review.collected", by: actor, run, reviewId: review.id });
+  return { ...review, ...noted };
+}

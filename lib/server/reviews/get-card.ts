@@ -1,0 +1,56 @@
+import { and, between, eq, lt } from "drizzle-orm";
+import { attempts, reviews } from "@/db/schema";
+import { stringifyExact } from "@/lib/contract/json";
+import type { Card } from "@/lib/contract/timeline";
+import type { Actor } from "@/lib/server/access/actor";
+import { findRun } from "@/lib/server/runs/load";
+import { getRun, withShortGoal } from "@/lib/server/runs/read-runs";
+import { runtime } from "@/lib/server/runtime";
+import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
+import { viewAttempt } from "@/lib/server/timeline/get-attempt";
+import { readReview } from "./load";
+import { summaryColumns, toSummary } from "./shape";
+
+const EARLIER_STEPS = 3;
+
+export async function getCard(actor: Actor, id: string): Promise<Card> {
+  const { db } = runtime();
+  const {
+    review,
+    run: { id: runId },
+  } = await readReview(actor, id);
+  const run = await findRun(actor, runId);
+  const attempt = review.attemptPk ? await viewAttempt(run, eq(attempts.pk, review.attemptPk)) : null;
+  const before = attempt?.position ?? run.attemptCount + 1;
+
+  const [shownRun, earlierSteps, feedback, [renewal]] = await Promise.all([
+    getRun(actor, runId),
+    selectAttemptRows(run, between(attempts.position, before - EARLIER_STEPS, before - 1)),
+    attempt
+      ? db
+          .select(summaryColumns)
+          .from(reviews)
+          .innerJoin(attempts, eq(attempts.pk, reviews.attemptPk))
+          .where(
+            and(
+              eq(attempts.runPk, run.pk),
+              eq(attempts.stepId, attempt.step_id),
+              lt(reviews.pk, review.pk),
+              eq(reviews.status, "decided"),
+            ),
+          )
+          .orderBy(reviews.pk)
+          .limit(50)
+      : [],
+    db.select({ id: reviews.id }).from(reviews).where(eq(reviews.renewedFrom, id)),
+  ]);
+  return {
+    review: toSummary(review, run),
+    request_json: stringifyExact(review.request),
+    run: withShortGoal(shownRun),
+    attempt,
+    earlier_feedback: feedback.map((row) => toSummary(row, run)),
+    earlier_steps: earlierSteps,
+    renewed_as: renewal?.id ?? null,
+  };
+}

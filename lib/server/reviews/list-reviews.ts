@@ -1,0 +1,87 @@
+import { and, asc, desc, eq, inArray, lt, ne, sql } from "drizzle-orm";
+import { reviews, runs } from "@/db/schema";
+import type { Page } from "@/lib/contract/fields";
+import { type Review, type ReviewQuery, type ReviewSummary, RISKS } from "@/lib/contract/reviews";
+import type { Actor } from "@/lib/server/access/actor";
+import { containsWords, fitReply, toPage } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
+import { expireDueReviews } from "./close-unanswered";
+import { summaryColumns, toReview, toSummary } from "./shape";
+
+/** Pending: by risk, then oldest first. Closed: last closed first. Mixed: newest first. */
+function ordering({ status, cursor }: ReviewQuery) {
+  const at = (columns: string) => sql`(select ${sql.raw(columns)} from reviews c where c.pk = ${cursor})`;
+  if (!status) return { by: [desc(reviews.pk)], after: lt(reviews.pk, cursor ?? 0) };
+  return status === "pending"
+    ? {
+        by: [asc(reviews.riskRank), asc(reviews.pk)],
+        after: sql`(${reviews.riskRank}, ${reviews.pk}) > ${at("c.risk_rank, c.pk")}`,
+      }
+    : {
+        by: [desc(reviews.closedAt), desc(reviews.pk)],
+        after: sql`(${reviews.closedAt}, ${reviews.pk}) < ${at("c.closed_at, c.pk")}`,
+      };
+}
+
+async function selectMatching(actor: Actor, query: ReviewQuery) {
+  const inProject = eq(reviews.projectPk, actor.project.pk);
+  await expireDueReviews(inProject);
+  const { by, after } = ordering(query);
+  return runtime()
+    .db.select({
+      review: summaryColumns,
+      run: { id: runs.id, agent: runs.agent },
+      size: sql<number>`octet_length(${reviews.request})`,
+    })
+    .from(reviews)
+    .innerJoin(runs, eq(runs.pk, reviews.runPk))
+    .where(
+      and(
+        inProject,
+        query.status && (query.status === "closed" ? ne(reviews.status, "pending") : eq(reviews.status, query.status)),
+        query.kind && eq(reviews.kind, query.kind),
+        query.risk && eq(reviews.riskRank, RISKS.indexOf(query.risk)),
+        query.ids && inArray(reviews.id, query.ids),
+        query.run ? and(eq(runs.projectPk, actor.project.pk), eq(runs.id, query.run)) : undefined,
+        query.agent ? eq(runs.agent, query.agent) : undefined,
+        query.cursor === undefined ? undefined : after,
+        ...containsWords(reviews.searchText, query.q),
+      ),
+    )
+    .orderBy(...by)
+    .limit(query.limit + 1);
+}
+
+export async function listReviewSummaries(actor: Actor, query: ReviewQuery): Promise<Page<ReviewSummary>> {
+  const rows = await selectMatching(actor, query);
+  return toPage(
+    rows,
+    query.limit,
+    (row) => row.review.pk,
+    (row) => toSummary(row.review, row.run),
+  );
+}
+
+export async function listReviews(actor: Actor, query: ReviewQuery): Promise<Page<Review>> {
+  const rows = await selectMatching(actor, query);
+  const limit = fitReply(
+    rows.map((row) => row.size),
+    query.limit,
+  );
+  const heavy = await runtime()
+    .db.select({ pk: reviews.pk, request: reviews.request })
+    .from(reviews)
+    .where(
+      inArray(
+        reviews.pk,
+        rows.slice(0, limit).map((row) => row.review.pk),
+      ),
+    );
+  const requests = new Map(heavy.map(({ pk, request }) => [pk, request]));
+  return toPage(
+    rows,
+    limit,
+    (row) => row.review.pk,
+    ({ review, run }) => toReview({ ...review, request: requests.get(review.pk) ?? {} }, run),
+  );
+}

@@ -1,0 +1,70 @@
+import { eq } from "drizzle-orm";
+import { attempts, type ReviewRow, type RunRow, reviews } from "@/db/schema";
+import type { JsonObject } from "@/lib/contract/json";
+import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/contract/limits";
+import { type Reason, type ReviewKind, RISKS, type Risk } from "@/lib/contract/reviews";
+import { oneLine } from "@/lib/contract/text";
+import { REASON_TEXT } from "@/lib/contract/wording";
+import { KIND_RULES } from "@/lib/rules/reviews";
+import type { Identity } from "@/lib/server/access/actor";
+import { only, secondsFromNow } from "@/lib/server/queries";
+import { newId } from "@/lib/server/tokens";
+import type { Tx } from "@/lib/server/transaction";
+
+export type ReviewDraft = {
+  kind: ReviewKind;
+  title: string;
+  reasons: Reason[];
+  risk: Risk;
+  request: JsonObject;
+  /** More text by which a search should find it. */
+  keywords?: unknown[];
+  timeoutSeconds: number | undefined;
+  attemptPk?: number;
+  identity?: string;
+};
+
+/** The caller holds the run's lock. */
+export async function openReview(tx: Tx, by: Identity, run: RunRow, draft: ReviewDraft): Promise<ReviewRow> {
+  const { risk, keywords = [], timeoutSeconds, title, ...columns } = draft;
+  const searchable = [
+    title,
+    run.agent,
+    run.id,
+    run.title,
+    ...draft.reasons.map((reason) => REASON_TEXT[reason]),
+    ...keywords,
+  ];
+  return insertReview(tx, by, run, timeoutSeconds, {
+    ...columns,
+    title: oneLine(title),
+    riskRank: RISKS.indexOf(risk),
+    actions: [...KIND_RULES[draft.kind].actions],
+    unansweredOutcome: KIND_RULES[draft.kind].unanswered,
+    searchText: searchable.map((text) => oneLine(text, 600)).join(" "),
+  });
+}
+
+type Content = Omit<typeof reviews.$inferInsert, "id" | "projectPk" | "runPk" | "deadline">;
+
+export async function insertReview(
+  tx: Tx,
+  by: Identity,
+  run: RunRow,
+  timeoutSeconds: number | undefined,
+  content: Content,
+) {
+  const place = { id: newId("rev"), projectPk: run.projectPk, runPk: run.pk };
+  const deadline = secondsFromNow(timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
+  const review = only(
+    await tx.db
+      .insert(reviews)
+      .values({ ...content, ...place, deadline })
+      .returning(),
+  );
+  if (review.attemptPk)
+    await tx.db.update(attempts).set({ reviewId: review.id }).where(eq(attempts.pk, review.attemptPk));
+  const data = { kind: review.kind, reasons: review.reasons, renewed_from: review.renewedFrom ?? undefined };
+  tx.record({ type: "review.opened", by, run, reviewId: review.id, data });
+  return review;
+}

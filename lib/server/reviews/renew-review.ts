@@ -1,0 +1,59 @@
+import { eq } from "drizzle-orm";
+import { attempts, type ReviewRow, reviews } from "@/db/schema";
+import { MAX_TIMEOUT_SECONDS } from "@/lib/contract/limits";
+import { Problem } from "@/lib/contract/problem";
+import type { Review } from "@/lib/contract/reviews";
+import { type Actor, requireRunWriter } from "@/lib/server/access/actor";
+import { requireRunning } from "@/lib/server/runs/load";
+import { type Tx, transact } from "@/lib/server/transaction";
+import { currentReview, lockReview } from "./load";
+import { insertReview } from "./open-review";
+import { toReview } from "./shape";
+
+/** Asks an expired review again, for as long as the first time unless told otherwise. A retry gets the same renewal. */
+export async function renewReview(actor: Actor, id: string, timeoutSeconds?: number): Promise<Review> {
+  return transact(async (tx) => {
+    const { review, run } = await lockReview(tx, actor, id);
+    requireRunWriter(actor, run);
+    const [renewal] = await tx.db.select({ id: reviews.id }).from(reviews).where(eq(reviews.renewedFrom, id));
+    if (renewal) return toReview(await currentReview(tx, renewal.id), run);
+    if (review.status !== "expired") {
+      throw new Problem("review_not_expired", `Only an expired review can be renewed; this one is ${review.status}.`);
+    }
+    requireRunning(run);
+    await requireLatest(tx, review);
+
+    const { kind, title, reasons, riskRank, actions, request, searchText, unansweredOutcome, attemptPk, identity } =
+      review;
+    const content = {
+      kind,
+      title,
+      reasons,
+      riskRank,
+      actions,
+      request,
+      searchText,
+      unansweredOutcome,
+      attemptPk,
+      identity,
+    };
+    const firstTimeout = Math.round((review.deadline.getTime() - review.createdAt.getTime()) / 1_000);
+    const timeout = timeoutSeconds ?? Math.min(Math.max(firstTimeout, 1), MAX_TIMEOUT_SECONDS);
+    return toReview(await insertReview(tx, actor, run, timeout, { ...content, renewedFrom: id }), run);
+  });
+}
+
+/** Otherwise a yes to the old question would stand in for the answer to the newer one. */
+async function requireLatest(tx: Tx, review: ReviewRow): Promise<void> {
+  if (!review.attemptPk) return;
+  const [attempt] = await tx.db
+    .select({ reviewId: attempts.reviewId })
+    .from(attempts)
+    .where(eq(attempts.pk, review.attemptPk));
+  if (attempt?.reviewId !== review.id) {
+    throw new Problem(
+      "conflict",
+      "A later review of the same attempt has replaced this one. Read the step for its outcome.",
+    );
+  }
+}

@@ -1,0 +1,53 @@
+import { getTableColumns } from "drizzle-orm";
+import { type ReviewRow, reviews } from "@/db/schema";
+import { paths } from "@/lib/contract/paths";
+import { type Review, type ReviewSummary, RISKS } from "@/lib/contract/reviews";
+import { runtime } from "@/lib/server/runtime";
+
+const { request: _request, searchText: _searchText, ...lightColumns } = getTableColumns(reviews);
+
+/** A review's columns without its request, which can be megabytes. */
+export const summaryColumns = lightColumns;
+export type SummaryRow = Omit<ReviewRow, "request" | "searchText">;
+
+type RunLabel = { id: string; agent: string };
+
+function decisionOf({ decision, closedAt }: SummaryRow) {
+  return decision && closedAt && { ...decision, decided_at: closedAt.toISOString() };
+}
+
+export function toSummary(row: SummaryRow, run: RunLabel): ReviewSummary {
+  const decision = decisionOf(row);
+  const vote = decision && {
+    action: decision.action,
+    note: decision.note,
+    decided_by: decision.decided_by,
+    decided_at: decision.decided_at,
+  };
+  return {
+    id: row.id,
+    url: runtime().publicUrl + paths.review(row.id),
+    kind: row.kind,
+    status: row.status,
+    run_id: run.id,
+    agent: run.agent,
+    title: row.title,
+    reasons: row.reasons,
+    risk: RISKS[row.riskRank] ?? "high",
+    actions: row.actions,
+    deadline: row.deadline.toISOString(),
+    approvals_required: 1,
+    votes: vote ? [vote] : [],
+    outcome: row.outcome,
+    message: row.message,
+    decision: vote && { ...vote, answers: decision.answers },
+    created_at: row.createdAt.toISOString(),
+    closed_at: row.closedAt?.toISOString() ?? null,
+    collected_at: row.collectedAt?.toISOString() ?? null,
+    renewed_from: row.renewedFrom,
+  };
+}
+
+export function toReview(row: Omit<ReviewRow, "searchText">, run: RunLabel): Review {
+  return { ...toSummary(row, run), decision: decisionOf(row), request: row.request };
+}

@@ -1,0 +1,29 @@
+import { Problem } from "@/lib/contract/problem";
+import type { Run, RunControl } from "@/lib/contract/runs";
+import { type Actor, requireRole } from "@/lib/server/access/actor";
+import { transact } from "@/lib/server/transaction";
+import { closeRun, reopenRun } from "./lifecycle";
+import { lockRun, noSuchRun, requireRunning, updateRun } from "./load";
+import { getRun } from "./read-runs";
+
+/** A person pauses, resumes, stops or reopens a run. Doing it twice changes nothing. */
+export async function controlRun(actor: Actor, id: string, control: RunControl): Promise<Run> {
+  requireRole(actor, "supervisor");
+  return transact(async (tx) => {
+    const run = await lockRun(tx, actor, id);
+    if (!run) throw noSuchRun();
+    if (run.importedFrom) throw new Problem("run_imported", "This run is imported history; no agent is at work in it.");
+
+    if (control === "stop") {
+      // Also a run that has ended: its agent could reopen that, but not a stopped one.
+      if (run.status !== "stopped") await closeRun(tx, actor, run, "stopped");
+    } else if (control === "reopen") {
+      if (run.status !== "running") await reopenRun(tx, actor, run);
+    } else if (run.paused !== (control === "pause")) {
+      if (control === "pause") requireRunning(run);
+      await updateRun(tx, run, { paused: !run.paused });
+      tx.record({ type: run.paused ? "run.resumed" : "run.paused", by: actor, run });
+    }
+    return getRun(actor, id, tx.db);
+  });
+}

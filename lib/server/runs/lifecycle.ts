@@ -1,0 +1,25 @@
+import { eq } from "drizzle-orm";
+import { dbNow, type RunRow, reviews } from "@/db/schema";
+import type { RunStatus } from "@/lib/contract/runs";
+import type { Identity } from "@/lib/server/access/actor";
+import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
+import type { Tx } from "@/lib/server/transaction";
+import { updateRun } from "./load";
+
+/** However a run ends, nothing of it stays pending. The caller holds its lock. */
+export async function closeRun(
+  tx: Tx,
+  by: Identity,
+  run: RunRow,
+  status: Exclude<RunStatus, "running">,
+): Promise<RunRow> {
+  const ended = await updateRun(tx, run, { status, endedAt: dbNow });
+  tx.record({ type: "run.ended", by, run, data: { status } });
+  await withdrawReviews(tx, by, eq(reviews.runPk, run.pk), "run_ended");
+  return ended;
+}
+
+export async function reopenRun(tx: Tx, by: Identity, run: RunRow): Promise<RunRow> {
+  tx.record({ type: "run.reopened", by, run });
+  return updateRun(tx, run, { status: "running", endedAt: null });
+}

@@ -1,0 +1,100 @@
+import { and, eq } from "drizzle-orm";
+import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
+import { dbNow, type RunRow, runs } from "@/db/schema";
+import type { ImportSource } from "@/lib/contract/imports";
+import { Problem } from "@/lib/contract/problem";
+import type { Mode, RunDetails } from "@/lib/contract/runs";
+import { oneLine } from "@/lib/contract/text";
+import { tighter } from "@/lib/rules/modes";
+import { canBeWorkspace } from "@/lib/rules/workspace";
+import { type Actor, requireRunWriter, requireWriter } from "@/lib/server/access/actor";
+import { only } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
+import type { Tx } from "@/lib/server/transaction";
+
+export const runNamed = (actor: Actor, id: string) => and(eq(runs.projectPk, actor.project.pk), eq(runs.id, id));
+
+export const noSuchRun = () => new Problem("not_found", "This project has no run with that id.");
+
+export async function findRun(actor: Actor, id: string): Promise<RunRow> {
+  const [run] = await runtime().db.select().from(runs).where(runNamed(actor, id));
+  if (!run) throw noSuchRun();
+  return run;
+}
+
+/** Every change to a run or its reviews takes this lock first, which orders them and rules out deadlocks. */
+export async function lockRun(tx: Tx, actor: Actor, id: string): Promise<RunRow | undefined> {
+  const [run] = await tx.db.select().from(runs).where(runNamed(actor, id)).for("no key update");
+  return run;
+}
+
+/** The columns for a run's details after `given` is laid over them. A workspace is set once. */
+export function detailColumns(id: string, fallbackAgent: string, stored: RunDetails, given: RunDetails) {
+  const workspace =
+    stored.workspace ?? (given.workspace && canBeWorkspace(given.workspace) ? given.workspace : undefined);
+  const details: RunDetails = {
+    agent: given.agent ?? stored.agent,
+    goal: given.goal ?? stored.goal,
+    workspace,
+    task_url: given.task_url ?? stored.task_url,
+    on_behalf_of: given.on_behalf_of ?? stored.on_behalf_of,
+  };
+  return {
+    details,
+    agent: oneLine(details.agent, 100) || fallbackAgent,
+    title: oneLine(details.goal) || oneLine(id, 256),
+  };
+}
+
+type Seed = RunDetails & { mode?: Mode; importedFrom?: ImportSource };
+
+/** Locks a run for its writer. A first write of any kind creates it. */
+export async function claimRun(tx: Tx, actor: Actor, id: string, seed: Seed = {}): Promise<RunRow> {
+  requireWriter(actor);
+  // The second look is for a writer that lost the race to create it.
+  const run =
+    (await lockRun(tx, actor, id)) ?? (await createRun(tx, actor, id, seed)) ?? (await lockRun(tx, actor, id));
+  if (!run) throw noSuchRun();
+  if (run.importedFrom && !seed.importedFrom) {
+    throw new Problem("run_imported", "This run is imported history and takes no live writes. Choose another run id.");
+  }
+  if (!run.importedFrom && seed.importedFrom) {
+    throw new Problem("run_live", `A live run has the id ${id}. Import under another, with --run.`);
+  }
+  requireRunWriter(actor, run);
+  return run;
+}
+
+async function createRun(tx: Tx, actor: Actor, id: string, seed: Seed): Promise<RunRow | undefined> {
+  const [run] = await tx.db
+    .insert(runs)
+    .values({
+      projectPk: actor.project.pk,
+      id,
+      ownerId: actor.id,
+      mode: tighter(seed.mode ?? "supervised", actor.project.leastMode),
+      importedFrom: seed.importedFrom,
+      status: seed.importedFrom ? "completed" : "running",
+      ...detailColumns(id, seed.importedFrom ? "Imported" : actor.name, {}, seed),
+    })
+    .onConflictDoNothing()
+    .returning();
+  if (run) tx.record({ type: "run.created", by: actor, run, data: { mode: run.mode } });
+  return run;
+}
+
+export async function updateRun(tx: Tx, run: RunRow, changes: PgUpdateSetSource<typeof runs> = {}): Promise<RunRow> {
+  return only(
+    await tx.db
+      .update(runs)
+      .set({ updatedAt: dbNow, ...changes })
+      .where(eq(runs.pk, run.pk))
+      .returning(),
+  );
+}
+
+export function requireRunning(run: RunRow): void {
+  if (run.status === "running") return;
+  const wayBack = run.status === "stopped" ? "Only a person can reopen it." : "PUT the run to reopen it.";
+  throw new Problem("run_ended", `This run is ${run.status}. ${wayBack}`, { run_status: run.status });
+}

@@ -1,0 +1,81 @@
+import { and, desc, eq, lt, sql } from "drizzle-orm";
+import type { Db } from "@/db/database";
+import { attempts, type RunRow, reviews, runs } from "@/db/schema";
+import type { Page } from "@/lib/contract/fields";
+import { paths } from "@/lib/contract/paths";
+import type { Run, RunQuery } from "@/lib/contract/runs";
+import { head } from "@/lib/contract/text";
+import type { Actor } from "@/lib/server/access/actor";
+import { containsWords, toPage } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
+import { noSuchRun, runNamed } from "./load";
+
+function selectRuns(db: Db) {
+  return db
+    .select({
+      run: runs,
+      flagged: db.$count(attempts, and(eq(attempts.runPk, runs.pk), sql`${attempts.flagged}`)),
+      pending: db.$count(
+        reviews,
+        and(eq(reviews.runPk, runs.pk), eq(reviews.status, "pending"), sql`${reviews.deadline} > now()`),
+      ),
+    })
+    .from(runs);
+}
+
+export const runUrl = (actor: Actor, id: string) => runtime().publicUrl + paths.run(actor.project.slug, id);
+
+function toRun(actor: Actor, { run, flagged, pending }: { run: RunRow; flagged: number; pending: number }): Run {
+  return {
+    id: run.id,
+    url: runUrl(actor, run.id),
+    status: run.status,
+    paused: run.paused,
+    imported: run.importedFrom !== null,
+    mode: run.mode,
+    title: run.title,
+    agent: run.details.agent ?? run.agent,
+    goal: run.details.goal ?? null,
+    workspace: run.details.workspace ?? null,
+    task_url: run.details.task_url ?? null,
+    on_behalf_of: run.details.on_behalf_of ?? null,
+    step_count: run.stepCount,
+    flagged_count: flagged,
+    pending_reviews: pending,
+    created_at: run.createdAt.toISOString(),
+    updated_at: run.updatedAt.toISOString(),
+    ended_at: run.endedAt?.toISOString() ?? null,
+  };
+}
+
+export async function getRun(actor: Actor, id: string, db = runtime().db): Promise<Run> {
+  const [row] = await selectRuns(db).where(runNamed(actor, id));
+  if (!row) throw noSuchRun();
+  return toRun(actor, row);
+}
+
+/** For lists and pages, where a goal of megabytes must not travel with every row. */
+export function withShortGoal(run: Run): Run {
+  return run.goal && run.goal.length > 4_000 ? { ...run, goal: `${head(run.goal, 4_000)}…` } : run;
+}
+
+/** Newest first. */
+export async function listRuns(actor: Actor, query: RunQuery): Promise<Page<Run>> {
+  const rows = await selectRuns(runtime().db)
+    .where(
+      and(
+        eq(runs.projectPk, actor.project.pk),
+        query.status && eq(runs.status, query.status),
+        query.cursor === undefined ? undefined : lt(runs.pk, query.cursor),
+        ...containsWords(sql`${runs.id} || ' ' || ${runs.agent} || ' ' || ${runs.title}`, query.q),
+      ),
+    )
+    .orderBy(desc(runs.pk))
+    .limit(query.limit + 1);
+  return toPage(
+    rows,
+    query.limit,
+    (row) => row.run.pk,
+    (row) => withShortGoal(toRun(actor, row)),
+  );
+}

@@ -1,0 +1,67 @@
+import { setMaxListeners } from "node:events";
+import { pino } from "pino";
+import { type Database, isDatabaseAway } from "@/db/database";
+import { openEmbedded } from "@/db/embedded";
+import { migrate } from "@/db/migrate";
+import { openPostgres } from "@/db/postgres";
+import type { ServerSettings } from "@/lib/contract/settings";
+import { describeError } from "./errors";
+import { createBus } from "./live/bus";
+import { createWaiters } from "./live/waiters";
+import { bootstrap } from "./projects/bootstrap";
+import { expireDueReviews } from "./reviews/close-unanswered";
+import { runtime, setRuntime } from "./runtime";
+import { repeat } from "./timers";
+
+const report = (error: unknown) => runtime().log.error(describeError(error), "background work failed");
+
+export async function openDatabase(
+  settings: ServerSettings,
+  dataFolder: string,
+  migrationsFolder: string,
+): Promise<Database> {
+  const database = settings.DATABASE_URL ? openPostgres(settings.DATABASE_URL) : await openEmbedded(dataFolder, report);
+  try {
+    await migrate(database.db, migrationsFolder);
+    return database;
+  } catch (error) {
+    await database.close();
+    const what = isDatabaseAway(error) ? "Cannot reach" : "Cannot use";
+    throw new Error(
+      `${what} the database ${settings.DATABASE_URL ? "at DATABASE_URL" : `in ${dataFolder}`}: ${describeError(error).error}`,
+    );
+  }
+}
+
+/** Makes the runtime that every operation uses, and starts the background work. */
+export async function startRuntime(options: {
+  settings: ServerSettings;
+  secret: string;
+  database: Database;
+  localUrl: string;
+}) {
+  const { settings, secret, database, localUrl } = options;
+  const log = pino({ level: settings.HOLDPOINT_LOG_LEVEL, base: null }, process.stderr);
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const bus = createBus(database.peers, report);
+  const waiters = createWaiters(database.db, bus, closing.signal);
+  const publicUrl = settings.HOLDPOINT_URL ?? localUrl;
+  setRuntime({ settings, secret, publicUrl, localUrl, db: database.db, bus, waiters, log, closing: closing.signal });
+
+  await bootstrap();
+  await bus.connect(() => void waiters.recheck().catch(report));
+  const chores = [
+    repeat(expireDueReviews, 1_000, closing.signal, report),
+    repeat(waiters.recheck, 3_000, closing.signal, report),
+  ];
+  return {
+    /** Answers long-polls and ends streams, so that their clients reconnect elsewhere. */
+    drain: () => closing.abort(),
+    async close() {
+      closing.abort();
+      await Promise.all(chores);
+      await database.close();
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import type { AttemptRecord } from "@/db/schema";
+import { Problem } from "@/lib/contract/problem";
+import type { PreInput, Step } from "@/lib/contract/steps";
+import type { Actor } from "@/lib/server/access/actor";
+import { claimRun, requireRunning } from "@/lib/server/runs/load";
+import { digest } from "@/lib/server/tokens";
+import { type Tx, transact } from "@/lib/server/transaction";
+import { insertAttempt } from "./insert-attempt";
+import { findAttempt, isRetry, stamped } from "./load";
+import { openStepReview } from "./open-step-review";
+import { answerStep, latestReview, toStep } from "./shape";
+
+export async function commitStep(actor: Actor, runId: string, input: PreInput): Promise<Step> {
+  const { attempt: number, hold, timeout_seconds: timeoutSeconds, ...commitment } = input;
+  const contentDigest = digest({ ...commitment, hold });
+  return transact(async (tx) => {
+    const claimed = await claimRun(tx, actor, runId);
+    const latest = await findAttempt(tx.db, claimed, input.step_id);
+    const next = (latest?.attempt ?? 0) + 1;
+
+    let repeated: AttemptRecord | undefined;
+    if (number === undefined)
+      repeated = latest && (await repeatsLatest(tx, latest, contentDigest)) ? latest : undefined;
+    else if (number < next)
+      repeated = number === latest?.attempt ? latest : await findAttempt(tx.db, claimed, input.step_id, number);
+
+    // After the run's end, a retry may still learn its answer, but is never told to start work.
+    if (!repeated?.reviewId && !repeated?.post) requireRunning(claimed);
+    if (repeated && isRetry(repeated, "pre", contentDigest)) {
+      const step = await answerStep(tx, actor, claimed, repeated);
+      if (step.outcome === "proceed" && !step.post) requireRunning(claimed);
+      return step;
+    }
+    if (number !== undefined && number !== next) {
+      throw new Problem("conflict", `Attempts count from 1 without gaps. The next attempt of this step is ${next}.`);
+    }
+
+    const content = { stepId: input.step_id, pre: stamped(commitment), digests: { pre: contentDigest } };
+    const { attempt, run } = await insertAttempt(tx, claimed, latest, content);
+    tx.record({
+      type: "step.pre",
+      by: actor,
+      run,
+      data: { step_id: attempt.stepId, attempt: attempt.attempt, digest: contentDigest },
+    });
+    const review = hold
+      ? await openStepReview(tx, actor, run, attempt, { kind: "plan", reasons: ["plan_held"], timeoutSeconds })
+      : null;
+    return toStep(attempt, review, run);
+  });
+}
+
+/** Without an attempt number, the same commitment is a retry, unless the agent was told to try again. */
+async function repeatsLatest(tx: Tx, latest: AttemptRecord, contentDigest: string): Promise<boolean> {
+  return latest.digests.pre === contentDigest && (await latestReview(tx, latest))?.outcome !== "revise";
+}

@@ -1,0 +1,15 @@
+import { Problem } from "@/lib/contract/problem";
+import type { Step } from "@/lib/contract/steps";
+import type { Actor } from "@/lib/server/access/actor";
+import { findRun } from "@/lib/server/runs/load";
+import { runtime } from "@/lib/server/runtime";
+import { transact } from "@/lib/server/transaction";
+import { findAttempt } from "./load";
+import { answerStep, toStep } from "./shape";
+
+export async function getStep(actor: Actor, runId: string, stepId: string, number?: number): Promise<Step> {
+  const run = await findRun(actor, runId);
+  const attempt = await findAttempt(runtime().db, run, stepId, number);
+  if (!attempt) throw new Problem("not_found", "This run has no such step or attempt.");
+  return attempt.reviewId ? transact((tx) => answerStep(tx, actor, run, attempt)) : toStep(attempt, null, run);
+}

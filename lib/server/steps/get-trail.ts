@@ -1,0 +1,42 @@
+import { and, eq, gt, sql } from "drizzle-orm";
+import { attempts, reviews } from "@/db/schema";
+import { MAX_INTEGER, type Page, type PageQuery } from "@/lib/contract/fields";
+import type { Step } from "@/lib/contract/steps";
+import type { Actor } from "@/lib/server/access/actor";
+import { fitReply } from "@/lib/server/queries";
+import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
+import { findRun } from "@/lib/server/runs/load";
+import { runtime } from "@/lib/server/runtime";
+import { toStep } from "./shape";
+
+/** Every attempt, oldest first. A page of large attempts is shorter than its limit. */
+export async function getTrail(actor: Actor, runId: string, query: PageQuery): Promise<Page<Step>> {
+  const { db } = runtime();
+  const run = await findRun(actor, runId);
+  await expireDueReviews(eq(reviews.runPk, run.pk));
+  const remaining = and(eq(attempts.runPk, run.pk), gt(attempts.position, Math.min(query.cursor ?? 0, MAX_INTEGER)));
+  const sizes = await db
+    .select({
+      bytes: sql<number>`coalesce(octet_length(${attempts.pre}), 0) + coalesce(octet_length(${attempts.post}), 0)`,
+    })
+    .from(attempts)
+    .where(remaining)
+    .orderBy(attempts.position)
+    .limit(query.limit + 1);
+  const rows = await db
+    .select({ attempt: attempts, review: reviews })
+    .from(attempts)
+    .leftJoin(reviews, eq(reviews.id, attempts.reviewId))
+    .where(remaining)
+    .orderBy(attempts.position)
+    .limit(
+      fitReply(
+        sizes.map(({ bytes }) => bytes),
+        query.limit,
+      ),
+    );
+  return {
+    items: rows.map(({ attempt, review }) => toStep(attempt, review, run)),
+    next_cursor: sizes.length > rows.length ? String(rows.at(-1)?.attempt.position) : null,
+  };
+}

@@ -1,0 +1,29 @@
+import { type AttemptRecord, attempts, type RunRow } from "@/db/schema";
+import { readCommitment } from "@/lib/contract/checkpoint";
+import { oneLine } from "@/lib/contract/text";
+import { only } from "@/lib/server/queries";
+import { updateRun } from "@/lib/server/runs/load";
+import type { Tx } from "@/lib/server/transaction";
+import { updateAttempt } from "./load";
+
+type Content = Omit<typeof attempts.$inferInsert, "runPk" | "attempt" | "position" | "stepNumber" | "title">;
+
+/** Adds the attempt that follows `previous`, at the end of the run. Returns the run too, whose counts have changed. */
+export async function insertAttempt(tx: Tx, run: RunRow, previous: AttemptRecord | undefined, content: Content) {
+  const stepCount = run.stepCount + (previous ? 0 : 1);
+  const place = {
+    runPk: run.pk,
+    attempt: (previous?.attempt ?? 0) + 1,
+    position: run.attemptCount + 1,
+    stepNumber: previous?.stepNumber ?? stepCount,
+    title: oneLine(readCommitment(content.pre ?? null).instruction) || oneLine(content.stepId),
+  };
+  const attempt = only(
+    await tx.db
+      .insert(attempts)
+      .values({ ...content, ...place })
+      .returning(),
+  );
+  if (previous) await updateAttempt(tx, previous, { superseded: true });
+  return { attempt, run: await updateRun(tx, run, { stepCount, attemptCount: place.position }) };
+}

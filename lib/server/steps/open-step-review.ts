@@ -1,0 +1,53 @@
+import type { AttemptRecord, ReviewRow, RunRow } from "@/db/schema";
+import { readCommitment, readReport, readReported } from "@/lib/contract/checkpoint";
+import type { Reason } from "@/lib/contract/reviews";
+import { excerpt } from "@/lib/contract/text";
+import { REASON_TEXT } from "@/lib/contract/wording";
+import { stepRisk } from "@/lib/rules/steps/reconcile";
+import type { Actor } from "@/lib/server/access/actor";
+import { openReview } from "@/lib/server/reviews/open-review";
+import type { Tx } from "@/lib/server/transaction";
+import { commitmentOf } from "./shape";
+
+function preview(value: unknown): string {
+  const { text, hidden } = excerpt(value, 2_000);
+  return hidden ? `${text}… [${hidden} more characters in the step]` : text;
+}
+
+/** The request points at the attempt and previews it. The card draws the attempt itself. */
+export async function openStepReview(
+  tx: Tx,
+  actor: Actor,
+  run: RunRow,
+  attempt: AttemptRecord,
+  ask: { kind: "step" | "plan"; reasons: Reason[]; timeoutSeconds: number | undefined },
+): Promise<ReviewRow> {
+  const pre = readCommitment(commitmentOf(attempt).pre);
+  const post = readReport(attempt.post);
+  const ownQuestion = readReported(null, attempt.reportedSupervise).question;
+  return openReview(tx, actor, run, {
+    ...ask,
+    attemptPk: attempt.pk,
+    title: attempt.title,
+    risk: stepRisk(ask.reasons),
+    keywords: [
+      attempt.stepId,
+      pre.interpretation,
+      post.actual_output,
+      ...[post.deviations, post.concerns, post.unexpected, post.tools_used].map((texts) =>
+        texts.slice(0, 20).join(" "),
+      ),
+    ],
+    request: {
+      step_id: attempt.stepId,
+      attempt: attempt.attempt,
+      triggers: attempt.triggers ?? [],
+      question: preview(ownQuestion) || `${ask.reasons.map((reason) => REASON_TEXT[reason]).join(". ")}. May it go on?`,
+      instruction: preview(pre.instruction),
+      interpretation: preview(pre.interpretation),
+      approach: preview(pre.approach),
+      predicted_output: preview(pre.predicted_output),
+      actual_output: attempt.post ? preview(post.actual_output) : null,
+    },
+  });
+}

@@ -1,0 +1,64 @@
+import type { AttemptRecord, RunRow } from "@/db/schema";
+import type { ReconcileInput, Step, SuperviseInput } from "@/lib/contract/steps";
+import type { Actor } from "@/lib/server/access/actor";
+import { claimRun } from "@/lib/server/runs/load";
+import { digest } from "@/lib/server/tokens";
+import { type Tx, transact } from "@/lib/server/transaction";
+import { committedAttempt, isRetry, stamped, updateAttempt } from "./load";
+import { openStepReview } from "./open-step-review";
+import { answerStep, latestReview, toStep } from "./shape";
+
+// What an agent's own supervisor says is kept beside Holdpoint's findings. It can open a review, and never closes one.
+
+export async function recordReconcile(actor: Actor, runId: string, input: ReconcileInput): Promise<Step> {
+  const { attempt: _number, ...content } = input;
+  return transact(async (tx) => {
+    const run = await claimRun(tx, actor, runId);
+    const committed = await committedAttempt(tx, run, input);
+    const attempt = await store(tx, actor, run, committed, "reconcile", content, false);
+    return answerStep(tx, actor, run, attempt ?? committed);
+  });
+}
+
+export async function recordSupervise(actor: Actor, runId: string, input: SuperviseInput): Promise<Step> {
+  const { attempt: _number, timeout_seconds: timeoutSeconds, ...content } = input;
+  return transact(async (tx) => {
+    const run = await claimRun(tx, actor, runId);
+    const committed = await committedAttempt(tx, run, input);
+    const attempt = await store(tx, actor, run, committed, "supervise", content, input.verdict !== "CONTINUE");
+    const asks = attempt && input.verdict === "PAUSE" && run.status === "running";
+    if (!asks || (await latestReview(tx, attempt))?.status === "pending")
+      return answerStep(tx, actor, run, attempt ?? committed);
+    const reasons = [...(attempt.triggers ?? []), "agent_paused" as const];
+    return toStep(
+      attempt,
+      await openStepReview(tx, actor, run, attempt, { kind: "step", reasons, timeoutSeconds }),
+      run,
+    );
+  });
+}
+
+/** Returns nothing for a retry. */
+async function store(
+  tx: Tx,
+  actor: Actor,
+  run: RunRow,
+  attempt: AttemptRecord,
+  phase: "reconcile" | "supervise",
+  content: { step_id: string; timestamp?: string },
+  objects: boolean,
+): Promise<AttemptRecord | undefined> {
+  const contentDigest = digest(content);
+  if (isRetry(attempt, phase, contentDigest)) return undefined;
+  tx.record({
+    type: `step.${phase}`,
+    by: actor,
+    run,
+    data: { step_id: attempt.stepId, attempt: attempt.attempt, digest: contentDigest },
+  });
+  return updateAttempt(tx, attempt, {
+    [phase === "reconcile" ? "reportedReconcile" : "reportedSupervise"]: stamped(content),
+    digests: { ...attempt.digests, [phase]: contentDigest },
+    flagged: attempt.flagged || objects,
+  });
+}

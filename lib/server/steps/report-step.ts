@@ -1,0 +1,50 @@
+import { dbNow } from "@/db/schema";
+import { readCommitment, readReport } from "@/lib/contract/checkpoint";
+import { Problem } from "@/lib/contract/problem";
+import type { PostInput, Step } from "@/lib/contract/steps";
+import { reasonsToReview, reconcile } from "@/lib/rules/steps/reconcile";
+import type { Actor } from "@/lib/server/access/actor";
+import { toReview } from "@/lib/server/reviews/shape";
+import { claimRun, updateRun } from "@/lib/server/runs/load";
+import { digest } from "@/lib/server/tokens";
+import { transact } from "@/lib/server/transaction";
+import { committedAttempt, isRetry, stamped, updateAttempt } from "./load";
+import { openStepReview } from "./open-step-review";
+import { answerStep, latestReview, toStep } from "./shape";
+
+export async function reportStep(actor: Actor, runId: string, input: PostInput): Promise<Step> {
+  const { attempt: _number, timeout_seconds: timeoutSeconds, ...report } = input;
+  const contentDigest = digest(report);
+  return transact(async (tx) => {
+    const run = await claimRun(tx, actor, runId);
+    const committed = await committedAttempt(tx, run, input);
+    if (isRetry(committed, "post", contentDigest)) return answerStep(tx, actor, run, committed);
+
+    const earlier = await latestReview(tx, committed);
+    // A card must not change while someone reads it.
+    if (earlier?.status === "pending") {
+      const detail = "A review of this attempt is pending. Wait for its outcome or withdraw it, then report.";
+      throw new Problem("review_pending", detail, { review: toReview(earlier, run) });
+    }
+
+    const triggers = reconcile(readCommitment(committed.pre), readReport(report));
+    const attempt = await updateAttempt(tx, committed, {
+      post: stamped(report),
+      digests: { ...committed.digests, post: contentDigest },
+      triggers,
+      flagged: committed.flagged || triggers.length > 0,
+      reportedAt: dbNow,
+    });
+    await updateRun(tx, run);
+    const data = { step_id: attempt.stepId, attempt: attempt.attempt, triggers, digest: contentDigest };
+    tx.record({ type: "step.post", by: actor, run, data });
+
+    const reasons = run.status === "running" ? reasonsToReview(triggers, run) : [];
+    if (reasons.length === 0) return toStep(attempt, earlier, run);
+    return toStep(
+      attempt,
+      await openStepReview(tx, actor, run, attempt, { kind: "step", reasons, timeoutSeconds }),
+      run,
+    );
+  });
+}

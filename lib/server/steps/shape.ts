@@ -1,0 +1,48 @@
+import type { AttemptRecord, ReviewRow, RunRow } from "@/db/schema";
+import type { Step } from "@/lib/contract/steps";
+import { stepOutcome } from "@/lib/rules/steps/outcome";
+import type { Actor } from "@/lib/server/access/actor";
+import { collect } from "@/lib/server/reviews/collect";
+import { currentReview } from "@/lib/server/reviews/load";
+import { toReview } from "@/lib/server/reviews/shape";
+import type { Tx } from "@/lib/server/transaction";
+
+/** The commitment, with the interpretation that the report supplied if it had none. */
+export function commitmentOf({ pre, post }: Pick<AttemptRecord, "pre" | "post">) {
+  const derived = pre?.interpretation === null && typeof post?.interpretation === "string";
+  return { pre: derived ? { ...pre, interpretation: post?.interpretation } : pre, derived };
+}
+
+function supervision(review: ReviewRow | null): Step["supervise"] {
+  if (review?.kind !== "step") return null;
+  if (review.outcome === "proceed") return { verdict: "CONTINUE", correction: null, question: null };
+  if (review.outcome === "revise") return { verdict: "REORIENT", correction: review.message, question: null };
+  const { question } = review.request;
+  return { verdict: "PAUSE", correction: null, question: typeof question === "string" ? question : null };
+}
+
+export function toStep(attempt: AttemptRecord, review: ReviewRow | null, run: RunRow): Step {
+  const { pre, derived } = commitmentOf(attempt);
+  return {
+    step_id: attempt.stepId,
+    attempt: attempt.attempt,
+    outcome: stepOutcome(review, run.status),
+    pre,
+    post: attempt.post,
+    interpretation_derived: derived,
+    reconcile: attempt.triggers && { triggers: attempt.triggers, supervise: review?.kind === "step" },
+    supervise: supervision(review),
+    reported: { reconcile: attempt.reportedReconcile, supervise: attempt.reportedSupervise },
+    review: review && toReview(review, run),
+  };
+}
+
+export async function latestReview(tx: Tx, attempt: AttemptRecord): Promise<ReviewRow | null> {
+  return attempt.reviewId ? currentReview(tx, attempt.reviewId) : null;
+}
+
+/** The step as it stands now. Handing its agent an answer counts as collecting it. */
+export async function answerStep(tx: Tx, actor: Actor, run: RunRow, attempt: AttemptRecord): Promise<Step> {
+  const review = await latestReview(tx, attempt);
+  return toStep(attempt, review && (await collect(tx, actor, run, review)), run);
+}

@@ -1,0 +1,56 @@
+import { and, between, eq, or, type SQL, sql } from "drizzle-orm";
+import { attempts, calls, type RunRow, reviews } from "@/db/schema";
+import { type AttemptRow, MAX_ROWS } from "@/lib/contract/timeline";
+import { attemptState } from "@/lib/rules/steps/outcome";
+import type { Actor } from "@/lib/server/access/actor";
+import { findRun } from "@/lib/server/runs/load";
+import { runtime } from "@/lib/server/runtime";
+
+/** What an attempt's state follows from. Needs a left join of its latest review, and reads no payload. */
+export const stateColumns = {
+  reported: sql<boolean>`${attempts.post} is not null`,
+  flagged: attempts.flagged,
+  superseded: attempts.superseded,
+  review: { kind: reviews.kind, status: reviews.status, outcome: reviews.outcome },
+};
+
+type StateFacts = Omit<Parameters<typeof attemptState>[0], "mayStillReport"> & { superseded: boolean };
+
+export const stateIn = (run: RunRow, facts: StateFacts) =>
+  attemptState({ ...facts, mayStillReport: run.status === "running" && !facts.superseded });
+
+export async function selectAttemptRows(run: RunRow, where: SQL | undefined): Promise<AttemptRow[]> {
+  const { db } = runtime();
+  const itsCalls = eq(calls.attemptPk, attempts.pk);
+  const rows = await db
+    .select({
+      ...stateColumns,
+      position: attempts.position,
+      step_id: attempts.stepId,
+      step_number: attempts.stepNumber,
+      attempt: attempts.attempt,
+      title: attempts.title,
+      triggers: attempts.triggers,
+      startedAt: attempts.startedAt,
+      reportedAt: attempts.reportedAt,
+      call_count: db.$count(calls, itsCalls),
+      failed_call_count: db.$count(calls, and(itsCalls, eq(calls.success, false))),
+    })
+    .from(attempts)
+    .leftJoin(reviews, eq(reviews.id, attempts.reviewId))
+    .where(and(eq(attempts.runPk, run.pk), where))
+    .orderBy(attempts.position)
+    .limit(MAX_ROWS);
+  return rows.map(({ reported, flagged, superseded, review, startedAt, reportedAt, triggers, ...row }) => ({
+    ...row,
+    state: stateIn(run, { reported, flagged, superseded, review }),
+    triggers: triggers ?? [],
+    started_at: startedAt.toISOString(),
+    reported_at: reportedAt?.toISOString() ?? null,
+  }));
+}
+
+export async function listAttemptRows(actor: Actor, runId: string, ranges: [number, number][]) {
+  const wanted = or(...ranges.map(([from, to]) => between(attempts.position, from, to)));
+  return { items: await selectAttemptRows(await findRun(actor, runId), wanted), next_cursor: null };
+}

@@ -1,0 +1,94 @@
+import { and, eq, type SQL } from "drizzle-orm";
+import { type AttemptRecord, attempts, type RunRow, reviews } from "@/db/schema";
+import { readCommitment, readReport, readReported } from "@/lib/contract/checkpoint";
+import { Problem } from "@/lib/contract/problem";
+import { asText, excerpt, listExcerpt, oneLine } from "@/lib/contract/text";
+import type { AttemptView } from "@/lib/contract/timeline";
+import { compareTools } from "@/lib/rules/steps/reconcile";
+import type { Actor } from "@/lib/server/access/actor";
+import { only } from "@/lib/server/queries";
+import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
+import { findRun } from "@/lib/server/runs/load";
+import { runtime } from "@/lib/server/runtime";
+import { commitmentOf } from "@/lib/server/steps/shape";
+import { selectAttemptRows } from "./attempt-rows";
+
+const MAX_TOOLS = 50;
+
+async function loadAttempt(run: RunRow, which: SQL): Promise<AttemptRecord> {
+  const [attempt] = await runtime()
+    .db.select()
+    .from(attempts)
+    .where(and(eq(attempts.runPk, run.pk), which));
+  if (!attempt) throw new Problem("not_found", "This run has no attempt at that position.");
+  return attempt;
+}
+
+/** An attempt for the screen, with every field bounded. */
+export async function viewAttempt(run: RunRow, which: SQL): Promise<AttemptView> {
+  const attempt = await loadAttempt(run, which);
+  const [rows, itsReviews] = await Promise.all([
+    selectAttemptRows(run, which),
+    runtime()
+      .db.select(summaryColumns)
+      .from(reviews)
+      .where(eq(reviews.attemptPk, attempt.pk))
+      .orderBy(reviews.pk)
+      .limit(50),
+  ]);
+  const commitment = commitmentOf(attempt);
+  const pre = readCommitment(commitment.pre);
+  const post = readReport(attempt.post);
+  const own = readReported(attempt.reportedReconcile, attempt.reportedSupervise);
+  const tools = compareTools(pre.tools_planned, post.tools_used);
+  const bounded = (names: string[]) => names.slice(0, MAX_TOOLS).map((name) => excerpt(name, 2_000).text);
+  return {
+    ...only(rows),
+    run_id: run.id,
+    from_transcript: run.importedFrom === "transcript",
+    interpretation_derived: commitment.derived || run.importedFrom === "transcript",
+    pre: attempt.pre && {
+      instruction: excerpt(pre.instruction),
+      interpretation: excerpt(pre.interpretation),
+      approach: excerpt(pre.approach),
+      predicted_output: excerpt(pre.predicted_output),
+      metadata: excerpt(pre.metadata),
+      confidence: oneLine(pre.confidence),
+      scope_in: listExcerpt(pre.scope_in),
+      scope_out: listExcerpt(pre.scope_out),
+      assumptions: listExcerpt(pre.assumptions),
+      tools_planned: listExcerpt(pre.tools_planned),
+    },
+    post: attempt.post && {
+      actual_output: excerpt(post.actual_output),
+      met_commitment: post.met_commitment,
+      tools_used: listExcerpt([...new Set(post.tools_used)]),
+      deviations: listExcerpt(post.deviations),
+      concerns: listExcerpt(post.concerns),
+      unexpected: listExcerpt(post.unexpected),
+      decisions: listExcerpt(post.decisions),
+    },
+    unplanned_tools: bounded(tools.unplanned),
+    unused_tools: bounded(tools.unused),
+    reported: attempt.reportedSupervise && {
+      verdict: oneLine(own.verdict),
+      correction: excerpt(own.correction),
+      question: excerpt(own.question),
+    },
+    reviews: itsReviews.map((review) => toSummary(review, run)),
+  };
+}
+
+export async function getAttempt(actor: Actor, runId: string, position: number): Promise<AttemptView> {
+  return viewAttempt(await findRun(actor, runId), eq(attempts.position, position));
+}
+
+/** The whole of one field, for what an excerpt leaves out. */
+export async function getAttemptField(actor: Actor, runId: string, position: number, field: string): Promise<string> {
+  const attempt = await loadAttempt(await findRun(actor, runId), eq(attempts.position, position));
+  const holder = [commitmentOf(attempt).pre, attempt.post, attempt.reportedSupervise].find(
+    (phase) => phase && Object.hasOwn(phase, field),
+  );
+  if (!holder) throw new Problem("not_found", "This attempt has no such field.");
+  return asText(holder[field]);
+}

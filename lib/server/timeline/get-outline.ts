@@ -1,0 +1,76 @@
+import { and, desc, eq, inArray, isNull } from "drizzle-orm";
+import { attempts, events, type RunRow, reviews } from "@/db/schema";
+import { MARKS, type Moment, type Outline } from "@/lib/contract/timeline";
+import type { Actor } from "@/lib/server/access/actor";
+import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
+import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
+import { findRun } from "@/lib/server/runs/load";
+import { getRun, withShortGoal } from "@/lib/server/runs/read-runs";
+import { runtime } from "@/lib/server/runtime";
+import type { EventType } from "@/lib/server/transaction";
+import { stateColumns, stateIn } from "./attempt-rows";
+
+const MAX_MOMENTS = 300;
+const RUN_MOMENTS: EventType[] = ["run.mode_changed", "run.paused", "run.resumed", "run.ended", "run.reopened"];
+
+/** The shape of a whole run without any of its payloads: the browser asks for the rows that it shows. */
+export async function getOutline(actor: Actor, runId: string): Promise<Outline> {
+  const run = await findRun(actor, runId);
+  await expireDueReviews(eq(reviews.runPk, run.pk));
+  const [shownRun, states, moments] = await Promise.all([
+    getRun(actor, runId),
+    runtime()
+      .db.select({ ...stateColumns, startedAt: attempts.startedAt })
+      .from(attempts)
+      .leftJoin(reviews, eq(reviews.id, attempts.reviewId))
+      .where(eq(attempts.runPk, run.pk))
+      .orderBy(attempts.position),
+    selectMoments(run),
+  ]);
+  const starts = states.map((state) => state.startedAt.getTime());
+  return {
+    run: withShortGoal(shownRun),
+    source: run.importedFrom,
+    marks: states.map((state) => MARKS[stateIn(run, state)]).join(""),
+    moments: moments.slice(-MAX_MOMENTS).map((moment) => {
+      const at = Date.parse(moment.at);
+      return { ...moment, after: starts.findLastIndex((start) => start <= at) + 1 };
+    }),
+    moments_hidden: moments.length > MAX_MOMENTS,
+  };
+}
+
+async function selectMoments(run: RunRow): Promise<Omit<Moment, "after">[]> {
+  const { db } = runtime();
+  const [happenings, asked] = await Promise.all([
+    db
+      .select()
+      .from(events)
+      .where(and(eq(events.runPk, run.pk), inArray(events.type, RUN_MOMENTS)))
+      .orderBy(desc(events.pk))
+      .limit(MAX_MOMENTS + 1),
+    db
+      .select(summaryColumns)
+      .from(reviews)
+      .where(and(eq(reviews.runPk, run.pk), isNull(reviews.attemptPk)))
+      .orderBy(desc(reviews.pk))
+      .limit(MAX_MOMENTS + 1),
+  ]);
+  const fromEvents = happenings.reverse().map((event) => ({
+    id: `event-${event.pk}`,
+    type: event.type,
+    at: event.createdAt.toISOString(),
+    actor: { type: event.actorType, name: event.actorName },
+    detail: Object.values(event.data).find((value) => typeof value === "string") ?? null,
+    review: null,
+  }));
+  const fromReviews = asked.reverse().map((review) => ({
+    id: review.id,
+    type: "review",
+    at: review.createdAt.toISOString(),
+    actor: { type: "agent" as const, name: run.agent },
+    detail: null,
+    review: toSummary(review, run),
+  }));
+  return [...fromReviews, ...fromEvents].sort((a, b) => a.at.localeCompare(b.at));
+}
