@@ -1,0 +1,53 @@
+import { parseExact, stringifyExact } from "@/lib/contract/json";
+import { makeLocalProof } from "@/lib/contract/local-proof";
+import { Transport } from "@/sdk/transport";
+import { addressFile, readIfThere, secretFile } from "./environment";
+
+export type ClientOptions = { project?: string; json?: boolean };
+
+const BEARERS = {
+  token: { read: () => process.env.HOLDPOINT_TOKEN, advice: "set HOLDPOINT_TOKEN to a personal token" },
+  key: { read: () => process.env.HOLDPOINT_KEY, advice: "set HOLDPOINT_KEY to an agent key" },
+  secret: {
+    read() {
+      const secret = process.env.HOLDPOINT_SECRET || readIfThere(secretFile());
+      return secret && makeLocalProof(secret);
+    },
+    advice: "run this where the server runs, with the same HOLDPOINT_DATA_DIR",
+  },
+};
+
+export function serverUrl(): string {
+  return process.env.HOLDPOINT_URL || readIfThere(addressFile()) || "http://127.0.0.1:3000";
+}
+
+export type Api = <Reply>(method: string, path: string, body?: unknown) => Promise<Reply>;
+
+/** Talks to the server as the first of `accepted` that is at hand. */
+export function connect(accepted: (keyof typeof BEARERS)[], { project }: ClientOptions = {}): Api {
+  const bearer = accepted.map((name) => BEARERS[name]).find(({ read }) => read());
+  if (!bearer)
+    throw new Error(
+      `This command needs to know who you are: ${accepted.map((name) => BEARERS[name].advice).join(", or ")}.`,
+    );
+  return async <Reply>(method: string, path: string, body?: unknown) => {
+    // Made for each call, since a proof of the secret lasts only a minute.
+    const transport = new Transport({
+      url: serverUrl(),
+      key: bearer.read(),
+      project,
+      retryForMs: 3_000,
+      timeoutMs: 120_000,
+    });
+    const text = await transport.requestText(method, path, {
+      body: body === undefined ? undefined : stringifyExact(body),
+    });
+    try {
+      return parseExact(text) as Reply;
+    } catch {
+      throw new Error(`${transport.url} did not answer in JSON. Is it a Holdpoint server?`);
+    }
+  };
+}
+
+export const connectAsAnyone = (options: ClientOptions) => connect(["token", "key", "secret"], options);

@@ -1,0 +1,23 @@
+import { readdirSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+
+function walk(folder: string): string[] {
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(
+    ({ name }) => !name.startsWith("._") && name !== ".git" && name !== "node_modules",
+  );
+  return entries
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      return entry.isDirectory() ? walk(path) : /\.jsonl?$/i.test(entry.name) ? [path] : [];
+    });
+}
+
+/** The files named, and the JSON files under the folders named. Sub-agents' recordings come after their sessions'. */
+export function findFiles(paths: readonly string[]): string[] {
+  const files = paths.flatMap((path) =>
+    statSync(path, { throwIfNoEntry: false })?.isDirectory() ? walk(path) : [path],
+  );
+  const isSubAgent = (file: string) => Number(/^agent-.*\.jsonl$/i.test(basename(file)));
+  return [...new Set(files)].sort((a, b) => isSubAgent(a) - isSubAgent(b));
+}

@@ -1,0 +1,36 @@
+import { createHmac } from "node:crypto";
+import { existsSync } from "node:fs";
+import type { RequestListener, Server } from "node:http";
+import { join } from "node:path";
+import { REQUEST_PATH_HEADER } from "@/lib/contract/paths";
+import { runtime } from "@/lib/server/runtime";
+
+/** Starts Next, which answers everything that the API does not. */
+export async function startPages(root: string, httpServer: Server, dev: boolean): Promise<RequestListener> {
+  if (!dev && !existsSync(join(root, ".next", "BUILD_ID")))
+    throw new Error("The dashboard is not built. Run `npm run build`.");
+  const { secret, publicUrl, localUrl } = runtime();
+  Object.assign(process.env, {
+    NODE_ENV: dev ? "development" : "production",
+    NEXT_TELEMETRY_DISABLED: "1",
+    AUTH_URL: publicUrl,
+    // Otherwise every install would share the key that was baked into the package.
+    NEXT_SERVER_ACTIONS_ENCRYPTION_KEY: createHmac("sha256", secret).update("server-actions").digest("base64"),
+  });
+  const { default: next } = await import("next");
+  const { hostname, port } = new URL(localUrl);
+  const app = next({ dev, dir: root, hostname, port: Number(port || 80), httpServer, quiet: !dev });
+  await app.prepare();
+  const handle = app.getRequestHandler();
+  const publicHost = new URL(publicUrl).host;
+
+  return (request, response) => {
+    request.headers[REQUEST_PATH_HEADER] = request.url?.replace(/[?&]_rsc=[^&]*/, "");
+    // Next refuses an action whose origin is not the request's host, which a proxy may have rewritten.
+    if (request.headers.origin === publicUrl) request.headers["x-forwarded-host"] = publicHost;
+    response.setHeader("X-Frame-Options", "DENY");
+    response.setHeader("X-Content-Type-Options", "nosniff");
+    response.setHeader("Referrer-Policy", "same-origin");
+    void handle(request, response);
+  };
+}

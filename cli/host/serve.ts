@@ -1,0 +1,70 @@
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer, type RequestListener, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { getRequestListener } from "@hono/node-server";
+import { addressFile } from "@/cli/environment";
+import { print } from "@/cli/output";
+import { createApi, isApiPath } from "@/lib/api/app";
+import { readSettings } from "@/lib/contract/settings";
+import { firstAdmin } from "@/lib/server/people/first-admin";
+import { issueLoginLink } from "@/lib/server/people/login-links";
+import { runtime } from "@/lib/server/runtime";
+import { openDatabase, startRuntime } from "@/lib/server/start";
+import { loadOrCreateSecret, packageRoot, prepareDataFolder } from "./install";
+import { startPages } from "./pages";
+
+const DRAIN_MS = 5_000;
+
+async function listen(server: Server, port: number, host: string): Promise<string> {
+  try {
+    await once(server.listen({ port, host, backlog: 4_096 }), "listening");
+  } catch (error) {
+    const inUse = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
+    throw inUse ? new Error(`Port ${port} is in use. Choose another with --port.`) : error;
+  }
+  const name = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host.includes(":") ? `[${host}]` : host;
+  return `http://${name}:${(server.address() as AddressInfo).port}`;
+}
+
+export async function serve({ port, host, dev = false }: { port: number; host: string; dev?: boolean }): Promise<void> {
+  const settings = readSettings(process.env);
+  const root = packageRoot();
+  // With Postgres and a secret of its own, a replica needs no writable folder.
+  const dataFolder = settings.DATABASE_URL && settings.HOLDPOINT_SECRET ? undefined : prepareDataFolder();
+  const secret = settings.HOLDPOINT_SECRET ?? loadOrCreateSecret();
+  const database = await openDatabase(settings, dataFolder ?? "", join(root, "db", "migrations"));
+
+  let handle: RequestListener = (_request, response) =>
+    response.writeHead(503, { "Retry-After": "1" }).end("Starting\n");
+  // Longer than a proxy's idle time, so that the proxy, not we, closes a connection that it might reuse.
+  const server = createServer({ keepAliveTimeout: 125_000 }, (request, response) => handle(request, response));
+  try {
+    const localUrl = await listen(server, port, host);
+    const running = await startRuntime({ settings, secret, database, localUrl });
+    const api = getRequestListener(createApi().fetch, { overrideGlobalObjects: false });
+    const pages = await startPages(root, server, dev);
+    handle = (request, response) => (isApiPath(request.url ?? "") ? api : pages)(request, response);
+    if (dataFolder) writeFileSync(addressFile(), localUrl);
+    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => void shutDown(server, running));
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+
+  print(`Holdpoint is running at ${runtime().publicUrl}`);
+  print(`Data: ${settings.DATABASE_URL ? "Postgres" : dataFolder}`);
+  print(`Sign in (works once, for 15 minutes): ${(await issueLoginLink(await firstAdmin())).url}`);
+}
+
+async function shutDown(server: Server, running: Awaited<ReturnType<typeof startRuntime>>): Promise<void> {
+  if (runtime().closing.aborted) return;
+  running.drain();
+  const closed = once(server.close(), "close");
+  setInterval(() => server.closeIdleConnections(), 50);
+  await Promise.race([closed, sleep(DRAIN_MS)]);
+  await running.close();
+  process.exit(0);
+}

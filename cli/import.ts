@@ -1,0 +1,89 @@
+import { readFile } from "node:fs/promises";
+import { basename, dirname, parse, resolve } from "node:path";
+import { type ImportResult, MAX_IMPORT_ITEMS } from "@/lib/contract/imports";
+import { stringifyExact } from "@/lib/contract/json";
+import { plural } from "@/lib/contract/text";
+import type { History } from "@/lib/formats/history";
+import { readHistory } from "@/lib/formats/read-history";
+import { hasCode } from "@/sdk/errors";
+import { shortenOutput } from "@/sdk/shorten";
+import { type Api, type ClientOptions, connectAsAnyone } from "./connection";
+import { findFiles } from "./files";
+import { messageOf, print, printJson, say } from "./output";
+
+const BATCH_BYTES = 4 * 1024 * 1024;
+
+function* batches<Item>(items: readonly Item[]): Generator<Item[]> {
+  let batch: Item[] = [];
+  let bytes = 0;
+  for (const item of items) {
+    const size = Buffer.byteLength(stringifyExact(item));
+    if (batch.length === MAX_IMPORT_ITEMS || (batch.length > 0 && bytes + size > BATCH_BYTES)) {
+      yield batch;
+      [batch, bytes] = [[], 0];
+    }
+    batch.push(item);
+    bytes += size;
+  }
+  if (batch.length > 0) yield batch;
+}
+
+async function* upload(
+  api: Api,
+  { source, details, attempts, calls }: History,
+  id: string,
+): AsyncGenerator<ImportResult> {
+  const send = (batch: object) => api<ImportResult>("POST", "/imports", { source, run: { id, ...details }, ...batch });
+  for (const batch of batches(attempts)) yield await send({ attempts: batch });
+  const fitting = calls.map((call) =>
+    call.output ? { ...call, output: shortenOutput(call.output, BATCH_BYTES).output } : call,
+  );
+  for (const batch of batches(fitting)) yield await send({ calls: batch });
+}
+
+function describe({ attempts_added, attempts_extended, calls_added }: ImportResult): string {
+  const news = [
+    attempts_added && plural(attempts_added, "new step"),
+    attempts_extended && plural(attempts_extended, "updated step"),
+    calls_added && plural(calls_added, "tool call"),
+  ];
+  return news.filter(Boolean).join(", ") || "nothing new";
+}
+
+/** Faults that the next file would meet as well. */
+const FATAL = ["unreachable", "unauthenticated", "not_found", "unreadable_reply", "not_configured"];
+
+export async function importPaths(paths: string[], options: ClientOptions & { run?: string }): Promise<void> {
+  const api = connectAsAnyone(options);
+  const files = findFiles(paths);
+  if (files.length === 0) throw new Error(`No .json or .jsonl files are under ${paths.join(", ")}.`);
+  const runs = new Map<string, ImportResult>();
+  const failed: { path: string; error: string }[] = [];
+
+  for (const [index, path] of files.entries()) {
+    const progress = `[${index + 1}/${files.length}] ${path}`;
+    try {
+      const history = readHistory(await readFile(path), basename(dirname(resolve(path))));
+      for await (const result of upload(api, history, options.run ?? (history.runId || parse(path).name))) {
+        const total = runs.get(result.run_id);
+        if (total)
+          for (const count of ["attempts_added", "attempts_extended", "calls_added"] as const)
+            total[count] += result[count];
+        else runs.set(result.run_id, result);
+      }
+      const empty = history.attempts.length + history.calls.length === 0 ? ["It holds no prompt."] : [];
+      say([progress, ...history.warnings, ...empty].join("  "));
+    } catch (error) {
+      if (FATAL.some((code) => hasCode(error, code))) throw error;
+      failed.push({ path, error: messageOf(error) });
+      say(`${progress}  FAILED: ${messageOf(error)}`);
+    }
+  }
+
+  if (options.json) printJson({ items: [...runs.values()], failed });
+  else for (const run of runs.values()) print(`${run.run_id}: ${describe(run)}\n  ${run.url}`);
+  if (failed.length > 0) {
+    say(`${plural(failed.length, "file")} of ${files.length} could not be imported.`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,79 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError } from "commander";
+import manifest from "@/package.json";
+import { loadDotEnv } from "./environment";
+import { printError, UsageError } from "./output";
+
+function portNumber(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+  return Number(text);
+}
+
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+const program = new Command("holdpoint").description(manifest.description).version(manifest.version).exitOverride();
+
+/** A command that talks to a server and prints data. */
+const clientCommand = (parent: Command, usage: string, description: string) =>
+  parent
+    .command(usage)
+    .description(description)
+    .option("--project <slug>", "the project, when acting as a person (default: default)")
+    .option("--json", "print the API's reply and nothing else");
+
+// Each command is loaded when it is called, so that a client command does not pay for loading the server.
+program
+  .command("serve")
+  .description("migrate the database and serve the dashboard and the API")
+  .option("--port <number>", "the port", portNumber, 3000)
+  .option("--host <address>", "the address to listen on", "127.0.0.1")
+  .option("--dev", "reload pages as their source changes (in a clone)")
+  .action(async (options) => (await import("./host/serve")).serve(options));
+
+program
+  .command("login-link")
+  .description("print a one-time sign-in link")
+  .option("--json", "print the API's reply and nothing else")
+  .action(async (options) => (await import("./login-link")).loginLink(options));
+
+program
+  .command("demo")
+  .description("run a scripted agent that waits for your decisions")
+  .action(async () => (await import("./demo")).demo());
+
+clientCommand(program, "import <paths...>", "import step files and Claude Code transcripts, or folders of them")
+  .option("--run <id>", "import under this run id")
+  .action(async (paths, options) => (await import("./import")).importPaths(paths, options));
+
+clientCommand(program, "export <run>", "write a run as step files")
+  .requiredOption("--out <folder>", "where to write them")
+  .action(async (run, options) => (await import("./export")).exportRun(run, options));
+
+const reviews = program.command("reviews").description("list, read and decide reviews");
+clientCommand(reviews, "list", "list reviews")
+  .option("--status <status>", "pending, decided, expired, withdrawn, closed or all", "pending")
+  .option("--kind <kind>", "only this kind")
+  .option("--run <id>", "only this run")
+  .option("--limit <number>", "at most this many")
+  .option("--cursor <cursor>", "go on from an earlier page")
+  .action(async (options) => (await import("./reviews")).list(options));
+clientCommand(reviews, "show <id>", "show a review with its evidence").action(async (id, options) =>
+  (await import("./reviews")).show(id, options),
+);
+clientCommand(reviews, "decide <id> <action>", "decide a review; needs HOLDPOINT_TOKEN")
+  .option("--note <text>", "what to tell the agent")
+  .option("--answer <text>", "the answer to a question; repeat it for each question", collect)
+  .action(async (id, action, options) => (await import("./reviews")).decide(id, action, options));
+
+// `holdpoint reviews list | head` is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+
+try {
+  loadDotEnv();
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : 2);
+  printError(error);
+  process.exit(error instanceof UsageError ? 2 : 1);
+}

@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Holdpoint, HoldpointError, type Review, type Run } from "@/sdk";
+import {
+  announcement,
+  BACKUP,
+  DELETE_FIXTURES_ONLY,
+  DELETE_TOO_MUCH,
+  REINDEX,
+  REINDEX_GENTLY,
+  type Scene,
+  SURVEY,
+} from "./scenes";
+
+export const DEMO_PROJECT = { slug: "demo", name: "Demo" };
+
+export type DemoOptions = {
+  url: string;
+  key: string;
+  signal?: AbortSignal;
+  say?: (line: string) => void;
+};
+
+const THINKING_MS = 400;
+
+/** A scripted agent that touches nothing, and really waits for each decision. Resolves to how its run ended. */
+export async function runDemo({ url, key, signal, say = () => {} }: DemoOptions): Promise<string> {
+  const id = `staging-cleanup-${Date.now().toString(36)}`;
+  const goal = "Clear stale test fixtures out of the staging database before Monday's release";
+  const run = await new Holdpoint({ url, key, signal }).run(id, { agent: "cleanup-agent", goal });
+  say(`Follow the run at ${run.url}`);
+  try {
+    await cleanUpStaging(run, say);
+    return (await run.end("completed")).status;
+  } catch (error) {
+    if (!(error instanceof HoldpointError) || !["stopped", "attempts_exhausted"].includes(error.code)) throw error;
+    say(error.message);
+    return (await run.end("aborted")).status;
+  }
+}
+
+async function cleanUpStaging(run: Run, say: (line: string) => void): Promise<void> {
+  const onWaiting = (review: Review) => say(`Waiting for you: ${review.url}`);
+
+  /** `corrected` is the script for every attempt after a person has sent the step back. */
+  function play(script: Scene, corrected = script) {
+    return run.step(
+      ({ correction }) => ({
+        ...(correction ? corrected : script).says,
+        assumptions: correction ? [`The supervisor said: ${correction}`] : script.says.assumptions,
+      }),
+      async ({ attempt, correction }) => {
+        say(`${script.says.instruction}${correction ? ` (attempt ${attempt}: ${correction})` : ""}`);
+        await sleep(THINKING_MS);
+        return (correction ? corrected : script).does;
+      },
+      { onWaiting },
+    );
+  }
+
+  await play(SURVEY);
+  await play(BACKUP);
+  await play(DELETE_TOO_MUCH, DELETE_FIXTURES_ONLY);
+  await play(REINDEX, REINDEX_GENTLY);
+  const text = "Where should I announce that staging is clean?";
+  const questions = [{ text, options: ["#release", "#qa", "The release ticket"], multiple: true }];
+  const { answers, note } = await run.ask({ request_id: "announce", questions }, { onWaiting });
+  await play(announcement(answers[0]?.join(", ") || note || "#release"));
+}

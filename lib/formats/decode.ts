@@ -1,0 +1,24 @@
+import { nestsDeeperThan, parseExact } from "@/lib/contract/json";
+import { MAX_JSON_DEPTH } from "@/lib/contract/limits";
+
+function encodingOf(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
+  return "utf-8";
+}
+
+/** A file's text, however an editor saved it: with or without a byte-order mark, as UTF-8 or UTF-16, with any line ends. */
+export function decodeText(bytes: Uint8Array): string {
+  const encoding = encodingOf(bytes);
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    throw new Error(`It is not valid ${encoding.toUpperCase()} text. Save it as UTF-8.`);
+  }
+}
+
+export function parseJsonText(text: string): unknown {
+  if (nestsDeeperThan(text, MAX_JSON_DEPTH)) throw new Error(`It nests deeper than ${MAX_JSON_DEPTH}.`);
+  return parseExact(text);
+}

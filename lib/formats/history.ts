@@ -1,0 +1,12 @@
+import type { ImportedAttempt, ImportedCall, ImportSource } from "@/lib/contract/imports";
+import type { RunDetails } from "@/lib/contract/runs";
+
+/** What one file says of one run. */
+export type History = {
+  source: ImportSource;
+  runId: string | undefined;
+  details: RunDetails;
+  attempts: ImportedAttempt[];
+  calls: ImportedCall[];
+  warnings: string[];
+};

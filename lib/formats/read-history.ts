@@ -1,0 +1,27 @@
+import { isJsonObject } from "@/lib/contract/json";
+import { decodeText, parseJsonText } from "./decode";
+import type { History } from "./history";
+import { isStepFile, readStepFile } from "./step-files";
+import { readTranscript } from "./transcript";
+
+function tryParse(text: string): { value?: unknown; error?: Error } {
+  try {
+    return { value: parseJsonText(text) };
+  } catch (error) {
+    return { error: error as Error };
+  }
+}
+
+/** Tells the format by content. `folder` is the name of the file's folder, which names a step file's run. */
+export function readHistory(bytes: Uint8Array, folder: string): History {
+  const text = decodeText(bytes).trimStart();
+  if (!text) throw new Error("It is empty.");
+  const firstLine = tryParse(text.split("\n", 1)[0] ?? "").value;
+  if (isJsonObject(firstLine) && typeof firstLine.type === "string" && !isStepFile(firstLine))
+    return readTranscript(text);
+
+  const { value, error } = tryParse(text);
+  if (error) throw new Error(`It is not whole JSON; it may be half-written. ${error.message}`);
+  if (isJsonObject(value) && isStepFile(value)) return readStepFile(value, folder);
+  throw new Error("It is neither a step file nor a Claude Code transcript.");
+}

@@ -1,0 +1,104 @@
+import { Timestamp } from "@/lib/contract/fields";
+import type { ImportedAttempt, ImportedCall } from "@/lib/contract/imports";
+import { isJsonObject, type JsonObject } from "@/lib/contract/json";
+import type { History } from "./history";
+import { blocksOf, parseJsonLines, promptOf, stringOr, textOf } from "./transcript-lines";
+
+type Turn = {
+  id: string;
+  prompt: string;
+  startedAt?: string;
+  plan?: string;
+  firstWords?: string;
+  lastWords?: string;
+  lastActiveAt?: string;
+  answered: boolean;
+  tools: Set<string>;
+};
+
+/** The plan that a call spells out, if it is one of the planning tools. */
+function planIn(tool: string, args: unknown): string | undefined {
+  if (!isJsonObject(args)) return undefined;
+  if (tool === "ExitPlanMode") return stringOr(args.plan);
+  if (tool !== "TodoWrite") return undefined;
+  return stringOr(
+    blocksOf(Array.isArray(args.todos) ? args.todos : [])
+      .map((todo) => `- ${stringOr(todo.content) ?? ""}`)
+      .join("\n"),
+  );
+}
+
+function toAttempt(turn: Turn): ImportedAttempt {
+  const step_id = turn.id;
+  const interpretation = turn.plan ?? turn.firstWords ?? null;
+  const pre = { step_id, instruction: turn.prompt, interpretation, timestamp: turn.startedAt };
+  const report = { actual_output: turn.lastWords ?? "", met_commitment: null, tools_used: [...turn.tools] };
+  return { step_id, pre, post: turn.answered ? { step_id, ...report, timestamp: turn.lastActiveAt } : undefined };
+}
+
+/** Each real prompt starts a step; everything until the next one is its work. */
+export function readTranscript(text: string): History {
+  const { lines, warnings } = parseJsonLines(text);
+  const turns: Turn[] = [];
+  const calls = new Map<string, ImportedCall>();
+  let unansweredCommand: Turn | undefined;
+
+  function readUser(line: JsonObject, content: unknown, at?: string) {
+    for (const block of blocksOf(content)) {
+      const call = block.type === "tool_result" && calls.get(stringOr(block.tool_use_id) ?? "");
+      if (call) Object.assign(call, { success: block.is_error !== true, output: textOf(block.content) });
+    }
+    if (textOf(content).startsWith("<local-command-stdout>")) unansweredCommand = undefined;
+    const prompt = promptOf(line, content);
+    if (!prompt) return;
+    const id = stringOr(line.uuid) ?? `prompt-${turns.length + 1}`;
+    const turn = { id, prompt: prompt.text, startedAt: at, answered: false, tools: new Set<string>() };
+    unansweredCommand = prompt.isCommand ? turn : undefined;
+    if (!prompt.isCommand) turns.push(turn);
+  }
+
+  function readAssistant(line: JsonObject, content: unknown, at?: string) {
+    if (unansweredCommand) turns.push(unansweredCommand);
+    unansweredCommand = undefined;
+    const turn = turns.at(-1);
+    if (turn) Object.assign(turn, { answered: true, lastActiveAt: at ?? turn.lastActiveAt });
+    const own = line.isSidechain ? undefined : turn;
+    const words = textOf(content);
+    if (own && words) Object.assign(own, { firstWords: own.firstWords ?? words, lastWords: words });
+
+    for (const block of blocksOf(content)) {
+      const [id, tool] = [stringOr(block.id), stringOr(block.name)];
+      if (block.type !== "tool_use" || !id || !tool || calls.has(id)) continue;
+      const source_agent = line.isSidechain ? "Sub-agent" : undefined;
+      calls.set(id, {
+        call_id: id,
+        step_id: turn?.id,
+        tool,
+        args: block.input ?? {},
+        source_agent,
+        cwd: stringOr(line.cwd),
+        timestamp: at,
+      });
+      turn?.tools.add(tool);
+      // A plan put to the person outranks a to-do list, whichever came first.
+      if (own && (tool === "ExitPlanMode" || !own.plan)) own.plan = planIn(tool, block.input) ?? own.plan;
+    }
+  }
+
+  for (const line of lines) {
+    const { message } = line;
+    // The host writes its own notices under the model "<synthetic>".
+    if (!isJsonObject(message) || message.model === "<synthetic>") continue;
+    const at = Timestamp.safeParse(line.timestamp).data;
+    if (line.type === "user") readUser(line, message.content, at);
+    else if (line.type === "assistant") readAssistant(line, message.content, at);
+  }
+
+  const first = (field: string) => lines.map((line) => stringOr(line[field])).find(Boolean);
+  const runId = first("sessionId");
+  if (!runId && turns.length + calls.size === 0 && !lines.some((line) => line.type === "summary")) {
+    throw new Error("It is JSON Lines, but not a Claude Code transcript.");
+  }
+  const details = { agent: "Claude Code", goal: turns[0]?.prompt, workspace: first("cwd") };
+  return { source: "transcript", runId, details, attempts: turns.map(toAttempt), calls: [...calls.values()], warnings };
+}

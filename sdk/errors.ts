@@ -1,0 +1,32 @@
+import type { Review } from "./types.ts";
+
+/**
+ * `code` is the server's, or one of the SDK's own: `unreachable`, `unreadable_reply`, `not_configured`,
+ * `attempts_exhausted`, `output_not_kept`, `stopped`.
+ */
+export class HoldpointError extends Error {
+  override name = "HoldpointError";
+
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly details: { status?: number; review?: Review; cause?: unknown } = {},
+  ) {
+    super(message, details.cause === undefined ? undefined : { cause: details.cause });
+  }
+}
+
+/** The agent must not go on: a person stopped it, nobody answered in time, or its run has ended. */
+export class StoppedError extends HoldpointError {
+  override name = "StoppedError";
+
+  constructor(review: Review | null, message = "The run was stopped. Do no more work.") {
+    super("stopped", (review?.outcome === "proceed" ? null : review?.message) ?? message, {
+      review: review ?? undefined,
+    });
+  }
+}
+
+export function hasCode(error: unknown, code: string): error is HoldpointError {
+  return error instanceof HoldpointError && error.code === code;
+}

@@ -1,0 +1,29 @@
+import { Reviews } from "./reviews.ts";
+import { Run } from "./run.ts";
+import { type ConnectionOptions, segment, Transport } from "./transport.ts";
+import type { CallOptions, RunInfo, RunOptions } from "./types.ts";
+
+export { HoldpointError, StoppedError } from "./errors.ts";
+export type { Reviews, SettledReview, WaitOptions } from "./reviews.ts";
+export type { Run } from "./run.ts";
+export type { AttemptContext, CommitmentSource, StepOptions, Work } from "./step.ts";
+export type { ConnectionOptions } from "./transport.ts";
+export type * from "./types.ts";
+
+export class Holdpoint {
+  readonly reviews: Reviews;
+  readonly #transport: Transport;
+
+  constructor(options: ConnectionOptions = {}) {
+    this.#transport = new Transport(options);
+    this.reviews = new Reviews(this.#transport);
+  }
+
+  /** Starts a run, or picks up the one with this id. */
+  async run(id: string, details: RunOptions = {}, { signal }: CallOptions = {}): Promise<Run> {
+    return new Run(
+      this.#transport,
+      await this.#transport.request<RunInfo>("PUT", `/runs/${segment(id)}`, { body: details, signal }),
+    );
+  }
+}

@@ -1,0 +1,100 @@
+import { hasCode, StoppedError } from "./errors.ts";
+import { Reviews, type WaitOptions } from "./reviews.ts";
+import { shortenOutput } from "./shorten.ts";
+import { type CommitmentSource, type StepOptions, superviseStep, type Work } from "./step.ts";
+import { segment, type Transport } from "./transport.ts";
+import type { CallOptions, Commitment, Page, Question, Review, RunInfo, Step, StoredReport } from "./types.ts";
+
+type OfAttempt = { step_id: string; attempt: number };
+
+export class Run {
+  readonly reviews: Reviews;
+  readonly id: string;
+  /** The run's page in the dashboard. */
+  readonly url: string;
+  readonly #transport: Transport;
+
+  constructor(transport: Transport, info: Pick<RunInfo, "id" | "url">) {
+    this.#transport = transport;
+    this.reviews = new Reviews(transport);
+    this.id = info.id;
+    this.url = info.url;
+  }
+
+  #send<Result>(method: string, path: string, body: unknown, { signal }: CallOptions): Promise<Result> {
+    return this.#transport.request(method, `/runs/${segment(this.id)}${path}`, { body, signal });
+  }
+
+  /**
+   * Commits, does the work, reports it, and waits if a person must look. On a reorient it does the work again with
+   * the correction. Resolves to the accepted attempt's `actual_output`; anything else throws.
+   */
+  step<Output>(commitment: CommitmentSource, work: Work<Output>, options: StepOptions = {}): Promise<Output> {
+    return superviseStep(this, commitment, work, { ...options, signal: this.#transport.signalFor(options) });
+  }
+
+  /** Asks a person, and resolves to one list of answers for each question. Throws `StoppedError` without an answer. */
+  async ask(
+    request: { request_id: string; questions: Question[]; timeout_seconds?: number },
+    options: WaitOptions = {},
+  ): Promise<{ answers: string[][]; note: string | null; message: string }> {
+    const review = await this.reviews.wait(await this.#send<Review>("POST", "/questions", request, options), options);
+    if (review.outcome !== "proceed") throw new StoppedError(review);
+    const answers = review.decision?.answers ?? request.questions.map(() => []);
+    return { answers, note: review.decision?.note ?? null, message: review.message ?? "" };
+  }
+
+  end(status: "completed" | "failed" | "aborted" = "completed", options: CallOptions = {}): Promise<RunInfo> {
+    return this.#send("POST", "/end", { status }, options);
+  }
+
+  info(options: CallOptions = {}): Promise<RunInfo> {
+    return this.#send("GET", "", undefined, options);
+  }
+
+  pre(commitment: Commitment & OfAttempt, options: CallOptions = {}): Promise<Step> {
+    return this.#send("POST", "/steps/pre", commitment, options);
+  }
+
+  post(report: StoredReport & OfAttempt & { timeout_seconds?: number }, options: CallOptions = {}): Promise<Step> {
+    const { output, cut } = shortenOutput(report.actual_output);
+    return this.#send(
+      "POST",
+      "/steps/post",
+      { ...report, actual_output: output, output_cut: cut || undefined },
+      options,
+    );
+  }
+
+  reconcile(
+    findings: OfAttempt & { triggers: string[]; supervise: boolean },
+    options: CallOptions = {},
+  ): Promise<Step> {
+    return this.#send("POST", "/steps/reconcile", findings, options);
+  }
+
+  supervise(
+    verdict: OfAttempt & { verdict: "CONTINUE" | "REORIENT" | "PAUSE"; correction?: string; question?: string },
+    options: CallOptions = {},
+  ): Promise<Step> {
+    return this.#send("POST", "/steps/supervise", verdict, options);
+  }
+
+  /** The step's latest attempt, or the one asked for. `null` if there is none. */
+  async getStep(stepId: string, options: CallOptions & { attempt?: number } = {}): Promise<Step | null> {
+    const path = `/steps/${segment(stepId)}${options.attempt ? `?attempt=${options.attempt}` : ""}`;
+    return this.#send<Step>("GET", path, undefined, options).catch((error) => {
+      if (hasCode(error, "not_found")) return null;
+      throw error;
+    });
+  }
+
+  /** Every attempt, oldest first. */
+  async *trail(options: CallOptions = {}): AsyncGenerator<Step> {
+    for (let cursor: string | null = ""; cursor !== null; ) {
+      const page: Page<Step> = await this.#send("GET", `/trail?cursor=${cursor}`, undefined, options);
+      yield* page.items;
+      cursor = page.next_cursor ?? null;
+    }
+  }
+}

@@ -1,0 +1,17 @@
+import { stringify } from "./json.ts";
+
+/** Leaves room for the rest of a body under the server's 8 MiB. */
+const MAX_OUTPUT_BYTES = 7 * 1024 * 1024;
+/** JSON may need six bytes for one character. */
+const KEPT_AT_EACH_END = 256 * 1024;
+
+/** An output that would not fit a request, as its head and tail. Losing its middle beats losing the record. */
+export function shortenOutput(output: unknown, maxBytes = MAX_OUTPUT_BYTES): { output: unknown; cut: boolean } {
+  const json = stringify(output ?? null);
+  const text = typeof output === "string" ? output : json;
+  if (Buffer.byteLength(json) <= maxBytes) return { output: output ?? null, cut: false };
+  const kept = Math.min(KEPT_AT_EACH_END, Math.floor(maxBytes / 14));
+  const head = text.slice(0, kept).replace(/[\ud800-\udbff]$/, "");
+  const tail = text.slice(-kept).replace(/^[\udc00-\udfff]/, "");
+  return { output: `${head}\n[… ${text.length - head.length - tail.length} characters cut …]\n${tail}`, cut: true };
+}

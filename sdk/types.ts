@@ -1,0 +1,98 @@
+export type Outcome = "proceed" | "revise" | "stop";
+export type Mode = "unsupervised" | "supervised" | "human";
+
+export type Page<Item> = { items: Item[]; next_cursor: string | null };
+
+export type CallOptions = { signal?: AbortSignal };
+
+export type RunOptions = {
+  agent?: string;
+  goal?: string;
+  mode?: Mode;
+  workspace?: string;
+  task_url?: string;
+  on_behalf_of?: string;
+};
+
+export type RunInfo = {
+  id: string;
+  url: string;
+  status: "running" | "completed" | "failed" | "aborted" | "stopped";
+  paused: boolean;
+  imported: boolean;
+  mode: Mode;
+};
+
+/** What the agent understood, and what it will do. */
+export type Commitment = {
+  step_id: string;
+  instruction: string;
+  interpretation: string | null;
+  step_type?: string;
+  scope_in?: string[];
+  scope_out?: string[];
+  approach?: string;
+  tools_planned?: string[];
+  predicted_output?: string;
+  confidence?: string;
+  assumptions?: string[];
+  metadata?: Record<string, unknown>;
+  /** Wait for a person to approve the plan before the work starts. */
+  hold?: boolean;
+  /** How long people have to answer a review of this step. An hour by default. */
+  timeout_seconds?: number;
+};
+
+/** What the agent did. */
+export type Report<Output = unknown> = {
+  actual_output: Output;
+  met_commitment: boolean | null;
+  tools_used?: string[];
+  deviations?: string[];
+  concerns?: string[];
+  unexpected?: string[];
+  decisions?: { choice: string; reason: string }[];
+  interpretation?: string;
+};
+
+export type StoredReport = Report & { error?: string; output_cut?: boolean };
+
+export type Review = {
+  id: string;
+  url: string;
+  kind: string;
+  status: "pending" | "decided" | "expired" | "withdrawn";
+  run_id: string;
+  title: string;
+  reasons: string[];
+  risk: string;
+  actions: string[];
+  request: Record<string, unknown>;
+  deadline: string;
+  outcome: Outcome | null;
+  /** What to tell the model. */
+  message: string | null;
+  decision: {
+    action: string;
+    note: string | null;
+    edits: Record<string, unknown> | null;
+    answers: string[][] | null;
+    decided_by: { type: string; name: string };
+    decided_at: string;
+  } | null;
+};
+
+export type Step = {
+  step_id: string;
+  attempt: number;
+  /** `null` while the review is pending. */
+  outcome: Outcome | null;
+  pre: Commitment | null;
+  post: StoredReport | null;
+  reconcile: { triggers: string[]; supervise: boolean } | null;
+  supervise: { verdict: string; correction: string | null; question: string | null } | null;
+  reported: { reconcile: Record<string, unknown> | null; supervise: Record<string, unknown> | null };
+  review: Review | null;
+};
+
+export type Question = { text: string; options?: string[]; multiple?: boolean };
