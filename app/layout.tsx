@@ -1,0 +1,19 @@
+import { GeistMono } from "geist/font/mono";
+import { GeistSans } from "geist/font/sans";
+import type { Metadata, Viewport } from "next";
+import type { ReactNode } from "react";
+import "./globals.css";
+
+// Every page depends on who asks, and a build must not open the database.
+export const dynamic = "force-dynamic";
+
+export const metadata: Metadata = { robots: { index: false } };
+export const viewport: Viewport = { interactiveWidget: "resizes-content" };
+
+export default function RootLayout({ children }: { children: ReactNode }) {
+  return (
+    <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`}>
+      <body>{children}</body>
+    </html>
+  );
+}

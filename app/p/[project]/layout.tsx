@@ -1,0 +1,34 @@
+import type { ReactNode } from "react";
+import { enterPage, type PageProps, signedInPerson } from "@/app/_server/page";
+import { loaded, Preload } from "@/app/_server/preload";
+import { Providers } from "@/components/shell/providers";
+import { Shell } from "@/components/shell/shell";
+import { resources } from "@/lib/client/resources";
+import { getOverview } from "@/lib/server/projects/get-overview";
+import { listProjects } from "@/lib/server/projects/list-projects";
+import { runtime } from "@/lib/server/runtime";
+import * as shellActions from "./actions";
+import * as reviewActions from "./reviews/actions";
+import * as runActions from "./runs/actions";
+import * as settingsActions from "./settings/actions";
+
+export default async function ProjectLayout({ params, children }: Pick<PageProps, "params"> & { children: ReactNode }) {
+  const actor = await enterPage((await params).project);
+  const person = await signedInPerson();
+  const [{ items: projects }, overview] = await Promise.all([listProjects(person), getOverview(actor)]);
+  const { slug, name } = actor.project;
+  const viewer = {
+    person: { id: person.id, name: person.name, isAdmin: person.isAdmin },
+    project: { slug, name, role: actor.type === "person" ? actor.role : "viewer" },
+    projects,
+    publicUrl: runtime().publicUrl,
+    renderedAt: Date.now(),
+  };
+  return (
+    <Providers viewer={viewer} actions={{ ...shellActions, ...reviewActions, ...runActions, ...settingsActions }}>
+      <Preload entries={[loaded(slug, resources.overview(), overview)]}>
+        <Shell>{children}</Shell>
+      </Preload>
+    </Providers>
+  );
+}

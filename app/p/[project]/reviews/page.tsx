@@ -1,0 +1,26 @@
+import { enterPage, orNotFound, type PageProps } from "@/app/_server/page";
+import { loaded, Preload } from "@/app/_server/preload";
+import { QueueScreen } from "@/components/queue/queue-screen";
+import { readQueueFilter, resources } from "@/lib/client/resources";
+import { ReviewId, ReviewQuery } from "@/lib/contract/reviews";
+import { getCard } from "@/lib/server/reviews/get-card";
+import { listReviewSummaries } from "@/lib/server/reviews/list-reviews";
+
+export default async function QueuePage({ params, searchParams }: PageProps) {
+  const [{ project }, query] = await Promise.all([params, searchParams]);
+  const actor = await enterPage(project);
+  const filter = readQueueFilter((name) => query[name]);
+  const parsed = ReviewQuery.safeParse(filter).data;
+  const page = parsed && (await listReviewSummaries(actor, parsed));
+  const selected = query.review ? ReviewId.catch("rev_none").parse(query.review) : page?.items[0]?.id;
+  const card = selected && (await orNotFound(getCard(actor, selected)));
+  const entries = [
+    ...(page ? [loaded(project, resources.queue(filter), page)] : []),
+    ...(card ? [loaded(project, resources.card(card.review.id), card)] : []),
+  ];
+  return (
+    <Preload entries={entries}>
+      <QueueScreen />
+    </Preload>
+  );
+}

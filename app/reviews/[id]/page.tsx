@@ -1,0 +1,10 @@
+import { notFound, redirect } from "next/navigation";
+import { type PageProps, signedInPerson } from "@/app/_server/page";
+import { paths } from "@/lib/contract/paths";
+import { projectOfReview } from "@/lib/server/access/enter-project";
+
+export default async function ReviewLink({ params }: PageProps<{ id: string }>) {
+  const { id } = await params;
+  const project = (await projectOfReview(await signedInPerson(), id)) ?? notFound();
+  redirect(paths.reviewInQueue(project, id));
+}

@@ -1,0 +1,21 @@
+"use server";
+
+import { cookies } from "next/headers";
+import { redirect } from "next/navigation";
+import { RETURN_COOKIE, safeReturnPath } from "@/lib/contract/paths";
+import { isProblem } from "@/lib/contract/problem";
+import { redeemLoginLink } from "@/lib/server/people/login-links";
+import { sessionCookie } from "@/lib/server/people/sessions";
+
+export async function signInWithLink(form: FormData): Promise<void> {
+  const session = await redeemLoginLink(String(form.get("token"))).catch((error) => {
+    if (isProblem(error)) redirect("/sign-in?spent=1");
+    throw error;
+  });
+  const jar = await cookies();
+  const { name, options } = sessionCookie();
+  jar.set(name, session.token, { ...options, expires: session.expires });
+  const returnTo = safeReturnPath(jar.get(RETURN_COOKIE)?.value);
+  jar.delete(RETURN_COOKIE);
+  redirect(returnTo);
+}

@@ -1,0 +1,51 @@
+"use client";
+
+import { Archive, CircleCheck, SearchX } from "lucide-react";
+import Link from "next/link";
+import { useState } from "react";
+import { Ago } from "@/components/text/time";
+import { Button } from "@/components/ui/button";
+import { Empty } from "@/components/ui/states";
+import { useResource } from "@/lib/client/api";
+import { type QueueFilter, resources } from "@/lib/client/resources";
+import { setParams } from "@/lib/client/url-state";
+import { useProject } from "@/lib/client/viewer";
+import { paths } from "@/lib/contract/paths";
+import { plural } from "@/lib/contract/text";
+import { DemoButton, FirstAgent } from "./first-agent";
+
+export function EmptyQueue({ filter }: { filter: QueueFilter }) {
+  const project = useProject();
+  const overview = useResource(resources.overview()).data;
+  // Someone who has made a key here stays to see its first call arrive.
+  const [connecting, setConnecting] = useState(false);
+  if (!overview) return null;
+
+  if (filter.q || filter.kind || filter.agent || filter.risk) {
+    return (
+      <Empty icon={SearchX} title="No reviews match">
+        <Button onClick={() => setParams({ q: null, kind: null, agent: null, risk: null })}>Clear filters</Button>
+      </Empty>
+    );
+  }
+  if (filter.status === "closed") {
+    return (
+      <Empty icon={Archive} title="Nothing decided yet">
+        Reviews that are decided, expired or withdrawn are kept here.
+      </Empty>
+    );
+  }
+  if (!overview.last_report_at || connecting)
+    return <FirstAgent lastReportAt={overview.last_report_at} onKey={() => setConnecting(true)} />;
+  return (
+    <Empty icon={CircleCheck} title="Nothing needs you">
+      <p>
+        <Link href={paths.runs(project)} className="link">
+          {plural(overview.active_runs, "active run")}
+        </Link>
+        . An agent last reported <Ago at={overview.last_report_at} />.
+      </p>
+      <DemoButton variant="quiet" />
+    </Empty>
+  );
+}

@@ -1,0 +1,66 @@
+"use client";
+
+import clsx from "clsx";
+import { memo, useEffect, useRef } from "react";
+import { Delivery } from "@/components/review/delivery";
+import { ReviewStatus, RiskStatus } from "@/components/review/looks";
+import { Ago, Since } from "@/components/text/time";
+import { paths } from "@/lib/contract/paths";
+import type { ReviewSummary } from "@/lib/contract/reviews";
+import { describeReasons } from "@/lib/contract/wording";
+
+type Props = {
+  review: ReviewSummary;
+  selected: boolean /** It closed while it stood among waiting ones. */;
+  dimmed: boolean;
+  onSelect(id: string): void;
+};
+
+export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSelect }: Props) {
+  const row = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (selected) row.current?.scrollIntoView({ block: "nearest" });
+  }, [selected]);
+  return (
+    <li ref={row} className="border-b">
+      <a
+        href={paths.review(review.id)}
+        aria-current={selected || undefined}
+        onClick={(event) => {
+          if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+          event.preventDefault();
+          onSelect(review.id);
+        }}
+        className={clsx(
+          "flex h-14 flex-col justify-center gap-1 px-4 -outline-offset-2!",
+          selected ? "lg:bg-fill lg:shadow-[inset_2px_0_var(--color-ink)]" : "hover:bg-panel",
+        )}
+      >
+        <span className="flex items-baseline gap-3">
+          <span className={clsx("flex-1 truncate text-sm", dimmed ? "text-muted" : "font-medium")}>{review.title}</span>
+          <span className="text-muted text-xs">
+            {review.closed_at ? <Ago at={review.closed_at} /> : <Since at={review.created_at} />}
+          </span>
+        </span>
+        <span className="flex items-center gap-2 text-muted text-xs">
+          {review.status === "pending" ? (
+            <>
+              {review.risk === "high" && <RiskStatus risk={review.risk} />}
+              <span className="flex-1 truncate">{describeReasons(review.reasons)}</span>
+              <span className="max-w-1/4 truncate">{review.agent}</span>
+            </>
+          ) : (
+            <>
+              <ReviewStatus review={review} className="mr-auto" />
+              {dimmed || !review.collected_at ? (
+                <Delivery review={review} />
+              ) : (
+                <span className="max-w-1/3 truncate">{review.agent}</span>
+              )}
+            </>
+          )}
+        </span>
+      </a>
+    </li>
+  );
+});

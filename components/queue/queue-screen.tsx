@@ -1,0 +1,96 @@
+"use client";
+
+import clsx from "clsx";
+import { useSearchParams } from "next/navigation";
+import { useCallback, useRef, useState } from "react";
+import { ReviewPane } from "@/components/review/review-pane";
+import { Pending, ShowMore } from "@/components/ui/states";
+import { useResource } from "@/lib/client/api";
+import { useHotkeys } from "@/lib/client/hotkeys";
+import { readQueueFilter, resources } from "@/lib/client/resources";
+import { setParams } from "@/lib/client/url-state";
+import { EmptyQueue } from "./empty-queue";
+import { QueueRow } from "./queue-row";
+import { QueueToolbar } from "./queue-toolbar";
+import { useSteadyRows } from "./use-steady-rows";
+
+/** Whether list and card stand side by side. The same width as the `lg:` classes below. */
+const isWide = () => matchMedia("(min-width: 64rem)").matches;
+
+export function QueueScreen() {
+  const params = useSearchParams();
+  const filter = readQueueFilter((name) => params.get(name));
+  const { query, rows, arrivals, showArrivals } = useSteadyRows(filter);
+
+  // Without a review in the address, a wide screen opens the row that was first when the list appeared, and stays on it.
+  const listKey = JSON.stringify(filter);
+  const [first, setFirst] = useState<{ listKey: string; id: string }>();
+  if (rows?.[0] && first?.listKey !== listKey) setFirst({ listKey, id: rows[0].id });
+  const opened = params.get("review");
+  const selected = opened ?? (first?.listKey === listKey ? first.id : undefined);
+
+  const select = useCallback((review: string) => setParams({ review }, isWide() ? "replace" : "push"), []);
+  const index = rows?.findIndex(({ id }) => id === selected) ?? -1;
+  const others = rows ? [...rows.slice(index + 1), ...rows.slice(0, Math.max(index, 0)), ...arrivals] : [];
+  const next = others.find(({ id, status }) => status === "pending" && id !== selected);
+  useResource(resources.card(next?.id ?? ""), { enabled: next !== undefined });
+
+  function openNext() {
+    if (!next) return;
+    if (arrivals.includes(next)) showArrivals();
+    select(next.id);
+  }
+  const move = (by: number) => {
+    const row = rows?.[Math.max(index + by, 0)];
+    if (row) select(row.id);
+    else if (rows?.[index]?.status !== "pending") openNext();
+  };
+  useHotkeys({ j: () => move(1), k: () => move(-1) });
+
+  // A send can finish after the person has moved on by themselves, and must not move them again.
+  const afterDecision = useRef((_id: string) => {});
+  afterDecision.current = (id) => id === selected && isWide() && openNext();
+
+  return (
+    <div className="flex min-h-0 flex-1 flex-col lg:flex-row" data-review-open={opened ? "" : undefined}>
+      <section
+        aria-label="Queue"
+        className={clsx(
+          "min-h-0 min-w-0 flex-col lg:flex lg:w-88 lg:flex-none lg:border-r xl:w-96",
+          opened ? "hidden" : "flex",
+        )}
+      >
+        <QueueToolbar filter={filter} arrivals={arrivals.length} onShowArrivals={showArrivals} />
+        <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
+          {!rows && <Pending query={query} />}
+          <ul className="empty:hidden">
+            {rows?.map((review) => (
+              <QueueRow
+                key={review.id}
+                review={review}
+                selected={review.id === selected}
+                dimmed={filter.status === "pending" && review.status !== "pending"}
+                onSelect={select}
+              />
+            ))}
+          </ul>
+          <ShowMore query={query} />
+        </div>
+      </section>
+      <div className={clsx("min-h-0 min-w-0 flex-1 flex-col lg:flex", opened || !selected ? "flex" : "hidden")}>
+        {selected ? (
+          <ReviewPane
+            key={selected}
+            id={selected}
+            onBack={() => setParams({ review: null })}
+            onDecided={(id) => afterDecision.current(id)}
+            onOpen={select}
+            onNext={next && openNext}
+          />
+        ) : (
+          rows && <EmptyQueue filter={filter} />
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+"use client";
+
+import clsx from "clsx";
+import { ArrowUp } from "lucide-react";
+import { useRef } from "react";
+import { Button } from "@/components/ui/button";
+import { SearchInput, Select } from "@/components/ui/fields";
+import { Kbd } from "@/components/ui/kbd";
+import { useResource } from "@/lib/client/api";
+import { useHotkeys } from "@/lib/client/hotkeys";
+import { type QueueFilter, resources } from "@/lib/client/resources";
+import { setParams, useSettledText } from "@/lib/client/url-state";
+import { KIND_TEXT, RISK_TEXT } from "@/lib/contract/wording";
+
+type Props = { filter: QueueFilter; arrivals: number; onShowArrivals(): void };
+
+/** A new filter makes a new list, whose first row is then selected. */
+const setFilter = (changes: Record<string, string | null>) => setParams({ ...changes, review: null });
+
+export function QueueToolbar({ filter, arrivals, onShowArrivals }: Props) {
+  const overview = useResource(resources.overview()).data;
+  const search = useRef<HTMLInputElement>(null);
+  const [text, setText] = useSettledText(filter.q ?? "", (q) => setFilter({ q }));
+  useHotkeys({ "/": () => search.current?.select(), ".": arrivals > 0 ? onShowArrivals : undefined });
+
+  const agents = [...new Set([...(overview?.agents ?? []), ...(filter.agent ? [filter.agent] : [])])];
+  const tab = (label: string, status: QueueFilter["status"], count?: number) => (
+    <Button
+      variant="quiet"
+      aria-pressed={filter.status === status}
+      className={clsx(filter.status === status && "bg-fill text-ink!")}
+      onClick={() => setFilter({ tab: status === "closed" ? "decided" : null })}
+    >
+      {label}
+      {Boolean(count) && <span className="text-muted">{count}</span>}
+    </Button>
+  );
+  return (
+    <div className="shrink-0 border-b">
+      <div className="flex h-12 items-center gap-1 border-b px-3">
+        <h1 className="sr-only">Reviews</h1>
+        {tab("Waiting", "pending", overview?.waiting)}
+        {tab("Decided", "closed")}
+        <div aria-live="polite" className="ml-auto">
+          {arrivals > 0 && (
+            <Button onClick={onShowArrivals} className="border-[transparent]! bg-amber-tint! text-amber">
+              <ArrowUp className="size-3.5" />
+              {arrivals} new <Kbd>.</Kbd>
+            </Button>
+          )}
+        </div>
+      </div>
+      <div className="grid grid-cols-3 gap-1.5 p-3">
+        <SearchInput
+          ref={search}
+          aria-label="Search reviews"
+          placeholder="Search"
+          hotkey="/"
+          className="col-span-3"
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+        />
+        <Select
+          aria-label="Kind"
+          none="Any kind"
+          value={filter.kind}
+          options={KIND_TEXT}
+          onChange={(kind) => setFilter({ kind })}
+        />
+        <Select
+          aria-label="Agent"
+          none="Any agent"
+          value={filter.agent}
+          options={agents.map((agent) => [agent, agent])}
+          onChange={(agent) => setFilter({ agent })}
+        />
+        <Select
+          aria-label="Risk"
+          none="Any risk"
+          value={filter.risk}
+          options={RISK_TEXT}
+          onChange={(risk) => setFilter({ risk })}
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+"use client";
+
+import { CheckCheck, Send, TriangleAlert } from "lucide-react";
+import { Status } from "@/components/ui/status";
+import { useByClock } from "@/lib/client/clock";
+import type { ReviewSummary } from "@/lib/contract/reviews";
+import { describeUncollected } from "@/lib/contract/wording";
+
+/** A waiting agent collects within milliseconds, and one that is reconnecting within seconds. */
+const PATIENCE_MS = 10_000;
+
+/** Deciding and being heard are separate facts. */
+export function Delivery({ review: { decision, collected_at } }: { review: ReviewSummary }) {
+  const overdue = useByClock((now) => decision !== null && now - Date.parse(decision.decided_at) > PATIENCE_MS);
+  if (!decision) return null;
+  if (collected_at)
+    return (
+      <Status tone="grey" icon={CheckCheck}>
+        Agent picked this up
+      </Status>
+    );
+  if (overdue)
+    return (
+      <Status tone="amber" icon={TriangleAlert}>
+        {describeUncollected(decision.action)}
+      </Status>
+    );
+  return (
+    <Status tone="grey" icon={Send}>
+      Sent
+    </Status>
+  );
+}

@@ -1,0 +1,7 @@
+import type { ReviewKind } from "@/lib/contract/reviews";
+import type { KindView } from "./kind";
+import { plan } from "./plan";
+import { question } from "./question";
+import { step } from "./step";
+
+export const KIND_VIEWS: Record<ReviewKind, KindView> = { step, plan, question };

@@ -1,0 +1,37 @@
+import type { ComponentType } from "react";
+import type { Draft } from "@/lib/client/draft";
+import type { Action, DecisionInput } from "@/lib/contract/reviews";
+import type { Card } from "@/lib/contract/timeline";
+
+export type Choice = {
+  action: Action;
+  /** 1 goes on, 2 sends back, 3 stops, on every kind of card. */
+  key: "1" | "2" | "3";
+  label: string;
+  consequence: string;
+  /** What the person must still supply, if anything. */
+  missing?(draft: Draft, card: Card): string | undefined;
+  /** What is sent besides the action and the note. */
+  extras?(draft: Draft, card: Card): Partial<DecisionInput>;
+};
+
+export type BodyProps = {
+  card: Card;
+  draft: Draft;
+  /** Absent when the card can no longer be answered, or not by this person. */
+  onChange?: (changes: Partial<Draft>) => void;
+};
+
+/** The browser's half of a review kind. */
+export type KindView = {
+  question(card: Card): string;
+  Body: ComponentType<BodyProps>;
+  choices: Choice[];
+};
+
+export const STOP: Choice = {
+  action: "stop",
+  key: "3",
+  label: "Stop run",
+  consequence: "Ends the run. Only a person can reopen it.",
+};

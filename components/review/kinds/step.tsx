@@ -1,0 +1,32 @@
+import { Evidence } from "@/components/step/evidence";
+import { type BodyProps, type KindView, STOP } from "./kind";
+
+/** The heading quotes the instruction, so the body repeats it only when the heading could not hold all of it. */
+export function AttemptBody({ card: { attempt, review } }: BodyProps) {
+  if (!attempt) throw new Error("A review of a step has no attempt.");
+  const quoted = attempt.pre?.instruction.text.trim() === review.title;
+  return <Evidence attempt={attempt} whole={review.kind === "plan"} hideInstruction={quoted} />;
+}
+
+export const quote = (title: string) => `“${title.replace(/[.。]$/, "")}”`;
+
+export const step: KindView = {
+  question: ({ review }) => `Go on after ${quote(review.title)}?`,
+  Body: AttemptBody,
+  choices: [
+    {
+      action: "continue",
+      key: "1",
+      label: "Continue",
+      consequence: "Accepts this result. The agent goes on to its next step.",
+    },
+    {
+      action: "reorient",
+      key: "2",
+      label: "Reorient",
+      consequence: "The agent tries this step again, with your note as its correction.",
+      missing: ({ note }) => (note.trim() ? undefined : "Write what the agent should do differently."),
+    },
+    STOP,
+  ],
+};

@@ -1,0 +1,38 @@
+import { Ban, Check, CircleSlash, Clock, Hand, OctagonAlert, SignalLow, SignalMedium, Undo2 } from "lucide-react";
+import { type Look, Status } from "@/components/ui/status";
+import type { Outcome, ReviewSummary, Risk } from "@/lib/contract/reviews";
+import { describeStatus, RISK_TEXT } from "@/lib/contract/wording";
+
+const RISK_LOOKS: Record<Risk, Look> = {
+  high: { tone: "red", icon: OctagonAlert },
+  medium: { tone: "grey", icon: SignalMedium },
+  low: { tone: "grey", icon: SignalLow },
+};
+
+export function RiskStatus({ risk }: { risk: Risk }) {
+  return (
+    <Status {...RISK_LOOKS[risk]} className="shrink-0">
+      {RISK_TEXT[risk]}
+    </Status>
+  );
+}
+
+const OUTCOME_LOOKS: Record<Outcome, Look> = {
+  proceed: { tone: "green", icon: Check },
+  revise: { tone: "violet", icon: Undo2 },
+  stop: { tone: "red", icon: Ban },
+};
+
+export function lookOf({ status, outcome }: ReviewSummary): Look {
+  if (status === "expired") return { tone: "grey", icon: Clock };
+  if (status === "withdrawn") return { tone: "grey", icon: CircleSlash };
+  return outcome ? OUTCOME_LOOKS[outcome] : { tone: "amber", icon: Hand };
+}
+
+export function ReviewStatus({ review, className }: { review: ReviewSummary; className?: string }) {
+  return (
+    <Status {...lookOf(review)} className={className}>
+      {describeStatus(review)}
+    </Status>
+  );
+}

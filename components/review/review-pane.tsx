@@ -1,0 +1,132 @@
+"use client";
+
+import { Eye, SearchX, TriangleAlert } from "lucide-react";
+import { stepLabel } from "@/components/step/looks";
+import { AgentText } from "@/components/text/agent-text";
+import { ErrorBoundary } from "@/components/ui/error-boundary";
+import { Labelled } from "@/components/ui/page";
+import { Empty, Pending } from "@/components/ui/states";
+import { Notice } from "@/components/ui/status";
+import { useAction } from "@/lib/client/actions";
+import { hasCode, useResource } from "@/lib/client/api";
+import { useDraft } from "@/lib/client/draft";
+import { resources } from "@/lib/client/resources";
+import { useHasRole } from "@/lib/client/viewer";
+import type { Card } from "@/lib/contract/timeline";
+import { CardHeader } from "./card-header";
+import { DecisionBar } from "./decision-bar";
+import { History } from "./history";
+import { KIND_VIEWS } from "./kinds";
+import { type KindView, STOP } from "./kinds/kind";
+import { Reasons } from "./reasons";
+import { Receipt } from "./receipt";
+
+type Handlers = {
+  onDecided(id: string): void;
+  onOpen(id: string): void;
+  onNext?: () => void;
+};
+
+/** Give it `key={id}`: a draft and a choice belong to one review. */
+export function ReviewPane({ id, onBack, ...handlers }: Handlers & { id: string; onBack(): void }) {
+  const query = useResource(resources.card(id));
+  const card = query.data;
+  return (
+    <article aria-label="Review" className="flex min-h-0 min-w-0 flex-1 flex-col">
+      <CardHeader card={card} onBack={onBack} />
+      {card ? (
+        <ErrorBoundary fallback={<CardBody card={card} view={UNDRAWABLE} {...handlers} />}>
+          <CardBody card={card} view={KIND_VIEWS[card.review.kind]} {...handlers} />
+        </ErrorBoundary>
+      ) : hasCode(query.error, "not_found") ? (
+        <Empty icon={SearchX} title="Nothing here">
+          This review does not exist, or belongs to a project that you are not in.
+        </Empty>
+      ) : (
+        <Pending query={query} />
+      )}
+    </article>
+  );
+}
+
+/** Nobody may approve what could not be shown to them. */
+const UNDRAWABLE: KindView = {
+  question: ({ review }) => review.title,
+  Body: ({ card }) => (
+    <div className="grid grid-cols-1 gap-3 py-2">
+      <Notice role="alert" tone="amber" icon={TriangleAlert}>
+        This card could not be drawn, so it cannot be approved here. This is the raw request.
+      </Notice>
+      <AgentText value={{ text: card.request_json, hidden: 0, json: true }} whole />
+    </div>
+  ),
+  choices: [STOP],
+};
+
+function CardBody({ card, view, onDecided, onOpen, onNext }: Handlers & { card: Card; view: KindView }) {
+  const { review, attempt } = card;
+  const { draft, change, discard } = useDraft(review.id);
+  const mayDecide = useHasRole("supervisor");
+  const decide = useAction("decide", {
+    onSuccess() {
+      discard();
+      onDecided(review.id);
+    },
+  });
+  const pending = review.status === "pending";
+
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+      <div tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2!">
+        <div className="@container max-w-5xl px-4 py-3 md:px-6 md:py-5">
+          {attempt && <p className="caption mb-0.5">{stepLabel(attempt)}</p>}
+          <h2 className="mb-1 overflow-hidden font-semibold text-lg wrap-anywhere md:mb-2 md:text-xl">
+            {view.question(card)}
+          </h2>
+          <Labelled label="Why you">
+            <Reasons reasons={review.reasons} />
+          </Labelled>
+          <view.Body card={card} draft={draft} onChange={pending && mayDecide ? change : undefined} />
+          <History card={card} />
+        </div>
+      </div>
+      <footer className="shrink-0 border-t bg-panel">
+        <div className="max-w-5xl px-4 py-3 md:px-6">
+          {!pending ? (
+            <Receipt
+              card={card}
+              lost={hasCode(decide.error, "already_decided", "review_expired", "review_withdrawn")}
+              unsentNote={draft.note}
+              onOpen={onOpen}
+              onNext={onNext}
+            />
+          ) : mayDecide ? (
+            <DecisionBar
+              card={card}
+              choices={view.choices.filter(({ action }) => review.actions.includes(action))}
+              draft={draft}
+              onChange={change}
+              onSend={(decision) => decide.run(review.id, decision)}
+              sending={decide.isPending}
+              error={decide.error}
+            />
+          ) : (
+            <WhoCanDecide />
+          )}
+        </div>
+      </footer>
+    </>
+  );
+}
+
+function WhoCanDecide() {
+  const deciders = useResource(resources.overview()).data?.deciders ?? [];
+  return (
+    <p className="flex items-center gap-2 text-sm text-soft">
+      <Eye />
+      You can view this review. It can be decided by{" "}
+      {new Intl.ListFormat("en", { type: "disjunction" }).format(deciders)}.
+    </p>
+  );
+}

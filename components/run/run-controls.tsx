@@ -1,0 +1,62 @@
+"use client";
+
+import { Ban, Download, Pause, Play, RotateCcw } from "lucide-react";
+import { Button, buttonClass } from "@/components/ui/button";
+import { ConfirmButton } from "@/components/ui/confirm";
+import { Failure } from "@/components/ui/states";
+import { useAction } from "@/lib/client/actions";
+import { apiUrl, runPath } from "@/lib/client/resources";
+import { useHasRole, useProject } from "@/lib/client/viewer";
+import type { Run } from "@/lib/contract/runs";
+
+export function StopRunButton({ run }: { run: Run }) {
+  const control = useAction("controlRun");
+  return (
+    <>
+      <ConfirmButton
+        question="Stop this run?"
+        consequence="Its waiting reviews are withdrawn, and the agent is told to stop the next time it asks. Only a person can reopen it."
+        confirm="Stop run"
+        disabled={control.isPending}
+        onConfirm={() => control.run(run.id, "stop")}
+      >
+        <Ban className="size-3.5" />
+        Stop run
+      </ConfirmButton>
+      <Failure error={control.error} />
+    </>
+  );
+}
+
+export function RunControls({ run }: { run: Run }) {
+  const project = useProject();
+  const control = useAction("controlRun");
+  const mayControl = useHasRole("supervisor") && !run.imported;
+  const [what, label, Icon, hint] =
+    run.status !== "running"
+      ? (["reopen", "Reopen", RotateCcw, "Lets its agent go on"] as const)
+      : run.paused
+        ? (["resume", "Resume", Play, "Routine work flows through again"] as const)
+        : (["pause", "Pause", Pause, "Everything that the agent does next waits for a person"] as const);
+  return (
+    <div className="flex flex-wrap items-center gap-1.5">
+      <Failure error={control.error} />
+      {mayControl && (
+        <Button title={hint} disabled={control.isPending} onClick={() => control.run(run.id, what)}>
+          <Icon className="size-3.5" />
+          {label}
+        </Button>
+      )}
+      {mayControl && run.status === "running" && <StopRunButton run={run} />}
+      <a
+        href={apiUrl(project, `${runPath(run.id)}/export`)}
+        download
+        title="Download as step files"
+        className={buttonClass()}
+      >
+        <Download className="size-3.5" />
+        Export
+      </a>
+    </div>
+  );
+}

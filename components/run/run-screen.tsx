@@ -1,0 +1,110 @@
+"use client";
+
+import { ChevronRight, Pause } from "lucide-react";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import { useMemo } from "react";
+import { Clock } from "@/components/text/time";
+import { Checkbox } from "@/components/ui/fields";
+import { Page } from "@/components/ui/page";
+import { Pending } from "@/components/ui/states";
+import { Notice } from "@/components/ui/status";
+import { useResource } from "@/lib/client/api";
+import { resources } from "@/lib/client/resources";
+import { setParams } from "@/lib/client/url-state";
+import { useProject } from "@/lib/client/viewer";
+import { paths } from "@/lib/contract/paths";
+import { plural } from "@/lib/contract/text";
+import type { Outline } from "@/lib/contract/timeline";
+import { MODE_TEXT } from "@/lib/contract/wording";
+import { statesOf } from "./layout-timeline";
+import { RunControls } from "./run-controls";
+import { RunStatus } from "./run-status";
+import { RunStrip } from "./run-strip";
+import { Timeline } from "./timeline";
+
+const SOURCE_TEXT = { step_files: "From step files", transcript: "Derived from a transcript" };
+
+export function RunScreen({ runId }: { runId: string }) {
+  const project = useProject();
+  const params = useSearchParams();
+  const query = useResource(resources.outline(runId));
+  const outline = query.data;
+  const states = useMemo(() => statesOf(outline?.marks ?? ""), [outline?.marks]);
+  if (!outline) return <Pending query={query} />;
+
+  const { run } = outline;
+  const target = Number(params.get("at")) || 0;
+  const problemsOnly = params.has("problems");
+  const lead = (
+    <>
+      <Link href={paths.runs(project)} className="text-soft hover:text-ink">
+        Runs
+      </Link>
+      <ChevronRight className="size-3.5 text-muted" />
+    </>
+  );
+  return (
+    <Page lead={lead} title={run.id} tools={<RunControls run={run} />}>
+      <div className="mx-auto w-full max-w-5xl px-4 pb-16 md:px-6">
+        <Summary outline={outline} />
+        {states.length > 0 && (
+          <div className="sticky top-0 z-10 flex items-center gap-4 border-b bg-page py-2">
+            <div className="min-w-0 flex-1">
+              <RunStrip
+                states={states}
+                current={target}
+                onJump={(at) => setParams({ at, ...(states[at - 1] === "clean" && { problems: null }) })}
+              />
+            </div>
+            <Checkbox
+              className="shrink-0 text-sm text-soft"
+              checked={problemsOnly}
+              onChange={(event) => setParams({ problems: event.target.checked ? 1 : null })}
+            >
+              Problems only
+            </Checkbox>
+          </div>
+        )}
+        <Timeline
+          key={String(problemsOnly)}
+          outline={outline}
+          states={states}
+          target={target}
+          problemsOnly={problemsOnly}
+        />
+      </div>
+    </Page>
+  );
+}
+
+function Summary({ outline: { run, source } }: { outline: Outline }) {
+  return (
+    <div className="grid grid-cols-1 gap-2 pt-5 pb-3">
+      <h2 className="overflow-hidden font-semibold text-lg wrap-anywhere md:text-xl">{run.title}</h2>
+      <p className="flex flex-wrap items-center gap-x-4 gap-y-1 text-sm text-soft wrap-anywhere">
+        <RunStatus run={run} />
+        <span>{run.agent}</span>
+        <span>{source ? SOURCE_TEXT[source] : MODE_TEXT[run.mode]}</span>
+        <span>
+          {plural(run.step_count, "step")}
+          {run.flagged_count > 0 && `, ${run.flagged_count} flagged`}
+        </span>
+        <span>
+          Started <Clock at={run.created_at} />
+        </span>
+        {run.on_behalf_of && <span>For {run.on_behalf_of}</span>}
+        {run.task_url && /^https?:\/\//.test(run.task_url) && (
+          <a href={run.task_url} target="_blank" rel="noreferrer nofollow" className="link">
+            {run.task_url}
+          </a>
+        )}
+      </p>
+      {run.paused && run.status === "running" && (
+        <Notice tone="amber" icon={Pause}>
+          Paused. Whatever the agent does next waits for a person.
+        </Notice>
+      )}
+    </div>
+  );
+}

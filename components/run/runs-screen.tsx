@@ -1,0 +1,105 @@
+"use client";
+
+import { Flag, Route, SearchX } from "lucide-react";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import { useRef } from "react";
+import { Ago } from "@/components/text/time";
+import { SearchInput, Select } from "@/components/ui/fields";
+import { Page } from "@/components/ui/page";
+import { Empty, Pending, ShowMore } from "@/components/ui/states";
+import { Status } from "@/components/ui/status";
+import { usePages } from "@/lib/client/api";
+import { useHotkeys } from "@/lib/client/hotkeys";
+import { resources } from "@/lib/client/resources";
+import { setParams, useSettledText } from "@/lib/client/url-state";
+import { useProject } from "@/lib/client/viewer";
+import { paths } from "@/lib/contract/paths";
+import type { Run } from "@/lib/contract/runs";
+import { plural } from "@/lib/contract/text";
+import { RUN_STATUS_TEXT } from "@/lib/contract/wording";
+import { RunStatus } from "./run-status";
+
+export function RunsScreen() {
+  const params = useSearchParams();
+  const [status, q] = [params.get("status") ?? "", params.get("q") ?? ""];
+  const [text, setText] = useSettledText(q, (q) => setParams({ q }));
+  const search = useRef<HTMLInputElement>(null);
+  useHotkeys({ "/": () => search.current?.select() });
+  const { query, items } = usePages(resources.runs({ status, q }), { keepPrevious: true });
+
+  const tools = (
+    <div className="flex gap-1.5 max-md:w-full">
+      <SearchInput
+        ref={search}
+        aria-label="Search runs"
+        placeholder="Search"
+        hotkey="/"
+        className="flex-1 md:w-64"
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
+      <Select
+        aria-label="Status"
+        none="Any status"
+        value={status}
+        options={RUN_STATUS_TEXT}
+        onChange={(status) => setParams({ status })}
+      />
+    </div>
+  );
+  return (
+    <Page title="Runs" tools={tools}>
+      {!items && <Pending query={query} />}
+      {items?.length === 0 &&
+        (status || q ? (
+          <Empty icon={SearchX} title="No runs match" />
+        ) : (
+          <Empty icon={Route} title="No runs yet">
+            <p>
+              A run appears when an agent first reports. Past work can be brought in with{" "}
+              <code className="whitespace-nowrap font-mono text-xs">holdpoint import</code>.
+            </p>
+          </Empty>
+        ))}
+      <ul className="empty:hidden">
+        {items?.map((run) => (
+          <RunRow key={run.id} run={run} />
+        ))}
+      </ul>
+      <ShowMore query={query} />
+    </Page>
+  );
+}
+
+function RunRow({ run }: { run: Run }) {
+  const project = useProject();
+  return (
+    <li className="border-b">
+      <Link
+        href={paths.run(project, run.id)}
+        prefetch={false}
+        className="flex h-14 items-center gap-4 px-4 text-muted text-xs -outline-offset-2! hover:bg-panel md:px-6"
+      >
+        <span className="grid min-w-0 flex-1 grid-cols-1 gap-1">
+          <span className="truncate font-medium text-ink text-sm">{run.title}</span>
+          <span className="truncate">
+            {run.agent} · {plural(run.step_count, "step")}
+            {run.title !== run.id && <span className="max-md:hidden"> · {run.id}</span>}
+          </span>
+        </span>
+        <span className="w-24 max-md:hidden">
+          {run.flagged_count > 0 && (
+            <Status tone="violet" icon={Flag}>
+              {run.flagged_count} flagged
+            </Status>
+          )}
+        </span>
+        <span className="flex flex-col items-end gap-1.5 md:w-52 md:flex-row md:items-center md:justify-between">
+          <RunStatus run={run} />
+          <Ago at={run.updated_at} />
+        </span>
+      </Link>
+    </li>
+  );
+}

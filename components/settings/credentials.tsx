@@ -1,0 +1,113 @@
+"use client";
+
+import { useState } from "react";
+import { Ago } from "@/components/text/time";
+import { Button } from "@/components/ui/button";
+import { ConfirmButton } from "@/components/ui/confirm";
+import { CopyBlock } from "@/components/ui/copy";
+import { Dialog } from "@/components/ui/dialog";
+import { Input } from "@/components/ui/fields";
+import { Failure, Pending } from "@/components/ui/states";
+import { useAction } from "@/lib/client/actions";
+import { useResource } from "@/lib/client/api";
+import { resources } from "@/lib/client/resources";
+import { useViewer } from "@/lib/client/viewer";
+import type { CredentialKind, Issued } from "@/lib/contract/projects";
+import { plural } from "@/lib/contract/text";
+
+export function Credentials({ kind }: { kind: CredentialKind }) {
+  const { project, publicUrl } = useViewer();
+  const query = useResource(resources.credentials(project.slug, kind));
+  const [name, setName] = useState("");
+  const [issued, setIssued] = useState<Issued>();
+  const rotate = useAction("rotateCredential", { onSuccess: setIssued });
+  const revoke = useAction("revokeCredential");
+  const create = useAction("createCredential", {
+    onSuccess(data) {
+      setIssued(data);
+      setName("");
+    },
+  });
+  if (!query.data) return <Pending query={query} />;
+
+  const inUse = query.data.items.filter(({ revoked_at }) => !revoked_at);
+  const revoked = query.data.items.length - inUse.length;
+  return (
+    <>
+      <ul className="divide-y border-y empty:hidden">
+        {inUse.map(({ id, name, hint, last_used_at }) => (
+          <li key={id} className="flex h-14 items-center gap-1">
+            <div className="min-w-0 flex-1">
+              <p className="truncate font-medium text-sm">{name}</p>
+              <p className="truncate text-muted text-xs">
+                <span className="font-mono">…{hint}</span> ·{" "}
+                {last_used_at ? (
+                  <>
+                    Used <Ago at={last_used_at} />
+                  </>
+                ) : (
+                  "Never used"
+                )}
+              </p>
+            </div>
+            <ConfirmButton
+              quiet
+              label={`Rotate ${name}`}
+              question={`Rotate “${name}”?`}
+              consequence={`The old secret stops working at once. The ${kind} keeps its runs.`}
+              confirm="Rotate"
+              onConfirm={() => rotate.run(kind, id)}
+            >
+              Rotate
+            </ConfirmButton>
+            <ConfirmButton
+              quiet
+              label={`Revoke ${name}`}
+              question={`Revoke “${name}”?`}
+              consequence="It stops working at once, and cannot be brought back."
+              confirm="Revoke"
+              onConfirm={() => revoke.run(kind, id)}
+            >
+              Revoke
+            </ConfirmButton>
+          </li>
+        ))}
+      </ul>
+      <form
+        className="flex items-center gap-2"
+        onSubmit={(event) => {
+          event.preventDefault();
+          create.run(kind, name);
+        }}
+      >
+        <Input
+          required
+          maxLength={100}
+          aria-label={`Name of the new ${kind}`}
+          placeholder={kind === "key" ? "Name, such as billing-agent" : "Name, such as laptop"}
+          className="flex-1 md:max-w-72"
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        />
+        <Button type="submit" className="h-10! md:h-8!" disabled={create.isPending}>
+          Create {kind}
+        </Button>
+        {revoked > 0 && (
+          <span className="ml-auto text-muted text-xs max-md:hidden">{plural(revoked, `revoked ${kind}`)}</span>
+        )}
+      </form>
+      <Failure error={create.error ?? rotate.error ?? revoke.error} />
+      {issued && (
+        <Dialog title={`Copy the ${kind} “${issued.credential.name}”`} onClose={() => setIssued(undefined)}>
+          <p className="text-soft">It is shown only now. Holdpoint keeps just a hash of it.</p>
+          <CopyBlock
+            text={`export HOLDPOINT_URL=${publicUrl}\nexport HOLDPOINT_${kind.toUpperCase()}=${issued.secret}`}
+          />
+          <Button size="large" variant="primary" className="justify-self-end" onClick={() => setIssued(undefined)}>
+            Done
+          </Button>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,28 @@
+import { Dialog } from "@/components/ui/dialog";
+
+const KEYS = [
+  ["j  k", "Next and previous review"],
+  ["1  2  3", "Choose to go on, send back, or stop"],
+  ["n", "Write a note"],
+  ["Ctrl/⌘ Enter", "Send the chosen answer"],
+  [".", "Show new arrivals"],
+  ["/", "Search"],
+  ["Ctrl/⌘ K", "Jump anywhere"],
+  ["?", "This list"],
+];
+
+export function KeysDialog({ onClose }: { onClose(): void }) {
+  return (
+    <Dialog title="Keyboard shortcuts" onClose={onClose}>
+      <dl className="divide-y text-sm">
+        {KEYS.map(([keys, meaning]) => (
+          <div key={keys} className="flex justify-between gap-4 py-2">
+            <dt>{meaning}</dt>
+            <dd className="whitespace-pre font-mono text-soft">{keys}</dd>
+          </div>
+        ))}
+      </dl>
+      <p className="text-muted text-sm">No single key decides: the agent acts at once, so there is no undo.</p>
+    </Dialog>
+  );
+}

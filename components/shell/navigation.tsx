@@ -1,0 +1,135 @@
+"use client";
+
+import clsx from "clsx";
+import { Check, ChevronsUpDown, Keyboard, LogOut, Menu as MenuIcon, Search } from "lucide-react";
+import Link from "next/link";
+import { Button } from "@/components/ui/button";
+import { Kbd } from "@/components/ui/kbd";
+import { Logo } from "@/components/ui/logo";
+import { Menu, MenuDivider, MenuItem } from "@/components/ui/menu";
+import { useAction } from "@/lib/client/actions";
+import { useViewer } from "@/lib/client/viewer";
+import { paths } from "@/lib/contract/paths";
+import { SECTIONS } from "./sections";
+
+type Props = { section: string | undefined; waiting: number };
+
+const ITEM = "flex h-8 w-full items-center gap-2 rounded-md px-2 text-sm hover:bg-fill hover:text-ink";
+
+const LIVE = {
+  connecting: { dot: "bg-edge", word: "Connecting" },
+  live: { dot: "bg-green", word: "Live" },
+  lost: { dot: "bg-amber", word: "Polling" },
+};
+
+function WaitingCount({ count }: { count: number }) {
+  return (
+    count > 0 && (
+      <span className="ml-auto rounded bg-amber-tint px-1.5 font-medium text-amber text-xs leading-5">{count}</span>
+    )
+  );
+}
+
+function ProjectMenu() {
+  const { project, projects, person } = useViewer();
+  const signOut = useAction("signOut", { onSuccess: () => location.assign("/sign-in") });
+  const trigger = (
+    <button
+      type="button"
+      aria-label={`Project: ${project.name}`}
+      className="flex h-9 min-w-0 items-center gap-2 rounded-md px-1.5 font-medium hover:bg-fill"
+    >
+      <Logo />
+      <span className="truncate">{project.name}</span>
+      <ChevronsUpDown className="ml-auto size-3.5 text-muted" />
+    </button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      {projects.map(({ slug, name }) => (
+        <MenuItem key={slug} asChild>
+          <Link href={paths.queue(slug)} prefetch={false}>
+            {name}
+            {slug === project.slug && <Check className="ml-auto" />}
+          </Link>
+        </MenuItem>
+      ))}
+      <MenuDivider />
+      <MenuItem onSelect={() => signOut.run()}>
+        <LogOut className="text-muted" />
+        Sign out {person.name}
+      </MenuItem>
+    </Menu>
+  );
+}
+
+export function Sidebar({
+  section,
+  waiting,
+  live,
+  onOpen,
+}: Props & { live: keyof typeof LIVE; onOpen(dialog: "jump" | "keys"): void }) {
+  const { project } = useViewer();
+  return (
+    <nav aria-label="Main" className="hidden w-48 shrink-0 flex-col gap-0.5 border-r bg-panel p-2 pt-1.5 md:flex">
+      <ProjectMenu />
+      <button type="button" className={clsx(ITEM, "mt-1 mb-2 text-muted")} onClick={() => onOpen("jump")}>
+        <Search />
+        <span className="mr-auto">Jump to</span>
+        <Kbd>Ctrl K</Kbd>
+      </button>
+      {SECTIONS.map(({ name, icon: Icon, path }) => (
+        <Link
+          key={name}
+          href={path(project.slug)}
+          prefetch={false}
+          aria-current={name === section ? "page" : undefined}
+          className={clsx(ITEM, name === section ? "bg-fill font-medium" : "text-soft")}
+        >
+          <Icon />
+          {name}
+          {name === "Reviews" && <WaitingCount count={waiting} />}
+        </Link>
+      ))}
+      <button type="button" className={clsx(ITEM, "mt-auto text-muted")} onClick={() => onOpen("keys")}>
+        <Keyboard />
+        <span className="mr-auto">Shortcuts</span>
+        <Kbd>?</Kbd>
+      </button>
+      <p className="flex h-8 items-center gap-2 px-2 text-muted text-sm">
+        <span className={clsx("mx-1 size-2 rounded-full", LIVE[live].dot)} />
+        {LIVE[live].word}
+      </p>
+    </nav>
+  );
+}
+
+/** Gives way to an open review, which needs the whole of a small screen. */
+export function PhoneBar({ section, waiting }: Props) {
+  const { project } = useViewer();
+  const trigger = (
+    <Button variant="quiet" aria-label="Menu">
+      {section !== "Reviews" && <WaitingCount count={waiting} />}
+      <MenuIcon />
+    </Button>
+  );
+  return (
+    <nav
+      aria-label="Main"
+      className="flex h-12 shrink-0 items-center justify-between border-b bg-panel px-2.5 group-has-data-review-open/shell:hidden md:hidden"
+    >
+      <ProjectMenu />
+      <Menu trigger={trigger}>
+        {SECTIONS.map(({ name, icon: Icon, path }) => (
+          <MenuItem key={name} asChild>
+            <Link href={path(project.slug)} prefetch={false}>
+              <Icon className="text-muted" />
+              {name}
+              {name === "Reviews" && <WaitingCount count={waiting} />}
+            </Link>
+          </MenuItem>
+        ))}
+      </Menu>
+    </nav>
+  );
+}

@@ -1,0 +1,8 @@
+import { Inbox, Route, Settings } from "lucide-react";
+import { paths } from "@/lib/contract/paths";
+
+export const SECTIONS = [
+  { name: "Reviews", icon: Inbox, path: paths.queue },
+  { name: "Runs", icon: Route, path: paths.runs },
+  { name: "Settings", icon: Settings, path: paths.settings },
+];

@@ -1,0 +1,53 @@
+"use client";
+
+import { CloudOff } from "lucide-react";
+import { usePathname } from "next/navigation";
+import { type ReactNode, useEffect, useState } from "react";
+import { Clock } from "@/components/text/time";
+import { useResource } from "@/lib/client/api";
+import { remember } from "@/lib/client/cookies";
+import { useHotkeys } from "@/lib/client/hotkeys";
+import { useLiveUpdates } from "@/lib/client/live";
+import { resources } from "@/lib/client/resources";
+import { useProject } from "@/lib/client/viewer";
+import { LAST_PROJECT_COOKIE } from "@/lib/contract/paths";
+import { JumpDialog } from "./jump-dialog";
+import { KeysDialog } from "./keys-dialog";
+import { PhoneBar, Sidebar } from "./navigation";
+import { SECTIONS } from "./sections";
+
+export function Shell({ children }: { children: ReactNode }) {
+  const project = useProject();
+  const pathname = usePathname();
+  const live = useLiveUpdates();
+  const overview = useResource(resources.overview());
+  const [dialog, setDialog] = useState<"jump" | "keys">();
+  useHotkeys({ "mod+k": () => setDialog("jump"), "?": () => setDialog("keys") });
+  useEffect(() => remember(LAST_PROJECT_COOKIE, project, 365 * 86_400), [project]);
+
+  const waiting = overview.data?.waiting ?? 0;
+  const section = SECTIONS.find(({ path }) => pathname.startsWith(path(project)))?.name;
+  return (
+    <div className="group/shell flex h-dvh flex-col md:flex-row">
+      <title>{`${waiting ? `(${waiting}) ` : ""}${section} · Holdpoint`}</title>
+      <Sidebar section={section} waiting={waiting} live={live} onOpen={setDialog} />
+      <PhoneBar section={section} waiting={waiting} />
+      <main className="flex min-h-0 min-w-0 flex-1 flex-col">
+        {(live === "lost" || overview.isError) && (
+          <p role="status" className="flex shrink-0 items-center gap-2 border-b bg-fill px-4 py-1.5 text-soft text-xs">
+            <CloudOff className="size-3.5" />
+            <span>
+              {overview.isError
+                ? "The server is not answering, so this view is stale."
+                : "Live updates are interrupted; checking every few seconds."}{" "}
+              Last update <Clock at={new Date(overview.dataUpdatedAt).toISOString()} seconds />.
+            </span>
+          </p>
+        )}
+        {children}
+      </main>
+      {dialog === "jump" && <JumpDialog onClose={() => setDialog(undefined)} />}
+      {dialog === "keys" && <KeysDialog onClose={() => setDialog(undefined)} />}
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import { CallList } from "@/components/call/call-list";
+import { AgentText } from "@/components/text/agent-text";
+import { Labelled } from "@/components/ui/page";
+import type { AttemptView } from "@/lib/contract/timeline";
+import { Comparison } from "./comparison";
+
+const OWN_VERDICTS: Record<string, string> = {
+  CONTINUE: "Let it go on",
+  REORIENT: "Corrected it",
+  PAUSE: "Paused it for a person",
+};
+
+/** Everything known of one attempt, with what the agent claims kept apart from what was observed. */
+export function Evidence({
+  attempt,
+  whole,
+  hideInstruction,
+}: {
+  attempt: AttemptView;
+  whole?: boolean;
+  hideInstruction?: boolean;
+}) {
+  const { reported } = attempt;
+  return (
+    <div className="@container">
+      <Comparison attempt={attempt} whole={whole} hideInstruction={hideInstruction} />
+      {(attempt.post || attempt.call_count > 0 || reported) && (
+        <div className="mt-1 border-t pt-1">
+          {reported && (
+            <Labelled label="Its supervisor">
+              <p className="text-soft">
+                {OWN_VERDICTS[reported.verdict] ?? "Gave no known verdict"}{" "}
+                <span className="text-muted text-xs">· Agent reported</span>
+              </p>
+              {reported.correction.text && <AgentText value={reported.correction} />}
+              {reported.question.text && <AgentText value={reported.question} />}
+            </Labelled>
+          )}
+          <Labelled label="Observed">
+            {attempt.call_count > 0 ? (
+              <CallList attempt={attempt} />
+            ) : (
+              <p className="text-muted text-sm leading-5.5">
+                No tool calls. All of the above is the agent's own account.
+              </p>
+            )}
+          </Labelled>
+        </div>
+      )}
+    </div>
+  );
+}

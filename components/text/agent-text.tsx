@@ -1,0 +1,125 @@
+"use client";
+
+import clsx from "clsx";
+import { useState } from "react";
+import { type Excerpt, head, type ListExcerpt, plural } from "@/lib/contract/text";
+import { looksLikeMarkdown, Markdown } from "./markdown";
+import { Marked } from "./marked";
+import { TerminalText } from "./terminal";
+
+const CLAMP_LINES = 12;
+const CLAMP_CHARACTERS = 900;
+
+function clamp(text: string): string {
+  const start = head(text, CLAMP_CHARACTERS).split("\n").slice(0, CLAMP_LINES).join("\n");
+  // Not worth a click for a few more words, nor worth cutting a line when a whole one is near.
+  if (text.length - start.length < 120 && text.split("\n").length < CLAMP_LINES + 4) return text;
+  const lastBreak = start.lastIndexOf("\n");
+  return start.length >= CLAMP_CHARACTERS - 1 && lastBreak > start.length / 2 ? start.slice(0, lastBreak) : start;
+}
+
+type Props = {
+  value: Excerpt;
+  /** Where the whole of it can be downloaded. */
+  href?: string;
+  as?: "prose" | "output" | "code";
+  /** For what a person is about to approve: nothing waits behind a click. */
+  whole?: boolean;
+};
+
+/** Whatever an agent wrote. It is only ever drawn as text. */
+export function AgentText({ value, href, as = "prose", whole = false }: Props) {
+  const [expanded, setExpanded] = useState(false);
+  const [raw, setRaw] = useState(false);
+  const short = whole ? value.text : clamp(value.text);
+  const text = expanded ? value.text : short;
+  const hidden = value.text.length - text.length + value.hidden;
+  const isCode = as === "code" || value.json;
+  const isTerminal = !isCode && (as === "output" || value.text.includes("\u001b"));
+  const isMarkdown = !isCode && !isTerminal && looksLikeMarkdown(value.text);
+
+  const tools = [
+    hidden > 0 && <span key="count">{plural(hidden, "more character")}</span>,
+    short !== value.text && (
+      <button key="expand" type="button" className="link py-1" onClick={() => setExpanded(!expanded)}>
+        {expanded ? "Show less" : value.hidden ? "Show more" : "Show all"}
+      </button>
+    ),
+    href && (short !== value.text || value.hidden > 0) && (
+      <a key="download" href={href} download className="link py-1">
+        Download
+      </a>
+    ),
+    isMarkdown && (whole || expanded) && (
+      <button key="raw" type="button" className="link py-1" onClick={() => setRaw(!raw)}>
+        {raw ? "Formatted" : "As written"}
+      </button>
+    ),
+  ].filter(Boolean);
+
+  return (
+    <div className="min-w-0 overflow-hidden">
+      {isMarkdown && !raw ? (
+        <Markdown text={text} />
+      ) : (
+        <div
+          className={clsx(
+            "whitespace-break-spaces wrap-anywhere",
+            (isCode || isTerminal || raw) && "font-mono text-xs leading-5",
+          )}
+        >
+          {isTerminal ? <TerminalText text={text} /> : <Marked text={text} code={isCode} />}
+        </div>
+      )}
+      {tools.length > 0 && <div className="flex flex-wrap items-center gap-x-3 text-muted text-xs">{tools}</div>}
+    </div>
+  );
+}
+
+export function AgentList({
+  value,
+  href,
+  prefix,
+  whole,
+}: {
+  value: ListExcerpt;
+  href?: string;
+  prefix?: string;
+  whole?: boolean;
+}) {
+  if (value.items.length === 0) return null;
+  return (
+    <div>
+      {prefix && <div className="text-muted text-xs">{prefix}</div>}
+      <ul className={clsx(value.items.length > 1 && "list-disc pl-4 marker:text-muted")}>
+        {value.items.map((item, index) => (
+          <li key={index}>
+            <AgentText value={item} href={href} whole={whole} />
+          </li>
+        ))}
+      </ul>
+      <MoreItems count={value.hidden} href={href} />
+    </div>
+  );
+}
+
+export function MoreItems({ count, href }: { count: number; href?: string }) {
+  if (count === 0) return null;
+  return (
+    <p className="flex gap-3 py-1 text-muted text-xs">
+      {plural(count, "more item")}
+      <a href={href} download className="link">
+        Download
+      </a>
+    </p>
+  );
+}
+
+/** A short text that is already whole, such as a person's note. */
+export function PlainText({ text, className }: { text: string; className?: string }) {
+  return (
+    <p className={clsx("overflow-hidden whitespace-break-spaces wrap-anywhere", className)}>
+      <Marked text={text} />
+    </p>
+  );
+}

@@ -1,0 +1,29 @@
+// Characters that draw nothing, or that move other text, and so could hide something from a reader.
+const IN_CODE = /([^\P{Cc}\n\t]|[\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]|[^\P{Zs} ])/u;
+// Prose keeps the joiners, selectors and spaces that emoji and many scripts need.
+const IN_PROSE = /([^\P{Cc}\n\t]|[\p{Cs}\u200b\u2060-\u2069\u202a-\u202e\ufeff\u{e0000}-\u{e007f}])/u;
+
+const nameOf = (char: string) => `U+${char.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
+
+/** For text that is about to be parsed, where no element can stand. */
+export function spellOutHidden(text: string): string {
+  return text.replaceAll("\r\n", "\n").replace(new RegExp(IN_PROSE, "gu"), (char) => `⟨${nameOf(char)}⟩`);
+}
+
+/** Text with its invisible characters shown as marked escapes. */
+export function Marked({ text, code }: { text: string; code?: boolean }) {
+  const parts = code ? text.split(IN_CODE) : text.replaceAll("\r\n", "\n").split(IN_PROSE);
+  return parts.map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <mark
+        key={index}
+        title="An invisible character"
+        className="mx-px rounded bg-red-tint px-0.5 font-mono text-red text-xs"
+      >
+        {nameOf(part)}
+      </mark>
+    ),
+  );
+}

@@ -1,0 +1,50 @@
+"use client";
+
+import { shortDuration, useByClock, useHydrated } from "@/lib/client/clock";
+
+function Stamp({ at, children }: { at: string; children: string }) {
+  return (
+    <time dateTime={at} title={useHydrated() ? new Date(at).toLocaleString() : undefined} className="whitespace-nowrap">
+      {children}
+    </time>
+  );
+}
+
+/** "4m". */
+export function Since({ at }: { at: string }) {
+  return <Stamp at={at}>{useByClock((now) => shortDuration(now - Date.parse(at)))}</Stamp>;
+}
+
+/** "4m ago". */
+export function Ago({ at }: { at: string }) {
+  return (
+    <Stamp at={at}>
+      {useByClock((now) => (now - Date.parse(at) < 60_000 ? "just now" : `${shortDuration(now - Date.parse(at))} ago`))}
+    </Stamp>
+  );
+}
+
+/** "26m left". */
+export function Left({ until }: { until: string }) {
+  return <Stamp at={until}>{useByClock((now) => `${shortDuration(Date.parse(until) - now)} left`)}</Stamp>;
+}
+
+/** "14:02", with the date if it is not today's. The server does not know the reader's zone, so it says UTC. */
+export function Clock({ at, timeOnly, seconds }: { at: string; timeOnly?: boolean; seconds?: boolean }) {
+  const date = new Date(at);
+  if (!useHydrated()) return <Stamp at={at}>{`${date.toISOString().slice(11, 16)} UTC`}</Stamp>;
+  const today = new Date();
+  const dated = !timeOnly && date.toDateString() !== today.toDateString();
+  const text = date.toLocaleString(undefined, {
+    hour: "2-digit",
+    minute: "2-digit",
+    second: seconds ? "2-digit" : undefined,
+    hourCycle: "h23",
+    ...(dated && {
+      day: "numeric",
+      month: "short",
+      year: date.getFullYear() === today.getFullYear() ? undefined : "numeric",
+    }),
+  });
+  return <Stamp at={at}>{text}</Stamp>;
+}

@@ -1,0 +1,51 @@
+"use client";
+
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { createContext, use } from "react";
+import type { CredentialKind, Issued } from "@/lib/contract/projects";
+import type { DecisionInput } from "@/lib/contract/reviews";
+import type { RunControl } from "@/lib/contract/runs";
+import { ApiError, goToSignIn, unreachable } from "./api";
+import { useProject } from "./viewer";
+
+export type ActionResult<Data> = { ok: true; data: Data } | { ok: false; code: string; detail: string };
+
+type Action<Args extends unknown[], Data = unknown> = (project: string, ...args: Args) => Promise<ActionResult<Data>>;
+
+/** The server actions, which the layout hands down so that components need not import from `app`. */
+export type Actions = {
+  signOut: Action<[]>;
+  startDemo: Action<[], string>;
+  decide: Action<[id: string, decision: DecisionInput]>;
+  renew: Action<[id: string], string>;
+  controlRun: Action<[run: string, control: RunControl]>;
+  createCredential: Action<[kind: CredentialKind, name: string], Issued>;
+  rotateCredential: Action<[kind: CredentialKind, id: string], Issued>;
+  revokeCredential: Action<[kind: CredentialKind, id: string]>;
+};
+
+export const ActionsContext = createContext<Actions | null>(null);
+
+type ArgsOf<Name extends keyof Actions> = Actions[Name] extends Action<infer Args> ? Args : never;
+type DataOf<Name extends keyof Actions> = Extract<Awaited<ReturnType<Actions[Name]>>, { ok: true }>["data"];
+
+/** Stays pending until the screen has re-read what it shows, whether the action worked or not. */
+export function useAction<Name extends keyof Actions>(
+  name: Name,
+  options: { onSuccess?: (data: DataOf<Name>) => void } = {},
+) {
+  const action = use(ActionsContext)?.[name] as unknown as Action<ArgsOf<Name>, DataOf<Name>>;
+  const project = useProject();
+  const client = useQueryClient();
+  const mutation = useMutation({
+    async mutationFn(args: ArgsOf<Name>) {
+      const result = await action(project, ...args).catch(() => Promise.reject(unreachable()));
+      if (result.ok) return result.data;
+      if (result.code === "unauthenticated") goToSignIn();
+      throw new ApiError(result.code, result.detail);
+    },
+    onSuccess: options.onSuccess,
+    onSettled: () => client.invalidateQueries({ queryKey: [project] }),
+  });
+  return { ...mutation, run: (...args: ArgsOf<Name>) => mutation.mutate(args) };
+}

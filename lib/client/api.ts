@@ -1,0 +1,63 @@
+"use client";
+
+import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
+import type { Page } from "@/lib/contract/fields";
+import { paths } from "@/lib/contract/paths";
+import { apiUrl, keyOf, type Resource } from "./resources";
+import { useProject } from "./viewer";
+
+const TIMEOUT_MS = 15_000;
+
+export class ApiError extends Error {
+  constructor(
+    readonly code: string,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+export const unreachable = () => new ApiError("unreachable", "The server did not answer.");
+
+export const hasCode = (error: unknown, ...codes: string[]) => error instanceof ApiError && codes.includes(error.code);
+
+export function goToSignIn(): void {
+  location.assign(paths.signIn(location.pathname + location.search));
+}
+
+export async function fetchJson<Data>(url: string): Promise<Data> {
+  const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => undefined);
+  const body = await response?.json().catch(() => undefined);
+  if (response?.status === 401) goToSignIn();
+  if (response?.ok && body) return body;
+  throw body?.code ? new ApiError(body.code, body.detail) : unreachable();
+}
+
+type Options = { enabled?: boolean; keepPrevious?: boolean };
+
+export function useResource<Data>(resource: Resource<Data>, { enabled, keepPrevious }: Options = {}) {
+  const project = useProject();
+  return useQuery({
+    queryKey: keyOf(project, resource),
+    queryFn: () => fetchJson<Data>(apiUrl(project, resource.path)),
+    enabled,
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+  });
+}
+
+export function usePages<Item>(resource: Resource<Page<Item>>, { enabled, keepPrevious }: Options = {}) {
+  const project = useProject();
+  const query = useInfiniteQuery({
+    queryKey: keyOf(project, resource),
+    queryFn: ({ pageParam }) => fetchJson<Page<Item>>(apiUrl(project, resource.path, { cursor: pageParam })),
+    initialPageParam: "",
+    getNextPageParam: (page) => page.next_cursor,
+    enabled,
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+  });
+  const items = useMemo(() => query.data?.pages.flatMap((page) => page.items), [query.data]);
+  return { query, items };
+}
+
+export type Pages = ReturnType<typeof usePages<unknown>>["query"];

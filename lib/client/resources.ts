@@ -1,0 +1,72 @@
+import type { Page } from "@/lib/contract/fields";
+import type { Credential, CredentialKind, Overview } from "@/lib/contract/projects";
+import type { ReviewSummary } from "@/lib/contract/reviews";
+import type { Run } from "@/lib/contract/runs";
+import type { AttemptRow, AttemptView, CallRow, CallView, Card, Outline } from "@/lib/contract/timeline";
+
+/** Which live updates make a resource stale. */
+export type Topic = "project" | "reviews" | `run:${string}`;
+
+/** A GET route. `data` is never set; it only carries the reply's type. */
+export type Resource<Data> = { topic: Topic; path: string; paged?: true; data?: Data };
+
+export const keyOf = (project: string, { topic, path }: Resource<unknown>) => [project, topic, path] as const;
+
+type Query = Record<string, string | number | undefined>;
+
+function withQuery(path: string, query: Query): string {
+  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+export type QueueFilter = { status: "pending" | "closed"; kind?: string; risk?: string; agent?: string; q?: string };
+
+/** The queue's filter from its address, the same on the server and in the browser. */
+export function readQueueFilter(param: (name: string) => unknown): QueueFilter {
+  const text = (name: string) => String(param(name) ?? "") || undefined;
+  return {
+    status: text("tab") === "decided" ? "closed" : "pending",
+    kind: text("kind"),
+    risk: text("risk"),
+    agent: text("agent"),
+    q: text("q"),
+  };
+}
+
+export const runPath = (run: string) => `/runs/${encodeURIComponent(run)}`;
+const ofRun = (run: string, path: string) => ({ topic: `run:${run}`, path: runPath(run) + path }) as const;
+
+export const resources = {
+  overview: (): Resource<Overview> => ({ topic: "project", path: "/overview" }),
+  credentials: (project: string, kind: CredentialKind): Resource<Page<Credential>> => ({
+    topic: "project",
+    path: kind === "key" ? `/projects/${project}/keys` : "/tokens",
+  }),
+  runs: (query: { status?: string; q?: string; limit?: number }): Resource<Page<Run>> => ({
+    topic: "project",
+    path: withQuery("/runs", query),
+    paged: true,
+  }),
+  queue: (filter: QueueFilter & { limit?: number }): Resource<Page<ReviewSummary>> => ({
+    topic: "reviews",
+    path: withQuery("/queue", filter),
+    paged: true,
+  }),
+  reviewsById: (ids: string[]): Resource<Page<ReviewSummary>> => ({
+    topic: "reviews",
+    path: withQuery("/queue", { ids: ids.join(","), limit: ids.length }),
+  }),
+  card: (id: string): Resource<Card> => ({ topic: "reviews", path: `/reviews/${encodeURIComponent(id)}/card` }),
+  outline: (run: string): Resource<Outline> => ofRun(run, "/outline"),
+  attemptRows: (run: string, positions: string): Resource<Page<AttemptRow>> => ofRun(run, `/attempts?at=${positions}`),
+  attempt: (run: string, position: number): Resource<AttemptView> => ofRun(run, `/attempts/${position}`),
+  calls: (run: string, position: number): Resource<Page<CallRow>> => ({
+    ...ofRun(run, `/calls?position=${position}`),
+    paged: true,
+  }),
+  call: (run: string, id: string): Resource<CallView> => ofRun(run, `/calls/${encodeURIComponent(id)}`),
+};
+
+export function apiUrl(project: string, path: string, query: Query = {}): string {
+  return `/api/v1${path}${path.includes("?") ? "&" : "?"}${withQuery("", { ...query, project }).slice(1)}`;
+}

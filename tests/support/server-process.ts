@@ -1,0 +1,51 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { resolve } from "node:path";
+import { ADMIN_TOKEN, AGENT_KEY } from "./client";
+import { freshStorage, tempFolder } from "./storage";
+
+const CLI = resolve("dist/cli/main.js");
+
+/** The built command, with none of the developer's own settings. */
+export function holdpoint(args, { env = {}, cwd = tempFolder(), input = "" } = {}) {
+  const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { PATH: process.env.PATH, HOME: cwd, ...env } });
+  child.stdin.on("error", () => {}).end(input);
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) {
+    child[name].setEncoding("utf8").on("data", (text) => {
+      output[name] += text;
+    });
+  }
+  const done = once(child, "close").then(([code]) => ({ code, ...output }));
+  return Object.assign(done, { child, output });
+}
+
+/** A production server in a process of its own. Pass an earlier server's `env` and `port` to restart it. */
+export async function startServer({ env = undefined, more = {}, port = 0 } = {}) {
+  env ??= {
+    ...(await freshStorage()),
+    HOLDPOINT_INIT_ADMIN_TOKEN: ADMIN_TOKEN,
+    HOLDPOINT_INIT_AGENT_KEY: AGENT_KEY,
+    ...more,
+  };
+  const running = holdpoint(["serve", "--port", String(port)], { env });
+  const link = await new Promise((started, failed) => {
+    running.child.stdout.on("data", () => {
+      const found = /(http\S+token=\S+)\n/.exec(running.output.stdout);
+      if (found) started(found[1]);
+    });
+    running.then(({ stderr }) => failed(new Error(`The server ended: ${stderr}`)));
+  });
+  port ||= Number(new URL(link).port);
+  return {
+    url: `http://127.0.0.1:${port}`,
+    port,
+    link,
+    env,
+    output: running.output,
+    stop(signal = "SIGTERM") {
+      running.child.kill(signal);
+      return running;
+    },
+  };
+}
