@@ -19,6 +19,10 @@ export default defineConfig({
       // Not isolated, so that a worker's files share one server. Each test has a project of its own.
       project("db", { isolate: false }),
       project("process", { testTimeout: 120_000 }),
+      // Installs from the registry, so it runs only when asked for.
+      ...(process.env.TEST_PACKAGE ? [project("package", { testTimeout: 900_000 })] : []),
+      // Checks on recordings that are not part of the repository.
+      ...(process.env.SAMPLES_DIR ? [project("samples", { testTimeout: 120_000 })] : []),
     ],
   },
 });

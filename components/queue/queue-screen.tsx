@@ -53,6 +53,7 @@ export function QueueScreen() {
 
   return (
     <div className="flex min-h-0 flex-1 flex-col lg:flex-row" data-review-open={opened ? "" : undefined}>
+      <h1 className="sr-only">Reviews</h1>
       <section
         aria-label="Queue"
         className={clsx(

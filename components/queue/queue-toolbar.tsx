@@ -38,7 +38,6 @@ export function QueueToolbar({ filter, arrivals, onShowArrivals }: Props) {
   return (
     <div className="shrink-0 border-b">
       <div className="flex h-12 items-center gap-1 border-b px-3">
-        <h1 className="sr-only">Reviews</h1>
         {tab("Waiting", "pending", overview?.waiting)}
         {tab("Decided", "closed")}
         <div aria-live="polite" className="ml-auto">

@@ -13,13 +13,13 @@ import { ReviewStatus, RiskStatus } from "./looks";
 export function CardHeader({ card, onBack }: { card: Card | undefined; onBack(): void }) {
   const project = useProject();
   return (
-    <header className="flex h-12 shrink-0 items-center gap-2 border-b pr-4 pl-1.5 text-sm text-soft md:pr-6 lg:pl-6">
+    <header className="flex h-12 shrink-0 items-center gap-2 border-b sm:gap-3 pr-4 pl-1.5 text-sm text-soft md:pr-6 lg:pl-6">
       <Button variant="quiet" size="icon" aria-label="Back to the queue" className="lg:hidden" onClick={onBack}>
         <ChevronLeft />
       </Button>
       {card && (
         <>
-          <span className="max-sm:hidden">{KIND_TEXT[card.review.kind]} ·</span>
+          <span className="max-sm:hidden">{KIND_TEXT[card.review.kind]}</span>
           <Link
             href={
               card.attempt

@@ -1,12 +1,12 @@
-import { Ban, Check, CircleSlash, Clock, Hand, OctagonAlert, SignalLow, SignalMedium, Undo2 } from "lucide-react";
+import { Ban, Check, ChevronsDown, CircleSlash, Clock, Equal, Hand, OctagonAlert, Undo2 } from "lucide-react";
 import { type Look, Status } from "@/components/ui/status";
 import type { Outcome, ReviewSummary, Risk } from "@/lib/contract/reviews";
 import { describeStatus, RISK_TEXT } from "@/lib/contract/wording";
 
 const RISK_LOOKS: Record<Risk, Look> = {
   high: { tone: "red", icon: OctagonAlert },
-  medium: { tone: "grey", icon: SignalMedium },
-  low: { tone: "grey", icon: SignalLow },
+  medium: { tone: "grey", icon: Equal },
+  low: { tone: "grey", icon: ChevronsDown },
 };
 
 export function RiskStatus({ risk }: { risk: Risk }) {

@@ -81,7 +81,7 @@ export function RunScreen({ runId }: { runId: string }) {
 function Summary({ outline: { run, source } }: { outline: Outline }) {
   return (
     <div className="grid grid-cols-1 gap-2 pt-5 pb-3">
-      <h2 className="overflow-hidden font-semibold text-lg wrap-anywhere md:text-xl">{run.title}</h2>
+      <h2 className="line-clamp-3 font-semibold text-lg wrap-anywhere md:text-xl">{run.title}</h2>
       <p className="flex flex-wrap items-center gap-x-4 gap-y-1 text-sm text-soft wrap-anywhere">
         <RunStatus run={run} />
         <span>{run.agent}</span>

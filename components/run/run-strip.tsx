@@ -47,7 +47,7 @@ export function RunStrip({
             aria-label={label}
             onClick={() => onJump(position)}
             className={clsx(
-              "flex min-w-0 max-w-7 flex-1 items-end border-b-2 pr-px pb-0.5 hover:opacity-70",
+              "flex min-w-0 max-w-5 flex-1 items-end border-b-2 pr-px pb-0.5 hover:opacity-70",
               here ? "border-ink" : "border-[transparent]",
             )}
           >

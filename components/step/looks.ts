@@ -3,7 +3,8 @@ import type { Look } from "@/components/ui/status";
 import type { AttemptRow, AttemptState } from "@/lib/contract/timeline";
 
 export const STATE_LOOKS: Record<AttemptState, Look & { word: string }> = {
-  clean: { tone: "green", icon: Check, word: "Nothing flagged" },
+  // Grey, because "nothing flagged" is only the agent's word, and no pass.
+  clean: { tone: "grey", icon: Check, word: "Nothing flagged" },
   running: { tone: "blue", icon: CircleDot, word: "Working" },
   unfinished: { tone: "grey", icon: CircleDashed, word: "Never reported" },
   waiting: { tone: "amber", icon: Hand, word: "Needs a person" },

@@ -90,7 +90,11 @@ export function AgentList({
   if (value.items.length === 0) return null;
   return (
     <div>
-      {prefix && <div className="text-muted text-xs">{prefix}</div>}
+      {prefix && (
+        <div data-prefix className="text-muted text-xs">
+          {prefix}
+        </div>
+      )}
       <ul className={clsx(value.items.length > 1 && "list-disc pl-4 marker:text-muted")}>
         {value.items.map((item, index) => (
           <li key={index}>

@@ -7,8 +7,8 @@ import { freshStorage, tempFolder } from "./storage";
 const CLI = resolve("dist/cli/main.js");
 
 /** The built command, with none of the developer's own settings. */
-export function holdpoint(args, { env = {}, cwd = tempFolder(), input = "" } = {}) {
-  const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { PATH: process.env.PATH, HOME: cwd, ...env } });
+export function holdpoint(args, { env = {}, cwd = tempFolder(), input = "", cli = CLI } = {}) {
+  const child = spawn(process.execPath, [cli, ...args], { cwd, env: { PATH: process.env.PATH, HOME: cwd, ...env } });
   child.stdin.on("error", () => {}).end(input);
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
@@ -21,14 +21,14 @@ export function holdpoint(args, { env = {}, cwd = tempFolder(), input = "" } = {
 }
 
 /** A production server in a process of its own. Pass an earlier server's `env` and `port` to restart it. */
-export async function startServer({ env = undefined, more = {}, port = 0 } = {}) {
+export async function startServer({ env = undefined, more = {}, port = 0, cli = CLI } = {}) {
   env ??= {
     ...(await freshStorage()),
     HOLDPOINT_INIT_ADMIN_TOKEN: ADMIN_TOKEN,
     HOLDPOINT_INIT_AGENT_KEY: AGENT_KEY,
     ...more,
   };
-  const running = holdpoint(["serve", "--port", String(port)], { env });
+  const running = holdpoint(["serve", "--port", String(port)], { env, cli });
   const link = await new Promise((started, failed) => {
     running.child.stdout.on("data", () => {
       const found = /(http\S+token=\S+)\n/.exec(running.output.stdout);

@@ -75,7 +75,7 @@ async function createRun(tx: Tx, actor: Actor, id: string, seed: Seed): Promise<
       mode: tighter(seed.mode ?? "supervised", actor.project.leastMode),
       importedFrom: seed.importedFrom,
       status: seed.importedFrom ? "completed" : "running",
-      ...detailColumns(id, seed.importedFrom ? "Imported" : actor.name, {}, seed),
+      ...detailColumns(id, seed.importedFrom ? "Unnamed agent" : actor.name, {}, seed),
     })
     .onConflictDoNothing()
     .returning();

@@ -1,0 +1,156 @@
+import { gzipSync } from "node:zlib";
+import { forward, localServer } from "../tests/support/local-server";
+import { button, card, expect, expectAccessible, rows, test, untilLive } from "./fixtures";
+
+test("arrivals move neither focus nor selection, and no held or single key decides", async ({ page, t }) => {
+  await t.drift("first");
+  await page.goto(t.at("reviews"));
+  await untilLive(page);
+  const note = page.getByLabel("Note to the agent");
+  await note.pressSequentially("1 j ");
+  for (const step of ["urgent", "also urgent"]) await t.drift(step, { post: { deviations: ["d"] } });
+  await expect(button(page, "2 new")).toBeVisible();
+  await page.keyboard.type("3 k.");
+  await expect(note).toHaveValue("1 j 3 k.");
+  await expect(rows(page)).toHaveCount(1);
+
+  await page.keyboard.press("Escape");
+  await page.keyboard.press(".");
+  await expect(rows(page)).toHaveText([/urgent/, /also urgent/, /first/]);
+  await expect(card(page).getByRole("heading")).toContainText("first");
+  await button(page, "Continue").focus();
+  for (const key of ["1", "Enter"]) {
+    for (let repeat = 0; repeat < 10; repeat++) await page.keyboard.down(key);
+    await page.keyboard.up(key);
+  }
+  expect((await t.admin.get("/reviews?status=pending")).items).toHaveLength(3);
+
+  await page.keyboard.down("Control");
+  await page.keyboard.down("Enter");
+  await expect(card(page).getByRole("heading")).toContainText("urgent");
+  await page.keyboard.up("Control");
+  await page.keyboard.press("1");
+  await page.keyboard.down("Control");
+  for (let repeat = 0; repeat < 10; repeat++) await page.keyboard.down("Enter");
+  await expect(button(page, "Continue")).toBeEnabled();
+  expect((await t.admin.get("/reviews?status=pending")).items).toHaveLength(2);
+});
+
+test("selection, tab, search and filters live in the address, and a draft survives a reload", async ({ page, t }) => {
+  const done = await t.drift("done");
+  await t.drift("alpha");
+  await t.pre("beta", { hold: true });
+  await page.goto(t.at("reviews"));
+  await untilLive(page);
+  await t.decide(done, "continue");
+  await expect(rows(page).first()).toContainText("Approved by Admin");
+  await page.keyboard.press("j");
+  await expect(card(page).getByRole("heading")).toContainText("alpha");
+  await page.getByLabel("Note to the agent").fill("Half a thought");
+  await page.reload();
+  await expect(page.getByLabel("Note to the agent")).toHaveValue("Half a thought");
+
+  await page.getByLabel("Kind").selectOption("Plan");
+  await expect(rows(page)).toHaveText([/beta/]);
+  await page.getByLabel("Kind").selectOption("Any kind");
+  await page.getByRole("searchbox").fill("ALPHA");
+  await expect(page).toHaveURL(/q=ALPHA/);
+  await page.reload();
+  await expect(rows(page)).toHaveText([/alpha/]);
+  await button(page, "Decided").click();
+  await button(page, "Clear filters").click();
+  await expect(rows(page)).toHaveText([/done/]);
+});
+
+test("the jump box finds a run, and the key list opens", async ({ page, t }) => {
+  await t.agent.put("/runs/r1", { goal: "Renew certificates" });
+  await page.goto(t.at("reviews"));
+  await untilLive(page);
+  await expect(page.getByText("Nothing needs you")).toBeVisible();
+  await page.keyboard.press("?");
+  await expect(page.getByRole("dialog")).toContainText("No single key decides");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("certif");
+  await expect(page.getByRole("dialog").getByRole("option")).toHaveText([/Renew certificates/]);
+  await expectAccessible(page);
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL(t.at("runs/r1"));
+});
+
+test("a failed send keeps the note and can be retried", async ({ page, t }) => {
+  const review = await t.drift("a");
+  await page.goto(review.url);
+  await untilLive(page);
+  await page.getByLabel("Note to the agent").fill("Keep me");
+  await page.route("**/p/**", (route) => route.abort(), { times: 1 });
+  await button(page, "Reorient").click();
+  await expect(card(page).getByRole("alert")).toContainText("Your answer was not sent");
+  await button(page, "Retry").click();
+  await expect(card(page).getByRole("status")).toContainText("Reoriented by Admin");
+  expect((await t.agent.get(`/reviews/${review.id}`)).message).toBe("Keep me");
+});
+
+test("an expired review says what the agent was told, and can be asked again", async ({ page, t }) => {
+  await page.goto((await t.drift("a", { post: { timeout_seconds: 2 } })).url);
+  await expect(card(page)).toContainText("nobody answered before its deadline");
+  await button(page, "Ask again").click();
+  await expect.poll(async () => (await t.admin.get("/reviews")).items.length).toBe(2);
+  await expect(page).toHaveURL(new RegExp((await t.admin.get("/reviews")).items[0].id));
+});
+
+test("a card that cannot be drawn shows its raw request, and cannot be approved", async ({ page, t }) => {
+  await page.goto(t.at("reviews"));
+  await untilLive(page);
+  await page.route("**/card?*", async (route) =>
+    route.fulfill({ json: { ...(await (await route.fetch()).json()), attempt: null } }),
+  );
+  await t.drift("a");
+  await expect(card(page)).toContainText('"step_id":"a"');
+  await expect(button(page, "Stop run")).toBeVisible();
+  await expect(button(page, "Continue")).toHaveCount(0);
+});
+
+test("behind a proxy that buffers, compresses and cuts, cards appear and a stale view says so", async ({ page, t }) => {
+  const proxy = await localServer((request, response) => {
+    const outgoing = forward(t.url, request, async (reply) => {
+      const body = await reply.toArray().then(Buffer.concat, () => null);
+      if (!body) return;
+      const { "content-length": _, "transfer-encoding": __, ...headers } = reply.headers;
+      response
+        .writeHead(reply.statusCode, { "content-encoding": "gzip", ...headers })
+        .end(headers["content-encoding"] ? body : gzipSync(body));
+    });
+    outgoing.setTimeout(2_000, () => [outgoing.destroy(), response.destroy()]);
+  });
+  await page.goto(t.at("reviews").replace(t.url, proxy.url));
+  await expect(page.getByText("Live updates are interrupted")).toBeVisible({ timeout: 20_000 });
+  await t.drift("a");
+  await button(page, "Continue").click();
+  await expect(card(page).getByRole("status")).toContainText("Approved by Admin");
+  proxy.close();
+  await expect(page.getByText(/this view is stale\. Last update \d/)).toBeVisible();
+});
+
+for (const locks of [true, false]) {
+  test(`twelve tabs all load, and the last one decides, ${locks ? "with" : "without"} Web Locks`, async ({
+    context,
+    page,
+    t,
+  }) => {
+    test.slow();
+    if (!locks) await context.addInitScript(() => delete Navigator.prototype.locks);
+    await page.goto("about:blank");
+    const review = await t.drift("a");
+    const tabs = [];
+    for (let count = 0; count < 12; count++) {
+      tabs.push(await context.newPage());
+      await tabs[count].goto(review.url);
+      await untilLive(tabs[count]);
+    }
+    await tabs.shift().close();
+    await button(tabs.at(-1), "Continue").click();
+    expect((await t.agent.get(`/reviews/${review.id}?wait=25`)).outcome).toBe("proceed");
+    await expect(card(tabs[3]).getByRole("status")).toContainText("Approved by Admin");
+  });
+}

@@ -1,0 +1,108 @@
+import { strFromU8, unzipSync } from "fflate";
+import { expect, test } from "vitest";
+import { readHistory } from "@/lib/formats/read-history";
+import { setUp } from "../support/api-server";
+import { commitment } from "../support/client";
+import { assistant, stepFile, toolResult, toolUse, transcript, user } from "../support/history";
+
+function upload(t, content, id = "old") {
+  const { source, details, attempts, calls } = readHistory(
+    Buffer.from(typeof content === "string" ? content : JSON.stringify(content)),
+    id,
+  );
+  return t.agent.send("POST", "/imports", { source, run: { id, ...details }, attempts, calls });
+}
+
+async function exported(t, id = "old") {
+  const response = await fetch(`${t.url}/api/v1/runs/${id}/export`, { headers: { Authorization: `Bearer ${t.key}` } });
+  return Object.values(unzipSync(new Uint8Array(await response.arrayBuffer()))).map((bytes) =>
+    JSON.parse(strFromU8(bytes)),
+  );
+}
+
+test("step files are ordered by time, open no review, and export to the same values", async () => {
+  const t = await setUp();
+  for (const file of [stepFile("late", 30), stepFile("early", 10)]) await upload(t, file);
+  expect((await t.agent.get("/runs/old/trail")).items).toMatchObject([
+    {
+      step_id: "early",
+      review: null,
+      reconcile: { triggers: ["commitment_not_met"] },
+      reported: { supervise: { verdict: "PAUSE" } },
+    },
+    { step_id: "late" },
+  ]);
+  expect((await t.agent.get("/reviews")).items).toEqual([]);
+  expect(await exported(t)).toEqual([stepFile("early", 10), stepFile("late", 30)]);
+});
+
+test("a file imported again as it grows and is overwritten adds only what is new", async () => {
+  const t = await setUp();
+  const [first, second] = [stepFile("a"), stepFile("a", 20)];
+  const counts = [];
+  for (const file of [{ pre: first.pre }, first, first, { ...first, pre: second.pre }, second, first]) {
+    const { body } = await upload(t, file);
+    counts.push([body.attempts_added, body.attempts_extended]);
+  }
+  expect(counts).toEqual([
+    [1, 0],
+    [0, 1],
+    [0, 0],
+    [1, 0],
+    [0, 1],
+    [0, 0],
+  ]);
+  expect(await exported(t)).toEqual([second]);
+});
+
+test("a file that holds the remains of an earlier attempt exports as it came", async () => {
+  const t = await setUp();
+  const file = { ...stepFile("a"), pre: stepFile("a", 20).pre };
+  await upload(t, file);
+  expect((await t.agent.get("/runs/old/steps/a")).post).toBeNull();
+  expect(await exported(t)).toEqual([file]);
+});
+
+test("a transcript's calls stand under their step, and a longer copy completes them", async () => {
+  const t = await setUp();
+  const start = [user("Fix it"), assistant([toolUse("c1", "Bash", { command: "npm test" })])];
+  await upload(t, transcript(start));
+  await upload(t, transcript([...start, toolResult("c1", "boom", true), assistant("It fails")]));
+  await upload(t, transcript(start));
+  expect(await t.agent.get("/runs/old/attempts/1")).toMatchObject({
+    from_transcript: true,
+    failed_call_count: 1,
+    post: { actual_output: { text: "It fails" } },
+  });
+  expect((await t.agent.get("/runs/old/calls?position=1")).items).toMatchObject([
+    { tool: "Bash", summary: "npm test", success: false },
+  ]);
+});
+
+test("imported and live runs never mix", async () => {
+  const t = await setUp();
+  await t.pre("a");
+  await upload(t, stepFile("a"));
+  expect((await upload(t, stepFile("a"), "run")).body).toMatchObject({ status: 409, code: "run_live" });
+  expect((await t.agent.send("POST", "/runs/old/steps/pre", commitment("b"))).body).toMatchObject({
+    status: 409,
+    code: "run_imported",
+  });
+  expect((await t.agent.send("PUT", "/runs/old", {})).status).toBe(409);
+});
+
+test("a live run exports in the files' own terms", async () => {
+  const t = await setUp();
+  await t.decide(await t.drift("a", { pre: { interpretation: null }, post: { actual_output: [1] } }), "reorient", {
+    note: "Less",
+  });
+  const timestamp = expect.any(String);
+  expect(await exported(t, "run")).toEqual([
+    {
+      pre: { step_id: "a", instruction: "Do a", interpretation: "", timestamp },
+      post: { step_id: "a", actual_output: "[\n  1\n]", met_commitment: false, timestamp },
+      reconcile: { step_id: "a", triggers: ["commitment_not_met"], supervise: true, timestamp },
+      supervise: { step_id: "a", verdict: "REORIENT", correction: "Less", timestamp },
+    },
+  ]);
+});

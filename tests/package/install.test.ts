@@ -1,0 +1,55 @@
+import { execFile } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { chromium } from "@playwright/test";
+import { expect, onTestFinished, test } from "vitest";
+import { findChromium } from "../../scripts/chromium.mjs";
+import { AGENT_KEY } from "../support/client";
+import { startServer } from "../support/server-process";
+import { tempFolder } from "../support/storage";
+
+// Without what npm and vitest set for this run, which a user's shell would not have.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(NODE_ENV|npm_(package|lifecycle|command|config_local))/.test(name),
+  ),
+);
+const run = (command, args, cwd, more = {}) =>
+  promisify(execFile)(command, args, { cwd, env: { ...env, ...more }, maxBuffer: 1e8 });
+
+const SOURCES = {
+  async "a tarball"(folder) {
+    const { stdout } = await run("npm", ["pack", "--silent", "--pack-destination", folder]);
+    return join(folder, stdout.trim().split("\n").at(-1));
+  },
+  "a git URL": async () => `git+${pathToFileURL(process.cwd())}`,
+};
+
+const AGENT = `
+  import { Holdpoint } from "holdpoint/sdk";
+  const run = await new Holdpoint().run("installed");
+  const work = () => ({ actual_output: "accepted", met_commitment: false });
+  console.log(await run.step({ step_id: "a", instruction: "Try it", interpretation: "" }, work));`;
+
+test.each(Object.keys(SOURCES))(
+  "installed from %s, it takes a review from agent to browser and back",
+  async (source) => {
+    const folder = tempFolder();
+    writeFileSync(join(folder, "package.json"), "{}");
+    writeFileSync(join(folder, "agent.mjs"), AGENT);
+    await run("npm", ["install", "--no-audit", await SOURCES[source](tempFolder())], folder);
+    expect((await run("npx", ["holdpoint", "--version"], folder)).stdout).toMatch(/^\d+\./);
+
+    const server = await startServer({ cli: join(folder, "node_modules/.bin/holdpoint") });
+    const browser = await chromium.launch({ executablePath: findChromium() });
+    onTestFinished(() => Promise.all([browser.close(), server.stop()]));
+    const agent = run("node", ["agent.mjs"], folder, { HOLDPOINT_URL: server.url, HOLDPOINT_KEY: AGENT_KEY });
+    const page = await browser.newPage();
+    await page.goto(server.link);
+    await page.getByRole("button", { name: "Sign in" }).click();
+    await page.getByRole("button", { name: "Continue" }).click();
+    expect((await agent).stdout).toBe("accepted\n");
+  },
+);

@@ -1,0 +1,81 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { ADMIN_TOKEN, httpClient, newProject } from "../support/client";
+import { assistant, stepFile, transcript, user } from "../support/history";
+import { holdpoint, startServer } from "../support/server-process";
+import { tempFolder } from "../support/storage";
+
+let server;
+beforeAll(async () => {
+  server = await startServer();
+});
+afterAll(() => server.stop());
+
+const asKey = (t) => ({ env: { HOLDPOINT_URL: t.url, HOLDPOINT_KEY: t.key } });
+const asAdmin = () => ({ env: { HOLDPOINT_URL: server.url, HOLDPOINT_TOKEN: ADMIN_TOKEN } });
+const besideServer = () => ({ env: { HOLDPOINT_DATA_DIR: server.env.HOLDPOINT_DATA_DIR } });
+
+test("login-link prints only a link, for a token or where the secret can be read, and never for a key", async () => {
+  for (const who of [asAdmin(), besideServer()]) {
+    expect((await holdpoint(["login-link"], who)).stdout).toMatch(/^http:\S+\/sign-in\/link\?token=\w+\n$/);
+  }
+  const { key } = await newProject(server.url);
+  expect(await holdpoint(["login-link"], { env: { HOLDPOINT_URL: server.url, HOLDPOINT_TOKEN: key } })).toMatchObject({
+    code: 1,
+    stdout: "",
+  });
+});
+
+test("reviews are listed, shown without their escapes, and decided only with a token", async () => {
+  const t = await newProject(server.url);
+  const { id } = await t.drift("a", { post: { actual_output: "\u001b]0;title\u0007\u001b[2Jshown\u0008" } });
+  expect(JSON.parse((await holdpoint(["reviews", "list", "--json"], asKey(t))).stdout).items[0].id).toBe(id);
+  expect((await holdpoint(["reviews", "show", id], asKey(t))).stdout).toContain("Reports it did  shown\\u{8}");
+  const decide = ["reviews", "decide", id, "reorient", "--note", "Less", "--project", t.slug];
+  expect((await holdpoint(decide, { env: { ...asKey(t).env, ...besideServer().env } })).code).toBe(1);
+  expect(await holdpoint(decide, asAdmin())).toMatchObject({
+    code: 0,
+    stdout: "Reoriented by Admin. The agent is told: Less\n",
+  });
+});
+
+test("a folder is imported around a bad file, and exported again", async () => {
+  const t = await newProject(server.url);
+  const folder = join(tempFolder(), "nightly");
+  mkdirSync(folder);
+  writeFileSync(join(folder, "a-broken.json"), '{"pre": {"step');
+  writeFileSync(join(folder, "GOOD.JSON"), JSON.stringify(stepFile("a/b")));
+  writeFileSync(join(folder, "talk.jsonl"), transcript([user("Hi"), assistant("Hello")]));
+  const { code, stdout, stderr } = await holdpoint(["import", folder], asKey(t));
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/a-broken.json {2}FAILED: It is not whole JSON/)]);
+  expect(stdout).toMatch(/nightly: 1 new step[\s\S]+session: 1 new step/);
+
+  const out = tempFolder();
+  expect((await holdpoint(["export", "nightly", "--out", out], asKey(t))).code).toBe(0);
+  expect(JSON.parse(readFileSync(join(out, "checkpoints/nightly/a%2Fb.json"), "utf8"))).toEqual(stepFile("a/b"));
+});
+
+test("the demo waits for each decision, and then completes", async () => {
+  const admin = httpClient(server.url, ADMIN_TOKEN, "demo");
+  const demo = holdpoint(["demo"], besideServer());
+  const kinds = new Set();
+  demo.child.stdout.on("data", async (text) => {
+    const id = /rev_\w+/.exec(text)?.[0];
+    if (!id) return;
+    const { kind, actions } = await admin.get(`/reviews/${id}`);
+    kinds.add(kind);
+    await admin.post(`/reviews/${id}/decision`, { action: actions[0], note: "Fine" });
+  });
+  expect(await demo).toMatchObject({ code: 0, stdout: expect.stringContaining("The run is completed.") });
+  expect([...kinds]).toEqual(expect.arrayContaining(["step", "plan", "question"]));
+});
+
+test("wrong usage exits 2, and a server that is away exits 1", async () => {
+  for (const args of [["nonsense"], ["export", "run"], ["serve", "--port", "x"]])
+    expect((await holdpoint(args)).code).toBe(2);
+  const away = await holdpoint(["reviews", "list"], {
+    env: { HOLDPOINT_URL: "http://127.0.0.1:1", HOLDPOINT_KEY: "k" },
+  });
+  expect([away.code, away.stderr]).toEqual([1, expect.stringContaining("gave no answer")]);
+});

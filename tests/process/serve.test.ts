@@ -1,0 +1,61 @@
+import { statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { Holdpoint } from "@/sdk";
+import { commitment, newProject } from "../support/client";
+import { holdpoint, startServer } from "../support/server-process";
+import { tempFolder } from "../support/storage";
+
+async function started(options?) {
+  const server = await startServer(options);
+  onTestFinished(() => server.stop("SIGKILL"));
+  return server;
+}
+
+test.each(["SIGKILL", "SIGTERM"])("cards, deadlines and a waiting agent survive %s", async (signal) => {
+  const server = await started();
+  const t = await newProject(server.url);
+  const run = await new Holdpoint({ url: t.url, key: t.key }).run("run");
+  const step = run.step(commitment("a"), () => ({ actual_output: "kept", met_commitment: false }));
+  const before = await t.nextReview();
+
+  const { code } = await server.stop(signal);
+  expect(code).toBe(signal === "SIGTERM" ? 0 : null);
+  await started({ env: server.env, port: server.port });
+  expect(await t.nextReview()).toEqual(before);
+  await t.decide(before, "continue");
+  expect(await step).toBe("kept");
+});
+
+test("a second server on one embedded database is refused, and the first is unharmed", async () => {
+  const env = { HOLDPOINT_DATA_DIR: tempFolder() };
+  const server = await started({ env });
+  const second = await holdpoint(["serve", "--port", String(server.port)], { env });
+  expect([second.code, second.stderr]).toEqual([
+    1,
+    expect.stringContaining("Another Holdpoint server is using the data folder"),
+  ]);
+  expect((await fetch(`${server.url}/readyz`)).status).toBe(200);
+  expect(statSync(join(env.HOLDPOINT_DATA_DIR, "secret")).mode & 0o777).toBe(0o600);
+});
+
+test("a bad setting is named, also from a .env that Windows saved", async () => {
+  const cwd = tempFolder();
+  writeFileSync(join(cwd, ".env"), "\ufeffHOLDPOINT_RATE_LIMIT=lots\r\n");
+  expect(await holdpoint(["serve"], { cwd })).toMatchObject({
+    code: 1,
+    stderr: "holdpoint: HOLDPOINT_RATE_LIMIT must be a number.\n",
+  });
+});
+
+test("a Postgres that cannot be reached is named, without its password", async () => {
+  const { code, stderr } = await holdpoint(["serve"], { env: { DATABASE_URL: "postgres://u:hunter2@127.0.0.1:1/db" } });
+  expect([code, stderr]).toEqual([1, expect.stringContaining("Cannot reach the database at DATABASE_URL")]);
+  expect(stderr).not.toContain("hunter2");
+});
+
+test("a key past its rate gets 429 with Retry-After", async () => {
+  const t = await newProject((await started({ more: { HOLDPOINT_RATE_LIMIT: "3" } })).url);
+  const replies = await Promise.all(Array.from({ length: 40 }, () => t.agent.send("GET", "/runs")));
+  expect(replies.find(({ status }) => status === 429).headers.get("retry-after")).toBe("1");
+});

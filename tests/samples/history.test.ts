@@ -1,0 +1,51 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { newProject } from "../support/client";
+import { holdpoint, startServer } from "../support/server-process";
+import { tempFolder } from "../support/storage";
+
+const filesIn = (folder, ending) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith(ending))
+    .map((name) => join(folder, name));
+const contents = (folder) =>
+  Object.fromEntries(filesIn(folder, ".json").map((file) => [basename(file), JSON.parse(readFileSync(file, "utf8"))]));
+
+let server;
+beforeAll(async () => {
+  server = await startServer();
+});
+afterAll(() => server.stop());
+
+async function imported(name) {
+  const t = await newProject(server.url);
+  const options = { env: { HOLDPOINT_URL: t.url, HOLDPOINT_KEY: t.key } };
+  const folder = join(process.env.SAMPLES_DIR, name);
+  const { code, stdout } = await holdpoint(["import", folder, "--json"], options);
+  expect(code).toBe(0);
+  return { folder, options, runs: JSON.parse(stdout).items };
+}
+
+test("real step files export to the same values", async () => {
+  const { folder, options, runs } = await imported("step-files");
+  const out = tempFolder();
+  for (const { run_id } of runs) await holdpoint(["export", run_id, "--out", out], options);
+  expect(contents(out)).toEqual(contents(folder));
+});
+
+test("every tool call of the real transcripts is stored, once", async () => {
+  const { folder, options, runs } = await imported("transcripts");
+  const lines = filesIn(folder, ".jsonl").flatMap((file) =>
+    readFileSync(file, "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  );
+  const calls = lines
+    .filter(({ type }) => type === "assistant")
+    .flatMap(({ message }) => message.content)
+    .filter(({ type }) => type === "tool_use");
+  expect(runs.reduce((sum, run) => sum + run.calls_added, 0)).toBe(calls.length);
+  expect((await holdpoint(["import", folder], options)).stdout.match(/nothing new/g)).toHaveLength(runs.length);
+});

@@ -1,0 +1,78 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { nestsDeeperThan, parseExact, sameJson, stringifyExact } from "@/lib/contract/json";
+import { safeReturnPath } from "@/lib/contract/paths";
+import { excerpt, oneLine } from "@/lib/contract/text";
+import * as sdkJson from "@/sdk/json";
+import { shortenOutput } from "@/sdk/shorten";
+
+const anyText = fc.string({ unit: fc.integer({ min: 0, max: 0xffff }).map((code) => String.fromCharCode(code)) });
+
+test.each([
+  "9007199254740993",
+  '{"a":[1.0,-0,1e400,0.1000000000000000055511,12345678901234567890]}',
+  '{"__proto__":{"a":1.50},"isLosslessNumber":true,"value":"1"}',
+  '{"\\u0000":"\\ud83d","n":1.0}',
+])("%s comes back as it was written", (text) => {
+  expect(stringifyExact(parseExact(text))).toBe(text);
+});
+
+test("ordinary JSON reads and writes as it does in JSON.parse and JSON.stringify", () => {
+  fc.assert(
+    fc.property(fc.jsonValue({ stringUnit: "binary" }), (value) => {
+      expect(stringifyExact(parseExact(JSON.stringify(value)))).toBe(JSON.stringify(value));
+      expect(stringifyExact(value, { pretty: true })).toBe(JSON.stringify(value, null, 2));
+    }),
+  );
+});
+
+test("the order of keys is no difference, but a last digit is", () => {
+  expect(sameJson({ a: 1, b: 2 }, { b: 2, a: 1 })).toBe(true);
+  expect(sameJson(parseExact("9007199254740993"), parseExact("9007199254740992"))).toBe(false);
+});
+
+test("depth counts brackets outside strings only", () => {
+  expect(nestsDeeperThan("[[[]]]", 3)).toBe(false);
+  expect(nestsDeeperThan("[[[[]]]]", 3)).toBe(true);
+  expect(nestsDeeperThan('["\\"[[[[[["]', 1)).toBe(false);
+});
+
+test("the SDK carries large whole numbers as BigInt, and leaves strings alone", () => {
+  fc.assert(
+    fc.property(fc.bigInt({ min: 2n ** 53n }), anyText, (big, text) => {
+      const value = { big, text: `${text}": 12345678901234567890`, list: [-big, 1.5] };
+      expect(sdkJson.parse(sdkJson.stringify(value))).toEqual(value);
+    }),
+  );
+});
+
+test("a line for a list is bounded, whole and free of control characters", () => {
+  fc.assert(
+    fc.property(anyText, fc.integer({ min: 2, max: 8 }), (text, limit) => {
+      const line = oneLine(text, limit);
+      expect(line.length).toBeLessThanOrEqual(limit);
+      expect(line).not.toMatch(/[\p{Cc}\p{Cs}]/u);
+    }),
+  );
+});
+
+test("an excerpt never cuts an emoji in half", () => {
+  expect(excerpt("ab😀cd", 3)).toEqual({ text: "ab", hidden: 4, json: false });
+});
+
+test("an oversized output keeps its head and tail, and says that it was cut", () => {
+  const { output, cut } = shortenOutput(`start${"\u0001".repeat(2_000_000)}end`);
+  expect(cut).toBe(true);
+  expect(output).toMatch(/^start[^[]+\[… \d+ characters cut …\][^[]+end$/);
+  expect(JSON.stringify(output).length).toBeLessThan(7 * 1024 * 1024);
+});
+
+test.each([
+  "//evil.example",
+  "/\\evil.example",
+  "https://evil.example",
+  "/.//evil.example",
+  "/\t/evil.example",
+  "",
+  undefined,
+])("%j is no place to return to", (address) => expect(safeReturnPath(address)).toBe("/"));

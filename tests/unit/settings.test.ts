@@ -1,0 +1,45 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { createRateLimiter } from "@/lib/api/rate-limit";
+import { isLocalProof, makeLocalProof } from "@/lib/contract/local-proof";
+import { readSettings, ServerSettings } from "@/lib/contract/settings";
+
+test.each([
+  ["DATABASE_URL", "mysql://x"],
+  ["HOLDPOINT_URL", "holdpoint.example"],
+  ["HOLDPOINT_URL", "https://example.com/holdpoint"],
+  ["HOLDPOINT_SECRET", "short"],
+  ["HOLDPOINT_RATE_LIMIT", "fast"],
+])("a bad %s is named", (name, value) => expect(() => readSettings({ [name]: value })).toThrow(name));
+
+test("one string cannot be both the agents' key and the admin's token", () => {
+  const both = "x".repeat(32);
+  expect(() => readSettings({ HOLDPOINT_INIT_ADMIN_TOKEN: both, HOLDPOINT_INIT_AGENT_KEY: both })).toThrow(
+    /must differ/,
+  );
+});
+
+test.each([".env.example", "docs/reference.md"])("%s lists every setting", (file) => {
+  const text = readFileSync(file, "utf8");
+  expect(Object.keys(ServerSettings.shape).filter((name) => !text.includes(name))).toEqual([]);
+});
+
+test("a proof of the secret lasts a minute, and fits no other secret", () => {
+  const proof = makeLocalProof("one", 0);
+  expect([
+    isLocalProof(proof, "one", 59_000),
+    isLocalProof(proof, "one", 61_000),
+    isLocalProof(proof, "two", 0),
+  ]).toEqual([true, false, false]);
+});
+
+test("one caller's flood is refused, refills, and leaves others alone", () => {
+  let now = 0;
+  const take = createRateLimiter(2, () => now);
+  take("a");
+  take("a");
+  expect(() => take("a")).toThrow(/2 requests a second/);
+  expect(() => take("b")).not.toThrow();
+  now = 500;
+  expect(() => take("a")).not.toThrow();
+});

@@ -1,0 +1,33 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { asRanges, layOutTimeline } from "@/components/run/layout-timeline";
+import { ATTEMPT_STATES, Positions } from "@/lib/contract/timeline";
+
+const states = fc.array(fc.oneof({ arbitrary: fc.constant("clean"), weight: 6 }, fc.constantFrom(...ATTEMPT_STATES)), {
+  maxLength: 80,
+  size: "max",
+});
+const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);
+
+test("the timeline holds every attempt once and in order, and folds only clean ones", () => {
+  fc.assert(
+    fc.property(states, fc.nat(80), (all, after) => {
+      const moments = [{ after: Math.min(after, all.length) }];
+      const entries = layOutTimeline(all, moments, { problemsOnly: false, isUnfolded: () => false });
+      const folded = entries.flatMap((entry) => (entry.type === "fold" ? range(entry.from, entry.to) : []));
+      const listed = entries.flatMap((entry) =>
+        entry.type === "fold" ? range(entry.from, entry.to) : [entry.position ?? "moment"],
+      );
+      expect(listed).toEqual(range(1, all.length).toSpliced(moments[0].after, 0, "moment"));
+      expect(folded.filter((position) => all[position - 1] !== "clean")).toEqual([]);
+    }),
+  );
+});
+
+test("the ranges that the browser asks for are the positions that the server reads", () => {
+  fc.assert(
+    fc.property(fc.subarray(range(1, 40), { minLength: 1 }), (positions) => {
+      expect(Positions.parse(asRanges(positions)).flatMap(([from, to]) => range(from, to))).toEqual(positions);
+    }),
+  );
+});
