@@ -17,9 +17,9 @@ const BEARERS = {
   },
 };
 
-export function serverUrl(): string {
-  return process.env.HOLDPOINT_URL || readIfThere(addressFile()) || "http://127.0.0.1:3000";
-}
+const localUrl = () => readIfThere(addressFile()) || "http://127.0.0.1:3000";
+
+export const serverUrl = () => process.env.HOLDPOINT_URL || localUrl();
 
 export type Api = <Reply>(method: string, path: string, body?: unknown) => Promise<Reply>;
 
@@ -30,10 +30,12 @@ export function connect(accepted: (keyof typeof BEARERS)[], { project }: ClientO
     throw new Error(
       `This command needs to know who you are: ${accepted.map((name) => BEARERS[name].advice).join(", or ")}.`,
     );
+  // A proof made from the data folder's secret goes only to that folder's server, whatever address a .env names.
+  const url = bearer === BEARERS.secret && !process.env.HOLDPOINT_SECRET ? localUrl() : serverUrl();
   return async <Reply>(method: string, path: string, body?: unknown) => {
     // Made for each call, since a proof of the secret lasts only a minute.
     const transport = new Transport({
-      url: serverUrl(),
+      url,
       key: bearer.read(),
       project,
       retryForMs: 3_000,

@@ -1,7 +1,16 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 
+/** A folder that cannot be listed is returned like a file, so that reading it names the cause and the rest go on. */
 function walk(folder: string): string[] {
+  try {
+    return filesUnder(folder);
+  } catch {
+    return [folder];
+  }
+}
+
+function filesUnder(folder: string): string[] {
   const entries = readdirSync(folder, { withFileTypes: true }).filter(
     ({ name }) => !name.startsWith("._") && name !== ".git" && name !== "node_modules",
   );

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { basename, dirname, parse, resolve } from "node:path";
 import { type ImportResult, MAX_IMPORT_ITEMS } from "@/lib/contract/imports";
-import { stringifyExact } from "@/lib/contract/json";
+import { type JsonObject, stringifyExact } from "@/lib/contract/json";
 import { plural } from "@/lib/contract/text";
 import type { History } from "@/lib/formats/history";
 import { readHistory } from "@/lib/formats/read-history";
@@ -12,6 +12,11 @@ import { findFiles } from "./files";
 import { messageOf, print, printJson, say } from "./output";
 
 const BATCH_BYTES = 4 * 1024 * 1024;
+
+function withShortOutput(post: JsonObject): JsonObject {
+  const { output, cut } = shortenOutput(post.actual_output);
+  return cut ? { ...post, actual_output: output, output_cut: true } : post;
+}
 
 function* batches<Item>(items: readonly Item[]): Generator<Item[]> {
   let batch: Item[] = [];
@@ -34,7 +39,8 @@ async function* upload(
   id: string,
 ): AsyncGenerator<ImportResult> {
   const send = (batch: object) => api<ImportResult>("POST", "/imports", { source, run: { id, ...details }, ...batch });
-  for (const batch of batches(attempts)) yield await send({ attempts: batch });
+  const shortened = attempts.map(({ post, ...attempt }) => ({ ...attempt, post: post && withShortOutput(post) }));
+  for (const batch of batches(shortened)) yield await send({ attempts: batch });
   const fitting = calls.map((call) =>
     call.output ? { ...call, output: shortenOutput(call.output, BATCH_BYTES).output } : call,
   );
@@ -74,7 +80,7 @@ export async function importPaths(paths: string[], options: ClientOptions & { ru
       const empty = history.attempts.length + history.calls.length === 0 ? ["It holds no prompt."] : [];
       say([progress, ...history.warnings, ...empty].join("  "));
     } catch (error) {
-      if (FATAL.some((code) => hasCode(error, code))) throw error;
+      if (FATAL.some((code) => hasCode(error, code) && error.details.status !== 500)) throw error;
       failed.push({ path, error: messageOf(error) });
       say(`${progress}  FAILED: ${messageOf(error)}`);
     }

@@ -3,11 +3,11 @@ import { TERMINAL_ESCAPE } from "@/lib/contract/text";
 
 export class UsageError extends Error {}
 
-/** Agents' text must not move the cursor, retitle the window or reorder a line. */
+/** Agents' text must not move the cursor, retitle the window or reorder a line. Only colours are dropped; the rest is spelt out. */
 export function inert(text: string): string {
   const asEscape = (char: string) => `\\u{${char.codePointAt(0)?.toString(16)}}`;
   return text
-    .replace(TERMINAL_ESCAPE, "")
+    .replace(TERMINAL_ESCAPE, (code) => (/^.\[[\d;]*m$/.test(code) ? "" : code))
     .replace(/[^\P{Cc}\n\t]|[\p{Cs}\u200b\u202a-\u202e\u2066-\u2069]/gu, asEscape);
 }
 

@@ -35,7 +35,7 @@ const more = (hidden: number) => (hidden ? `\n… ${hidden} more, in the dashboa
 const text = (value: Excerpt | undefined) => (value ? value.text + more(value.hidden) : "");
 const lines = (value: ListExcerpt | undefined) => (value ? value.items.map(text).join("\n") + more(value.hidden) : "");
 
-function evidence({ pre, post }: AttemptView): Record<string, string> {
+function evidence({ pre, post, reported }: AttemptView): Record<string, string> {
   return {
     Asked: text(pre?.instruction),
     "Understood as": text(pre?.interpretation),
@@ -51,6 +51,9 @@ function evidence({ pre, post }: AttemptView): Record<string, string> {
     Deviations: lines(post?.deviations),
     Unexpected: lines(post?.unexpected),
     Concerns: lines(post?.concerns),
+    Decisions: lines(post?.decisions),
+    Metadata: text(pre?.metadata),
+    "It asks": text(reported?.question),
   };
 }
 

@@ -38,7 +38,12 @@ export class Run {
     request: { request_id: string; questions: Question[]; timeout_seconds?: number },
     options: WaitOptions = {},
   ): Promise<{ answers: string[][]; note: string | null; message: string }> {
-    const review = await this.reviews.wait(await this.#send<Review>("POST", "/questions", request, options), options);
+    const asked = await this.#send<Review>("POST", "/questions", request, options);
+    // Already expired: an earlier process asked this, and nobody answered.
+    const review = await this.reviews.wait(
+      asked.status === "expired" ? await this.reviews.renew(asked.id, options) : asked,
+      options,
+    );
     if (review.outcome !== "proceed") throw new StoppedError(review);
     const answers = review.decision?.answers ?? request.questions.map(() => []);
     return { answers, note: review.decision?.note ?? null, message: review.message ?? "" };

@@ -52,6 +52,10 @@ export async function superviseStep<Output>(
     }
 
     let verdict = await settle(run, committed, options);
+    // The run may have been stopped since its plan was approved, which only the step itself says.
+    if (committed.outcome === null && verdict.outcome === "proceed") {
+      verdict = await settle(run, await run.pre({ ...commitment, attempt }, { signal }), options);
+    }
     if (verdict.outcome === "proceed") {
       const { report, thrown } = await attemptWork(work, { ...position, signal });
       const { step_id, timeout_seconds } = commitment;
@@ -106,21 +110,22 @@ async function resume(run: Run, commitment: Commitment, options: WaitOptions): P
   let last = await run.getStep(commitment.step_id, { signal });
   if (!last) return { attempt: 1, correction: null, firstCounted: 1 };
   const afresh = { attempt: last.attempt + 1, correction: null, firstCounted: last.attempt + 1 };
-  if (last.pre?.instruction !== commitment.instruction) return afresh;
+  const series = await currentSeries(run, last, options);
+  if (series.first.pre?.instruction !== commitment.instruction) return afresh;
+  const again = { ...afresh, correction: series.correction };
 
   if (last.review?.status === "expired")
     last = { ...last, outcome: null, review: await run.reviews.renew(last.review.id, { signal }) };
   // The run was reopened since, or the next `pre` will say that it was not.
-  if (last.outcome === "stop" || last.review?.status === "withdrawn") return afresh;
+  if (last.outcome === "stop" || last.review?.status === "withdrawn") return again;
 
   if (!last.post && last.outcome !== "revise") {
-    const before = last.attempt > 1 ? await run.getStep(last.step_id, { signal, attempt: last.attempt - 1 }) : null;
-    const correction = before?.outcome === "revise" ? (before.review?.message ?? null) : null;
-    return { attempt: last.attempt, correction, firstCounted: last.attempt, unfinished: last };
+    return { attempt: last.attempt, correction: series.correction, firstCounted: last.attempt, unfinished: last };
   }
   const verdict = await settle(run, last, options);
-  if (verdict.outcome !== "proceed") return { ...afresh, correction: correctionFrom(verdict), firstCounted: 1 };
-  if (last.post?.error !== undefined) return afresh;
+  if (verdict.outcome !== "proceed")
+    return { ...afresh, correction: correctionFrom(verdict), firstCounted: series.first.attempt };
+  if (last.post?.error !== undefined) return again;
   if (last.post?.output_cut) {
     throw new HoldpointError(
       "output_not_kept",
@@ -128,4 +133,22 @@ async function resume(run: Run, commitment: Commitment, options: WaitOptions): P
     );
   }
   return { output: last.post?.actual_output };
+}
+
+/**
+ * The attempts since the step was last accepted. The first has the instruction as it was before any correction,
+ * and the latest correction among them still applies.
+ */
+async function currentSeries(run: Run, last: Step, { signal }: WaitOptions) {
+  let first = last;
+  let correction: string | null = null;
+  while (first.attempt > 1) {
+    const before = await run.getStep(last.step_id, { signal, attempt: first.attempt - 1 });
+    const sentBack = before?.outcome === "revise" && before.review?.status === "decided";
+    const finished = before?.outcome === "proceed" && before.post && before.post.error === undefined;
+    if (!before || finished || (!sentBack && before.pre?.instruction !== first.pre?.instruction)) break;
+    if (sentBack) correction ??= before.review?.message ?? null;
+    first = before;
+  }
+  return { first, correction };
 }

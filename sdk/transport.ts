@@ -98,7 +98,7 @@ export class Transport {
         const why =
           reply instanceof Error ? reply.message || String(Reflect.get(reply, "code")) : this.#refusal(reply).message;
         throw new HoldpointError("unreachable", `Holdpoint at ${this.url} gave no answer: ${why}`, {
-          cause: reply instanceof Error ? reply : undefined,
+          ...(reply instanceof Error ? { cause: reply } : { status: reply.status }),
         });
       }
       await sleep(pause, undefined, { signal }).catch(() => {});

@@ -10,6 +10,7 @@ import { apiUrl, resources, runPath } from "@/lib/client/resources";
 import { useProject } from "@/lib/client/viewer";
 import { plural } from "@/lib/contract/text";
 import type { AttemptView, CallRow } from "@/lib/contract/timeline";
+import { ArgumentsExcerpt } from "./call-arguments";
 
 const SHOWN_UNASKED = 8;
 
@@ -86,7 +87,7 @@ function CallDetail({ run, id }: { run: string; id: string }) {
   return (
     <div className="mb-2 ml-3 grid grid-cols-1 gap-1 border-l pl-4">
       <p className="caption">Arguments</p>
-      <AgentText value={query.data.args} href={href("args")} as="code" />
+      <ArgumentsExcerpt value={query.data.args} href={href("args")} />
       <p className="caption mt-1">Output</p>
       {query.data.output.text ? (
         <AgentText value={query.data.output} href={href("output")} as="output" />

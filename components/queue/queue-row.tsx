@@ -45,7 +45,7 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
         <span className="flex items-center gap-2 text-muted text-xs">
           {review.status === "pending" ? (
             <>
-              {review.risk === "high" && <RiskStatus risk={review.risk} />}
+              <RiskStatus risk={review.risk} short />
               <span className="flex-1 truncate">{describeReasons(review.reasons)}</span>
               <span className="max-w-1/4 truncate">{review.agent}</span>
             </>

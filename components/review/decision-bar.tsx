@@ -77,7 +77,7 @@ export function DecisionBar({ card, choices, draft, onChange, onSend, sending, e
       <Textarea
         ref={noteField}
         aria-label="Note to the agent"
-        placeholder="Note to the agent"
+        placeholder="Add a note to the agent"
         maxLength={MAX_NOTE_LENGTH}
         className="max-h-40"
         value={draft.note}
@@ -106,7 +106,7 @@ export function DecisionBar({ card, choices, draft, onChange, onSend, sending, e
           size="large"
           disabled={!chosen || sending}
           onClick={() => send(chosen)}
-          className={clsx("max-md:w-full md:ml-auto", !chosen && "max-md:hidden")}
+          className={clsx("max-md:w-full md:ml-auto", !chosen && "hidden!")}
         >
           {sending ? "Sending…" : "Send"}
           <Kbd>Ctrl ↵</Kbd>

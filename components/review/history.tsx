@@ -65,6 +65,7 @@ export function History({ card: { run, attempt, earlier_steps, earlier_feedback 
         >
           {run.title}
         </Link>
+        {run.title !== run.id && <p className="font-mono text-muted text-xs wrap-anywhere">{run.id}</p>}
       </Labelled>
     </div>
   );

@@ -9,10 +9,10 @@ const RISK_LOOKS: Record<Risk, Look> = {
   low: { tone: "grey", icon: ChevronsDown },
 };
 
-export function RiskStatus({ risk }: { risk: Risk }) {
+export function RiskStatus({ risk, short }: { risk: Risk; short?: boolean }) {
   return (
     <Status {...RISK_LOOKS[risk]} className="shrink-0">
-      {RISK_TEXT[risk]}
+      {short && risk !== "high" ? RISK_TEXT[risk].replace(" risk", "") : RISK_TEXT[risk]}
     </Status>
   );
 }

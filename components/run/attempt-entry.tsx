@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Link2 } from "lucide-react";
+import { ChevronRight, Link2 } from "lucide-react";
 import Link from "next/link";
 import { useEffect, useRef } from "react";
 import { Delivery } from "@/components/review/delivery";
@@ -66,7 +66,12 @@ export function AttemptEntry({ run, state, row, open, targeted, onToggle }: Prop
             {row.failed_call_count > 0 && <span className="text-red">, {row.failed_call_count} failed</span>}
           </span>
         )}
-        <span className={clsx("truncate text-xs", state === "clean" ? "sr-only" : TONE_TEXT[look.tone])}>
+        <span
+          className={clsx(
+            "truncate text-xs",
+            /^(clean|unconfirmed|troubled)$/.test(state) ? "sr-only" : TONE_TEXT[look.tone],
+          )}
+        >
           {look.word}
           {!open && row.triggers.length > 0 && (
             <span className="max-lg:hidden">: {describeReasons(row.triggers).toLowerCase()}</span>
@@ -75,6 +80,7 @@ export function AttemptEntry({ run, state, row, open, targeted, onToggle }: Prop
         <span className="ml-auto text-muted text-xs">
           <Clock at={row.started_at} timeOnly />
         </span>
+        <ChevronRight className={clsx("-ml-1.5 size-3.5 text-muted", open && "rotate-90")} />
       </button>
       {open && (query.data ? <AttemptDetail run={run} attempt={query.data} /> : <Pending query={query} />)}
     </TimelineEntry>
@@ -98,6 +104,7 @@ function AttemptDetail({ run, attempt }: { run: Run; attempt: AttemptView }) {
         </Labelled>
       )}
       <Evidence
+        quiet
         attempt={attempt}
         hideInstruction={pre?.instruction.text.trim() === attempt.title && attempt.title.length < 70}
       />

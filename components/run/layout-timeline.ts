@@ -9,7 +9,9 @@ const STATE_OF = new Map<string, AttemptState>(ATTEMPT_STATES.map((state) => [MA
 
 export const statesOf = (marks: string) => [...marks].map((mark) => STATE_OF.get(mark) ?? "flagged");
 
-export const isProblem = (state: AttemptState) => state !== "clean" && state !== "running";
+const isQuiet = (state: AttemptState) => state === "clean" || state === "unconfirmed";
+
+export const isProblem = (state: AttemptState) => !isQuiet(state) && state !== "running";
 
 /** A short run is shown whole, and a few clean steps take no more room than their fold would. */
 const SHORT_RUN = 20;
@@ -26,7 +28,10 @@ export function layOutTimeline(states: readonly AttemptState[], moments: readonl
   function endStretch() {
     const [from, to] = [stretch[0] ?? 0, stretch.at(-1) ?? 0];
     if (stretch.length >= SHORTEST_FOLD) entries.push({ type: "fold", from, to });
-    else entries.push(...stretch.map((position) => ({ type: "attempt", position, state: "clean" }) as const));
+    else
+      entries.push(
+        ...stretch.map((position) => ({ type: "attempt", position, state: states[position - 1] ?? "clean" }) as const),
+      );
     stretch = [];
   }
   function addMoments(after: number) {
@@ -39,8 +44,7 @@ export function layOutTimeline(states: readonly AttemptState[], moments: readonl
   addMoments(0);
   for (const [index, state] of states.entries()) {
     const position = index + 1;
-    const folds =
-      state === "clean" && states.length > SHORT_RUN && position < states.length && !view.isUnfolded(position);
+    const folds = isQuiet(state) && states.length > SHORT_RUN && position < states.length && !view.isUnfolded(position);
     if (!view.problemsOnly || isProblem(state)) {
       if (folds) stretch.push(position);
       else {

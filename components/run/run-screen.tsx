@@ -17,7 +17,7 @@ import { paths } from "@/lib/contract/paths";
 import { plural } from "@/lib/contract/text";
 import type { Outline } from "@/lib/contract/timeline";
 import { MODE_TEXT } from "@/lib/contract/wording";
-import { statesOf } from "./layout-timeline";
+import { isProblem, statesOf } from "./layout-timeline";
 import { RunControls } from "./run-controls";
 import { RunStatus } from "./run-status";
 import { RunStrip } from "./run-strip";
@@ -48,13 +48,13 @@ export function RunScreen({ runId }: { runId: string }) {
     <Page lead={lead} title={run.id} tools={<RunControls run={run} />}>
       <div className="mx-auto w-full max-w-5xl px-4 pb-16 md:px-6">
         <Summary outline={outline} />
-        {states.length > 0 && (
+        {states.length > 1 && (
           <div className="sticky top-0 z-10 flex items-center gap-4 border-b bg-page py-2">
             <div className="min-w-0 flex-1">
               <RunStrip
                 states={states}
                 current={target}
-                onJump={(at) => setParams({ at, ...(states[at - 1] === "clean" && { problems: null }) })}
+                onJump={(at) => setParams({ at, ...(!isProblem(states[at - 1] ?? "clean") && { problems: null }) })}
               />
             </div>
             <Checkbox

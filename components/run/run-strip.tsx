@@ -11,10 +11,12 @@ const FILLS: [AttemptState, string][] = [
   ["stopped", "h-5 bg-red"],
   ["flagged", "h-5 bg-violet"],
   ["revised", "h-5 bg-violet"],
+  ["troubled", "h-3.5 bg-red"],
   ["accepted", "h-3.5 bg-violet"],
   ["running", "h-3.5 bg-blue"],
-  ["unfinished", "h-2 border border-edge"],
-  ["clean", "h-2 bg-edge"],
+  ["unfinished", "h-2 border border-muted"],
+  ["unconfirmed", "h-2 bg-muted"],
+  ["clean", "h-2 bg-green"],
 ];
 
 export function RunStrip({

@@ -97,7 +97,7 @@ function RunRow({ run }: { run: Run }) {
         </span>
         <span className="flex flex-col items-end gap-1.5 md:w-52 md:flex-row md:items-center md:justify-between">
           <RunStatus run={run} />
-          <Ago at={run.updated_at} />
+          <Ago at={run.created_at} />
         </span>
       </Link>
     </li>

@@ -43,7 +43,9 @@ export function Timeline({ outline: { run, moments, moments_hidden }, states, ta
     keepPrevious: true,
   });
   const rows = new Map(query.data?.items.map((row) => [row.position, row]));
-  const problems = attempts.filter(({ state }) => isProblem(state) && state !== "unfinished").slice(0, OPEN_UNASKED);
+  const problems = attempts
+    .filter(({ state }) => isProblem(state) && state !== "unfinished" && state !== "troubled")
+    .slice(0, OPEN_UNASKED);
   const opensUnasked = (position: number, state: AttemptState) =>
     position === target ||
     state === "waiting" ||

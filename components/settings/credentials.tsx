@@ -100,9 +100,7 @@ export function Credentials({ kind }: { kind: CredentialKind }) {
       {issued && (
         <Dialog title={`Copy the ${kind} “${issued.credential.name}”`} onClose={() => setIssued(undefined)}>
           <p className="text-soft">It is shown only now. Holdpoint keeps just a hash of it.</p>
-          <CopyBlock
-            text={`export HOLDPOINT_URL=${publicUrl}\nexport HOLDPOINT_${kind.toUpperCase()}=${issued.secret}`}
-          />
+          <CopyBlock text={`HOLDPOINT_URL=${publicUrl}\nHOLDPOINT_${kind.toUpperCase()}=${issued.secret}`} />
           <Button size="large" variant="primary" className="justify-self-end" onClick={() => setIssued(undefined)}>
             Done
           </Button>

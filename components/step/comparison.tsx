@@ -26,12 +26,18 @@ function Cell({ side, heading }: { side: Side; heading: string }) {
     <div
       className={clsx(
         "group/cell min-w-0 space-y-1.5 rounded-md py-1.5",
-        side.differs && "-mx-2 bg-violet-tint px-2 @xl:-mr-1",
+        side.differs && "-mx-2 bg-violet-tint px-2 @xl:mr-0",
         isEmpty(side) && "hidden @xl:block",
       )}
     >
       <div className="mb-0 text-muted text-xs group-has-data-prefix/cell:sr-only @xl:sr-only">{heading}</div>
-      {isEmpty(side) ? <span className="text-muted text-sm">Nothing stated</span> : side.parts}
+      {isEmpty(side) ? (
+        <span role="img" aria-label="Nothing stated" className="text-muted">
+          —
+        </span>
+      ) : (
+        side.parts
+      )}
     </div>
   );
 }

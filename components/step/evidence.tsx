@@ -10,21 +10,21 @@ const OWN_VERDICTS: Record<string, string> = {
   PAUSE: "Paused it for a person",
 };
 
-/** Everything known of one attempt, with what the agent claims kept apart from what was observed. */
-export function Evidence({
-  attempt,
-  whole,
-  hideInstruction,
-}: {
+type Props = {
   attempt: AttemptView;
   whole?: boolean;
-  hideInstruction?: boolean;
-}) {
+  hideInstruction?: boolean /** Does not point out that nothing was observed. */;
+  quiet?: boolean;
+};
+
+/** Everything known of one attempt, with what the agent claims kept apart from what was observed. */
+export function Evidence({ attempt, whole, hideInstruction, quiet }: Props) {
   const { reported } = attempt;
+  const observes = attempt.call_count > 0 || (attempt.post !== null && !quiet);
   return (
     <div className="@container">
       <Comparison attempt={attempt} whole={whole} hideInstruction={hideInstruction} />
-      {(attempt.post || attempt.call_count > 0 || reported) && (
+      {(observes || reported) && (
         <div className="mt-1 border-t pt-1">
           {reported && (
             <Labelled label="Its supervisor">
@@ -36,15 +36,17 @@ export function Evidence({
               {reported.question.text && <AgentText value={reported.question} />}
             </Labelled>
           )}
-          <Labelled label="Observed">
-            {attempt.call_count > 0 ? (
-              <CallList attempt={attempt} />
-            ) : (
-              <p className="text-muted text-sm leading-5.5">
-                No tool calls. All of the above is the agent's own account.
-              </p>
-            )}
-          </Labelled>
+          {observes && (
+            <Labelled label="Observed">
+              {attempt.call_count > 0 ? (
+                <CallList attempt={attempt} />
+              ) : (
+                <p className="text-muted text-sm leading-5.5">
+                  No tool calls. All of the above is the agent's own account.
+                </p>
+              )}
+            </Labelled>
+          )}
         </div>
       )}
     </div>

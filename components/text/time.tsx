@@ -15,8 +15,16 @@ export function Since({ at }: { at: string }) {
   return <Stamp at={at}>{useByClock((now) => shortDuration(now - Date.parse(at)))}</Stamp>;
 }
 
-/** "4m ago". */
+/** "4m ago", or after a week the date. */
 export function Ago({ at }: { at: string }) {
+  return useByClock((now) => now - Date.parse(at) > 7 * 86_400_000) ? (
+    <Stamp at={at}>{at.slice(0, 10)}</Stamp>
+  ) : (
+    <Recently at={at} />
+  );
+}
+
+function Recently({ at }: { at: string }) {
   return (
     <Stamp at={at}>
       {useByClock((now) => (now - Date.parse(at) < 60_000 ? "just now" : `${shortDuration(now - Date.parse(at))} ago`))}

@@ -17,7 +17,7 @@ export function Dialog({ title, onClose, children, bare }: Props) {
         <Primitive.Content
           aria-describedby={undefined}
           className={clsx(
-            "fixed inset-x-4 top-[12dvh] z-50 mx-auto max-h-[80dvh] max-w-lg overflow-y-auto rounded-xl border bg-page shadow-2xl outline-none",
+            "fixed inset-x-4 top-[12dvh] z-50 mx-auto max-h-[80dvh] max-w-xl overflow-y-auto rounded-xl border bg-page shadow-2xl outline-none",
             !bare && "grid gap-4 p-5",
           )}
         >

@@ -25,6 +25,8 @@ export const attempts = pgTable(
     triggers: exactJson<Trigger[]>(),
     /** A trigger fired, or the agent's own supervisor objected. */
     flagged: boolean().notNull().default(false),
+    /** The agent said that it met its commitment. */
+    confirmed: boolean().notNull().default(false),
     /** The latest review of the attempt. */
     reviewId: text(),
     superseded: boolean().notNull().default(false),

@@ -31,7 +31,7 @@ export const runs = pgTable(
   },
   (table) => [
     uniqueIndex().on(table.projectPk, table.id),
-    index().on(table.projectPk, table.pk),
+    index().on(table.projectPk, table.createdAt, table.pk),
     index("runs_running").on(table.projectPk).where(sql`status = 'running'`),
   ],
 );

@@ -36,9 +36,18 @@ export function optional<Schema extends z.ZodType>(schema: Schema) {
     .optional();
 }
 
+/** An array whose check ends at its first bad item: a million of them would cost gigabytes in messages. */
+export function array<Item extends z.ZodType>(item: Item) {
+  const upToFirstBad = (input: unknown) => {
+    const bad =
+      Array.isArray(input) && input.length > 20 ? input.findIndex((each) => !item.safeParse(each).success) : -1;
+    return Array.isArray(input) && bad !== -1 ? input.slice(0, bad + 1) : input;
+  };
+  return z.preprocess(upToFirstBad, z.array(item));
+}
+
 export function list<Item extends z.ZodType>(item: Item) {
-  return z
-    .array(item)
+  return array(item)
     .nullish()
     .transform((items) => items ?? []);
 }

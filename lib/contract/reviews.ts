@@ -3,6 +3,7 @@ import {
   ActorRef,
   AnyObject,
   anyCase,
+  array,
   Id,
   list,
   optional,
@@ -49,7 +50,7 @@ export const DecisionInput = z.strictObject({
   action: anyCase(ACTIONS),
   note: optional(Note.transform((note) => (note.trim() ? note : undefined))),
   edits: optional(AnyObject),
-  answers: optional(z.array(list(Note)).transform((answers) => (answers.length ? answers : undefined))),
+  answers: optional(array(list(Note)).transform((answers) => (answers.length ? answers : undefined))),
 });
 export type DecisionInput = z.output<typeof DecisionInput>;
 
@@ -129,7 +130,10 @@ export const Question = z.strictObject({
 });
 export type Question = z.output<typeof Question>;
 
-export const QuestionRequest = z.object({ request_id: Id, questions: z.array(Question).min(1).max(50) });
+export const QuestionRequest = z.object({
+  request_id: Id,
+  questions: array(Question).refine(({ length }) => length >= 1 && length <= 50, "Ask 1 to 50 questions."),
+});
 
 export const QuestionsInput = z.strictObject({ ...QuestionRequest.shape, timeout_seconds: TimeoutSeconds });
 export type QuestionsInput = z.output<typeof QuestionsInput>;

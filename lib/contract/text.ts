@@ -3,7 +3,7 @@ import { stringifyExact } from "./json";
 
 export const TERMINAL_ESCAPE =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes are what this matches
-  /\u001b(?:\[[0-?]*[ -/]*[@-~]|\][^\u0007\u001b]{0,2048}(?:\u0007|\u001b\\)|[()][0-9A-B]|[=>78cDEM])/g;
+  /\u001b(?:\[[0-?]*[ -/]*[@-~]|\][028];[^\u0007\u001b]{0,2048}(?:\u0007|\u001b\\)|[()][0-9A-B]|[=>78cDEM])/g;
 
 /** The first `limit` code units, never half a surrogate pair. */
 export function head(text: string, limit: number): string {

@@ -8,6 +8,8 @@ import { Excerpt, ListExcerpt } from "./text";
 /** An attempt's state as one letter, so that the outline of 2,000 steps is 2 KB. */
 export const MARKS = {
   clean: "c",
+  unconfirmed: "n",
+  troubled: "t",
   running: "r",
   unfinished: "u",
   waiting: "w",

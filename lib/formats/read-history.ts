@@ -21,7 +21,8 @@ export function readHistory(bytes: Uint8Array, folder: string): History {
     return readTranscript(text);
 
   const { value, error } = tryParse(text);
-  if (error) throw new Error(`It is not whole JSON; it may be half-written. ${error.message}`);
+  if (error && firstLine === undefined)
+    throw new Error(`It is not whole JSON; it may be half-written. ${error.message}`);
   if (isJsonObject(value) && isStepFile(value)) return readStepFile(value, folder);
   throw new Error("It is neither a step file nor a Claude Code transcript.");
 }

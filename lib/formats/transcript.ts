@@ -1,6 +1,7 @@
-import { Timestamp } from "@/lib/contract/fields";
+import { timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedAttempt, ImportedCall } from "@/lib/contract/imports";
 import { isJsonObject, type JsonObject } from "@/lib/contract/json";
+import { oneLine } from "@/lib/contract/text";
 import type { History } from "./history";
 import { blocksOf, parseJsonLines, promptOf, stringOr, textOf } from "./transcript-lines";
 
@@ -43,6 +44,12 @@ export function readTranscript(text: string): History {
   const calls = new Map<string, ImportedCall>();
   let unansweredCommand: Turn | undefined;
 
+  // A sub-agent's first line is the brief that it was given, and each later line points at the one before.
+  const briefs = new Map<unknown, string | undefined>();
+  const subAgents = new Map<unknown, string>();
+  const subAgentOf = (line: JsonObject, content: unknown) =>
+    subAgents.get(line.parentUuid) ?? briefs.get(textOf(content)) ?? "Sub-agent";
+
   function readUser(line: JsonObject, content: unknown, at?: string) {
     for (const block of blocksOf(content)) {
       const call = block.type === "tool_result" && calls.get(stringOr(block.tool_use_id) ?? "");
@@ -69,7 +76,9 @@ export function readTranscript(text: string): History {
     for (const block of blocksOf(content)) {
       const [id, tool] = [stringOr(block.id), stringOr(block.name)];
       if (block.type !== "tool_use" || !id || !tool || calls.has(id)) continue;
-      const source_agent = line.isSidechain ? "Sub-agent" : undefined;
+      const source_agent = line.isSidechain ? subAgents.get(line.uuid) : undefined;
+      if (isJsonObject(block.input))
+        briefs.set(stringOr(block.input.prompt)?.trim(), stringOr(block.input.description));
       calls.set(id, {
         call_id: id,
         step_id: turn?.id,
@@ -89,7 +98,8 @@ export function readTranscript(text: string): History {
     const { message } = line;
     // The host writes its own notices under the model "<synthetic>".
     if (!isJsonObject(message) || message.model === "<synthetic>") continue;
-    const at = Timestamp.safeParse(line.timestamp).data;
+    const at = timeOf(line)?.toISOString();
+    if (line.isSidechain) subAgents.set(line.uuid, oneLine(subAgentOf(line, message.content), 100));
     if (line.type === "user") readUser(line, message.content, at);
     else if (line.type === "assistant") readAssistant(line, message.content, at);
   }
@@ -99,6 +109,6 @@ export function readTranscript(text: string): History {
   if (!runId && turns.length + calls.size === 0 && !lines.some((line) => line.type === "summary")) {
     throw new Error("It is JSON Lines, but not a Claude Code transcript.");
   }
-  const details = { agent: "Claude Code", goal: turns[0]?.prompt, workspace: first("cwd") };
+  const details = { agent: "Claude Code", goal: turns[0] && oneLine(turns[0].prompt, 2_000), workspace: first("cwd") };
   return { source: "transcript", runId, details, attempts: turns.map(toAttempt), calls: [...calls.values()], warnings };
 }

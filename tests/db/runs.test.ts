@@ -96,3 +96,23 @@ test("runs are listed newest first, searched and paged", async () => {
   expect(second.next_cursor).toBeNull();
   expect((await t.agent.get("/runs?q=goal-b")).items).toHaveLength(1);
 });
+
+test("drift reported to a stopped run gets its review when the run is reopened", async () => {
+  const t = await setUp();
+  await t.pre("a");
+  await t.admin.post("/runs/run/stop");
+  await t.post("a", { deviations: ["d"] });
+  await t.admin.post("/runs/run/reopen");
+  expect(await t.agent.get("/runs/run/steps/a")).toMatchObject({
+    outcome: null,
+    review: { reasons: ["scope_deviation"] },
+  });
+});
+
+test("an agent that runs under a person's token cannot undo a stop by restarting", async () => {
+  const t = await setUp();
+  const person = await t.person("supervisor");
+  await person.put("/runs/run", {});
+  await t.admin.post("/runs/run/stop");
+  expect((await person.put("/runs/run", {})).status).toBe("stopped");
+});

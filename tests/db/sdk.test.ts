@@ -151,3 +151,27 @@ test.each([
   );
   expect(work).not.toHaveBeenCalled();
 });
+
+test("a plan that was approved does not start once the run is stopped", async () => {
+  const t = await setUp();
+  const url = await serve(async (request, response) => {
+    if (request.url.includes("wait=")) {
+      await t.decide(await t.nextReview(), "continue");
+      await t.admin.post("/runs/run/stop");
+    }
+    forward(t.url, request, (reply) => reply.pipe(response.writeHead(reply.statusCode)));
+  });
+  const work = vi.fn();
+  await expect((await start(t, { url })).step(commitment("a", { hold: true }), work)).rejects.toBeInstanceOf(
+    StoppedError,
+  );
+  expect(work).not.toHaveBeenCalled();
+});
+
+test("a replay knows an accepted attempt whose instruction took in the correction", async () => {
+  const t = await setUp();
+  const reworded = ({ correction }) => commitment("a", { instruction: `Do it. ${correction}` });
+  const work = vi.fn(({ correction }) => (correction ? done("right") : missed("wrong")));
+  await (await start(t)).step(reworded, work, answering(t, "reorient", { note: "Less" }));
+  expect([await (await start(t)).step(reworded, work), work.mock.calls.length]).toEqual(["right", 2]);
+});

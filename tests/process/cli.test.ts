@@ -31,7 +31,9 @@ test("reviews are listed, shown without their escapes, and decided only with a t
   const t = await newProject(server.url);
   const { id } = await t.drift("a", { post: { actual_output: "\u001b]0;title\u0007\u001b[2Jshown\u0008" } });
   expect(JSON.parse((await holdpoint(["reviews", "list", "--json"], asKey(t))).stdout).items[0].id).toBe(id);
-  expect((await holdpoint(["reviews", "show", id], asKey(t))).stdout).toContain("Reports it did  shown\\u{8}");
+  expect((await holdpoint(["reviews", "show", id], asKey(t))).stdout).toContain(
+    "Reports it did  \\u{1b}]0;title\\u{7}\\u{1b}[2Jshown\\u{8}",
+  );
   const decide = ["reviews", "decide", id, "reorient", "--note", "Less", "--project", t.slug];
   expect((await holdpoint(decide, { env: { ...asKey(t).env, ...besideServer().env } })).code).toBe(1);
   expect(await holdpoint(decide, asAdmin())).toMatchObject({

@@ -19,7 +19,7 @@ test("the timeline holds every attempt once and in order, and folds only clean o
         entry.type === "fold" ? range(entry.from, entry.to) : [entry.position ?? "moment"],
       );
       expect(listed).toEqual(range(1, all.length).toSpliced(moments[0].after, 0, "moment"));
-      expect(folded.filter((position) => all[position - 1] !== "clean")).toEqual([]);
+      expect(folded.filter((position) => !["clean", "unconfirmed"].includes(all[position - 1]))).toEqual([]);
     }),
   );
 });

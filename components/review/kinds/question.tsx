@@ -52,7 +52,7 @@ function Questions({ card, draft, onChange }: BodyProps) {
             {(onChange || typed) && (
               <Input
                 aria-label={options.length ? "Another answer" : "Your answer"}
-                placeholder={options.length ? "Another answer" : "Your answer"}
+                placeholder={options.length ? "Or type another answer" : "Your answer"}
                 className="mt-1.5 w-full max-w-md"
                 value={typed}
                 onChange={(event) => set(multiple ? picked : [], event.target.value)}

@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyExact } from "@/lib/contract/json";
+import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/contract/json";
 import { oneLine } from "@/lib/contract/text";
 
 const TELLING_ARGUMENTS = [
@@ -17,7 +17,14 @@ const TELLING_ARGUMENTS = [
 
 /** One line by which to know a call in a list. */
 export function summariseCall(args: unknown, workspace?: string): string {
+  if (isJsonObject(args) && Array.isArray(args.todos)) return summariseTodos(args.todos.filter(isJsonObject));
   const telling = isJsonObject(args) ? TELLING_ARGUMENTS.map((name) => args[name]).find(Boolean) : args;
   if (typeof telling !== "string") return oneLine(stringifyExact(telling ?? args).replace(/^\{\}$/, ""));
   return oneLine(workspace && telling.startsWith(`${workspace}/`) ? telling.slice(workspace.length + 1) : telling);
+}
+
+function summariseTodos(todos: JsonObject[]): string {
+  const done = todos.filter(({ status }) => status === "completed").length;
+  const current = todos.find(({ status }) => status === "in_progress");
+  return oneLine(`${done} of ${todos.length} done${current ? `; now: ${oneLine(current.content)}` : ""}`);
 }

@@ -16,6 +16,9 @@ export function attemptState(attempt: {
   review: LatestReview;
   reported: boolean;
   flagged: boolean;
+  /** The agent said that it met its commitment. */
+  confirmed: boolean;
+  hasFailedCall: boolean;
   /** The run is live, and no later attempt of the step has begun. */
   mayStillReport: boolean;
 }): AttemptState {
@@ -26,6 +29,7 @@ export function attemptState(attempt: {
     return review.outcome === "proceed" ? "accepted" : review.outcome === "revise" ? "revised" : "stopped";
   }
   if (attempt.flagged) return "flagged";
-  if (attempt.reported) return "clean";
+  // Failures on the way to a commitment that was met are ordinary work.
+  if (attempt.reported) return attempt.confirmed ? "clean" : attempt.hasFailedCall ? "troubled" : "unconfirmed";
   return attempt.mayStillReport ? "running" : "unfinished";
 }

@@ -42,6 +42,11 @@ export function requireWriter(actor: Actor): void {
   if (actor.type === "person") requireRole(actor, "supervisor");
 }
 
+/** A key; or a person's token in the run that it created, since that is an agent running under their name. */
+export function actsAsAgent(actor: Actor, run: { ownerId: string }): boolean {
+  return actor.type === "agent" || (actor.via === "token" && actor.id === run.ownerId);
+}
+
 export function requireRunWriter(actor: Actor, run: { ownerId: string }): void {
   requireWriter(actor);
   if (actor.type === "agent" && actor.id !== run.ownerId) {

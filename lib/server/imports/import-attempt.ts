@@ -25,6 +25,7 @@ function columnsFor(phases: Phases) {
     triggers,
     flagged:
       Boolean(triggers?.length) || own.triggers.length > 0 || own.verdict === "PAUSE" || own.verdict === "REORIENT",
+    confirmed: readReport(post).met_commitment === true,
     reportedAt: timeOf(post),
   };
 }

@@ -5,7 +5,7 @@ import type { ImportedCall, ImportInput, ImportResult } from "@/lib/contract/imp
 import { oneLine } from "@/lib/contract/text";
 import { summariseCall } from "@/lib/rules/calls/summary";
 import type { Actor } from "@/lib/server/access/actor";
-import { claimRun, updateRun } from "@/lib/server/runs/load";
+import { claimRun, detailColumns, updateRun } from "@/lib/server/runs/load";
 import { runUrl } from "@/lib/server/runs/read-runs";
 import { findAttempt } from "@/lib/server/steps/load";
 import { type Tx, transact } from "@/lib/server/transaction";
@@ -24,7 +24,10 @@ export async function importHistory(actor: Actor, input: ImportInput): Promise<I
     }
     counts.calls_added = await importCalls(tx, run, input.calls);
 
-    if (counts.attempts_added + counts.attempts_extended > 0) await putInOrder(tx, run);
+    if (counts.attempts_added + counts.attempts_extended > 0) {
+      await putInOrder(tx, run, detailColumns(id, run.agent, details, run.details));
+    }
+    if (counts.attempts_added > 0 || input.calls.some((call) => !call.step_id)) await adoptCalls(tx, run);
     if (Object.values(counts).some(Boolean)) tx.record({ type: "run.imported", by: actor, run, data: counts });
     return { run_id: id, url: runUrl(actor, id), ...counts };
   });
@@ -38,7 +41,7 @@ async function importCalls(tx: Tx, run: RunRow, imported: ImportedCall[]): Promi
   }
   const rows = [...new Map(imported.map((call) => [call.call_id, call])).values()].map((call) => ({
     runPk: run.pk,
-    attemptPk: attemptPks.get(call.step_id) ?? attemptUnderWay(run, timeOf(call)),
+    attemptPk: attemptPks.get(call.step_id),
     id: call.call_id,
     tool: oneLine(call.tool, 256),
     summary: summariseCall(call.args, run.details.workspace),
@@ -62,13 +65,15 @@ async function importCalls(tx: Tx, run: RunRow, imported: ImportedCall[]): Promi
 }
 
 /** A sub-agent's own transcript holds no prompts, so its calls find their step by time. */
-function attemptUnderWay(run: RunRow, at: Date | null) {
-  if (!at) return null;
-  return sql`(select pk from attempts where run_pk = ${run.pk} and started_at <= ${at.toISOString()} order by started_at desc limit 1)`;
+async function adoptCalls(tx: Tx, run: RunRow): Promise<void> {
+  await tx.db.execute(sql`
+    update calls set attempt_pk = (
+      select pk from attempts where run_pk = ${run.pk} and started_at <= calls.created_at order by started_at desc limit 1
+    ) where run_pk = ${run.pk} and attempt_pk is null`);
 }
 
 /** Files arrive in any order, and the timeline goes by when each step began. */
-async function putInOrder(tx: Tx, run: RunRow): Promise<void> {
+async function putInOrder(tx: Tx, run: RunRow, described: ReturnType<typeof detailColumns>): Promise<void> {
   await tx.db.execute(sql`
     with placed as (
       select pk, step_id, row_number() over (order by started_at, pk) as position from attempts where run_pk = ${run.pk}
@@ -80,6 +85,13 @@ async function putInOrder(tx: Tx, run: RunRow): Promise<void> {
     where attempts.pk = numbered.pk
       and (attempts.position, attempts.step_number) <> (numbered.position, numbered.step_number)`);
   const over = (bound: string) => sql`(select ${sql.raw(bound)} from attempts where run_pk = ${run.pk})`;
+  const firstInstruction = sql`(select title from attempts where run_pk = ${run.pk} and position = 1)`;
   const last = over("max(coalesce(reported_at, started_at))");
-  await updateRun(tx, run, { createdAt: over("min(started_at)"), updatedAt: last, endedAt: last });
+  await updateRun(tx, run, {
+    ...described,
+    title: described.details.goal ? described.title : firstInstruction,
+    createdAt: over("min(started_at)"),
+    updatedAt: last,
+    endedAt: last,
+  });
 }

@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, ne, or } from "drizzle-orm";
+import { and, desc, eq, gt, isNull, ne, or } from "drizzle-orm";
 import { dbNow, members, people, reviews, runs } from "@/db/schema";
 import type { Overview } from "@/lib/contract/projects";
 import type { Actor } from "@/lib/server/access/actor";
@@ -15,8 +15,8 @@ export async function getOverview(actor: Actor): Promise<Overview> {
     db
       .select({ agent: runs.agent, updatedAt: runs.updatedAt })
       .from(runs)
-      .where(eq(runs.projectPk, pk))
-      .orderBy(desc(runs.pk))
+      .where(and(eq(runs.projectPk, pk), isNull(runs.importedFrom)))
+      .orderBy(desc(runs.createdAt))
       .limit(RECENT_RUNS),
     db
       .select({ name: people.name })

@@ -1,13 +1,13 @@
 import { and, eq, isNull } from "drizzle-orm";
 import { dbNow, type ReviewRow, type RunRow, reviews } from "@/db/schema";
-import type { Actor } from "@/lib/server/access/actor";
+import { type Actor, actsAsAgent } from "@/lib/server/access/actor";
 import type { Tx } from "@/lib/server/transaction";
 
 type Run = Pick<RunRow, "pk" | "id" | "projectPk" | "ownerId">;
 
 /** Only the run's own agent collects an answer. A person or another key that looks at it does not. */
 export function collects(actor: Actor, run: Run, review: ReviewRow): boolean {
-  const isItsAgent = actor.id === run.ownerId && (actor.type === "agent" || actor.via === "token");
+  const isItsAgent = actor.id === run.ownerId && actsAsAgent(actor, run);
   return isItsAgent && review.status !== "pending" && review.collectedAt === null;
 }
 

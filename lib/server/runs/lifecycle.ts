@@ -3,6 +3,7 @@ import { dbNow, type RunRow, reviews } from "@/db/schema";
 import type { RunStatus } from "@/lib/contract/runs";
 import type { Identity } from "@/lib/server/access/actor";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
+import { reviewLateReports } from "@/lib/server/steps/review-late-reports";
 import type { Tx } from "@/lib/server/transaction";
 import { updateRun } from "./load";
 
@@ -21,5 +22,7 @@ export async function closeRun(
 
 export async function reopenRun(tx: Tx, by: Identity, run: RunRow): Promise<RunRow> {
   tx.record({ type: "run.reopened", by, run });
-  return updateRun(tx, run, { status: "running", endedAt: null });
+  const reopened = await updateRun(tx, run, { status: "running", endedAt: null });
+  if (run.endedAt) await reviewLateReports(tx, by, reopened, run.endedAt);
+  return reopened;
 }

@@ -1,7 +1,7 @@
 import { sameJson } from "@/lib/contract/json";
 import type { Run, RunInput } from "@/lib/contract/runs";
 import { tighter } from "@/lib/rules/modes";
-import type { Actor } from "@/lib/server/access/actor";
+import { type Actor, actsAsAgent } from "@/lib/server/access/actor";
 import { transact } from "@/lib/server/transaction";
 import { reopenRun } from "./lifecycle";
 import { claimRun, detailColumns, updateRun } from "./load";
@@ -10,12 +10,12 @@ import { getRun } from "./read-runs";
 export async function putRun(actor: Actor, id: string, input: RunInput): Promise<Run> {
   return transact(async (tx) => {
     const run = await claimRun(tx, actor, id, input);
-    if (run.status === "stopped" && actor.type === "agent") return getRun(actor, id, tx.db);
+    if (run.status === "stopped" && actsAsAgent(actor, run)) return getRun(actor, id, tx.db);
     if (run.status !== "running") await reopenRun(tx, actor, run);
 
     // A looser mode is passed over, not refused: a restarted agent sends its old one after a person has tightened it.
     const wanted = tighter(input.mode ?? run.mode, actor.project.leastMode);
-    const mode = actor.type === "agent" ? tighter(wanted, run.mode) : wanted;
+    const mode = actsAsAgent(actor, run) ? tighter(wanted, run.mode) : wanted;
     if (mode !== run.mode) {
       await updateRun(tx, run, { mode });
       tx.record({ type: "run.mode_changed", by: actor, run, data: { mode } });

@@ -1,4 +1,4 @@
-import { and, desc, eq, lt, sql } from "drizzle-orm";
+import { and, desc, eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { attempts, type RunRow, reviews, runs } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
@@ -66,11 +66,13 @@ export async function listRuns(actor: Actor, query: RunQuery): Promise<Page<Run>
       and(
         eq(runs.projectPk, actor.project.pk),
         query.status && eq(runs.status, query.status),
-        query.cursor === undefined ? undefined : lt(runs.pk, query.cursor),
+        query.cursor === undefined
+          ? undefined
+          : sql`(${runs.createdAt}, ${runs.pk}) < (select c.created_at, c.pk from runs c where c.pk = ${query.cursor})`,
         ...containsWords(sql`${runs.id} || ' ' || ${runs.agent} || ' ' || ${runs.title}`, query.q),
       ),
     )
-    .orderBy(desc(runs.pk))
+    .orderBy(desc(runs.createdAt), desc(runs.pk))
     .limit(query.limit + 1);
   return toPage(
     rows,

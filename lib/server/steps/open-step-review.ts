@@ -4,7 +4,7 @@ import type { Reason } from "@/lib/contract/reviews";
 import { excerpt } from "@/lib/contract/text";
 import { REASON_TEXT } from "@/lib/contract/wording";
 import { stepRisk } from "@/lib/rules/steps/reconcile";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Identity } from "@/lib/server/access/actor";
 import { openReview } from "@/lib/server/reviews/open-review";
 import type { Tx } from "@/lib/server/transaction";
 import { commitmentOf } from "./shape";
@@ -17,7 +17,7 @@ function preview(value: unknown): string {
 /** The request points at the attempt and previews it. The card draws the attempt itself. */
 export async function openStepReview(
   tx: Tx,
-  actor: Actor,
+  by: Identity,
   run: RunRow,
   attempt: AttemptRecord,
   ask: { kind: "step" | "plan"; reasons: Reason[]; timeoutSeconds: number | undefined },
@@ -25,7 +25,7 @@ export async function openStepReview(
   const pre = readCommitment(commitmentOf(attempt).pre);
   const post = readReport(attempt.post);
   const ownQuestion = readReported(null, attempt.reportedSupervise).question;
-  return openReview(tx, actor, run, {
+  return openReview(tx, by, run, {
     ...ask,
     attemptPk: attempt.pk,
     title: attempt.title,

@@ -6,7 +6,7 @@ import { digest } from "@/lib/server/tokens";
 import { type Tx, transact } from "@/lib/server/transaction";
 import { committedAttempt, isRetry, stamped, updateAttempt } from "./load";
 import { openStepReview } from "./open-step-review";
-import { answerStep, latestReview, toStep } from "./shape";
+import { answerStep, latestReview, requireNotPending, toStep } from "./shape";
 
 // What an agent's own supervisor says is kept beside Holdpoint's findings. It can open a review, and never closes one.
 
@@ -27,8 +27,10 @@ export async function recordSupervise(actor: Actor, runId: string, input: Superv
     const committed = await committedAttempt(tx, run, input);
     const attempt = await store(tx, actor, run, committed, "supervise", content, input.verdict !== "CONTINUE");
     const asks = attempt && input.verdict === "PAUSE" && run.status === "running";
-    if (!asks || (await latestReview(tx, attempt))?.status === "pending")
-      return answerStep(tx, actor, run, attempt ?? committed);
+    const review = asks ? await latestReview(tx, attempt) : null;
+    // A yes to a pending plan would not answer this question.
+    if (review?.kind === "plan") requireNotPending(review, run);
+    if (!asks || review?.status === "pending") return answerStep(tx, actor, run, attempt ?? committed);
     const reasons = [...(attempt.triggers ?? []), "agent_paused" as const];
     return toStep(
       attempt,

@@ -1,16 +1,14 @@
 import { dbNow } from "@/db/schema";
 import { readCommitment, readReport } from "@/lib/contract/checkpoint";
-import { Problem } from "@/lib/contract/problem";
 import type { PostInput, Step } from "@/lib/contract/steps";
 import { reasonsToReview, reconcile } from "@/lib/rules/steps/reconcile";
 import type { Actor } from "@/lib/server/access/actor";
-import { toReview } from "@/lib/server/reviews/shape";
 import { claimRun, updateRun } from "@/lib/server/runs/load";
 import { digest } from "@/lib/server/tokens";
 import { transact } from "@/lib/server/transaction";
 import { committedAttempt, isRetry, stamped, updateAttempt } from "./load";
 import { openStepReview } from "./open-step-review";
-import { answerStep, latestReview, toStep } from "./shape";
+import { answerStep, latestReview, requireNotPending, toStep } from "./shape";
 
 export async function reportStep(actor: Actor, runId: string, input: PostInput): Promise<Step> {
   const { attempt: _number, timeout_seconds: timeoutSeconds, ...report } = input;
@@ -21,11 +19,7 @@ export async function reportStep(actor: Actor, runId: string, input: PostInput):
     if (isRetry(committed, "post", contentDigest)) return answerStep(tx, actor, run, committed);
 
     const earlier = await latestReview(tx, committed);
-    // A card must not change while someone reads it.
-    if (earlier?.status === "pending") {
-      const detail = "A review of this attempt is pending. Wait for its outcome or withdraw it, then report.";
-      throw new Problem("review_pending", detail, { review: toReview(earlier, run) });
-    }
+    requireNotPending(earlier, run);
 
     const triggers = reconcile(readCommitment(committed.pre), readReport(report));
     const attempt = await updateAttempt(tx, committed, {
@@ -33,6 +27,7 @@ export async function reportStep(actor: Actor, runId: string, input: PostInput):
       digests: { ...committed.digests, post: contentDigest },
       triggers,
       flagged: committed.flagged || triggers.length > 0,
+      confirmed: report.met_commitment === true,
       reportedAt: dbNow,
     });
     await updateRun(tx, run);

@@ -1,4 +1,5 @@
 import type { AttemptRecord, ReviewRow, RunRow } from "@/db/schema";
+import { Problem } from "@/lib/contract/problem";
 import type { Step } from "@/lib/contract/steps";
 import { stepOutcome } from "@/lib/rules/steps/outcome";
 import type { Actor } from "@/lib/server/access/actor";
@@ -39,6 +40,13 @@ export function toStep(attempt: AttemptRecord, review: ReviewRow | null, run: Ru
 
 export async function latestReview(tx: Tx, attempt: AttemptRecord): Promise<ReviewRow | null> {
   return attempt.reviewId ? currentReview(tx, attempt.reviewId) : null;
+}
+
+/** A card must not change while someone reads it. */
+export function requireNotPending(review: ReviewRow | null, run: RunRow): void {
+  if (review?.status !== "pending") return;
+  const detail = "A review of this attempt is pending. Wait for its outcome or withdraw it, then send this again.";
+  throw new Problem("review_pending", detail, { review: toReview(review, run) });
 }
 
 /** The step as it stands now. Handing its agent an answer counts as collecting it. */

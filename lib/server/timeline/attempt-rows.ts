@@ -11,6 +11,8 @@ export const stateColumns = {
   reported: sql<boolean>`${attempts.post} is not null`,
   flagged: attempts.flagged,
   superseded: attempts.superseded,
+  confirmed: attempts.confirmed,
+  hasFailedCall: sql<boolean>`exists (select from ${calls} where ${calls.attemptPk} = ${attempts.pk} and not ${calls.success})`,
   review: { kind: reviews.kind, status: reviews.status, outcome: reviews.outcome },
 };
 
@@ -25,25 +27,27 @@ export async function selectAttemptRows(run: RunRow, where: SQL | undefined): Pr
   const rows = await db
     .select({
       ...stateColumns,
-      position: attempts.position,
-      step_id: attempts.stepId,
-      step_number: attempts.stepNumber,
-      attempt: attempts.attempt,
-      title: attempts.title,
-      triggers: attempts.triggers,
-      startedAt: attempts.startedAt,
-      reportedAt: attempts.reportedAt,
-      call_count: db.$count(calls, itsCalls),
-      failed_call_count: db.$count(calls, and(itsCalls, eq(calls.success, false))),
+      line: {
+        position: attempts.position,
+        step_id: attempts.stepId,
+        step_number: attempts.stepNumber,
+        attempt: attempts.attempt,
+        title: attempts.title,
+        triggers: attempts.triggers,
+        startedAt: attempts.startedAt,
+        reportedAt: attempts.reportedAt,
+        call_count: db.$count(calls, itsCalls),
+        failed_call_count: db.$count(calls, and(itsCalls, eq(calls.success, false))),
+      },
     })
     .from(attempts)
     .leftJoin(reviews, eq(reviews.id, attempts.reviewId))
     .where(and(eq(attempts.runPk, run.pk), where))
     .orderBy(attempts.position)
     .limit(MAX_ROWS);
-  return rows.map(({ reported, flagged, superseded, review, startedAt, reportedAt, triggers, ...row }) => ({
-    ...row,
-    state: stateIn(run, { reported, flagged, superseded, review }),
+  return rows.map(({ line: { startedAt, reportedAt, triggers, ...line }, ...facts }) => ({
+    ...line,
+    state: stateIn(run, facts),
     triggers: triggers ?? [],
     started_at: startedAt.toISOString(),
     reported_at: reportedAt?.toISOString() ?? null,

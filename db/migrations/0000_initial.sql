@@ -13,6 +13,7 @@ CREATE TABLE "attempts" (
 	"digests" text NOT NULL,
 	"triggers" text,
 	"flagged" boolean DEFAULT false NOT NULL,
+	"confirmed" boolean DEFAULT false NOT NULL,
 	"review_id" text,
 	"superseded" boolean DEFAULT false NOT NULL,
 	"started_at" timestamp (3) with time zone DEFAULT clock_timestamp() NOT NULL,
@@ -170,5 +171,5 @@ CREATE INDEX "reviews_run_pk_identity_index" ON "reviews" USING btree ("run_pk",
 CREATE INDEX "reviews_attempt_pk_index" ON "reviews" USING btree ("attempt_pk");--> statement-breakpoint
 CREATE UNIQUE INDEX "reviews_renewed_from_index" ON "reviews" USING btree ("renewed_from");--> statement-breakpoint
 CREATE UNIQUE INDEX "runs_project_pk_id_index" ON "runs" USING btree ("project_pk","id");--> statement-breakpoint
-CREATE INDEX "runs_project_pk_pk_index" ON "runs" USING btree ("project_pk","pk");--> statement-breakpoint
+CREATE INDEX "runs_project_pk_created_at_pk_index" ON "runs" USING btree ("project_pk","created_at","pk");--> statement-breakpoint
 CREATE INDEX "runs_running" ON "runs" USING btree ("project_pk") WHERE status = 'running';
