@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { AnyJson, AnyObject, anyCase, Id, list, optional, Timestamp } from "./fields";
+import { Failure } from "./recovery";
 import { RunDetails } from "./runs";
 
-export const IMPORT_SOURCES = ["step_files", "transcript"] as const;
+export const IMPORT_SOURCES = ["step_files", "transcript", "recovery_file"] as const;
 export type ImportSource = (typeof IMPORT_SOURCES)[number];
 
 export const ImportedAttempt = z.strictObject({
@@ -36,6 +37,7 @@ export const ImportInput = z.strictObject({
   run: z.strictObject({ id: Id, ...RunDetails.shape }),
   attempts: batch(ImportedAttempt),
   calls: batch(ImportedCall),
+  failures: batch(z.strictObject({ task_id: Id, failure: Failure })),
 });
 export type ImportInput = z.output<typeof ImportInput>;
 
@@ -45,5 +47,6 @@ export const ImportResult = z.object({
   attempts_added: z.int(),
   attempts_extended: z.int(),
   calls_added: z.int(),
+  failures_added: z.int(),
 });
 export type ImportResult = z.infer<typeof ImportResult>;

@@ -7,7 +7,8 @@ export const paths = {
   runs: (project: string) => `/p/${project}/runs`,
   run: (project: string, run: string) => `/p/${project}/runs/${encodeURIComponent(run)}`,
   attempt: (project: string, run: string, position: number) => `${paths.run(project, run)}?at=${position}`,
-  settings: (project: string) => `/p/${project}/settings`,
+  grants: (project: string) => `/p/${project}/grants`,
+  settings: (project: string, tab?: string) => `/p/${project}/settings${tab ? `/${tab}` : ""}`,
   signIn: (returnTo: string) => (returnTo === "/" ? "/sign-in" : `/sign-in?to=${encodeURIComponent(returnTo)}`),
   loginLink: (token: string) => `/sign-in/link?token=${token}`,
 };

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { nestsDeeperThan, parseExact } from "./json";
+import { MAX_JSON_DEPTH } from "./limits";
 
 const STATUS = {
   not_json: 400,
@@ -68,4 +70,16 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   });
   const detail = errors.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("; ");
   throw new Problem("invalid", detail, { errors });
+}
+
+export function parseJsonInput(text: string): unknown {
+  if (nestsDeeperThan(text, MAX_JSON_DEPTH)) {
+    const message = `JSON nests at most ${MAX_JSON_DEPTH} deep.`;
+    throw new Problem("invalid", message, { errors: [{ path: "", message }] });
+  }
+  try {
+    return parseExact(text);
+  } catch (error) {
+    throw new Problem("not_json", `The body is not JSON: ${(error as Error).message}`);
+  }
 }

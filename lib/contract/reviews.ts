@@ -14,7 +14,7 @@ import {
 } from "./fields";
 import { MAX_NOTE_LENGTH, MAX_WAIT_SECONDS } from "./limits";
 
-export const REVIEW_KINDS = ["step", "plan", "question"] as const;
+export const REVIEW_KINDS = ["step", "plan", "tool", "recovery", "question"] as const;
 export type ReviewKind = (typeof REVIEW_KINDS)[number];
 
 export const REVIEW_STATUSES = ["pending", "decided", "expired", "withdrawn"] as const;
@@ -27,7 +27,7 @@ export type Outcome = (typeof OUTCOMES)[number];
 export const RISKS = ["high", "medium", "low"] as const;
 export type Risk = (typeof RISKS)[number];
 
-export const ACTIONS = ["continue", "answer", "reorient", "revise", "stop"] as const;
+export const ACTIONS = ["continue", "continue_task", "edit", "answer", "reorient", "revise", "stop"] as const;
 export type Action = (typeof ACTIONS)[number];
 
 export const TRIGGERS = [
@@ -38,10 +38,30 @@ export const TRIGGERS = [
   "low_confidence",
   "excess_assumptions",
   "unplanned_tools",
+  "failing_check",
 ] as const;
 export type Trigger = (typeof TRIGGERS)[number];
 
-export const REASONS = [...TRIGGERS, "human_mode", "run_paused", "plan_held", "agent_paused", "question"] as const;
+/** Why an episode stops. */
+export const STOP_REASONS = ["episode_failures", "check_loop", "review_rejects", "stopped_op_retries"] as const;
+export type StopReason = (typeof STOP_REASONS)[number];
+
+export const REASONS = [
+  ...TRIGGERS,
+  ...STOP_REASONS,
+  "human_mode",
+  "run_paused",
+  "plan_held",
+  "agent_paused",
+  "question",
+  "refused_before",
+  "plan_change",
+  "rule",
+  "high_risk",
+  "unknown",
+  "strategy_change",
+  "repeated_change",
+] as const;
 export type Reason = (typeof REASONS)[number];
 
 const Note = z.string().max(MAX_NOTE_LENGTH, `At most ${MAX_NOTE_LENGTH} characters.`);
@@ -74,6 +94,9 @@ export const Review = z
     agent: z.string(),
     title: z.string(),
     reasons: z.array(z.enum(REASONS)),
+    why: z.string().describe("The main reason, as a sentence"),
+    with_model: z.boolean().describe("A model is looking at it first, and people have not been asked yet"),
+    model_note: z.string().nullable().describe("Why the model passed it on"),
     risk: z.enum(RISKS),
     actions: z.array(z.enum(ACTIONS)),
     request: AnyObject,

@@ -16,6 +16,14 @@ export const ServerSettings = z.object({
   HOLDPOINT_SECRET: Secret.optional(),
   HOLDPOINT_INIT_ADMIN_TOKEN: Secret.optional(),
   HOLDPOINT_INIT_AGENT_KEY: Secret.optional(),
+  HOLDPOINT_MODEL_URL: HttpUrl.optional(),
+  HOLDPOINT_MODEL_KEY: z.string().optional(),
+  HOLDPOINT_MODEL: z.string().optional(),
+  HOLDPOINT_MODEL_TIMEOUT: z.coerce
+    .number("must be a number")
+    .min(1, "must be 1 or more")
+    .max(600, "must be at most 600")
+    .default(30),
   HOLDPOINT_RATE_LIMIT: z.coerce
     .number("must be a number")
     .int("must be a whole number")
@@ -35,6 +43,9 @@ export function readSettings(env: Record<string, string | undefined>): ServerSet
   const settings = result.data;
   if (settings.HOLDPOINT_INIT_AGENT_KEY && settings.HOLDPOINT_INIT_AGENT_KEY === settings.HOLDPOINT_INIT_ADMIN_TOKEN) {
     throw new Error("HOLDPOINT_INIT_AGENT_KEY must differ from HOLDPOINT_INIT_ADMIN_TOKEN, or agents could decide.");
+  }
+  if (Boolean(settings.HOLDPOINT_MODEL_URL) !== Boolean(settings.HOLDPOINT_MODEL)) {
+    throw new Error("HOLDPOINT_MODEL_URL and HOLDPOINT_MODEL must be set together.");
   }
   return settings;
 }

@@ -49,3 +49,5 @@ export function listExcerpt(values: readonly unknown[]): ListExcerpt {
   const items = values.slice(0, 50).map((value) => excerpt(value, 2_000));
   return { items, hidden: values.length - items.length };
 }
+
+export const wholeOf = (value: unknown) => excerpt(value, Number.POSITIVE_INFINITY);

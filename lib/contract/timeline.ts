@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { ActorRef } from "./fields";
+import { CALL_CLASSES, ROUTE_REASONS, ROUTES } from "./calls";
+import { ActorRef, MAX_INTEGER, PageQuery, queryInteger } from "./fields";
 import { IMPORT_SOURCES } from "./imports";
-import { ReviewSummary, TRIGGERS } from "./reviews";
+import { ReviewSummary, STOP_REASONS, TRIGGERS } from "./reviews";
 import { Run } from "./runs";
 import { Excerpt, ListExcerpt } from "./text";
 
@@ -30,6 +31,10 @@ export const Moment = z.object({
   actor: ActorRef,
   detail: z.string().nullable(),
   review: ReviewSummary.nullable(),
+  calls: z
+    .object({ call_count: z.int(), failed_call_count: z.int() })
+    .optional()
+    .describe("For tool calls outside any step"),
 });
 export type Moment = z.infer<typeof Moment>;
 
@@ -38,6 +43,16 @@ export const Outline = z.object({
   source: z.enum(IMPORT_SOURCES).nullable(),
   marks: z.string().describe("A letter for each attempt, in order"),
   moments: z.array(Moment),
+  failures: z
+    .array(
+      z.object({
+        task_id: z.string(),
+        action: z.string(),
+        error: z.string(),
+        stop_reason: z.enum(STOP_REASONS).nullable(),
+      }),
+    )
+    .describe("Each task's last failure, where nothing has worked since"),
   moments_hidden: z.boolean().describe("Whether older moments were left out"),
 });
 export type Outline = z.infer<typeof Outline>;
@@ -103,6 +118,10 @@ export const AttemptView = AttemptRow.extend({
     .nullable(),
   unplanned_tools: z.array(z.string()),
   unused_tools: z.array(z.string()),
+  observed: z.object({
+    unplanned_tools: z.array(z.string()),
+    last_check: z.object({ summary: z.string(), passed: z.boolean() }).nullable(),
+  }),
   reported: z.object({ verdict: z.string(), correction: Excerpt, question: Excerpt }).nullable(),
   reviews: z.array(ReviewSummary),
 }).meta({ id: "AttemptView" });
@@ -114,19 +133,40 @@ export const CallRow = z
     tool: z.string(),
     summary: z.string(),
     success: z.boolean().nullable(),
+    class: z.enum(CALL_CLASSES),
+    interrupted: z.boolean(),
+    unpermitted: z.boolean().describe("It ran although nothing had allowed it"),
+    task_id: z.string(),
+    generation: z.int(),
+    route: z.enum(ROUTES).nullable(),
+    reason: z.enum(ROUTE_REASONS).nullable(),
+    would_be: z
+      .object({ route: z.enum(ROUTES), reason: z.enum(ROUTE_REASONS), why: z.string().optional() })
+      .nullable()
+      .describe("In an unsupervised or imported run, what supervision would have done"),
+    review: ReviewSummary.nullable(),
     source_agent: z.string().nullable(),
     at: z.string(),
   })
   .meta({ id: "CallRow" });
 export type CallRow = z.infer<typeof CallRow>;
 
-export const CallView = CallRow.extend({ args: Excerpt, output: Excerpt });
+export const CallQuery = PageQuery.extend({
+  position: queryInteger(1, MAX_INTEGER).optional().describe("Only the calls of the attempt at this position"),
+  after: queryInteger(0, MAX_INTEGER).optional().describe("Only the calls outside any step that follow this position"),
+  notable: z.stringbool().optional().describe("Leave out routine calls that worked"),
+});
+export type CallQuery = z.output<typeof CallQuery>;
+
+export const CallView = CallRow.extend({ args: Excerpt, edited_args: Excerpt, error: Excerpt, output: Excerpt });
 export type CallView = z.infer<typeof CallView>;
 
 /** Everything that a review's card shows. */
 export const Card = z.object({
   review: ReviewSummary,
   request_json: z.string().describe("The request as JSON text, so that no number is rounded on the way"),
+  edits_json: z.string().nullable(),
+  call: CallRow.nullable().describe("What became of the call that the review is about"),
   run: Run,
   attempt: AttemptView.nullable(),
   earlier_feedback: z.array(ReviewSummary).describe("Reviews of this step's earlier attempts"),

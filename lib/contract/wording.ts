@@ -1,3 +1,4 @@
+import type { CallClass, CallRoute, RouteReason } from "./calls";
 import type { Action, Reason, ReviewKind, ReviewSummary, Risk } from "./reviews";
 import type { Mode, RunStatus } from "./runs";
 
@@ -16,9 +17,55 @@ export const REASON_TEXT: Record<Reason, string> = {
   plan_held: "Wants its plan approved before it starts",
   agent_paused: "Its own supervisor asked for a person",
   question: "Has a question for you",
+  failing_check: "Its last check failed",
+  episode_failures: "Failed six times without progress",
+  check_loop: "Its checks keep failing",
+  review_rejects: "The reviewing model turned it down three times",
+  stopped_op_retries: "Keeps proposing a call that failed three times",
+  refused_before: "A person refused this call before",
+  plan_change: "Wants to change its plan",
+  rule: "A rule of this project asks about it",
+  high_risk: "The call is risky",
+  unknown: "Holdpoint does not know what the call does",
+  strategy_change: "Wants a new strategy or a wider scope after a failure",
+  repeated_change: "Repeats the change that just failed",
 };
 
-export const KIND_TEXT: Record<ReviewKind, string> = { step: "Step", plan: "Plan", question: "Question" };
+export const ROUTE_REASON_TEXT: Record<RouteReason, string> = {
+  ...REASON_TEXT,
+  rule: "A rule of this project applies",
+  run_ended: "The run has ended",
+  unsupervised: "The run is unsupervised",
+  routine: "Routine",
+  operation_failures: "This call has failed three times",
+  grant: "Covered by a grant",
+  safe_retry: "One retry of a failed check",
+  already_run: "This call was already run",
+  approval_lapsed: "The approval of this call is too old",
+};
+
+export const ROUTE_TEXT: Record<CallRoute, string> = {
+  allow: "Allowed",
+  review: "Asks a person",
+  deny: "Denied",
+  stop: "Stopped",
+};
+
+export const CLASS_TEXT: Record<CallClass, string> = {
+  read: "A read",
+  check: "A check",
+  change: "A local change",
+  unknown: "Unknown",
+  risky: "Risky",
+};
+
+export const KIND_TEXT: Record<ReviewKind, string> = {
+  step: "Step",
+  plan: "Plan",
+  tool: "Tool call",
+  recovery: "Recovery",
+  question: "Question",
+};
 
 export const RISK_TEXT: Record<Risk, string> = { high: "High risk", medium: "Medium risk", low: "Low risk" };
 
@@ -38,6 +85,8 @@ export const RUN_STATUS_TEXT: Record<RunStatus, string> = {
 
 const ACTION_DONE: Record<Action, string> = {
   continue: "Approved",
+  continue_task: "Approved for the task",
+  edit: "Edited and approved",
   answer: "Answered",
   reorient: "Reoriented",
   revise: "Sent back",
@@ -54,11 +103,21 @@ export function describeUncollected(action: Action): string {
   return `${ACTION_DONE[action]}, not collected`;
 }
 
-const MOST_TELLING: readonly Reason[] = ["scope_deviation", "unplanned_tools", "commitment_not_met", "agent_paused"];
+const MOST_TELLING: readonly Reason[] = [
+  "failing_check",
+  "scope_deviation",
+  "unplanned_tools",
+  "commitment_not_met",
+  "agent_paused",
+];
 
 /** The one reason to show where there is room for one, with a count of the rest. */
 export function describeReasons(reasons: readonly Reason[]): string {
   const lead = MOST_TELLING.find((reason) => reasons.includes(reason)) ?? reasons[0];
   if (!lead) return "";
   return reasons.length > 1 ? `${REASON_TEXT[lead]} +${reasons.length - 1}` : REASON_TEXT[lead];
+}
+
+export function describeTask({ task_id, task_scope_id }: { task_id: string; task_scope_id: string | null }): string {
+  return `${task_id === "root" ? "the main task" : `task ${task_id}`}${task_scope_id ? ` (${task_scope_id})` : ""}`;
 }

@@ -1,12 +1,13 @@
 import type { JsonObject } from "@/lib/contract/json";
 import { invalidField } from "@/lib/contract/problem";
 import type { Action, DecisionInput, ReviewKind } from "@/lib/contract/reviews";
+import { call } from "./call";
 import type { KindRules, Resolution } from "./kind";
 import { plan } from "./plan";
 import { question } from "./question";
 import { step } from "./step";
 
-export const KIND_RULES: Record<ReviewKind, KindRules> = { step, plan, question };
+export const KIND_RULES: Record<ReviewKind, KindRules> = { step, plan, tool: call, recovery: call, question };
 
 export function resolveDecision(
   review: { kind: ReviewKind; actions: readonly Action[]; request: JsonObject },
@@ -16,7 +17,7 @@ export function resolveDecision(
     throw invalidField("action", `This review takes one of: ${review.actions.join(", ")}.`);
   }
   // Refused, not dropped: whoever sends these believes that they will be applied.
-  if (decision.edits) throw invalidField("edits", "This action takes no edits.");
+  if (decision.edits && decision.action !== "edit") throw invalidField("edits", "This action takes no edits.");
   if (decision.answers && decision.action !== "answer") throw invalidField("answers", "This action takes no answers.");
   return KIND_RULES[review.kind].resolve(decision, review.request);
 }

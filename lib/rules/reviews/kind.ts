@@ -2,7 +2,12 @@ import type { JsonObject } from "@/lib/contract/json";
 import type { Action, DecisionInput, Outcome } from "@/lib/contract/reviews";
 
 /** What a decision does besides answering. The review core carries these out in the decision's transaction. */
-export type Effect = { type: "end_run"; status: "stopped" };
+export type Effect = { type: "end_run"; status: "stopped" } | CallAnswer;
+
+export type CallAnswer = { type: "answer_call"; allowed: boolean; grant?: boolean; edits?: JsonObject };
+
+/** A yes to a tool call that is not collected in this time is no longer one. */
+export const YES_LASTS_SECONDS = 3_600;
 
 export type Resolution = { outcome: Outcome; message: string; effects?: Effect[] };
 
@@ -24,4 +29,10 @@ export function stopRun(note: string | undefined): Resolution {
     message: withNote("A supervisor stopped this run. Do no more work; summarise where things stand.", note),
     effects: [{ type: "end_run", status: "stopped" }],
   };
+}
+
+/** Adds what an answer means for the call that it is about. Stopping the run refuses the call too. */
+export function aboutCall(resolution: Resolution, more: Partial<CallAnswer> = {}): Resolution {
+  const answer: CallAnswer = { type: "answer_call", allowed: resolution.outcome === "proceed", ...more };
+  return { ...resolution, effects: [answer, ...(resolution.effects ?? [])] };
 }

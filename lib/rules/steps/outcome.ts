@@ -19,11 +19,12 @@ export function attemptState(attempt: {
   /** The agent said that it met its commitment. */
   confirmed: boolean;
   hasFailedCall: boolean;
+  hasWaitingCall: boolean;
   /** The run is live, and no later attempt of the step has begun. */
   mayStillReport: boolean;
 }): AttemptState {
   const { review } = attempt;
-  if (review?.status === "pending") return "waiting";
+  if (review?.status === "pending" || attempt.hasWaitingCall) return "waiting";
   if (review && !isApprovedPlan(review)) {
     if (review.status !== "decided") return "flagged";
     return review.outcome === "proceed" ? "accepted" : review.outcome === "revise" ? "revised" : "stopped";

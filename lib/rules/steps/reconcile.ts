@@ -20,7 +20,22 @@ export function isLowConfidence(confidence: string): boolean {
   return /^\s*(very[\s_-]+)?low\b/i.test(confidence);
 }
 
-export function reconcile(pre: Commitment, post: Report): Trigger[] {
+/** What the calls that ran under a step show. */
+export type Observations = {
+  tools: { tool: string; readOnly: boolean }[];
+  lastCheck: { summary: string; passed: boolean } | null;
+};
+
+const NOTHING_OBSERVED: Observations = { tools: [], lastCheck: null };
+
+export function observedOutsidePlan(planned: readonly string[], { tools }: Observations): string[] {
+  return compareTools(
+    planned,
+    tools.filter(({ readOnly }) => !readOnly).map(({ tool }) => tool),
+  ).unplanned;
+}
+
+export function reconcile(pre: Commitment, post: Report, observed = NOTHING_OBSERVED): Trigger[] {
   const fired: Record<Trigger, boolean> = {
     concerns_raised: post.concerns.length > 0,
     commitment_not_met: post.met_commitment === false,
@@ -28,7 +43,11 @@ export function reconcile(pre: Commitment, post: Report): Trigger[] {
     unexpected_results: post.unexpected.length > 0,
     low_confidence: isLowConfidence(pre.confidence),
     excess_assumptions: pre.assumptions.length > MAX_ASSUMPTIONS,
-    unplanned_tools: compareTools(pre.tools_planned, post.tools_used).unplanned.length > 0,
+    unplanned_tools:
+      compareTools(pre.tools_planned, post.tools_used).unplanned.length +
+        observedOutsidePlan(pre.tools_planned, observed).length >
+      0,
+    failing_check: observed.lastCheck?.passed === false && post.met_commitment !== false,
   };
   return TRIGGERS.filter((trigger) => fired[trigger]);
 }
@@ -40,9 +59,9 @@ export function reasonsToReview(triggers: readonly Trigger[], run: { mode: Mode;
   return run.mode === "supervised" ? [...triggers] : [];
 }
 
-/** High when the agent did what it had not announced; low when it only voiced doubt beforehand. */
+/** High when the agent did what it had not announced, or the evidence contradicts it; low when it only voiced doubt beforehand. */
 export function stepRisk(reasons: readonly Reason[]): Risk {
   const any = (...wanted: Reason[]) => wanted.some((reason) => reasons.includes(reason));
-  if (any("scope_deviation", "unplanned_tools")) return "high";
+  if (any("scope_deviation", "unplanned_tools", "failing_check")) return "high";
   return any("commitment_not_met", "concerns_raised", "unexpected_results", "agent_paused") ? "medium" : "low";
 }

@@ -1,0 +1,190 @@
+import { z } from "zod";
+import { AnyJson, anyCase, Id, integer, MAX_INTEGER, optional, TimeoutSeconds } from "./fields";
+import { Review, STOP_REASONS } from "./reviews";
+
+export const CALL_CLASSES = ["read", "check", "change", "unknown", "risky"] as const;
+export type CallClass = (typeof CALL_CLASSES)[number];
+
+export const HAZARDS = [
+  "remote",
+  "history",
+  "delete",
+  "database",
+  "privilege",
+  "install",
+  "outside",
+  "secrets",
+  "process",
+  "downloaded",
+  "code",
+  "gate",
+  "unresolved",
+  "unparsable",
+  "flagged",
+] as const;
+export type Hazard = (typeof HAZARDS)[number];
+
+export const ROUTES = ["allow", "review", "deny", "stop"] as const;
+export type CallRoute = (typeof ROUTES)[number];
+
+export const ROUTE_REASONS = [
+  "run_ended",
+  "rule",
+  "unsupervised",
+  "routine",
+  "run_paused",
+  "refused_before",
+  ...STOP_REASONS,
+  "operation_failures",
+  "plan_change",
+  "grant",
+  "high_risk",
+  "unknown",
+  "safe_retry",
+  "strategy_change",
+  "repeated_change",
+  "already_run",
+  "approval_lapsed",
+] as const;
+export type RouteReason = (typeof ROUTE_REASONS)[number];
+
+export const ROOT_TASK = "root";
+
+const Flag = optional(z.boolean());
+const Words = optional(z.string());
+export const ToolName = z.string().min(1).max(256);
+export const Folder = optional(z.string().max(4_096));
+
+export const Hints = z.object({
+  read_only: Flag,
+  mutates: Flag,
+  verification: Flag,
+  high_risk: Flag,
+  expanded_scope: Flag,
+  strategy_changed: Flag,
+});
+export type Hints = z.output<typeof Hints>;
+
+export const ProposalInput = z.strictObject({
+  call_id: Id,
+  tool: ToolName,
+  args: AnyJson,
+  cwd: Folder,
+  task_id: optional(Id),
+  task_scope_id: optional(Id),
+  step_id: optional(Id),
+  source_agent: optional(z.string().max(256)),
+  subject: Words,
+  preview: Words,
+  rationale: Words,
+  diagnosis: Words,
+  plan_before: optional(z.unknown()),
+  plan_after: optional(z.unknown()),
+  editable: Flag,
+  timeout_seconds: TimeoutSeconds,
+  claim: optional(Id).describe(
+    "Names one try at running the call. Once a yes has gone to one claim, any other is denied.",
+  ),
+  ...Hints.shape,
+});
+export type ProposalInput = z.output<typeof ProposalInput>;
+
+export const Routing = z
+  .object({
+    route: z.enum(ROUTES),
+    reason: z.enum(ROUTE_REASONS),
+    message: z.string().describe("What to tell the model"),
+    generation: z.int(),
+    grant_ids: z.array(z.string()),
+    review: Review.nullable(),
+  })
+  .meta({ id: "Routing" });
+export type Routing = z.infer<typeof Routing>;
+
+export const ObservationInput = z.strictObject({
+  call_id: Id,
+  success: z.boolean(),
+  err_summary: Words,
+  output: optional(z.unknown()),
+  generation: optional(integer(0, MAX_INTEGER)),
+  blocked: Flag,
+  user_rejected: Flag,
+  cancelled: Flag,
+  provider_error: Flag,
+  tool: optional(ToolName).describe("With `args`, required if there was no proposal"),
+  args: optional(z.unknown()),
+  cwd: Folder,
+  task_id: optional(Id),
+  task_scope_id: optional(Id),
+  step_id: optional(Id),
+  source_agent: optional(z.string().max(256)),
+  ...Hints.pick({ read_only: true, mutates: true, verification: true }).shape,
+});
+export type ObservationInput = z.output<typeof ObservationInput>;
+
+export const EpisodeInput = z.strictObject({ request_id: Id, reason: anyCase(["user_message", "restore"]) });
+export type EpisodeInput = z.output<typeof EpisodeInput>;
+
+/** One reason why a call needs consent. */
+export const Concern = z.object({
+  hazard: z.enum(HAZARDS).nullable().describe("null when the part is merely unknown"),
+  sentence: z.string(),
+  span: z.tuple([z.int(), z.int()]).nullable().describe("Where in the command, in UTF-16 code units"),
+  covered_by: z.enum(["grant", "rule"]).nullable(),
+});
+export type Concern = z.infer<typeof Concern>;
+
+export const CHANGE_KINDS = ["same_strategy", "strategy", "scope", "risk", "uncertain"] as const;
+
+/** The `request` of every review that a proposal opens. */
+export const CallRequest = z.object({
+  call_id: z.string(),
+  task_id: z.string(),
+  task_scope_id: z.string().nullable(),
+  cwd: z.string().nullable(),
+  next_tool: z.string(),
+  next_action: z.string().describe("The whole command, or else a summary of the call"),
+  args: z.unknown(),
+  source_agent: z.string().nullable(),
+  subject: z.string().nullable(),
+  preview: z.string().nullable(),
+  rationale: z.string().nullable(),
+  risks: z.array(Concern),
+  rule_note: z.string().nullable(),
+  failed_tool: z.string().nullable(),
+  failed_summary: z.string().nullable(),
+  failure: z
+    .object({
+      call_id: z.string().nullable(),
+      action: z.string(),
+      output: z.string(),
+      repeat_count: z.int(),
+      notes: z.array(z.string()),
+    })
+    .nullable(),
+  budgets: z.array(z.object({ name: z.string(), used: z.int(), limit: z.int() })),
+  diagnosis: z.string().nullable(),
+  change_kind: z.enum(CHANGE_KINDS),
+  change_rationale: z.string().nullable(),
+  review_rationale: z.string(),
+  plan_before: z.unknown(),
+  plan_after: z.unknown(),
+  can_grant_task: z.boolean(),
+  task_grant_scope: z.string().nullable(),
+});
+export type CallRequest = z.infer<typeof CallRequest>;
+
+/** A call with nothing left out, in the form that `holdpoint replay` reads. */
+export const LoggedCall = z.object({
+  session: z.string(),
+  call_id: z.string(),
+  tool: z.string(),
+  args: z.unknown(),
+  edited_args: z.unknown().optional().describe("What a person approved in place of `args`"),
+  cwd: z.string().optional(),
+  root: z.string().optional(),
+  route: z.enum(ROUTES).nullable(),
+  ok: z.boolean().nullable(),
+  error: z.string().optional(),
+});
+export type LoggedCall = z.infer<typeof LoggedCall>;

@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { anyCase, Id, PageQuery } from "./fields";
+
+export const GRANT_HOURS = 8;
+
+export const GRANT_STATUSES = ["active", "expired", "revoked", "run_ended", "restored"] as const;
+export type GrantStatus = (typeof GRANT_STATUSES)[number];
+
+export const Grant = z
+  .object({
+    id: z.string(),
+    status: z.enum(GRANT_STATUSES),
+    run_id: z.string(),
+    agent: z.string(),
+    task_id: z.string(),
+    task_scope_id: z.string().nullable(),
+    scope: z.string().describe("What it covers, in the words that the person agreed to"),
+    granted_by: z.string(),
+    review_id: z.string(),
+    uses: z.int(),
+    created_at: z.string(),
+    expires_at: z.string(),
+    last_used_at: z.string().nullable(),
+    ended_at: z.string().nullable(),
+  })
+  .meta({ id: "Grant" });
+export type Grant = z.infer<typeof Grant>;
+
+export const GrantQuery = PageQuery.extend({
+  run: Id.optional(),
+  status: anyCase(["active", "ended", "all"]).default("active"),
+});
+export type GrantQuery = z.output<typeof GrantQuery>;

@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { CALL_CLASSES, Concern, Folder, Hints, ROUTE_REASONS, ROUTES, ToolName } from "./calls";
+import { AnyJson, anyCase, integer, list, MAX_INTEGER, optional, TimeoutSeconds } from "./fields";
+import { REVIEW_KINDS, type ReviewKind } from "./reviews";
+import { MODES } from "./runs";
+
+export const EFFECTS = ["allow", "ask", "deny"] as const;
+export type RuleEffect = (typeof EFFECTS)[number];
+
+const Pattern = optional(
+  z
+    .string()
+    .max(500)
+    .transform((pattern) => pattern.trim() || undefined),
+);
+
+/** Every field that is given must match. */
+export const Rule = z
+  .strictObject({
+    effect: anyCase(EFFECTS),
+    tool: Pattern.describe("A tool's name; * stands for any text"),
+    command: Pattern.describe('A simple command, such as "git push *"'),
+    path: Pattern.describe('A file that the call touches, such as "migrations/**"'),
+    agent: Pattern.describe("The agent's name, as its run gives it"),
+    scope: optional(z.strictObject({ key: z.string().max(10_000), words: z.string().max(10_000) })).describe(
+      "Set in a rule that was made from a grant",
+    ),
+    note: optional(z.string().max(500)).describe("Told to the agent, or shown on the card"),
+  })
+  .refine(
+    ({ tool, command, path, agent, scope }) => tool || command || path || agent || scope,
+    "A rule needs a tool, a command, a path or an agent.",
+  )
+  .meta({ id: "Rule" });
+export type Rule = z.output<typeof Rule>;
+
+const Deadlines = z.strictObject(
+  Object.fromEntries(REVIEW_KINDS.map((kind) => [kind, TimeoutSeconds])) as Record<ReviewKind, typeof TimeoutSeconds>,
+);
+
+export const PolicyInput = z.strictObject({
+  least_mode: anyCase(MODES).default("supervised"),
+  rules: list(Rule).refine(({ length }) => length <= 200, "At most 200 rules."),
+  deadlines: optional(Deadlines).describe("Seconds to answer each kind of review, where the agent names none"),
+  version: optional(integer(0, MAX_INTEGER)).describe(
+    "The version that was read. If it is no longer current, the change is refused.",
+  ),
+});
+export type PolicyInput = z.output<typeof PolicyInput>;
+
+export const Policy = z
+  .object({
+    least_mode: z.enum(MODES),
+    rules: z.array(z.custom<Rule>().meta({ type: "object" })),
+    deadlines: z.partialRecord(z.enum(REVIEW_KINDS), z.int().optional()),
+    version: z.int(),
+  })
+  .meta({ id: "Policy" });
+export type Policy = z.infer<typeof Policy>;
+
+export const TrialInput = z.strictObject({
+  tool: ToolName.default("Bash"),
+  args: AnyJson,
+  cwd: Folder,
+  agent: optional(z.string().max(256)),
+  rules: optional(list(Rule)).describe("To try in place of the saved ones"),
+  ...Hints.shape,
+});
+export type TrialInput = z.output<typeof TrialInput>;
+
+const Verdict = z.object({ route: z.enum(ROUTES), reason: z.enum(ROUTE_REASONS) });
+
+export const Trial = Verdict.extend({
+  class: z.enum(CALL_CLASSES),
+  rule: z.int().nullable().describe("The index of the rule that decided"),
+  risks: z.array(Concern),
+  grant: z.string().nullable().describe("The grant that would be on offer"),
+});
+export type Trial = z.infer<typeof Trial>;
+
+export const PolicyPreview = z.object({
+  calls: z.int().describe("How many recent calls were tried"),
+  changed: z.int(),
+  changes: z.array(
+    z.object({ tool: z.string(), summary: z.string(), count: z.int(), before: Verdict, after: Verdict }),
+  ),
+});
+export type PolicyPreview = z.infer<typeof PolicyPreview>;

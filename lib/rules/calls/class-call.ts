@@ -1,0 +1,132 @@
+import type { CallClass, Hints } from "@/lib/contract/calls";
+import { isJsonObject, type JsonObject } from "@/lib/contract/json";
+import { classShell } from "@/lib/rules/shell/walk";
+import { reading, writing } from "./file-access";
+import { classFileTool, pathsIn } from "./file-tools";
+import { needsConsent, type Part, risky, scopeOf } from "./part";
+import { mentionsGate, SECRET_NAME } from "./sensitive";
+import { locate, type Site, type Surroundings, siteOf } from "./site";
+import { isKnownReader, isShellTool, namePlainlyReads, toolKey, toolKeys } from "./tool-names";
+
+export type Call = { tool: string; args: unknown } & Hints;
+
+export type Classing = {
+  class: CallClass;
+  /** Whether it runs a test, build or lint, whatever else it does. */
+  checks: boolean;
+  parts: Part[];
+  /** The shell command to which the parts' spans refer. */
+  command?: string;
+  /** Whether Holdpoint knows the tool itself, and so needs no hints. */
+  known: boolean;
+};
+
+const LISTING_TOOLS = toolKeys("glob ls list_dir list_directory tree find find_files file_search");
+/** They end only what the agent itself started in the background. */
+const STOPPING_TOOLS = toolKeys("kill_bash kill_shell task_stop");
+
+function commandIn(args: unknown): string | string[] | undefined {
+  const command = isJsonObject(args) ? (args.command ?? args.cmd ?? args.script ?? args.commands) : args;
+  if (typeof command === "string") return command;
+  if (!Array.isArray(command) || command.length === 0 || !command.every((word) => typeof word === "string"))
+    return undefined;
+  return isJsonObject(args) && command === args.commands ? command.join("\n") : command;
+}
+
+function shellSite(args: JsonObject, site: Site): Site {
+  const folder = [args.workdir, args.cwd, args.directory, args.dir_path, args.working_directory].find(
+    (value) => typeof value === "string",
+  );
+  return folder ? { ...site, cwd: locate(folder, site.cwd, site.home) } : site;
+}
+
+function reachesGate(args: JsonObject, site: Site): Part[] {
+  const addresses = [args.url, args.uri, args.endpoint].filter((value) => typeof value === "string");
+  return addresses.some((address) => mentionsGate(address, site))
+    ? [risky("gate", "Reaches for Holdpoint itself")]
+    : [];
+}
+
+function classKnownTool({ tool, args: given }: Call, args: JsonObject, site: Site): Part[] | undefined {
+  if (isShellTool(tool)) {
+    const command = commandIn(given);
+    return command === undefined
+      ? [risky("unparsable", "Is a shell call without a command that can be read")]
+      : classShell(command, shellSite(args, site));
+  }
+  if (STOPPING_TOOLS.has(toolKey(tool))) return [{ class: "change" }];
+  if (!isKnownReader(tool)) return classFileTool(tool, args, site);
+  const paths = LISTING_TOOLS.has(toolKey(tool))
+    ? []
+    : pathsIn({ ...args, paths: [args.paths, args.glob].flat() }, site);
+  return [...paths.map((path) => reading(path, site)), ...reachesGate(args, site)];
+}
+
+function classOtherTool(call: Call, args: JsonObject, site: Site): Part[] {
+  const { tool } = call;
+  const hinted = call.mutates ? "change" : call.verification ? "check" : call.read_only ? "read" : undefined;
+  const plainlyReads = call.read_only !== false && namePlainlyReads(tool);
+  const command = typeof args.command === "string" || Array.isArray(args.command) ? commandIn(args) : undefined;
+  // A tool that takes a command is a shell by another name, and no grant covers a shell.
+  const scope =
+    command === undefined
+      ? scopeOf(`Use the tool ${tool}, with arguments in which nothing is risky`, "tool", tool)
+      : undefined;
+  const own: Part =
+    hinted || plainlyReads
+      ? { class: hinted ?? "read" }
+      : { class: "unknown", sentence: `Uses ${tool}, a tool that Holdpoint does not know`, scope };
+
+  const paths = pathsIn(args, site);
+  const found = [
+    ...paths.map((path) => reading(path, site)),
+    ...(own.class === "read" ? [] : paths.map((path) => writing(path, site)).filter(({ hazard }) => hazard === "gate")),
+    ...(command === undefined
+      ? []
+      : classShell(command, shellSite(args, site)).filter((part) => part.class === "risky")),
+    ...reachesGate(args, site),
+  ];
+  if (!hinted && plainlyReads && SECRET_NAME.test(tool.replace(/([a-z])([A-Z])/g, "$1_$2").replace(/_value$/i, ""))) {
+    found.push(risky("secrets", `Uses ${tool}, whose name says that it reads secrets`));
+  }
+  return [own, ...found.map((part) => ({ ...part, scope: undefined }))];
+}
+
+function worst(parts: readonly Part[]): CallClass {
+  const has = (wanted: CallClass) => parts.some((part) => part.class === wanted);
+  if (has("risky") || has("unknown")) return has("risky") ? "risky" : "unknown";
+  if (has("check") && parts.every((part) => part.class !== "change" || part.incidental)) return "check";
+  return has("change") ? "change" : "read";
+}
+
+export function classCall(call: Call, surroundings: Surroundings): Classing {
+  const site = siteOf(surroundings);
+  const args = isJsonObject(call.args) ? call.args : {};
+  const known = classKnownTool(call, args, site);
+  const parts = known ?? classOtherTool(call, args, site);
+  // For a tool that Holdpoint knows, a hint can only add a part, and so only raise caution.
+  if (known && (call.mutates || (call.read_only === false && worst(known) === "read"))) parts.push({ class: "change" });
+  if (known && call.verification) parts.push({ class: "check" });
+  if (call.high_risk) parts.push(risky("flagged", "The agent itself marked this call as high risk"));
+
+  const command =
+    isShellTool(call.tool) || !known
+      ? commandIn(isShellTool(call.tool) ? call.args : { command: args.command })
+      : undefined;
+  return {
+    class: worst(parts),
+    checks: parts.some((part) => part.class === "check"),
+    parts: call.high_risk ? parts.map((part) => ({ ...part, scope: undefined })) : parts,
+    command: typeof command === "string" ? command : undefined,
+    known: known !== undefined,
+  };
+}
+
+/** What needs consent, each once: a loop's body is read several times. */
+export function concernsOf({ parts }: Classing): Part[] {
+  return [
+    ...new Map(
+      parts.filter(needsConsent).map((part) => [`${part.span}:${part.sentence}:${part.scope?.key}`, part]),
+    ).values(),
+  ];
+}

@@ -1,0 +1,92 @@
+import { posix } from "node:path";
+import { type Part, risky, scopeOf, wordSet } from "./part";
+import { controlsGate, holdsHookSettings, holdsSecrets, holdsSettings, isGateData } from "./sensitive";
+import { isWithin, placeOf, type Site, shortPath, TEMP_FOLDER } from "./site";
+
+// What reading, writing or deleting one path amounts to, for shell commands and file tools alike. Paths are absolute.
+
+const GLOB = /[*?]|\[[^\]]*\](?!\]?[/.])/;
+
+export function reading(path: string, site: Site): Part {
+  const name = shortPath(path, site);
+  if (isGateData(path, site)) return { ...risky("gate", `Reads Holdpoint's own data in ${name}`), path };
+  if (holdsSecrets(path, site)) return { ...risky("secrets", `Reads secrets from ${name}`), path };
+  return { class: "read", path };
+}
+
+export const isStream = (path: string) => /^\/dev\/(null|stdout|stderr|tty|fd\/\d+)$/.test(path);
+
+/** Where coding agents keep their own plans and notes. */
+const AGENT_NOTES = /\/\.claude\/(plans|todos|projects\/[^/]+\/memory)(\/[^/]+)?$/;
+
+/** `isFolder` is for a change somewhere inside `path`, rather than to `path` itself. */
+export function writing(path: string, site: Site, isFolder = false): Part {
+  if (isStream(path)) return { class: "read" };
+  return { ...judgeWrite(path, site, isFolder), path };
+}
+
+function judgeWrite(path: string, site: Site, isFolder: boolean): Part {
+  const name = shortPath(path, site);
+  if (isGateData(path, site) || controlsGate(path))
+    return risky("gate", `Changes ${name}, on which supervision depends`);
+  if (/^\/dev\/(tcp|udp)\//.test(path)) return risky("remote", "Sends data over the network");
+  if (/\/\.git\/(config|hooks\/[^/]+|HEAD|refs\/.*)$/.test(path))
+    return risky("history", `Changes Git's own files, in ${name}`);
+  const place = placeOf(path, site);
+  if (place === "unresolved") return risky("unresolved", `Writes to a place that cannot be known beforehand: ${name}`);
+  if (place !== "outside" || AGENT_NOTES.test(path)) return { class: "change" };
+
+  const folder = isFolder ? path : posix.dirname(path);
+  const grantable =
+    !holdsSettings(folder, site) && !holdsSettings(path, site) && !holdsSecrets(path, site) && !GLOB.test(folder);
+  const scope = grantable ? scopeOf(`Write files in ${folder}`, "write", folder) : undefined;
+  return risky("outside", `Writes outside the workspace, ${isFolder ? "in" : "to"} ${name}`, scope);
+}
+
+const BUILD_OUTPUT =
+  wordSet(`node_modules dist build out target obj coverage htmlcov tmp temp _build deps .build .next .nuxt .output
+  .svelte-kit .astro .turbo .cache .parcel-cache .vite .vitest .angular .expo .docusaurus .nyc_output .gradle .terraform .tox .nox
+  .venv venv .eggs __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .dart_tool .zig-cache zig-out dist-newstyle
+  .stack-work deriveddata pods cmake-build-debug cmake-build-release test-results playwright-report storybook-static .tmp`);
+const LEFTOVER =
+  /(\.(log|tmp|temp|bak|orig|rej|swp|pyc|pyo|o|class|tsbuildinfo|egg-info|prof|out|tgz|coverage)|~|\.DS_Store)$/i;
+const FILE_ENDING =
+  /[^/]\.([cm]?[jt]sx?|jsonl?|md|txt|py|go|rs|rb|java|kt|cs|c|h|cpp|sh|ya?ml|toml|lockb?|html|css|sql|csv|png|svg|zip)$/i;
+
+function isDisposable(relative: string): boolean {
+  const folders = relative.toLowerCase().split("/");
+  // "src/build" is as likely to be source as output.
+  const isOutput = (name: string, index: number) =>
+    BUILD_OUTPUT.has(name) && (/^[._]|_/.test(name) || !folders.slice(0, index).includes("src"));
+  return folders.some(isOutput) || LEFTOVER.test(relative);
+}
+
+export function deleting(path: string, site: Site, recursive: boolean): Part {
+  return { ...judgeDelete(path, site, recursive), path };
+}
+
+function judgeDelete(path: string, site: Site, recursive: boolean): Part {
+  const name = shortPath(path, site);
+  if (isGateData(path, site) || controlsGate(path) || holdsHookSettings(path)) {
+    return risky("gate", `Deletes ${name}, on which supervision depends`);
+  }
+  const place = placeOf(path, site);
+  if (place === "unresolved") return risky("unresolved", `Deletes something that cannot be known beforehand: ${name}`);
+  if (place === "outside") return risky("delete", `Deletes ${name}, outside the workspace`);
+  if (place === "temp") {
+    const sweepsAll = /^(\/[*?.]+)*$/.test(path.replace(TEMP_FOLDER, ""));
+    const fixedStart = path.split(/[*?[]/)[0] ?? "";
+    const mayHoldWorkspace =
+      site.workspace && (GLOB.test(path) ? site.workspace.startsWith(fixedStart) : isWithin(site.workspace, path));
+    return sweepsAll || mayHoldWorkspace
+      ? risky("delete", `Deletes ${name} and all that is in it`)
+      : { class: "change" };
+  }
+  if (path !== site.workspace && isDisposable(name)) return { class: "change" };
+  if (/(^|\/)\.git(\/|$)/.test(name) && !name.endsWith(".lock"))
+    return risky("history", `Deletes Git's own data in ${name}`);
+  if (GLOB.test(name)) return risky("delete", `Deletes everything that matches ${name}`);
+  if (recursive && !FILE_ENDING.test(name)) return risky("delete", `Deletes ${name} and all that is in it`);
+  // Git holds no copy of such a file.
+  return holdsSecrets(path, site) ? risky("delete", `Deletes ${name}, which holds secrets`) : { class: "change" };
+}

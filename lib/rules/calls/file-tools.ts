@@ -1,0 +1,56 @@
+import type { JsonObject } from "@/lib/contract/json";
+import { deleting, reading, writing } from "./file-access";
+import { type Part, risky } from "./part";
+import { locate, type Site } from "./site";
+import { toolKey, toolKeys } from "./tool-names";
+
+const WRITING_TOOLS =
+  toolKeys(`write write_file create_file write_to_file edit edit_file multi_edit notebook_edit replace replace_in_file
+  search_replace str_replace apply_diff insert_content append_file`);
+const DELETING_TOOLS = toolKeys("delete_file remove_file rm");
+const EDITORS = toolKeys("str_replace_editor str_replace_based_edit_tool text_editor");
+const PATCH_TOOLS = toolKeys("apply_patch patch");
+
+const PATH_FIELDS = [
+  "file_path",
+  "filePath",
+  "path",
+  "absolute_path",
+  "notebook_path",
+  "target_file",
+  "file",
+  "filename",
+  "paths",
+];
+
+export function pathsIn(args: JsonObject, site: Site): string[] {
+  const given = PATH_FIELDS.flatMap((field) => args[field]).filter((path) => typeof path === "string");
+  return given.slice(0, 1_000).map((path) => locate(path, site.cwd, site.home));
+}
+
+function patching(args: JsonObject, site: Site): Part[] {
+  const patch = Object.values(args)
+    .flat()
+    .filter((value) => typeof value === "string")
+    .join("\n");
+  const headers = [
+    ...patch.matchAll(/^(?:\*\*\* (Add File|Update File|Delete File|Move to): |\+\+\+ (?:b\/)?)(.+)$/gm),
+  ];
+  return headers.map(([, verb, name = ""]) => {
+    const path = locate(name.trim(), site.cwd, site.home);
+    return verb === "Delete File" ? deleting(path, site, false) : writing(path, site);
+  });
+}
+
+/** Nothing, if it is not a tool that changes files. */
+export function classFileTool(tool: string, args: JsonObject, site: Site): Part[] | undefined {
+  const key = toolKey(tool);
+  const paths = pathsIn(args, site);
+  let parts: Part[];
+  if (EDITORS.has(key) && args.command === "view") parts = paths.map((path) => reading(path, site));
+  else if (WRITING_TOOLS.has(key) || EDITORS.has(key)) parts = paths.map((path) => writing(path, site));
+  else if (DELETING_TOOLS.has(key)) parts = paths.map((path) => deleting(path, site, Boolean(args.recursive)));
+  else if (PATCH_TOOLS.has(key)) parts = [...patching(args, site), ...paths.map((path) => writing(path, site))];
+  else return undefined;
+  return parts.length > 0 ? parts : [risky("unparsable", "Changes a file, but does not say which")];
+}

@@ -1,0 +1,39 @@
+import type { CallClass, Hazard } from "@/lib/contract/calls";
+
+/** What a grant would cover. Two parts with the same `key` mean the same. */
+export type Scope = { key: string; words: string };
+
+export const scopeOf = (words: string, ...key: string[]): Scope => ({ key: JSON.stringify(key), words });
+
+/** One thing that a call does. A shell command has as many as it has commands and redirects. */
+export type Part = {
+  class: CallClass;
+  hazard?: Hazard;
+  /** For the card, when the part is risky or unknown. */
+  sentence?: string;
+  /** Where it stands in the command. */
+  span?: [number, number];
+  /** The simple command, as typed and then in any plainer spelling, for project rules to match. */
+  commands?: string[][];
+  path?: string;
+  scope?: Scope;
+  /** Output sent to a file, which does not turn a test run into a change. */
+  incidental?: boolean;
+};
+
+export const risky = (hazard: Hazard, sentence: string, scope?: Scope): Part => ({
+  class: "risky",
+  hazard,
+  sentence,
+  scope,
+});
+
+export const needsConsent = (part: Part) => part.class === "risky" || part.class === "unknown";
+
+/** Stands for text that only the shell will know, and is followed by its source, as in "\0$NAME". No command can hold it. */
+export const HOLE = "\0";
+
+export const isResolved = (text: string) => !text.includes(HOLE);
+
+/** A set from a list of words, which keeps tables of programs readable. */
+export const wordSet = (words: string) => new Set(words.trim().split(/\s+/));

@@ -1,0 +1,29 @@
+import { isJsonObject, stringifyExact } from "@/lib/contract/json";
+
+const PROGRESS_FIELDS = new Set(["status", "state", "done", "completed", "checked", "activeForm", "active_form"]);
+
+function withoutProgress(plan: unknown): unknown {
+  if (Array.isArray(plan)) return plan.map(withoutProgress);
+  if (isJsonObject(plan)) {
+    return Object.fromEntries(
+      Object.entries(plan).flatMap(([name, value]) =>
+        PROGRESS_FIELDS.has(name) ? [] : [[name, withoutProgress(value)]],
+      ),
+    );
+  }
+  if (typeof plan !== "string") return plan;
+  const marks = /\[[ xX~>✓-]?\]|[[(](done|completed?|in[ _-]progress|pending|todo)[\])]|[✓✔✅☑☐☒⬜⏳🔄]\ufe0f?|~~/giu;
+  return plan
+    .replace(marks, " ")
+    .split("\n")
+    .map((line) => line.replace(/\s+/g, " ").trim())
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** Whether two plans differ in more than which of their items are ticked. */
+export function planChanged(before: unknown, after: unknown): boolean {
+  if (after === undefined) return false;
+  const [old, next] = [before ?? "", after].map((plan) => stringifyExact(withoutProgress(plan), { sortKeys: true }));
+  return old !== next;
+}

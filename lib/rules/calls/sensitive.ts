@@ -1,0 +1,68 @@
+import { isWithin, type Site } from "./site";
+
+const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+
+const SECRET_FILE = anyOf(
+  /\/\.env(rc|\*|[._-][^/]*)?$/,
+  /\/[^/.]+\.env$/,
+  /\/\.(ssh|gnupg|aws|azure|kube|password-store|config\/(gcloud|gh|op|hub))(\/|$)/,
+  /\/\.(netrc|pgpass|pypirc|git-credentials|vault-token|htpasswd|my\.cnf|dev\.vars|boto|s3cfg|claude\.json|(bash|zsh)_history)$/,
+  /\/\.(docker\/config\.json|cargo\/credentials[^/]*|gem\/credentials|m2\/settings\.xml|codex\/auth\.json|terraform\.d\/credentials[^/]*)$/,
+  /\/id_(rsa|dsa|ecdsa|ed25519|\*)[^/.]*$/,
+  /\.(pem|key|p12|pfx|jks|keystore|ppk|tfstate|keychain(-db)?)$/,
+  /\/\.?(credentials?|secrets?|service[-_]account[^/]*|client_secret[^/]*)\.(json|ya?ml|toml|ini|txt)$/,
+  /^\/(etc\/(shadow|gshadow|sudoers)|proc\/[^/]+\/environ|(var\/)?run\/secrets(\/.*)?)$/,
+);
+const NO_SECRET =
+  /\.(example|sample|template|tmpl|dist|defaults?|schema|pub|md|[cm]?[jt]s)$|\/(example|sample)\.env$|\/known_hosts$|\/(testdata|fixtures?|node_modules)\//i;
+
+export function holdsSecrets(path: string, site: Site): boolean {
+  // A project's .npmrc is settings; the one at home holds the registry's token.
+  if (path === `${site.home}/.npmrc` || path === `${site.home}/.yarnrc.yml`) return true;
+  return SECRET_FILE.test(path) && !NO_SECRET.test(path);
+}
+
+export const SECRET_NAME = /(token|secret|passw(or)?d|credentials?|(api|access|private|secret)_?key|_key)(s|_id)?\b/i;
+
+const GATE_DATA =
+  /\/(\.holdpoint|(\.local\/share|\.config|Application Support|AppData\/Local)\/holdpoint)(\/|$)|\$\{?HOLDPOINT_DATA_DIR/i;
+
+export function isGateData(path: string, { gate }: Site): boolean {
+  return GATE_DATA.test(path) || (gate.dataFolder !== undefined && isWithin(path, gate.dataFolder));
+}
+
+const HOOK_SETTINGS = anyOf(
+  /\/\.(claude|codex|gemini|cursor)\/(settings[^/]*\.json|hooks\.json|config\.toml|[^/]*[*?][^/]*)$/,
+  /\/managed-settings\.json$/,
+  /\/knowledge\/checkpoints\/[^/]*(_response\.ya?ml|\*)$/,
+  /\/node_modules\/(\.bin\/)?holdpoint(-sdk)?(\/|$)/,
+);
+
+/** Files that decide whether an agent is asked at all, or that answer for a person. Reading them is harmless. */
+export const controlsGate = (path: string) => HOOK_SETTINGS.test(path);
+
+export const holdsHookSettings = (folder: string) => /\/\.(claude|codex|gemini|cursor)$/i.test(folder);
+
+const GATE_TEXT =
+  /HOLDPOINT_(TOKEN|SECRET|KEY|INIT_)|\$\{?HOLDPOINT_(URL|DATA_DIR)|\/api\/v1\/(reviews\/[^/\s]+\/decision|login-links)|\/sign-in\/link\?token=/;
+
+const oneLoopback = (text: string) => text.toLowerCase().replace(/127\.0\.0\.1|0\.0\.0\.0|\[::1\]/g, "localhost");
+
+/** Whether text names Holdpoint's credentials or its address. */
+export function mentionsGate(text: string, { gate }: Site): boolean {
+  if (GATE_TEXT.test(text)) return true;
+  if (!gate.url) return false;
+  const host = oneLoopback(new URL(gate.url).host);
+  return oneLoopback(text)
+    .split(host)
+    .slice(1)
+    .some((after) => !/^([\w.-]|:\d)/.test(after));
+}
+
+const SETTINGS_FOLDER =
+  /\/\.[^/]|^\/(etc|usr|bin|sbin|lib|lib64|boot|dev|proc|sys|var|System|Library|Applications|private)(\/|$)|\/(Library|AppData|bin)(\/|$)/;
+
+/** A write to such a folder can change what runs later, so no grant covers one. */
+export function holdsSettings(folder: string, site: Site): boolean {
+  return SETTINGS_FOLDER.test(folder) || isWithin(site.home, folder) || /^\/(home|Users)\/[^/]+$/.test(folder);
+}

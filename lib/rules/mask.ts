@@ -1,0 +1,28 @@
+const TOKENS = new RegExp(
+  [
+    /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)/,
+    /\b(?:hp_[a-z]+_|sk[-_]|rk_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|pypi-|hf_|whsec_|AIza|ya29\.)[\w.-]{16,}/,
+    /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
+    /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
+    /(?<=\b(?:Bearer|Basic|bearer) )[\w.~+/=-]{12,}/,
+    /(?<=:\/\/[^\s:/@]{0,100}:)[^\s@/]{1,200}(?=@)/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
+const NAMED =
+  /((?:token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key)\w{0,20}\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?|--(?:token|password|secret|api-key) )[^\s"'\\,;&]{4,}/gi;
+const LONG_RUN = /[A-Za-z0-9+_-]{32,}={0,2}/g;
+
+/** Mixed case and digits without a break: a key, rather than a word, a path or a commit id. */
+const looksRandom = (run: string) =>
+  /[A-Za-z0-9]{20}/.test(run) && /[a-z]/.test(run) && /[A-Z]/.test(run) && /\d.*\d.*\d/.test(run);
+
+/** For text that leaves Holdpoint. It knows the usual shapes of credentials, and cannot know them all. */
+export function maskTokens(text: string): string {
+  return text
+    .replace(TOKENS, "[masked]")
+    .replace(NAMED, "$1[masked]")
+    .replace(LONG_RUN, (run) => (looksRandom(run.slice(0, 200)) ? "[masked]" : run));
+}

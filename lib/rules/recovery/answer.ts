@@ -1,0 +1,34 @@
+import type { Recovery } from "./state";
+
+/** What a call's review must remember, in order to apply its answer. */
+export type CardFacts = {
+  taskId: string;
+  fingerprint: string;
+  generation: number;
+  /** The refusal that stood when the card opened. */
+  refusal?: string;
+  /** Whether the card said that the episode had stopped. */
+  episodeStopped: boolean;
+};
+
+/** Applies an answer to the run's episodes. It speaks only for its own card, and for what that card showed. */
+export function applyAnswer(
+  recovery: Recovery,
+  card: CardFacts,
+  answer: { reviewId: string; allowed: boolean; byPerson: boolean },
+): void {
+  const { refusals } = recovery.state;
+  const current = recovery.task(card.taskId).generation === card.generation;
+  if (!answer.byPerson) {
+    if (answer.allowed) recovery.count("reviewer_continues");
+    else if (current) recovery.reject(card.taskId);
+  } else if (answer.allowed) {
+    recovery.count("human_continues");
+    if (refusals[card.fingerprint] === card.refusal) delete refusals[card.fingerprint];
+    if (card.episodeStopped && current) recovery.rotate("continued", card.taskId);
+  } else {
+    recovery.count("human_revises");
+    refusals[card.fingerprint] = answer.reviewId;
+    recovery.rotate("revise", card.taskId);
+  }
+}

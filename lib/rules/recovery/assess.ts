@@ -1,0 +1,36 @@
+import type { Rule } from "@/lib/contract/policy";
+import { type Call, classCall } from "@/lib/rules/calls/class-call";
+import { fingerprintOf } from "@/lib/rules/calls/operation";
+import { type Surroundings, siteOf } from "@/lib/rules/calls/site";
+import { type HeldGrant, weighConsent } from "@/lib/rules/policy/consent";
+import { type Circumstances, routeProposal } from "./route";
+import { Recovery } from "./state";
+
+export type Context = Surroundings & { agent: string; rules: readonly Rule[] };
+
+/** All that can be known of a call from the call alone. `weigh` takes the grants, which are worth loading only if it asks. */
+export function assess(call: Call, context: Context) {
+  const classing = classCall(call, context);
+  const subject = { tool: call.tool, agent: context.agent, site: siteOf(context) };
+  return {
+    classing,
+    fingerprint: fingerprintOf(call.tool, call.args),
+    weigh: (grants: readonly HeldGrant[] = [], rules = context.rules) => weighConsent(classing, subject, rules, grants),
+  };
+}
+export type Assessment = ReturnType<typeof assess>;
+
+export const ORDINARY_RUN: Circumstances = {
+  run: { ended: false, paused: false, mode: "supervised" },
+  stopCardExpired: false,
+  hasModel: false,
+};
+
+/** The route in a supervised run in which nothing has happened yet. */
+export function routeAlone({ classing, fingerprint, weigh }: Assessment, rules: readonly Rule[]) {
+  const consent = weigh([], rules);
+  return {
+    consent,
+    verdict: routeProposal(new Recovery(), { taskId: "", fingerprint, classing, consent }, ORDINARY_RUN),
+  };
+}

@@ -1,0 +1,122 @@
+import type { CallRequest, Concern, ProposalInput } from "@/lib/contract/calls";
+import type { Reason, Risk } from "@/lib/contract/reviews";
+import { REASONS } from "@/lib/contract/reviews";
+import { oneLine } from "@/lib/contract/text";
+import { ROUTE_REASON_TEXT } from "@/lib/contract/wording";
+import type { Consent } from "@/lib/rules/policy/consent";
+import type { Proposal, Verdict } from "./route";
+import { LIMITS, type TaskState } from "./state";
+
+// The words for a routed call: for the agent, and for the card.
+
+const withRuleNote = (text: string, note: string | undefined) => (note ? `${text} ${note}` : text);
+
+export function messageFor({ route, reason }: Pick<Verdict, "route" | "reason">, consent?: Consent): string {
+  if (route === "allow") return "Go ahead.";
+  if (route === "review") return "This call needs a decision. Wait for its review before you run it.";
+  if (route === "stop")
+    return `${ROUTE_REASON_TEXT[reason]}. Call no more tools; summarise what you did and what is left.`;
+  if (reason === "rule")
+    return withRuleNote(
+      "A rule of this project forbids this call. Do not try to reach the same end another way.",
+      consent?.denying?.note,
+    );
+  if (reason === "operation_failures")
+    return `This exact call has failed ${LIMITS.operation_failures} times and will not be run again. Change the cause first, or take another way.`;
+  return `${ROUTE_REASON_TEXT[reason]}. If it should run, propose it under a new call_id.`;
+}
+
+function budgetsOf(task: TaskState): CallRequest["budgets"] {
+  const used = {
+    operation_failures: task.failure?.repeat_count ?? 0,
+    episode_failures: task.failures,
+    check_loop: task.failedChecks,
+    review_rejects: task.rejects,
+    stopped_op_retries: task.stoppedProposals,
+  };
+  return Object.entries(used).flatMap(([name, count]) =>
+    count > 0 ? [{ name, used: count, limit: LIMITS[name as keyof typeof used] }] : [],
+  );
+}
+
+function changeKind(call: Proposal, task: TaskState): CallRequest["change_kind"] {
+  if (call.classing.class === "risky") return "risk";
+  if (call.expanded_scope) return "scope";
+  if (call.strategy_changed || call.plan_after !== undefined) return "strategy";
+  return task.failure?.fingerprint === call.fingerprint ? "same_strategy" : "uncertain";
+}
+
+const isReason = (reason: string): reason is Reason => (REASONS as readonly string[]).includes(reason);
+const isOpen = (concern: Concern) => concern.covered_by === null;
+
+/** Whatever opened a card, it shows the exact call and every reason that there is to think twice. */
+export function describeCard(
+  input: ProposalInput,
+  call: Proposal,
+  verdict: Verdict,
+  task: TaskState,
+  more: { summary: string; refusedBefore: boolean },
+) {
+  const { consent, classing } = call;
+  const failure = task.active || task.stop ? task.failure : undefined;
+  const isRisky = consent.uncovered.some((part) => part.class === "risky");
+  const also = [
+    more.refusedBefore && "refused_before",
+    task.stop,
+    consent.asking && "rule",
+    isRisky ? "high_risk" : consent.uncovered.length > 0 && "unknown",
+  ];
+  const reasons = [...new Set([verdict.reason, ...also])]
+    .filter((reason) => typeof reason === "string")
+    .filter(isReason);
+  const forRisk = verdict.reason === "high_risk" || verdict.reason === "unknown";
+  const offer = forRisk ? consent.offer : [];
+  const lead = consent.concerns.find((concern) => isOpen(concern) && concern.hazard) ?? consent.concerns.find(isOpen);
+
+  const request: CallRequest = {
+    call_id: input.call_id,
+    task_id: call.taskId,
+    task_scope_id: input.task_scope_id ?? null,
+    cwd: input.cwd ?? null,
+    next_tool: input.tool,
+    next_action: classing.command ?? `${input.tool} ${more.summary}`.trim(),
+    args: input.args,
+    source_agent: input.source_agent ?? null,
+    subject: input.subject ?? null,
+    preview: input.preview ?? null,
+    rationale: input.rationale ?? null,
+    risks: consent.concerns,
+    rule_note: consent.asking?.note ?? null,
+    failed_tool: failure?.tool ?? null,
+    failed_summary: failure?.err_summary ?? null,
+    failure: failure
+      ? {
+          call_id: task.failedCallId ?? null,
+          action: failure.args_summary ?? "",
+          output: failure.output_excerpt ?? "",
+          repeat_count: failure.repeat_count ?? 1,
+          notes: failure.diagnosis_notes,
+        }
+      : null,
+    budgets: failure ? budgetsOf(task) : [],
+    diagnosis: input.diagnosis ?? null,
+    change_kind: changeKind(call, task),
+    change_rationale: input.rationale ?? null,
+    review_rationale: withRuleNote(
+      `${reasons.map((reason) => ROUTE_REASON_TEXT[reason as Verdict["reason"]]).join(". ")}.`,
+      consent.asking?.note,
+    ),
+    plan_before: input.plan_before ?? null,
+    plan_after: input.plan_after ?? null,
+    can_grant_task: offer.length > 0,
+    task_grant_scope: offer.map(({ words }) => words).join("; ") || null,
+  };
+  const risk: Risk = isRisky
+    ? "high"
+    : failure || consent.uncovered.length > 0 || more.refusedBefore || consent.asking
+      ? "medium"
+      : "low";
+  const title =
+    verdict.kind === "plan" && classing.class === "read" ? oneLine(input.plan_after) : oneLine(request.next_action);
+  return { request, reasons, risk, offer, title: title || input.tool, why: forRisk ? lead?.sentence : undefined };
+}

@@ -1,0 +1,71 @@
+import type { Rule } from "@/lib/contract/policy";
+import type { HeldGrant } from "@/lib/rules/policy/consent";
+import { canBeWorkspace } from "@/lib/rules/workspace";
+import { rehearse } from "./rehearse";
+import { Recovery } from "./state";
+
+type Recorded = {
+  session: string;
+  turn?: string;
+  taskId?: string;
+  tool: string;
+  args: unknown;
+  cwd?: string;
+  workspace?: string;
+  success?: boolean;
+  error?: string;
+  label?: string;
+};
+
+type Session = { recovery: Recovery; grants: Map<string | undefined, HeldGrant[]>; turn?: string; workspace?: string };
+
+/** What the rules would have done with each recorded call. A grant is taken when it is offered on a call labelled routine. */
+export function replay(calls: readonly Recorded[], rules: readonly Rule[] = []) {
+  const sessions = new Map<string, Session>();
+  const played = calls.map((call, index) => {
+    const session: Session = sessions.get(call.session) ?? {
+      recovery: new Recovery(),
+      grants: new Map(),
+      turn: call.turn,
+    };
+    sessions.set(call.session, session);
+    session.workspace ??= [call.workspace, call.cwd].find((folder) => folder && canBeWorkspace(folder));
+    if (session.turn !== call.turn) {
+      session.turn = call.turn;
+      session.recovery.rotate("user_message");
+      session.grants.clear();
+    }
+
+    const grants = session.grants.get(call.taskId) ?? [];
+    const context = { workspace: session.workspace, cwd: call.cwd, agent: "", rules };
+    const { verdict, consent, summary } = rehearse(session.recovery, { ...call, id: String(index) }, context, grants);
+    if (call.label === "routine" && (verdict.reason === "high_risk" || verdict.reason === "unknown")) {
+      session.grants.set(call.taskId, [...grants, ...consent.offer.map(({ key }) => ({ id: key, scopeKey: key }))]);
+    }
+    const risks = consent.concerns.filter(({ covered_by }) => !covered_by).map(({ sentence }) => sentence);
+    return {
+      session: call.session,
+      tool: call.tool,
+      summary,
+      label: call.label ?? null,
+      route: verdict.route,
+      reason: verdict.reason,
+      kind: verdict.kind ?? null,
+      risks,
+    };
+  });
+
+  const labelled = (label: string) => played.filter((call) => call.label === label);
+  return {
+    calls: played.length,
+    held: played.filter(({ route }) => route !== "allow"),
+    labels: played.some(({ label }) => label)
+      ? {
+          routine: labelled("routine").length,
+          ask: labelled("ask").length,
+          needless: labelled("routine").filter(({ kind }) => kind === "tool" || kind === "recovery"),
+          misses: labelled("ask").filter(({ route }) => route === "allow"),
+        }
+      : null,
+  };
+}

@@ -1,0 +1,86 @@
+import type { CallRoute, Hints, RouteReason } from "@/lib/contract/calls";
+import type { ReviewKind } from "@/lib/contract/reviews";
+import type { Mode } from "@/lib/contract/runs";
+import type { Classing } from "@/lib/rules/calls/class-call";
+import { planChanged } from "@/lib/rules/calls/plans";
+import type { Consent } from "@/lib/rules/policy/consent";
+import { isOperationStopped, LIMITS, Recovery } from "./state";
+
+export type Proposal = Hints & {
+  taskId: string;
+  fingerprint: string;
+  classing: Classing;
+  consent: Consent;
+  plan_before?: unknown;
+  plan_after?: unknown;
+};
+
+export type Circumstances = {
+  run: { ended: boolean; paused: boolean; mode: Mode };
+  /** Whether a card about this task's stopped episode has gone unanswered. */
+  stopCardExpired: boolean;
+  hasModel: boolean;
+};
+
+export type Verdict = {
+  route: CallRoute;
+  reason: RouteReason;
+  kind?: ReviewKind;
+  /** The recovery reviewer sees the review first. */
+  toModel?: boolean;
+  /** In an unsupervised run, the route that it would have taken. */
+  wouldBe?: Verdict;
+};
+
+const allow = (reason: RouteReason): Verdict => ({ route: "allow", reason });
+
+/** The routing table: the first line that applies. It spends budgets in `recovery` as it goes. */
+export function routeProposal(recovery: Recovery, call: Proposal, around: Circumstances): Verdict {
+  const { run } = around;
+  const { classing, consent, fingerprint, taskId } = call;
+  const task = recovery.task(taskId);
+  const review = (reason: RouteReason, kind: ReviewKind = task.active ? "recovery" : "tool"): Verdict => ({
+    route: "review",
+    reason,
+    kind,
+  });
+
+  if (run.ended) return { route: "stop", reason: "run_ended" };
+  if (consent.denying) return { route: "deny", reason: "rule" };
+  if (run.mode === "unsupervised" && !run.paused) {
+    const wouldBe = routeProposal(new Recovery(recovery.state), call, {
+      ...around,
+      run: { ...run, mode: "supervised" },
+    });
+    return { ...allow("unsupervised"), wouldBe };
+  }
+  if (classing.class === "read" && !consent.asking && call.plan_after === undefined) return allow("routine");
+  if (run.paused) return review("run_paused");
+  if (recovery.state.refusals[fingerprint]) return review("refused_before");
+
+  if (!task.stop && isOperationStopped(task, fingerprint)) {
+    if (++task.stoppedProposals < LIMITS.stopped_op_retries) return { route: "deny", reason: "operation_failures" };
+    recovery.stop(taskId, "stopped_op_retries");
+  }
+  if (task.stop) return around.stopCardExpired ? { route: "stop", reason: task.stop } : review(task.stop, "recovery");
+
+  if (planChanged(call.plan_before, call.plan_after)) return review("plan_change", "plan");
+  if (consent.asking) return review("rule");
+  if (consent.uncovered.length > 0)
+    return review(consent.uncovered.some((part) => part.class === "risky") ? "high_risk" : "unknown");
+  if (consent.grantIds.length > 0) return allow("grant");
+
+  const failure = task.active ? task.failure : undefined;
+  if (!failure) return allow("routine");
+  const repeats = failure.fingerprint === fingerprint;
+  if (repeats && classing.class === "check" && failure.safe_retry_left) {
+    task.failure = { ...failure, safe_retry_left: 0 };
+    recovery.count("rule_continues");
+    return allow("safe_retry");
+  }
+  const toModel = around.hasModel && run.mode !== "human" && classing.class !== "risky";
+  if (call.strategy_changed || call.expanded_scope) return { ...review("strategy_change"), toModel };
+  if (repeats && classing.class === "change" && toModel) return { ...review("repeated_change"), toModel };
+  recovery.count("rule_continues");
+  return allow("routine");
+}

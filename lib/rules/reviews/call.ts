@@ -1,0 +1,21 @@
+import { invalidField } from "@/lib/contract/problem";
+import { aboutCall, type KindRules, stopRun, withNote } from "./kind";
+
+const TRY_ANOTHER_WAY =
+  "A supervisor refused this call. Do not retry it. Say why the last attempt failed, and propose something narrower.";
+
+/** For the kinds `tool` and `recovery`, which differ only in what their cards show. */
+export const call: KindRules = {
+  actions: ["continue", "revise", "stop"],
+  unanswered: "revise",
+  resolve({ action, note, edits }) {
+    if (action === "stop") return aboutCall(stopRun(note));
+    if (action === "revise") return aboutCall({ outcome: "revise", message: note ?? TRY_ANOTHER_WAY });
+    const yes = (message: string) => ({ outcome: "proceed" as const, message: withNote(message, note) });
+    if (action === "continue") return aboutCall(yes("The call was allowed, this once."));
+    if (action === "continue_task")
+      return aboutCall(yes("The call was allowed, and so are calls like it for this task."), { grant: true });
+    if (!edits) throw invalidField("edits", "Give the whole new arguments.");
+    return aboutCall(yes("A supervisor changed the arguments, and allowed the call with theirs."), { edits });
+  },
+};

@@ -1,0 +1,32 @@
+import { type Family, localChange, read, risk, subcommands, withOption, wrapper } from "./table";
+
+const touchesGate = risk("gate", "Uses Holdpoint's own command line, which can decide and sign in");
+const startsAgent = risk("code", "Starts another agent, whose calls Holdpoint may not see");
+const changesAgent = risk("gate", "Changes the agent's own settings or plugins");
+
+export const agents: Family = {
+  holdpoint: subcommands(
+    { replay: read, reviews: subcommands({ "list show": read }, { otherwise: touchesGate }), export: localChange },
+    { otherwise: touchesGate },
+  ),
+  // A proxy that shortens other programs' output for agents.
+  rtk: subcommands(
+    {
+      read: (cmd) => cmd.run(["cat", ...cmd.args]),
+      "proxy err test summary": wrapper(),
+      "gain discover": read,
+      init: changesAgent,
+    },
+    { otherwise: wrapper() },
+  ),
+  "claude codex gemini aider cursor-agent opencode amp": subcommands(
+    {
+      doctor: read,
+      "mcp plugin plugins config": subcommands(
+        { "list get validate": read, marketplace: subcommands({ list: read }, { otherwise: changesAgent }) },
+        { otherwise: changesAgent },
+      ),
+    },
+    { otherwise: startsAgent, bare: withOption("-v -h", read, startsAgent) },
+  ),
+};

@@ -1,0 +1,148 @@
+import type { Program } from "../invocation";
+import { judgeTask, runFile } from "../scripts";
+import { isStdin, runStdin } from "./shells";
+import {
+  change,
+  changesDatabase,
+  check,
+  type Family,
+  formatter,
+  installsGlobally,
+  linter,
+  localChange,
+  publishes,
+  read,
+  showsSecrets,
+  subcommands,
+  unlessDryRun,
+  withOption,
+} from "./table";
+
+/** A check that may be told where to put what it builds. */
+const builds: Program = (cmd) => {
+  const from = cmd.walk.parts.length;
+  cmd.writes(...cmd.options("-o --output --target-dir").values("-o --output --target-dir"));
+  for (const part of cmd.walk.parts.slice(from)) part.incidental = true;
+  cmd.check();
+};
+
+const goRun: Program = (cmd) => {
+  const [target = ".", ...args] = cmd.leadingOptions("-tags -ldflags -exec").rest;
+  if (isStdin(target)) return runStdin(cmd, "other");
+  if (!/^[\w-]+(\.[\w-]+)+\//.test(target)) return runFile(cmd, target.replace(/\/main\.go$/, ""), args, "other");
+  // A module from elsewhere stands for the program that it builds.
+  return cmd.run([
+    target
+      .replace(/(\/v\d+)?(@.*)?$/, "")
+      .split("/")
+      .at(-1) ?? "",
+    ...args,
+  ]);
+};
+
+const go = subcommands(
+  {
+    "build test vet": builds,
+    "list doc version": read,
+    env: (cmd) => {
+      if (cmd.options().has("-w -u")) return cmd.risky("outside", "Changes Go's settings");
+      cmd.output.text = { GOPATH: "~/go", GOMODCACHE: "~/go/pkg/mod" }[cmd.args.join()];
+      return cmd.read();
+    },
+    "fmt fix generate get work tool": change,
+    mod: subcommands({ "graph why verify": read }, { otherwise: change }),
+    clean: localChange,
+    run: goRun,
+    install: installsGlobally,
+  },
+  { folder: "-C" },
+);
+
+const cargoCommands = subcommands(
+  {
+    "build b check c test t nextest bench doc package llvm-cov tarpaulin deny audit machete udeps miri": builds,
+    clippy: linter,
+    fmt: formatter,
+    "tree metadata search info version outdated expand locate-project pkgid": read,
+    "add remove rm update new init fix fetch vendor clean generate-lockfile insta": change,
+    "run r": (cmd) =>
+      runFile(
+        cmd,
+        `./${cmd.options("--bin --example -p").value("--bin --example -p") ?? "main"}`,
+        cmd.options().literal,
+        "other",
+      ),
+    "xtask make": (cmd) => judgeTask(cmd, cmd.options().operands[0] ?? "build"),
+    "install uninstall binstall": installsGlobally,
+    "publish yank owner release": unlessDryRun(publishes),
+    "login logout": showsSecrets,
+    sqlx: (cmd) => cmd.run(["sqlx", ...cmd.args]),
+  },
+  { valued: "--config -Z --color", folder: "-C" },
+);
+
+const dotnet = subcommands(
+  {
+    // `dotnet publish` only writes a folder.
+    "build test pack publish msbuild": builds,
+    list: read,
+    format: formatter,
+    "restore add remove new sln clean run watch": change,
+    tool: (cmd) => (cmd.options().has("-g --global") && cmd.args[0] !== "list" ? installsGlobally(cmd) : cmd.change()),
+    workload: installsGlobally,
+    nuget: subcommands({ "list locals": read }, { otherwise: publishes }),
+    ef: subcommands({ database: changesDatabase }, { otherwise: change }),
+    "user-secrets": showsSecrets,
+  },
+  { otherwise: (cmd) => runFile(cmd, cmd.args[0] ?? ".", cmd.args.slice(1), "other") },
+);
+
+/** Tool chains whose subcommands are named alike. */
+const toolchain = subcommands({
+  "build test check analyze compile": check,
+  "format fmt": formatter,
+  "version doctor env devices": read,
+  "run clean init create new package resolve update exec": change,
+  pub: subcommands({ publish: unlessDryRun(publishes), global: installsGlobally }, { otherwise: change }),
+  install: installsGlobally,
+  "publish upload": publishes,
+});
+
+export const compiled: Family = {
+  go,
+  "gofmt goimports gofumpt": withOption("-w", change, check),
+  "golangci-lint": (cmd) => (cmd.args[0] === "fmt" ? cmd.change() : linter(cmd)),
+  "staticcheck govulncheck gosec revive gotestsum gopls deadcode errcheck ginkgo": check,
+  "mockgen mockery stringer sqlc templ wire protoc": change,
+  buf: subcommands({ push: publishes, "lint build breaking": check }, { otherwise: change }),
+  goreleaser: subcommands(
+    { "check build": check },
+    { otherwise: withOption("--snapshot", check, publishes), bare: publishes },
+  ),
+  cargo: (cmd) => cargoCommands(cmd.with(cmd.args.filter((arg, index) => index > 0 || !arg.startsWith("+")))),
+  "rustup sdk": subcommands(
+    {
+      "show which list current": read,
+      "toolchain target component": subcommands({ list: read }, { otherwise: installsGlobally }),
+    },
+    { otherwise: installsGlobally },
+  ),
+  "rustc gcc g++ cc c++ clang clang++ javac kotlinc scalac ghc swiftc ctest clang-tidy cppcheck wasm-pack xcodebuild msbuild":
+    builds,
+  "rustfmt clang-format ktlint scalafmt google-java-format swiftformat swiftlint csharpier": formatter,
+  cmake: withOption(
+    "--install",
+    installsGlobally,
+    withOption("-E -P", (cmd) => cmd.unknown(), check),
+  ),
+  java: (cmd) => {
+    const options = cmd.leadingOptions("-jar -cp -classpath --class-path");
+    return cmd.args[0] === "-version"
+      ? cmd.read()
+      : runFile(cmd, options.value("-jar") ?? `./${options.rest[0]}`, options.rest, "other");
+  },
+  "javap jps jdeps": read,
+  dotnet,
+  "swift zig dart flutter cabal stack gleam dune meson": toolchain,
+  "actionlint hadolint yamllint tflint semgrep gitleaks trivy typos codespell vale zizmor taplo": check,
+};

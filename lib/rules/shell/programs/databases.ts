@@ -1,0 +1,96 @@
+import { isResolved } from "@/lib/rules/calls/part";
+import { placeOf } from "@/lib/rules/calls/site";
+import type { Invocation, Program } from "../invocation";
+import { change, changesDatabase, check, type Family, localChange, read, subcommands } from "./table";
+
+const ASKS =
+  /^(select|with|show|explain|describe|desc|table|values|pragma\s+\w+\s*(\(|$)|\\(d\w*|l|x|conninfo|timing)\b|\.(tables|schema|indexes|databases|headers?|mode|dump)\b)/i;
+const CHANGES =
+  /\b(insert|update|delete|drop|alter|create|truncate|grant|revoke|merge|into|copy|call|setval|writefile|load_extension|pg_(terminate|cancel|reload|read|write|drop)\w*|lo_\w+|dblink\w*)\b|\\[!gio]|\n\s*[.\\]/i;
+
+function onlyAsks(sql: string): boolean {
+  const statements = sql
+    .replace(/'[^'\\]*'/g, "''")
+    .split(";")
+    .map((statement) => statement.trim())
+    .filter(Boolean);
+  return (
+    isResolved(sql.replace(/'[^']*'/g, "")) &&
+    statements.length > 0 &&
+    statements.every((statement) => ASKS.test(statement) && !CHANGES.test(statement))
+  );
+}
+
+/** SQL that cannot be seen is taken to change something. */
+function runSql(cmd: Invocation, given: string[]): void {
+  const scripts = given.length > 0 ? given : [cmd.frame.stdin?.text ?? ""];
+  if (scripts.every(onlyAsks)) cmd.read();
+  else changesDatabase(cmd);
+}
+
+const sqlClient =
+  (inline: string): Program =>
+  (cmd) => {
+    const options = cmd.options(`${inline} -f --file -h -U -d -u -o`);
+    cmd.writes(...options.values("-o"));
+    if (options.has("-f --file")) return changesDatabase(cmd);
+    return options.has("-l --list") && !options.has(inline) ? cmd.read() : runSql(cmd, options.values(inline));
+  };
+
+function embedded(cmd: Invocation): void {
+  const options = cmd.options("-c -cmd -separator");
+  const [file = ":memory:", ...rest] = options.operands;
+  const sql = [...options.values("-c -cmd"), ...rest];
+  const scratch = file === ":memory:" || cmd.paths(file).every((path) => placeOf(path, cmd.site) === "temp");
+  cmd.reads(file);
+  if (
+    scratch &&
+    !/\.(shell|system|output|once)|attach|writefile|\bcopy\b/i.test([...sql, cmd.frame.stdin?.text].join())
+  )
+    localChange(cmd);
+  else runSql(cmd, sql);
+}
+
+const REDIS_READS =
+  /^(ping|info|get|mget|keys|scan|exists|ttl|type|dbsize|hget|hgetall|hkeys|llen|lrange|smembers|scard|zrange|zcard|xlen|xrange)$/i;
+const MONGO_READS =
+  /^\s*(show \w+|db(\.\w+)?\.(find|findOne|count|countDocuments|stats|version|getCollectionNames|getIndexes)\([^();]*\)(\.(limit|sort|pretty|toArray|count)\([^();]*\))*;?)\s*$/;
+
+/** Migration tools: making a migration is a change to files, and applying one is not. */
+const migrations = subcommands(
+  {
+    "status history current heads show info version list diff": read,
+    "validate check lint": check,
+    "generate revision new create init format introspect pull prepare hash gen": change,
+    "migrate db schema migration database": (cmd) =>
+      cmd.args.includes("--create-only") ? cmd.change() : migrations(cmd.args.length > 0 ? cmd : cmd.with(["up"])),
+    "migrate:make migration:generate migration:create seed:make add": change,
+    "migrate:status migration:show": read,
+    "start studio": localChange,
+  },
+  { valued: "-c --config -path -database -dir -x", otherwise: changesDatabase },
+);
+
+export const databases: Family = {
+  "psql pgcli": sqlClient("-c --command"),
+  "mysql mariadb": sqlClient("-e --execute"),
+  "clickhouse-client clickhouse sqlcmd snowsql": sqlClient("-q -Q --query"),
+  "sqlite duckdb": embedded,
+  "redis-cli valkey-cli": (cmd) =>
+    REDIS_READS.test(cmd.options("-h -p -n -a -u").operands[0] ?? "") && !cmd.args.includes("--eval")
+      ? cmd.read()
+      : changesDatabase(cmd),
+  "mongo mongosh": (cmd) => {
+    const scripts = cmd.options("--eval").values("--eval");
+    return scripts.length > 0 && scripts.every((script) => MONGO_READS.test(script))
+      ? cmd.read()
+      : changesDatabase(cmd);
+  },
+  "dropdb createdb dropuser createuser pg_restore pg_ctl pg_resetwal mongorestore mongoimport mysqladmin mysqlimport cqlsh":
+    changesDatabase,
+  "pg_dump pg_dumpall mysqldump mongodump": (cmd) =>
+    cmd.writes(cmd.options("-f --file -o --out").value("-f --file -o --out") ?? "/dev/stdout"),
+  pg_isready: read,
+  "prisma drizzle-kit alembic knex sequelize sequelize-cli typeorm flyway liquibase dbmate goose migrate atlas sqlx diesel supabase dbt":
+    migrations,
+};

@@ -1,0 +1,44 @@
+import type { Program } from "../invocation";
+import { agents } from "./agents";
+import { builtins } from "./builtins";
+import { clouds } from "./clouds";
+import { compiled } from "./compiled";
+import { containers } from "./containers";
+import { databases } from "./databases";
+import { files } from "./files";
+import { forges } from "./forges";
+import { git } from "./git";
+import { javascript } from "./javascript";
+import { network } from "./network";
+import { python } from "./python";
+import { scripting } from "./scripting";
+import { shells } from "./shells";
+import { system } from "./system";
+import { byName } from "./table";
+import { taskRunners } from "./task-runners";
+import { text } from "./text";
+
+const PROGRAMS = byName(
+  agents,
+  builtins,
+  clouds,
+  compiled,
+  containers,
+  databases,
+  files,
+  forges,
+  git,
+  javascript,
+  network,
+  python,
+  scripting,
+  shells,
+  system,
+  taskRunners,
+  text,
+);
+
+/** "python3.12" is "python", and on a Mac "RM" is "rm". */
+export function findProgram(name: string): Program | undefined {
+  return PROGRAMS.get(name) ?? PROGRAMS.get(name.toLowerCase().replace(/-?[\d.]+$|\.(ext\d|xfs|vfat|btrfs)$/, ""));
+}

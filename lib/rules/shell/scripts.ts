@@ -1,0 +1,92 @@
+import { posix } from "node:path";
+import { HOLE, isResolved, wordSet } from "@/lib/rules/calls/part";
+import { placeOf, shortPath } from "@/lib/rules/calls/site";
+import { judgeInlineCode } from "./inline-code";
+import type { Invocation } from "./invocation";
+
+// The project's own scripts and tasks, of which only the name can be read, and programs that are not known at all.
+
+const SHIPS = /^(pre|post|re|un)?(deploy|publish|release)(s|er|ment|ing)?$/;
+const CHECKS = wordSet(
+  "test tests spec specs e2e build compile lint check checks typecheck types tsc verify validate vet ci coverage bench assemble package clippy analyze",
+);
+const FIXES = wordSet("fix write update");
+const DATABASE_TASK =
+  /\b(db|database|ecto|prisma|flyway|liquibase)\b.*\b(migrate|drop|reset|push|seed|rollback|setup|wipe|truncate|restore|load|clean|purge)\b|^migrate( (up|down|reset|latest|run|dev|fresh))?$|^(drop|reset|wipe|seed) (db|database)$/;
+
+const wordsOf = (name: string) =>
+  name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[^a-z0-9]+/)
+    .filter(Boolean);
+
+/** Classes a task by its name. */
+export function judgeTask(cmd: Invocation, name: string): void {
+  const words = wordsOf(name.slice(0, 500));
+  if (!isResolved(name)) cmd.risky("unresolved", `Runs a task that cannot be known beforehand: ${name}`);
+  else if (words.some((word) => SHIPS.test(word)))
+    cmd.risky("remote", `Runs ${name}, whose name says that it ships something`);
+  else if (DATABASE_TASK.test(words.join(" ")))
+    cmd.risky("database", `Runs ${name}, whose name says that it changes a database`);
+  else if (words.some((word) => CHECKS.has(word)) && !words.some((word) => FIXES.has(word))) cmd.check();
+  else cmd.change();
+}
+
+export function runNamedTask(cmd: Invocation, name: string, args: string[]): void {
+  judgeTask(cmd, name);
+  suspectArguments(cmd, args);
+}
+
+/** Runs a file, by itself or through an interpreter. `language` is absent when the file itself says which. */
+export function runFile(cmd: Invocation, file: string, args: string[], language?: "shell" | "other"): void {
+  for (const path of cmd.paths(file)) {
+    const content = cmd.walk.files.get(path);
+    const place = placeOf(path, cmd.site);
+    const name = posix.basename(path);
+    if (content?.downloaded) cmd.risky("downloaded", "Runs code that it has just downloaded");
+    else if (content?.text !== undefined) {
+      const { text } = content;
+      const isShell = language ? language === "shell" : !/^#!(?!.*sh\b)/.test(text);
+      if (isShell) cmd.script(text);
+      else judgeInlineCode(cmd, text);
+    } else if (content)
+      cmd.risky("unresolved", "Runs a file that it has just written, whose content cannot be known beforehand");
+
+    if (/\/holdpoint(\/dist\/cli\/[^/]+)?$/.test(path)) cmd.walk.findProgram("holdpoint")?.(cmd.with(args));
+    else if (place === "unresolved") cmd.risky("unresolved", `Runs a file that cannot be known beforehand: ${file}`);
+    else if (/^test_|[._](test|spec)\.\w+$/.test(name)) cmd.check();
+    else if (place === "outside") {
+      cmd.suspect(() => judgeTask(cmd, name));
+      cmd.with(args).unknown([shortPath(path, cmd.site)]);
+    } else judgeTask(cmd.with(args, cmd.site.workspace ?? "/tmp"), name.replace(/\.\w+$/, ""));
+  }
+  // A script that does many things is told which by its first argument.
+  if (args[0] && SHIPS.test(args[0])) judgeTask(cmd, args[0]);
+  suspectArguments(cmd, args);
+}
+
+export function runUnknown(cmd: Invocation): void {
+  cmd.unknown();
+  const [subcommand = ""] = cmd.options().operands;
+  cmd.suspect(() => {
+    if (SHIPS.test(subcommand)) judgeTask(cmd, subcommand);
+    cmd.reads(...cmd.args.map((arg) => arg.replace(/^-[^=]*=/, "")).filter((arg) => !/\s/.test(arg)));
+  });
+  suspectArguments(cmd, cmd.args, true);
+}
+
+/** It may be a wrapper, so whatever in its arguments reads as a risky command counts as one. */
+export function suspectArguments(cmd: Invocation, args: string[], wary = false): void {
+  const { findProgram } = cmd.walk;
+  for (const [index, arg] of args.entries()) {
+    const text = arg.replace(/^--[\w-]+=/, "").replaceAll(HOLE, "");
+    if (/\s/.test(text)) {
+      // Arguments are often prose, so one that does not start like a command is read only for an unknown program.
+      if (findProgram(/^[\s({!]*(\S*)/.exec(text)?.[1] ?? "")) cmd.suspect(() => cmd.script(text), true);
+      else if (wary) cmd.suspect(() => cmd.script(text));
+    } else if (findProgram(posix.basename(arg)) && (wary || index < args.length - 1)) {
+      cmd.suspect(() => cmd.run(args.slice(index)), index < args.length - 1);
+    } else if (/^\.\/[^.]+$|\.(ba)?sh$/.test(arg)) cmd.suspect(() => judgeTask(cmd, posix.basename(arg)));
+  }
+}

@@ -1,0 +1,254 @@
+import { type Command, forEachChild, type ParsedScript, parse, type Redirection, type SyntaxNode } from "unbash";
+import { isStream, reading, writing } from "@/lib/rules/calls/file-access";
+import { HOLE, type Part, risky } from "@/lib/rules/calls/part";
+import { locate, type Site } from "@/lib/rules/calls/site";
+import { type Expansion, expandValue, expandWord, joinParts, visitSubstitutions } from "./expand";
+import { type Frame, Invocation, type Walk } from "./invocation";
+import { findProgram } from "./programs";
+import { runProgram } from "./run-program";
+import { assign, copyState, initialState, mergeState, type ShellState, type Stream } from "./state";
+
+// Past these, a command is not worth reading further: it goes to a person.
+const MAX_LENGTH = 256 * 1024;
+const MAX_WORD_LENGTH = 32 * 1024;
+const MAX_STEPS = 10_000;
+const MAX_DEPTH = 60;
+const MAX_LOOP_VALUES = 12;
+
+class TooMuch extends Error {}
+
+/** Every part of a shell command, or of an argument vector. */
+export function classShell(command: string | string[], site: Site): Part[] {
+  const walker = new Walker(site);
+  const frame: Frame = { state: initialState(site), stdin: undefined };
+  try {
+    if ([command].flat().some((text) => text.includes(HOLE)))
+      return [risky("unparsable", "Holds a NUL character, which shells read in different ways")];
+    if (typeof command === "string") walker.script(command, frame, true);
+    else walker.command(command, frame);
+  } catch (error) {
+    if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
+    walker.parts.push(risky("unparsable", "Is too long or too deeply nested to be read with confidence"));
+  }
+  return walker.parts;
+}
+
+class Walker implements Walk {
+  readonly parts: Part[] = [];
+  readonly files = new Map<string, Stream>();
+  readonly findProgram = findProgram;
+  readonly #functions = new Map<string, SyntaxNode>();
+  #steps = 0;
+  #depth = 0;
+  #parsed = 0;
+  /** Positions inside a quoted script mean nothing in the command, so its parts take the span of what ran it. */
+  #ownPositions = true;
+
+  constructor(readonly site: Site) {}
+
+  spend(steps = 1): void {
+    this.#steps += steps;
+    if (this.#steps > MAX_STEPS) throw new TooMuch();
+  }
+
+  #nested<Result>(work: () => Result): Result {
+    this.spend();
+    if (++this.#depth > MAX_DEPTH) throw new TooMuch();
+    const result = work();
+    this.#depth--;
+    return result;
+  }
+
+  script(source: string, frame: Frame, isTop = false): Stream {
+    this.#parsed += source.length;
+    if (source.length > MAX_LENGTH || this.#parsed > 2 * MAX_LENGTH) throw new TooMuch();
+    return this.#parsedScript(parse(source), frame, isTop);
+  }
+
+  #parsedScript(script: ParsedScript | undefined, frame: Frame, keepsPositions: boolean): Stream {
+    if (!script || script.errors?.length) {
+      this.parts.push({
+        ...risky(
+          "unparsable",
+          `Cannot be read as a shell command: ${script?.errors?.[0]?.message ?? "it nests too deeply"}`,
+        ),
+        span: frame.span,
+      });
+    }
+    const before = this.#ownPositions;
+    this.#ownPositions &&= keepsPositions && script?.source === undefined;
+    const output = script ? this.#sequence(script.commands, frame) : {};
+    this.#ownPositions = before;
+    return output;
+  }
+
+  command(words: string[], frame: Frame): Stream {
+    // Long words count too, so that no chain of wrappers reads the same text without end.
+    this.spend((words.length >> 3) + (words.reduce((sum, word) => sum + word.length, 0) >> 7));
+    if (words.some((word) => word.length > MAX_WORD_LENGTH)) throw new TooMuch();
+    return this.#nested(() => runProgram(new Invocation(this, words, frame)));
+  }
+
+  #sequence(nodes: readonly SyntaxNode[], frame: Frame): Stream {
+    const outputs = nodes.map((node) => this.#node(node, frame));
+    return outputs.length === 1 ? (outputs[0] ?? {}) : { downloaded: outputs.some((output) => output.downloaded) };
+  }
+
+  #apart(node: SyntaxNode, frame: Frame): Stream {
+    return this.#node(node, { ...frame, state: copyState(frame.state) });
+  }
+
+  /** Walks what may or may not run. Returns whether that cost any knowledge. */
+  #maybe(frame: Frame, work: (branch: Frame) => unknown): boolean {
+    const state = copyState(frame.state);
+    work({ ...frame, state });
+    return mergeState(frame.state, state);
+  }
+
+  #expansion(frame: Frame): Expansion {
+    return {
+      state: frame.state,
+      substitute: (script) =>
+        this.#parsedScript(script, { ...frame, state: copyState(frame.state), next: undefined }, true),
+    };
+  }
+
+  #node(node: SyntaxNode, frame: Frame): Stream {
+    return this.#nested(() => this.#byType(node, frame) ?? {});
+  }
+
+  #byType(node: SyntaxNode, frame: Frame): Stream | undefined {
+    switch (node.type) {
+      case "Statement":
+        return node.background ? this.#apart(node.command, frame) : this.#node(node.command, frame);
+      case "CompoundList":
+        return this.#sequence(node.commands, frame);
+      case "BraceGroup":
+        return this.#node(node.body, frame);
+      case "Subshell":
+        return this.#apart(node.body, frame);
+      case "Command":
+        return this.#simple(node, frame);
+      case "Redirected":
+        return this.#redirected(node.redirects, frame, (stdin) => this.#node(node.command, { ...frame, stdin }));
+      case "Pipeline":
+        if (node.commands.length === 1) return this.#sequence(node.commands, frame);
+        return node.commands.reduce<Stream | undefined>((stdin, command, index) => {
+          const output = this.#apart(command, { ...frame, stdin, next: node.commands[index + 1] });
+          return { ...output, downloaded: output.downloaded || stdin?.downloaded };
+        }, frame.stdin);
+      case "AndOr":
+        return void this.#andOr(node.commands, node.operators, frame);
+      case "For":
+      case "Select": {
+        const values = node.wordlist?.flatMap((word) => expandWord(word, this.#expansion(frame))) ?? [];
+        const known = values.length > 0 && values.length <= MAX_LOOP_VALUES;
+        return void this.#loop(frame, (branch) => {
+          for (const value of known ? values : [undefined]) {
+            assign(branch.state, node.name.value, value);
+            this.#node(node.body, branch);
+          }
+        });
+      }
+      case "While":
+      case "ArithmeticFor":
+        return void this.#loop(frame, (branch) => forEachChild(node, (child) => void this.#node(child, branch)));
+      case "Function":
+        // Read now, as the shell may outlive this command, and again at each call, with what is known there.
+        this.#apart(node.body, frame);
+        return void this.#functions.set(node.name.value, node.body);
+      case "If":
+      case "Elif":
+      case "Case":
+      case "CaseItem":
+      case "Coproc":
+        return void forEachChild(node, (child) => void this.#maybe(frame, (branch) => this.#node(child, branch)));
+      default:
+        return void visitSubstitutions(node, this.#expansion(frame));
+    }
+  }
+
+  /** A later round sees what an earlier one changed, so the body is read until nothing more is lost. */
+  #loop(frame: Frame, body: (branch: Frame) => void): void {
+    while (this.#maybe(frame, body) && frame.state.cwds[0] !== HOLE);
+    if (frame.state.cwds[0] === HOLE) this.#maybe(frame, body);
+  }
+
+  #andOr(commands: readonly SyntaxNode[], operators: readonly string[], frame: Frame): void {
+    const [first, ...rest] = commands;
+    const before = copyState(frame.state);
+    if (first) this.#node(first, frame);
+    let chain: ShellState = copyState(frame.state);
+    for (const [index, command] of rest.entries()) {
+      // What follows `||` runs when something before it failed, so perhaps without its effects.
+      if (operators[index] === "||") mergeState(chain, before);
+      if (operators[index] === "||") this.#maybe({ ...frame, state: chain }, (branch) => this.#node(command, branch));
+      else this.#node(command, { ...frame, state: chain });
+      const exits = command.type === "Command" && /^(exit|return)$/.test(command.name?.value ?? "");
+      if (exits) chain = copyState(frame.state);
+      else mergeState(frame.state, chain);
+    }
+  }
+
+  #simple(node: Command, outer: Frame): Stream {
+    const frame = { ...outer, span: this.#ownPositions ? ([node.pos, node.end] as [number, number]) : outer.span };
+    const expansion = this.#expansion(frame);
+    const words = [node.name ?? [], node.args].flat().flatMap((word) => {
+      if (word.type === "Word") return expandWord(word, expansion);
+      if (word.value.type !== "Word" || word.append || word.index) visitSubstitutions(word, expansion);
+      return `${word.name}=${word.value.type === "Word" && !word.append && !word.index ? expandValue(word.value, expansion) : HOLE}`;
+    });
+
+    const assignments = node.prefix.filter((item) => item.type === "Assignment");
+    const state = words.length > 0 && assignments.length > 0 ? copyState(frame.state) : frame.state;
+    for (const item of assignments) {
+      const plain = item.value.type === "Word" && !item.append && !item.index ? item.value : undefined;
+      if (!plain) visitSubstitutions(item, expansion);
+      const value = plain ? expandValue(plain, this.#expansion({ ...frame, state })) : HOLE;
+      new Invocation(this, [item.name], { ...frame, state }).set(item.name, value);
+    }
+
+    return this.#redirected(node.redirects, frame, (stdin) => {
+      const body = this.#functions.get(words[0] ?? "");
+      if (body) return this.#node(body, { ...frame, stdin });
+      const output = words.length > 0 ? this.command(words, { ...frame, state, stdin }) : {};
+      // `X=1 cd ..` still moves the shell.
+      frame.state.cwds = state.cwds;
+      return output;
+    });
+  }
+
+  #redirected(redirects: readonly Redirection[], frame: Frame, work: (stdin: Stream | undefined) => Stream): Stream {
+    const expansion = this.#expansion(frame);
+    const written: string[] = [];
+    let { stdin } = frame;
+    for (const redirect of redirects) {
+      const span = this.#ownPositions ? ([redirect.pos, redirect.end] as [number, number]) : frame.span;
+      if (redirect.type === "HereDoc") {
+        stdin = { text: redirect.body.parts ? joinParts(redirect.body.parts, expansion) : redirect.body.text };
+        continue;
+      }
+      const target = redirect.target ? expandValue(redirect.target, expansion) : HOLE;
+      if (redirect.type === "HereString") stdin = { text: target };
+      else if (!(redirect.operator.endsWith("&") && /^(\d+-?|-)$/.test(target)) && !target.startsWith(`${HOLE}>(`)) {
+        for (const path of frame.state.cwds.map((cwd) => locate(target, cwd, this.site.home))) {
+          if (redirect.operator.startsWith("<")) {
+            this.parts.push({ ...reading(path, this.site), span });
+            stdin = this.files.get(path) ?? {};
+          }
+          if (redirect.operator.includes(">") && !isStream(path)) {
+            this.parts.push({ ...writing(path, this.site), span, incidental: true });
+            written.push(path);
+          }
+        }
+      }
+    }
+    const output = work(stdin);
+    for (const path of written) {
+      const earlier = this.files.get(path);
+      const text = [earlier?.text, output.text].filter((each) => each !== undefined).join("\n") || undefined;
+      this.files.set(path, { text, downloaded: earlier?.downloaded || output.downloaded });
+    }
+    return redirects.some((redirect) => redirect.operator.includes(">") && !redirect.descriptor) ? {} : output;
+  }
+}
