@@ -22,11 +22,11 @@ function filesUnder(folder: string): string[] {
     });
 }
 
-/** The files named, and the JSON files under the folders named. Sub-agents' recordings come after their sessions'. */
+/** The files named, and the JSON files under the folders named. What adds to a session comes after it. */
 export function findFiles(paths: readonly string[]): string[] {
   const files = paths.flatMap((path) =>
     statSync(path, { throwIfNoEntry: false })?.isDirectory() ? walk(path) : [path],
   );
-  const isSubAgent = (file: string) => Number(/^agent-.*\.jsonl$/i.test(basename(file)));
-  return [...new Set(files)].sort((a, b) => isSubAgent(a) - isSubAgent(b));
+  const isAddition = (file: string) => Number(/^agent-.*\.jsonl$|\.recovery\.json$/i.test(basename(file)));
+  return [...new Set(files)].sort((a, b) => isAddition(a) - isAddition(b));
 }

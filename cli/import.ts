@@ -35,23 +35,25 @@ function* batches<Item>(items: readonly Item[]): Generator<Item[]> {
 
 async function* upload(
   api: Api,
-  { source, details, attempts, calls }: History,
+  { source, details, attempts, calls, failures = [] }: History,
   id: string,
 ): AsyncGenerator<ImportResult> {
   const send = (batch: object) => api<ImportResult>("POST", "/imports", { source, run: { id, ...details }, ...batch });
   const shortened = attempts.map(({ post, ...attempt }) => ({ ...attempt, post: post && withShortOutput(post) }));
   for (const batch of batches(shortened)) yield await send({ attempts: batch });
+  for (const batch of batches(failures)) yield await send({ failures: batch });
   const fitting = calls.map((call) =>
     call.output ? { ...call, output: shortenOutput(call.output, BATCH_BYTES).output } : call,
   );
   for (const batch of batches(fitting)) yield await send({ calls: batch });
 }
 
-function describe({ attempts_added, attempts_extended, calls_added }: ImportResult): string {
+function describe({ attempts_added, attempts_extended, calls_added, failures_added }: ImportResult): string {
   const news = [
     attempts_added && plural(attempts_added, "new step"),
     attempts_extended && plural(attempts_extended, "updated step"),
     calls_added && plural(calls_added, "tool call"),
+    failures_added && plural(failures_added, "failure"),
   ];
   return news.filter(Boolean).join(", ") || "nothing new";
 }
@@ -69,15 +71,18 @@ export async function importPaths(paths: string[], options: ClientOptions & { ru
   for (const [index, path] of files.entries()) {
     const progress = `[${index + 1}/${files.length}] ${path}`;
     try {
-      const history = readHistory(await readFile(path), basename(dirname(resolve(path))));
+      const history = readHistory(await readFile(path), basename(dirname(resolve(path))), basename(path));
       for await (const result of upload(api, history, options.run ?? (history.runId || parse(path).name))) {
         const total = runs.get(result.run_id);
         if (total)
-          for (const count of ["attempts_added", "attempts_extended", "calls_added"] as const)
+          for (const count of ["attempts_added", "attempts_extended", "calls_added", "failures_added"] as const)
             total[count] += result[count];
         else runs.set(result.run_id, result);
       }
-      const empty = history.attempts.length + history.calls.length === 0 ? ["It holds no prompt."] : [];
+      const empty =
+        history.attempts.length + history.calls.length + (history.failures?.length ?? 0) === 0
+          ? ["It holds nothing to import."]
+          : [];
       say([progress, ...history.warnings, ...empty].join("  "));
     } catch (error) {
       if (FATAL.some((code) => hasCode(error, code) && error.details.status !== 500)) throw error;

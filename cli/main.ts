@@ -50,6 +50,13 @@ clientCommand(program, "export <run>", "write a run as step files")
   .requiredOption("--out <folder>", "where to write them")
   .action(async (run, options) => (await import("./export")).exportRun(run, options));
 
+program
+  .command("replay <files...>")
+  .description("show what the rules would have asked about transcripts or lists of calls; needs no server")
+  .option("--policy <file>", "apply the rules of this policy, as the API returns it")
+  .option("--json", "print JSON and nothing else")
+  .action(async (files, options) => (await import("./replay")).replayFiles(files, options));
+
 const reviews = program.command("reviews").description("list, read and decide reviews");
 clientCommand(reviews, "list", "list reviews")
   .option("--status <status>", "pending, decided, expired, withdrawn, closed or all", "pending")
@@ -63,6 +70,7 @@ clientCommand(reviews, "show <id>", "show a review with its evidence").action(as
 );
 clientCommand(reviews, "decide <id> <action>", "decide a review; needs HOLDPOINT_TOKEN")
   .option("--note <text>", "what to tell the agent")
+  .option("--edits <json>", "for the action edit: the call's whole new arguments")
   .option("--answer <text>", "the answer to a question; repeat it for each question", collect)
   .action(async (id, action, options) => (await import("./reviews")).decide(id, action, options));
 

@@ -3,10 +3,10 @@ import { parseExact } from "@/lib/contract/json";
 import type { Review } from "@/lib/contract/reviews";
 import { asText, type Excerpt, type ListExcerpt, oneLine } from "@/lib/contract/text";
 import type { AttemptView, Card } from "@/lib/contract/timeline";
-import { describeReasons, describeStatus, KIND_TEXT, REASON_TEXT, RISK_TEXT } from "@/lib/contract/wording";
+import { describeStatus, KIND_TEXT, REASON_TEXT, RISK_TEXT } from "@/lib/contract/wording";
 import { segment } from "@/sdk/transport";
 import { type ClientOptions, connect, connectAsAnyone } from "./connection";
-import { print, printJson, printTable, say } from "./output";
+import { messageOf, print, printJson, printTable, say, UsageError } from "./output";
 
 type ListOptions = ClientOptions & { status: string; kind?: string; run?: string; limit?: string; cursor?: string };
 
@@ -24,7 +24,7 @@ export async function list(options: ListOptions): Promise<void> {
       review.risk,
       describeStatus(review),
       review.agent,
-      describeReasons(review.reasons),
+      oneLine(review.why, 50),
       oneLine(review.title, 60),
     ]),
   ]);
@@ -80,10 +80,23 @@ export async function show(id: string, options: ClientOptions): Promise<void> {
 export async function decide(
   id: string,
   action: string,
-  options: ClientOptions & { note?: string; answer?: string[] },
+  options: ClientOptions & { note?: string; answer?: string[]; edits?: string },
 ): Promise<void> {
-  const body = { action, note: options.note, answers: options.answer?.map((answer) => [answer]) };
+  const body = {
+    action,
+    edits: options.edits && readEdits(options.edits),
+    note: options.note,
+    answers: options.answer?.map((answer) => [answer]),
+  };
   const review = await connect(["token"], options)<Review>("POST", `/reviews/${segment(id)}/decision`, body);
   if (options.json) printJson(review);
   else print(`${describeStatus(review)}. The agent is told: ${review.message}`);
+}
+
+function readEdits(text: string): unknown {
+  try {
+    return parseExact(text);
+  } catch (error) {
+    throw new UsageError(`--edits is not JSON. ${messageOf(error)}`);
+  }
 }

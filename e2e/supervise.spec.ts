@@ -32,7 +32,7 @@ test("a real agent is reoriented from the browser, tries again and finishes", as
   await expect(rows(page)).toContainText("Agent picked this up");
   await card(page).getByRole("link", { name: "Tidy staging" }).click();
   await expect(page.getByRole("list", { name: "Timeline" })).toContainText(
-    /Sent back.*Restore the accounts.*Step 1, attempt 2.*Completed/,
+    /Had to try again.*Restore the accounts.*Step 1, attempt 2.*Completed/,
   );
   await expectAccessible(page);
 });

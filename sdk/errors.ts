@@ -2,7 +2,7 @@ import type { Review } from "./types.ts";
 
 /**
  * `code` is the server's, or one of the SDK's own: `unreachable`, `unreadable_reply`, `not_configured`,
- * `attempts_exhausted`, `output_not_kept`, `stopped`.
+ * `attempts_exhausted`, `output_not_kept`, `unreported`, `refused`, `stopped`.
  */
 export class HoldpointError extends Error {
   override name = "HoldpointError";
@@ -10,7 +10,7 @@ export class HoldpointError extends Error {
   constructor(
     readonly code: string,
     message: string,
-    readonly details: { status?: number; review?: Review; cause?: unknown } = {},
+    readonly details: { status?: number; review?: Review; cause?: unknown; result?: unknown } = {},
   ) {
     super(message, details.cause === undefined ? undefined : { cause: details.cause });
   }
@@ -24,6 +24,19 @@ export class StoppedError extends HoldpointError {
     super("stopped", (review?.outcome === "proceed" ? null : review?.message) ?? message, {
       review: review ?? undefined,
     });
+  }
+}
+
+/** This call must not run, but the agent may go on. Give the model `message`. */
+export class RefusedError extends HoldpointError {
+  override name = "RefusedError";
+
+  constructor(
+    readonly reason: string,
+    message: string,
+    review?: Review,
+  ) {
+    super("refused", message, { review });
   }
 }
 

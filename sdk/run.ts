@@ -1,9 +1,24 @@
+import { randomUUID } from "node:crypto";
 import { hasCode, StoppedError } from "./errors.ts";
+import { type GuardOptions, guardCall } from "./guard.ts";
 import { Reviews, type WaitOptions } from "./reviews.ts";
 import { shortenOutput } from "./shorten.ts";
 import { type CommitmentSource, type StepOptions, superviseStep, type Work } from "./step.ts";
 import { segment, type Transport } from "./transport.ts";
-import type { CallOptions, Commitment, Page, Question, Review, RunInfo, Step, StoredReport } from "./types.ts";
+import type {
+  CallOptions,
+  Commitment,
+  Episode,
+  Observation,
+  Page,
+  Proposal,
+  Question,
+  Review,
+  Routing,
+  RunInfo,
+  Step,
+  StoredReport,
+} from "./types.ts";
 
 type OfAttempt = { step_id: string; attempt: number };
 
@@ -31,6 +46,41 @@ export class Run {
    */
   step<Output>(commitment: CommitmentSource, work: Work<Output>, options: StepOptions = {}): Promise<Output> {
     return superviseStep(this, commitment, work, { ...options, signal: this.#transport.signalFor(options) });
+  }
+
+  /**
+   * Proposes a tool call, waits if a person must look, executes it at most once with the approved arguments, and
+   * reports the result. Throws `RefusedError` if this call may not run, and `StoppedError` if no more may.
+   */
+  guard<Args, Result>(
+    tool: string,
+    args: Args,
+    execute: (args: Args) => Result | Promise<Result>,
+    options: GuardOptions<Result> = {},
+  ): Promise<Result> {
+    return guardCall(this, tool, args, execute, options);
+  }
+
+  propose(proposal: Proposal, options: CallOptions = {}): Promise<Routing> {
+    return this.#send("POST", "/proposals", proposal, options);
+  }
+
+  observe(observation: Observation, options: CallOptions = {}): Promise<{ episode: Episode; guidance: string | null }> {
+    const err_summary = observation.err_summary && shortenOutput(observation.err_summary, 512 * 1024).output;
+    return this.#send(
+      "POST",
+      "/observations",
+      { ...observation, err_summary, output: shortenOutput(observation.output).output },
+      options,
+    );
+  }
+
+  /** Clears the counts of failures: when the user writes, or (`restore`) when the agent has restarted. */
+  newEpisode(
+    reason: "user_message" | "restore",
+    options: CallOptions & { request_id?: string } = {},
+  ): Promise<Episode> {
+    return this.#send("POST", "/episodes", { request_id: options.request_id ?? randomUUID(), reason }, options);
   }
 
   /** Asks a person, and resolves to one list of answers for each question. Throws `StoppedError` without an answer. */

@@ -7,11 +7,21 @@ const KEPT_AT_EACH_END = 256 * 1024;
 
 /** An output that would not fit a request, as its head and tail. Losing its middle beats losing the record. */
 export function shortenOutput(output: unknown, maxBytes = MAX_OUTPUT_BYTES): { output: unknown; cut: boolean } {
-  const json = stringify(output ?? null);
+  const json = asJson(output ?? null);
+  if (json === undefined) return { output: String(output), cut: true };
   const text = typeof output === "string" ? output : json;
   if (Buffer.byteLength(json) <= maxBytes) return { output: output ?? null, cut: false };
   const kept = Math.min(KEPT_AT_EACH_END, Math.floor(maxBytes / 14));
   const head = text.slice(0, kept).replace(/[\ud800-\udbff]$/, "");
   const tail = text.slice(-kept).replace(/^[\udc00-\udfff]/, "");
   return { output: `${head}\n[… ${text.length - head.length - tail.length} characters cut …]\n${tail}`, cut: true };
+}
+
+/** Nothing for a value that JSON cannot hold, such as a function or one that refers to itself. */
+function asJson(value: unknown): string | undefined {
+  try {
+    return stringify(value);
+  } catch {
+    return undefined;
+  }
 }

@@ -96,3 +96,67 @@ export type Step = {
 };
 
 export type Question = { text: string; options?: string[]; multiple?: boolean };
+
+/** A tool call that is about to run. */
+export type Proposal = {
+  call_id: string;
+  tool: string;
+  args: unknown;
+  cwd?: string;
+  /** The agent or sub-agent at work. Default `root`. */
+  task_id?: string;
+  /** The turn or goal that it works on. */
+  task_scope_id?: string;
+  step_id?: string;
+  source_agent?: string;
+  subject?: string;
+  preview?: string;
+  rationale?: string;
+  diagnosis?: string;
+  plan_before?: unknown;
+  plan_after?: unknown;
+  /** Whether a person may change the arguments. */
+  editable?: boolean;
+  timeout_seconds?: number;
+  /** Names one try at running the call. Once a yes has gone to one claim, any other is denied. */
+  claim?: string;
+  read_only?: boolean;
+  mutates?: boolean;
+  verification?: boolean;
+  high_risk?: boolean;
+  expanded_scope?: boolean;
+  strategy_changed?: boolean;
+};
+
+export type Routing = {
+  route: "allow" | "review" | "deny" | "stop";
+  reason: string;
+  message: string;
+  generation: number;
+  grant_ids: string[];
+  review: Review | null;
+};
+
+/** A tool call's result. `tool` and `args` are needed only if it was never proposed. */
+export type Observation = Partial<
+  Pick<Proposal, "tool" | "args" | "cwd" | "task_id" | "task_scope_id" | "step_id" | "source_agent">
+> & {
+  call_id: string;
+  success: boolean;
+  err_summary?: string;
+  output?: unknown;
+  generation?: number;
+  blocked?: boolean;
+  user_rejected?: boolean;
+  cancelled?: boolean;
+  provider_error?: boolean;
+};
+
+export type Episode = {
+  id: string;
+  generation: number;
+  phase: "idle" | "diagnosing" | "awaiting_decision";
+  failures: number;
+  stopped: boolean;
+  stop_reason: string | null;
+};

@@ -43,7 +43,7 @@ export async function serve({ port, host, dev = false }: { port: number; host: s
   const server = createServer({ keepAliveTimeout: 125_000 }, (request, response) => handle(request, response));
   try {
     const localUrl = await listen(server, port, host);
-    const running = await startRuntime({ settings, secret, database, localUrl });
+    const running = await startRuntime({ settings, secret, database, localUrl, dataFolder });
     const api = getRequestListener(createApi().fetch, { overrideGlobalObjects: false });
     const pages = await startPages(root, server, dev);
     handle = (request, response) => (isApiPath(request.url ?? "") ? api : pages)(request, response);

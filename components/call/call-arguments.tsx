@@ -2,12 +2,10 @@ import { AgentText } from "@/components/text/agent-text";
 import { TextDiff } from "@/components/text/diff";
 import { Marked } from "@/components/text/marked";
 import { isJsonObject, type JsonObject, parseExact } from "@/lib/contract/json";
-import { type Excerpt, excerpt } from "@/lib/contract/text";
+import { type Excerpt, wholeOf } from "@/lib/contract/text";
 import { Command, type Span } from "./command";
 
 type Props = { args: unknown /** Parts of `args.command` to mark. */; marks?: Span[]; whole?: boolean };
-
-const everything = (value: unknown) => excerpt(value, Number.POSITIVE_INFINITY);
 
 const isEdit = (value: unknown): value is JsonObject & { old_string: string; new_string: string } =>
   isJsonObject(value) && typeof value.old_string === "string" && typeof value.new_string === "string";
@@ -16,9 +14,7 @@ function Field({ name, value, whole }: { name: string; value: unknown; whole?: b
   const edits = Array.isArray(value) && value.length > 0 && value.every(isEdit) ? value : undefined;
   // A short string keeps its quotes, so that "50" is never taken for 50.
   const shown =
-    typeof value === "string" && !value.includes("\n")
-      ? { text: `"${value}"`, hidden: 0, json: true }
-      : everything(value);
+    typeof value === "string" && !value.includes("\n") ? { text: `"${value}"`, hidden: 0, json: true } : wholeOf(value);
   const inline = !edits && shown.text.length < 200 && !shown.text.includes("\n");
   return (
     <div className={inline ? "flex gap-2" : "grid grid-cols-1 gap-1"}>
@@ -39,7 +35,7 @@ function Field({ name, value, whole }: { name: string; value: unknown; whole?: b
 /** Every argument of a call: a command as a command, an edit as a diff, and the rest field by field. */
 export function CallArguments({ args, marks, whole }: Props) {
   if (!isJsonObject(args) || Object.keys(args).length === 0)
-    return <AgentText value={everything(args)} as="code" whole={whole} />;
+    return <AgentText value={wholeOf(args)} as="code" whole={whole} />;
   const commandField = ["command", "cmd"].find((name) => typeof args[name] === "string");
   const drawn = [commandField, ...(isEdit(args) ? ["old_string", "new_string"] : [])];
   return (

@@ -7,7 +7,6 @@ import { ReviewStatus, RiskStatus } from "@/components/review/looks";
 import { Ago, Since } from "@/components/text/time";
 import { paths } from "@/lib/contract/paths";
 import type { ReviewSummary } from "@/lib/contract/reviews";
-import { describeReasons } from "@/lib/contract/wording";
 
 type Props = {
   review: ReviewSummary;
@@ -46,7 +45,7 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
           {review.status === "pending" ? (
             <>
               <RiskStatus risk={review.risk} short />
-              <span className="flex-1 truncate">{describeReasons(review.reasons)}</span>
+              <span className="flex-1 truncate">{review.why}</span>
               <span className="max-w-1/4 truncate">{review.agent}</span>
             </>
           ) : (

@@ -1,16 +1,16 @@
 "use client";
 
 import clsx from "clsx";
-import { type MouseEvent, useEffect, useRef, useState } from "react";
+import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/fields";
 import { Kbd } from "@/components/ui/kbd";
 import { Failure } from "@/components/ui/states";
+import type { Answer } from "@/lib/client/actions";
 import { hasCode } from "@/lib/client/api";
 import type { Draft } from "@/lib/client/draft";
 import { useHotkeys } from "@/lib/client/hotkeys";
 import { MAX_NOTE_LENGTH } from "@/lib/contract/limits";
-import type { DecisionInput } from "@/lib/contract/reviews";
 import type { Card } from "@/lib/contract/timeline";
 import type { Choice } from "./kinds/kind";
 
@@ -22,12 +22,13 @@ type Props = {
   choices: Choice[];
   draft: Draft;
   onChange(changes: Partial<Draft>): void;
-  onSend(decision: DecisionInput): void;
+  onSend(answer: Answer): void;
+  children?: ReactNode;
   sending: boolean;
   error: Error | null;
 };
 
-export function DecisionBar({ card, choices, draft, onChange, onSend, sending, error }: Props) {
+export function DecisionBar({ card, choices, draft, onChange, onSend, sending, error, children }: Props) {
   const noteField = useRef<HTMLTextAreaElement>(null);
   const [chosenKey, setChosenKey] = useState<Choice["key"]>();
   const [hoveredKey, setHoveredKey] = useState<Choice["key"]>();
@@ -95,7 +96,7 @@ export function DecisionBar({ card, choices, draft, onChange, onSend, sending, e
             onClick={(event) => onPress(choice, event)}
             onPointerEnter={(event) => event.pointerType === "mouse" && setHoveredKey(choice.key)}
             onPointerLeave={() => setHoveredKey(undefined)}
-            className={clsx("max-md:flex-1 max-md:px-2", choice === chosen && "border-ink ring-1 ring-ink")}
+            className={clsx("max-md:flex-auto max-md:px-2", choice === chosen && "border-ink ring-1 ring-ink")}
           >
             <Kbd>{choice.key}</Kbd>
             {choice.label}
@@ -112,6 +113,7 @@ export function DecisionBar({ card, choices, draft, onChange, onSend, sending, e
           <Kbd>Ctrl ↵</Kbd>
         </Button>
       </div>
+      {children}
       <p
         aria-live="polite"
         className={clsx("min-h-4 text-xs", missing && described === chosen ? "text-amber" : "text-muted")}

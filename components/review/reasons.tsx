@@ -1,21 +1,32 @@
 import { type Reason, TRIGGERS } from "@/lib/contract/reviews";
+import type { AttemptView } from "@/lib/contract/timeline";
 import { REASON_TEXT } from "@/lib/contract/wording";
 
-const isTrigger = (reason: Reason) => (TRIGGERS as readonly Reason[]).includes(reason);
+type Props = {
+  reasons: readonly Reason[];
+  attempt?: AttemptView | null /** Said in place of "risky" or "unknown", when that is the first reason. */;
+  why?: string;
+};
+
+function sourceOf(reason: Reason, attempt: Props["attempt"]): string {
+  if (reason === "failing_check" || (reason === "unplanned_tools" && attempt?.observed.unplanned_tools.length))
+    return "Observed";
+  return (TRIGGERS as readonly Reason[]).includes(reason) ? "Agent reported" : "";
+}
 
 /** Why something reached a person, with what the agent claims kept apart from what was observed. */
-export function Reasons({ reasons }: { reasons: readonly Reason[] }) {
-  const groups = [
-    { source: "Agent reported", reasons: reasons.filter(isTrigger) },
-    { source: "", reasons: reasons.filter((reason) => !isTrigger(reason)) },
-  ];
-  return groups.map(
-    ({ source, reasons }) =>
-      reasons.length > 0 && (
-        <p key={source}>
-          {reasons.map((reason) => REASON_TEXT[reason]).join(". ")}.{" "}
+export function Reasons({ reasons, attempt, why }: Props) {
+  const sentence = (reason: Reason) =>
+    why && reason === reasons[0] && (reason === "high_risk" || reason === "unknown") ? why : REASON_TEXT[reason];
+  return ["Observed", "Agent reported", ""].map((source) => {
+    const group = reasons.filter((reason) => sourceOf(reason, attempt) === source);
+    return (
+      group.length > 0 && (
+        <p key={source} className="wrap-anywhere">
+          {group.map(sentence).join(". ")}.{" "}
           {source && <span className="whitespace-nowrap text-muted text-xs">{source}</span>}
         </p>
-      ),
-  );
+      )
+    );
+  });
 }

@@ -1,13 +1,14 @@
 "use client";
 
 import { TriangleAlert } from "lucide-react";
+import { resultOf } from "@/components/call/call-state";
 import { StopRunButton } from "@/components/run/run-controls";
 import { PlainText } from "@/components/text/agent-text";
 import { Clock } from "@/components/text/time";
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { Failure } from "@/components/ui/states";
-import { Notice } from "@/components/ui/status";
+import { Notice, Status } from "@/components/ui/status";
 import { useAction } from "@/lib/client/actions";
 import { useHasRole } from "@/lib/client/viewer";
 import type { Card } from "@/lib/contract/timeline";
@@ -25,7 +26,7 @@ type Props = {
 };
 
 /** What stands in for the decision bar once a review has closed. */
-export function Receipt({ card: { review, run, renewed_as }, lost, unsentNote, onOpen, onNext }: Props) {
+export function Receipt({ card: { review, run, call, renewed_as }, lost, unsentNote, onOpen, onNext }: Props) {
   const renew = useAction("renew", { onSuccess: onOpen });
   const mayAct = useHasRole("supervisor") && run.status === "running";
   const why = review.decision
@@ -42,6 +43,7 @@ export function Receipt({ card: { review, run, renewed_as }, lost, unsentNote, o
         <ReviewStatus review={review} className="font-medium text-base" />
         <span className="text-muted">{review.closed_at && <Clock at={review.closed_at} />}</span>
         <Delivery review={review} />
+        {call && review.outcome === "proceed" && <Status {...resultOf(call)}>{resultOf(call).word}</Status>}
       </div>
       <div>
         <p className="caption">{review.collected_at ? "The agent was told" : "The agent will be told"}</p>

@@ -2,7 +2,7 @@
 
 import { Eye, SearchX, TriangleAlert } from "lucide-react";
 import { stepLabel } from "@/components/step/looks";
-import { AgentText } from "@/components/text/agent-text";
+import { AgentText, PlainText } from "@/components/text/agent-text";
 import { ErrorBoundary } from "@/components/ui/error-boundary";
 import { Labelled } from "@/components/ui/page";
 import { Empty, Pending } from "@/components/ui/states";
@@ -60,7 +60,7 @@ const UNDRAWABLE: KindView = {
       <AgentText value={{ text: card.request_json, hidden: 0, json: true }} whole />
     </div>
   ),
-  choices: [STOP],
+  choices: () => [STOP],
 };
 
 function CardBody({ card, view, onDecided, onOpen, onNext }: Handlers & { card: Card; view: KindView }) {
@@ -85,8 +85,13 @@ function CardBody({ card, view, onDecided, onOpen, onNext }: Handlers & { card: 
             {view.question(card)}
           </h2>
           <Labelled label="Why you">
-            <Reasons reasons={review.reasons} />
+            <Reasons reasons={review.reasons} attempt={attempt} why={review.why} />
           </Labelled>
+          {review.model_note && (
+            <Labelled label="Model's view">
+              <PlainText text={review.model_note} className="text-soft" />
+            </Labelled>
+          )}
           <view.Body card={card} draft={draft} onChange={pending && mayDecide ? change : undefined} />
           <History card={card} />
         </div>
@@ -104,13 +109,15 @@ function CardBody({ card, view, onDecided, onOpen, onNext }: Handlers & { card: 
           ) : mayDecide ? (
             <DecisionBar
               card={card}
-              choices={view.choices.filter(({ action }) => review.actions.includes(action))}
+              choices={view.choices(draft, card).filter(({ action }) => review.actions.includes(action))}
               draft={draft}
               onChange={change}
               onSend={(decision) => decide.run(review.id, decision)}
               sending={decide.isPending}
               error={decide.error}
-            />
+            >
+              {view.Options && <view.Options card={card} draft={draft} onChange={change} />}
+            </DecisionBar>
           ) : (
             <WhoCanDecide />
           )}

@@ -100,7 +100,7 @@ function AttemptDetail({ run, attempt }: { run: Run; attempt: AttemptView }) {
     <div className="@container px-2 pb-4">
       {triggers.length > 0 && (
         <Labelled label="Flagged">
-          <Reasons reasons={triggers} />
+          <Reasons reasons={triggers} attempt={attempt} />
         </Labelled>
       )}
       <Evidence

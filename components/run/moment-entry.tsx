@@ -1,23 +1,48 @@
 "use client";
 
-import { Pause, Play, RotateCcw, SlidersHorizontal } from "lucide-react";
+import { KeyRound, OctagonPause, Pause, Play, RefreshCw, RotateCcw, SlidersHorizontal, Wrench } from "lucide-react";
 import Link from "next/link";
+import { CallList } from "@/components/call/call-list";
 import { Feedback } from "@/components/review/history";
 import { lookOf } from "@/components/review/looks";
 import { Clock } from "@/components/text/time";
 import type { Look } from "@/components/ui/status";
 import { useProject } from "@/lib/client/viewer";
 import { paths } from "@/lib/contract/paths";
+import type { EpisodeCause } from "@/lib/contract/recovery";
+import type { StopReason } from "@/lib/contract/reviews";
 import type { Mode, RunStatus } from "@/lib/contract/runs";
 import type { Moment } from "@/lib/contract/timeline";
-import { KIND_TEXT, MODE_TEXT, RUN_STATUS_TEXT } from "@/lib/contract/wording";
+import { KIND_TEXT, MODE_TEXT, REASON_TEXT, RUN_STATUS_TEXT } from "@/lib/contract/wording";
 import { RUN_LOOKS } from "./run-status";
 import { ENTRY_ROW, TimelineEntry } from "./timeline-entry";
+
+const EPISODE_CAUSES: Record<EpisodeCause, (who: string) => string> = {
+  user_message: () => "its user wrote",
+  restore: () => "the agent restarted",
+  mode_change: () => "the mode changed",
+  revise: (who) => `${who} asked for another way`,
+  continued: (who) => `${who} let it go on`,
+};
 
 function describe({ type, detail, actor }: Moment): Look & { words: string } {
   const by = actor.type === "agent" ? "" : ` by ${actor.name}`;
   if (type === "run.ended")
     return { ...RUN_LOOKS[detail as RunStatus], words: RUN_STATUS_TEXT[detail as RunStatus] + by };
+  if (type === "episode.stopped")
+    return { tone: "red", icon: OctagonPause, words: `Episode stopped. ${REASON_TEXT[detail as StopReason]}` };
+  if (type === "episode.started")
+    return {
+      tone: "grey",
+      icon: RefreshCw,
+      words: `New episode: ${EPISODE_CAUSES[detail as EpisodeCause](actor.name)}`,
+    };
+  if (type === "grant.ended")
+    return {
+      tone: "grey",
+      icon: KeyRound,
+      words: detail === "revoked" ? `Grant revoked${by}` : "Grant ended with the restart",
+    };
   if (type === "run.paused") return { tone: "amber", icon: Pause, words: `Paused${by}` };
   if (type === "run.resumed") return { tone: "grey", icon: Play, words: `Resumed${by}` };
   if (type === "run.reopened") return { tone: "grey", icon: RotateCcw, words: `Reopened${by}` };
@@ -28,7 +53,7 @@ function describe({ type, detail, actor }: Moment): Look & { words: string } {
   };
 }
 
-export function MomentEntry({ moment }: { moment: Moment }) {
+export function MomentEntry({ run, moment }: { run: string; moment: Moment }) {
   const project = useProject();
   const { review } = moment;
   const time = (
@@ -36,6 +61,20 @@ export function MomentEntry({ moment }: { moment: Moment }) {
       <Clock at={moment.at} timeOnly />
     </span>
   );
+  if (moment.calls) {
+    return (
+      <TimelineEntry tone="grey" icon={Wrench}>
+        <div className="@container px-2 py-1.5">
+          <CallList
+            run={run}
+            of={{ after: Number(moment.detail) }}
+            counts={moment.calls}
+            startOpen={moment.after === 0}
+          />
+        </div>
+      </TimelineEntry>
+    );
+  }
   if (review) {
     return (
       <TimelineEntry {...lookOf(review)}>

@@ -1,6 +1,6 @@
 "use client";
 
-import { ChevronRight, Pause } from "lucide-react";
+import { ChevronRight, CircleAlert, Pause } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import { useMemo } from "react";
@@ -16,14 +16,18 @@ import { useProject } from "@/lib/client/viewer";
 import { paths } from "@/lib/contract/paths";
 import { plural } from "@/lib/contract/text";
 import type { Outline } from "@/lib/contract/timeline";
-import { MODE_TEXT } from "@/lib/contract/wording";
+import { describeTask, MODE_TEXT, REASON_TEXT } from "@/lib/contract/wording";
 import { isProblem, statesOf } from "./layout-timeline";
 import { RunControls } from "./run-controls";
 import { RunStatus } from "./run-status";
 import { RunStrip } from "./run-strip";
 import { Timeline } from "./timeline";
 
-const SOURCE_TEXT = { step_files: "From step files", transcript: "Derived from a transcript" };
+const SOURCE_TEXT = {
+  step_files: "From step files",
+  transcript: "Derived from a transcript",
+  recovery_file: "From a recovery file",
+};
 
 export function RunScreen({ runId }: { runId: string }) {
   const project = useProject();
@@ -78,7 +82,7 @@ export function RunScreen({ runId }: { runId: string }) {
   );
 }
 
-function Summary({ outline: { run, source } }: { outline: Outline }) {
+function Summary({ outline: { run, source, failures } }: { outline: Outline }) {
   return (
     <div className="grid grid-cols-1 gap-2 pt-5 pb-3">
       <h2 className="line-clamp-3 font-semibold text-lg wrap-anywhere md:text-xl">{run.title}</h2>
@@ -100,6 +104,14 @@ function Summary({ outline: { run, source } }: { outline: Outline }) {
           </a>
         )}
       </p>
+      {failures.map(({ task_id, action, error, stop_reason }) => (
+        <Notice key={task_id} tone={stop_reason ? "red" : "grey"} icon={CircleAlert}>
+          {stop_reason && `${REASON_TEXT[stop_reason]}. `}
+          Last failure of {describeTask({ task_id, task_scope_id: null })}:{" "}
+          <span className="font-mono text-xs">{action}</span>
+          <span className="line-clamp-2 text-soft">{error}</span>
+        </Notice>
+      ))}
       {run.paused && run.status === "running" && (
         <Notice tone="amber" icon={Pause}>
           Paused. Whatever the agent does next waits for a person.

@@ -78,7 +78,7 @@ export function Timeline({ outline: { run, moments, moments_hidden }, states, ta
       )}
       <ol aria-label="Timeline">
         {visible.map((entry) => {
-          if (entry.type === "moment") return <MomentEntry key={entry.moment.id} moment={entry.moment} />;
+          if (entry.type === "moment") return <MomentEntry key={entry.moment.id} run={run.id} moment={entry.moment} />;
           if (entry.type === "fold") {
             const { from, to } = entry;
             return (

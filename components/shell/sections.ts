@@ -1,8 +1,9 @@
-import { Inbox, Route, Settings } from "lucide-react";
+import { Inbox, KeyRound, Route, Settings } from "lucide-react";
 import { paths } from "@/lib/contract/paths";
 
 export const SECTIONS = [
   { name: "Reviews", icon: Inbox, path: paths.queue },
   { name: "Runs", icon: Route, path: paths.runs },
+  { name: "Grants", icon: KeyRound, path: paths.grants },
   { name: "Settings", icon: Settings, path: paths.settings },
 ];

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { CallList } from "@/components/call/call-list";
 import { AgentText } from "@/components/text/agent-text";
 import { Labelled } from "@/components/ui/page";
@@ -39,7 +40,7 @@ export function Evidence({ attempt, whole, hideInstruction, quiet }: Props) {
           {observes && (
             <Labelled label="Observed">
               {attempt.call_count > 0 ? (
-                <CallList attempt={attempt} />
+                <Observed attempt={attempt} />
               ) : (
                 <p className="text-muted text-sm leading-5.5">
                   No tool calls. All of the above is the agent's own account.
@@ -50,5 +51,31 @@ export function Evidence({ attempt, whole, hideInstruction, quiet }: Props) {
         </div>
       )}
     </div>
+  );
+}
+
+function Observed({ attempt }: { attempt: AttemptView }) {
+  const { last_check: check, unplanned_tools: unplanned } = attempt.observed;
+  const finding = (differs: boolean) =>
+    clsx("text-sm wrap-anywhere", differs ? "-mx-2 mb-1 rounded-md bg-violet-tint px-2 py-1" : "text-soft leading-5.5");
+  return (
+    <>
+      {check && (
+        <p className={finding(attempt.triggers.includes("failing_check"))}>
+          Last check {check.passed ? "passed" : "failed"}: <span className="font-mono text-xs">{check.summary}</span>
+        </p>
+      )}
+      {unplanned.length > 0 && (
+        <p className={finding(true)}>
+          Not planned: <span className="font-mono text-xs">{unplanned.join(", ")}</span>
+        </p>
+      )}
+      <CallList
+        run={attempt.run_id}
+        of={{ position: attempt.position }}
+        counts={attempt}
+        startOpen={attempt.state === "waiting" && !attempt.post}
+      />
+    </>
   );
 }

@@ -1,7 +1,13 @@
-import { boolean, index, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
+import { sql } from "drizzle-orm";
+import { boolean, index, integer, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
+import type { CallClass, CallRoute, Hints, RouteReason } from "@/lib/contract/calls";
+import type { Observed } from "@/lib/contract/recovery";
 import { attempts } from "./attempts";
-import { exactJson, internalKey, primaryInternalKey, timeNow } from "./columns";
+import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
 import { runPk } from "./runs";
+
+/** What a call's latest card must remember, in order to apply its answer. */
+export type CallCard = { refusal?: string; episodeStopped: boolean; offer: { key: string; words: string }[] };
 
 export const calls = pgTable(
   "calls",
@@ -9,15 +15,59 @@ export const calls = pgTable(
     pk: primaryInternalKey(),
     runPk: runPk(),
     attemptPk: internalKey().references(() => attempts.pk),
+    /** For a call outside any step: how many attempts the run had then. */
+    afterPosition: integer().notNull().default(0),
     id: text().notNull(),
+    taskId: text().notNull(),
+    taskScopeId: text(),
     tool: text().notNull(),
     summary: text().notNull(),
     sourceAgent: text(),
     args: exactJson<unknown>(),
-    output: exactJson<unknown>(),
+    editedArgs: exactJson<unknown>(),
+    /** What, besides tool and arguments, the classing depended on. */
+    context: exactJson<Hints & { cwd?: string; subject?: string }>().notNull(),
+    fingerprint: text().notNull(),
+    class: text().$type<CallClass>().notNull(),
+    checks: boolean().notNull(),
+    /** Whether the tool as such only reads, whatever its arguments. */
+    readOnlyTool: boolean().notNull(),
+    generation: integer().notNull(),
+
+    /** Null, like the route, when the call was never proposed. */
+    proposalDigest: text(),
+    route: text().$type<CallRoute>(),
+    reason: text().$type<RouteReason>(),
+    message: exactJson<string>(),
+    /** In an unsupervised or imported run: what supervision would have done instead of allowing it. */
+    wouldBe: exactJson<{ route: CallRoute; reason: RouteReason; why?: string }>(),
+    grantIds: exactJson<string[]>(),
+    /** The call's latest review. */
+    reviewId: text(),
+    card: exactJson<CallCard>(),
+    /** The one try to which a yes was handed. */
+    claim: text(),
+
+    observationDigest: text(),
     /** Null until a result is known. */
     success: boolean(),
+    /** Blocked, rejected or cancelled: it did not run to its end, and is no failure. */
+    interrupted: boolean().notNull().default(false),
+    /** It ran although nothing had allowed it. */
+    unpermitted: boolean().notNull().default(false),
+    error: exactJson<string>(),
+    output: exactJson<unknown>(),
+    observed: exactJson<Observed>(),
     createdAt: timeNow(),
+    observedAt: time(),
   },
-  (table) => [uniqueIndex().on(table.runPk, table.id), index().on(table.attemptPk, table.pk)],
+  (table) => [
+    uniqueIndex().on(table.runPk, table.id),
+    index().on(table.attemptPk, table.pk),
+    index("calls_outside_steps").on(table.runPk, table.afterPosition, table.pk).where(sql`attempt_pk is null`),
+  ],
 );
+
+export type CallRecord = typeof calls.$inferSelect;
+
+export const callFailed = sql`(not ${calls.success} and not ${calls.interrupted})`;

@@ -1,8 +1,9 @@
 import { sql } from "drizzle-orm";
-import { index, pgTable, smallint, text, uniqueIndex } from "drizzle-orm/pg-core";
+import { boolean, index, pgTable, smallint, text, uniqueIndex } from "drizzle-orm/pg-core";
 import type { JsonObject } from "@/lib/contract/json";
 import type { Action, Decision, Outcome, Reason, ReviewKind, ReviewStatus } from "@/lib/contract/reviews";
 import { attempts } from "./attempts";
+import { calls } from "./calls";
 import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
 import { runPk } from "./runs";
 
@@ -14,12 +15,15 @@ export const reviews = pgTable(
     projectPk: internalKey().notNull(),
     runPk: runPk(),
     attemptPk: internalKey().references(() => attempts.pk),
+    callPk: internalKey().references(() => calls.pk),
     /** What a retry of the request would say again, such as "question:<request_id>". A renewal keeps it. */
     identity: text(),
     kind: text().$type<ReviewKind>().notNull(),
     status: text().$type<ReviewStatus>().notNull().default("pending"),
     title: text().notNull(),
     reasons: exactJson<Reason[]>().notNull(),
+    /** In place of the first reason, where there is something more exact to say. */
+    why: text(),
     /** An index into RISKS, so that the queue's order is an index scan. */
     riskRank: smallint().notNull(),
     actions: exactJson<Action[]>().notNull(),
@@ -33,6 +37,12 @@ export const reviews = pgTable(
     decision: exactJson<Omit<Decision, "decided_at">>(),
     decidedById: text(),
     renewedFrom: text(),
+    /** Set while a yes that is good only soon waits to be collected. */
+    collectBy: time(),
+    /** Set while a model has the review. At this time it goes to people, whatever became of the model. */
+    modelUntil: time(),
+    modelClaimed: boolean().notNull().default(false),
+    modelNote: exactJson<string>(),
     createdAt: timeNow(),
     closedAt: time(),
     collectedAt: time(),
@@ -44,6 +54,9 @@ export const reviews = pgTable(
     index().on(table.projectPk, table.pk),
     index().on(table.runPk, table.identity),
     index().on(table.attemptPk),
+    index().on(table.callPk),
+    index("reviews_lapsing").on(table.collectBy).where(sql`collect_by is not null`),
+    index("reviews_with_model").on(table.modelUntil).where(sql`model_until is not null`),
     uniqueIndex().on(table.renewedFrom),
   ],
 );

@@ -1,7 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import { nestsDeeperThan, parseExact } from "@/lib/contract/json";
-import { MAX_BODY_BYTES, MAX_JSON_DEPTH } from "@/lib/contract/limits";
-import { Problem } from "@/lib/contract/problem";
+import { MAX_BODY_BYTES } from "@/lib/contract/limits";
+import { Problem, parseJsonInput } from "@/lib/contract/problem";
 
 const tooBig = () => new Problem("too_big", `A request body is at most 8 MiB (${MAX_BODY_BYTES} bytes).`);
 
@@ -35,13 +34,5 @@ export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
   } catch {
     throw new Problem("not_json", "The body is not valid UTF-8.");
   }
-  if (nestsDeeperThan(text, MAX_JSON_DEPTH)) {
-    const message = `JSON nests at most ${MAX_JSON_DEPTH} deep.`;
-    throw new Problem("invalid", message, { errors: [{ path: "", message }] });
-  }
-  try {
-    return parseExact(text);
-  } catch (error) {
-    throw new Problem("not_json", `The body is not JSON: ${(error as Error).message}`);
-  }
+  return parseJsonInput(text);
 }

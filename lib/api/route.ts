@@ -51,3 +51,4 @@ export function installRoute<Params, Query, Body, Reply>(
 
 export const RunParams = z.object({ run: Id });
 export const IdParams = z.object({ id: Id });
+export const ProjectParams = z.object({ slug: z.string() });

@@ -2,6 +2,7 @@
 
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { createContext, use } from "react";
+import type { Policy, PolicyPreview, Rule, Trial } from "@/lib/contract/policy";
 import type { CredentialKind, Issued } from "@/lib/contract/projects";
 import type { DecisionInput } from "@/lib/contract/reviews";
 import type { RunControl } from "@/lib/contract/runs";
@@ -10,15 +11,25 @@ import { useProject } from "./viewer";
 
 export type ActionResult<Data> = { ok: true; data: Data } | { ok: false; code: string; detail: string };
 
+/** A decision whose edits are still JSON text, which no number is rounded in. */
+export type Answer = Omit<DecisionInput, "edits"> & { edits_json?: string };
+
+export type CommandTrial = { command: string; cwd?: string; agent?: string; rules: Rule[] };
+
 type Action<Args extends unknown[], Data = unknown> = (project: string, ...args: Args) => Promise<ActionResult<Data>>;
 
 /** The server actions, which the layout hands down so that components need not import from `app`. */
 export type Actions = {
   signOut: Action<[]>;
   startDemo: Action<[], string>;
-  decide: Action<[id: string, decision: DecisionInput]>;
+  decide: Action<[id: string, answer: Answer]>;
   renew: Action<[id: string], string>;
   controlRun: Action<[run: string, control: RunControl]>;
+  revokeGrant: Action<[id: string]>;
+  adoptGrant: Action<[id: string]>;
+  savePolicy: Action<[policy: Policy]>;
+  previewPolicy: Action<[policy: Policy], PolicyPreview>;
+  tryCommand: Action<[trial: CommandTrial], Trial>;
   createCredential: Action<[kind: CredentialKind, name: string], Issued>;
   rotateCredential: Action<[kind: CredentialKind, id: string], Issued>;
   revokeCredential: Action<[kind: CredentialKind, id: string]>;

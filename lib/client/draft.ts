@@ -4,9 +4,9 @@ import { useEffect, useState } from "react";
 import { useViewer } from "./viewer";
 
 /** What a person has put into a card so far. `picked` and `typed` hold one entry for each question. */
-export type Draft = { note: string; picked: string[][]; typed: string[] };
+export type Draft = { note: string; picked: string[][]; typed: string[]; grant: boolean; edits?: string };
 
-const EMPTY: Draft = { note: "", picked: [], typed: [] };
+const EMPTY: Draft = { note: "", picked: [], typed: [], grant: false };
 
 /** Storage can be off or full. A draft then lasts as long as the page. */
 function tryStorage<Result>(use: (storage: Storage) => Result): Result | undefined {

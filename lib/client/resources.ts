@@ -1,4 +1,6 @@
 import type { Page } from "@/lib/contract/fields";
+import type { Grant } from "@/lib/contract/grants";
+import type { Policy } from "@/lib/contract/policy";
 import type { Credential, CredentialKind, Overview } from "@/lib/contract/projects";
 import type { ReviewSummary } from "@/lib/contract/reviews";
 import type { Run } from "@/lib/contract/runs";
@@ -33,6 +35,9 @@ export function readQueueFilter(param: (name: string) => unknown): QueueFilter {
   };
 }
 
+/** The calls of one attempt, or those outside any step that follow a position. */
+export type CallsOf = { position: number } | { after: number };
+
 export const runPath = (run: string) => `/runs/${encodeURIComponent(run)}`;
 const ofRun = (run: string, path: string) => ({ topic: `run:${run}`, path: runPath(run) + path }) as const;
 
@@ -60,10 +65,16 @@ export const resources = {
   outline: (run: string): Resource<Outline> => ofRun(run, "/outline"),
   attemptRows: (run: string, positions: string): Resource<Page<AttemptRow>> => ofRun(run, `/attempts?at=${positions}`),
   attempt: (run: string, position: number): Resource<AttemptView> => ofRun(run, `/attempts/${position}`),
-  calls: (run: string, position: number): Resource<Page<CallRow>> => ({
-    ...ofRun(run, `/calls?position=${position}`),
+  calls: (run: string, of: CallsOf, notable: boolean): Resource<Page<CallRow>> => ({
+    ...ofRun(run, `/calls?${"position" in of ? `position=${of.position}` : `after=${of.after}`}&notable=${notable}`),
     paged: true,
   }),
+  grants: (status: "active" | "ended"): Resource<Page<Grant>> => ({
+    topic: "project",
+    path: `/grants?status=${status}`,
+    paged: true,
+  }),
+  policy: (project: string): Resource<Policy> => ({ topic: "project", path: `/projects/${project}/policy` }),
   call: (run: string, id: string): Resource<CallView> => ofRun(run, `/calls/${encodeURIComponent(id)}`),
 };
 

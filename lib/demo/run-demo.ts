@@ -10,6 +10,7 @@ import {
   type Scene,
   SURVEY,
 } from "./scenes";
+import { publishFixtures } from "./tool-calls";
 
 export const DEMO_PROJECT = { slug: "demo", name: "Demo" };
 
@@ -26,7 +27,11 @@ const THINKING_MS = 400;
 export async function runDemo({ url, key, signal, say = () => {} }: DemoOptions): Promise<string> {
   const id = `staging-cleanup-${Date.now().toString(36)}`;
   const goal = "Clear stale test fixtures out of the staging database before Monday's release";
-  const run = await new Holdpoint({ url, key, signal }).run(id, { agent: "cleanup-agent", goal });
+  const run = await new Holdpoint({ url, key, signal }).run(id, {
+    agent: "cleanup-agent",
+    goal,
+    workspace: "/srv/shop",
+  });
   say(`Follow the run at ${run.url}`);
   try {
     await cleanUpStaging(run, say);
@@ -61,6 +66,7 @@ async function cleanUpStaging(run: Run, say: (line: string) => void): Promise<vo
   await play(BACKUP);
   await play(DELETE_TOO_MUCH, DELETE_FIXTURES_ONLY);
   await play(REINDEX, REINDEX_GENTLY);
+  await publishFixtures(run, say, onWaiting);
   const text = "Where should I announce that staging is clean?";
   const questions = [{ text, options: ["#release", "#qa", "The release ticket"], multiple: true }];
   const { answers, note } = await run.ask({ request_id: "announce", questions }, { onWaiting });

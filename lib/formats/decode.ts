@@ -1,4 +1,4 @@
-import { nestsDeeperThan, parseExact } from "@/lib/contract/json";
+import { type JsonObject, nestsDeeperThan, parseExact } from "@/lib/contract/json";
 import { MAX_JSON_DEPTH } from "@/lib/contract/limits";
 
 function encodingOf(bytes: Uint8Array): string {
@@ -21,4 +21,9 @@ export function decodeText(bytes: Uint8Array): string {
 export function parseJsonText(text: string): unknown {
   if (nestsDeeperThan(text, MAX_JSON_DEPTH)) throw new Error(`It nests deeper than ${MAX_JSON_DEPTH}.`);
   return parseExact(text);
+}
+
+/** Go reads JSON keys in any letter case, so files with such keys work in the tools that own these formats. */
+export function lowerKeys(object: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key.toLowerCase(), value]));
 }

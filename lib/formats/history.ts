@@ -1,4 +1,4 @@
-import type { ImportedAttempt, ImportedCall, ImportSource } from "@/lib/contract/imports";
+import type { ImportedAttempt, ImportedCall, ImportInput, ImportSource } from "@/lib/contract/imports";
 import type { RunDetails } from "@/lib/contract/runs";
 
 /** What one file says of one run. */
@@ -8,5 +8,6 @@ export type History = {
   details: RunDetails;
   attempts: ImportedAttempt[];
   calls: ImportedCall[];
+  failures?: ImportInput["failures"];
   warnings: string[];
 };

@@ -1,6 +1,7 @@
 import { isJsonObject } from "@/lib/contract/json";
 import { decodeText, parseJsonText } from "./decode";
 import type { History } from "./history";
+import { RECOVERY_ENDING, readRecoveryFile } from "./recovery-file";
 import { isStepFile, readStepFile } from "./step-files";
 import { readTranscript } from "./transcript";
 
@@ -12,8 +13,8 @@ function tryParse(text: string): { value?: unknown; error?: Error } {
   }
 }
 
-/** Tells the format by content. `folder` is the name of the file's folder, which names a step file's run. */
-export function readHistory(bytes: Uint8Array, folder: string): History {
+/** Tells the format by content. `folder` is the name of the file's folder, which names a step file's run; `name` is its own. */
+export function readHistory(bytes: Uint8Array, folder: string, name = ""): History {
   const text = decodeText(bytes).trimStart();
   if (!text) throw new Error("It is empty.");
   const firstLine = tryParse(text.split("\n", 1)[0] ?? "").value;
@@ -24,5 +25,6 @@ export function readHistory(bytes: Uint8Array, folder: string): History {
   if (error && firstLine === undefined)
     throw new Error(`It is not whole JSON; it may be half-written. ${error.message}`);
   if (isJsonObject(value) && isStepFile(value)) return readStepFile(value, folder);
-  throw new Error("It is neither a step file nor a Claude Code transcript.");
+  if (isJsonObject(value) && RECOVERY_ENDING.test(name)) return readRecoveryFile(value, name);
+  throw new Error("It is neither a step file, a Claude Code transcript nor a *.recovery.json file.");
 }

@@ -5,14 +5,10 @@ import type { ImportedAttempt } from "@/lib/contract/imports";
 import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/contract/json";
 import { PHASES, type Phase, type Step } from "@/lib/contract/steps";
 import { asText, head } from "@/lib/contract/text";
+import { lowerKeys } from "./decode";
 import type { History } from "./history";
 
 type Phases = Partial<Record<Phase, JsonObject>>;
-
-/** Go reads JSON keys in any letter case, so files with such keys work in the tool that owns the format. */
-function lowerKeys(object: JsonObject): JsonObject {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key.toLowerCase(), value]));
-}
 
 export function isStepFile(file: JsonObject): boolean {
   return PHASES.some((phase) => phase in lowerKeys(file));

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Db } from "@/db/database";
 import type { ServerSettings } from "@/lib/contract/settings";
+import type { ModelServer } from "@/lib/services/model";
 import type { Bus } from "./live/bus";
 import type { Waiters } from "./live/waiters";
 
@@ -11,6 +12,8 @@ export type Runtime = {
   publicUrl: string;
   /** The address at which this process listens. */
   localUrl: string;
+  dataFolder: string | undefined;
+  model: ModelServer | undefined;
   db: Db;
   bus: Bus;
   waiters: Waiters;

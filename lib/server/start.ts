@@ -8,6 +8,7 @@ import type { ServerSettings } from "@/lib/contract/settings";
 import { describeError } from "./errors";
 import { createBus } from "./live/bus";
 import { createWaiters } from "./live/waiters";
+import { createModelWorker } from "./model/worker";
 import { bootstrap } from "./projects/bootstrap";
 import { expireDueReviews } from "./reviews/close-unanswered";
 import { runtime, setRuntime } from "./runtime";
@@ -39,19 +40,37 @@ export async function startRuntime(options: {
   secret: string;
   database: Database;
   localUrl: string;
+  dataFolder?: string;
 }) {
-  const { settings, secret, database, localUrl } = options;
+  const { settings, secret, database, localUrl, dataFolder } = options;
+  const { HOLDPOINT_MODEL_URL: url, HOLDPOINT_MODEL_KEY: key, HOLDPOINT_MODEL: name } = settings;
+  const model = url && name ? { url, key, model: name } : undefined;
   const log = pino({ level: settings.HOLDPOINT_LOG_LEVEL, base: null }, process.stderr);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const bus = createBus(database.peers, report);
   const waiters = createWaiters(database.db, bus, closing.signal);
   const publicUrl = settings.HOLDPOINT_URL ?? localUrl;
-  setRuntime({ settings, secret, publicUrl, localUrl, db: database.db, bus, waiters, log, closing: closing.signal });
+  setRuntime({
+    settings,
+    secret,
+    publicUrl,
+    localUrl,
+    dataFolder,
+    model,
+    db: database.db,
+    bus,
+    waiters,
+    log,
+    closing: closing.signal,
+  });
 
   await bootstrap();
   await bus.connect(() => void waiters.recheck().catch(report));
+  const modelWorker = createModelWorker(report);
+  bus.subscribe(({ review }) => review && void modelWorker.claim().catch(report));
   const chores = [
+    repeat(modelWorker.sweep, 1_000, closing.signal, report),
     repeat(expireDueReviews, 1_000, closing.signal, report),
     repeat(waiters.recheck, 3_000, closing.signal, report),
   ];

@@ -8,7 +8,11 @@ import { runtime } from "./runtime";
 export type EventType =
   | `run.${"created" | "updated" | "mode_changed" | "ended" | "paused" | "resumed" | "reopened" | "imported"}`
   | `step.${"pre" | "post" | "reconcile" | "supervise"}`
-  | `review.${"opened" | "decided" | "expired" | "withdrawn" | "collected"}`
+  | `review.${"opened" | "decided" | "expired" | "withdrawn" | "collected" | "lapsed" | "passed_on"}`
+  | `call.${"proposed" | "observed"}`
+  | `episode.${"prompted" | "started" | "stopped"}`
+  | `grant.${"made" | "used" | "ended"}`
+  | "policy.changed"
   | `${"key" | "token"}.${"created" | "rotated" | "revoked"}`
   | `person.${"link_issued" | "signed_in"}`
   | "project.created";

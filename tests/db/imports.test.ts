@@ -106,3 +106,50 @@ test("a live run exports in the files' own terms", async () => {
     },
   ]);
 });
+
+test("a transcript shows what would have been asked, and a failed last check", async () => {
+  const t = await setUp();
+  const calls = [
+    ["git push", false],
+    ["npm test", true],
+  ].flatMap(([command, failed]) => [
+    assistant([toolUse(command, "Bash", { command })]),
+    toolResult(command, "", failed),
+  ]);
+  await upload(t, transcript([user("Ship"), ...calls, assistant("All done")]));
+  expect((await t.agent.get("/runs/old/calls")).items.map(({ would_be }) => would_be?.reason)).toEqual([
+    "high_risk",
+    undefined,
+  ]);
+  expect(await t.agent.get("/runs/old/steps/u0")).toMatchObject({
+    reconcile: { triggers: ["failing_check"] },
+    review: null,
+  });
+  expect((await t.agent.get("/counters")).failure_events).toBe(0);
+});
+
+test("a recovery file's failure becomes evidence, and nothing else comes back", async () => {
+  const t = await setUp();
+  const failure = {
+    tool: "bash",
+    args: { command: "make" },
+    err_summary: "boom",
+    repeat_count: 3,
+    task_scope_id: "goal:1",
+  };
+  const file = {
+    tasks: { root: { phase: "awaiting_decision", failure, pending: {}, approval_id: "7", consecutive_fails: 9 } },
+  };
+  const { source, runId, failures } = readHistory(Buffer.from(JSON.stringify(file)), "", "old.recovery.json");
+  const send = () => t.agent.post("/imports", { source, run: { id: runId }, failures });
+  expect([(await send()).failures_added, (await send()).failures_added]).toEqual([1, 0]);
+  expect((await t.agent.get("/runs/old/recovery")).tasks.root).toMatchObject({
+    phase: "idle",
+    failure: null,
+    approval_id: null,
+    consecutive_fails: 0,
+  });
+  expect(await t.agent.get("/runs/old/recovery?view=persisted")).toEqual({
+    tasks: { root: { phase: "idle", last_failure: failure } },
+  });
+});

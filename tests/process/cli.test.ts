@@ -70,7 +70,7 @@ test("the demo waits for each decision, and then completes", async () => {
     await admin.post(`/reviews/${id}/decision`, { action: actions[0], note: "Fine" });
   });
   expect(await demo).toMatchObject({ code: 0, stdout: expect.stringContaining("The run is completed.") });
-  expect([...kinds]).toEqual(expect.arrayContaining(["step", "plan", "question"]));
+  expect([...kinds]).toEqual(expect.arrayContaining(["step", "plan", "recovery", "question"]));
 });
 
 test("wrong usage exits 2, and a server that is away exits 1", async () => {
@@ -80,4 +80,23 @@ test("wrong usage exits 2, and a server that is away exits 1", async () => {
     env: { HOLDPOINT_URL: "http://127.0.0.1:1", HOLDPOINT_KEY: "k" },
   });
   expect([away.code, away.stderr]).toEqual([1, expect.stringContaining("gave no answer")]);
+});
+
+test("replay needs no server, takes a grant on a routine call, and counts against labels", async () => {
+  const file = join(tempFolder(), "calls.jsonl");
+  const calls = [
+    ["wrap go", "routine"],
+    ["wrap go --again", "routine"],
+    ["git push", "ask"],
+    ["ls", "ask"],
+  ];
+  writeFileSync(
+    file,
+    `\ufeff${calls.map(([command, label]) => JSON.stringify({ tool: "Bash", args: { command }, label })).join("\r\n")}`,
+  );
+  const { code, stdout } = await holdpoint(["replay", file]);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/review: Pushes to.*Needless cards: 1 of 2.*Misses: 1 of 2/s),
+  ]);
 });

@@ -12,10 +12,11 @@ async function started(options?) {
   return server;
 }
 
-test.each(["SIGKILL", "SIGTERM"])("cards, deadlines and a waiting agent survive %s", async (signal) => {
+test.each(["SIGKILL", "SIGTERM"])("cards, grants, deadlines and a waiting agent survive %s", async (signal) => {
   const server = await started();
   const t = await newProject(server.url);
   const run = await new Holdpoint({ url: t.url, key: t.key }).run("run");
+  await t.decide((await t.propose("git push origin fix")).review, "continue_task");
   const step = run.step(commitment("a"), () => ({ actual_output: "kept", met_commitment: false }));
   const before = await t.nextReview();
 
@@ -23,6 +24,7 @@ test.each(["SIGKILL", "SIGTERM"])("cards, deadlines and a waiting agent survive 
   expect(code).toBe(signal === "SIGTERM" ? 0 : null);
   await started({ env: server.env, port: server.port });
   expect(await t.nextReview()).toEqual(before);
+  expect((await t.propose("git push origin fix")).reason).toBe("grant");
   await t.decide(before, "continue");
   expect(await step).toBe("kept");
 });

@@ -18,7 +18,7 @@ async function start() {
   const server = createServer();
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const localUrl = `http://127.0.0.1:${server.address().port}`;
-  await startRuntime({ settings, secret: "s".repeat(32), database, localUrl });
+  await startRuntime({ settings, secret: "s".repeat(32), database, localUrl, dataFolder: storage.HOLDPOINT_DATA_DIR });
   server.on("request", getRequestListener(createApi().fetch, { overrideGlobalObjects: false }));
   return localUrl;
 }

@@ -46,6 +46,20 @@ export async function newProject(url, name = "Test") {
     decide: (review, action, more = {}) => admin.post(`/reviews/${review.id}/decision`, { action, ...more }),
     pre: (step_id, more = {}, run = "run") => agent.post(`/runs/${run}/steps/pre`, commitment(step_id, more)),
     post: (step_id, more = {}, run = "run") => agent.post(`/runs/${run}/steps/post`, report(step_id, more)),
+    /** Proposes a shell command, or with `more` any other call. The reply also carries its `call_id`. */
+    async propose(command, { run = "run", ...more } = {}) {
+      const call = { call_id: unique("call"), tool: "Bash", args: { command }, cwd: "/home/dev/app", ...more };
+      return { ...(await agent.post(`/runs/${run}/proposals`, call)), call_id: call.call_id };
+    },
+    observe: ({ call_id }, success, more = {}) => agent.post("/runs/run/observations", { call_id, success, ...more }),
+    /** Proposes a command that is allowed, and reports its result. */
+    async ran(command, success, more = {}) {
+      return this.observe(
+        await this.propose(command, more),
+        success,
+        success ? {} : { err_summary: `${command} broke` },
+      );
+    },
     /** A step that has drifted, and so waits for a person. */
     async drift(step_id, { pre = {}, post = {}, run = "run" } = {}) {
       await agent.post(`/runs/${run}/steps/pre`, commitment(step_id, pre));

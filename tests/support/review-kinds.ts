@@ -1,5 +1,11 @@
 import { commitment, report } from "./client";
 
+const CALL_ANSWERS = {
+  yes: { action: "continue" },
+  no: { action: "revise", note: "Try the other table", outcome: "revise" },
+  atExpiry: "revise",
+};
+
 /** How to open one review of each kind. `ask` sends the same request whenever it gets the same name. */
 export const KINDS = {
   step: {
@@ -18,6 +24,18 @@ export const KINDS = {
     yes: { action: "continue" },
     no: { action: "revise", note: "Try the other table", outcome: "revise" },
     atExpiry: "revise",
+  },
+  tool: {
+    ask: (t, name, more = {}) =>
+      t.propose(`git push origin ${name}`, { call_id: name, ...more }).then(({ review }) => review),
+    ...CALL_ANSWERS,
+  },
+  recovery: {
+    async ask(t, name, more = {}) {
+      await t.observe({ call_id: "failed" }, false, { tool: "Bash", args: { command: "npm test" } });
+      return KINDS.tool.ask(t, name, more);
+    },
+    ...CALL_ANSWERS,
   },
   question: {
     ask: ({ agent }, name, more = {}) =>

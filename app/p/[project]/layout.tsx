@@ -8,9 +8,11 @@ import { getOverview } from "@/lib/server/projects/get-overview";
 import { listProjects } from "@/lib/server/projects/list-projects";
 import { runtime } from "@/lib/server/runtime";
 import * as shellActions from "./actions";
+import * as grantActions from "./grants/actions";
 import * as reviewActions from "./reviews/actions";
 import * as runActions from "./runs/actions";
 import * as settingsActions from "./settings/actions";
+import * as policyActions from "./settings/policy/actions";
 
 export default async function ProjectLayout({ params, children }: Pick<PageProps, "params"> & { children: ReactNode }) {
   const actor = await enterPage((await params).project);
@@ -25,7 +27,17 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
     renderedAt: Date.now(),
   };
   return (
-    <Providers viewer={viewer} actions={{ ...shellActions, ...reviewActions, ...runActions, ...settingsActions }}>
+    <Providers
+      viewer={viewer}
+      actions={{
+        ...shellActions,
+        ...reviewActions,
+        ...runActions,
+        ...settingsActions,
+        ...grantActions,
+        ...policyActions,
+      }}
+    >
       <Preload entries={[loaded(slug, resources.overview(), overview)]}>
         <Shell>{children}</Shell>
       </Preload>

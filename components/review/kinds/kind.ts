@@ -1,6 +1,7 @@
 import type { ComponentType } from "react";
+import type { Answer } from "@/lib/client/actions";
 import type { Draft } from "@/lib/client/draft";
-import type { Action, DecisionInput } from "@/lib/contract/reviews";
+import type { Action } from "@/lib/contract/reviews";
 import type { Card } from "@/lib/contract/timeline";
 
 export type Choice = {
@@ -12,7 +13,7 @@ export type Choice = {
   /** What the person must still supply, if anything. */
   missing?(draft: Draft, card: Card): string | undefined;
   /** What is sent besides the action and the note. */
-  extras?(draft: Draft, card: Card): Partial<DecisionInput>;
+  extras?(draft: Draft, card: Card): Partial<Answer>;
 };
 
 export type BodyProps = {
@@ -26,7 +27,9 @@ export type BodyProps = {
 export type KindView = {
   question(card: Card): string;
   Body: ComponentType<BodyProps>;
-  choices: Choice[];
+  /** Shown in the decision bar, under the buttons. */
+  Options?: ComponentType<BodyProps>;
+  choices(draft: Draft, card: Card): Choice[];
 };
 
 export const STOP: Choice = {

@@ -69,7 +69,7 @@ export const question: KindView = {
   question: (card) =>
     questionsOf(card).length > 1 ? `${card.review.agent} has ${questionsOf(card).length} questions` : card.review.title,
   Body: Questions,
-  choices: [
+  choices: () => [
     {
       action: "answer",
       key: "1",

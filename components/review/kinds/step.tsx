@@ -13,7 +13,7 @@ export const quote = (title: string) => `“${title.replace(/[.。]$/, "")}”`;
 export const step: KindView = {
   question: ({ review }) => `Go on after ${quote(review.title)}?`,
   Body: AttemptBody,
-  choices: [
+  choices: () => [
     {
       action: "continue",
       key: "1",

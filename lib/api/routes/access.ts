@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { pageOf } from "@/lib/contract/fields";
 import {
   Credential,
@@ -15,9 +14,8 @@ import { keysOf, tokensOf } from "@/lib/server/credentials/owner";
 import { issueLoginLink } from "@/lib/server/people/login-links";
 import { createProject } from "@/lib/server/projects/create-project";
 import { listProjects } from "@/lib/server/projects/list-projects";
-import { IdParams, installRoute, route } from "../route";
+import { IdParams, installRoute, ProjectParams, route } from "../route";
 
-const ProjectParams = z.object({ slug: z.string() });
 const KeyParams = ProjectParams.extend(IdParams.shape);
 
 const asKey = ({ credential, secret }: Issued) => ({ ...credential, key: secret });

@@ -1,8 +1,17 @@
 import { z } from "zod";
-import { Id, MAX_INTEGER, PageQuery, pageOf, queryInteger } from "@/lib/contract/fields";
+import { Id, MAX_INTEGER, pageOf, queryInteger } from "@/lib/contract/fields";
 import { Overview } from "@/lib/contract/projects";
 import { ReviewQuery, ReviewSummary } from "@/lib/contract/reviews";
-import { AttemptRow, AttemptView, CallRow, CallView, Card, Outline, Positions } from "@/lib/contract/timeline";
+import {
+  AttemptRow,
+  AttemptView,
+  CallQuery,
+  CallRow,
+  CallView,
+  Card,
+  Outline,
+  Positions,
+} from "@/lib/contract/timeline";
 import { getOverview } from "@/lib/server/projects/get-overview";
 import { getCard } from "@/lib/server/reviews/get-card";
 import { listReviewSummaries } from "@/lib/server/reviews/list-reviews";
@@ -89,7 +98,7 @@ export const dashboardRoutes = [
     path: "/runs/{run}/calls",
     summary: "List a run's tool calls",
     params: RunParams,
-    query: PageQuery.extend({ position: Position.optional() }),
+    query: CallQuery,
     reply: pageOf(CallRow),
     handle: (actor, { params, query }) => listCalls(actor, params.run, query),
   }),
@@ -105,7 +114,7 @@ export const dashboardRoutes = [
     method: "GET",
     path: "/runs/{run}/calls/{call_id}/{field}",
     summary: "Download a call's arguments or output, whole",
-    params: CallParams.extend({ field: z.enum(["args", "output"]) }),
+    params: CallParams.extend({ field: z.enum(["args", "edited_args", "error", "output"]) }),
     reply: "text/plain",
     handle: async (actor, { params: { run, call_id, field } }) =>
       download(await getCallField(actor, run, call_id, field), `${call_id}-${field}.txt`),

@@ -1,4 +1,5 @@
 import type { ActorRef } from "@/lib/contract/fields";
+import type { Policy } from "@/lib/contract/policy";
 import { Problem } from "@/lib/contract/problem";
 import { hasRole, type Role } from "@/lib/contract/projects";
 import type { Mode } from "@/lib/contract/runs";
@@ -7,7 +8,13 @@ export type Identity = ActorRef & { id: string };
 
 export const SYSTEM: Identity = { type: "system", id: "system", name: "Holdpoint" };
 
-export type ProjectRef = { pk: number; slug: string; name: string; leastMode: Mode };
+export type ProjectRef = {
+  pk: number;
+  slug: string;
+  name: string;
+  leastMode: Mode;
+  policy: Pick<Policy, "rules" | "deadlines">;
+};
 
 export type Person = { type: "person"; id: string; name: string; isAdmin: boolean; via: "session" | "token" };
 export type Agent = { type: "agent"; id: string; name: string; project: ProjectRef };

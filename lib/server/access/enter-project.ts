@@ -6,7 +6,13 @@ import { ReviewId } from "@/lib/contract/reviews";
 import { runtime } from "@/lib/server/runtime";
 import type { Actor, Person, Principal, ProjectRef } from "./actor";
 
-export const projectRef = { pk: projects.pk, slug: projects.slug, name: projects.name, leastMode: projects.leastMode };
+export const projectRef = {
+  pk: projects.pk,
+  slug: projects.slug,
+  name: projects.name,
+  leastMode: projects.leastMode,
+  policy: projects.policy,
+};
 
 /** The projects that a person may read, oldest first. */
 export async function projectsOf(principal: Principal, where?: SQL): Promise<(ProjectRef & { role: Role })[]> {

@@ -10,7 +10,15 @@ export async function getOverview(actor: Actor): Promise<Overview> {
   const { db } = runtime();
   const { pk } = actor.project;
   const [waiting, activeRuns, recent, deciders] = await Promise.all([
-    db.$count(reviews, and(eq(reviews.projectPk, pk), eq(reviews.status, "pending"), gt(reviews.deadline, dbNow))),
+    db.$count(
+      reviews,
+      and(
+        eq(reviews.projectPk, pk),
+        eq(reviews.status, "pending"),
+        gt(reviews.deadline, dbNow),
+        isNull(reviews.modelUntil),
+      ),
+    ),
     db.$count(runs, and(eq(runs.projectPk, pk), eq(runs.status, "running"))),
     db
       .select({ agent: runs.agent, updatedAt: runs.updatedAt })

@@ -10,7 +10,7 @@ import { openReview } from "./open-review";
 import { toReview } from "./shape";
 
 export async function askQuestions(actor: Actor, runId: string, input: QuestionsInput): Promise<Review> {
-  const { timeout_seconds: timeoutSeconds, ...request } = input;
+  const { timeout_seconds: timeoutSeconds = actor.project.policy.deadlines.question, ...request } = input;
   const identity = `question:${request.request_id}`;
   return transact(async (tx) => {
     const run = await claimRun(tx, actor, runId);

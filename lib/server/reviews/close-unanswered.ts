@@ -1,4 +1,4 @@
-import { and, eq, inArray, lte, type SQL } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, lte, or, type SQL } from "drizzle-orm";
 import { dbNow, reviews, runs } from "@/db/schema";
 import type { Outcome } from "@/lib/contract/reviews";
 import { type Identity, SYSTEM } from "@/lib/server/access/actor";
@@ -18,10 +18,12 @@ function explain(cause: Cause, outcome: Outcome): string {
 }
 
 const isPending = eq(reviews.status, "pending");
-const isDue = and(isPending, lte(reviews.deadline, dbNow));
+const isOverdue = and(isPending, lte(reviews.deadline, dbNow));
+const isLapsing = lte(reviews.collectBy, dbNow);
+const isDue = or(isOverdue, isLapsing);
 
-async function close(tx: Tx, by: Identity, where: SQL | undefined, cause: Cause): Promise<void> {
-  const open = await tx.db
+function lockReviews(tx: Tx, where: SQL | undefined) {
+  return tx.db
     .select({
       id: reviews.id,
       unanswered: reviews.unansweredOutcome,
@@ -32,25 +34,41 @@ async function close(tx: Tx, by: Identity, where: SQL | undefined, cause: Cause)
     .where(where)
     .orderBy(reviews.pk)
     .for("update", { of: reviews });
+}
+
+/** Takes back a yes to a tool call that was never collected. The decision stays on record. */
+async function lapse(tx: Tx, by: Identity, where: SQL | undefined, cause: Cause): Promise<void> {
+  const outcome = cause === "run_ended" ? "stop" : "revise";
+  const message = `The call was allowed, but the answer was not collected in time. ${outcome === "stop" ? "The run has ended." : "Propose it again if it is still needed."}`;
+  for (const { id, run } of await lockReviews(tx, and(isNotNull(reviews.collectBy), where))) {
+    await tx.db.update(reviews).set({ outcome, message, collectBy: null }).where(eq(reviews.id, id));
+    tx.record({ type: "review.lapsed", by, run, reviewId: id, data: { outcome } });
+  }
+}
+
+async function close(tx: Tx, by: Identity, where: SQL | undefined, cause: Cause): Promise<void> {
+  const open = await lockReviews(tx, where);
   const status = cause === "expired" ? "expired" : "withdrawn";
   for (const { id, unanswered, run } of open) {
     const outcome = cause === "run_ended" ? "stop" : unanswered;
     const closedAt = cause === "expired" ? reviews.deadline : dbNow;
     await tx.db
       .update(reviews)
-      .set({ status, outcome, message: explain(cause, outcome), closedAt })
+      .set({ status, outcome, message: explain(cause, outcome), closedAt, modelUntil: null })
       .where(eq(reviews.id, id));
     tx.record({ type: `review.${status}`, by, run, reviewId: id, data: { outcome } });
   }
 }
 
 export async function expireReviews(tx: Tx, where: SQL | undefined): Promise<void> {
-  await close(tx, SYSTEM, and(isDue, where), "expired");
+  await close(tx, SYSTEM, and(isOverdue, where), "expired");
+  await lapse(tx, SYSTEM, and(isLapsing, where), "expired");
 }
 
 export async function withdrawReviews(tx: Tx, by: Identity, where: SQL | undefined, cause: Exclude<Cause, "expired">) {
   await expireReviews(tx, where);
   await close(tx, by, and(isPending, where), cause);
+  await lapse(tx, by, where, cause);
 }
 
 const SWEEP_BATCH = 200;

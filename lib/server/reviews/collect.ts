@@ -15,9 +15,11 @@ export async function collect(tx: Tx, actor: Actor, run: Run, review: ReviewRow)
   if (!collects(actor, run, review)) return review;
   const [noted] = await tx.db
     .update(reviews)
-    .set({ collectedAt: dbNow })
+    .set({ collectedAt: dbNow, collectBy: null })
     .where(and(eq(reviews.pk, review.pk), isNull(reviews.collectedAt)))
-    .returning({ collectedAt: reviews.collectedAt });
+
+    // The yes may have been taken back since it was read.
+    .returning({ collectedAt: reviews.collectedAt, outcome: reviews.outcome, message: reviews.message });
   if (noted) tx.record({ type: "review.collected", by: actor, run, reviewId: review.id });
   return { ...review, ...noted };
 }

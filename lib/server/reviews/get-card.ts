@@ -1,5 +1,5 @@
 import { and, between, eq, lt } from "drizzle-orm";
-import { attempts, reviews } from "@/db/schema";
+import { attempts, calls, reviews } from "@/db/schema";
 import { stringifyExact } from "@/lib/contract/json";
 import type { Card } from "@/lib/contract/timeline";
 import type { Actor } from "@/lib/server/access/actor";
@@ -8,6 +8,7 @@ import { getRun, withShortGoal } from "@/lib/server/runs/read-runs";
 import { runtime } from "@/lib/server/runtime";
 import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
 import { viewAttempt } from "@/lib/server/timeline/get-attempt";
+import { selectCallRows } from "@/lib/server/timeline/read-calls";
 import { readReview } from "./load";
 import { summaryColumns, toSummary } from "./shape";
 
@@ -21,6 +22,7 @@ export async function getCard(actor: Actor, id: string): Promise<Card> {
   } = await readReview(actor, id);
   const run = await findRun(actor, runId);
   const attempt = review.attemptPk ? await viewAttempt(run, eq(attempts.pk, review.attemptPk)) : null;
+  const [call] = review.callPk ? await selectCallRows(run, eq(calls.pk, review.callPk), 1) : [];
   const before = attempt?.position ?? run.attemptCount + 1;
 
   const [shownRun, earlierSteps, feedback, [renewal]] = await Promise.all([
@@ -47,6 +49,8 @@ export async function getCard(actor: Actor, id: string): Promise<Card> {
   return {
     review: toSummary(review, run),
     request_json: stringifyExact(review.request),
+    edits_json: review.decision?.edits ? stringifyExact(review.decision.edits) : null,
+    call: call?.row ?? null,
     run: withShortGoal(shownRun),
     attempt,
     earlier_feedback: feedback.map((row) => toSummary(row, run)),

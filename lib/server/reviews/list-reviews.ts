@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, inArray, lt, ne, sql } from "drizzle-orm";
+import { and, asc, desc, eq, inArray, isNull, lt, ne, type SQL, sql } from "drizzle-orm";
 import { reviews, runs } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import { type Review, type ReviewQuery, type ReviewSummary, RISKS } from "@/lib/contract/reviews";
@@ -23,7 +23,7 @@ function ordering({ status, cursor }: ReviewQuery) {
       };
 }
 
-async function selectMatching(actor: Actor, query: ReviewQuery) {
+async function selectMatching(actor: Actor, query: ReviewQuery, also?: SQL) {
   const inProject = eq(reviews.projectPk, actor.project.pk);
   await expireDueReviews(inProject);
   const { by, after } = ordering(query);
@@ -38,6 +38,7 @@ async function selectMatching(actor: Actor, query: ReviewQuery) {
     .where(
       and(
         inProject,
+        also,
         query.status && (query.status === "closed" ? ne(reviews.status, "pending") : eq(reviews.status, query.status)),
         query.kind && eq(reviews.kind, query.kind),
         query.risk && eq(reviews.riskRank, RISKS.indexOf(query.risk)),
@@ -53,7 +54,8 @@ async function selectMatching(actor: Actor, query: ReviewQuery) {
 }
 
 export async function listReviewSummaries(actor: Actor, query: ReviewQuery): Promise<Page<ReviewSummary>> {
-  const rows = await selectMatching(actor, query);
+  // What the model still has is nobody's to look at yet.
+  const rows = await selectMatching(actor, query, isNull(reviews.modelUntil));
   return toPage(
     rows,
     query.limit,

@@ -12,7 +12,11 @@ export const noSuchReview = () => new Problem("not_found", "This project has no 
 
 const reviewNamed = (actor: Actor, id: string) => and(eq(reviews.id, id), eq(reviews.projectPk, actor.project.pk));
 
-const msLeft = sql`extract(epoch from ${reviews.deadline} - ${dbNow}) * 1000`.mapWith(Number);
+/** Until the review changes by itself: by expiry, or because its yes lapses. */
+const msLeft = sql`coalesce(extract(epoch from
+  case when ${reviews.status} = 'pending' then ${reviews.deadline} else ${reviews.collectBy} end - ${dbNow}) * 1000, 1)`.mapWith(
+  Number,
+);
 
 const selectWithTime = (db: Db, id: string) =>
   db.select({ review: reviews, msLeft }).from(reviews).where(eq(reviews.id, id));
@@ -20,7 +24,7 @@ const selectWithTime = (db: Db, id: string) =>
 /** A review as it stands by the database's clock, so that no answer depends on the sweeper being awake. */
 export async function currentReview(tx: Tx, id: string): Promise<ReviewRow> {
   const { review, msLeft } = only(await selectWithTime(tx.db, id).for("update"));
-  if (review.status !== "pending" || msLeft > 0) return review;
+  if (msLeft > 0) return review;
   await expireReviews(tx, eq(reviews.id, id));
   return only(await selectWithTime(tx.db, id)).review;
 }
@@ -45,6 +49,6 @@ export async function readReview(actor: Actor, id: string) {
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
     .where(reviewNamed(actor, id));
   if (!found) throw noSuchReview();
-  if (found.review.status !== "pending" || found.msLeft > 0) return found;
+  if (found.msLeft > 0) return found;
   return { ...found, review: await transact((tx) => currentReview(tx, id)) };
 }

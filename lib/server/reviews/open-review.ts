@@ -1,13 +1,14 @@
-import { eq } from "drizzle-orm";
-import { attempts, type ReviewRow, type RunRow, reviews } from "@/db/schema";
+import { eq, type SQL } from "drizzle-orm";
+import { attempts, calls, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import type { JsonObject } from "@/lib/contract/json";
 import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/contract/limits";
-import { type Reason, type ReviewKind, RISKS, type Risk } from "@/lib/contract/reviews";
+import { type Action, type Reason, type ReviewKind, RISKS, type Risk } from "@/lib/contract/reviews";
 import { oneLine } from "@/lib/contract/text";
 import { REASON_TEXT } from "@/lib/contract/wording";
 import { KIND_RULES } from "@/lib/rules/reviews";
 import type { Identity } from "@/lib/server/access/actor";
 import { only, secondsFromNow } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
 import { newId } from "@/lib/server/tokens";
 import type { Tx } from "@/lib/server/transaction";
 
@@ -21,12 +22,19 @@ export type ReviewDraft = {
   keywords?: unknown[];
   timeoutSeconds: number | undefined;
   attemptPk?: number;
+  callPk?: number;
+  why?: string;
+  /** Where they differ from the kind's own. */
+  actions?: Action[];
+  unansweredOutcome?: "stop";
+  /** A model sees it first, if there is one. */
+  toModel?: boolean;
   identity?: string;
 };
 
 /** The caller holds the run's lock. */
 export async function openReview(tx: Tx, by: Identity, run: RunRow, draft: ReviewDraft): Promise<ReviewRow> {
-  const { risk, keywords = [], timeoutSeconds, title, ...columns } = draft;
+  const { risk, keywords = [], timeoutSeconds, title, toModel, ...columns } = draft;
   const searchable = [
     title,
     run.agent,
@@ -39,13 +47,16 @@ export async function openReview(tx: Tx, by: Identity, run: RunRow, draft: Revie
     ...columns,
     title: oneLine(title),
     riskRank: RISKS.indexOf(risk),
-    actions: [...KIND_RULES[draft.kind].actions],
-    unansweredOutcome: KIND_RULES[draft.kind].unanswered,
+    modelUntil: toModel && runtime().model ? secondsFromNow(runtime().settings.HOLDPOINT_MODEL_TIMEOUT) : null,
+    actions: draft.actions ?? [...KIND_RULES[draft.kind].actions],
+    unansweredOutcome: draft.unansweredOutcome ?? KIND_RULES[draft.kind].unanswered,
     searchText: searchable.map((text) => oneLine(text, 600)).join(" "),
   });
 }
 
-type Content = Omit<typeof reviews.$inferInsert, "id" | "projectPk" | "runPk" | "deadline">;
+type Content = Omit<typeof reviews.$inferInsert, "id" | "projectPk" | "runPk" | "deadline" | "modelUntil"> & {
+  modelUntil?: SQL | null;
+};
 
 export async function insertReview(
   tx: Tx,
@@ -64,6 +75,7 @@ export async function insertReview(
   );
   if (review.attemptPk)
     await tx.db.update(attempts).set({ reviewId: review.id }).where(eq(attempts.pk, review.attemptPk));
+  if (review.callPk) await tx.db.update(calls).set({ reviewId: review.id }).where(eq(calls.pk, review.callPk));
   const data = { kind: review.kind, reasons: review.reasons, renewed_from: review.renewedFrom ?? undefined };
   tx.record({ type: "review.opened", by, run, reviewId: review.id, data });
   return review;

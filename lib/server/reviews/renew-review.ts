@@ -1,5 +1,5 @@
-import { eq } from "drizzle-orm";
-import { attempts, type ReviewRow, reviews } from "@/db/schema";
+import { and, eq, isNotNull } from "drizzle-orm";
+import { attempts, calls, type ReviewRow, reviews } from "@/db/schema";
 import { MAX_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { Problem } from "@/lib/contract/problem";
 import type { Review } from "@/lib/contract/reviews";
@@ -23,18 +23,32 @@ export async function renewReview(actor: Actor, id: string, timeoutSeconds?: num
     requireRunning(run);
     await requireLatest(tx, review);
 
-    const { kind, title, reasons, riskRank, actions, request, searchText, unansweredOutcome, attemptPk, identity } =
-      review;
-    const content = {
+    const {
       kind,
       title,
       reasons,
+      why,
       riskRank,
       actions,
       request,
       searchText,
       unansweredOutcome,
       attemptPk,
+      callPk,
+      identity,
+    } = review;
+    const content = {
+      kind,
+      title,
+      reasons,
+      why,
+      riskRank,
+      actions,
+      request,
+      searchText,
+      unansweredOutcome,
+      attemptPk,
+      callPk,
       identity,
     };
     const firstTimeout = Math.round((review.deadline.getTime() - review.createdAt.getTime()) / 1_000);
@@ -45,6 +59,9 @@ export async function renewReview(actor: Actor, id: string, timeoutSeconds?: num
 
 /** Otherwise a yes to the old question would stand in for the answer to the newer one. */
 async function requireLatest(tx: Tx, review: ReviewRow): Promise<void> {
+  if (review.callPk && (await tx.db.$count(calls, and(eq(calls.pk, review.callPk), isNotNull(calls.observedAt))))) {
+    throw new Problem("conflict", "The call that this review was about is over. Propose it again under a new call_id.");
+  }
   if (!review.attemptPk) return;
   const [attempt] = await tx.db
     .select({ reviewId: attempts.reviewId })

@@ -2,6 +2,7 @@ import { getTableColumns } from "drizzle-orm";
 import { type ReviewRow, reviews } from "@/db/schema";
 import { paths } from "@/lib/contract/paths";
 import { type Review, type ReviewSummary, RISKS } from "@/lib/contract/reviews";
+import { describeReasons } from "@/lib/contract/wording";
 import { runtime } from "@/lib/server/runtime";
 
 const { request: _request, searchText: _searchText, ...lightColumns } = getTableColumns(reviews);
@@ -33,6 +34,9 @@ export function toSummary(row: SummaryRow, run: RunLabel): ReviewSummary {
     agent: run.agent,
     title: row.title,
     reasons: row.reasons,
+    why: row.why ?? describeReasons(row.reasons),
+    with_model: row.modelUntil !== null,
+    model_note: row.modelNote,
     risk: RISKS[row.riskRank] ?? "high",
     actions: row.actions,
     deadline: row.deadline.toISOString(),

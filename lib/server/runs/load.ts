@@ -7,8 +7,9 @@ import type { Mode, RunDetails } from "@/lib/contract/runs";
 import { oneLine } from "@/lib/contract/text";
 import { tighter } from "@/lib/rules/modes";
 import { canBeWorkspace } from "@/lib/rules/workspace";
-import { type Actor, requireRunWriter, requireWriter } from "@/lib/server/access/actor";
+import { type Actor, type Identity, requireRunWriter, requireWriter, SYSTEM } from "@/lib/server/access/actor";
 import { only } from "@/lib/server/queries";
+import { withRecovery } from "@/lib/server/recovery/store";
 import { runtime } from "@/lib/server/runtime";
 import type { Tx } from "@/lib/server/transaction";
 
@@ -62,7 +63,15 @@ export async function claimRun(tx: Tx, actor: Actor, id: string, seed: Seed = {}
     throw new Problem("run_live", `A live run has the id ${id}. Import under another, with --run.`);
   }
   requireRunWriter(actor, run);
-  return run;
+  // A least mode that was raised reaches each run with its next write.
+  return run.importedFrom ? run : changeMode(tx, SYSTEM, run, tighter(run.mode, actor.project.leastMode));
+}
+
+export async function changeMode(tx: Tx, by: Identity, run: RunRow, mode: Mode): Promise<RunRow> {
+  if (mode === run.mode) return run;
+  tx.record({ type: "run.mode_changed", by, run, data: { mode } });
+  await withRecovery(tx, by, run, (recovery) => recovery.rotate("mode_change"));
+  return updateRun(tx, run, { mode });
 }
 
 async function createRun(tx: Tx, actor: Actor, id: string, seed: Seed): Promise<RunRow | undefined> {

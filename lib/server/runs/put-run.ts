@@ -4,7 +4,7 @@ import { tighter } from "@/lib/rules/modes";
 import { type Actor, actsAsAgent } from "@/lib/server/access/actor";
 import { transact } from "@/lib/server/transaction";
 import { reopenRun } from "./lifecycle";
-import { claimRun, detailColumns, updateRun } from "./load";
+import { changeMode, claimRun, detailColumns, updateRun } from "./load";
 import { getRun } from "./read-runs";
 
 export async function putRun(actor: Actor, id: string, input: RunInput): Promise<Run> {
@@ -16,10 +16,7 @@ export async function putRun(actor: Actor, id: string, input: RunInput): Promise
     // A looser mode is passed over, not refused: a restarted agent sends its old one after a person has tightened it.
     const wanted = tighter(input.mode ?? run.mode, actor.project.leastMode);
     const mode = actsAsAgent(actor, run) ? tighter(wanted, run.mode) : wanted;
-    if (mode !== run.mode) {
-      await updateRun(tx, run, { mode });
-      tx.record({ type: "run.mode_changed", by: actor, run, data: { mode } });
-    }
+    await changeMode(tx, actor, run, mode);
 
     const columns = detailColumns(id, run.agent, run.details, input);
     if (!sameJson(columns.details, run.details)) {

@@ -11,7 +11,12 @@ import { openStepReview } from "./open-step-review";
 import { answerStep, latestReview, toStep } from "./shape";
 
 export async function commitStep(actor: Actor, runId: string, input: PreInput): Promise<Step> {
-  const { attempt: number, hold, timeout_seconds: timeoutSeconds, ...commitment } = input;
+  const {
+    attempt: number,
+    hold,
+    timeout_seconds: timeoutSeconds = actor.project.policy.deadlines.plan,
+    ...commitment
+  } = input;
   const contentDigest = digest({ ...commitment, hold });
   return transact(async (tx) => {
     const claimed = await claimRun(tx, actor, runId);

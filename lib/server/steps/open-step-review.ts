@@ -20,7 +20,7 @@ export async function openStepReview(
   by: Identity,
   run: RunRow,
   attempt: AttemptRecord,
-  ask: { kind: "step" | "plan"; reasons: Reason[]; timeoutSeconds: number | undefined },
+  ask: { kind: "step" | "plan"; reasons: Reason[]; timeoutSeconds: number | undefined; toModel?: boolean },
 ): Promise<ReviewRow> {
   const pre = readCommitment(commitmentOf(attempt).pre);
   const post = readReport(attempt.post);

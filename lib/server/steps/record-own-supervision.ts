@@ -21,7 +21,7 @@ export async function recordReconcile(actor: Actor, runId: string, input: Reconc
 }
 
 export async function recordSupervise(actor: Actor, runId: string, input: SuperviseInput): Promise<Step> {
-  const { attempt: _number, timeout_seconds: timeoutSeconds, ...content } = input;
+  const { attempt: _number, timeout_seconds: timeoutSeconds = actor.project.policy.deadlines.step, ...content } = input;
   return transact(async (tx) => {
     const run = await claimRun(tx, actor, runId);
     const committed = await committedAttempt(tx, run, input);

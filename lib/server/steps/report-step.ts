@@ -7,11 +7,12 @@ import { claimRun, updateRun } from "@/lib/server/runs/load";
 import { digest } from "@/lib/server/tokens";
 import { transact } from "@/lib/server/transaction";
 import { committedAttempt, isRetry, stamped, updateAttempt } from "./load";
+import { observationsOf } from "./observed";
 import { openStepReview } from "./open-step-review";
 import { answerStep, latestReview, requireNotPending, toStep } from "./shape";
 
 export async function reportStep(actor: Actor, runId: string, input: PostInput): Promise<Step> {
-  const { attempt: _number, timeout_seconds: timeoutSeconds, ...report } = input;
+  const { attempt: _number, timeout_seconds: timeoutSeconds = actor.project.policy.deadlines.step, ...report } = input;
   const contentDigest = digest(report);
   return transact(async (tx) => {
     const run = await claimRun(tx, actor, runId);
@@ -21,7 +22,11 @@ export async function reportStep(actor: Actor, runId: string, input: PostInput):
     const earlier = await latestReview(tx, committed);
     requireNotPending(earlier, run);
 
-    const triggers = reconcile(readCommitment(committed.pre), readReport(report));
+    const triggers = reconcile(
+      readCommitment(committed.pre),
+      readReport(report),
+      await observationsOf(tx.db, committed.pk),
+    );
     const attempt = await updateAttempt(tx, committed, {
       post: stamped(report),
       digests: { ...committed.digests, post: contentDigest },
@@ -36,9 +41,11 @@ export async function reportStep(actor: Actor, runId: string, input: PostInput):
 
     const reasons = run.status === "running" ? reasonsToReview(triggers, run) : [];
     if (reasons.length === 0) return toStep(attempt, earlier, run);
+    // No model overrules a person's no to the plan.
+    const toModel = run.mode === "supervised" && !run.paused && (earlier?.outcome ?? "proceed") === "proceed";
     return toStep(
       attempt,
-      await openStepReview(tx, actor, run, attempt, { kind: "step", reasons, timeoutSeconds }),
+      await openStepReview(tx, actor, run, attempt, { kind: "step", reasons, timeoutSeconds, toModel }),
       run,
     );
   });

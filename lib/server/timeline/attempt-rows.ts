@@ -1,5 +1,5 @@
 import { and, between, eq, or, type SQL, sql } from "drizzle-orm";
-import { attempts, calls, type RunRow, reviews } from "@/db/schema";
+import { attempts, callFailed, calls, type RunRow, reviews } from "@/db/schema";
 import { type AttemptRow, MAX_ROWS } from "@/lib/contract/timeline";
 import { attemptState } from "@/lib/rules/steps/outcome";
 import type { Actor } from "@/lib/server/access/actor";
@@ -12,7 +12,9 @@ export const stateColumns = {
   flagged: attempts.flagged,
   superseded: attempts.superseded,
   confirmed: attempts.confirmed,
-  hasFailedCall: sql<boolean>`exists (select from ${calls} where ${calls.attemptPk} = ${attempts.pk} and not ${calls.success})`,
+  hasFailedCall: sql<boolean>`exists (select from ${calls} where ${calls.attemptPk} = ${attempts.pk} and ${callFailed})`,
+  hasWaitingCall: sql<boolean>`${attempts.pk} in (
+    select c.attempt_pk from reviews r join calls c on c.pk = r.call_pk where r.status = 'pending' and c.attempt_pk is not null)`,
   review: { kind: reviews.kind, status: reviews.status, outcome: reviews.outcome },
 };
 
@@ -37,7 +39,7 @@ export async function selectAttemptRows(run: RunRow, where: SQL | undefined): Pr
         startedAt: attempts.startedAt,
         reportedAt: attempts.reportedAt,
         call_count: db.$count(calls, itsCalls),
-        failed_call_count: db.$count(calls, and(itsCalls, eq(calls.success, false))),
+        failed_call_count: db.$count(calls, and(itsCalls, callFailed)),
       },
     })
     .from(attempts)

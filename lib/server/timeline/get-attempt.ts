@@ -4,12 +4,13 @@ import { readCommitment, readReport, readReported } from "@/lib/contract/checkpo
 import { Problem } from "@/lib/contract/problem";
 import { asText, excerpt, listExcerpt, oneLine } from "@/lib/contract/text";
 import type { AttemptView } from "@/lib/contract/timeline";
-import { compareTools } from "@/lib/rules/steps/reconcile";
+import { compareTools, observedOutsidePlan } from "@/lib/rules/steps/reconcile";
 import type { Actor } from "@/lib/server/access/actor";
 import { only } from "@/lib/server/queries";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
+import { observationsOf } from "@/lib/server/steps/observed";
 import { commitmentOf } from "@/lib/server/steps/shape";
 import { selectAttemptRows } from "./attempt-rows";
 
@@ -27,7 +28,8 @@ async function loadAttempt(run: RunRow, which: SQL): Promise<AttemptRecord> {
 /** An attempt for the screen, with every field bounded. */
 export async function viewAttempt(run: RunRow, which: SQL): Promise<AttemptView> {
   const attempt = await loadAttempt(run, which);
-  const [rows, itsReviews] = await Promise.all([
+  const [observed, rows, itsReviews] = await Promise.all([
+    observationsOf(runtime().db, attempt.pk),
     selectAttemptRows(run, which),
     runtime()
       .db.select(summaryColumns)
@@ -70,6 +72,7 @@ export async function viewAttempt(run: RunRow, which: SQL): Promise<AttemptView>
     },
     unplanned_tools: bounded(tools.unplanned),
     unused_tools: bounded(tools.unused),
+    observed: { unplanned_tools: observedOutsidePlan(pre.tools_planned, observed), last_check: observed.lastCheck },
     reported: attempt.reportedSupervise && {
       verdict: oneLine(own.verdict),
       correction: excerpt(own.correction),

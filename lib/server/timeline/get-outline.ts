@@ -1,7 +1,9 @@
-import { and, desc, eq, inArray, isNull } from "drizzle-orm";
-import { attempts, events, type RunRow, reviews } from "@/db/schema";
+import { and, count, desc, eq, inArray, isNull, min, sql } from "drizzle-orm";
+import { attempts, callFailed, calls, events, type RunRow, reviews } from "@/db/schema";
+import { oneLine } from "@/lib/contract/text";
 import { MARKS, type Moment, type Outline } from "@/lib/contract/timeline";
 import type { Actor } from "@/lib/server/access/actor";
+import { loadRecovery } from "@/lib/server/recovery/store";
 import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
@@ -11,13 +13,23 @@ import type { EventType } from "@/lib/server/transaction";
 import { stateColumns, stateIn } from "./attempt-rows";
 
 const MAX_MOMENTS = 300;
-const RUN_MOMENTS: EventType[] = ["run.mode_changed", "run.paused", "run.resumed", "run.ended", "run.reopened"];
+const RUN_MOMENTS: EventType[] = [
+  "run.mode_changed",
+  "run.paused",
+  "run.resumed",
+  "run.ended",
+  "run.reopened",
+  "episode.stopped",
+  "episode.started",
+  "grant.ended",
+];
 
 /** The shape of a whole run without any of its payloads: the browser asks for the rows that it shows. */
 export async function getOutline(actor: Actor, runId: string): Promise<Outline> {
   const run = await findRun(actor, runId);
   await expireDueReviews(eq(reviews.runPk, run.pk));
-  const [shownRun, states, moments] = await Promise.all([
+  const [recovery, shownRun, states, moments] = await Promise.all([
+    loadRecovery(runtime().db, run),
     getRun(actor, runId),
     runtime()
       .db.select({ ...stateColumns, startedAt: attempts.startedAt })
@@ -36,13 +48,37 @@ export async function getOutline(actor: Actor, runId: string): Promise<Outline> 
       const at = Date.parse(moment.at);
       return { ...moment, after: starts.findLastIndex((start) => start <= at) + 1 };
     }),
+    failures: recovery.state.tasks.slice(-20).flatMap(([task_id, { failure, failedCallId, active, stop }]) =>
+      failure && (active || !failedCallId)
+        ? [
+            {
+              task_id,
+              action: oneLine(failure.args_summary ?? failure.tool),
+              error: oneLine(failure.err_summary, 500),
+              stop_reason: stop ?? null,
+            },
+          ]
+        : [],
+    ),
     moments_hidden: moments.length > MAX_MOMENTS,
   };
 }
 
 async function selectMoments(run: RunRow): Promise<Omit<Moment, "after">[]> {
   const { db } = runtime();
-  const [happenings, asked] = await Promise.all([
+  const [looseCalls, happenings, asked] = await Promise.all([
+    db
+      .select({
+        after: calls.afterPosition,
+        at: min(calls.createdAt),
+        call_count: count(),
+        failed_call_count: sql`count(*) filter (where ${callFailed})`.mapWith(Number),
+      })
+      .from(calls)
+      .where(and(eq(calls.runPk, run.pk), isNull(calls.attemptPk)))
+      .groupBy(calls.afterPosition)
+      .orderBy(desc(calls.afterPosition))
+      .limit(MAX_MOMENTS + 1),
     db
       .select()
       .from(events)
@@ -52,11 +88,13 @@ async function selectMoments(run: RunRow): Promise<Omit<Moment, "after">[]> {
     db
       .select(summaryColumns)
       .from(reviews)
-      .where(and(eq(reviews.runPk, run.pk), isNull(reviews.attemptPk)))
+      .where(and(eq(reviews.runPk, run.pk), isNull(reviews.attemptPk), isNull(reviews.callPk)))
       .orderBy(desc(reviews.pk))
       .limit(MAX_MOMENTS + 1),
   ]);
-  const fromEvents = happenings.reverse().map((event) => ({
+  // The end of a run says for itself that its grants have ended, and a change of mode that an episode began.
+  const told = happenings.filter(({ data }) => data.cause !== "run_ended" && data.cause !== "mode_change");
+  const fromEvents = told.reverse().map((event) => ({
     id: `event-${event.pk}`,
     type: event.type,
     at: event.createdAt.toISOString(),
@@ -72,5 +110,14 @@ async function selectMoments(run: RunRow): Promise<Omit<Moment, "after">[]> {
     detail: null,
     review: toSummary(review, run),
   }));
-  return [...fromReviews, ...fromEvents].sort((a, b) => a.at.localeCompare(b.at));
+  const fromCalls = looseCalls.map(({ after, at, ...calls }) => ({
+    id: `calls-${after}`,
+    type: "calls",
+    at: (at ?? run.createdAt).toISOString(),
+    actor: { type: "agent" as const, name: run.agent },
+    detail: String(after),
+    review: null,
+    calls,
+  }));
+  return [...fromCalls, ...fromReviews, ...fromEvents].sort((a, b) => a.at.localeCompare(b.at));
 }

@@ -1,77 +1,140 @@
-import { and, eq, gt, inArray } from "drizzle-orm";
-import { attempts, calls } from "@/db/schema";
-import type { Page, PageQuery } from "@/lib/contract/fields";
+import { and, eq, gt, inArray, isNotNull, isNull, or, type SQL } from "drizzle-orm";
+import { attempts, callFailed, calls, type RunRow, reviews } from "@/db/schema";
+import type { Page } from "@/lib/contract/fields";
 import { Problem } from "@/lib/contract/problem";
 import { asText, excerpt } from "@/lib/contract/text";
-import type { CallRow, CallView } from "@/lib/contract/timeline";
+import type { CallQuery, CallRow, CallView } from "@/lib/contract/timeline";
 import type { Actor } from "@/lib/server/access/actor";
 import { toPage } from "@/lib/server/queries";
+import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
 
-const rowColumns = {
-  pk: calls.pk,
-  id: calls.id,
-  tool: calls.tool,
-  summary: calls.summary,
-  success: calls.success,
-  sourceAgent: calls.sourceAgent,
-  createdAt: calls.createdAt,
-};
-
-function toCallRow(call: Pick<typeof calls.$inferSelect, keyof typeof rowColumns>): CallRow {
-  const { id, tool, summary, success } = call;
-  return { call_id: id, tool, summary, success, source_agent: call.sourceAgent, at: call.createdAt.toISOString() };
+export async function selectCallRows(run: RunRow, where: SQL | undefined, limit: number) {
+  const {
+    pk,
+    id,
+    tool,
+    summary,
+    success,
+    interrupted,
+    unpermitted,
+    sourceAgent,
+    taskId,
+    generation,
+    route,
+    reason,
+    wouldBe,
+    createdAt,
+  } = calls;
+  const rows = await runtime()
+    .db.select({
+      call: {
+        pk,
+        id,
+        tool,
+        summary,
+        success,
+        interrupted,
+        unpermitted,
+        sourceAgent,
+        taskId,
+        generation,
+        route,
+        reason,
+        wouldBe,
+        createdAt,
+        class: calls.class,
+      },
+      review: summaryColumns,
+    })
+    .from(calls)
+    .leftJoin(reviews, eq(reviews.id, calls.reviewId))
+    .where(and(eq(calls.runPk, run.pk), where))
+    .orderBy(calls.pk)
+    .limit(limit);
+  return rows.map(({ call, review }) => {
+    const row: CallRow = {
+      call_id: call.id,
+      tool: call.tool,
+      summary: call.summary,
+      class: call.class,
+      success: call.success,
+      interrupted: call.interrupted,
+      unpermitted: call.unpermitted,
+      source_agent: call.sourceAgent,
+      task_id: call.taskId,
+      generation: call.generation,
+      route: call.route,
+      reason: call.reason,
+      would_be: call.wouldBe,
+      review: review && toSummary(review, run),
+      at: call.createdAt.toISOString(),
+    };
+    return { pk: call.pk, row };
+  });
 }
 
-/** A run's calls in order, or those of the attempt at `position`. */
+/** Anything but a routine call that worked. */
+const isNotable = or(
+  callFailed,
+  isNotNull(calls.wouldBe),
+  inArray(calls.route, ["review", "deny", "stop"]),
+  eq(calls.reason, "grant"),
+);
+
 export async function listCalls(
   actor: Actor,
   runId: string,
-  query: PageQuery & { position?: number },
+  { position, after, notable, cursor = 0, limit }: CallQuery,
 ): Promise<Page<CallRow>> {
-  const { db } = runtime();
   const run = await findRun(actor, runId);
-  const attemptAt = (position: number) =>
-    db
-      .select({ pk: attempts.pk })
+  const attemptAt = (at: number) =>
+    runtime()
+      .db.select({ pk: attempts.pk })
       .from(attempts)
-      .where(and(eq(attempts.runPk, run.pk), eq(attempts.position, position)));
-  const rows = await db
-    .select(rowColumns)
-    .from(calls)
-    .where(
-      and(
-        eq(calls.runPk, run.pk),
-        query.position ? inArray(calls.attemptPk, attemptAt(query.position)) : undefined,
-        gt(calls.pk, query.cursor ?? 0),
-      ),
-    )
-    .orderBy(calls.pk)
-    .limit(query.limit + 1);
-  return toPage(rows, query.limit, (row) => row.pk, toCallRow);
+      .where(and(eq(attempts.runPk, run.pk), eq(attempts.position, at)));
+  const where = and(
+    position === undefined ? undefined : inArray(calls.attemptPk, attemptAt(position)),
+    after === undefined ? undefined : and(isNull(calls.attemptPk), eq(calls.afterPosition, after)),
+    notable ? isNotable : undefined,
+    gt(calls.pk, cursor),
+  );
+  return toPage(
+    await selectCallRows(run, where, limit + 1),
+    limit,
+    ({ pk }) => pk,
+    ({ row }) => row,
+  );
 }
 
 async function loadCall(actor: Actor, runId: string, callId: string) {
   const run = await findRun(actor, runId);
-  const [call] = await runtime()
-    .db.select()
-    .from(calls)
-    .where(and(eq(calls.runPk, run.pk), eq(calls.id, callId)));
-  if (!call) throw new Problem("not_found", "This run has no call with that id.");
-  return call;
+  const [found] = await selectCallRows(run, eq(calls.id, callId), 1);
+  const [call] = found ? await runtime().db.select().from(calls).where(eq(calls.pk, found.pk)) : [];
+  if (!found || !call) throw new Problem("not_found", "This run has no call with that id.");
+  return {
+    row: found.row,
+    fields: { args: call.args, edited_args: call.editedArgs, error: call.error, output: call.output },
+  };
 }
 
 export async function getCall(actor: Actor, runId: string, callId: string): Promise<CallView> {
-  const call = await loadCall(actor, runId, callId);
-  return { ...toCallRow(call), args: excerpt(call.args), output: excerpt(call.output) };
+  const { row, fields } = await loadCall(actor, runId, callId);
+  return {
+    ...row,
+    args: excerpt(fields.args),
+    edited_args: excerpt(fields.edited_args),
+    error: excerpt(fields.error),
+    output: excerpt(fields.output),
+  };
 }
 
 export async function getCallField(
   actor: Actor,
   runId: string,
   callId: string,
-  field: "args" | "output",
+  field: "args" | "edited_args" | "error" | "output",
 ): Promise<string> {
-  return asText((await loadCall(actor, runId, callId))[field] ?? "");
+  return asText((await loadCall(actor, runId, callId)).fields[field] ?? "");
 }

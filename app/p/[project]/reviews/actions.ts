@@ -1,17 +1,19 @@
 "use server";
 
 import { inProject } from "@/app/_server/action";
+import type { Answer } from "@/lib/client/actions";
 import { Id } from "@/lib/contract/fields";
-import { parseInput } from "@/lib/contract/problem";
+import { parseInput, parseJsonInput } from "@/lib/contract/problem";
 import { DecisionInput } from "@/lib/contract/reviews";
 import { decideReview } from "@/lib/server/reviews/decide-review";
 import { renewReview } from "@/lib/server/reviews/renew-review";
 
-export async function decide(project: string, id: string, decision: DecisionInput) {
-  return inProject(
-    project,
-    async (actor) => void (await decideReview(actor, parseInput(Id, id), parseInput(DecisionInput, decision))),
-  );
+export async function decide(project: string, id: string, answer: Answer) {
+  return inProject(project, async (actor) => {
+    const { edits_json, ...decision } = answer;
+    const edits = edits_json === undefined ? undefined : parseJsonInput(String(edits_json));
+    await decideReview(actor, parseInput(Id, id), parseInput(DecisionInput, { ...decision, edits }));
+  });
 }
 
 export async function renew(project: string, id: string) {

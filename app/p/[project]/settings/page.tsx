@@ -1,7 +1,7 @@
 import { enterPage, type PageProps } from "@/app/_server/page";
-import { SettingsScreen } from "@/components/settings/settings-screen";
+import { KeysScreen } from "@/components/settings/keys-screen";
 
 export default async function SettingsPage({ params }: PageProps) {
   await enterPage((await params).project);
-  return <SettingsScreen />;
+  return <KeysScreen />;
 }

@@ -1,0 +1,15 @@
+"use server";
+
+import { inProject } from "@/app/_server/action";
+import { Id } from "@/lib/contract/fields";
+import { parseInput } from "@/lib/contract/problem";
+import { revokeGrant as revoke } from "@/lib/server/grants/manage";
+import { adoptGrant as adopt } from "@/lib/server/policy/manage";
+
+export async function revokeGrant(project: string, id: string) {
+  return inProject(project, (actor) => revoke(actor, parseInput(Id, id)));
+}
+
+export async function adoptGrant(project: string, id: string) {
+  return inProject(project, (actor) => adopt(actor, parseInput(Id, id)));
+}

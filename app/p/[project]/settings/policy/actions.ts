@@ -1,0 +1,25 @@
+"use server";
+
+import { inProject } from "@/app/_server/action";
+import type { CommandTrial } from "@/lib/client/actions";
+import { type Policy, PolicyInput, TrialInput } from "@/lib/contract/policy";
+import { parseInput } from "@/lib/contract/problem";
+import { putPolicy } from "@/lib/server/policy/manage";
+import { previewPolicy as preview, tryCall } from "@/lib/server/policy/try";
+
+export async function savePolicy(project: string, policy: Policy) {
+  return inProject(project, (actor) => putPolicy(actor, parseInput(PolicyInput, policy)));
+}
+
+// These two only read. They are actions because a draft policy does not fit in an address.
+
+export async function previewPolicy(project: string, policy: Policy) {
+  return inProject(project, (actor) => preview(actor, parseInput(PolicyInput, policy)));
+}
+
+export async function tryCommand(project: string, trial: CommandTrial) {
+  return inProject(project, (actor) => {
+    const { command, ...rest } = trial;
+    return tryCall(actor, parseInput(TrialInput, { ...rest, args: { command } }));
+  });
+}

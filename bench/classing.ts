@@ -1,0 +1,39 @@
+// How long classing takes. With a call list as its argument, it times that list's shell commands.
+import { readFileSync } from "node:fs";
+import { readCalls } from "@/lib/formats/call-list";
+import { classCall } from "@/lib/rules/calls/class-call";
+import { CHANGES, CHECKS, READS, RISKY, SITE } from "../tests/support/commands";
+
+const ROUNDS = 5;
+const bash = (command: string) => ({ tool: "Bash", args: { command } });
+const file = process.argv[2];
+const typical = file
+  ? readCalls(readFileSync(file), file).filter(({ tool }) => tool === "Bash")
+  : [READS, CHECKS, CHANGES, ...Object.values(RISKY)].flat().map(bash);
+
+function time(call: { tool: string; args: unknown }) {
+  const began = performance.now();
+  const result = classCall(call, SITE);
+  return { ms: performance.now() - began, class: result.class };
+}
+
+const times = Array.from({ length: ROUNDS }, () => typical.map((call) => time(call).ms))
+  .flat()
+  .sort((a, b) => a - b);
+const at = (share: number) => times[Math.floor(times.length * share)]?.toFixed(3);
+console.log(`${typical.length} commands, ${ROUNDS} rounds: median ${at(0.5)} ms, 99th percentile ${at(0.99)} ms`);
+
+const EXTREME = {
+  "1 MB": `echo ${"a ".repeat(500_000)}`,
+  "250 KB of commands": "ls; ".repeat(62_000),
+  "250 KB of inline code": `python -c '${"open(".repeat(50_000)}'`,
+  "250 KB in one path": `rm ${"[a/".repeat(80_000)}`,
+  "250 KB of sed": `sed '${"s/a\n".repeat(60_000)}' a`,
+  "5,000 nested substitutions": `echo ${"$(echo ".repeat(5_000)}a${")".repeat(5_000)}`,
+  "14 nested loops": `${"for i in 1 2 3 4 5; do ".repeat(14)}ls${"; done".repeat(14)}`,
+  "6,000 wrappers": `${"wrap env ".repeat(3_000)}ls`,
+};
+for (const [name, command] of Object.entries(EXTREME)) {
+  const result = time(bash(command));
+  console.log(`${name}: ${result.ms.toFixed(1)} ms, ${result.class}`);
+}

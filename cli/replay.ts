@@ -1,0 +1,65 @@
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { PolicyInput } from "@/lib/contract/policy";
+import { parseInput } from "@/lib/contract/problem";
+import { oneLine, plural } from "@/lib/contract/text";
+import { ROUTE_REASON_TEXT } from "@/lib/contract/wording";
+import { type ListedCall, readCalls } from "@/lib/formats/call-list";
+import { decodeText, parseJsonText } from "@/lib/formats/decode";
+import { replay } from "@/lib/rules/recovery/replay";
+import { findFiles } from "./files";
+import { messageOf, print, printJson, say } from "./output";
+
+type Played = ReturnType<typeof replay>["held"][number];
+
+function printCalls(heading: string, calls: Played[]): void {
+  if (calls.length > 0) print(`${heading}\n`);
+  for (const { session, tool, summary, route, reason, risks } of calls) {
+    const why =
+      risks.length > 0 && /^(high_risk|unknown)$/.test(reason)
+        ? risks.slice(0, 3).join("; ")
+        : ROUTE_REASON_TEXT[reason];
+    print(`  ${oneLine(tool, 60)}  ${oneLine(summary, 110)}\n      ${route}: ${why}  [${oneLine(session, 40)}]`);
+  }
+  if (calls.length > 0) print("");
+}
+
+const share = (part: number, whole: number) =>
+  `${part} of ${whole.toLocaleString("en")} (${whole ? ((100 * part) / whole).toFixed(2) : 0}%)`;
+
+async function readRules(file: string | undefined) {
+  try {
+    return file ? parseInput(PolicyInput, parseJsonText(decodeText(await readFile(file)))).rules : [];
+  } catch (error) {
+    throw new Error(`${file}: ${messageOf(error)}`);
+  }
+}
+
+export async function replayFiles(paths: string[], options: { json?: boolean; policy?: string }): Promise<void> {
+  const rules = await readRules(options.policy);
+  const calls: ListedCall[][] = [];
+  for (const file of findFiles(paths)) {
+    try {
+      calls.push(readCalls(await readFile(file), basename(file)));
+    } catch (error) {
+      say(`${file}  FAILED: ${messageOf(error)}`);
+      process.exitCode = 1;
+    }
+  }
+  if (calls.length === 0) throw new Error("There was nothing to replay.");
+
+  const result = replay(calls.flat(), rules);
+  if (options.json) return printJson(result);
+  const { held, labels } = result;
+  printCalls(
+    "Held",
+    held.filter((call) => !labels?.needless.includes(call)),
+  );
+  printCalls("Needless: labelled routine, but asked about", labels?.needless ?? []);
+  printCalls("Missed: labelled ask, but allowed", labels?.misses ?? []);
+  print(`${plural(result.calls, "call")}; held ${share(held.length, result.calls)}`);
+  if (labels)
+    print(
+      `Needless cards: ${share(labels.needless.length, labels.routine)} routine\nMisses: ${share(labels.misses.length, labels.ask)} ask`,
+    );
+}

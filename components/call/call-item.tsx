@@ -1,0 +1,81 @@
+"use client";
+
+import clsx from "clsx";
+import Link from "next/link";
+import { useState } from "react";
+import { AgentText, PlainText } from "@/components/text/agent-text";
+import { Pending } from "@/components/ui/states";
+import { TONE_TEXT } from "@/components/ui/status";
+import { useResource } from "@/lib/client/api";
+import { apiUrl, resources, runPath } from "@/lib/client/resources";
+import { useProject } from "@/lib/client/viewer";
+import { paths } from "@/lib/contract/paths";
+import type { CallRow } from "@/lib/contract/timeline";
+import { CLASS_TEXT, ROUTE_REASON_TEXT } from "@/lib/contract/wording";
+import { ArgumentsExcerpt } from "./call-arguments";
+import { Consent, resultOf } from "./call-state";
+
+export function CallItem({ run, call }: { run: string; call: CallRow }) {
+  const [toggled, setOpen] = useState<boolean>();
+  const open = toggled ?? call.review?.status === "pending";
+  const { icon: Icon, tone, word } = resultOf(call);
+  return (
+    <li>
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className="flex h-7 w-full items-center gap-2 rounded-md px-1.5 text-left text-xs hover:bg-fill"
+      >
+        <Icon className={clsx("size-3.5", TONE_TEXT[tone])} />
+        <span className="max-w-2/5 shrink-0 truncate font-medium">{call.tool}</span>
+        <span className="flex-1 truncate font-mono text-soft">{call.summary}</span>
+        <span className={tone === "red" ? "text-red" : "sr-only"}>{word}</span>
+        <Consent call={call} />
+        {call.source_agent && <span className="max-w-40 truncate text-muted @max-lg:hidden">{call.source_agent}</span>}
+      </button>
+      {open && <CallDetail run={run} id={call.call_id} />}
+    </li>
+  );
+}
+
+function CallDetail({ run, id }: { run: string; id: string }) {
+  const project = useProject();
+  const query = useResource(resources.call(run, id));
+  const call = query.data;
+  if (!call) return <Pending query={query} />;
+  const href = (field: string) => apiUrl(project, `${runPath(run)}/calls/${encodeURIComponent(id)}/${field}`);
+  const held =
+    call.would_be ?? (call.reason && call.reason !== "routine" ? { reason: call.reason, why: call.review?.why } : null);
+  const why =
+    held && (/^(high_risk|unknown)$/.test(held.reason) && held.why ? held.why : ROUTE_REASON_TEXT[held.reason]);
+  return (
+    <div className="mt-1 mb-2 ml-3 grid grid-cols-1 gap-1.5 border-l pr-1.5 pl-4">
+      <ArgumentsExcerpt value={call.args} href={href("args")} />
+      {call.edited_args.text && (
+        <>
+          <p className="caption">A person changed the arguments to</p>
+          <ArgumentsExcerpt value={call.edited_args} href={href("edited_args")} />
+        </>
+      )}
+      {(["error", "output"] as const).map(
+        (field) => call[field].text && <AgentText key={field} value={call[field]} href={href(field)} as="output" />,
+      )}
+      {call.review?.decision?.note && (
+        <PlainText text={`${call.review.decision.decided_by.name}: ${call.review.decision.note}`} className="text-sm" />
+      )}
+      <p className="text-muted text-xs wrap-anywhere">
+        {[CLASS_TEXT[call.class], why, resultOf(call).word].filter(Boolean).join(" · ")}
+        {call.review && (
+          <Link
+            href={paths.reviewInQueue(project, call.review.id)}
+            prefetch={false}
+            className="link ml-2 inline-block py-1 text-ink"
+          >
+            Open the review
+          </Link>
+        )}
+      </p>
+    </div>
+  );
+}

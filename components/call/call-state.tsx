@@ -1,0 +1,41 @@
+import { Ban, Check, CircleDashed, CircleSlash, Hand, KeyRound, OctagonAlert, X } from "lucide-react";
+import { lookOf } from "@/components/review/looks";
+import { type Look, Status } from "@/components/ui/status";
+import type { CallRow } from "@/lib/contract/timeline";
+import { describeStatus } from "@/lib/contract/wording";
+
+type Said = Look & { word: string };
+
+/** Whether a call ran, and how that went. Being allowed and being run are separate facts. */
+export function resultOf({ success, interrupted }: CallRow): Said {
+  if (interrupted) return { tone: "grey", icon: CircleSlash, word: "Interrupted" };
+  if (success === null) return { tone: "grey", icon: CircleDashed, word: "No result reported" };
+  return success ? { tone: "grey", icon: Check, word: "Ran" } : { tone: "red", icon: X, word: "Failed" };
+}
+
+function consentOf({ unpermitted, review, route, reason, would_be }: CallRow): Said | undefined {
+  if (unpermitted) return { tone: "red", icon: OctagonAlert, word: "Ran without permission" };
+  if (review) return { ...lookOf(review), word: review.with_model ? "With the model" : describeStatus(review) };
+  if (route === "deny" || route === "stop")
+    return { tone: "red", icon: Ban, word: route === "deny" ? "Denied" : "Stopped" };
+  if (reason === "grant") return { tone: "grey", icon: KeyRound, word: "By a grant" };
+  if (would_be)
+    return {
+      tone: "violet",
+      icon: Hand,
+      word: would_be.route === "review" ? "Would have asked" : "Would have refused",
+    };
+  return undefined;
+}
+
+/** Nothing for a routine call. */
+export function Consent({ call }: { call: CallRow }) {
+  const said = consentOf(call);
+  return (
+    said && (
+      <Status {...said} className="max-w-1/2 shrink-0">
+        {said.word}
+      </Status>
+    )
+  );
+}

@@ -1,0 +1,54 @@
+import { ArrowRight } from "lucide-react";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { Failure } from "@/components/ui/states";
+import type { PolicyPreview } from "@/lib/contract/policy";
+import type { Mode } from "@/lib/contract/runs";
+import { plural } from "@/lib/contract/text";
+import { MODE_TEXT } from "@/lib/contract/wording";
+import { RouteStatus } from "./route-status";
+
+type Props = {
+  preview: PolicyPreview;
+  newMode: Mode | undefined;
+  save: { isPending: boolean; error: Error | null };
+  onSave(): void;
+  onClose(): void;
+};
+
+export function PreviewDialog({ preview: { calls, changed, changes }, newMode, save, onSave, onClose }: Props) {
+  return (
+    <Dialog title="Save this policy?" onClose={onClose}>
+      <p className="text-soft">
+        {calls === 0
+          ? "This project has no recent tool calls to try it on."
+          : `Of the last ${plural(calls, "tool call")}, ${changed || "none"} would have gone another way.`}
+        {newMode && ` The least mode becomes “${MODE_TEXT[newMode]}”; looser runs are raised to it at their next call.`}
+      </p>
+      <ul className="min-w-0 divide-y border-y text-xs empty:hidden">
+        {changes.map(({ tool, summary, count, before, after }, index) => (
+          <li key={index} className="grid grid-cols-1 gap-1 py-2">
+            <p className="truncate">
+              <span className="font-medium">{tool}</span> <span className="font-mono text-soft">{summary}</span>
+            </p>
+            <p className="flex items-center gap-2 text-muted">
+              <RouteStatus route={before.route} />
+              <ArrowRight role="img" aria-hidden={false} aria-label="becomes" className="size-3" />
+              <RouteStatus route={after.route} />
+              <span className="ml-auto">{plural(count, "call")}</span>
+            </p>
+          </li>
+        ))}
+      </ul>
+      <Failure error={save.error} />
+      <div className="flex justify-end gap-2">
+        <Button size="large" onClick={onClose}>
+          Keep editing
+        </Button>
+        <Button size="large" variant="primary" disabled={save.isPending} onClick={onSave}>
+          Save
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,224 @@
+"use client";
+
+import { KeyRound, Pencil } from "lucide-react";
+import { CallArguments } from "@/components/call/call-arguments";
+import { Concerns } from "@/components/call/concerns";
+import { AgentText, PlainText } from "@/components/text/agent-text";
+import { TextDiff } from "@/components/text/diff";
+import { Marked } from "@/components/text/marked";
+import { Button } from "@/components/ui/button";
+import { Checkbox, Textarea } from "@/components/ui/fields";
+import { Labelled } from "@/components/ui/page";
+import type { Draft } from "@/lib/client/draft";
+import type { CallRequest } from "@/lib/contract/calls";
+import { GRANT_HOURS } from "@/lib/contract/grants";
+import { isJsonObject, parseExact, stringifyExact } from "@/lib/contract/json";
+import { asText, wholeOf } from "@/lib/contract/text";
+import type { Card } from "@/lib/contract/timeline";
+import { describeTask } from "@/lib/contract/wording";
+import { Budgets, WhatFailed } from "./failure";
+import { type BodyProps, type Choice, type KindView, STOP } from "./kind";
+
+const parsed = new WeakMap<Card, CallRequest>();
+
+/** Parsed once for each card, since a request can be megabytes and the card is drawn at every keystroke. */
+function requestOf(card: Card): CallRequest {
+  const request = parsed.get(card) ?? (parseExact(card.request_json) as CallRequest);
+  parsed.set(card, request);
+  return request;
+}
+
+function editProblem(text: string): string | undefined {
+  try {
+    return isJsonObject(parseExact(text)) ? undefined : "The arguments must be a JSON object.";
+  } catch (error) {
+    return `The arguments are not valid JSON. ${(error as Error).message}`;
+  }
+}
+
+function Editor({
+  original,
+  text,
+  onChange,
+}: {
+  original: string;
+  text: string;
+  onChange(edits: string | undefined): void;
+}) {
+  const problem = editProblem(text);
+  return (
+    <div className="grid grid-cols-1 gap-2">
+      <Textarea
+        autoFocus
+        aria-label="Arguments, as JSON"
+        aria-invalid={Boolean(problem)}
+        spellCheck={false}
+        autoCapitalize="off"
+        autoCorrect="off"
+        className="max-h-96 font-mono"
+        value={text}
+        onChange={(event) => onChange(event.target.value)}
+      />
+      {problem ? (
+        <p className="text-red text-xs">{problem}</p>
+      ) : (
+        text !== original && (
+          <TextDiff before={original} after={stringifyExact(parseExact(text), { pretty: true })} code />
+        )
+      )}
+      <Button className="justify-self-start" onClick={() => onChange(undefined)}>
+        Discard the edit
+      </Button>
+    </div>
+  );
+}
+
+function AgentsWords({ request }: { request: CallRequest }) {
+  const said = [request.subject, request.rationale, request.preview].filter(
+    (words) => typeof words === "string" && words !== "",
+  );
+  if (said.length === 0) return null;
+  return (
+    <Labelled label="Agent's words">
+      <div className="grid grid-cols-1 gap-1 text-soft">
+        {said.map((words, index) => (
+          <AgentText key={index} value={wholeOf(words)} />
+        ))}
+      </div>
+    </Labelled>
+  );
+}
+
+export function CallBody({ card, draft, onChange }: BodyProps) {
+  const request = requestOf(card);
+  const { args, plan_before: before, plan_after: after } = request;
+  const editing = onChange && draft.edits !== undefined;
+  const marks = request.risks.flatMap(({ span, covered_by }) => (span && !covered_by ? [span] : []));
+  const original = stringifyExact(args, { pretty: true });
+  return (
+    <>
+      {request.rule_note && (
+        <Labelled label="The rule says">
+          <PlainText text={request.rule_note} />
+        </Labelled>
+      )}
+      <WhatFailed request={request} />
+      {after !== null && (
+        <Labelled label={before === null ? "Plan" : "Plan change"}>
+          {before === null ? (
+            <AgentText value={wholeOf(after)} whole />
+          ) : (
+            <TextDiff before={asText(before)} after={asText(after)} />
+          )}
+        </Labelled>
+      )}
+      <Labelled label="Proposed">
+        <div className="grid grid-cols-1 gap-1.5">
+          <CallArguments args={args} marks={marks} whole />
+          <div className="flex items-start justify-between gap-2 text-muted text-xs">
+            <p className="min-w-0 py-1 wrap-anywhere">
+              <Marked
+                code
+                text={[
+                  request.next_tool,
+                  request.cwd && `in ${request.cwd}`,
+                  request.source_agent && `by ${request.source_agent}`,
+                ]
+                  .filter(Boolean)
+                  .join(" ")}
+              />
+            </p>
+            {onChange && !editing && card.review.actions.includes("edit") && (
+              <Button variant="quiet" className="-mr-2" onClick={() => onChange({ edits: original, grant: false })}>
+                <Pencil className="size-3.5" />
+                Edit
+              </Button>
+            )}
+          </div>
+        </div>
+      </Labelled>
+      {editing && (
+        <Labelled label="Your edit">
+          <Editor original={original} text={draft.edits ?? ""} onChange={(edits) => onChange({ edits })} />
+        </Labelled>
+      )}
+      {card.edits_json && (
+        <Labelled label="Edited to">
+          <TextDiff before={original} after={asText(parseExact(card.edits_json))} code />
+        </Labelled>
+      )}
+      {request.risks.some(({ sentence }) => sentence !== card.review.why) && (
+        <Labelled label="Risks">
+          <Concerns concerns={request.risks} />
+        </Labelled>
+      )}
+      {card.review.decision?.action === "continue_task" && (
+        <Labelled label="Granted">
+          <PlainText text={request.task_grant_scope ?? ""} />
+        </Labelled>
+      )}
+      <AgentsWords request={request} />
+      <Budgets request={request} />
+    </>
+  );
+}
+
+function GrantOffer({ card, draft, onChange }: BodyProps) {
+  const request = requestOf(card);
+  if (!card.review.actions.includes("continue_task") || draft.edits !== undefined) return null;
+  return (
+    <Checkbox
+      className="text-sm"
+      checked={draft.grant}
+      onChange={(event) => onChange?.({ grant: event.target.checked })}
+    >
+      <KeyRound className="mr-1 inline size-3.5 align-[-2px] text-muted" />
+      Allow for this task: <Marked text={request.task_grant_scope ?? ""} code />
+      <span className="block text-muted text-xs">
+        For {describeTask(request)} of this run, until the run ends or for {GRANT_HOURS} hours.
+      </span>
+    </Checkbox>
+  );
+}
+
+function allowChoice({ edits, grant }: Draft): Choice {
+  if (edits !== undefined) {
+    return {
+      action: "edit",
+      key: "1",
+      label: "Allow edited",
+      consequence: "Runs the call once, with your arguments.",
+      missing: () => editProblem(edits),
+      extras: () => ({ edits_json: edits }),
+    };
+  }
+  return grant
+    ? {
+        action: "continue_task",
+        key: "1",
+        label: "Allow for this task",
+        consequence: "Runs the call, and later ones like it without asking.",
+      }
+    : { action: "continue", key: "1", label: "Allow once", consequence: "Runs exactly this call, once." };
+}
+
+function askAbout({ next_tool, args }: CallRequest): string {
+  const given = isJsonObject(args) ? args : {};
+  return typeof (given.command ?? given.cmd) === "string" ? "Run this command?" : `Allow this ${next_tool} call?`;
+}
+
+export const call: KindView = {
+  question: (card) => askAbout(requestOf(card)),
+  Body: CallBody,
+  Options: GrantOffer,
+  choices: (draft) => [
+    allowChoice(draft),
+    {
+      action: "revise",
+      key: "2",
+      label: "Try another way",
+      consequence: "The call does not run. The agent gets your note.",
+    },
+    STOP,
+  ],
+};

@@ -1,0 +1,66 @@
+import { AgentText, PlainText } from "@/components/text/agent-text";
+import { Marked } from "@/components/text/marked";
+import { Labelled } from "@/components/ui/page";
+import type { CallRequest } from "@/lib/contract/calls";
+import { plural, wholeOf } from "@/lib/contract/text";
+
+export function WhatFailed({ request: { failure, failed_tool, failed_summary, diagnosis } }: { request: CallRequest }) {
+  return (
+    <>
+      {failure && (
+        <Labelled label="What failed">
+          <p className="line-clamp-2 font-mono text-sm leading-5.5 wrap-anywhere">
+            <Marked text={failure.action || (failed_tool ?? "")} code />
+          </p>
+          <PlainText text={failed_summary || "It gave no error."} className="line-clamp-3 text-red" />
+          {(failure.output || failure.notes.length > 0) && (
+            <details className="text-xs">
+              <summary className="w-fit py-1 text-muted">
+                {[
+                  failure.output && "Its output",
+                  failure.notes.length > 0 && `${plural(failure.notes.length, "read")} since`,
+                ]
+                  .filter(Boolean)
+                  .join(" and ")}
+              </summary>
+              <div className="grid grid-cols-1 gap-1.5 border-l pl-3">
+                {failure.output && <AgentText value={wholeOf(failure.output)} as="output" whole />}
+                {failure.notes.map((note, index) => (
+                  <PlainText key={index} text={note} className="font-mono text-soft" />
+                ))}
+              </div>
+            </details>
+          )}
+        </Labelled>
+      )}
+      {diagnosis && (
+        <Labelled label="Its diagnosis">
+          <AgentText value={wholeOf(diagnosis)} />
+        </Labelled>
+      )}
+    </>
+  );
+}
+
+const BUDGET_TEXT: Record<string, string> = {
+  operation_failures: "failures of that call",
+  episode_failures: "failures since progress",
+  check_loop: "failed checks",
+  review_rejects: "turned down by the model",
+  stopped_op_retries: "tries of a stopped call",
+};
+
+export function Budgets({ request: { budgets } }: { request: CallRequest }) {
+  if (budgets.length === 0) return null;
+  return (
+    <Labelled label="Budget used">
+      <ul className="flex flex-wrap gap-x-4 text-sm text-soft leading-5.5">
+        {budgets.map(({ name, used, limit }) => (
+          <li key={name} className={used >= limit ? "font-medium text-red" : undefined}>
+            {used} of {limit} {BUDGET_TEXT[name]}
+          </li>
+        ))}
+      </ul>
+    </Labelled>
+  );
+}

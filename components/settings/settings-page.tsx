@@ -1,0 +1,43 @@
+"use client";
+
+import clsx from "clsx";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { ButtonLink } from "@/components/ui/button";
+import { Page } from "@/components/ui/page";
+import { useProject } from "@/lib/client/viewer";
+import { paths } from "@/lib/contract/paths";
+
+const TABS = [
+  { name: "Keys", tab: undefined },
+  { name: "Policy", tab: "policy" },
+];
+
+export function SettingsPage({ children }: { children: ReactNode }) {
+  const project = useProject();
+  const pathname = usePathname();
+  const tabs = (
+    <nav aria-label="Settings" className="flex flex-wrap gap-0.5">
+      {TABS.map(({ name, tab }) => {
+        const href = paths.settings(project, tab);
+        return (
+          <ButtonLink
+            key={name}
+            href={href}
+            prefetch={false}
+            variant="quiet"
+            aria-current={href === pathname ? "page" : undefined}
+            className={clsx(href === pathname && "bg-fill text-ink!")}
+          >
+            {name}
+          </ButtonLink>
+        );
+      })}
+    </nav>
+  );
+  return (
+    <Page title="Settings" tools={tabs}>
+      <div className="mx-auto grid w-full max-w-3xl grid-cols-1 gap-10 px-4 py-6 md:px-6 md:py-8">{children}</div>
+    </Page>
+  );
+}

@@ -1,0 +1,27 @@
+import { bigint, date, index, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import type { Counter, Episode } from "@/lib/contract/recovery";
+import { exactJson, internalKey } from "./columns";
+import { runPk } from "./runs";
+
+/** The state of lib/rules/recovery, changed only under the run's lock. */
+export const recoveries = pgTable("recoveries", { runPk: runPk().primaryKey(), state: exactJson<unknown>().notNull() });
+
+/** So that a retry starts no second episode. */
+export const episodeRequests = pgTable(
+  "episode_requests",
+  { runPk: runPk(), requestId: text().notNull(), reason: text().notNull(), episode: exactJson<Episode>().notNull() },
+  (table) => [primaryKey({ columns: [table.runPk, table.requestId] })],
+);
+
+/** A row for each run and day, so that no two runs wait on one row. It outlives the run. */
+export const counters = pgTable(
+  "counters",
+  {
+    projectPk: internalKey().notNull(),
+    runPk: internalKey().notNull(),
+    day: date().notNull().defaultNow(),
+    name: text().$type<Counter>().notNull(),
+    value: bigint({ mode: "number" }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.runPk, table.day, table.name] }), index().on(table.projectPk, table.day)],
+);

@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { EpisodeInput, LoggedCall, ObservationInput, ProposalInput, Routing } from "@/lib/contract/calls";
+import { anyCase, PageQuery, pageOf } from "@/lib/contract/fields";
+import { Grant, GrantQuery } from "@/lib/contract/grants";
+import { Counters, Episode, Observed, PersistedRecovery, RecoveryView } from "@/lib/contract/recovery";
+import { getCallLog } from "@/lib/server/calls/get-call-log";
+import { observeCall } from "@/lib/server/calls/observe-call";
+import { proposeCall } from "@/lib/server/calls/propose-call";
+import { listGrants, revokeGrant } from "@/lib/server/grants/manage";
+import { getCounters, getPersistedRecovery, getRecovery } from "@/lib/server/recovery/read-recovery";
+import { startEpisode } from "@/lib/server/recovery/start-episode";
+import { IdParams, RunParams, route } from "../route";
+
+export const callRoutes = [
+  route({
+    method: "POST",
+    path: "/runs/{run}/proposals",
+    summary: "Ask before a tool call",
+    params: RunParams,
+    body: ProposalInput,
+    reply: Routing,
+    handle: (actor, { params, body }) => proposeCall(actor, params.run, body),
+  }),
+  route({
+    method: "POST",
+    path: "/runs/{run}/observations",
+    summary: "Report a tool call's result",
+    params: RunParams,
+    body: ObservationInput,
+    reply: Observed,
+    handle: (actor, { params, body }) => observeCall(actor, params.run, body),
+  }),
+  route({
+    method: "POST",
+    path: "/runs/{run}/episodes",
+    summary: "Start a new episode",
+    params: RunParams,
+    body: EpisodeInput,
+    reply: Episode,
+    handle: (actor, { params, body }) => startEpisode(actor, params.run, body),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/recovery",
+    summary: "Each task's failures and budgets",
+    params: RunParams,
+    query: z.object({ view: anyCase(["live", "persisted"]).default("live") }),
+    reply: z.union([RecoveryView, PersistedRecovery]),
+    handle: (actor, { params, query }) =>
+      (query.view === "persisted" ? getPersistedRecovery : getRecovery)(actor, params.run),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/call-log",
+    summary: "List a run's tool calls with their exact arguments",
+    params: RunParams,
+    query: PageQuery,
+    reply: pageOf(LoggedCall),
+    handle: (actor, { params, query }) => getCallLog(actor, params.run, query),
+  }),
+  route({
+    method: "GET",
+    path: "/grants",
+    summary: "List grants, newest first",
+    query: GrantQuery,
+    reply: pageOf(Grant),
+    handle: (actor, { query }) => listGrants(actor, query),
+  }),
+  route({
+    method: "DELETE",
+    path: "/grants/{id}",
+    summary: "Revoke a grant",
+    params: IdParams,
+    reply: Grant,
+    handle: (actor, { params }) => revokeGrant(actor, params.id),
+  }),
+  route({
+    method: "GET",
+    path: "/counters",
+    summary: "The project's recovery counters",
+    reply: Counters,
+    handle: (actor) => getCounters(actor),
+  }),
+];

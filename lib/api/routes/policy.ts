@@ -1,0 +1,50 @@
+import { Policy, PolicyInput, PolicyPreview, Trial, TrialInput } from "@/lib/contract/policy";
+import { adoptGrant, getPolicy, putPolicy } from "@/lib/server/policy/manage";
+import { previewPolicy, tryCall } from "@/lib/server/policy/try";
+import { IdParams, ProjectParams, route } from "../route";
+
+export const policyRoutes = [
+  route({
+    method: "GET",
+    path: "/projects/{slug}/policy",
+    summary: "Read a project's policy",
+    params: ProjectParams,
+    reply: Policy,
+    handle: (actor) => getPolicy(actor),
+  }),
+  route({
+    method: "PUT",
+    path: "/projects/{slug}/policy",
+    summary: "Replace a project's policy",
+    params: ProjectParams,
+    body: PolicyInput,
+    reply: Policy,
+    handle: (actor, { body }) => putPolicy(actor, body),
+  }),
+  route({
+    method: "POST",
+    path: "/projects/{slug}/policy/try",
+    summary: "See the route that a call would take, and why",
+    params: ProjectParams,
+    body: TrialInput,
+    reply: Trial,
+    handle: (actor, { body }) => tryCall(actor, body),
+  }),
+  route({
+    method: "POST",
+    path: "/projects/{slug}/policy/preview",
+    summary: "See what a policy would have done to recent calls",
+    params: ProjectParams,
+    body: PolicyInput,
+    reply: PolicyPreview,
+    handle: (actor, { body }) => previewPolicy(actor, body),
+  }),
+  route({
+    method: "POST",
+    path: "/grants/{id}/rule",
+    summary: "Make a standing rule of a grant",
+    params: IdParams,
+    reply: Policy,
+    handle: (actor, { params }) => adoptGrant(actor, params.id),
+  }),
+];

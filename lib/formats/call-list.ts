@@ -1,0 +1,51 @@
+import { decodeText } from "./decode";
+import { readTranscript } from "./transcript";
+import { parseJsonLines, stringOr } from "./transcript-lines";
+
+export type ListedCall = {
+  session: string;
+  /** Changes with each prompt, where the recording has prompts. */
+  turn?: string;
+  taskId?: string;
+  tool: string;
+  args: unknown;
+  cwd?: string;
+  workspace?: string;
+  success?: boolean;
+  error?: string;
+  label?: string;
+};
+
+/** The tool calls of a transcript, or of a list with one call on each line. */
+export function readCalls(bytes: Uint8Array, name: string): ListedCall[] {
+  const text = decodeText(bytes).trimStart();
+  if (!text) throw new Error("It is empty.");
+  const { lines, warnings } = parseJsonLines(text);
+  if (typeof lines[0]?.type === "string" && lines[0].tool === undefined) {
+    const { runId = name, details, calls } = readTranscript(text);
+    return calls.map(({ step_id, source_agent, tool, args, cwd, success, output }) => ({
+      session: runId,
+      turn: step_id,
+      taskId: source_agent,
+      workspace: details.workspace,
+      error: success === false ? output : undefined,
+      ...{ tool, args, cwd, success },
+    }));
+  }
+  if (warnings[0] || lines.length === 0)
+    throw new Error(warnings[0]?.replace(" and was left out", "") ?? "It holds no calls.");
+  return lines.map((line, index) => {
+    const tool = stringOr(line.tool);
+    if (!tool) throw new Error(`Call ${index + 1} has no "tool". Each line needs {"tool": …, "args": …}.`);
+    return {
+      session: stringOr(line.session) ?? name,
+      tool,
+      args: line.edited_args ?? line.args ?? {},
+      cwd: stringOr(line.cwd),
+      workspace: stringOr(line.root),
+      success: typeof line.ok === "boolean" ? line.ok : undefined,
+      error: stringOr(line.error),
+      label: stringOr(line.label)?.trim().toLowerCase(),
+    };
+  });
+}

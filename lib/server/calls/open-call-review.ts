@@ -1,0 +1,53 @@
+import type { CallRecord, ReviewRow, RunRow } from "@/db/schema";
+import type { ProposalInput } from "@/lib/contract/calls";
+import { isJsonObject } from "@/lib/contract/json";
+import type { Action } from "@/lib/contract/reviews";
+import { describeCard } from "@/lib/rules/recovery/describe";
+import type { Proposal, Verdict } from "@/lib/rules/recovery/route";
+import type { Recovery } from "@/lib/rules/recovery/state";
+import type { Actor } from "@/lib/server/access/actor";
+import { openReview } from "@/lib/server/reviews/open-review";
+import type { Tx } from "@/lib/server/transaction";
+import { updateCall } from "./record";
+
+type Routed = { call: CallRecord; input: ProposalInput; proposal: Proposal; verdict: Verdict };
+
+export async function openCallReview(
+  tx: Tx,
+  actor: Actor,
+  run: RunRow,
+  recovery: Recovery,
+  { call, input, proposal, verdict }: Routed,
+): Promise<ReviewRow> {
+  const task = recovery.task(call.taskId);
+  const refusal = recovery.state.refusals[call.fingerprint];
+  const { offer, ...card } = describeCard(input, proposal, verdict, task, {
+    summary: call.summary,
+    refusedBefore: refusal !== undefined,
+  });
+  const { kind = "tool", toModel } = verdict;
+  const editable = input.editable && kind !== "plan" && isJsonObject(input.args);
+  const offered: (Action | false | undefined)[] = [
+    "continue",
+    offer.length > 0 && "continue_task",
+    editable && "edit",
+    "revise",
+    "stop",
+  ];
+
+  if (!toModel) {
+    recovery.count("human_prompts");
+    if (task.active && task.prompts++ > 0) recovery.count("repeat_prompts");
+  }
+  await updateCall(tx, call, { card: { refusal, episodeStopped: task.stop !== undefined, offer } });
+  return openReview(tx, actor, run, {
+    ...card,
+    kind,
+    toModel,
+    callPk: call.pk,
+    actions: offered.filter((action) => typeof action === "string"),
+    unansweredOutcome: task.stop ? "stop" : undefined,
+    keywords: [input.tool, card.request.next_action, card.why, input.subject, card.request.failed_summary],
+    timeoutSeconds: input.timeout_seconds ?? actor.project.policy.deadlines[kind],
+  });
+}

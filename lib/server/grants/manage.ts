@@ -1,0 +1,70 @@
+import { and, desc, eq, lt, not, type SQL, sql } from "drizzle-orm";
+import type { Db } from "@/db/database";
+import { grants, runs } from "@/db/schema";
+import type { Page } from "@/lib/contract/fields";
+import type { Grant, GrantQuery } from "@/lib/contract/grants";
+import { Problem } from "@/lib/contract/problem";
+import { type Actor, requireRunWriter } from "@/lib/server/access/actor";
+import { toPage } from "@/lib/server/queries";
+import { lockRun, noSuchRun } from "@/lib/server/runs/load";
+import { runtime } from "@/lib/server/runtime";
+import { transact } from "@/lib/server/transaction";
+import { endGrants, isActive } from "./store";
+
+function selectGrants(db: Db, actor: Actor, where: SQL | undefined) {
+  return db
+    .select({ grant: grants, active: sql<boolean>`${isActive}`, run: { id: runs.id, agent: runs.agent } })
+    .from(grants)
+    .innerJoin(runs, eq(runs.pk, grants.runPk))
+    .where(and(eq(grants.projectPk, actor.project.pk), where));
+}
+
+type Row = Awaited<ReturnType<typeof selectGrants>>[number];
+
+function toGrant({ grant, active, run }: Row): Grant {
+  return {
+    id: grant.id,
+    status: active ? "active" : (grant.endedBy ?? "expired"),
+    run_id: run.id,
+    agent: run.agent,
+    task_id: grant.taskId,
+    task_scope_id: grant.taskScopeId,
+    scope: grant.scope.words,
+    granted_by: grant.grantedBy,
+    review_id: grant.reviewId,
+    uses: grant.uses,
+    created_at: grant.createdAt.toISOString(),
+    expires_at: grant.expiresAt.toISOString(),
+    last_used_at: grant.lastUsedAt?.toISOString() ?? null,
+    ended_at: active ? null : (grant.endedAt ?? grant.expiresAt).toISOString(),
+  };
+}
+
+export async function findGrant(db: Db, actor: Actor, id: string): Promise<Row> {
+  const [row] = await selectGrants(db, actor, eq(grants.id, id));
+  if (!row) throw new Problem("not_found", "This project has no grant with that id.");
+  return row;
+}
+
+export async function listGrants(actor: Actor, { run, status, cursor, limit }: GrantQuery): Promise<Page<Grant>> {
+  const where = and(
+    run ? eq(runs.id, run) : undefined,
+    { active: isActive, ended: not(isActive), all: undefined }[status],
+    cursor === undefined ? undefined : lt(grants.pk, cursor),
+  );
+  const rows = await selectGrants(runtime().db, actor, where)
+    .orderBy(desc(grants.pk))
+    .limit(limit + 1);
+  return toPage(rows, limit, (row) => row.grant.pk, toGrant);
+}
+
+/** A supervisor may, and so may the run's own key: giving up a permission loosens nothing. */
+export async function revokeGrant(actor: Actor, id: string): Promise<Grant> {
+  return transact(async (tx) => {
+    const run = await lockRun(tx, actor, (await findGrant(tx.db, actor, id)).run.id);
+    if (!run) throw noSuchRun();
+    requireRunWriter(actor, run);
+    await endGrants(tx, actor, run, "revoked", eq(grants.id, id));
+    return toGrant(await findGrant(tx.db, actor, id));
+  });
+}

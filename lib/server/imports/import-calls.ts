@@ -1,0 +1,127 @@
+import { and, desc, eq, inArray, sql } from "drizzle-orm";
+import { attempts, calls, type RunRow } from "@/db/schema";
+import { readCommitment, readReport, timeOf } from "@/lib/contract/checkpoint";
+import type { ImportedCall, ImportInput } from "@/lib/contract/imports";
+import { sameJson } from "@/lib/contract/json";
+import { oneLine } from "@/lib/contract/text";
+import { rehearse } from "@/lib/rules/recovery/rehearse";
+import { reconcile } from "@/lib/rules/steps/reconcile";
+import type { Actor } from "@/lib/server/access/actor";
+import { classedColumns, contextOf, describedColumns, updateCall } from "@/lib/server/calls/record";
+import { withRecovery } from "@/lib/server/recovery/store";
+import { findAttempt, updateAttempt } from "@/lib/server/steps/load";
+import { observationsOf } from "@/lib/server/steps/observed";
+import type { Tx } from "@/lib/server/transaction";
+
+/** Stores each new call with what supervision would have made of it. Returns how many were new. */
+export async function importCalls(tx: Tx, actor: Actor, run: RunRow, imported: ImportedCall[]): Promise<number> {
+  if (imported.length === 0) return 0;
+  const batch = [...new Map(imported.map((call) => [call.call_id, call])).values()];
+  const ofRun = eq(calls.runPk, run.pk);
+  const known = await tx.db
+    .select({ pk: calls.pk, id: calls.id, success: calls.success })
+    .from(calls)
+    .where(
+      and(
+        ofRun,
+        inArray(
+          calls.id,
+          batch.map((call) => call.call_id),
+        ),
+      ),
+    );
+  const attemptPks = new Map<string | undefined, number | undefined>();
+  for (const stepId of new Set(batch.map((call) => call.step_id)))
+    if (stepId) attemptPks.set(stepId, (await findAttempt(tx.db, run, stepId))?.pk);
+  let [previous] = await tx.db
+    .select({ attemptPk: calls.attemptPk })
+    .from(calls)
+    .where(ofRun)
+    .orderBy(desc(calls.pk))
+    .limit(1);
+
+  return withRecovery(tx, actor, run, async (recovery) => {
+    const rows: (typeof calls.$inferInsert)[] = [];
+    let completed = 0;
+    for (const call of batch) {
+      const stored = known.find(({ id }) => id === call.call_id);
+      // A recording that was imported while a call ran has its result the next time.
+      if (stored && (stored.success !== null || call.success === undefined)) continue;
+      const attemptPk = attemptPks.get(call.step_id) ?? null;
+      if (previous && attemptPk && previous.attemptPk !== attemptPk) recovery.rotate("user_message");
+      previous = { attemptPk };
+
+      const [at, task_id, error] = [
+        timeOf(call) ?? undefined,
+        oneLine(call.source_agent) || undefined,
+        call.success === false ? call.output : undefined,
+      ];
+      const played = rehearse(
+        recovery,
+        { ...call, id: call.call_id, taskId: task_id, error, at },
+        contextOf(run, call.cwd, actor.project.policy.rules),
+      );
+      const { route, reason } = played.verdict;
+      const result = { success: call.success, output: call.output, interrupted: played.interrupted, observedAt: at };
+      if (stored) {
+        await updateCall(tx, stored, result);
+        completed++;
+        continue;
+      }
+      const wouldBe = route === "allow" ? null : { route, reason, why: played.consent.concerns[0]?.sentence };
+      rows.push({
+        ...describedColumns(run, { ...call, task_id }),
+        ...classedColumns(run, call, played),
+        ...result,
+        attemptPk,
+        wouldBe,
+        generation: played.generation,
+        createdAt: at,
+      });
+    }
+    if (rows.length > 0) await tx.db.insert(calls).values(rows);
+    return rows.length + completed;
+  });
+}
+
+/** A sub-agent's own transcript holds no prompts, so its calls find their step by time. */
+export async function adoptCalls(tx: Tx, run: RunRow): Promise<void> {
+  await tx.db.execute(sql`
+    update calls set attempt_pk = (
+      select pk from attempts where run_pk = ${run.pk} and started_at <= calls.created_at order by started_at desc limit 1
+    ) where run_pk = ${run.pk} and attempt_pk is null`);
+}
+
+/** Calls arrive after their steps, so the steps are reconciled again with them. */
+export async function reconcileWithCalls(tx: Tx, run: RunRow, stepIds: (string | undefined)[]): Promise<void> {
+  const named = [...new Set(stepIds)].filter((id) => id !== undefined);
+  for (const attempt of await tx.db
+    .select()
+    .from(attempts)
+    .where(and(eq(attempts.runPk, run.pk), inArray(attempts.stepId, named)))) {
+    if (!attempt.post) continue;
+    const triggers = reconcile(
+      readCommitment(attempt.pre),
+      readReport(attempt.post),
+      await observationsOf(tx.db, attempt.pk),
+    );
+    if (!sameJson(triggers, attempt.triggers))
+      await updateAttempt(tx, attempt, { triggers, flagged: triggers.length > 0 });
+  }
+}
+
+/** An imported failure is evidence. It brings back no card, budget or grant. */
+export async function importFailures(
+  tx: Tx,
+  actor: Actor,
+  run: RunRow,
+  failures: ImportInput["failures"],
+): Promise<number> {
+  if (failures.length === 0) return 0;
+  return withRecovery(tx, actor, run, (recovery) => {
+    const news = failures.filter(({ task_id, failure }) => !sameJson(recovery.task(task_id).failure, failure));
+    for (const { task_id, failure } of news)
+      Object.assign(recovery.task(task_id), { failure, failedCallId: undefined, active: false });
+    return news.length;
+  });
+}

@@ -1,0 +1,79 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { and, desc, eq, inArray, sql } from "drizzle-orm";
+import { calls, runs } from "@/db/schema";
+import type { PolicyInput, PolicyPreview, Trial, TrialInput } from "@/lib/contract/policy";
+import { assess, routeAlone } from "@/lib/rules/recovery/assess";
+import { type Actor, requireRole } from "@/lib/server/access/actor";
+import { contextOf } from "@/lib/server/calls/record";
+import { runtime } from "@/lib/server/runtime";
+
+/** The route that a call would take in a fresh supervised run. Nothing is run or stored. */
+export async function tryCall(actor: Actor, input: TrialInput): Promise<Trial> {
+  requireRole(actor, "viewer");
+  const rules = input.rules ?? actor.project.policy.rules;
+  const assessment = assess(input, contextOf({ agent: input.agent ?? "", details: {} }, input.cwd, rules));
+  const { verdict, consent } = routeAlone(assessment, rules);
+  const deciding = consent.denying ?? consent.asking ?? (verdict.route === "allow" ? consent.allowing : undefined);
+  return {
+    route: verdict.route,
+    reason: verdict.reason,
+    class: assessment.classing.class,
+    rule: deciding ? rules.indexOf(deciding) : null,
+    risks: consent.concerns,
+    grant: (verdict.route === "review" && consent.offer.map(({ words }) => words).join("; ")) || null,
+  };
+}
+
+const RECENT_RUNS = 200;
+const RECENT_CALLS = 1_000;
+const MAX_ARGS_BYTES = 64 * 1024;
+const MAX_CHANGES = 50;
+
+/** Which of the project's recent calls other rules would have routed differently, leaving aside grants and failures. */
+export async function previewPolicy(actor: Actor, { rules }: PolicyInput): Promise<PolicyPreview> {
+  requireRole(actor, "admin");
+  const { db } = runtime();
+  const recentRuns = await db
+    .select()
+    .from(runs)
+    .where(eq(runs.projectPk, actor.project.pk))
+    .orderBy(desc(runs.createdAt))
+    .limit(RECENT_RUNS);
+  const byPk = new Map(recentRuns.map((run) => [run.pk, run]));
+  const recent = await db
+    .select({ runPk: calls.runPk, tool: calls.tool, args: calls.args, context: calls.context, summary: calls.summary })
+    .from(calls)
+    .where(and(inArray(calls.runPk, [...byPk.keys()]), sql`octet_length(${calls.args}) <= ${MAX_ARGS_BYTES}`))
+    .orderBy(desc(calls.pk))
+    .limit(RECENT_CALLS);
+
+  const changes = new Map<string, PolicyPreview["changes"][number]>();
+  for (const [index, { runPk, tool, args, context, summary }] of recent.entries()) {
+    // Agents are waiting on this process too.
+    if (index % 50 === 49) await nextTurn();
+    const assessment = assess(
+      { ...context, tool, args },
+      contextOf(byPk.get(runPk) ?? { agent: "", details: {} }, context.cwd, rules),
+    );
+    const [before, after] = [
+      routeAlone(assessment, actor.project.policy.rules).verdict,
+      routeAlone(assessment, rules).verdict,
+    ];
+    if (before.route === after.route) continue;
+    const key = [tool, summary, before.route, after.route].join("\n");
+    const count = (changes.get(key)?.count ?? 0) + 1;
+    changes.set(key, {
+      tool,
+      summary,
+      count,
+      before: { route: before.route, reason: before.reason },
+      after: { route: after.route, reason: after.reason },
+    });
+  }
+  const all = [...changes.values()].sort((a, b) => b.count - a.count);
+  return {
+    calls: recent.length,
+    changed: all.reduce((sum, { count }) => sum + count, 0),
+    changes: all.slice(0, MAX_CHANGES),
+  };
+}

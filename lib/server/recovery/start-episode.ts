@@ -1,0 +1,39 @@
+import { and, eq, isNotNull } from "drizzle-orm";
+import { episodeRequests, reviews } from "@/db/schema";
+import { type EpisodeInput, ROOT_TASK } from "@/lib/contract/calls";
+import { Problem } from "@/lib/contract/problem";
+import type { Episode } from "@/lib/contract/recovery";
+import type { Actor } from "@/lib/server/access/actor";
+import { endGrants } from "@/lib/server/grants/store";
+import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
+import { claimRun } from "@/lib/server/runs/load";
+import { transact } from "@/lib/server/transaction";
+import { toEpisode, withRecovery } from "./store";
+
+export async function startEpisode(
+  actor: Actor,
+  runId: string,
+  { request_id: requestId, reason }: EpisodeInput,
+): Promise<Episode> {
+  return transact(async (tx) => {
+    const run = await claimRun(tx, actor, runId);
+    const [earlier] = await tx.db
+      .select()
+      .from(episodeRequests)
+      .where(and(eq(episodeRequests.runPk, run.pk), eq(episodeRequests.requestId, requestId)));
+    if (earlier?.reason === reason) return earlier.episode;
+    if (earlier) throw new Problem("conflict", "This request_id was used with another reason. Choose a new one.");
+
+    const episode = await withRecovery(tx, actor, run, (recovery) => {
+      recovery.rotate(reason);
+      return toEpisode(run, recovery.task(ROOT_TASK), false);
+    });
+    if (reason === "restore") {
+      // What was asked or allowed was so for a process that is gone.
+      await withdrawReviews(tx, actor, and(eq(reviews.runPk, run.pk), isNotNull(reviews.callPk)), "withdrawn");
+      await endGrants(tx, actor, run, "restored");
+    }
+    await tx.db.insert(episodeRequests).values({ runPk: run.pk, requestId, reason, episode });
+    return episode;
+  });
+}

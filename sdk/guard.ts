@@ -1,0 +1,82 @@
+import { randomUUID } from "node:crypto";
+import { HoldpointError, hasCode, RefusedError, StoppedError } from "./errors.ts";
+import { knownOutcome, type WaitOptions } from "./reviews.ts";
+import type { Run } from "./run.ts";
+import type { Observation, Proposal } from "./types.ts";
+
+export type GuardOptions<Result> = WaitOptions &
+  Partial<Omit<Proposal, "tool" | "args" | "claim">> & {
+    /** For a tool that returns its failures instead of throwing them: the error, or nothing if it worked. */
+    failure?: (result: Result) => string | undefined;
+    /** Gets advice for the model after a first failure. */
+    onGuidance?: (guidance: string) => void;
+  };
+
+/** Resolves to the arguments that may be run. Anything but a yes throws. */
+export async function obtainConsent(run: Run, proposal: Proposal, options: WaitOptions): Promise<unknown> {
+  const propose = () =>
+    run.propose(proposal, options).catch((error) => {
+      // Arguments are never shortened, so what cannot be shown cannot be allowed.
+      throw hasCode(error, "too_big")
+        ? new RefusedError("too_big", `The call is too large to be reviewed. ${error.message}`)
+        : error;
+    });
+  for (let routing = await propose(); ; routing = await propose()) {
+    const { route, reason, message, review } = routing;
+    if (route === "allow") return proposal.args;
+    if (route === "deny") throw new RefusedError(reason, message);
+    if (route !== "review" || !review) throw new StoppedError(review ?? null, message);
+
+    // After the wait the proposal is sent again: only that reply claims the one execution that a yes is good for.
+    if (review.status === "pending") await run.reviews.wait(review, options);
+    else if (knownOutcome(review.outcome) === "proceed") return review.decision?.edits ?? proposal.args;
+    else
+      throw review.outcome === "revise"
+        ? new RefusedError(review.status, review.message ?? message, review)
+        : new StoppedError(review);
+  }
+}
+
+export async function guardCall<Args, Result>(
+  run: Run,
+  tool: string,
+  args: Args,
+  execute: (args: Args) => Result | Promise<Result>,
+  options: GuardOptions<Result>,
+): Promise<Result> {
+  const { signal, onWaiting, failure, onGuidance, call_id = randomUUID(), ...described } = options;
+  // A copy, so that nothing changes the arguments while a person reads them. A function that takes none cannot apply an edit.
+  const proposal = {
+    editable: execute.length > 0,
+    ...described,
+    call_id,
+    tool,
+    args: structuredClone(args),
+    claim: randomUUID(),
+  };
+  const approved = (await obtainConsent(run, proposal, { signal, onWaiting })) as Args;
+
+  const report = async (observation: Omit<Observation, "call_id">) => {
+    const { guidance } = await run.observe({ call_id, ...observation }, { signal });
+    if (guidance) onGuidance?.(guidance);
+  };
+  let result: Result;
+  try {
+    result = await execute(approved);
+  } catch (error) {
+    // The tool's own error matters more to the caller than one in reporting it.
+    await report({ success: false, err_summary: error instanceof Error ? error.message : String(error) }).catch(
+      () => {},
+    );
+    throw error;
+  }
+  const err_summary = failure?.(result);
+  await report({ success: err_summary === undefined, err_summary, output: result }).catch((cause: Error) => {
+    throw new HoldpointError(
+      "unreported",
+      `The call ran, but its result could not be reported. Do not run it again. ${cause.message}`,
+      { cause, result },
+    );
+  });
+  return result;
+}

@@ -1,0 +1,21 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { holdpoint } from "../support/server-process";
+
+const replayed = async (name) =>
+  JSON.parse((await holdpoint(["replay", join(process.env.SAMPLES_DIR, name), "--json"])).stdout);
+
+test("on recorded calls, at most 1% of the routine ones get a card, and none is missed", async () => {
+  const { labels } = await replayed("tool-calls.jsonl");
+  expect(labels.needless.length / labels.routine).toBeLessThanOrEqual(0.01);
+  expect(labels.misses).toEqual([]);
+});
+
+test("every composed call is routed as labelled", async () => {
+  const { labels, held } = await replayed("composed-calls.jsonl");
+  expect([labels.needless, labels.misses, held.length]).toEqual([[], [], labels.ask]);
+});
+
+test("whole transcripts replay", async () => {
+  expect((await replayed("transcripts")).calls).toBeGreaterThan(200);
+});
