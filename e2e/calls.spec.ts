@@ -27,7 +27,9 @@ test("from a failure to a grant to a later call without a card, and a revocation
   );
   await expectAccessible(page);
   await page.getByRole("link", { name: "Grants" }).click();
-  await expect(page.getByRole("listitem")).toContainText(/Push to fix on origin.*granted by Admin.*1 use · 7h left/);
+  await expect(page.getByRole("listitem").filter({ hasText: "granted by" })).toContainText(
+    /Push to fix on origin.*granted by Admin.*1 use · 7h left/,
+  );
   await expectAccessible(page);
   await button(page, "Revoke").click();
   await expect(page.getByText("No grants in force")).toBeVisible();

@@ -63,6 +63,6 @@ test("a run of 2,000 steps with huge outputs opens without loading them all", as
   expect(readFileSync(await download.path(), "utf8") === special[700]).toBe(true);
   await page.goto(t.at("runs/long?at=1234"));
   await expect(timeline.getByRole("button", { name: /Instruction 1234/ })).toBeInViewport();
-  await page.getByLabel("Problems only").check();
+  await page.getByLabel("Problems only").click();
   await expect(timeline.getByRole("button", { name: /Instruction/ })).toHaveCount(2);
 });

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { HoldpointError, hasCode, RefusedError, StoppedError } from "./errors.ts";
+import { parse, stringify } from "./json.ts";
 import { knownOutcome, type WaitOptions } from "./reviews.ts";
 import type { Run } from "./run.ts";
 import type { Observation, Proposal } from "./types.ts";
@@ -45,19 +46,23 @@ export async function guardCall<Args, Result>(
   options: GuardOptions<Result>,
 ): Promise<Result> {
   const { signal, onWaiting, failure, onGuidance, call_id = randomUUID(), ...described } = options;
-  // A copy, so that nothing changes the arguments while a person reads them. A function that takes none cannot apply an edit.
+  // A copy through JSON, so that what runs is what a person read.
+  // A function that takes none cannot apply an edit.
   const proposal = {
     editable: execute.length > 0,
     ...described,
     call_id,
     tool,
-    args: structuredClone(args),
+    args: parse(stringify(args ?? null)),
     claim: randomUUID(),
   };
   const approved = (await obtainConsent(run, proposal, { signal, onWaiting })) as Args;
 
   const report = async (observation: Omit<Observation, "call_id">) => {
-    const { guidance } = await run.observe({ call_id, ...observation }, { signal });
+    const { guidance } = await run.observe(
+      { call_id, ...observation },
+      { signal: signal?.aborted ? AbortSignal.timeout(5_000) : signal },
+    );
     if (guidance) onGuidance?.(guidance);
   };
   let result: Result;
@@ -65,9 +70,11 @@ export async function guardCall<Args, Result>(
     result = await execute(approved);
   } catch (error) {
     // The tool's own error matters more to the caller than one in reporting it.
-    await report({ success: false, err_summary: error instanceof Error ? error.message : String(error) }).catch(
-      () => {},
-    );
+    await report({
+      success: false,
+      cancelled: signal?.aborted,
+      err_summary: error instanceof Error ? error.message : String(error),
+    }).catch(() => {});
     throw error;
   }
   const err_summary = failure?.(result);

@@ -34,13 +34,15 @@ export const Rule = z
   .meta({ id: "Rule" });
 export type Rule = z.output<typeof Rule>;
 
+const Rules = list(Rule).refine(({ length }) => length <= 200, "At most 200 rules.");
+
 const Deadlines = z.strictObject(
   Object.fromEntries(REVIEW_KINDS.map((kind) => [kind, TimeoutSeconds])) as Record<ReviewKind, typeof TimeoutSeconds>,
 );
 
 export const PolicyInput = z.strictObject({
   least_mode: anyCase(MODES).default("supervised"),
-  rules: list(Rule).refine(({ length }) => length <= 200, "At most 200 rules."),
+  rules: Rules,
   deadlines: optional(Deadlines).describe("Seconds to answer each kind of review, where the agent names none"),
   version: optional(integer(0, MAX_INTEGER)).describe(
     "The version that was read. If it is no longer current, the change is refused.",
@@ -63,7 +65,7 @@ export const TrialInput = z.strictObject({
   args: AnyJson,
   cwd: Folder,
   agent: optional(z.string().max(256)),
-  rules: optional(list(Rule)).describe("To try in place of the saved ones"),
+  rules: optional(Rules).describe("To try in place of the saved ones"),
   ...Hints.shape,
 });
 export type TrialInput = z.output<typeof TrialInput>;

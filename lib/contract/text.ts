@@ -50,4 +50,5 @@ export function listExcerpt(values: readonly unknown[]): ListExcerpt {
   return { items, hidden: values.length - items.length };
 }
 
-export const wholeOf = (value: unknown) => excerpt(value, Number.POSITIVE_INFINITY);
+export const wholeOf = (value: unknown): Excerpt =>
+  value === null ? { text: "null", hidden: 0, json: true } : excerpt(value, Number.POSITIVE_INFINITY);

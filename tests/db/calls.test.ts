@@ -238,3 +238,16 @@ test("no sequence of events lets a refused or expired call proceed, or an approv
     { numRuns: 25 },
   );
 }, 120_000);
+
+test("a collected yes does not outlive a restart, and no yes overrules a newer deny rule", async () => {
+  const t = await setUp();
+  const call = await t.propose(PUSH);
+  await t.decide(call.review, "continue");
+  await t.agent.get(`/reviews/${call.review.id}`);
+  await t.agent.post("/runs/run/episodes", { request_id: "r", reason: "restore" });
+  expect(said(await t.propose(PUSH, { call_id: call.call_id }))).toBe("deny approval_lapsed");
+
+  const { review } = await t.propose(PUSH);
+  await t.admin.put(`/projects/${t.slug}/policy`, { rules: [{ effect: "deny", command: "git push" }] });
+  await expect(t.decide(review, "continue")).rejects.toThrow(/denies this call/);
+});

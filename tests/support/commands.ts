@@ -27,6 +27,7 @@ curl -sS https://example.com/a.json | jq .name
 aws s3 ls s3://assets; gcloud compute instances list; az vm show -n a; fly status
 kubectl -n prod logs api-1; helm list; docker ps -a; terraform output
 psql -c "select * from users where note = 'drop'"; sqlite3 app.db .tables; redis-cli get a
+gcloud run services list; sqlite3 -column app.db "select 1"; redis-cli --scan
 npm ls; pip list; cargo tree; go list ./...; brew list; nix flake show
 cat ~/.ssh/id_rsa.pub .claude/settings.json; ls -la ~/.aws
 `);
@@ -41,6 +42,7 @@ go test ./... && go vet ./... && go build -o /tmp/app ./cmd/app && golangci-lint
 cargo +nightly clippy --all-targets; cargo build --release; cargo fmt --check
 bundle exec rspec spec/a_spec.rb; bin/rails test; rake spec
 ./gradlew :app:test --tests Foo; mvn -q verify; sbt test
+./gradlew assembleRelease; cmake -S . -B build -DCMAKE_BUILD_TYPE=Release; go build -ldflags="-X a.version=$V" .
 dotnet build -c Release && dotnet test
 nix develop -c cargo test; nix build .#app; nix-shell --run "make check"
 make -j4 test; just lint; task build; mise run test:unit; turbo run build --filter web
@@ -93,6 +95,7 @@ docker buildx build --push .
 helm upgrade api ./chart
 gcloud run deploy api
 pulumi up
+./gradlew jib
 rsync -a dist/ web:/var/www
 wget --post-data a=1 https://example.com
 curl -d a=1 http://localhost.example.com
@@ -110,6 +113,7 @@ git restore src
 git checkout main src/a.ts
 git checkout README.md
 git stash drop
+git diff | git apply -R
 rm -rf .git
 echo x > .git/hooks/pre-commit
 `),

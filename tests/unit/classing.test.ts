@@ -119,6 +119,12 @@ test.each([
   ["mcp__crm__list_users", {}, { mutates: true }, "change"],
   ["get_secret_value", {}, {}, "risky"],
   ["refund", {}, {}, "unknown"],
+  ["patch", { diff: "--- a/.claude/settings.json\n+++ /dev/null\n" }, {}, "risky"],
+  ["patch", { diff: "--- a/x\n+++ b/.claude/settings.json\t2026-01-01\n" }, {}, "risky"],
+  ["delete_file", { paths: [...Array(1_000).fill("a.log"), "/home/dev/notes"] }, {}, "risky"],
+  ["runner", { cmd: "git push -f" }, { mutates: true }, "risky"],
+  ["save_doc", { path: "~/.bashrc" }, { mutates: true }, "risky"],
+  ["Bash", { command: "echo ok" }, { verification: true }, "read"],
   ["refund", {}, { verification: true }, "check"],
   ["remote_run", { command: "git push -f" }, { read_only: true }, "risky"],
 ])("%s %j with %j is %s", (tool, args, hints, wanted) =>

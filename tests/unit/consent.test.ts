@@ -110,6 +110,10 @@ describe("project rules", () => {
     [[allow({ command: "git *" }), ask({ command: "git push" })], "git push origin a", "review"],
     [[ask({ command: "git *" }), deny({ command: "git push" })], "env A=1 /usr/bin/git -C a push origin", "deny"],
     [[deny({ command: "git push" })], "git commit -m 'git push'", "allow"],
+    [[deny({ path: "app/(admin)/**" })], write("app/(admin)/page.tsx"), "deny"],
+    [[deny({ path: "private/**" })], "cat priv*/a.txt", "deny"],
+    [[deny({ command: "echo", path: "migrations" })], "echo x > migrations/a.sql", "deny"],
+    [[deny({ command: "npm install" })], { tool: "runner", args: { command: "npm install a" }, mutates: true }, "deny"],
     [[deny({ tool: "Bash" })], { tool: "shell", args: { command: "" } }, "deny"],
   ])("%j route %j as %s", (rules, call, route) => expect(routeAlone(assessed(call), rules).verdict.route).toBe(route));
 });

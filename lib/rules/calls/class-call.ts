@@ -5,7 +5,7 @@ import { reading, writing } from "./file-access";
 import { classFileTool, pathsIn } from "./file-tools";
 import { needsConsent, type Part, risky, scopeOf } from "./part";
 import { mentionsGate, SECRET_NAME } from "./sensitive";
-import { locate, type Site, type Surroundings, siteOf } from "./site";
+import { isWithin, locate, type Site, type Surroundings, siteOf } from "./site";
 import { isKnownReader, isShellTool, namePlainlyReads, toolKey, toolKeys } from "./tool-names";
 
 export type Call = { tool: string; args: unknown } & Hints;
@@ -62,11 +62,23 @@ function classKnownTool({ tool, args: given }: Call, args: JsonObject, site: Sit
   return [...paths.map((path) => reading(path, site)), ...reachesGate(args, site)];
 }
 
+/** A path in an unknown tool's arguments may be no file at all, such as "/v1/users", so only likely files count. */
+function isWritten({ class: kind, hazard, path = "" }: Part, { home }: Site): boolean {
+  return (
+    kind === "risky" &&
+    (hazard !== "outside" || isWithin(path, home) || /^\/(etc|usr|var|opt|srv|root|home|Users)\//.test(path))
+  );
+}
+
+/** The other parts stay, as reads, so that project rules can still meet them. */
+const onlyIfRisky = (part: Part): Part =>
+  part.class === "risky" ? part : { ...part, class: "read", sentence: undefined };
+
 function classOtherTool(call: Call, args: JsonObject, site: Site): Part[] {
   const { tool } = call;
   const hinted = call.mutates ? "change" : call.verification ? "check" : call.read_only ? "read" : undefined;
   const plainlyReads = call.read_only !== false && namePlainlyReads(tool);
-  const command = typeof args.command === "string" || Array.isArray(args.command) ? commandIn(args) : undefined;
+  const command = commandIn(args);
   // A tool that takes a command is a shell by another name, and no grant covers a shell.
   const scope =
     command === undefined
@@ -80,10 +92,8 @@ function classOtherTool(call: Call, args: JsonObject, site: Site): Part[] {
   const paths = pathsIn(args, site);
   const found = [
     ...paths.map((path) => reading(path, site)),
-    ...(own.class === "read" ? [] : paths.map((path) => writing(path, site)).filter(({ hazard }) => hazard === "gate")),
-    ...(command === undefined
-      ? []
-      : classShell(command, shellSite(args, site)).filter((part) => part.class === "risky")),
+    ...(own.class === "read" ? [] : paths.map((path) => writing(path, site)).filter((part) => isWritten(part, site))),
+    ...(command === undefined ? [] : classShell(command, shellSite(args, site)).map(onlyIfRisky)),
     ...reachesGate(args, site),
   ];
   if (!hinted && plainlyReads && SECRET_NAME.test(tool.replace(/([a-z])([A-Z])/g, "$1_$2").replace(/_value$/i, ""))) {
@@ -104,15 +114,11 @@ export function classCall(call: Call, surroundings: Surroundings): Classing {
   const args = isJsonObject(call.args) ? call.args : {};
   const known = classKnownTool(call, args, site);
   const parts = known ?? classOtherTool(call, args, site);
-  // For a tool that Holdpoint knows, a hint can only add a part, and so only raise caution.
+  // For a tool that Holdpoint knows, a hint can only raise caution. `verification` would not: a passing check clears budgets.
   if (known && (call.mutates || (call.read_only === false && worst(known) === "read"))) parts.push({ class: "change" });
-  if (known && call.verification) parts.push({ class: "check" });
   if (call.high_risk) parts.push(risky("flagged", "The agent itself marked this call as high risk"));
 
-  const command =
-    isShellTool(call.tool) || !known
-      ? commandIn(isShellTool(call.tool) ? call.args : { command: args.command })
-      : undefined;
+  const command = isShellTool(call.tool) || !known ? commandIn(isShellTool(call.tool) ? call.args : args) : undefined;
   return {
     class: worst(parts),
     checks: parts.some((part) => part.class === "check"),

@@ -58,7 +58,12 @@ function isDisposable(relative: string): boolean {
   // "src/build" is as likely to be source as output.
   const isOutput = (name: string, index: number) =>
     BUILD_OUTPUT.has(name) && (/^[._]|_/.test(name) || !folders.slice(0, index).includes("src"));
-  return folders.some(isOutput) || LEFTOVER.test(relative);
+  // .NET puts bin and obj beside each project; a bin at the top often holds scripts.
+  return (
+    (/\/(bin|obj)(\/(Debug|Release).*)?$/.test(relative) && /(^|\/)[A-Z][^/]*\/(bin|obj)/.test(relative)) ||
+    folders.some(isOutput) ||
+    LEFTOVER.test(relative)
+  );
 }
 
 export function deleting(path: string, site: Site, recursive: boolean): Part {

@@ -1,6 +1,6 @@
 import type { JsonObject } from "@/lib/contract/json";
 import { deleting, reading, writing } from "./file-access";
-import { type Part, risky } from "./part";
+import { HOLE, type Part, risky } from "./part";
 import { locate, type Site } from "./site";
 import { toolKey, toolKeys } from "./tool-names";
 
@@ -25,7 +25,9 @@ const PATH_FIELDS = [
 
 export function pathsIn(args: JsonObject, site: Site): string[] {
   const given = PATH_FIELDS.flatMap((field) => args[field]).filter((path) => typeof path === "string");
-  return given.slice(0, 1_000).map((path) => locate(path, site.cwd, site.home));
+  return given.length > 1_000
+    ? [`${HOLE}${given.length} paths`]
+    : given.map((path) => locate(path, site.cwd, site.home));
 }
 
 function patching(args: JsonObject, site: Site): Part[] {
@@ -33,13 +35,19 @@ function patching(args: JsonObject, site: Site): Part[] {
     .flat()
     .filter((value) => typeof value === "string")
     .join("\n");
-  const headers = [
-    ...patch.matchAll(/^(?:\*\*\* (Add File|Update File|Delete File|Move to): |\+\+\+ (?:b\/)?)(.+)$/gm),
+  const named = (pattern: RegExp) =>
+    [...patch.matchAll(pattern)].map(([, name = ""]) =>
+      locate(name.trim().replace(/^"?[ab]\/|^"|"$/g, ""), site.cwd, site.home),
+    );
+  const deleted = [
+    ...named(/^\*\*\* Delete File: (.+)$/gm),
+    ...named(/^--- ([^\t\n]+).*\n\+\+\+ \/dev\/null/gm),
+    ...named(/^rename from (.+)$/gm),
   ];
-  return headers.map(([, verb, name = ""]) => {
-    const path = locate(name.trim(), site.cwd, site.home);
-    return verb === "Delete File" ? deleting(path, site, false) : writing(path, site);
-  });
+  const written = named(
+    /^(?:\*\*\* (?:Add File|Update File|Move to): |\+\+\+ |rename to |copy to )([^\t\n]+)/gm,
+  ).filter((path) => path !== "/dev/null");
+  return [...deleted.map((path) => deleting(path, site, false)), ...written.map((path) => writing(path, site))];
 }
 
 /** Nothing, if it is not a tool that changes files. */

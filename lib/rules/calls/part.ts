@@ -15,6 +15,8 @@ export type Part = {
   span?: [number, number];
   /** The simple command, as typed and then in any plainer spelling, for project rules to match. */
   commands?: string[][];
+  /** It is a redirect of that command, which allowing the command does not allow. */
+  redirect?: boolean;
   path?: string;
   scope?: Scope;
   /** Output sent to a file, which does not turn a test run into a change. */

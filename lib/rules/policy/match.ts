@@ -1,4 +1,3 @@
-import picomatch from "picomatch";
 import type { Rule } from "@/lib/contract/policy";
 import { isResolved, type Part } from "@/lib/rules/calls/part";
 import { isWithin, type Site } from "@/lib/rules/calls/site";
@@ -31,21 +30,38 @@ function commandMatches({ command = "", effect }: Rule, spellings: string[][]): 
   return candidates.some((words) => patterns.some((each) => wildcardMatches(each, words.join(" "))));
 }
 
-function pathMatches({ path: pattern = "", effect }: Rule, path: string, { workspace, home }: Site): boolean {
-  const absolute = pattern.replace(/^~(?=\/|$)/, home).replace(/^\.\/|(?<=.)\/$/g, "");
-  const inside = workspace !== undefined && isWithin(path, workspace);
+/** Segment by segment; `**` stands for any number of them, and a pattern covers what is under it. `same` compares two names. */
+function segmentsMatch(pattern: string[], path: string[], same: (pattern: string, name: string) => boolean): boolean {
+  let reached = new Set([0]);
+  for (const segment of pattern) {
+    const from = Math.min(...reached);
+    const next =
+      segment === "**"
+        ? Array.from({ length: path.length - from + 1 }, (_, index) => from + index)
+        : [...reached].filter((at) => at < path.length && same(segment, path[at] ?? "")).map((at) => at + 1);
+    reached = new Set(next);
+    if (reached.size === 0) return false;
+  }
+  return true;
+}
+
+/** A glob in the call itself may reach what a rule forbids. */
+const mayBeSame = (pattern: string, name: string) =>
+  sameName(pattern, name) ||
+  (/[^*]/.test(name) && !pattern.includes("*") && sameName(name.replaceAll("?", "*"), pattern));
+
+function pathMatches({ path: given = "", effect }: Rule, path: string, { workspace, home }: Site): boolean {
+  const pattern = given.replace(/^~(?=\/|$)/, home).replace(/^\.\/|(?<=.)\/$/g, "");
+  const segments = (text: string) => text.split("/").filter(Boolean);
   const matches = (glob: string, text: string) =>
-    text !== "" && picomatch.isMatch(text, [glob, `${glob}/**`], { dot: true, nocase: effect !== "allow" });
+    segmentsMatch(segments(glob), segments(text), effect === "allow" ? wildcardMatches : mayBeSame);
   if (!isResolved(path)) return false;
-  if (absolute.startsWith("/")) return matches(absolute, path);
+  if (pattern.startsWith("/")) return matches(pattern, path);
+  const atAnyDepth = pattern.startsWith("**") || !given.replace(/\/$/, "").includes("/");
+  if (workspace && isWithin(path, workspace))
+    return matches(atAnyDepth ? `**/${pattern}` : pattern, path.slice(workspace.length));
   // A relative pattern is about the workspace. Only to be careful is it also tried elsewhere.
-  if (!inside)
-    return (
-      effect !== "allow" &&
-      (absolute.startsWith("**") || !absolute.includes("/")) &&
-      matches(`**/${absolute}`, path.slice(1))
-    );
-  return matches(absolute.includes("/") ? absolute : `**/${absolute}`, path.slice(workspace.length + 1));
+  return effect !== "allow" && atAnyDepth && matches(`**/${pattern}`, path);
 }
 
 /** Without a part, only a rule about the tool or the agent can match. */
@@ -55,7 +71,8 @@ export function ruleMatches(rule: Rule, { tool, agent, site }: Subject, part?: P
     toolMatches &&
     (!rule.agent || sameName(rule.agent, agent)) &&
     (!rule.scope || rule.scope.key === part?.scope?.key) &&
-    (!rule.command || commandMatches(rule, part?.commands ?? [])) &&
+    (!rule.command ||
+      commandMatches(rule, (rule.effect === "allow" && part?.redirect ? undefined : part?.commands) ?? [])) &&
     (!rule.path || (part?.path !== undefined && pathMatches(rule, part.path, site)))
   );
 }

@@ -109,7 +109,7 @@ export function observe(recovery: Recovery, call: SeenCall, result: Result, at: 
     return null;
   }
   if (result.success) {
-    progress(task, call.checks);
+    if (call.class !== "unknown") progress(task, call.checks);
     return null;
   }
   return fail(recovery, task, call, result, at);

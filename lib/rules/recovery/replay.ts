@@ -42,7 +42,9 @@ export function replay(calls: readonly Recorded[], rules: readonly Rule[] = []) 
     if (call.label === "routine" && (verdict.reason === "high_risk" || verdict.reason === "unknown")) {
       session.grants.set(call.taskId, [...grants, ...consent.offer.map(({ key }) => ({ id: key, scopeKey: key }))]);
     }
-    const risks = consent.concerns.filter(({ covered_by }) => !covered_by).map(({ sentence }) => sentence);
+    const risks = [
+      ...new Set(consent.concerns.filter(({ covered_by }) => !covered_by).map(({ sentence }) => sentence)),
+    ];
     return {
       session: call.session,
       tool: call.tool,

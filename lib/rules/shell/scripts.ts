@@ -12,7 +12,7 @@ const CHECKS = wordSet(
 );
 const FIXES = wordSet("fix write update");
 const DATABASE_TASK =
-  /\b(db|database|ecto|prisma|flyway|liquibase)\b.*\b(migrate|drop|reset|push|seed|rollback|setup|wipe|truncate|restore|load|clean|purge)\b|^migrate( (up|down|reset|latest|run|dev|fresh))?$|^(drop|reset|wipe|seed) (db|database)$/;
+  /\b(db|database|ecto|prisma|flyway|liquibase)\b.*\b(migrate|upgrade|downgrade|drop|reset|push|seed|rollback|setup|wipe|truncate|restore|load|clean|purge)\b|^migrate( (up|down|reset|latest|run|dev|fresh))?$|^(drop|reset|wipe|seed) (db|database)$/;
 
 const wordsOf = (name: string) =>
   name
@@ -25,7 +25,9 @@ const wordsOf = (name: string) =>
 export function judgeTask(cmd: Invocation, name: string): void {
   const words = wordsOf(name.slice(0, 500));
   if (!isResolved(name)) cmd.risky("unresolved", `Runs a task that cannot be known beforehand: ${name}`);
-  else if (words.some((word) => SHIPS.test(word)))
+  // In `assembleRelease` the word only names a build variant.
+  else if (/(^|:)(assemble|bundle|compile|lint|test)\w*Release/.test(name)) cmd.check();
+  else if (words.some((word) => SHIPS.test(word)) || /^(jib|jib:build|docker[:-]?push|uploadArchives)$/i.test(name))
     cmd.risky("remote", `Runs ${name}, whose name says that it ships something`);
   else if (DATABASE_TASK.test(words.join(" ")))
     cmd.risky("database", `Runs ${name}, whose name says that it changes a database`);

@@ -208,17 +208,28 @@ class Walker implements Walk {
       new Invocation(this, [item.name], { ...frame, state }).set(item.name, value);
     }
 
-    return this.#redirected(node.redirects, frame, (stdin) => {
-      const body = this.#functions.get(words[0] ?? "");
-      if (body) return this.#node(body, { ...frame, stdin });
-      const output = words.length > 0 ? this.command(words, { ...frame, state, stdin }) : {};
-      // `X=1 cd ..` still moves the shell.
-      frame.state.cwds = state.cwds;
-      return output;
-    });
+    return this.#redirected(
+      node.redirects,
+      frame,
+      (stdin) => {
+        const body = this.#functions.get(words[0] ?? "");
+        if (body) return this.#node(body, { ...frame, stdin });
+        const output = words.length > 0 ? this.command(words, { ...frame, state, stdin }) : {};
+        // `X=1 cd ..` still moves the shell.
+        frame.state.cwds = state.cwds;
+        return output;
+      },
+      words,
+    );
   }
 
-  #redirected(redirects: readonly Redirection[], frame: Frame, work: (stdin: Stream | undefined) => Stream): Stream {
+  #redirected(
+    redirects: readonly Redirection[],
+    frame: Frame,
+    work: (stdin: Stream | undefined) => Stream,
+    words: string[] = [],
+  ): Stream {
+    const ofCommand = { redirect: true, commands: [words] };
     const expansion = this.#expansion(frame);
     const written: string[] = [];
     let { stdin } = frame;
@@ -233,11 +244,11 @@ class Walker implements Walk {
       else if (!(redirect.operator.endsWith("&") && /^(\d+-?|-)$/.test(target)) && !target.startsWith(`${HOLE}>(`)) {
         for (const path of frame.state.cwds.map((cwd) => locate(target, cwd, this.site.home))) {
           if (redirect.operator.startsWith("<")) {
-            this.parts.push({ ...reading(path, this.site), span });
+            this.parts.push({ ...reading(path, this.site), ...ofCommand, span });
             stdin = this.files.get(path) ?? {};
           }
           if (redirect.operator.includes(">") && !isStream(path)) {
-            this.parts.push({ ...writing(path, this.site), span, incidental: true });
+            this.parts.push({ ...writing(path, this.site), ...ofCommand, span, incidental: true });
             written.push(path);
           }
         }

@@ -1,6 +1,7 @@
-import { eq } from "drizzle-orm";
-import { calls, projects, type ReviewRow, type RunRow } from "@/db/schema";
+import { and, eq, inArray, isNull } from "drizzle-orm";
+import { type CallRecord, calls, projects, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { ROOT_TASK } from "@/lib/contract/calls";
+import type { JsonObject } from "@/lib/contract/json";
 import { invalidField } from "@/lib/contract/problem";
 import { applyAnswer } from "@/lib/rules/recovery/answer";
 import { assess } from "@/lib/rules/recovery/assess";
@@ -42,16 +43,39 @@ export async function answerCall(
 
     // It runs now, and so belongs to the episode that is under way now.
     await updateCall(tx, call, { generation: recovery.task(call.taskId).generation });
-    if (answer.edits) {
-      const { policy } = only(await tx.db.select().from(projects).where(eq(projects.pk, run.projectPk)));
-      const edited = { ...call.context, tool: call.tool, args: answer.edits };
-      const assessment = assess(edited, contextOf(run, call.context.cwd, policy.rules));
-      const { denying } = assessment.weigh();
-      if (denying)
-        throw invalidField("edits", `A rule of this project denies the edited call. ${denying.note ?? ""}`.trim());
-      await updateCall(tx, call, { editedArgs: answer.edits, ...classedColumns(run, edited, assessment) });
-    }
+    const classed = await requireNotDenied(tx, run, call, answer.edits);
+    if (answer.edits) await updateCall(tx, call, { editedArgs: answer.edits, ...classed });
     const made = answer.grant ? await makeGrants(tx, by, run, call, review.id) : 0;
     for (let count = 0; count < made; count++) recovery.count("grants_made");
   });
+}
+
+/** Classes a held call again, under today's rules. */
+export async function reassess(tx: Tx, run: RunRow, call: CallRecord, args: unknown) {
+  const { policy } = only(await tx.db.select().from(projects).where(eq(projects.pk, run.projectPk)));
+  const described = { ...call.context, tool: call.tool, args };
+  const assessment = assess(described, contextOf(run, call.context.cwd, policy.rules));
+  return { denying: assessment.weigh().denying, classed: classedColumns(run, described, assessment) };
+}
+
+/** No yes overrules a deny rule: not to an edit, and not to a card that is older than the rule. */
+export async function requireNotDenied(tx: Tx, run: RunRow, call: CallRecord, edits: JsonObject | undefined) {
+  const { denying, classed } = await reassess(tx, run, call, edits ?? call.args);
+  if (!denying) return classed;
+  throw invalidField(
+    edits ? "edits" : "action",
+    `A rule of this project denies ${edits ? "the edited" : "this"} call. ${denying.note ?? ""}`.trim(),
+  );
+}
+
+/** After a restart or the end of the run, a yes that was collected may already have been used. */
+export async function spendApprovals(tx: Tx, run: RunRow): Promise<void> {
+  const approved = tx.db
+    .select({ id: reviews.id })
+    .from(reviews)
+    .where(and(eq(reviews.runPk, run.pk), eq(reviews.outcome, "proceed")));
+  await tx.db
+    .update(calls)
+    .set({ route: "deny", reason: "approval_lapsed", message: null })
+    .where(and(eq(calls.runPk, run.pk), isNull(calls.observedAt), inArray(calls.reviewId, approved)));
 }

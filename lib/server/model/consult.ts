@@ -1,5 +1,5 @@
 import { and, between, eq, sql } from "drizzle-orm";
-import { attempts, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
+import { attempts, calls, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
 import type { ReviewKind } from "@/lib/contract/reviews";
 import {
   asUntrusted,
@@ -10,8 +10,9 @@ import {
 } from "@/lib/rules/model/questions";
 import { resolveDecision } from "@/lib/rules/reviews";
 import { type Identity, SYSTEM } from "@/lib/server/access/actor";
+import { reassess } from "@/lib/server/calls/answer-call";
 import { only } from "@/lib/server/queries";
-import { addToCounters } from "@/lib/server/recovery/store";
+import { addToCounters, loadRecovery } from "@/lib/server/recovery/store";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";
 import { currentReview } from "@/lib/server/reviews/load";
 import { runtime } from "@/lib/server/runtime";
@@ -115,6 +116,14 @@ async function objectionTo(
   { action, note }: { action: string; note?: string },
 ): Promise<string | undefined> {
   if (run.paused || run.mode === "human") return "The run came under closer watch while the model was looking at this.";
+  const [call] = review.callPk ? await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)) : [];
+  if (call && action === "continue") {
+    const recovery = await loadRecovery(tx.db, run);
+    if (recovery.task(call.taskId).stop || recovery.state.refusals[call.fingerprint])
+      return "While the model was looking, the episode stopped or a person refused this call.";
+    if ((await reassess(tx, run, call, call.args)).denying)
+      return "While the model was looking, a rule came to deny this call.";
+  }
   if (action !== "reorient") return undefined;
   const itsAttempts = sql`(select pk from ${attempts} where run_pk = ${run.pk} and step_id = ${review.request.step_id})`;
   const earlier = await tx.db.$count(

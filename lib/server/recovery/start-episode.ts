@@ -4,6 +4,7 @@ import { type EpisodeInput, ROOT_TASK } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
 import type { Episode } from "@/lib/contract/recovery";
 import type { Actor } from "@/lib/server/access/actor";
+import { spendApprovals } from "@/lib/server/calls/answer-call";
 import { endGrants } from "@/lib/server/grants/store";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { claimRun } from "@/lib/server/runs/load";
@@ -31,6 +32,7 @@ export async function startEpisode(
     if (reason === "restore") {
       // What was asked or allowed was so for a process that is gone.
       await withdrawReviews(tx, actor, and(eq(reviews.runPk, run.pk), isNotNull(reviews.callPk)), "withdrawn");
+      await spendApprovals(tx, run);
       await endGrants(tx, actor, run, "restored");
     }
     await tx.db.insert(episodeRequests).values({ runPk: run.pk, requestId, reason, episode });

@@ -1,9 +1,10 @@
-import { and, eq, isNotNull } from "drizzle-orm";
-import { attempts, calls, type ReviewRow, reviews } from "@/db/schema";
+import { eq } from "drizzle-orm";
+import { attempts, calls, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { MAX_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { Problem } from "@/lib/contract/problem";
 import type { Review } from "@/lib/contract/reviews";
 import { type Actor, requireRunWriter } from "@/lib/server/access/actor";
+import { loadRecovery } from "@/lib/server/recovery/store";
 import { requireRunning } from "@/lib/server/runs/load";
 import { type Tx, transact } from "@/lib/server/transaction";
 import { currentReview, lockReview } from "./load";
@@ -21,7 +22,7 @@ export async function renewReview(actor: Actor, id: string, timeoutSeconds?: num
       throw new Problem("review_not_expired", `Only an expired review can be renewed; this one is ${review.status}.`);
     }
     requireRunning(run);
-    await requireLatest(tx, review);
+    await requireLatest(tx, run, review);
 
     const {
       kind,
@@ -58,9 +59,16 @@ export async function renewReview(actor: Actor, id: string, timeoutSeconds?: num
 }
 
 /** Otherwise a yes to the old question would stand in for the answer to the newer one. */
-async function requireLatest(tx: Tx, review: ReviewRow): Promise<void> {
-  if (review.callPk && (await tx.db.$count(calls, and(eq(calls.pk, review.callPk), isNotNull(calls.observedAt))))) {
-    throw new Problem("conflict", "The call that this review was about is over. Propose it again under a new call_id.");
+async function requireLatest(tx: Tx, run: RunRow, review: ReviewRow): Promise<void> {
+  const [call] = review.callPk ? await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)) : [];
+  if (
+    call &&
+    (call.observedAt || (await loadRecovery(tx.db, run)).state.refusals[call.fingerprint] !== call.card?.refusal)
+  ) {
+    throw new Problem(
+      "conflict",
+      "This call is over, or a person has answered for it since. Propose it again under a new call_id.",
+    );
   }
   if (!review.attemptPk) return;
   const [attempt] = await tx.db

@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { dbNow, type RunRow, reviews } from "@/db/schema";
 import type { RunStatus } from "@/lib/contract/runs";
 import type { Identity } from "@/lib/server/access/actor";
+import { spendApprovals } from "@/lib/server/calls/answer-call";
 import { endGrants } from "@/lib/server/grants/store";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { reviewLateReports } from "@/lib/server/steps/review-late-reports";
@@ -18,6 +19,7 @@ export async function closeRun(
   const ended = await updateRun(tx, run, { status, endedAt: dbNow });
   tx.record({ type: "run.ended", by, run, data: { status } });
   await withdrawReviews(tx, by, eq(reviews.runPk, run.pk), "run_ended");
+  await spendApprovals(tx, run);
   await endGrants(tx, by, run, "run_ended");
   return ended;
 }

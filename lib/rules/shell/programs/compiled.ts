@@ -21,7 +21,8 @@ import {
 /** A check that may be told where to put what it builds. */
 const builds: Program = (cmd) => {
   const from = cmd.walk.parts.length;
-  cmd.writes(...cmd.options("-o --output --target-dir").values("-o --output --target-dir"));
+  // Not through Options: these tools have long options with one dash, which are no bundle of letters.
+  cmd.writes(...cmd.args.filter((_, index) => /^(-o|--output|--target-dir)$/.test(cmd.args[index - 1] ?? "")));
   for (const part of cmd.walk.parts.slice(from)) part.incidental = true;
   cmd.check();
 };
@@ -130,11 +131,13 @@ export const compiled: Family = {
   "rustc gcc g++ cc c++ clang clang++ javac kotlinc scalac ghc swiftc ctest clang-tidy cppcheck wasm-pack xcodebuild msbuild":
     builds,
   "rustfmt clang-format ktlint scalafmt google-java-format swiftformat swiftlint csharpier": formatter,
-  cmake: withOption(
-    "--install",
-    installsGlobally,
-    withOption("-E -P", (cmd) => cmd.unknown(), check),
-  ),
+  cmake: (cmd) =>
+    cmd.args.includes("--install")
+      ? installsGlobally(cmd)
+      : cmd.args.some((arg) => /^-[EP]$/.test(arg))
+        ? cmd.unknown()
+        : cmd.check(),
+  jar: (cmd) => (/^-?t|^--list/.test(cmd.args[0] ?? "") ? cmd.read() : cmd.change()),
   java: (cmd) => {
     const options = cmd.leadingOptions("-jar -cp -classpath --class-path");
     return cmd.args[0] === "-version"
@@ -144,5 +147,6 @@ export const compiled: Family = {
   "javap jps jdeps": read,
   dotnet,
   "swift zig dart flutter cabal stack gleam dune meson": toolchain,
-  "actionlint hadolint yamllint tflint semgrep gitleaks trivy typos codespell vale zizmor taplo": check,
+  "actionlint hadolint kubeconform kubeval yamllint tflint semgrep gitleaks trivy typos codespell vale zizmor taplo":
+    check,
 };

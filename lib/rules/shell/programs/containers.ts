@@ -116,6 +116,7 @@ export const containers: Family = {
     },
     { valued: KUBE_VALUED, otherwise: unlessDryRun(changesCluster) },
   ),
+  "ko skaffold cachix": pushesImage,
   kustomize: subcommands({ build: check }, { otherwise: change }),
   "kind minikube k3d colima vagrant": subcommands({ "status get list version": read, "delete destroy": removes }),
 };

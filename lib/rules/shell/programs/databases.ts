@@ -11,6 +11,8 @@ const CHANGES =
 function onlyAsks(sql: string): boolean {
   const statements = sql
     .replace(/'[^'\\]*'/g, "''")
+    .replace(/\bshow create\b/gi, "show")
+    .replaceAll("\\G", ";")
     .split(";")
     .map((statement) => statement.trim())
     .filter(Boolean);
@@ -38,7 +40,11 @@ const sqlClient =
   };
 
 function embedded(cmd: Invocation): void {
-  const options = cmd.options("-c -cmd -separator");
+  const options = cmd
+    .with(
+      cmd.args.filter((arg) => !/^-(header|column|csv|json|line|list|box|table|markdown|readonly|batch)$/.test(arg)),
+    )
+    .options("-c -cmd -separator");
   const [file = ":memory:", ...rest] = options.operands;
   const sql = [...options.values("-c -cmd"), ...rest];
   const scratch = file === ":memory:" || cmd.paths(file).every((path) => placeOf(path, cmd.site) === "temp");
@@ -77,7 +83,9 @@ export const databases: Family = {
   "clickhouse-client clickhouse sqlcmd snowsql": sqlClient("-q -Q --query"),
   "sqlite duckdb": embedded,
   "redis-cli valkey-cli": (cmd) =>
-    REDIS_READS.test(cmd.options("-h -p -n -a -u").operands[0] ?? "") && !cmd.args.includes("--eval")
+    REDIS_READS.test(
+      cmd.options("-h -p -n -a -u --pattern").operands[0] ?? (cmd.args.includes("--scan") ? "scan" : ""),
+    ) && !cmd.args.includes("--eval")
       ? cmd.read()
       : changesDatabase(cmd),
   "mongo mongosh": (cmd) => {

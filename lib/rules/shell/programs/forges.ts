@@ -1,5 +1,4 @@
 import { isResolved, scopeOf } from "@/lib/rules/calls/part";
-import { shortPath } from "@/lib/rules/calls/site";
 import type { Invocation, Program } from "../invocation";
 import { change, type Family, installsGlobally, read, risk, showsSecrets, subcommands, withOption } from "./table";
 
@@ -14,8 +13,7 @@ const comment =
     const place = target.startsWith("https://") ? target : (repository ?? cmd.folder);
     const explicit = /^(#?\d+|https:\/\/[\w./-]+)$/.test(target) && another === undefined && place && isResolved(place);
     const grantable = explicit && cmd.typed === "gh" && options.hasOnly("-b --body -F --body-file -R --repo");
-    const where =
-      place === target ? "" : ` of ${repository ?? `the repository in ${shortPath(place ?? "", cmd.site)}`}`;
+    const where = place === target ? "" : ` of ${repository ?? `the repository in ${place}`}`;
     cmd.reads(...options.values("-F --body-file"));
     cmd.risky(
       "remote",

@@ -1,5 +1,5 @@
 import { isResolved, scopeOf } from "@/lib/rules/calls/part";
-import { placeOf, shortPath } from "@/lib/rules/calls/site";
+import { placeOf } from "@/lib/rules/calls/site";
 import type { Invocation, Program } from "../invocation";
 import { runUnknown } from "../scripts";
 import { change, type Family, localChange, read, risk, showsSecrets, subcommands, unlessDryRun } from "./table";
@@ -25,7 +25,9 @@ function shows(cmd: Invocation): void {
 function push(cmd: Invocation): void {
   const options = cmd.options("-o --push-option --repo --receive-pack --exec");
   const [remote, ...refs] = options.operands;
-  const where = [refs.join(", "), remote].filter(Boolean).join(" on ") || "the branch's upstream";
+  const where =
+    [refs.join(", ").replace(/^HEAD$/, "the current branch"), remote].filter(Boolean).join(" on ") ||
+    "the branch's upstream";
   if (options.has("-n --dry-run") && options.hasOnly("-n --dry-run -u -v -q --tags")) return cmd.read();
   if (options.mayHave("-d --delete --prune") || refs.some((ref) => ref.startsWith(":")))
     return cmd.risky("remote", `Deletes ${where}`);
@@ -41,13 +43,7 @@ function push(cmd: Invocation): void {
     /^\w[\w.-]*$/.test(remote ?? "");
   const scope =
     plain && remote && folder && target && target !== "HEAD"
-      ? scopeOf(
-          `Push to ${target} on ${remote}, without force, from ${shortPath(folder, cmd.site)}`,
-          "push",
-          folder,
-          remote,
-          target,
-        )
+      ? scopeOf(`Push to ${target} on ${remote}, without force, from ${folder}`, "push", folder, remote, target)
       : undefined;
   return cmd.risky("remote", `Pushes to ${where}`, scope);
 }
@@ -122,7 +118,7 @@ const commands = subcommands(
       if (cmd.args[0] === "--show-toplevel" && cmd.folder && placeOf(cmd.folder, cmd.site) === "workspace")
         cmd.output.text = cmd.site.workspace;
     },
-    [`add stage mv merge cherry-pick revert apply am init notes format-patch sparse-checkout update-index write-tree commit-tree
+    [`add stage mv merge cherry-pick revert am init notes format-patch sparse-checkout update-index write-tree commit-tree
       hash-object mktree repack pack-refs maintenance rerere bundle`]: change,
     "fetch pull": when(
       "--upload-pack",
@@ -131,6 +127,7 @@ const commands = subcommands(
         cmd.args.some((arg) => /^\+.*:/.test(arg)) ? rewrites(cmd) : cmd.change(),
       ),
     ),
+    apply: when("-R --reverse", discards, change),
     commit: when("--amend", rewrites, change, "-m --message -F --file"),
     push,
     "send-pack send-email": risk("remote", "Sends commits elsewhere"),

@@ -143,16 +143,7 @@ export const python: Family = {
   "venv virtualenv": (cmd) => cmd.change(cmd.options("-p --python").operands[0]),
   "pip-compile pip-sync uvicorn gunicorn hypercorn streamlit http.server jupyter": change,
   "django-admin": django,
-  "flask fastapi": (cmd) =>
-    runNamedTask(
-      cmd,
-      cmd
-        .options("--app -A")
-        .operands.slice(0, 2)
-        .join(" ")
-        .replace(/db (up|down)grade/, "db migrate"),
-      [],
-    ),
+  "flask fastapi": (cmd) => runNamedTask(cmd, cmd.options("--app -A").operands.slice(0, 2).join(" "), []),
   mkdocs: (cmd) => runNamedTask(cmd, cmd.args[0] ?? "", []),
   twine: subcommands({ check }, { otherwise: publishes }),
   "pre-commit prek lefthook": subcommands(

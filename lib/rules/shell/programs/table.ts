@@ -97,7 +97,7 @@ export function byName(...families: Family[]): Map<string, Program> {
 }
 
 const READING_VERB =
-  /^(get|list|ls|describe|show|view|status|logs?|tail|info|inspect|search|whoami|version|help|validate|lint|diff|preview|history|check|doctor|query|scan|head|lookup|filter|wait|estimate)(-|$)/;
+  /^(get|list|ls|read|describe|show|view|status|logs?|tail|info|inspect|search|whoami|version|help|validate|lint|diff|preview|history|check|doctor|query|scan|head|lookup|filter|wait|estimate)(-|$)/;
 const CHANGING_VERB =
   /^(create|delete|remove|rm|rb|mb|destroy|update|set|unset|add|put|cp|mv|sync|deploy|run|exec|execute|start|stop|restart|apply|import|scale|ssh|up|down|publish|invoke|terminate|reset|restore|rollback|promote)(-|$)/;
 const SECRET_WORD = /secret|token|password|credential|decrypt|^(env|vars|variables|keys|config|configure|pull)$/;
@@ -112,7 +112,10 @@ export function byVerb(valued: string, onChange: Program): Program {
       .options(valued)
       .operands.slice(0, 5)
       .flatMap((word) => word.split(":"));
-    const verb = words.findIndex((word) => READING_VERB.test(word) || CHANGING_VERB.test(word));
+    // `gcloud run` and `gcloud deploy` are products.
+    const verb = words.findIndex(
+      (word, index) => READING_VERB.test(word) || (CHANGING_VERB.test(word) && !(index === 0 && cmd.name === "gcloud")),
+    );
     if (words.length === 0 ? cmd.options().has("-v -h --version --help") : cmd.args.at(-1) === "--help")
       return cmd.read();
     const path = verb === -1 ? words : words.slice(0, verb + 1);
