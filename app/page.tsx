@@ -1,14 +1,38 @@
 import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
 import { Doorway } from "@/components/shell/doorway";
+import { buttonClass } from "@/components/ui/button";
 import { LAST_PROJECT_COOKIE, paths } from "@/lib/contract/paths";
+import { whomToAsk } from "@/lib/server/people/members";
 import { listProjects } from "@/lib/server/projects/list-projects";
+import { runtime } from "@/lib/server/runtime";
 import { signedInPerson } from "./_server/page";
 
 export default async function Home() {
-  const { items } = await listProjects(await signedInPerson());
+  const person = await signedInPerson();
+  const { items } = await listProjects(person);
   const last = (await cookies()).get(LAST_PROJECT_COOKIE)?.value;
   const project = items.find(({ slug }) => slug === last) ?? items[0];
   if (project) redirect(paths.queue(project.slug));
-  return <Doorway title="You are in no project yet">Ask an admin to give you a role in one.</Doorway>;
+
+  const { admins, groupsLeftOut } = await whomToAsk(person);
+  return (
+    <Doorway title="You have no role yet">
+      <p>You are signed in as {person.name}, but are in no project.</p>
+      {groupsLeftOut && (
+        <p>
+          Your identity provider left your groups out, because you are in too many. An admin can map an app role
+          instead, or give you a role directly.
+        </p>
+      )}
+      <p>
+        Ask an admin for access: {admins.map(({ name, email }) => (email ? `${name} (${email})` : name)).join(", ")}.
+      </p>
+      {runtime().settings.HOLDPOINT_OIDC_ISSUER && (
+        <a href="/sign-in/sso" className={buttonClass({ size: "large" })}>
+          Sign in again
+        </a>
+      )}
+    </Doorway>
+  );
 }

@@ -23,8 +23,10 @@ export const serverUrl = () => process.env.HOLDPOINT_URL || localUrl();
 
 export type Api = <Reply>(method: string, path: string, body?: unknown) => Promise<Reply>;
 
-/** Talks to the server as the first of `accepted` that is at hand. */
-export function connect(accepted: (keyof typeof BEARERS)[], { project }: ClientOptions = {}): Api {
+type Accepted = (keyof typeof BEARERS)[];
+
+/** The first of `accepted` that is at hand, and the server to show it to. */
+function choose(accepted: Accepted) {
   const bearer = accepted.map((name) => BEARERS[name]).find(({ read }) => read());
   if (!bearer)
     throw new Error(
@@ -32,6 +34,11 @@ export function connect(accepted: (keyof typeof BEARERS)[], { project }: ClientO
     );
   // A proof made from the data folder's secret goes only to that folder's server, whatever address a .env names.
   const url = bearer === BEARERS.secret && !process.env.HOLDPOINT_SECRET ? localUrl() : serverUrl();
+  return { bearer, url };
+}
+
+export function connect(accepted: Accepted, { project }: ClientOptions = {}): Api {
+  const { bearer, url } = choose(accepted);
   return async <Reply>(method: string, path: string, body?: unknown) => {
     // Made for each call, since a proof of the secret lasts only a minute.
     const transport = new Transport({
@@ -53,3 +60,14 @@ export function connect(accepted: (keyof typeof BEARERS)[], { project }: ClientO
 }
 
 export const connectAsAnyone = (options: ClientOptions) => connect(["token", "key", "secret"], options);
+
+/** For a reply that may not fit in memory. */
+export async function openDownload(path: string, { project }: ClientOptions): Promise<AsyncIterable<Uint8Array>> {
+  const { bearer, url } = choose(["token", "secret"]);
+  const headers = { Authorization: `Bearer ${bearer.read()}`, ...(project && { "Holdpoint-Project": project }) };
+  const response = await fetch(`${url.replace(/\/+$/, "")}/api/v1${path}`, { headers }).catch(() =>
+    Promise.reject(new Error(`Holdpoint at ${url} gave no answer.`)),
+  );
+  if (response.ok && response.body) return response.body as unknown as AsyncIterable<Uint8Array>;
+  throw new Error((await response.json().catch(() => undefined))?.detail ?? `${url} answered HTTP ${response.status}.`);
+}

@@ -74,6 +74,17 @@ clientCommand(reviews, "decide <id> <action>", "decide a review; needs HOLDPOINT
   .option("--answer <text>", "the answer to a question; repeat it for each question", collect)
   .action(async (id, action, options) => (await import("./reviews")).decide(id, action, options));
 
+const audit = program.command("audit").description("export and check the audit log");
+clientCommand(audit, "export", "seal what is outstanding, and print the log as JSON Lines")
+  .option("--csv", "print it for a spreadsheet, without its signatures")
+  .action(async (options) => (await import("./audit")).exportAudit(options));
+audit
+  .command("verify <file>")
+  .description("check an export, and name the first row that was changed, removed or reordered")
+  .option("--public-key <key>", "the key, or a file that holds it; without it, the server is asked")
+  .option("--json", "print JSON and nothing else")
+  .action(async (file, options) => (await import("./audit")).verifyAudit(file, options));
+
 // `holdpoint reviews list | head` is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 

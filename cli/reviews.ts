@@ -90,6 +90,8 @@ export async function decide(
   };
   const review = await connect(["token"], options)<Review>("POST", `/reviews/${segment(id)}/decision`, body);
   if (options.json) printJson(review);
+  else if (review.status === "pending")
+    print(`Your vote is in: ${review.votes.length} of ${review.approvals_required} approvals.`);
   else print(`${describeStatus(review)}. The agent is told: ${review.message}`);
 }
 

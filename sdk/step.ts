@@ -109,6 +109,11 @@ async function resume(run: Run, commitment: Commitment, options: WaitOptions): P
   const { signal } = options;
   let last = await run.getStep(commitment.step_id, { signal });
   if (!last) return { attempt: 1, correction: null, firstCounted: 1 };
+  if (last.post?.erased)
+    throw new HoldpointError(
+      "output_not_kept",
+      `Step "${last.step_id}" was erased by an admin. Use a new step id to do it again.`,
+    );
   const afresh = { attempt: last.attempt + 1, correction: null, firstCounted: last.attempt + 1 };
   const series = await currentSeries(run, last, options);
   if (series.first.pre?.instruction !== commitment.instruction) return afresh;

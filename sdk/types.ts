@@ -55,7 +55,7 @@ export type Report<Output = unknown> = {
   interpretation?: string;
 };
 
-export type StoredReport = Report & { error?: string; output_cut?: boolean };
+export type StoredReport = Report & { error?: string; output_cut?: boolean; erased?: boolean };
 
 export type Review = {
   id: string;

@@ -1,8 +1,16 @@
-import NextAuth from "next-auth";
+import NextAuth, { type NextAuthConfig } from "next-auth";
 import type { Adapter } from "next-auth/adapters";
 import type { Person } from "@/lib/server/access/actor";
-import { endSession, findSession, SESSION_SECONDS, sessionCookie } from "@/lib/server/people/sessions";
+import {
+  endSession,
+  findSession,
+  SSO_SESSION_SECONDS,
+  sessionCookie,
+  storeSession,
+} from "@/lib/server/people/sessions";
+import { admit, findBySubject } from "@/lib/server/people/sso";
 import { runtime } from "@/lib/server/runtime";
+import { FLOW_COOKIES } from "./sso-flow";
 
 declare module "next-auth" {
   interface Session {
@@ -16,39 +24,82 @@ declare module "next-auth/adapters" {
   }
 }
 
-const refuse = () => Promise.reject(new Error("People and sessions are made by Holdpoint's own operations."));
+export const SSO_PROVIDER = "oidc";
+
+const refuse = () => Promise.reject(new Error("People are made by Holdpoint's own operations."));
+const asUser = (person: Person) => ({ id: person.id, email: "", emailVerified: null, person });
 
 // Our own adapter, because the stock one stores session tokens unhashed and finds people by e-mail.
 const adapter: Adapter = {
   async getSessionAndUser(sessionToken) {
     const found = await findSession(sessionToken);
-    if (!found) return null;
-    const { person, expiresAt } = found;
-    return {
-      session: { sessionToken, userId: person.id, expires: expiresAt },
-      user: { id: person.id, email: "", emailVerified: null, person },
-    };
+    return found
+      ? { session: { sessionToken, userId: found.person.id, expires: found.expiresAt }, user: asUser(found.person) }
+      : null;
+  },
+  async createSession(session) {
+    await storeSession(runtime().db, session.sessionToken, session.userId, session.expires);
+    return session;
+  },
+  async getUserByAccount({ providerAccountId }) {
+    const person = await findBySubject(providerAccountId);
+    return person ? asUser(person) : null;
   },
   deleteSession: endSession,
   // A session ends when it was first set to: use does not extend it.
   updateSession: async () => null,
   getUser: async () => null,
   getUserByEmail: async () => null,
-  getUserByAccount: async () => null,
-  createSession: refuse,
   createUser: refuse,
   updateUser: refuse,
   linkAccount: refuse,
 };
 
+function providers(): NextAuthConfig["providers"] {
+  const {
+    HOLDPOINT_OIDC_ISSUER: issuer,
+    HOLDPOINT_OIDC_CLIENT_ID: clientId,
+    HOLDPOINT_OIDC_CLIENT_SECRET: clientSecret,
+    HOLDPOINT_OIDC_SCOPES: scope,
+  } = runtime().settings;
+  if (!issuer) return [];
+  // `idToken: false` also fetches userinfo, the only place where some providers put groups. The ID token is checked either way.
+  return [
+    {
+      id: SSO_PROVIDER,
+      name: "SSO",
+      type: "oidc",
+      issuer,
+      clientId,
+      clientSecret,
+      idToken: false,
+      checks: ["pkce", "state", "nonce"],
+      authorization: { params: { scope } },
+    },
+  ];
+}
+
+const claimsIn = (idToken = "") => JSON.parse(Buffer.from(idToken.split(".")[1] ?? "", "base64url").toString());
+
 // The function form, so that a build opens no database.
-export const { auth, handlers, signOut } = NextAuth(() => ({
+export const { auth, handlers, signIn, signOut } = NextAuth(() => ({
   adapter,
-  providers: [],
+  providers: providers(),
   secret: runtime().secret,
   trustHost: true,
-  session: { strategy: "database", maxAge: SESSION_SECONDS },
-  cookies: { sessionToken: sessionCookie() },
+  session: { strategy: "database", maxAge: SSO_SESSION_SECONDS },
+  cookies: {
+    sessionToken: sessionCookie(),
+    ...Object.fromEntries(Object.entries(FLOW_COOKIES).map(([role, name]) => [role, { name }])),
+  },
   pages: { signIn: "/sign-in", error: "/sign-in" },
-  callbacks: { session: ({ session, user }) => ({ expires: session.expires, person: user.person }) },
+  logger: {
+    error: (error) =>
+      runtime().log.warn({ error: (error.cause as { err?: Error })?.err?.message ?? error.message }, "sign-in failed"),
+  },
+  callbacks: {
+    signIn: async ({ account, profile }) =>
+      (await admit({ ...profile, ...claimsIn(account?.id_token) })) || "/sign-in?error=domain",
+    session: ({ session, user }) => ({ expires: session.expires, person: user.person }),
+  },
 }));

@@ -4,7 +4,7 @@ import { cache } from "react";
 import { paths, REQUEST_PATH_HEADER, safeReturnPath } from "@/lib/contract/paths";
 import { isProblem } from "@/lib/contract/problem";
 import type { Person } from "@/lib/server/access/actor";
-import { enterProject } from "@/lib/server/access/enter-project";
+import { enterProject, projectsOf } from "@/lib/server/access/enter-project";
 import { auth } from "./auth";
 
 export type PageProps<Params = object> = {
@@ -18,7 +18,17 @@ export const signedInPerson = cache(async (): Promise<Person> => {
 });
 
 /** Every page calls this for itself: Next renders a page without waiting for its layout. */
-export const enterPage = cache(async (slug: string) => orNotFound(enterProject(await signedInPerson(), slug)));
+export const enterPage = cache(async (slug: string) => {
+  const person = await signedInPerson();
+  return orNotFound(
+    enterProject(person, slug).catch((error) => sendHomeIfRoleless(person).then(() => Promise.reject(error))),
+  );
+});
+
+/** The home page tells someone with no role at all whom to ask. */
+export async function sendHomeIfRoleless(person: Person): Promise<void> {
+  if ((await projectsOf(person)).length === 0) redirect("/");
+}
 
 export function orNotFound<Value>(loading: Promise<Value>): Promise<Value> {
   return loading.catch((error) => {

@@ -1,25 +1,59 @@
+import { TriangleAlert } from "lucide-react";
 import { redirect } from "next/navigation";
 import { auth } from "@/app/_server/auth";
 import type { PageProps } from "@/app/_server/page";
 import { AwaitSignIn } from "@/components/shell/await-sign-in";
 import { Doorway } from "@/components/shell/doorway";
+import { buttonClass } from "@/components/ui/button";
 import { CopyBlock } from "@/components/ui/copy";
+import { Notice } from "@/components/ui/status";
 import { safeReturnPath } from "@/lib/contract/paths";
+import { runtime } from "@/lib/server/runtime";
+
+function explain(error: unknown): string {
+  if (error === "domain") return "That account does not belong to a domain that may sign in here.";
+  if (error === "unreachable")
+    return "The SSO provider cannot be reached. An admin can still get in by a one-time link.";
+  return "SSO did not complete. Try again; if it keeps failing, the server's log has the cause.";
+}
 
 export default async function SignIn({ searchParams }: PageProps) {
-  const query = await searchParams;
-  const returnTo = safeReturnPath(query.to);
-  if (await auth()) redirect(returnTo);
-  return (
-    <Doorway title={query.spent ? "That link no longer works" : "Sign in to Holdpoint"}>
+  const { to, spent, error } = await searchParams;
+  const returnTo = safeReturnPath(to);
+  if (!error && (await auth())) redirect(returnTo);
+  const byLink = (
+    <>
       <p>
-        {query.spent
-          ? "A sign-in link works once, for 15 minutes. For a new one, run"
-          : "Open the one-time link that the server printed when it started. For a new one, run"}{" "}
-        this where the server runs:
+        {spent ? "A sign-in link works once, and not for long. " : "Open a one-time link. "}
+        Ask an admin for a new one, or run this where the server runs:
       </p>
       <CopyBlock text="npx holdpoint login-link" />
-      {!query.spent && <AwaitSignIn returnTo={returnTo} />}
+    </>
+  );
+  return (
+    <Doorway title={spent ? "That link no longer works" : "Sign in to Holdpoint"}>
+      {error && (
+        <Notice role="alert" tone="amber" icon={TriangleAlert}>
+          {explain(error)}
+        </Notice>
+      )}
+      {runtime().settings.HOLDPOINT_OIDC_ISSUER ? (
+        <>
+          <a
+            href={`/sign-in/sso?to=${encodeURIComponent(returnTo)}`}
+            className={buttonClass({ variant: "primary", size: "large" })}
+          >
+            Continue with SSO
+          </a>
+          <details open={Boolean(spent)} className="text-sm">
+            <summary className="w-fit py-1 text-muted">Without SSO</summary>
+            <div className="mt-2 grid grid-cols-1 gap-3">{byLink}</div>
+          </details>
+        </>
+      ) : (
+        byLink
+      )}
+      {!spent && <AwaitSignIn returnTo={returnTo} />}
     </Doorway>
   );
 }

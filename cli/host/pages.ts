@@ -4,6 +4,7 @@ import type { RequestListener, Server } from "node:http";
 import { join } from "node:path";
 import { REQUEST_PATH_HEADER } from "@/lib/contract/paths";
 import { runtime } from "@/lib/server/runtime";
+import { guardPage } from "./page-guard";
 
 /** Starts Next, which answers everything that the API does not. */
 export async function startPages(root: string, httpServer: Server, dev: boolean): Promise<RequestListener> {
@@ -22,15 +23,9 @@ export async function startPages(root: string, httpServer: Server, dev: boolean)
   const app = next({ dev, dir: root, hostname, port: Number(port || 80), httpServer, quiet: !dev });
   await app.prepare();
   const handle = app.getRequestHandler();
-  const publicHost = new URL(publicUrl).host;
 
   return (request, response) => {
     request.headers[REQUEST_PATH_HEADER] = request.url?.replace(/[?&]_rsc=[^&]*/, "");
-    // Next refuses an action whose origin is not the request's host, which a proxy may have rewritten.
-    if (request.headers.origin === publicUrl) request.headers["x-forwarded-host"] = publicHost;
-    response.setHeader("X-Frame-Options", "DENY");
-    response.setHeader("X-Content-Type-Options", "nosniff");
-    response.setHeader("Referrer-Policy", "same-origin");
-    void handle(request, response);
+    if (guardPage(request, response, dev)) void handle(request, response);
   };
 }

@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import Link from "next/link";
 import { useState } from "react";
+import { EraseButton } from "@/components/audit/erase-button";
 import { AgentText, PlainText } from "@/components/text/agent-text";
 import { Pending } from "@/components/ui/states";
 import { TONE_TEXT } from "@/components/ui/status";
@@ -64,18 +65,21 @@ function CallDetail({ run, id }: { run: string; id: string }) {
       {call.review?.decision?.note && (
         <PlainText text={`${call.review.decision.decided_by.name}: ${call.review.decision.note}`} className="text-sm" />
       )}
-      <p className="text-muted text-xs wrap-anywhere">
-        {[CLASS_TEXT[call.class], why, resultOf(call).word].filter(Boolean).join(" · ")}
-        {call.review && (
-          <Link
-            href={paths.reviewInQueue(project, call.review.id)}
-            prefetch={false}
-            className="link ml-2 inline-block py-1 text-ink"
-          >
-            Open the review
-          </Link>
-        )}
-      </p>
+      <div className="flex flex-wrap items-center justify-between">
+        <p className="text-muted text-xs wrap-anywhere">
+          {[CLASS_TEXT[call.class], why, resultOf(call).word].filter(Boolean).join(" · ")}
+          {call.review && (
+            <Link
+              href={paths.reviewInQueue(project, call.review.id)}
+              prefetch={false}
+              className="link ml-2 inline-block py-1 text-ink"
+            >
+              Open the review
+            </Link>
+          )}
+        </p>
+        <EraseButton run={run} target={{ call_id: id }} what="this call" />
+      </div>
     </div>
   );
 }

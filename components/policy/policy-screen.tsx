@@ -3,7 +3,7 @@
 import { useState } from "react";
 import { SettingsPage } from "@/components/settings/settings-page";
 import { Button } from "@/components/ui/button";
-import { Checkbox, Input } from "@/components/ui/fields";
+import { Checkbox, Input, Select } from "@/components/ui/fields";
 import { Section } from "@/components/ui/page";
 import { Failure, Pending } from "@/components/ui/states";
 import { useAction } from "@/lib/client/actions";
@@ -23,6 +23,12 @@ const MODE_MEANS: Record<Mode, string> = {
   unsupervised: "An agent may choose to be only recorded. Deny rules still hold.",
   supervised: "Drift, risk and repeated failure stop at a person.",
   human: "Every step stops at a person too, and no model decides.",
+};
+
+const TWO_PERSON_TEXT: Record<Policy["two_person"], string> = {
+  never: "One person approves",
+  high_risk: "Two people approve what is high risk",
+  always: "Two people approve everything",
 };
 
 export function PolicyScreen() {
@@ -67,6 +73,21 @@ function PolicyForm({ saved }: { saved: Policy }) {
               </Checkbox>
             ))}
           </div>
+        </Section>
+        <Section title="Who must agree" about="One refusal always decides. Questions are answered by anyone.">
+          <Select
+            aria-label="Two approvals"
+            className="w-full max-w-sm"
+            value={policy.two_person}
+            options={TWO_PERSON_TEXT}
+            onChange={(choice) => change({ two_person: choice as Policy["two_person"] })}
+          />
+          <Checkbox
+            checked={policy.bar_on_behalf_of}
+            onChange={(event) => change({ bar_on_behalf_of: event.target.checked })}
+          >
+            The person for whom a run acts cannot approve it
+          </Checkbox>
         </Section>
         <Section
           title="Rules"

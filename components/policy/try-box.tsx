@@ -4,6 +4,7 @@ import { Command } from "@/components/call/command";
 import { Concerns } from "@/components/call/concerns";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/fields";
+import { Form } from "@/components/ui/form";
 import { Failure } from "@/components/ui/states";
 import { useAction } from "@/lib/client/actions";
 import type { Rule } from "@/lib/contract/policy";
@@ -15,18 +16,11 @@ export function TryBox({ rules }: { rules: Rule[] }) {
   const [asked] = trial.variables ?? [];
   // A result under other rules would mislead.
   const result = asked?.rules === rules ? trial.data : undefined;
-  function submit(form: HTMLFormElement) {
-    const field = (name: string) => String(new FormData(form).get(name));
-    trial.run({ command: field("command"), cwd: field("cwd") || undefined, agent: field("agent") || undefined, rules });
-  }
   return (
     <>
-      <form
+      <Form
         className="grid grid-cols-[1fr_1fr_auto] gap-1.5"
-        onSubmit={(event) => {
-          event.preventDefault();
-          submit(event.currentTarget);
-        }}
+        onValues={({ command = "", cwd, agent }) => trial.run({ command, cwd, agent, rules })}
       >
         <Input
           required
@@ -39,10 +33,10 @@ export function TryBox({ rules }: { rules: Rule[] }) {
         />
         <Input name="cwd" aria-label="Workspace folder" placeholder="Workspace folder" autoCapitalize="off" />
         <Input name="agent" aria-label="As agent" placeholder="As agent" autoCapitalize="off" />
-        <Button type="submit" className="h-10! md:h-8!" disabled={trial.isPending}>
+        <Button type="submit" size="field" disabled={trial.isPending}>
           Try
         </Button>
-      </form>
+      </Form>
       <Failure error={trial.error} />
       <div role="status" className="grid grid-cols-1 gap-2 empty:hidden">
         {asked && result && (

@@ -45,7 +45,11 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
           {review.status === "pending" ? (
             <>
               <RiskStatus risk={review.risk} short />
-              <span className="flex-1 truncate">{review.why}</span>
+              <span className="flex-1 truncate">
+                {review.votes.length > 0
+                  ? `${review.votes.length} of ${review.approvals_required} approvals`
+                  : review.why}
+              </span>
               <span className="max-w-1/4 truncate">{review.agent}</span>
             </>
           ) : (

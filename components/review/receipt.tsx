@@ -1,6 +1,7 @@
 "use client";
 
 import { TriangleAlert } from "lucide-react";
+import { EraseButton } from "@/components/audit/erase-button";
 import { resultOf } from "@/components/call/call-state";
 import { StopRunButton } from "@/components/run/run-controls";
 import { PlainText } from "@/components/text/agent-text";
@@ -26,7 +27,7 @@ type Props = {
 };
 
 /** What stands in for the decision bar once a review has closed. */
-export function Receipt({ card: { review, run, call, renewed_as }, lost, unsentNote, onOpen, onNext }: Props) {
+export function Receipt({ card: { review, run, call, erased, renewed_as }, lost, unsentNote, onOpen, onNext }: Props) {
   const renew = useAction("renew", { onSuccess: onOpen });
   const mayAct = useHasRole("supervisor") && run.status === "running";
   const why = review.decision
@@ -63,12 +64,17 @@ export function Receipt({ card: { review, run, call, renewed_as }, lost, unsentN
           </Button>
         )}
         {renewed_as && <Button onClick={() => onOpen(renewed_as)}>Open its renewal</Button>}
-        {mayAct && review.status === "expired" && !renewed_as && (
+        {mayAct && review.status === "expired" && !renewed_as && !erased && (
           <Button disabled={renew.isPending} onClick={() => renew.run(review.id)}>
             Ask again
           </Button>
         )}
         {mayAct && (lost || unsentNote) && <StopRunButton run={run} />}
+        {!erased && (
+          <span className="ml-auto">
+            <EraseButton run={run.id} target={{ review_id: review.id }} what="what this review showed" />
+          </span>
+        )}
       </div>
     </div>
   );

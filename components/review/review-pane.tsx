@@ -20,6 +20,7 @@ import { KIND_VIEWS } from "./kinds";
 import { type KindView, STOP } from "./kinds/kind";
 import { Reasons } from "./reasons";
 import { Receipt } from "./receipt";
+import { Votes } from "./votes";
 
 type Handlers = {
   onDecided(id: string): void;
@@ -36,7 +37,7 @@ export function ReviewPane({ id, onBack, ...handlers }: Handlers & { id: string;
       <CardHeader card={card} onBack={onBack} />
       {card ? (
         <ErrorBoundary fallback={<CardBody card={card} view={UNDRAWABLE} {...handlers} />}>
-          <CardBody card={card} view={KIND_VIEWS[card.review.kind]} {...handlers} />
+          <CardBody card={card} view={card.erased ? ERASED_VIEW : KIND_VIEWS[card.review.kind]} {...handlers} />
         </ErrorBoundary>
       ) : hasCode(query.error, "not_found") ? (
         <Empty icon={SearchX} title="Nothing here">
@@ -63,14 +64,25 @@ const UNDRAWABLE: KindView = {
   choices: () => [STOP],
 };
 
+const ERASED_VIEW: KindView = {
+  question: () => "An admin erased this request",
+  Body: ({ card }) => (
+    <Labelled label="Its digest">
+      <p className="font-mono text-xs leading-5.5 wrap-anywhere">{JSON.parse(card.request_json).digest}</p>
+    </Labelled>
+  ),
+  choices: () => [],
+};
+
 function CardBody({ card, view, onDecided, onOpen, onNext }: Handlers & { card: Card; view: KindView }) {
   const { review, attempt } = card;
   const { draft, change, discard } = useDraft(review.id);
   const mayDecide = useHasRole("supervisor");
   const decide = useAction("decide", {
-    onSuccess() {
+    onSuccess(status) {
       discard();
-      onDecided(review.id);
+      // After a first vote the card stays, to say that it waits for someone else.
+      if (status !== "pending") onDecided(review.id);
     },
   });
   const pending = review.status === "pending";
@@ -109,14 +121,17 @@ function CardBody({ card, view, onDecided, onOpen, onNext }: Handlers & { card: 
           ) : mayDecide ? (
             <DecisionBar
               card={card}
-              choices={view.choices(draft, card).filter(({ action }) => review.actions.includes(action))}
+              choices={view
+                .choices(draft, card)
+                .filter(({ action, key }) => review.actions.includes(action) && !(card.you.barred && key === "1"))}
               draft={draft}
               onChange={change}
               onSend={(decision) => decide.run(review.id, decision)}
               sending={decide.isPending}
               error={decide.error}
             >
-              {view.Options && <view.Options card={card} draft={draft} onChange={change} />}
+              {view.Options && !card.you.barred && <view.Options card={card} draft={draft} onChange={change} />}
+              <Votes card={card} />
             </DecisionBar>
           ) : (
             <WhoCanDecide />

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { ChevronRight, Link2 } from "lucide-react";
 import Link from "next/link";
 import { useEffect, useRef } from "react";
+import { EraseButton } from "@/components/audit/erase-button";
 import { Delivery } from "@/components/review/delivery";
 import { Feedback } from "@/components/review/history";
 import { Reasons } from "@/components/review/reasons";
@@ -132,6 +133,7 @@ function AttemptDetail({ run, attempt }: { run: Run; attempt: AttemptView }) {
       <div className="flex items-center gap-2 text-muted text-xs">
         <p className="mr-auto">{phases.filter(Boolean).join(" → ")}</p>
         <span className="max-w-40 truncate font-mono max-md:hidden">{attempt.step_id}</span>
+        <EraseButton run={run.id} target={{ position: attempt.position }} what="this attempt" />
         <CopyButton text={`${run.url}?at=${attempt.position}`} label="Copy a link to this step" icon={<Link2 />} />
       </div>
     </div>

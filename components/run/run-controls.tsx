@@ -1,6 +1,7 @@
 "use client";
 
 import { Ban, Download, Pause, Play, RotateCcw } from "lucide-react";
+import { EraseButton } from "@/components/audit/erase-button";
 import { Button, buttonClass } from "@/components/ui/button";
 import { ConfirmButton } from "@/components/ui/confirm";
 import { Failure } from "@/components/ui/states";
@@ -41,7 +42,8 @@ export function RunControls({ run }: { run: Run }) {
   return (
     <div className="flex flex-wrap items-center gap-1.5">
       <Failure error={control.error} />
-      {mayControl && (
+      <EraseButton run={run.id} target={{ everything: true }} what="everything in this run" />
+      {mayControl && !(run.braked && what === "resume") && (
         <Button title={hint} disabled={control.isPending} onClick={() => control.run(run.id, what)}>
           <Icon className="size-3.5" />
           {label}

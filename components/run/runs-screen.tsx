@@ -18,6 +18,7 @@ import { paths } from "@/lib/contract/paths";
 import type { Run } from "@/lib/contract/runs";
 import { plural } from "@/lib/contract/text";
 import { RUN_STATUS_TEXT } from "@/lib/contract/wording";
+import { BrakeButton } from "./brake";
 import { RunStatus } from "./run-status";
 
 export function RunsScreen() {
@@ -46,6 +47,7 @@ export function RunsScreen() {
         options={RUN_STATUS_TEXT}
         onChange={(status) => setParams({ status })}
       />
+      <BrakeButton />
     </div>
   );
   return (

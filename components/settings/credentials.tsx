@@ -7,6 +7,7 @@ import { ConfirmButton } from "@/components/ui/confirm";
 import { CopyBlock } from "@/components/ui/copy";
 import { Dialog } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/fields";
+import { Form } from "@/components/ui/form";
 import { Failure, Pending } from "@/components/ui/states";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
@@ -73,13 +74,7 @@ export function Credentials({ kind }: { kind: CredentialKind }) {
           </li>
         ))}
       </ul>
-      <form
-        className="flex items-center gap-2"
-        onSubmit={(event) => {
-          event.preventDefault();
-          create.run(kind, name);
-        }}
-      >
+      <Form className="flex items-center gap-2" onValues={() => create.run(kind, name)}>
         <Input
           required
           maxLength={100}
@@ -89,13 +84,13 @@ export function Credentials({ kind }: { kind: CredentialKind }) {
           value={name}
           onChange={(event) => setName(event.target.value)}
         />
-        <Button type="submit" className="h-10! md:h-8!" disabled={create.isPending}>
+        <Button type="submit" size="field" disabled={create.isPending}>
           Create {kind}
         </Button>
         {revoked > 0 && (
           <span className="ml-auto text-muted text-xs max-md:hidden">{plural(revoked, `revoked ${kind}`)}</span>
         )}
-      </form>
+      </Form>
       <Failure error={create.error ?? rotate.error ?? revoke.error} />
       {issued && (
         <Dialog title={`Copy the ${kind} “${issued.credential.name}”`} onClose={() => setIssued(undefined)}>

@@ -10,7 +10,9 @@ import { paths } from "@/lib/contract/paths";
 
 const TABS = [
   { name: "Keys", tab: undefined },
+  { name: "Members", tab: "members" },
   { name: "Policy", tab: "policy" },
+  { name: "Notifications", tab: "notifications" },
 ];
 
 export function SettingsPage({ children }: { children: ReactNode }) {

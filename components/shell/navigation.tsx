@@ -1,8 +1,9 @@
 "use client";
 
 import clsx from "clsx";
-import { Check, ChevronsUpDown, Keyboard, LogOut, Menu as MenuIcon, Search } from "lucide-react";
+import { Check, ChevronsUpDown, Keyboard, LogOut, Menu as MenuIcon, Plus, Search } from "lucide-react";
 import Link from "next/link";
+import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { Logo } from "@/components/ui/logo";
@@ -10,6 +11,7 @@ import { Menu, MenuDivider, MenuItem } from "@/components/ui/menu";
 import { useAction } from "@/lib/client/actions";
 import { useViewer } from "@/lib/client/viewer";
 import { paths } from "@/lib/contract/paths";
+import { NewProjectDialog } from "./new-project-dialog";
 import { SECTIONS } from "./sections";
 
 type Props = { section: string | undefined; waiting: number };
@@ -32,6 +34,7 @@ function WaitingCount({ count }: { count: number }) {
 
 function ProjectMenu() {
   const { project, projects, person } = useViewer();
+  const [creating, setCreating] = useState(false);
   const signOut = useAction("signOut", { onSuccess: () => location.assign("/sign-in") });
   const trigger = (
     <button
@@ -45,21 +48,30 @@ function ProjectMenu() {
     </button>
   );
   return (
-    <Menu trigger={trigger}>
-      {projects.map(({ slug, name }) => (
-        <MenuItem key={slug} asChild>
-          <Link href={paths.queue(slug)} prefetch={false}>
-            {name}
-            {slug === project.slug && <Check className="ml-auto" />}
-          </Link>
+    <>
+      <Menu trigger={trigger}>
+        {projects.map(({ slug, name }) => (
+          <MenuItem key={slug} asChild>
+            <Link href={paths.queue(slug)} prefetch={false}>
+              {name}
+              {slug === project.slug && <Check className="ml-auto" />}
+            </Link>
+          </MenuItem>
+        ))}
+        {person.isAdmin && (
+          <MenuItem onSelect={() => setCreating(true)}>
+            <Plus className="text-muted" />
+            New project
+          </MenuItem>
+        )}
+        <MenuDivider />
+        <MenuItem onSelect={() => signOut.run()}>
+          <LogOut className="text-muted" />
+          Sign out {person.name}
         </MenuItem>
-      ))}
-      <MenuDivider />
-      <MenuItem onSelect={() => signOut.run()}>
-        <LogOut className="text-muted" />
-        Sign out {person.name}
-      </MenuItem>
-    </Menu>
+      </Menu>
+      {creating && <NewProjectDialog onClose={() => setCreating(false)} />}
+    </>
   );
 }
 

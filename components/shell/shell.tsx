@@ -3,8 +3,10 @@
 import { CloudOff } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
+import { BrakeBar } from "@/components/run/brake";
 import { Clock } from "@/components/text/time";
-import { useResource } from "@/lib/client/api";
+import { hasCode, useResource } from "@/lib/client/api";
+import { useBrowserNotices } from "@/lib/client/browser-notices";
 import { remember } from "@/lib/client/cookies";
 import { useHotkeys } from "@/lib/client/hotkeys";
 import { useLiveUpdates } from "@/lib/client/live";
@@ -25,6 +27,13 @@ export function Shell({ children }: { children: ReactNode }) {
   useHotkeys({ "mod+k": () => setDialog("jump"), "?": () => setDialog("keys") });
   useEffect(() => remember(LAST_PROJECT_COOKIE, project, 365 * 86_400), [project]);
 
+  useBrowserNotices();
+  // Someone who has just been removed must not go on looking at what was loaded before.
+  const removed = hasCode(overview.error, "not_found");
+  useEffect(() => {
+    if (removed) location.assign("/");
+  }, [removed]);
+
   const waiting = overview.data?.waiting ?? 0;
   const section = SECTIONS.find(({ path }) => pathname.startsWith(path(project)))?.name;
   return (
@@ -44,6 +53,7 @@ export function Shell({ children }: { children: ReactNode }) {
             </span>
           </p>
         )}
+        <BrakeBar />
         {children}
       </main>
       {dialog === "jump" && <JumpDialog onClose={() => setDialog(undefined)} />}

@@ -11,6 +11,8 @@ const VARIANTS = {
 const SIZES = {
   normal: "h-9 px-2.5 text-sm md:h-7",
   large: "h-12 px-3.5 text-base md:h-9 md:text-sm",
+  /** Beside an input. */
+  field: "h-10 px-2.5 text-sm md:h-8",
   icon: "size-9 md:size-7",
 };
 

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { check, pgTable, text } from "drizzle-orm/pg-core";
+import { boolean, check, pgTable, text } from "drizzle-orm/pg-core";
 import { internalKey, time, timeNow } from "./columns";
 import { people } from "./people";
 import { projects } from "./projects";
@@ -14,6 +14,7 @@ export const credentials = pgTable(
     name: text().notNull(),
     hash: text().notNull().unique(),
     hint: text().notNull(),
+    paused: boolean().notNull().default(false),
     createdAt: timeNow(),
     lastUsedAt: time(),
     revokedAt: time(),

@@ -1,4 +1,5 @@
-import { index, pgTable, text } from "drizzle-orm/pg-core";
+import { sql } from "drizzle-orm";
+import { index, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import type { ActorRef } from "@/lib/contract/fields";
 import type { JsonObject } from "@/lib/contract/json";
 import { exactJson, internalKey, primaryInternalKey, timeNow } from "./columns";
@@ -8,7 +9,10 @@ export const events = pgTable(
   "events",
   {
     pk: primaryInternalKey(),
-    projectPk: internalKey(),
+    projectPk: internalKey().notNull(),
+    /** Its place in the project's chain, once it is sealed. */
+    seq: internalKey(),
+    runId: text(),
     runPk: internalKey(),
     reviewId: text(),
     type: text().notNull(),
@@ -18,5 +22,21 @@ export const events = pgTable(
     data: exactJson<JsonObject>().notNull(),
     createdAt: timeNow(),
   },
-  (table) => [index().on(table.projectPk, table.pk), index().on(table.runPk, table.type)],
+  (table) => [
+    index().on(table.projectPk, table.pk),
+    index().on(table.runPk, table.type),
+    index("events_chain").on(table.projectPk, table.seq).where(sql`seq is not null`),
+    index("events_unsealed").on(table.pk).where(sql`seq is null`),
+  ],
+);
+
+/** A signature over a batch of events. See lib/rules/audit. */
+export const seals = pgTable(
+  "seals",
+  {
+    projectPk: internalKey().notNull(),
+    lastSeq: internalKey().notNull(),
+    seal: exactJson<{ from: number; to: number; hash: string }>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.projectPk, table.lastSeq] })],
 );

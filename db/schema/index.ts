@@ -1,5 +1,6 @@
 export * from "./attempts";
 export * from "./calls";
+export * from "./channels";
 export { dbNow } from "./columns";
 export * from "./credentials";
 export * from "./events";

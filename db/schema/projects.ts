@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
-import { integer, pgTable, text } from "drizzle-orm/pg-core";
-import type { Policy } from "@/lib/contract/policy";
+import { boolean, integer, pgTable, text } from "drizzle-orm/pg-core";
+import type { StoredPolicy } from "@/lib/contract/policy";
 import type { Mode } from "@/lib/contract/runs";
 import { exactJson, primaryInternalKey, timeNow } from "./columns";
 
@@ -9,7 +9,8 @@ export const projects = pgTable("projects", {
   slug: text().notNull().unique(),
   name: text().notNull(),
   leastMode: text().$type<Mode>().notNull().default("supervised"),
-  policy: exactJson<Pick<Policy, "rules" | "deadlines">>().notNull().default(sql`'{"rules":[],"deadlines":{}}'`),
+  policy: exactJson<StoredPolicy>().notNull().default(sql`'{"rules":[],"deadlines":{}}'`),
   policyVersion: integer().notNull().default(0),
+  paused: boolean().notNull().default(false),
   createdAt: timeNow(),
 });

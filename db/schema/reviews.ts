@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, pgTable, smallint, text, uniqueIndex } from "drizzle-orm/pg-core";
 import type { JsonObject } from "@/lib/contract/json";
-import type { Action, Decision, Outcome, Reason, ReviewKind, ReviewStatus } from "@/lib/contract/reviews";
+import type { Action, Decision, Outcome, Reason, ReviewKind, ReviewStatus, Vote } from "@/lib/contract/reviews";
 import { attempts } from "./attempts";
 import { calls } from "./calls";
 import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
@@ -36,6 +36,9 @@ export const reviews = pgTable(
     message: exactJson<string>(),
     decision: exactJson<Omit<Decision, "decided_at">>(),
     decidedById: text(),
+    approvalsRequired: smallint().notNull().default(1),
+    votes: exactJson<Vote[]>().notNull().default(sql`'[]'`),
+    erasedAt: time(),
     renewedFrom: text(),
     /** Set while a yes that is good only soon waits to be collected. */
     collectBy: time(),

@@ -1,7 +1,12 @@
+import { Readable } from "node:stream";
 import { stringifyExact } from "@/lib/contract/json";
 import type { Problem } from "@/lib/contract/problem";
 
-export const BASE_HEADERS = { "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff" };
+export const BASE_HEADERS = {
+  "Cache-Control": "no-store",
+  "X-Content-Type-Options": "nosniff",
+  "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
+};
 
 export function jsonReply(value: unknown, status = 200): Response {
   return new Response(stringifyExact(value), {
@@ -22,9 +27,17 @@ export function problemReply({ body }: Problem): Response {
 }
 
 /** Always an attachment, so that a browser never draws an agent's text as a page of this site. */
-export function download(content: string | Uint8Array, name: string, type = "text/plain; charset=utf-8"): Response {
+export function download(
+  content: string | Uint8Array | AsyncIterable<string>,
+  name: string,
+  type = "text/plain; charset=utf-8",
+): Response {
   const disposition = `attachment; filename="${name.replace(/[^\w.-]+/g, "_").slice(-120)}"`;
-  return new Response(content as BodyInit, {
+  const body =
+    typeof content === "object" && Symbol.asyncIterator in content
+      ? Readable.toWeb(Readable.from(content, { objectMode: false }))
+      : content;
+  return new Response(body as BodyInit, {
     headers: { ...BASE_HEADERS, "Content-Type": type, "Content-Disposition": disposition },
   });
 }

@@ -2,9 +2,12 @@
 
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { createContext, use } from "react";
+import type { ErasureInput } from "@/lib/contract/audit";
+import type { Channel } from "@/lib/contract/channels";
+import type { GroupRoles, Invitation, InviteInput } from "@/lib/contract/members";
 import type { Policy, PolicyPreview, Rule, Trial } from "@/lib/contract/policy";
-import type { CredentialKind, Issued } from "@/lib/contract/projects";
-import type { DecisionInput } from "@/lib/contract/reviews";
+import type { CredentialKind, Issued, Project, ProjectInput, Role } from "@/lib/contract/projects";
+import type { DecisionInput, ReviewStatus } from "@/lib/contract/reviews";
 import type { RunControl } from "@/lib/contract/runs";
 import { ApiError, goToSignIn, unreachable } from "./api";
 import { useProject } from "./viewer";
@@ -22,7 +25,7 @@ type Action<Args extends unknown[], Data = unknown> = (project: string, ...args:
 export type Actions = {
   signOut: Action<[]>;
   startDemo: Action<[], string>;
-  decide: Action<[id: string, answer: Answer]>;
+  decide: Action<[id: string, answer: Answer], ReviewStatus>;
   renew: Action<[id: string], string>;
   controlRun: Action<[run: string, control: RunControl]>;
   revokeGrant: Action<[id: string]>;
@@ -30,6 +33,17 @@ export type Actions = {
   savePolicy: Action<[policy: Policy]>;
   previewPolicy: Action<[policy: Policy], PolicyPreview>;
   tryCommand: Action<[trial: CommandTrial], Trial>;
+  createProject: Action<[input: ProjectInput], Project>;
+  setBrake: Action<[paused: boolean, keyId: string | null]>;
+  erase: Action<[run: string, target: ErasureInput]>;
+  setRole: Action<[person: string, role: Role | null]>;
+  invite: Action<[input: InviteInput], Invitation>;
+  reinvite: Action<[person: string], Invitation>;
+  saveGroups: Action<[input: GroupRoles]>;
+  createChannel: Action<[input: unknown], Channel>;
+  removeChannel: Action<[id: string]>;
+  testChannel: Action<[id: string], { sent: boolean; error: string | null }>;
+  retryDelivery: Action<[id: string]>;
   createCredential: Action<[kind: CredentialKind, name: string], Issued>;
   rotateCredential: Action<[kind: CredentialKind, id: string], Issued>;
   revokeCredential: Action<[kind: CredentialKind, id: string]>;

@@ -9,7 +9,7 @@ export type Draft = { note: string; picked: string[][]; typed: string[]; grant: 
 const EMPTY: Draft = { note: "", picked: [], typed: [], grant: false };
 
 /** Storage can be off or full. A draft then lasts as long as the page. */
-function tryStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
+export function tryStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
   try {
     return use(localStorage);
   } catch {

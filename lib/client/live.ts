@@ -1,6 +1,7 @@
 "use client";
 
 import { type QueryClient, useQueryClient } from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
 import { useEffect, useState } from "react";
 import type { Topic } from "./resources";
 import { joinStream, SILENCE_MS } from "./shared-stream";
@@ -31,6 +32,7 @@ function createRefresher(client: QueryClient, project: string) {
 export function useLiveUpdates(): "connecting" | "live" | "lost" {
   const client = useQueryClient();
   const project = useProject();
+  const router = useRouter();
   const [state, setState] = useState<"connecting" | "live" | "lost">("connecting");
 
   useEffect(() => {
@@ -49,7 +51,9 @@ export function useLiveUpdates(): "connecting" | "live" | "lost" {
       trustedUntil = warnAt = Date.now() + SILENCE_MS;
       setState("live");
       // Whatever happened while there was no stream was never announced.
-      if (!wasLive) return void refresh();
+      // The role is part of what the server rendered.
+      if (message.update.access) router.refresh();
+      if (!wasLive || message.update.access) return void refresh();
       const changes = message.update.projects[project];
       if (!changes) return;
       if (changes.reviews) void refresh("reviews");
@@ -66,7 +70,7 @@ export function useLiveUpdates(): "connecting" | "live" | "lost" {
       leave.abort();
       clearInterval(poll);
     };
-  }, [client, project]);
+  }, [client, project, router]);
 
   return state;
 }

@@ -1,5 +1,8 @@
+import type { AuditEvent } from "@/lib/contract/audit";
+import type { Channel, Delivery } from "@/lib/contract/channels";
 import type { Page } from "@/lib/contract/fields";
 import type { Grant } from "@/lib/contract/grants";
+import type { GroupRoles, Member } from "@/lib/contract/members";
 import type { Policy } from "@/lib/contract/policy";
 import type { Credential, CredentialKind, Overview } from "@/lib/contract/projects";
 import type { ReviewSummary } from "@/lib/contract/reviews";
@@ -41,6 +44,9 @@ export type CallsOf = { position: number } | { after: number };
 export const runPath = (run: string) => `/runs/${encodeURIComponent(run)}`;
 const ofRun = (run: string, path: string) => ({ topic: `run:${run}`, path: runPath(run) + path }) as const;
 
+const ofProject = (project: string, name: string) =>
+  ({ topic: "project", path: `/projects/${project}/${name}` }) as const;
+
 export const resources = {
   overview: (): Resource<Overview> => ({ topic: "project", path: "/overview" }),
   credentials: (project: string, kind: CredentialKind): Resource<Page<Credential>> => ({
@@ -74,7 +80,17 @@ export const resources = {
     path: `/grants?status=${status}`,
     paged: true,
   }),
-  policy: (project: string): Resource<Policy> => ({ topic: "project", path: `/projects/${project}/policy` }),
+  members: (project: string): Resource<Page<Member>> => ofProject(project, "members"),
+  groups: (project: string): Resource<GroupRoles> => ofProject(project, "groups"),
+  channels: (project: string): Resource<Page<Channel>> => ofProject(project, "channels"),
+  deliveries: (project: string): Resource<Page<Delivery>> => ofProject(project, "deliveries"),
+  audit: (filter: Query): Resource<Page<AuditEvent>> => ({
+    topic: "project",
+    path: withQuery("/audit", filter),
+    paged: true,
+  }),
+  auditKey: (): Resource<{ public_key: string }> => ({ topic: "project", path: "/audit/public-key" }),
+  policy: (project: string): Resource<Policy> => ofProject(project, "policy"),
   call: (run: string, id: string): Resource<CallView> => ofRun(run, `/calls/${encodeURIComponent(id)}`),
 };
 

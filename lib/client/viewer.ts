@@ -8,6 +8,7 @@ export type Viewer = {
   project: Project;
   projects: Project[];
   publicUrl: string;
+  sso: boolean;
   /** The server's clock, by which deadlines pass. */
   renderedAt: number;
 };

@@ -8,6 +8,7 @@ export const paths = {
   run: (project: string, run: string) => `/p/${project}/runs/${encodeURIComponent(run)}`,
   attempt: (project: string, run: string, position: number) => `${paths.run(project, run)}?at=${position}`,
   grants: (project: string) => `/p/${project}/grants`,
+  audit: (project: string) => `/p/${project}/audit`,
   settings: (project: string, tab?: string) => `/p/${project}/settings${tab ? `/${tab}` : ""}`,
   signIn: (returnTo: string) => (returnTo === "/" ? "/sign-in" : `/sign-in?to=${encodeURIComponent(returnTo)}`),
   loginLink: (token: string) => `/sign-in/link?token=${token}`,

@@ -40,10 +40,14 @@ const Deadlines = z.strictObject(
   Object.fromEntries(REVIEW_KINDS.map((kind) => [kind, TimeoutSeconds])) as Record<ReviewKind, typeof TimeoutSeconds>,
 );
 
+export const TWO_PERSON = ["never", "high_risk", "always"] as const;
+
 export const PolicyInput = z.strictObject({
   least_mode: anyCase(MODES).default("supervised"),
   rules: Rules,
   deadlines: optional(Deadlines).describe("Seconds to answer each kind of review, where the agent names none"),
+  two_person: optional(anyCase(TWO_PERSON)).describe("Which reviews need the yes of two different people"),
+  bar_on_behalf_of: optional(z.boolean()).describe("The person for whom a run acts cannot approve its reviews"),
   version: optional(integer(0, MAX_INTEGER)).describe(
     "The version that was read. If it is no longer current, the change is refused.",
   ),
@@ -55,10 +59,16 @@ export const Policy = z
     least_mode: z.enum(MODES),
     rules: z.array(z.custom<Rule>().meta({ type: "object" })),
     deadlines: z.partialRecord(z.enum(REVIEW_KINDS), z.int().optional()),
+    two_person: z.enum(TWO_PERSON),
+    bar_on_behalf_of: z.boolean(),
     version: z.int(),
   })
   .meta({ id: "Policy" });
 export type Policy = z.infer<typeof Policy>;
+
+/** As it is stored, where a field that was added later may be absent. */
+export type StoredPolicy = Pick<Policy, "rules" | "deadlines"> &
+  Partial<Pick<Policy, "two_person" | "bar_on_behalf_of">>;
 
 export const TrialInput = z.strictObject({
   tool: ToolName.default("Bash"),

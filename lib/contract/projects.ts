@@ -10,6 +10,8 @@ export function hasRole(role: Role, least: Role): boolean {
   return ROLES.indexOf(role) >= ROLES.indexOf(least);
 }
 
+export const highestRole = (roles: readonly Role[]) => ROLES.findLast((role) => roles.includes(role));
+
 export const Slug = z
   .string()
   .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/, "A slug is 1 to 63 lower-case letters, digits, hyphens and underscores.");
@@ -53,10 +55,18 @@ export const Overview = z.object({
   active_runs: z.int(),
   last_report_at: z.string().nullable(),
   agents: z.array(z.string()),
+  paused: z.boolean().describe("Whether the emergency brake is on for the whole project"),
+  keys: z.array(z.object({ id: z.string(), name: z.string(), paused: z.boolean() })),
   deciders: z.array(z.string()),
 });
 export type Overview = z.infer<typeof Overview>;
 
 /** What the live stream says: ids only, so that it shows nothing that a query would refuse. */
-export type LiveUpdate = { projects: Record<string, { runs: string[]; reviews: boolean }> };
+export type LiveUpdate = {
+  projects: Record<
+    string,
+    { runs: string[]; reviews: boolean }
+  > /** Someone's role has changed, so everything should be read again. */;
+  access?: boolean;
+};
 export const HEARTBEAT_MS = 10_000;

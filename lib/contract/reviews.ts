@@ -74,6 +74,9 @@ export const DecisionInput = z.strictObject({
 });
 export type DecisionInput = z.output<typeof DecisionInput>;
 
+/** One person's yes, where a review takes two. */
+export type Vote = DecisionInput & { by: { id: string; name: string }; at: string };
+
 export const Decision = z.object({
   action: z.enum(ACTIONS),
   note: z.string().nullable(),

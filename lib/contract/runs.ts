@@ -36,6 +36,7 @@ export const Run = z
     url: z.string(),
     status: z.enum(RUN_STATUSES),
     paused: z.boolean(),
+    braked: z.boolean().describe("It is paused because its key or project is"),
     imported: z.boolean(),
     mode: z.enum(MODES),
     title: z.string().describe("The goal as one short line, or else the id"),

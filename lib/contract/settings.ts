@@ -3,6 +3,16 @@ import { z } from "zod";
 const HttpUrl = z.url({ protocol: /^https?$/, error: "must be an http or https address" });
 const Secret = z.string().min(32, "must be 32 characters or more");
 
+const List = z
+  .string()
+  .default("")
+  .transform((text) =>
+    text
+      .split(",")
+      .map((item) => item.trim())
+      .filter(Boolean),
+  );
+
 /** Every environment variable that the server reads. */
 export const ServerSettings = z.object({
   DATABASE_URL: z
@@ -16,6 +26,18 @@ export const ServerSettings = z.object({
   HOLDPOINT_SECRET: Secret.optional(),
   HOLDPOINT_INIT_ADMIN_TOKEN: Secret.optional(),
   HOLDPOINT_INIT_AGENT_KEY: Secret.optional(),
+  HOLDPOINT_OIDC_ISSUER: HttpUrl.optional(),
+  HOLDPOINT_OIDC_CLIENT_ID: z.string().optional(),
+  HOLDPOINT_OIDC_CLIENT_SECRET: z.string().optional(),
+  HOLDPOINT_OIDC_SCOPES: z
+    .string()
+    .regex(/\bopenid\b/, "must include openid")
+    .default("openid profile email"),
+  HOLDPOINT_OIDC_GROUPS_CLAIM: z.string().default("groups"),
+  HOLDPOINT_OIDC_ALLOWED_DOMAINS: List,
+  HOLDPOINT_OIDC_ADMIN_GROUPS: List,
+  HOLDPOINT_ALLOW_PRIVATE_DESTINATIONS: z.stringbool("must be true or false").default(false),
+  HOLDPOINT_SLACK_API_URL: HttpUrl.default("https://slack.com/api"),
   HOLDPOINT_MODEL_URL: HttpUrl.optional(),
   HOLDPOINT_MODEL_KEY: z.string().optional(),
   HOLDPOINT_MODEL: z.string().optional(),
@@ -35,6 +57,11 @@ export const ServerSettings = z.object({
 });
 export type ServerSettings = z.output<typeof ServerSettings>;
 
+const TOGETHER = [
+  ["HOLDPOINT_MODEL_URL", "HOLDPOINT_MODEL"],
+  ["HOLDPOINT_OIDC_ISSUER", "HOLDPOINT_OIDC_CLIENT_ID", "HOLDPOINT_OIDC_CLIENT_SECRET"],
+] as const;
+
 export function readSettings(env: Record<string, string | undefined>): ServerSettings {
   const result = ServerSettings.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
   if (!result.success) {
@@ -44,8 +71,10 @@ export function readSettings(env: Record<string, string | undefined>): ServerSet
   if (settings.HOLDPOINT_INIT_AGENT_KEY && settings.HOLDPOINT_INIT_AGENT_KEY === settings.HOLDPOINT_INIT_ADMIN_TOKEN) {
     throw new Error("HOLDPOINT_INIT_AGENT_KEY must differ from HOLDPOINT_INIT_ADMIN_TOKEN, or agents could decide.");
   }
-  if (Boolean(settings.HOLDPOINT_MODEL_URL) !== Boolean(settings.HOLDPOINT_MODEL)) {
-    throw new Error("HOLDPOINT_MODEL_URL and HOLDPOINT_MODEL must be set together.");
+  for (const names of TOGETHER) {
+    const missing = names.filter((name) => !settings[name]);
+    if (missing.length > 0 && missing.length < names.length)
+      throw new Error(`${missing.join(" and ")} must be set too: ${names.join(", ")} go together.`);
   }
   return settings;
 }

@@ -165,7 +165,9 @@ export type CallView = z.infer<typeof CallView>;
 export const Card = z.object({
   review: ReviewSummary,
   request_json: z.string().describe("The request as JSON text, so that no number is rounded on the way"),
-  edits_json: z.string().nullable(),
+  edits_json: z.string().nullable().describe("The edit that was decided, or that has a vote"),
+  erased: z.boolean(),
+  you: z.object({ voted: z.boolean(), barred: z.boolean() }),
   call: CallRow.nullable().describe("What became of the call that the review is about"),
   run: Run,
   attempt: AttemptView.nullable(),

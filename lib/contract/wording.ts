@@ -1,4 +1,5 @@
 import type { CallClass, CallRoute, RouteReason } from "./calls";
+import type { Role } from "./projects";
 import type { Action, Reason, ReviewKind, ReviewSummary, Risk } from "./reviews";
 import type { Mode, RunStatus } from "./runs";
 
@@ -83,7 +84,9 @@ export const RUN_STATUS_TEXT: Record<RunStatus, string> = {
   stopped: "Stopped",
 };
 
-const ACTION_DONE: Record<Action, string> = {
+export const ROLE_TEXT: Record<Role, string> = { viewer: "Viewer", supervisor: "Supervisor", admin: "Admin" };
+
+export const ACTION_DONE: Record<Action, string> = {
   continue: "Approved",
   continue_task: "Approved for the task",
   edit: "Edited and approved",
@@ -94,8 +97,12 @@ const ACTION_DONE: Record<Action, string> = {
 };
 
 /** "Approved by Admin", "Expired", "Waiting". */
-export function describeStatus({ status, decision }: Pick<ReviewSummary, "status" | "decision">): string {
-  if (decision) return `${ACTION_DONE[decision.action]} by ${decision.decided_by.name}`;
+export function describeStatus({
+  status,
+  decision,
+  votes,
+}: Pick<ReviewSummary, "status" | "decision" | "votes">): string {
+  if (decision) return `${ACTION_DONE[decision.action]} by ${votes.map((vote) => vote.decided_by.name).join(" and ")}`;
   return status === "pending" ? "Waiting" : status === "expired" ? "Expired" : "Withdrawn";
 }
 

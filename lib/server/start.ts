@@ -5,10 +5,14 @@ import { openEmbedded } from "@/db/embedded";
 import { migrate } from "@/db/migrate";
 import { openPostgres } from "@/db/postgres";
 import type { ServerSettings } from "@/lib/contract/settings";
+import { sealEvents } from "./audit/seal";
+import { createClaimLoop } from "./claim-loop";
 import { describeError } from "./errors";
 import { createBus } from "./live/bus";
 import { createWaiters } from "./live/waiters";
-import { createModelWorker } from "./model/worker";
+import { consultModel } from "./model/consult";
+import { claimForModel, passOnOverdue } from "./model/worker";
+import { claimDeliveries, deliver } from "./notifications/deliver";
 import { bootstrap } from "./projects/bootstrap";
 import { expireDueReviews } from "./reviews/close-unanswered";
 import { runtime, setRuntime } from "./runtime";
@@ -67,19 +71,24 @@ export async function startRuntime(options: {
 
   await bootstrap();
   await bus.connect(() => void waiters.recheck().catch(report));
-  const modelWorker = createModelWorker(report);
-  bus.subscribe(({ review }) => review && void modelWorker.claim().catch(report));
+  const outbox = createClaimLoop(claimDeliveries, deliver, report);
+  const loops = [outbox, createClaimLoop(claimForModel, consultModel, report)];
+  const wakeLoops = () => Promise.all(loops.map((loop) => loop.wake()));
+  bus.subscribe(({ review }) => review && void wakeLoops());
+  const every = (ms: number, work: () => Promise<unknown>) => repeat(work, ms, closing.signal, report);
   const chores = [
-    repeat(modelWorker.sweep, 1_000, closing.signal, report),
-    repeat(expireDueReviews, 1_000, closing.signal, report),
-    repeat(waiters.recheck, 3_000, closing.signal, report),
+    every(1_000, expireDueReviews),
+    every(1_000, passOnOverdue),
+    every(1_000, wakeLoops),
+    every(3_000, waiters.recheck),
+    every(5_000, sealEvents),
   ];
   return {
     /** Answers long-polls and ends streams, so that their clients reconnect elsewhere. */
     drain: () => closing.abort(),
     async close() {
       closing.abort();
-      await Promise.all(chores);
+      await Promise.all([...chores, outbox.idle()]);
       await database.close();
     },
   };

@@ -1,28 +1,19 @@
 import type { Db } from "@/db/database";
 import { events } from "@/db/schema";
+import type { EventType } from "@/lib/contract/audit";
 import type { JsonObject } from "@/lib/contract/json";
 import type { Identity } from "./access/actor";
 import type { Change } from "./live/bus";
 import { runtime } from "./runtime";
 
-export type EventType =
-  | `run.${"created" | "updated" | "mode_changed" | "ended" | "paused" | "resumed" | "reopened" | "imported"}`
-  | `step.${"pre" | "post" | "reconcile" | "supervise"}`
-  | `review.${"opened" | "decided" | "expired" | "withdrawn" | "collected" | "lapsed" | "passed_on"}`
-  | `call.${"proposed" | "observed"}`
-  | `episode.${"prompted" | "started" | "stopped"}`
-  | `grant.${"made" | "used" | "ended"}`
-  | "policy.changed"
-  | `${"key" | "token"}.${"created" | "rotated" | "revoked"}`
-  | `person.${"link_issued" | "signed_in"}`
-  | "project.created";
-
 export type NewEvent = {
   type: EventType;
   by: Identity;
-  projectPk?: number | null;
+  projectPk?: number;
   run?: { pk: number; id: string; projectPk: number };
   reviewId?: string;
+  /** The person or key whose access this changes. */
+  affects?: string;
   /** Ids and enums. Agents' text stays out of the audit log, so that it can be erased. */
   data?: JsonObject;
 };
@@ -40,16 +31,30 @@ export async function transact<Result>(work: (tx: Tx) => Promise<Result>): Promi
     }
     return value;
   });
-  runtime().bus.publish(recorded.flatMap(toChange));
+  runtime().bus.publish(recorded.map(toChange));
   return result;
 }
 
-function toRow({ type, by, projectPk, run, reviewId, data = {} }: NewEvent) {
-  const actor = { actorType: by.type, actorId: by.id, actorName: by.name };
-  return { type, ...actor, projectPk: run?.projectPk ?? projectPk, runPk: run?.pk, reviewId, data };
+function projectOf({ type, run, projectPk = run?.projectPk }: NewEvent): number {
+  if (projectPk === undefined) throw new Error(`The event ${type} belongs to no project.`);
+  return projectPk;
 }
 
-function toChange({ projectPk, run, reviewId }: NewEvent): Change[] {
-  const project = run?.projectPk ?? projectPk;
-  return project ? [{ project, run: run?.id, review: reviewId }] : [];
+function toRow(event: NewEvent) {
+  const { type, by, run, reviewId, data = {} } = event;
+  return {
+    type,
+    actorType: by.type,
+    actorId: by.id,
+    actorName: by.name,
+    projectPk: projectOf(event),
+    runPk: run?.pk,
+    runId: run?.id,
+    reviewId,
+    data,
+  };
+}
+
+function toChange(event: NewEvent): Change {
+  return { project: projectOf(event), run: event.run?.id, review: event.reviewId, affects: event.affects };
 }

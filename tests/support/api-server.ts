@@ -13,7 +13,12 @@ import { freshStorage } from "./storage";
 
 async function start() {
   const storage = await freshStorage();
-  const settings = readSettings({ ...storage, HOLDPOINT_INIT_ADMIN_TOKEN: ADMIN_TOKEN, HOLDPOINT_RATE_LIMIT: "0" });
+  const settings = readSettings({
+    ...storage,
+    HOLDPOINT_INIT_ADMIN_TOKEN: ADMIN_TOKEN,
+    HOLDPOINT_RATE_LIMIT: "0",
+    HOLDPOINT_SLACK_API_URL: "http://127.0.0.1:1",
+  });
   const database = await openDatabase(settings, storage.HOLDPOINT_DATA_DIR, "db/migrations");
   const server = createServer();
   await once(server.listen(0, "127.0.0.1").unref(), "listening");

@@ -18,7 +18,7 @@ export function httpClient(url, bearer, project?) {
       ...init,
     });
     const text = await response.text();
-    const isJson = response.headers.get("content-type")?.includes("json");
+    const isJson = /json$/.test(response.headers.get("content-type"));
     return { status: response.status, headers: response.headers, text, body: isJson && text ? JSON.parse(text) : text };
   }
   const verb = (method) => async (path, body?) => {
@@ -46,6 +46,8 @@ export async function newProject(url, name = "Test") {
     decide: (review, action, more = {}) => admin.post(`/reviews/${review.id}/decision`, { action, ...more }),
     pre: (step_id, more = {}, run = "run") => agent.post(`/runs/${run}/steps/pre`, commitment(step_id, more)),
     post: (step_id, more = {}, run = "run") => agent.post(`/runs/${run}/steps/post`, report(step_id, more)),
+    /** Invites a person, and returns their sign-in link. */
+    invite: (name, role, more = {}) => admin.post(`/projects/${slug}/members`, { name, role, ...more }),
     /** Proposes a shell command, or with `more` any other call. The reply also carries its `call_id`. */
     async propose(command, { run = "run", ...more } = {}) {
       const call = { call_id: unique("call"), tool: "Bash", args: { command }, cwd: "/home/dev/app", ...more };

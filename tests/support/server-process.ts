@@ -26,6 +26,7 @@ export async function startServer({ env = undefined, more = {}, port = 0, cli = 
     ...(await freshStorage()),
     HOLDPOINT_INIT_ADMIN_TOKEN: ADMIN_TOKEN,
     HOLDPOINT_INIT_AGENT_KEY: AGENT_KEY,
+    HOLDPOINT_SLACK_API_URL: "http://127.0.0.1:1",
     ...more,
   };
   const running = holdpoint(["serve", "--port", String(port)], { env, cli });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { maskTokens } from "@/lib/rules/mask";
+import { maskTokens } from "@/lib/contract/mask";
 import { asUntrusted } from "@/lib/rules/model/questions";
 import { assess, routeAlone } from "@/lib/rules/recovery/assess";
 import { SITE } from "../support/commands";

@@ -12,6 +12,8 @@ import * as grantActions from "./grants/actions";
 import * as reviewActions from "./reviews/actions";
 import * as runActions from "./runs/actions";
 import * as settingsActions from "./settings/actions";
+import * as memberActions from "./settings/members/actions";
+import * as notificationActions from "./settings/notifications/actions";
 import * as policyActions from "./settings/policy/actions";
 
 export default async function ProjectLayout({ params, children }: Pick<PageProps, "params"> & { children: ReactNode }) {
@@ -24,6 +26,7 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
     project: { slug, name, role: actor.type === "person" ? actor.role : "viewer" },
     projects,
     publicUrl: runtime().publicUrl,
+    sso: runtime().settings.HOLDPOINT_OIDC_ISSUER !== undefined,
     renderedAt: Date.now(),
   };
   return (
@@ -36,10 +39,12 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
         ...settingsActions,
         ...grantActions,
         ...policyActions,
+        ...memberActions,
+        ...notificationActions,
       }}
     >
       <Preload entries={[loaded(slug, resources.overview(), overview)]}>
-        <Shell>{children}</Shell>
+        <Shell key={slug}>{children}</Shell>
       </Preload>
     </Providers>
   );

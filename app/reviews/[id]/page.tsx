@@ -1,10 +1,12 @@
 import { notFound, redirect } from "next/navigation";
-import { type PageProps, signedInPerson } from "@/app/_server/page";
+import { type PageProps, sendHomeIfRoleless, signedInPerson } from "@/app/_server/page";
 import { paths } from "@/lib/contract/paths";
 import { projectOfReview } from "@/lib/server/access/enter-project";
 
 export default async function ReviewLink({ params }: PageProps<{ id: string }>) {
   const { id } = await params;
-  const project = (await projectOfReview(await signedInPerson(), id)) ?? notFound();
+  const person = await signedInPerson();
+  await sendHomeIfRoleless(person);
+  const project = (await projectOfReview(person, id)) ?? notFound();
   redirect(paths.reviewInQueue(project, id));
 }

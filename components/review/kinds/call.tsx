@@ -129,7 +129,13 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
               />
             </p>
             {onChange && !editing && card.review.actions.includes("edit") && (
-              <Button variant="quiet" className="-mr-2" onClick={() => onChange({ edits: original, grant: false })}>
+              <Button
+                variant="quiet"
+                className="-mr-2"
+                onClick={() =>
+                  onChange({ edits: card.edits_json ? asText(parseExact(card.edits_json)) : original, grant: false })
+                }
+              >
                 <Pencil className="size-3.5" />
                 Edit
               </Button>
@@ -165,7 +171,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
 
 function GrantOffer({ card, draft, onChange }: BodyProps) {
   const request = requestOf(card);
-  if (!card.review.actions.includes("continue_task") || draft.edits !== undefined) return null;
+  if (!card.review.actions.includes("continue_task") || draft.edits !== undefined || card.edits_json) return null;
   return (
     <Checkbox
       className="text-sm"
@@ -181,13 +187,15 @@ function GrantOffer({ card, draft, onChange }: BodyProps) {
   );
 }
 
-function allowChoice({ edits, grant }: Draft): Choice {
+/** Where someone has voted for an edit, a plain yes is a yes to that.  */
+function allowChoice({ grant, ...draft }: Draft, card: Card): Choice {
+  const edits = draft.edits ?? card.edits_json ?? undefined;
   if (edits !== undefined) {
     return {
       action: "edit",
       key: "1",
       label: "Allow edited",
-      consequence: "Runs the call once, with your arguments.",
+      consequence: "Runs the call once, with the edited arguments.",
       missing: () => editProblem(edits),
       extras: () => ({ edits_json: edits }),
     };
@@ -211,8 +219,8 @@ export const call: KindView = {
   question: (card) => askAbout(requestOf(card)),
   Body: CallBody,
   Options: GrantOffer,
-  choices: (draft) => [
-    allowChoice(draft),
+  choices: (draft, card) => [
+    allowChoice(draft, card),
     {
       action: "revise",
       key: "2",

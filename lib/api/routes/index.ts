@@ -1,11 +1,13 @@
 import type { Route } from "../route";
 import { accessRoutes } from "./access";
+import { auditRoutes } from "./audit";
 import { callRoutes } from "./calls";
 import { dashboardRoutes } from "./dashboard";
 import { policyRoutes } from "./policy";
 import { reviewRoutes } from "./reviews";
 import { runRoutes } from "./runs";
 import { stepRoutes } from "./steps";
+import { teamRoutes } from "./team";
 
 export const ROUTES: readonly Route[] = [
   ...runRoutes,
@@ -14,5 +16,7 @@ export const ROUTES: readonly Route[] = [
   ...callRoutes,
   ...policyRoutes,
   ...accessRoutes,
+  ...teamRoutes,
+  ...auditRoutes,
   ...dashboardRoutes,
 ];

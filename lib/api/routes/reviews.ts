@@ -25,7 +25,7 @@ export const reviewRoutes = [
     params: IdParams,
     query: WaitQuery,
     reply: Review,
-    handle: (actor, { params, query, signal }) => waitForReview(actor, params.id, query.wait, signal),
+    handle: (actor, call) => waitForReview(actor, call.params.id, call.query.wait, call),
   }),
   route({
     method: "POST",

@@ -2,10 +2,10 @@ import { z } from "zod";
 import { CHANGE_KINDS } from "@/lib/contract/calls";
 import { anyCase } from "@/lib/contract/fields";
 import { isExactNumber, isJsonObject, stringifyExact } from "@/lib/contract/json";
+import { maskTokens } from "@/lib/contract/mask";
 import type { DecisionInput } from "@/lib/contract/reviews";
 import { VERDICTS } from "@/lib/contract/steps";
 import { head } from "@/lib/contract/text";
-import { maskTokens } from "@/lib/rules/mask";
 
 /** Either the model's decision, or what it has to say to the people who now decide. */
 export type Opinion = { decision: DecisionInput } | { passOn: string; changeKind?: (typeof CHANGE_KINDS)[number] };

@@ -1,5 +1,5 @@
 import type { ActorRef } from "@/lib/contract/fields";
-import type { Policy } from "@/lib/contract/policy";
+import type { StoredPolicy } from "@/lib/contract/policy";
 import { Problem } from "@/lib/contract/problem";
 import { hasRole, type Role } from "@/lib/contract/projects";
 import type { Mode } from "@/lib/contract/runs";
@@ -13,11 +13,12 @@ export type ProjectRef = {
   slug: string;
   name: string;
   leastMode: Mode;
-  policy: Pick<Policy, "rules" | "deadlines">;
+  policy: StoredPolicy;
+  paused: boolean;
 };
 
 export type Person = { type: "person"; id: string; name: string; isAdmin: boolean; via: "session" | "token" };
-export type Agent = { type: "agent"; id: string; name: string; project: ProjectRef };
+export type Agent = { type: "agent"; id: string; name: string; paused: boolean; project: ProjectRef };
 
 /** Whoever proved who they are. */
 export type Principal = Person | Agent;

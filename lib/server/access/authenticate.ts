@@ -16,6 +16,7 @@ export async function authenticateBearer(bearer: string): Promise<Principal> {
     .select({
       id: credentials.id,
       name: credentials.name,
+      paused: credentials.paused,
       useIsNews: sql<boolean>`coalesce(${credentials.lastUsedAt} < now() - interval '1 minute', true)`,
       project: projectRef,
       person: { id: people.id, name: people.name, isAdmin: people.isAdmin },
@@ -29,7 +30,8 @@ export async function authenticateBearer(bearer: string): Promise<Principal> {
     await db.update(credentials).set({ lastUsedAt: dbNow }).where(eq(credentials.id, found.id));
     if (found.project) bus.publish([{ project: found.project.pk }]);
   }
-  if (found?.project) return { type: "agent", id: found.id, name: found.name, project: found.project };
+  if (found?.project)
+    return { type: "agent", id: found.id, name: found.name, paused: found.paused, project: found.project };
   if (found?.person) return { type: "person", via: "token", ...found.person };
   throw new Problem("unauthenticated", "This key or token is unknown or was revoked. Create one in Settings.");
 }

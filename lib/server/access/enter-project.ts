@@ -1,7 +1,7 @@
 import { and, eq, isNotNull, type SQL } from "drizzle-orm";
 import { members, projects, reviews } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
-import { DEFAULT_PROJECT, type Role, Slug } from "@/lib/contract/projects";
+import { DEFAULT_PROJECT, highestRole, type Role, Slug } from "@/lib/contract/projects";
 import { ReviewId } from "@/lib/contract/reviews";
 import { runtime } from "@/lib/server/runtime";
 import type { Actor, Person, Principal, ProjectRef } from "./actor";
@@ -12,6 +12,7 @@ export const projectRef = {
   name: projects.name,
   leastMode: projects.leastMode,
   policy: projects.policy,
+  paused: projects.paused,
 };
 
 /** The projects that a person may read, oldest first. */
@@ -23,7 +24,11 @@ export async function projectsOf(principal: Principal, where?: SQL): Promise<(Pr
     .leftJoin(members, and(eq(members.projectPk, projects.pk), eq(members.personId, principal.id)))
     .where(and(where, principal.isAdmin ? undefined : isNotNull(members.role)))
     .orderBy(projects.pk);
-  return rows.map((row) => ({ ...row, role: principal.isAdmin ? "admin" : (row.role ?? "viewer") }));
+  const roleIn = (pk: number) => highestRole(rows.flatMap((row) => (row.pk === pk && row.role) || [])) ?? "viewer";
+  return [...new Map(rows.map((row) => [row.pk, row])).values()].map((row) => ({
+    ...row,
+    role: principal.isAdmin ? "admin" : roleIn(row.pk),
+  }));
 }
 
 /** A project that does not exist and one that is closed to you look the same. */

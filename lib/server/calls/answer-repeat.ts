@@ -36,6 +36,7 @@ export async function answerRepeat(
   if (run.status !== "running")
     return answer("stop", "run_ended", review && !isYes ? await collect(tx, actor, run, review) : undefined);
   if (call.observationDigest || (call.claim && call.claim !== claim)) return answer("deny", "already_run");
+  if (review?.erasedAt) return answer("deny", "approval_lapsed");
   if (call.route === "deny" && call.reason) return answer("deny", call.reason, undefined, call.message ?? undefined);
   if (!review || !call.reason) return undefined;
 

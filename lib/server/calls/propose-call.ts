@@ -9,6 +9,7 @@ import type { Recovery } from "@/lib/rules/recovery/state";
 import { canBeWorkspace } from "@/lib/rules/workspace";
 import type { Actor } from "@/lib/server/access/actor";
 import { heldGrants, logGrantUses } from "@/lib/server/grants/store";
+import { isPaused } from "@/lib/server/projects/brake";
 import { withRecovery } from "@/lib/server/recovery/store";
 import { toReview } from "@/lib/server/reviews/shape";
 import { claimRun, updateRun } from "@/lib/server/runs/load";
@@ -60,7 +61,7 @@ async function route(
 
   const counted = recovery.happenings.length;
   const verdict = routeProposal(recovery, proposal, {
-    run: { ended: run.status !== "running", paused: run.paused, mode: run.mode },
+    run: { ended: run.status !== "running", paused: isPaused(actor, run), mode: run.mode },
     stopCardExpired: task.stop !== undefined && (await stopCardExpired(tx, run, place.taskId, task.generation)),
     // A retry of what was allowed has been past the model's questions already.
     hasModel: runtime().model !== undefined && !earlier,

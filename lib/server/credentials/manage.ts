@@ -3,13 +3,30 @@ import { credentials, dbNow } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import { Problem } from "@/lib/contract/problem";
 import type { Credential, Issued } from "@/lib/contract/projects";
+import { recordAbout } from "@/lib/server/people/record";
 import { only } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
 import { newId, newSecret } from "@/lib/server/tokens";
-import { transact } from "@/lib/server/transaction";
+import { type Tx, transact } from "@/lib/server/transaction";
 import { type Owner, secretColumns, toCredential } from "./owner";
 
 const notFound = (owner: Owner) => new Problem("not_found", `No such ${owner.kind} is in use here.`);
+
+async function recordChange(
+  tx: Tx,
+  { kind, by }: Owner,
+  verb: "created" | "rotated" | "revoked",
+  row: typeof credentials.$inferSelect,
+) {
+  const event = {
+    type: `${kind}.${verb}`,
+    by,
+    affects: row.personId ?? row.id,
+    data: { id: row.id, name: row.name },
+  } as const;
+  if (row.projectPk) tx.record({ ...event, projectPk: row.projectPk });
+  else await recordAbout(tx, by, event);
+}
 
 export async function listCredentials(owner: Owner): Promise<Page<Credential>> {
   const rows = await runtime().db.select().from(credentials).where(owner.owns).orderBy(desc(credentials.createdAt));
@@ -22,7 +39,7 @@ export async function createCredential(owner: Owner, name: string): Promise<Issu
   return transact(async (tx) => {
     const values = { id, name, ...owner.columns, ...secretColumns(secret) };
     const row = only(await tx.db.insert(credentials).values(values).returning());
-    tx.record({ type: `${owner.kind}.created`, by: owner.by, projectPk: row.projectPk, data: { id, name } });
+    await recordChange(tx, owner, "created", row);
     return { credential: toCredential(row), secret };
   });
 }
@@ -34,7 +51,7 @@ export async function rotateCredential(owner: Owner, id: string): Promise<Issued
     const inUse = and(owner.owns, eq(credentials.id, id), isNull(credentials.revokedAt));
     const [row] = await tx.db.update(credentials).set(secretColumns(secret)).where(inUse).returning();
     if (!row) throw notFound(owner);
-    tx.record({ type: `${owner.kind}.rotated`, by: owner.by, projectPk: row.projectPk, data: { id, name: row.name } });
+    await recordChange(tx, owner, "rotated", row);
     return { credential: toCredential(row), secret };
   });
 }
@@ -48,7 +65,7 @@ export async function revokeCredential(owner: Owner, id: string): Promise<Creden
       .for("update");
     if (!row) throw notFound(owner);
     if (row.revokedAt) return toCredential(row);
-    tx.record({ type: `${owner.kind}.revoked`, by: owner.by, projectPk: row.projectPk, data: { id, name: row.name } });
+    await recordChange(tx, owner, "revoked", row);
     return toCredential(
       only(await tx.db.update(credentials).set({ revokedAt: dbNow }).where(eq(credentials.id, id)).returning()),
     );

@@ -68,7 +68,8 @@ export async function importAttempt(tx: Tx, run: RunRow, source: ImportSource, g
   }
   const hasNews =
     source === "transcript" ? hasGrown(known, given) : PHASES.some((phase) => given[phase] && !known.digests[phase]);
-  if (!hasNews) return { run, change: null };
+  // Importing the file again must not bring back what was erased.
+  if (!hasNews || known.pre?.erased === true) return { run, change: null };
   const stored = phasesOf(known);
   await updateAttempt(
     tx,

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Database } from "@/db/database";
 
-export type Change = { project: number; run?: string; review?: string };
+export type Change = { project: number; run?: string; review?: string; affects?: string };
 export type Bus = ReturnType<typeof createBus>;
 
 // Postgres refuses a NOTIFY payload of 8,000 bytes.

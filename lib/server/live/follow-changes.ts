@@ -16,14 +16,15 @@ export async function followChanges(
 ): Promise<void> {
   const { bus, closing } = runtime();
   const loadSlugs = async () => new Map((await projectsOf(await recheck())).map(({ pk, slug }) => [pk, slug]));
+  const { id } = await recheck();
   let slugs = await loadSlugs();
   const gathered = new Map<string, { runs: Set<string>; reviews: boolean }>();
   let quiet: NodeJS.Timeout | undefined;
 
-  function flush() {
+  function flush(access?: boolean) {
     const projects = [...gathered].map(([slug, { runs, reviews }]) => [slug, { runs: [...runs], reviews }]);
     gathered.clear();
-    send({ projects: Object.fromEntries(projects) });
+    send({ projects: Object.fromEntries(projects), access });
     clearTimeout(quiet);
     quiet = setTimeout(() => {
       quiet = undefined;
@@ -32,6 +33,7 @@ export async function followChanges(
   }
 
   const unsubscribe = bus.subscribe((change) => {
+    if (change.affects === id) void renew(true);
     const slug = slugs.get(change.project);
     if (!slug) return;
     const entry = gathered.get(slug) ?? { runs: new Set<string>(), reviews: false };
@@ -43,14 +45,15 @@ export async function followChanges(
   flush();
 
   const { promise: ended, resolve: end } = deferred();
-  const heartbeat = setInterval(async () => {
+  async function renew(access?: boolean) {
     try {
       slugs = await loadSlugs();
-      flush();
+      flush(access);
     } catch {
       end();
     }
-  }, HEARTBEAT_MS);
+  }
+  const heartbeat = setInterval(renew, HEARTBEAT_MS);
   for (const reason of [signal, closing]) reason.addEventListener("abort", end);
   if (!signal.aborted && !closing.aborted) await ended;
 

@@ -11,21 +11,23 @@ export function createWaiters(db: Db, bus: Bus, closing: AbortSignal) {
   const wake = (id: string) => {
     for (const waiter of parked.get(id) ?? []) waiter();
   };
-  bus.subscribe(({ review }) => review && wake(review));
+  bus.subscribe(({ review, affects }) => {
+    for (const id of [review, affects]) if (id) wake(id);
+  });
   closing.addEventListener("abort", () => {
     for (const id of parked.keys()) wake(id);
   });
 
   return {
-    /** Call before reading the review, so that a change between the read and the sleep is not missed. */
-    watch(id: string) {
+    /** Call before reading the review, so that a change between the read and the sleep is not missed. A change of the caller's access wakes it too. */
+    watch(reviewId: string, callerId: string) {
       let changed = false;
       let resume = () => {};
       const waiter = () => {
         changed = true;
         resume();
       };
-      parked.set(id, (parked.get(id) ?? new Set()).add(waiter));
+      for (const id of [reviewId, callerId]) parked.set(id, (parked.get(id) ?? new Set()).add(waiter));
       return {
         /** Resolves to whether the review may have changed since the last call. */
         async sleep(ms: number): Promise<boolean> {
@@ -43,8 +45,10 @@ export function createWaiters(db: Db, bus: Bus, closing: AbortSignal) {
         },
         interrupt: waiter,
         close() {
-          parked.get(id)?.delete(waiter);
-          if (parked.get(id)?.size === 0) parked.delete(id);
+          for (const id of [reviewId, callerId]) {
+            parked.get(id)?.delete(waiter);
+            if (parked.get(id)?.size === 0) parked.delete(id);
+          }
         },
       };
     },

@@ -11,6 +11,8 @@ import {
 import { resolveDecision } from "@/lib/rules/reviews";
 import { type Identity, SYSTEM } from "@/lib/server/access/actor";
 import { reassess } from "@/lib/server/calls/answer-call";
+import { announce } from "@/lib/server/notifications/outbox";
+import { isBraked } from "@/lib/server/projects/brake";
 import { only } from "@/lib/server/queries";
 import { addToCounters, loadRecovery } from "@/lib/server/recovery/store";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";
@@ -18,7 +20,7 @@ import { currentReview } from "@/lib/server/reviews/load";
 import { runtime } from "@/lib/server/runtime";
 import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
 import { type Tx, transact } from "@/lib/server/transaction";
-import { askForJson, type ModelServer } from "@/lib/services/model";
+import { askForJson } from "@/lib/services/model";
 
 const MODEL_ID = "model";
 const TRAIL_LENGTH = 15;
@@ -48,10 +50,10 @@ const CONSULTATIONS: Partial<
 };
 
 /** Asks outside any transaction, and then applies what still applies. */
-export async function consultModel(server: ModelServer, review: ReviewRow): Promise<void> {
-  const { db, closing, settings } = runtime();
+export async function consultModel(review: ReviewRow): Promise<void> {
+  const { db, closing, settings, model: server } = runtime();
   const consultation = CONSULTATIONS[review.kind];
-  if (!consultation) return settleOpinion(review, { error: "It does not judge this kind of review." });
+  if (!consultation || !server) return settleOpinion(review, { error: "It does not judge this kind of review." });
   const run = only(await db.select().from(runs).where(eq(runs.pk, review.runPk)));
   const message = asUntrusted({ goal: run.details.goal, ...(await consultation.evidence(run, review)) });
 
@@ -104,6 +106,7 @@ export async function settleOpinion(
       .set({ modelUntil: null, modelNote, request: { ...review.request, ...said } })
       .where(eq(reviews.pk, review.pk));
     if (review.callPk) await addToCounters(tx, run, [["human_prompts", 1]]);
+    await announce(tx, review);
     tx.record({ type: "review.passed_on", by: SYSTEM, run, reviewId: review.id });
   });
 }
@@ -115,7 +118,8 @@ async function objectionTo(
   review: ReviewRow,
   { action, note }: { action: string; note?: string },
 ): Promise<string | undefined> {
-  if (run.paused || run.mode === "human") return "The run came under closer watch while the model was looking at this.";
+  if (run.paused || run.mode === "human" || (await tx.db.$count(runs, and(eq(runs.pk, run.pk), isBraked))))
+    return "The run came under closer watch while the model was looking at this.";
   const [call] = review.callPk ? await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)) : [];
   if (call && action === "continue") {
     const recovery = await loadRecovery(tx.db, run);

@@ -7,6 +7,9 @@ import { sha256 } from "@/lib/server/tokens";
 
 export const SESSION_SECONDS = 14 * 24 * 3_600;
 
+/** Shorter, because signing in again costs one click, and is what brings a change of groups. */
+export const SSO_SESSION_SECONDS = 24 * 3_600;
+
 /** The cookie that next-auth, the sign-in link and the API's read routes share. */
 export function sessionCookie() {
   const secure = runtime().publicUrl.startsWith("https:");

@@ -9,7 +9,7 @@ import { runtime } from "@/lib/server/runtime";
 import { type Tx, transact } from "@/lib/server/transaction";
 
 function toPolicy({ leastMode, policy, policyVersion }: typeof projects.$inferSelect): Policy {
-  return { least_mode: leastMode, ...policy, version: policyVersion };
+  return { least_mode: leastMode, two_person: "never", bar_on_behalf_of: false, ...policy, version: policyVersion };
 }
 
 const selectProject = (db: Tx["db"], actor: Actor) =>
@@ -27,10 +27,16 @@ async function changePolicy(
   requireRole(actor, "admin");
   return transact(async (tx) => {
     const current = toPolicy(only(await selectProject(tx.db, actor).for("no key update")));
-    const { least_mode: leastMode, rules, deadlines = {}, version = current.version } = await change(current, tx);
+    const {
+      least_mode: leastMode,
+      rules,
+      deadlines = {},
+      version = current.version,
+      ...approvals
+    } = await change(current, tx);
     if (version !== current.version)
       throw new Problem("conflict", "Someone else changed the policy meanwhile. Read it again, and redo your change.");
-    const changes = { leastMode, policy: { rules, deadlines }, policyVersion: version + 1 };
+    const changes = { leastMode, policy: { rules, deadlines, ...approvals }, policyVersion: version + 1 };
     const saved = toPolicy(
       only(await tx.db.update(projects).set(changes).where(eq(projects.pk, actor.project.pk)).returning()),
     );

@@ -13,7 +13,12 @@ export async function bootstrap(): Promise<void> {
   const { HOLDPOINT_INIT_ADMIN_TOKEN, HOLDPOINT_INIT_AGENT_KEY } = runtime().settings;
   await transact(async (tx) => {
     await tx.db.insert(people).values({ id: FIRST_ADMIN_ID, name: "Admin", isAdmin: true }).onConflictDoNothing();
-    await tx.db.insert(projects).values({ slug: DEFAULT_PROJECT, name: "Default" }).onConflictDoNothing();
+    const made = await tx.db
+      .insert(projects)
+      .values({ slug: DEFAULT_PROJECT, name: "Default" })
+      .onConflictDoNothing()
+      .returning();
+    for (const { pk } of made) tx.record({ type: "project.created", by: SYSTEM, projectPk: pk });
     const project = only(await tx.db.select().from(projects).where(eq(projects.slug, DEFAULT_PROJECT)));
 
     const initial = [
@@ -30,7 +35,8 @@ export async function bootstrap(): Promise<void> {
         .values({ id, ...row, ...columns })
         .onConflictDoNothing()
         .returning();
-      for (const { projectPk } of added) tx.record({ type: `${kind}.created`, by: SYSTEM, projectPk, data: { id } });
+      if (added.length > 0)
+        tx.record({ type: `${kind}.created`, by: SYSTEM, projectPk: project.pk, data: { id, name: row.name } });
     }
   });
 }

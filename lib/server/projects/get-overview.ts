@@ -1,5 +1,5 @@
 import { and, desc, eq, gt, isNull, ne, or } from "drizzle-orm";
-import { dbNow, members, people, reviews, runs } from "@/db/schema";
+import { credentials, dbNow, members, people, reviews, runs } from "@/db/schema";
 import type { Overview } from "@/lib/contract/projects";
 import type { Actor } from "@/lib/server/access/actor";
 import { runtime } from "@/lib/server/runtime";
@@ -9,7 +9,12 @@ const RECENT_RUNS = 500;
 export async function getOverview(actor: Actor): Promise<Overview> {
   const { db } = runtime();
   const { pk } = actor.project;
-  const [waiting, activeRuns, recent, deciders] = await Promise.all([
+  const [keys, waiting, activeRuns, recent, deciders] = await Promise.all([
+    db
+      .select({ id: credentials.id, name: credentials.name, paused: credentials.paused })
+      .from(credentials)
+      .where(and(eq(credentials.projectPk, pk), isNull(credentials.revokedAt)))
+      .orderBy(credentials.name),
     db.$count(
       reviews,
       and(
@@ -27,7 +32,7 @@ export async function getOverview(actor: Actor): Promise<Overview> {
       .orderBy(desc(runs.createdAt))
       .limit(RECENT_RUNS),
     db
-      .select({ name: people.name })
+      .selectDistinct({ id: people.id, name: people.name })
       .from(people)
       .leftJoin(members, and(eq(members.personId, people.id), eq(members.projectPk, pk)))
       .where(or(eq(people.isAdmin, true), ne(members.role, "viewer")))
@@ -40,6 +45,8 @@ export async function getOverview(actor: Actor): Promise<Overview> {
     active_runs: activeRuns,
     last_report_at: recent.length ? new Date(lastReport).toISOString() : null,
     agents: [...new Set(recent.map((run) => run.agent))].sort(),
+    paused: actor.project.paused,
+    keys: actor.type === "person" ? keys : [],
     deciders: actor.type === "person" ? deciders.map((person) => person.name) : [],
   };
 }

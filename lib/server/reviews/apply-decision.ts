@@ -4,6 +4,7 @@ import type { DecisionInput } from "@/lib/contract/reviews";
 import { type Resolution, YES_LASTS_SECONDS } from "@/lib/rules/reviews/kind";
 import type { Identity } from "@/lib/server/access/actor";
 import { answerCall } from "@/lib/server/calls/answer-call";
+import { announceClosed } from "@/lib/server/notifications/outbox";
 import { only, secondsFromNow } from "@/lib/server/queries";
 import { closeRun } from "@/lib/server/runs/lifecycle";
 import { digest } from "@/lib/server/tokens";
@@ -38,6 +39,8 @@ export async function applyDecision(
         closedAt: dbNow,
         collectBy: outcome === "proceed" && review.callPk ? secondsFromNow(YES_LASTS_SECONDS) : null,
         modelUntil: null,
+        // A refusal decides alone.
+        votes: outcome === "proceed" ? review.votes : [],
       })
       .where(eq(reviews.pk, review.pk))
       .returning(),
@@ -47,8 +50,14 @@ export async function applyDecision(
     by,
     run,
     reviewId: review.id,
-    data: { action: input.action, outcome, request_digest: digest(review.request) },
+    data: {
+      action: input.action,
+      outcome,
+      request_digest: digest(review.request),
+      answer_digest: digest(answerOf(input)),
+    },
   });
+  await announceClosed(tx, review);
   for (const effect of effects) {
     if (effect.type === "end_run") await closeRun(tx, by, run, effect.status);
     else await answerCall(tx, by, run, review, effect);

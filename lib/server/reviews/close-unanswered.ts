@@ -2,6 +2,7 @@ import { and, eq, inArray, isNotNull, lte, or, type SQL } from "drizzle-orm";
 import { dbNow, reviews, runs } from "@/db/schema";
 import type { Outcome } from "@/lib/contract/reviews";
 import { type Identity, SYSTEM } from "@/lib/server/access/actor";
+import { announceClosed } from "@/lib/server/notifications/outbox";
 import { runtime } from "@/lib/server/runtime";
 import { type Tx, transact } from "@/lib/server/transaction";
 
@@ -56,6 +57,7 @@ async function close(tx: Tx, by: Identity, where: SQL | undefined, cause: Cause)
       .update(reviews)
       .set({ status, outcome, message: explain(cause, outcome), closedAt, modelUntil: null })
       .where(eq(reviews.id, id));
+    await announceClosed(tx, { id, runPk: run.pk });
     tx.record({ type: `review.${status}`, by, run, reviewId: id, data: { outcome } });
   }
 }

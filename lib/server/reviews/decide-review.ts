@@ -7,6 +7,7 @@ import { resolveDecision } from "@/lib/rules/reviews";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { transact } from "@/lib/server/transaction";
 import { answerOf, applyDecision } from "./apply-decision";
+import { castVote, hasVoted } from "./cast-vote";
 import { lockReview } from "./load";
 import { toReview } from "./shape";
 
@@ -18,8 +19,16 @@ export async function decideReview(actor: Actor, id: string, input: DecisionInpu
     const { review, run } = await lockReview(tx, actor, id);
     const resolution = resolveDecision(review, input);
     if (review.status !== "pending")
-      return { review: toReview(review, run), applied: isRepeat(review, actor, answerOf(input)) };
-    return { review: toReview(await applyDecision(tx, actor, run, review, input, resolution), run), applied: true };
+      return {
+        review: toReview(review, run),
+        applied:
+          review.status === "decided" && (hasVoted(review, actor, input) || isRepeat(review, actor, answerOf(input))),
+      };
+    const answered =
+      resolution.outcome === "proceed"
+        ? await castVote(tx, actor, run, review, input)
+        : await applyDecision(tx, actor, run, review, input, resolution);
+    return { review: toReview(answered, run), applied: true };
   });
   if (!applied) throw tooLate(review);
   return review;

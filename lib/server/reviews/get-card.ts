@@ -9,6 +9,7 @@ import { runtime } from "@/lib/server/runtime";
 import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
 import { viewAttempt } from "@/lib/server/timeline/get-attempt";
 import { selectCallRows } from "@/lib/server/timeline/read-calls";
+import { isBarred } from "./cast-vote";
 import { readReview } from "./load";
 import { summaryColumns, toSummary } from "./shape";
 
@@ -23,6 +24,7 @@ export async function getCard(actor: Actor, id: string): Promise<Card> {
   const run = await findRun(actor, runId);
   const attempt = review.attemptPk ? await viewAttempt(run, eq(attempts.pk, review.attemptPk)) : null;
   const [call] = review.callPk ? await selectCallRows(run, eq(calls.pk, review.callPk), 1) : [];
+  const edits = (review.decision ?? review.votes.at(-1))?.edits;
   const before = attempt?.position ?? run.attemptCount + 1;
 
   const [shownRun, earlierSteps, feedback, [renewal]] = await Promise.all([
@@ -49,7 +51,9 @@ export async function getCard(actor: Actor, id: string): Promise<Card> {
   return {
     review: toSummary(review, run),
     request_json: stringifyExact(review.request),
-    edits_json: review.decision?.edits ? stringifyExact(review.decision.edits) : null,
+    edits_json: edits ? stringifyExact(edits) : null,
+    erased: review.erasedAt !== null,
+    you: { voted: review.votes.some(({ by }) => by.id === actor.id), barred: await isBarred(db, actor, run, review) },
     call: call?.row ?? null,
     run: withShortGoal(shownRun),
     attempt,

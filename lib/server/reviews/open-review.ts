@@ -1,12 +1,14 @@
 import { eq, type SQL } from "drizzle-orm";
-import { attempts, calls, type ReviewRow, type RunRow, reviews } from "@/db/schema";
+import { attempts, calls, projects, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import type { JsonObject } from "@/lib/contract/json";
 import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { type Action, type Reason, type ReviewKind, RISKS, type Risk } from "@/lib/contract/reviews";
 import { oneLine } from "@/lib/contract/text";
 import { REASON_TEXT } from "@/lib/contract/wording";
 import { KIND_RULES } from "@/lib/rules/reviews";
+import { approvalsRequired } from "@/lib/rules/reviews/votes";
 import type { Identity } from "@/lib/server/access/actor";
+import { announce } from "@/lib/server/notifications/outbox";
 import { only, secondsFromNow } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
 import { newId } from "@/lib/server/tokens";
@@ -67,15 +69,22 @@ export async function insertReview(
 ) {
   const place = { id: newId("rev"), projectPk: run.projectPk, runPk: run.pk };
   const deadline = secondsFromNow(timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
+  const { policy } = only(
+    await tx.db.select({ policy: projects.policy }).from(projects).where(eq(projects.pk, run.projectPk)),
+  );
+  const required = approvalsRequired(policy, { kind: content.kind, risk: RISKS[content.riskRank] ?? "high" });
+  // A model is not one of two people.
+  const deciders = { approvalsRequired: required, modelUntil: required > 1 ? null : content.modelUntil };
   const review = only(
     await tx.db
       .insert(reviews)
-      .values({ ...content, ...place, deadline })
+      .values({ ...content, ...place, ...deciders, deadline })
       .returning(),
   );
   if (review.attemptPk)
     await tx.db.update(attempts).set({ reviewId: review.id }).where(eq(attempts.pk, review.attemptPk));
   if (review.callPk) await tx.db.update(calls).set({ reviewId: review.id }).where(eq(calls.pk, review.callPk));
+  if (!review.modelUntil) await announce(tx, review);
   const data = { kind: review.kind, reasons: review.reasons, renewed_from: review.renewedFrom ?? undefined };
   tx.record({ type: "review.opened", by, run, reviewId: review.id, data });
   return review;

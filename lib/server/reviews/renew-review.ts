@@ -21,6 +21,8 @@ export async function renewReview(actor: Actor, id: string, timeoutSeconds?: num
     if (review.status !== "expired") {
       throw new Problem("review_not_expired", `Only an expired review can be renewed; this one is ${review.status}.`);
     }
+    if (review.erasedAt)
+      throw new Problem("conflict", "This review's request was erased, so it cannot be asked again.");
     requireRunning(run);
     await requireLatest(tx, run, review);
 

@@ -1,7 +1,7 @@
 import { getTableColumns } from "drizzle-orm";
 import { type ReviewRow, reviews } from "@/db/schema";
 import { paths } from "@/lib/contract/paths";
-import { type Review, type ReviewSummary, RISKS } from "@/lib/contract/reviews";
+import { type Review, type ReviewSummary, RISKS, type Vote } from "@/lib/contract/reviews";
 import { describeReasons } from "@/lib/contract/wording";
 import { runtime } from "@/lib/server/runtime";
 
@@ -16,6 +16,13 @@ type RunLabel = { id: string; agent: string };
 function decisionOf({ decision, closedAt }: SummaryRow) {
   return decision && closedAt && { ...decision, decided_at: closedAt.toISOString() };
 }
+
+const toShownVote = ({ action, note, by, at }: Vote) => ({
+  action,
+  note: note ?? null,
+  decided_by: { type: "person" as const, name: by.name },
+  decided_at: at,
+});
 
 export function toSummary(row: SummaryRow, run: RunLabel): ReviewSummary {
   const decision = decisionOf(row);
@@ -40,8 +47,8 @@ export function toSummary(row: SummaryRow, run: RunLabel): ReviewSummary {
     risk: RISKS[row.riskRank] ?? "high",
     actions: row.actions,
     deadline: row.deadline.toISOString(),
-    approvals_required: 1,
-    votes: vote ? [vote] : [],
+    approvals_required: row.approvalsRequired,
+    votes: row.votes.length > 0 ? row.votes.map(toShownVote) : vote ? [vote] : [],
     outcome: row.outcome,
     message: row.message,
     decision: vote && { ...vote, answers: decision.answers },

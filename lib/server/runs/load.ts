@@ -29,7 +29,7 @@ export async function lockRun(tx: Tx, actor: Actor, id: string): Promise<RunRow 
   return run;
 }
 
-/** The columns for a run's details after `given` is laid over them. A workspace is set once. */
+/** The columns for a run's details after `given` is laid over them. The workspace and the person acted for are set once. */
 export function detailColumns(id: string, fallbackAgent: string, stored: RunDetails, given: RunDetails) {
   const workspace =
     stored.workspace ?? (given.workspace && canBeWorkspace(given.workspace) ? given.workspace : undefined);
@@ -38,7 +38,7 @@ export function detailColumns(id: string, fallbackAgent: string, stored: RunDeta
     goal: given.goal ?? stored.goal,
     workspace,
     task_url: given.task_url ?? stored.task_url,
-    on_behalf_of: given.on_behalf_of ?? stored.on_behalf_of,
+    on_behalf_of: stored.on_behalf_of ?? given.on_behalf_of,
   };
   return {
     details,

@@ -6,6 +6,7 @@ import { paths } from "@/lib/contract/paths";
 import type { Run, RunQuery } from "@/lib/contract/runs";
 import { head } from "@/lib/contract/text";
 import type { Actor } from "@/lib/server/access/actor";
+import { isBraked } from "@/lib/server/projects/brake";
 import { containsWords, toPage } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
 import { noSuchRun, runNamed } from "./load";
@@ -14,6 +15,7 @@ function selectRuns(db: Db) {
   return db
     .select({
       run: runs,
+      braked: isBraked,
       flagged: db.$count(attempts, and(eq(attempts.runPk, runs.pk), sql`${attempts.flagged}`)),
       pending: db.$count(
         reviews,
@@ -25,12 +27,16 @@ function selectRuns(db: Db) {
 
 export const runUrl = (actor: Actor, id: string) => runtime().publicUrl + paths.run(actor.project.slug, id);
 
-function toRun(actor: Actor, { run, flagged, pending }: { run: RunRow; flagged: number; pending: number }): Run {
+function toRun(
+  actor: Actor,
+  { run, braked, flagged, pending }: { run: RunRow; braked: boolean; flagged: number; pending: number },
+): Run {
   return {
     id: run.id,
     url: runUrl(actor, run.id),
     status: run.status,
-    paused: run.paused,
+    paused: run.paused || braked,
+    braked,
     imported: run.importedFrom !== null,
     mode: run.mode,
     title: run.title,

@@ -41,6 +41,7 @@ export async function openStepReview(
     request: {
       step_id: attempt.stepId,
       attempt: attempt.attempt,
+      digests: attempt.digests,
       triggers: attempt.triggers ?? [],
       question: preview(ownQuestion) || `${ask.reasons.map((reason) => REASON_TEXT[reason]).join(". ")}. May it go on?`,
       instruction: preview(pre.instruction),

@@ -3,6 +3,7 @@ import { readCommitment, readReport } from "@/lib/contract/checkpoint";
 import type { PostInput, Step } from "@/lib/contract/steps";
 import { reasonsToReview, reconcile } from "@/lib/rules/steps/reconcile";
 import type { Actor } from "@/lib/server/access/actor";
+import { isPaused } from "@/lib/server/projects/brake";
 import { claimRun, updateRun } from "@/lib/server/runs/load";
 import { digest } from "@/lib/server/tokens";
 import { transact } from "@/lib/server/transaction";
@@ -39,10 +40,11 @@ export async function reportStep(actor: Actor, runId: string, input: PostInput):
     const data = { step_id: attempt.stepId, attempt: attempt.attempt, triggers, digest: contentDigest };
     tx.record({ type: "step.post", by: actor, run, data });
 
-    const reasons = run.status === "running" ? reasonsToReview(triggers, run) : [];
+    const paused = isPaused(actor, run);
+    const reasons = run.status === "running" ? reasonsToReview(triggers, { mode: run.mode, paused }) : [];
     if (reasons.length === 0) return toStep(attempt, earlier, run);
     // No model overrules a person's no to the plan.
-    const toModel = run.mode === "supervised" && !run.paused && (earlier?.outcome ?? "proceed") === "proceed";
+    const toModel = run.mode === "supervised" && !paused && (earlier?.outcome ?? "proceed") === "proceed";
     return toStep(
       attempt,
       await openStepReview(tx, actor, run, attempt, { kind: "step", reasons, timeoutSeconds, toModel }),

@@ -1,5 +1,6 @@
 import { and, count, desc, eq, inArray, isNull, min, sql } from "drizzle-orm";
 import { attempts, callFailed, calls, events, type RunRow, reviews } from "@/db/schema";
+import type { EventType } from "@/lib/contract/audit";
 import { oneLine } from "@/lib/contract/text";
 import { MARKS, type Moment, type Outline } from "@/lib/contract/timeline";
 import type { Actor } from "@/lib/server/access/actor";
@@ -9,7 +10,6 @@ import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
 import { getRun, withShortGoal } from "@/lib/server/runs/read-runs";
 import { runtime } from "@/lib/server/runtime";
-import type { EventType } from "@/lib/server/transaction";
 import { stateColumns, stateIn } from "./attempt-rows";
 
 const MAX_MOMENTS = 300;

@@ -12,7 +12,7 @@ export async function decide(project: string, id: string, answer: Answer) {
   return inProject(project, async (actor) => {
     const { edits_json, ...decision } = answer;
     const edits = edits_json === undefined ? undefined : parseJsonInput(String(edits_json));
-    await decideReview(actor, parseInput(Id, id), parseInput(DecisionInput, { ...decision, edits }));
+    return (await decideReview(actor, parseInput(Id, id), parseInput(DecisionInput, { ...decision, edits }))).status;
   });
 }
 

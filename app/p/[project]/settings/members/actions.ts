@@ -1,0 +1,27 @@
+"use server";
+
+import { inProject } from "@/app/_server/action";
+import { Id } from "@/lib/contract/fields";
+import { GroupRoles, InviteInput, RoleInput } from "@/lib/contract/members";
+import { parseInput } from "@/lib/contract/problem";
+import type { Role } from "@/lib/contract/projects";
+import { putGroupRoles } from "@/lib/server/people/groups";
+import * as members from "@/lib/server/people/members";
+
+export async function setRole(project: string, id: string, role: Role | null) {
+  return inProject(project, (actor) =>
+    members.setRole(actor, parseInput(Id, id), parseInput(RoleInput.shape.role.nullable(), role)),
+  );
+}
+
+export async function invite(project: string, input: InviteInput) {
+  return inProject(project, (actor) => members.invite(actor, parseInput(InviteInput, input)));
+}
+
+export async function reinvite(project: string, id: string) {
+  return inProject(project, (actor) => members.reinvite(actor, parseInput(Id, id)));
+}
+
+export async function saveGroups(project: string, input: GroupRoles) {
+  return inProject(project, (actor) => putGroupRoles(actor, parseInput(GroupRoles, input)));
+}

@@ -1,0 +1,23 @@
+"use server";
+
+import { inProject } from "@/app/_server/action";
+import { ChannelInput } from "@/lib/contract/channels";
+import { Id } from "@/lib/contract/fields";
+import { parseInput } from "@/lib/contract/problem";
+import * as notifications from "@/lib/server/notifications/manage";
+
+export async function createChannel(project: string, input: unknown) {
+  return inProject(project, (actor) => notifications.createChannel(actor, parseInput(ChannelInput, input)));
+}
+
+export async function removeChannel(project: string, id: string) {
+  return inProject(project, (actor) => notifications.removeChannel(actor, parseInput(Id, id)));
+}
+
+export async function testChannel(project: string, id: string) {
+  return inProject(project, (actor) => notifications.testChannel(actor, parseInput(Id, id)));
+}
+
+export async function retryDelivery(project: string, id: string) {
+  return inProject(project, (actor) => notifications.retryDelivery(actor, parseInput(Id, id)));
+}

@@ -1,0 +1,80 @@
+import type { AuditEvent, EventType, Topic } from "@/lib/contract/audit";
+import type { Action, Reason, ReviewKind } from "@/lib/contract/reviews";
+import { ACTION_DONE, KIND_TEXT, REASON_TEXT } from "@/lib/contract/wording";
+
+export const TOPIC_TEXT: Record<Topic | "all", string> = {
+  decisions: "Decisions",
+  reviews: "Reviews",
+  grants: "Grants",
+  controls: "Pauses and stops",
+  settings: "Settings and erasures",
+  access: "Members and keys",
+  sign_ins: "Sign-ins",
+  work: "Agents' work",
+  all: "Everything",
+};
+
+type Data = Record<string, string>;
+
+const GRANT_ENDS: Data = {
+  revoked: "Revoked a grant",
+  run_ended: "Ended a grant, with its run",
+  restored: "Ended a grant, by restarting",
+};
+
+const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
+  "review.decided": ({ action }) => `Decided: ${ACTION_DONE[action as Action].toLowerCase()}`,
+  "review.voted": "Gave the first of two approvals",
+  "review.opened": ({ kind }) => `Opened a review: ${KIND_TEXT[kind as ReviewKind].toLowerCase()}`,
+  "review.expired": "Closed a review that nobody answered",
+  "review.withdrawn": "Withdrew a review",
+  "review.collected": "Picked up an answer",
+  "review.lapsed": "Took back an approval that was not collected",
+  "review.passed_on": "Passed a review from the model to people",
+  "grant.made": "Made a grant",
+  "grant.used": "Used a grant",
+  "grant.ended": ({ cause = "" }) => GRANT_ENDS[cause] ?? "Ended a grant",
+  "run.paused": "Paused a run",
+  "run.resumed": "Resumed a run",
+  "run.reopened": "Reopened a run",
+  "run.ended": ({ status }) => `Ended a run as ${status}`,
+  "run.mode_changed": ({ mode }) => `Changed a run's mode to ${mode}`,
+  "project.paused": "Paused the whole project",
+  "project.resumed": "Resumed the project",
+  "key.paused": ({ name }) => `Paused the key ${name}`,
+  "key.resumed": ({ name }) => `Resumed the key ${name}`,
+  "project.created": "Created the project",
+  "policy.changed": ({ version }) => `Saved version ${version} of the policy`,
+  "channel.created": ({ name }) => `Added the channel ${name}`,
+  "channel.removed": ({ name }) => `Removed the channel ${name}`,
+  "delivery.retried": "Retried a notification",
+  "payload.erased": "Erased a payload",
+  "member.changed": ({ name, role }) => `Gave ${name} the role ${role}`,
+  "member.removed": ({ name }) => `Removed ${name}`,
+  "groups.changed": "Changed which groups give a role",
+  "key.created": ({ name }) => `Created the key ${name}`,
+  "key.rotated": ({ name }) => `Rotated the key ${name}`,
+  "key.revoked": ({ name }) => `Revoked the key ${name}`,
+  "token.created": ({ name }) => `Created the token ${name}`,
+  "token.rotated": ({ name }) => `Rotated the token ${name}`,
+  "token.revoked": ({ name }) => `Revoked the token ${name}`,
+  "person.signed_in": ({ method }) => `Signed in by ${method === "sso" ? "SSO" : "link"}`,
+  "person.link_issued": ({ name }) => `Made a sign-in link for ${name}`,
+  "run.created": "Started a run",
+  "run.updated": "Described a run",
+  "run.imported": "Imported history",
+  "step.pre": ({ step_id }) => `Committed to step ${step_id}`,
+  "step.post": ({ step_id }) => `Reported step ${step_id}`,
+  "step.reconcile": ({ step_id }) => `Sent its own findings on step ${step_id}`,
+  "step.supervise": ({ step_id }) => `Sent its own verdict on step ${step_id}`,
+  "call.proposed": "Proposed a tool call",
+  "call.observed": "Reported a tool call",
+  "episode.prompted": "Started an episode, at its user's message",
+  "episode.started": "Started a new episode",
+  "episode.stopped": ({ reason }) => `Stopped an episode: ${REASON_TEXT[reason as Reason].toLowerCase()}`,
+};
+
+export function describeEvent({ type, data }: AuditEvent): string {
+  const sentence = SENTENCES[type as EventType] ?? type;
+  return typeof sentence === "string" ? sentence : sentence(data as Data);
+}

@@ -1,0 +1,28 @@
+"use client";
+
+import { ConfirmButton } from "@/components/ui/confirm";
+import { Failure } from "@/components/ui/states";
+import { useAction } from "@/lib/client/actions";
+import { useHasRole } from "@/lib/client/viewer";
+import type { ErasureInput } from "@/lib/contract/audit";
+
+/** `what` completes "Erase …?". */
+export function EraseButton({ run, target, what }: { run: string; target: ErasureInput; what: string }) {
+  const erase = useAction("erase");
+  if (!useHasRole("admin")) return null;
+  return (
+    <>
+      <ConfirmButton
+        quiet
+        label={`Erase ${what}`}
+        question={`Erase ${what}?`}
+        consequence="For a leaked secret. The text goes for good, with every copy that Holdpoint made, and waiting reviews of it are withdrawn. A digest and an event remain. Change the secret too."
+        confirm="Erase for good"
+        onConfirm={() => erase.run(run, target)}
+      >
+        <span className="font-normal text-muted text-xs">Erase</span>
+      </ConfirmButton>
+      <Failure error={erase.error} />
+    </>
+  );
+}

@@ -1,0 +1,156 @@
+"use client";
+
+import { useState } from "react";
+import { Ago } from "@/components/text/time";
+import { Button } from "@/components/ui/button";
+import { ConfirmButton } from "@/components/ui/confirm";
+import { CopyBlock } from "@/components/ui/copy";
+import { Dialog } from "@/components/ui/dialog";
+import { Input } from "@/components/ui/fields";
+import { Form } from "@/components/ui/form";
+import { Section } from "@/components/ui/page";
+import { Failure, Pending } from "@/components/ui/states";
+import { useAction } from "@/lib/client/actions";
+import { useResource } from "@/lib/client/api";
+import { resources } from "@/lib/client/resources";
+import { useHasRole, useProject, useViewer } from "@/lib/client/viewer";
+import type { Invitation, Member } from "@/lib/contract/members";
+import type { Role } from "@/lib/contract/projects";
+import { ROLE_TEXT } from "@/lib/contract/wording";
+import { GroupRoles } from "./group-roles";
+import { RoleSelect } from "./role-select";
+import { SettingsPage } from "./settings-page";
+
+export function MembersScreen() {
+  const isAdmin = useHasRole("admin");
+  const { sso } = useViewer();
+  const query = useResource(resources.members(useProject()));
+  const [role, setRole] = useState<Role>("supervisor");
+  const [invitation, setInvitation] = useState<Invitation>();
+  const invite = useAction("invite", { onSuccess: setInvitation });
+  const list = (inProject: boolean) => {
+    const people = query.data?.items.filter((member) => Boolean(member.role) === inProject) ?? [];
+    return (
+      people.length > 0 && (
+        <ul className="divide-y border-y">
+          {people.map((member) => (
+            <MemberRow key={member.id} member={member} onLink={setInvitation} />
+          ))}
+        </ul>
+      )
+    );
+  };
+  const others = list(false);
+
+  return (
+    <SettingsPage>
+      <Section
+        title="Members"
+        about="A viewer reads everything. A supervisor also decides, pauses and stops. An admin also changes settings."
+      >
+        {query.data ? list(true) : <Pending query={query} />}
+      </Section>
+      {isAdmin && (
+        <Section title="Invite by link" about="For someone without SSO. The link works once, for a week.">
+          <Form
+            key={invitation?.url}
+            className="flex flex-wrap gap-1.5"
+            onValues={({ name = "", email }) => invite.run({ name, email, role })}
+          >
+            <Input
+              required
+              name="name"
+              maxLength={100}
+              aria-label="Name"
+              placeholder="Name"
+              className="flex-1 basis-36"
+            />
+            <Input
+              name="email"
+              type="email"
+              aria-label="E-mail"
+              placeholder="E-mail (optional)"
+              className="flex-1 basis-36"
+            />
+            <RoleSelect aria-label="Role of the invited" value={role} onChange={setRole} />
+            <Button type="submit" size="field" disabled={invite.isPending}>
+              Invite
+            </Button>
+          </Form>
+          <Failure error={invite.error} />
+        </Section>
+      )}
+      {isAdmin && sso && (
+        <Section
+          title="SSO groups"
+          about="Members of a group, or holders of an app role, get the role. A person's groups are read at each sign-in."
+        >
+          <GroupRoles />
+        </Section>
+      )}
+      {others && <Section title="Without a role here">{others}</Section>}
+      {invitation && (
+        <Dialog title="Send them this link" onClose={() => setInvitation(undefined)}>
+          <p className="text-soft">Whoever opens it first signs in as them, so send it privately.</p>
+          <CopyBlock text={invitation.url} />
+        </Dialog>
+      )}
+    </SettingsPage>
+  );
+}
+
+function MemberRow({ member, onLink }: { member: Member; onLink(invitation: Invitation): void }) {
+  const { id, name, email, role, source, sso, last_signed_in_at } = member;
+  const editable = useHasRole("admin") && source !== "install";
+  const change = useAction("setRole");
+  const reinvite = useAction("reinvite", { onSuccess: onLink });
+  const origin =
+    source === "install" ? "Admin of the install" : source === "group" ? "By an SSO group" : sso ? "SSO" : "Invited";
+  return (
+    <li className="flex min-h-14 flex-wrap items-center gap-x-1.5 gap-y-1 py-2">
+      <div className="min-w-0 flex-1 basis-56">
+        <p className="truncate font-medium text-sm">{name}</p>
+        <p className="truncate text-muted text-xs">
+          {[email, origin].filter(Boolean).join(" · ")} ·{" "}
+          {last_signed_in_at ? (
+            <>
+              Signed in <Ago at={last_signed_in_at} />
+            </>
+          ) : (
+            "Never signed in"
+          )}
+        </p>
+      </div>
+      {editable && role && !sso && (
+        <Button variant="quiet" aria-label={`New link for ${name}`} onClick={() => reinvite.run(id)}>
+          New link
+        </Button>
+      )}
+      {editable && role && (
+        <ConfirmButton
+          quiet
+          label={`Remove ${name}`}
+          question={`Remove ${name} from this project?`}
+          consequence={`They lose access at once.${source === "group" ? " Their group gives it back at their next sign-in, unless you also take them out of it." : ""}`}
+          confirm="Remove"
+          onConfirm={() => change.run(id, null)}
+        >
+          Remove
+        </ConfirmButton>
+      )}
+      {editable && source !== "group" ? (
+        <RoleSelect
+          aria-label={`Role of ${name}`}
+          none={role ? undefined : "No role"}
+          value={role ?? ""}
+          onChange={(next) => change.run(id, next)}
+        />
+      ) : (
+        <span className="w-32 text-sm text-soft md:px-2.5">{role && ROLE_TEXT[role]}</span>
+      )}
+      <div className="basis-full empty:hidden">
+        <Failure error={change.error ?? reinvite.error} />
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,54 @@
+import { sql } from "drizzle-orm";
+import { boolean, index, integer, pgTable, text } from "drizzle-orm/pg-core";
+import type { ChannelFilter, ChannelType, Delivery } from "@/lib/contract/channels";
+import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
+import { projects } from "./projects";
+
+export const channels = pgTable(
+  "channels",
+  {
+    pk: primaryInternalKey(),
+    id: text().notNull().unique(),
+    projectPk: internalKey()
+      .notNull()
+      .references(() => projects.pk),
+    name: text().notNull(),
+    type: text().$type<ChannelType>().notNull(),
+    leadsTo: text().notNull(),
+    encrypted: text().notNull(),
+    filter: exactJson<ChannelFilter>().notNull(),
+    escalation: boolean().notNull(),
+    disabled: boolean().notNull().default(false),
+  },
+  (table) => [index().on(table.projectPk)],
+);
+
+/** The outbox. A row names its reviews and holds none of their text, which is read when it is sent. */
+export const deliveries = pgTable(
+  "deliveries",
+  {
+    pk: primaryInternalKey(),
+    id: text().notNull().unique(),
+    channelPk: internalKey()
+      .notNull()
+      .references(() => channels.pk, { onDelete: "cascade" }),
+    runPk: internalKey().notNull(),
+    type: text().$type<"review.opened" | "review.reminder" | "review.closed">().notNull(),
+    reviewIds: text().array().notNull(),
+    /** The delivery whose message this one rewrites. */
+    replacesPk: internalKey(),
+    status: text().$type<Delivery["status"]>().notNull().default("pending"),
+    attempts: integer().notNull().default(0),
+    /** While a replica is sending it, the time at which another may take over. */
+    dueAt: timeNow(),
+    error: text(),
+    sentAs: exactJson<{ channel: string; ts: string }>(),
+    createdAt: timeNow(),
+    sentAt: time(),
+  },
+  (table) => [
+    index("deliveries_due").on(table.dueAt).where(sql`status = 'pending'`),
+    index("deliveries_troubled").on(table.channelPk, table.pk).where(sql`error is not null`),
+    index().on(table.runPk, table.channelPk, table.pk),
+  ],
+);

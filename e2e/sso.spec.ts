@@ -1,0 +1,151 @@
+import { test as base } from "@playwright/test";
+import { Holdpoint } from "../dist/sdk/index.js";
+import { newProject, unique } from "../tests/support/client";
+import { identityProvider } from "../tests/support/identity-provider";
+import { mailServer } from "../tests/support/receivers";
+import { startServer } from "../tests/support/server-process";
+import { button, card, expect, expectAccessible, PHONE } from "./fixtures";
+
+const test = base.extend({
+  world: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const [provider, mail] = [await identityProvider(), await mailServer()];
+      const server = await startServer({
+        more: {
+          ...provider.settings,
+          HOLDPOINT_OIDC_ALLOWED_DOMAINS: "corp.example",
+          HOLDPOINT_ALLOW_PRIVATE_DESTINATIONS: "true",
+        },
+      });
+      provider.serve(server.url);
+      await use({ provider, mail, server });
+      await Promise.all([server.stop(), provider.close(), mail.close()]);
+    },
+    { scope: "worker" },
+  ],
+  /** A project in which one group supervises, and an account in that group. */
+  t: async ({ world: { provider, server } }, use) => {
+    const t = await newProject(server.url);
+    const [group, account] = [unique("group"), unique("account")];
+    await t.admin.put(`/projects/${t.slug}/groups`, { groups: [{ group, role: "supervisor" }] });
+    provider.accounts[account] = { name: "On Call", email: "oncall@corp.example", groups: [group] };
+    await use({ ...t, group, account, claims: provider.accounts[account] });
+  },
+});
+
+const startSso = (page) => page.getByRole("link", { name: "Continue with SSO" }).click();
+
+async function signInAs(page, account) {
+  await page.getByLabel("Account").fill(account);
+  await page.keyboard.press("Enter");
+}
+
+async function arrive(page, url, account) {
+  await page.goto(url);
+  await startSso(page);
+  await signInAs(page, account);
+}
+
+test("from an agent's call to a mail, through SSO on a phone, to the agent going on", async ({
+  page,
+  t,
+  world: { mail, provider },
+}) => {
+  await t.admin.post(`/projects/${t.slug}/channels`, { name: "Mail", destination: mail.destination });
+  const run = await new Holdpoint({ url: t.url, key: t.key }).run("run");
+  const pushed = run.guard("Bash", { command: "git push origin fix" }, () => "pushed");
+  await expect.poll(() => mail.mails.length).toBe(1);
+  const links = mail.mails[0].text.match(/http\S+/g);
+
+  await page.setViewportSize(PHONE);
+  await page.goto(links[0]);
+  await expectAccessible(page);
+  await startSso(page);
+  await signInAs(page, t.account);
+  await expect(card(page)).toContainText("git push origin fix");
+  expect(provider.authorizations.at(-1)).toMatchObject({
+    code_challenge_method: "S256",
+    state: expect.any(String),
+    nonce: expect.any(String),
+  });
+
+  const log = () => t.admin.get("/audit?topic=all");
+  const before = await log();
+  for (const link of links)
+    for (const method of ["GET", "HEAD"])
+      await Promise.all([fetch(link, { method }), page.request.fetch(link, { method })]);
+  expect(await log()).toEqual(before);
+
+  await button(page, "Allow once").click();
+  expect(await pushed).toBe("pushed");
+  await expect(card(page)).toContainText("Approved by On Call");
+});
+
+test("two tabs that sign in at once each return to their own review", async ({ context, page, t }) => {
+  const tabs = [page, await context.newPage()];
+  for (const [index, tab] of tabs.entries()) {
+    await tab.goto((await t.drift(`step ${index}`)).url);
+    await startSso(tab);
+    await expect(tab.getByLabel("Account")).toBeVisible();
+  }
+  for (const [index, tab] of tabs.entries()) {
+    await signInAs(tab, t.account);
+    await expect(card(tab).getByRole("heading")).toContainText(`step ${index}`);
+  }
+});
+
+test("an off-site return address is ignored, and a callback that this browser did not start is refused", async ({
+  page,
+  t,
+}) => {
+  await page.goto(`${t.url}/api/auth/callback/oidc?code=a&state=b`);
+  await expect(page.getByText("SSO did not complete")).toBeVisible();
+  await page.goto(`${t.url}/sign-in/sso?to=//127.0.0.1:1/`);
+  await signInAs(page, t.account);
+  await expect(page).toHaveURL(`${t.url}/p/${t.slug}/reviews`);
+});
+
+test("groups are applied again at each sign-in, and someone without a role is told whom to ask", async ({
+  page,
+  t,
+}) => {
+  const review = await t.drift("a");
+  await arrive(page, review.url, t.account);
+  await expect(card(page)).toBeVisible();
+  Object.assign(t.claims, {
+    groups: undefined,
+    _claim_names: { groups: "src1" },
+    _claim_sources: { src1: { endpoint: "http://127.0.0.1:1" } },
+  });
+  await page.goto(`${t.url}/sign-in/sso?to=/reviews/${review.id}`);
+  await expect(page.getByRole("main")).toContainText(
+    /no role yet.*left your groups out.*Ask an admin for access: Admin/s,
+  );
+  await expectAccessible(page);
+  t.claims.roles = [t.group];
+  await page.getByRole("link", { name: "Sign in again" }).click();
+  await expect(card(page)).toBeVisible();
+});
+
+test("the same e-mail under another subject is another person, and another domain is refused", async ({
+  browser,
+  page,
+  t,
+  world: { provider },
+}) => {
+  await arrive(page, t.url, t.account);
+  await page.waitForURL(/\/p\//);
+  Object.assign(provider.accounts, {
+    twin: { email: t.claims.email },
+    outsider: { ...t.claims, email: "a@other.example" },
+  });
+  for (const [account, words] of [
+    ["twin", "You have no role yet"],
+    ["outsider", "does not belong to a domain"],
+  ]) {
+    const other = await (await browser.newContext()).newPage();
+    await arrive(other, t.url, account);
+    await expect(other.getByText(words)).toBeVisible();
+  }
+});

@@ -1,0 +1,152 @@
+import { z } from "zod";
+import { Channel, ChannelInput, Delivery } from "@/lib/contract/channels";
+import { pageOf } from "@/lib/contract/fields";
+import { GroupRoles, GroupRolesReply, Invitation, InviteInput, Member, RoleInput } from "@/lib/contract/members";
+import {
+  createChannel,
+  listChannels,
+  listTroubledDeliveries,
+  removeChannel,
+  retryDelivery,
+  testChannel,
+} from "@/lib/server/notifications/manage";
+import { getGroupRoles, putGroupRoles } from "@/lib/server/people/groups";
+import { invite, listMembers, reinvite, setRole } from "@/lib/server/people/members";
+import { setBrake } from "@/lib/server/projects/brake";
+import { IdParams, ProjectParams, route } from "../route";
+
+const ItemParams = ProjectParams.extend(IdParams.shape);
+const Membership = Member.pick({ id: true, role: true });
+const Brake = z.object({ paused: z.boolean() });
+
+export const teamRoutes = [
+  route({
+    method: "GET",
+    path: "/projects/{slug}/members",
+    summary: "List a project's people",
+    params: ProjectParams,
+    reply: pageOf(Member),
+    handle: (actor) => listMembers(actor),
+  }),
+  route({
+    method: "POST",
+    path: "/projects/{slug}/members",
+    summary: "Invite someone by link",
+    params: ProjectParams,
+    body: InviteInput,
+    reply: Invitation,
+    status: 201,
+    handle: (actor, { body }) => invite(actor, body),
+  }),
+  route({
+    method: "PUT",
+    path: "/projects/{slug}/members/{id}",
+    summary: "Give a person a role",
+    params: ItemParams,
+    body: RoleInput,
+    reply: Membership,
+    handle: (actor, { params, body }) => setRole(actor, params.id, body.role),
+  }),
+  route({
+    method: "DELETE",
+    path: "/projects/{slug}/members/{id}",
+    summary: "Remove a person from a project",
+    params: ItemParams,
+    reply: Membership,
+    handle: (actor, { params }) => setRole(actor, params.id, null),
+  }),
+  route({
+    method: "POST",
+    path: "/projects/{slug}/members/{id}/link",
+    summary: "Make a new sign-in link for an invited member",
+    params: ItemParams,
+    reply: Invitation,
+    status: 201,
+    handle: (actor, { params }) => reinvite(actor, params.id),
+  }),
+  route({
+    method: "GET",
+    path: "/projects/{slug}/groups",
+    summary: "Read which SSO groups give which role",
+    params: ProjectParams,
+    reply: GroupRolesReply,
+    handle: (actor) => getGroupRoles(actor),
+  }),
+  route({
+    method: "PUT",
+    path: "/projects/{slug}/groups",
+    summary: "Replace which SSO groups give which role",
+    params: ProjectParams,
+    body: GroupRoles,
+    reply: GroupRolesReply,
+    handle: (actor, { body }) => putGroupRoles(actor, body),
+  }),
+  ...(["pause", "resume"] as const).flatMap((verb) => [
+    route({
+      method: "POST",
+      path: `/projects/{slug}/${verb}`,
+      summary: `The emergency brake: ${verb} every run of a project`,
+      params: ProjectParams,
+      reply: Brake,
+      handle: (actor) => setBrake(actor, verb === "pause"),
+    }),
+    route({
+      method: "POST",
+      path: `/projects/{slug}/keys/{id}/${verb}`,
+      summary: `The emergency brake: ${verb} every run of a key`,
+      params: ItemParams,
+      reply: Brake,
+      handle: (actor, { params }) => setBrake(actor, verb === "pause", params.id),
+    }),
+  ]),
+  route({
+    method: "GET",
+    path: "/projects/{slug}/channels",
+    summary: "List notification channels",
+    params: ProjectParams,
+    reply: pageOf(Channel),
+    handle: (actor) => listChannels(actor),
+  }),
+  route({
+    method: "POST",
+    path: "/projects/{slug}/channels",
+    summary: "Add a notification channel",
+    params: ProjectParams,
+    body: ChannelInput,
+    reply: Channel,
+    status: 201,
+    handle: (actor, { body }) => createChannel(actor, body),
+  }),
+  route({
+    method: "DELETE",
+    path: "/projects/{slug}/channels/{id}",
+    summary: "Remove a channel",
+    params: ItemParams,
+    reply: Channel,
+    handle: (actor, { params }) => removeChannel(actor, params.id),
+  }),
+  route({
+    method: "POST",
+    path: "/projects/{slug}/channels/{id}/test",
+    summary: "Send a test",
+    params: ItemParams,
+    reply: z.object({ sent: z.boolean(), error: z.string().nullable() }),
+    handle: (actor, { params }) => testChannel(actor, params.id),
+  }),
+  route({
+    method: "GET",
+    path: "/projects/{slug}/deliveries",
+    summary: "List the latest deliveries that failed",
+    params: ProjectParams,
+    reply: pageOf(Delivery),
+    handle: (actor) => listTroubledDeliveries(actor),
+  }),
+  route({
+    method: "POST",
+    path: "/projects/{slug}/deliveries/{id}/retry",
+    summary: "Try a failed delivery again",
+    params: ItemParams,
+    reply: z.object({ id: z.string() }),
+    handle: (actor, { params }) => retryDelivery(actor, params.id),
+  }),
+];

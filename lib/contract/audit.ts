@@ -1,0 +1,115 @@
+import { z } from "zod";
+import {
+  ActorRef,
+  AnyObject,
+  anyCase,
+  Id,
+  integer,
+  MAX_INTEGER,
+  optional,
+  PageQuery,
+  Search,
+  Timestamp,
+} from "./fields";
+
+/** Groups of event types, by which the log is filtered. */
+export const TOPICS = {
+  decisions: ["review.decided", "review.voted"],
+  reviews: [
+    "review.opened",
+    "review.expired",
+    "review.withdrawn",
+    "review.collected",
+    "review.lapsed",
+    "review.passed_on",
+  ],
+  grants: ["grant.made", "grant.used", "grant.ended"],
+  controls: [
+    "run.paused",
+    "run.resumed",
+    "run.reopened",
+    "run.ended",
+    "run.mode_changed",
+    "project.paused",
+    "project.resumed",
+    "key.paused",
+    "key.resumed",
+  ],
+  settings: [
+    "project.created",
+    "policy.changed",
+    "channel.created",
+    "channel.removed",
+    "delivery.retried",
+    "payload.erased",
+  ],
+  access: [
+    "member.changed",
+    "member.removed",
+    "groups.changed",
+    "key.created",
+    "key.rotated",
+    "key.revoked",
+    "token.created",
+    "token.rotated",
+    "token.revoked",
+  ],
+  sign_ins: ["person.signed_in", "person.link_issued"],
+  work: [
+    "run.created",
+    "run.updated",
+    "run.imported",
+    "step.pre",
+    "step.post",
+    "step.reconcile",
+    "step.supervise",
+    "call.proposed",
+    "call.observed",
+    "episode.prompted",
+    "episode.started",
+    "episode.stopped",
+  ],
+} as const;
+export type Topic = keyof typeof TOPICS;
+export type EventType = (typeof TOPICS)[Topic][number];
+
+export const AuditEvent = z
+  .object({
+    id: z.string(),
+    project: z.string(),
+    at: z.string(),
+    type: z.string(),
+    actor: ActorRef.extend({ id: z.string() }),
+    run_id: z.string().nullable(),
+    review_id: z.string().nullable(),
+    data: AnyObject,
+  })
+  .meta({ id: "AuditEvent" });
+export type AuditEvent = z.infer<typeof AuditEvent>;
+
+export const AuditQuery = PageQuery.extend({
+  topic: anyCase(["all", ...(Object.keys(TOPICS) as Topic[])])
+    .optional()
+    .describe("By default, what people did, and grants"),
+  actor: Search,
+  run: Id.optional(),
+  since: Timestamp.optional(),
+  until: Timestamp.optional(),
+});
+export type AuditQuery = z.output<typeof AuditQuery>;
+
+/** Names one attempt, call or review of a run, or everything in it. */
+export const ErasureInput = z
+  .strictObject({
+    position: optional(integer(1, MAX_INTEGER)),
+    call_id: optional(Id),
+    review_id: optional(Id),
+    everything: optional(z.literal(true)),
+  })
+  .refine(
+    (input) => Object.values(input).filter(Boolean).length === 1,
+    "Give one of position, call_id, review_id and everything.",
+  );
+export type ErasureInput = z.output<typeof ErasureInput>;
+
+export const ERASED = "[erased]";

@@ -1,0 +1,69 @@
+import { maskTokens } from "./mask";
+import type { ReviewSummary } from "./reviews";
+import { describeStatus, KIND_TEXT, RISK_TEXT } from "./wording";
+
+/** All that a notification says. No output of an agent is ever in it. */
+export type Notice = {
+  type: "review.opened" | "review.reminder" | "review.closed" | "test";
+  heading: string;
+  title: string;
+  agent: string;
+  reason: string;
+  deadline: string;
+  url: string;
+  project: string;
+  review?: Pick<ReviewSummary, "id" | "kind" | "risk" | "run_id">;
+  /** Further reviews of the same run, for which this one stands too. */
+  more: string[];
+};
+
+export function noticeOf(
+  type: Exclude<Notice["type"], "test">,
+  review: ReviewSummary,
+  project: string,
+  more: string[] = [],
+): Notice {
+  const { id, kind, risk } = review;
+  const lead = {
+    "review.opened": "Needs you",
+    "review.reminder": "About to expire",
+    "review.closed": describeStatus(review),
+  }[type];
+  return {
+    type,
+    heading: `${lead} · ${KIND_TEXT[kind]} · ${RISK_TEXT[risk]}`,
+    title: maskTokens(review.title),
+    agent: maskTokens(review.agent),
+    reason: maskTokens(review.why),
+    deadline: review.deadline,
+    url: review.url,
+    project,
+    review: { id, kind, risk, run_id: maskTokens(review.run_id) },
+    more,
+  };
+}
+
+export function testNotice(project: string, url: string): Notice {
+  const deadline = new Date(Date.now() + 3_600_000).toISOString();
+  return {
+    type: "test",
+    heading: "A test from Holdpoint",
+    title: "This channel works",
+    agent: "No agent",
+    reason: "Someone sent a test",
+    deadline,
+    url,
+    project,
+    more: [],
+  };
+}
+
+/** The facts under the title, as plain lines. */
+export function factsOf({ type, agent, reason, deadline, project, more }: Notice): string[] {
+  return [
+    `Why: ${reason}`,
+    `Agent: ${agent}, in ${project}`,
+    ...(type === "review.closed" ? [] : [`Answer by: ${deadline.slice(0, 16).replace("T", " ")} UTC`]),
+    ...(more.length > 0 ? [`And ${more.length} more from the same run`] : []),
+  ];
+}

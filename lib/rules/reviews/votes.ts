@@ -1,0 +1,35 @@
+import { sameJson } from "@/lib/contract/json";
+import type { StoredPolicy } from "@/lib/contract/policy";
+import type { DecisionInput, ReviewKind, Risk, Vote } from "@/lib/contract/reviews";
+
+/** Two people's answers to a question need not agree, so a question never takes two. */
+export function approvalsRequired({ two_person }: StoredPolicy, review: { kind: ReviewKind; risk: Risk }): number {
+  return review.kind !== "question" &&
+    (two_person === "always" || (two_person === "high_risk" && review.risk === "high"))
+    ? 2
+    : 1;
+}
+
+/** Adds a yes. One person has one vote, and votes count together only if they are for the same thing. */
+export function addVote(votes: readonly Vote[], vote: Vote): Vote[] {
+  return [...votes.filter(({ by, edits }) => by.id !== vote.by.id && sameJson(edits, vote.edits)), vote];
+}
+
+/** What all the voters agreed to: a grant only if each gave one, and everyone's notes. */
+export function agreedBy(votes: readonly Vote[], last: DecisionInput): DecisionInput {
+  const action =
+    votes.some((vote) => vote.action === "continue") && last.action === "continue_task" ? "continue" : last.action;
+  return { ...last, action, note: votes.flatMap(({ note }) => note ?? []).join("\n") || undefined };
+}
+
+/** Whether this is the person for whom a run acts, under any name by which an agent might know them. */
+export function actsFor(
+  run: { ownerId: string; onBehalfOf?: string },
+  person: { id: string; name: string; email: string | null; subject: string | null },
+): boolean {
+  const named = run.onBehalfOf?.trim().toLowerCase();
+  return (
+    run.ownerId === person.id ||
+    [person.id, person.name, person.email, person.subject].some((name) => named && name?.toLowerCase() === named)
+  );
+}

@@ -1,0 +1,115 @@
+import { stringify as toCsv } from "csv-stringify/sync";
+import { and, between, desc, eq, gt, inArray, lt, lte, or, sql } from "drizzle-orm";
+import { events, seals } from "@/db/schema";
+import { type AuditEvent, type AuditQuery, TOPICS } from "@/lib/contract/audit";
+import type { Page } from "@/lib/contract/fields";
+import { stringifyExact } from "@/lib/contract/json";
+import { publicKeyOf, signed, signingKeyOf } from "@/lib/rules/audit/chain";
+import { type Actor, requireRole } from "@/lib/server/access/actor";
+import { containsWords, toPage } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
+import { sealEvents, toAuditEvent } from "./seal";
+
+const boundary = (time: string) => sql`to_timestamp(${Date.parse(time) / 1_000})`;
+
+/** Newest first. */
+export async function listEvents(
+  actor: Actor,
+  { topic, actor: who, run, since, until, cursor, limit }: AuditQuery,
+): Promise<Page<AuditEvent>> {
+  requireRole(actor, "viewer");
+  const byDefault = or(
+    inArray(events.actorType, ["person", "model"]),
+    inArray(events.type, [...TOPICS.grants, ...TOPICS.access]),
+  );
+  const rows = await runtime()
+    .db.select()
+    .from(events)
+    .where(
+      and(
+        eq(events.projectPk, actor.project.pk),
+        topic === undefined ? byDefault : topic === "all" ? undefined : inArray(events.type, [...TOPICS[topic]]),
+        run ? eq(events.runId, run) : undefined,
+        since ? sql`${events.createdAt} >= ${boundary(since)}` : undefined,
+        until ? sql`${events.createdAt} < ${boundary(until)}` : undefined,
+        cursor === undefined ? undefined : lt(events.pk, cursor),
+        ...containsWords(events.actorName, who),
+      ),
+    )
+    .orderBy(desc(events.pk))
+    .limit(limit + 1);
+  return toPage(
+    rows,
+    limit,
+    ({ pk }) => pk,
+    (event) => toAuditEvent(event, actor.project.slug),
+  );
+}
+
+export function auditPublicKey(): { public_key: string } {
+  return { public_key: publicKeyOf(signingKeyOf(runtime().secret)) };
+}
+
+const SEALS_AT_ONCE = 20;
+
+/** The whole chain as JSON Lines, in pieces. A batch's first row carries its seal, and the last row of all a closing signature. */
+export async function exportChain(actor: Actor): Promise<AsyncIterable<string>> {
+  requireRole(actor, "viewer");
+  await sealEvents();
+  const { db, secret } = runtime();
+  const { pk, slug } = actor.project;
+  const [newest] = await db.select().from(seals).where(eq(seals.projectPk, pk)).orderBy(desc(seals.lastSeq)).limit(1);
+  const last = newest?.lastSeq ?? 0;
+  const end = signed(
+    { project: slug, last, hash: newest?.seal.hash, exported_at: new Date().toISOString() },
+    signingKeyOf(secret),
+  );
+
+  return (async function* () {
+    for (let done = 0; done < last; ) {
+      const batch = await db
+        .select()
+        .from(seals)
+        .where(and(eq(seals.projectPk, pk), gt(seals.lastSeq, done), lte(seals.lastSeq, last)))
+        .orderBy(seals.lastSeq)
+        .limit(SEALS_AT_ONCE);
+      const upTo = batch.at(-1)?.lastSeq ?? last;
+      const rows = await db
+        .select()
+        .from(events)
+        .where(and(eq(events.projectPk, pk), between(events.seq, done + 1, upTo)))
+        .orderBy(events.seq);
+      const lines = rows.map((event) => {
+        const seal = batch.find((each) => each.seal.from === event.seq)?.seal;
+        return `${stringifyExact({ seq: event.seq, ...toAuditEvent(event, slug), seal, end: event.seq === last ? end : undefined })}\n`;
+      });
+      yield lines.join("");
+      done = upTo;
+    }
+  })();
+}
+
+/** What a filter finds, for a spreadsheet. A cell that would be read as a formula gets a leading apostrophe. */
+export async function exportCsv(actor: Actor, query: AuditQuery): Promise<AsyncIterable<string>> {
+  let page = await listEvents(actor, { ...query, limit: 1_000 });
+  return (async function* () {
+    yield toCsv([["time", "event", "actor_type", "actor", "run", "review", "details"]], {
+      bom: true,
+      record_delimiter: "windows",
+    });
+    for (;;) {
+      const cells = page.items.map(({ at, type, actor, run_id, review_id, data }) => [
+        at,
+        type,
+        actor.type,
+        actor.name,
+        run_id?.trimStart(),
+        review_id,
+        stringifyExact(data),
+      ]);
+      yield toCsv(cells, { escape_formulas: true, quoted: true, record_delimiter: "windows" });
+      if (!page.next_cursor) return;
+      page = await listEvents(actor, { ...query, limit: 1_000, cursor: Number(page.next_cursor) });
+    }
+  })();
+}

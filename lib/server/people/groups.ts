@@ -1,0 +1,97 @@
+import { and, eq, isNotNull, type SQL } from "drizzle-orm";
+import { groupRoles, members, people } from "@/db/schema";
+import type { GroupRoles } from "@/lib/contract/members";
+import { highestRole } from "@/lib/contract/projects";
+import { type Actor, type Identity, requireRole } from "@/lib/server/access/actor";
+import { runtime } from "@/lib/server/runtime";
+import { type Tx, transact } from "@/lib/server/transaction";
+import { keepingAnAdmin } from "./members";
+
+/** Brings the roles that groups give in line with people's groups, as of their last sign-in. */
+export async function applyGroups(
+  tx: Tx,
+  by: Identity,
+  only: { personId: string } | { projectPk: number },
+): Promise<void> {
+  const scoped = (ofPerson: (id: string) => SQL, ofProject: (pk: number) => SQL) =>
+    "personId" in only ? ofPerson(only.personId) : ofProject(only.projectPk);
+  const everyone = await tx.db
+    .select()
+    .from(people)
+    .where(
+      scoped(
+        (id) => eq(people.id, id),
+        () => isNotNull(people.subject),
+      ),
+    );
+  const mappings = await tx.db
+    .select()
+    .from(groupRoles)
+    .where("projectPk" in only ? eq(groupRoles.projectPk, only.projectPk) : undefined);
+  const held = await tx.db
+    .select()
+    .from(members)
+    .where(
+      and(
+        eq(members.source, "group"),
+        scoped(
+          (id) => eq(members.personId, id),
+          (pk) => eq(members.projectPk, pk),
+        ),
+      ),
+    );
+
+  for (const person of everyone) {
+    for (const projectPk of new Set([...mappings, ...held].map((row) => row.projectPk))) {
+      const role = highestRole(
+        mappings
+          .filter((row) => row.projectPk === projectPk && person.groups.includes(row.group))
+          .map((row) => row.role),
+      );
+      if (role === held.find((row) => row.projectPk === projectPk && row.personId === person.id)?.role) continue;
+      const key = { projectPk, personId: person.id, source: "group" } as const;
+      await tx.db
+        .delete(members)
+        .where(and(eq(members.projectPk, projectPk), eq(members.personId, person.id), eq(members.source, "group")));
+      if (role)
+        await tx.db
+          .insert(members)
+          .values({ ...key, role })
+          .onConflictDoNothing();
+      tx.record({
+        type: role ? "member.changed" : "member.removed",
+        by,
+        projectPk,
+        affects: person.id,
+        data: { person_id: person.id, name: person.name, role, source: "group" },
+      });
+    }
+  }
+}
+
+export async function getGroupRoles(actor: Actor): Promise<GroupRoles> {
+  requireRole(actor, "admin");
+  const { group, role, projectPk } = groupRoles;
+  return {
+    groups: await runtime()
+      .db.select({ group, role })
+      .from(groupRoles)
+      .where(eq(projectPk, actor.project.pk))
+      .orderBy(group),
+  };
+}
+
+export async function putGroupRoles(actor: Actor, input: GroupRoles): Promise<GroupRoles> {
+  requireRole(actor, "admin");
+  const projectPk = actor.project.pk;
+  const groups = [...new Map(input.groups.map((row) => [row.group, row])).values()];
+  return transact((tx) =>
+    keepingAnAdmin(tx, actor, async () => {
+      await tx.db.delete(groupRoles).where(eq(groupRoles.projectPk, projectPk));
+      if (groups.length > 0) await tx.db.insert(groupRoles).values(groups.map((row) => ({ ...row, projectPk })));
+      tx.record({ type: "groups.changed", by: actor, projectPk, data: { groups } });
+      await applyGroups(tx, actor, { projectPk });
+      return { groups };
+    }),
+  );
+}

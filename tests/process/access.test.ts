@@ -1,0 +1,277 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { eq } from "drizzle-orm";
+import { describe, expect, test, vi } from "vitest";
+import { channels, deliveries } from "@/db/schema";
+import { ROUTES } from "@/lib/api/routes";
+import { setUp } from "../support/api-server";
+import { commitment, httpClient, report, unique } from "../support/client";
+
+// Only the reading of the cookie is replaced here; the browser tests cover that.
+const session = vi.hoisted(() => ({ person: undefined }));
+vi.mock("@/app/_server/auth", () => ({ auth: async () => session, signOut: async () => {} }));
+vi.mock("@/lib/demo/run-demo", () => ({ DEMO_PROJECT: { slug: "demo", name: "Demo" }, runDemo: async () => {} }));
+
+const CALLERS = ["nobody", "otherKey", "otherAdmin", "key", "viewer", "supervisor", "admin", "installAdmin"];
+const ADMINS = ["admin", "installAdmin"];
+const SUPERVISORS = ["supervisor", ...ADMINS];
+const MEMBERS = ["viewer", ...SUPERVISORS];
+const READERS = ["key", ...MEMBERS];
+const WRITERS = ["key", ...SUPERVISORS];
+const PEOPLE = ["otherAdmin", ...MEMBERS];
+const EVERYONE = ["otherKey", "key", ...PEOPLE];
+
+const CHANNEL = { name: "c", destination: { type: "webhook", url: "http://127.0.0.1:1" } };
+const rows = (who, names) =>
+  Object.fromEntries(
+    names
+      .trim()
+      .split(/\s*\n\s*/)
+      .map((name) => [name, [who]]),
+  );
+
+/** Who may call each route, and a valid body for it. Everyone else must get 401, 403 or 404. */
+const ROUTE_ROWS = {
+  ...rows(
+    READERS,
+    `GET /runs
+    GET /runs/{run}
+    GET /runs/{run}/export
+    GET /runs/{run}/steps/{step_id}
+    GET /runs/{run}/trail
+    GET /runs/{run}/recovery
+    GET /runs/{run}/call-log
+    GET /runs/{run}/outline
+    GET /runs/{run}/attempts
+    GET /runs/{run}/attempts/{position}
+    GET /runs/{run}/attempts/{position}/{field}
+    GET /runs/{run}/calls
+    GET /runs/{run}/calls/{call_id}
+    GET /runs/{run}/calls/{call_id}/{field}
+    GET /reviews
+    GET /reviews/{id}
+    GET /reviews/{id}/card
+    GET /queue
+    GET /overview
+    GET /grants
+    GET /counters`,
+  ),
+  ...rows(
+    WRITERS,
+    `PUT /runs/{run}
+    POST /reviews/{id}/withdraw
+    POST /reviews/{id}/renew
+    DELETE /grants/{id}`,
+  ),
+  "POST /runs/{run}/end": [WRITERS, { status: "completed" }],
+  "POST /imports": [WRITERS, { source: "step_files", run: { id: "old" } }],
+  "POST /runs/{run}/steps/pre": [WRITERS, commitment("b")],
+  "POST /runs/{run}/steps/post": [WRITERS, report("a")],
+  "POST /runs/{run}/steps/reconcile": [WRITERS, { step_id: "a", supervise: false }],
+  "POST /runs/{run}/steps/supervise": [WRITERS, { step_id: "a", verdict: "CONTINUE" }],
+  "POST /runs/{run}/questions": [WRITERS, { request_id: "q", questions: [{ text: "?" }] }],
+  "POST /runs/{run}/proposals": [WRITERS, { call_id: "d", tool: "Read", args: {} }],
+  "POST /runs/{run}/observations": [WRITERS, { call_id: "c", success: true }],
+  "POST /runs/{run}/episodes": [WRITERS, { request_id: "e", reason: "restore" }],
+  ...rows(
+    MEMBERS,
+    `GET /projects/{slug}/policy
+    GET /projects/{slug}/members
+    GET /audit
+    GET /audit/export.jsonl
+    GET /audit/export.csv`,
+  ),
+  "POST /projects/{slug}/policy/try": [MEMBERS, { args: {} }],
+  "POST /reviews/{id}/decision": [SUPERVISORS, { action: "continue" }],
+  ...rows(
+    SUPERVISORS,
+    `POST /runs/{run}/pause
+    POST /runs/{run}/resume
+    POST /runs/{run}/stop
+    POST /runs/{run}/reopen
+    POST /projects/{slug}/pause
+    POST /projects/{slug}/resume
+    POST /projects/{slug}/keys/{id}/pause
+    POST /projects/{slug}/keys/{id}/resume`,
+  ),
+  ...rows(
+    ADMINS,
+    `PUT /projects/{slug}/policy
+    POST /projects/{slug}/policy/preview
+    POST /grants/{id}/rule
+    GET /projects/{slug}/keys
+    POST /projects/{slug}/keys/{id}/rotate
+    DELETE /projects/{slug}/keys/{id}
+    DELETE /projects/{slug}/members/{id}
+    POST /projects/{slug}/members/{id}/link
+    GET /projects/{slug}/groups
+    PUT /projects/{slug}/groups
+    GET /projects/{slug}/channels
+    DELETE /projects/{slug}/channels/{id}
+    POST /projects/{slug}/channels/{id}/test
+    GET /projects/{slug}/deliveries
+    POST /projects/{slug}/deliveries/{id}/retry`,
+  ),
+  "POST /projects/{slug}/keys": [ADMINS, { name: "k" }],
+  "POST /projects/{slug}/members": [ADMINS, { name: "Guest", role: "viewer" }],
+  "PUT /projects/{slug}/members/{id}": [ADMINS, { role: "admin" }],
+  "POST /projects/{slug}/channels": [ADMINS, CHANNEL],
+  "POST /runs/{run}/erasures": [ADMINS, { position: 1 }],
+  "POST /projects": [["installAdmin"], { slug: "taken", name: "P" }],
+  ...rows(
+    EVERYONE,
+    `GET /projects
+    GET /stream
+    GET /audit/public-key`,
+  ),
+  ...rows(
+    PEOPLE,
+    `GET /tokens
+    POST /login-links`,
+  ),
+  "POST /tokens": [PEOPLE, { name: "t" }],
+  // The token is the viewer's.
+  "DELETE /tokens/{id}": [["viewer"]],
+};
+
+/** Who may call each server action, and its arguments after the project. A key has no session, and so is nobody here. */
+const ACTION_ROWS = {
+  signOut: [PEOPLE],
+  startDemo: [["installAdmin"]],
+  createProject: [["installAdmin"], () => [{ slug: unique("p"), name: "P" }]],
+  decide: [SUPERVISORS, (ids) => [ids.reviews, { action: "continue" }]],
+  renew: [SUPERVISORS, (ids) => [ids.reviews]],
+  controlRun: [SUPERVISORS, () => ["run", "pause"]],
+  setBrake: [SUPERVISORS, () => [true, null]],
+  revokeGrant: [SUPERVISORS, (ids) => [ids.grants]],
+  tryCommand: [MEMBERS, () => [{ command: "ls", rules: [] }]],
+  erase: [ADMINS, () => ["run", { position: 1 }]],
+  adoptGrant: [ADMINS, (ids) => [ids.grants]],
+  savePolicy: [ADMINS, () => [{}]],
+  previewPolicy: [ADMINS, () => [{}]],
+  createCredential: [ADMINS, () => ["key", "k"]],
+  rotateCredential: [ADMINS, (ids) => ["key", ids.keys]],
+  revokeCredential: [ADMINS, (ids) => ["key", ids.keys]],
+  setRole: [ADMINS, (ids) => [ids.members, "admin"]],
+  invite: [ADMINS, () => [{ name: "Guest", role: "viewer" }]],
+  reinvite: [ADMINS, (ids) => [ids.members]],
+  saveGroups: [ADMINS, () => [{ groups: [] }]],
+  createChannel: [ADMINS, () => [CHANNEL]],
+  removeChannel: [ADMINS, (ids) => [ids.channels]],
+  testChannel: [ADMINS, (ids) => [ids.channels]],
+  retryDelivery: [ADMINS, (ids) => [ids.deliveries]],
+};
+
+/** One of everything, for a route to be aimed at. */
+async function objects(t, viewer) {
+  await t.agent.put("/runs/run", {});
+  await t.pre("a");
+  const call = await t.propose("git push origin fix", { call_id: "c" });
+  await t.decide(call.review, "continue_task");
+  const channel = await t.admin.post(`/projects/${t.slug}/channels`, { ...CHANNEL, kinds: ["question"] });
+  const [{ pk }] = await t.db.select().from(channels).where(eq(channels.id, channel.id));
+  const delivery = {
+    id: unique("msg"),
+    channelPk: pk,
+    runPk: 0,
+    type: "review.opened",
+    reviewIds: [],
+    status: "failed",
+    error: "Lost",
+  };
+  await t.db.insert(deliveries).values(delivery);
+  return {
+    reviews: call.review.id,
+    grants: (await t.agent.get("/grants")).items[0].id,
+    keys: t.keyId,
+    members: (await t.invite("Guest", "viewer")).person_id,
+    channels: channel.id,
+    deliveries: delivery.id,
+    tokens: (await viewer.post("/tokens", { name: "t" })).id,
+  };
+}
+
+let elsewhere;
+async function scene() {
+  const t = await setUp();
+  elsewhere ??= await setUp().then(async (other) => ({ ...other, person: await other.person("admin") }));
+  const [viewer, supervisor, admin] = [await t.person("viewer"), await t.person("supervisor"), await t.person("admin")];
+  const aimed = (token) => httpClient(t.url, token, t.slug);
+  const clients = {
+    viewer,
+    supervisor,
+    admin,
+    nobody: aimed(),
+    key: t.agent,
+    otherKey: aimed(elsewhere.key),
+    otherAdmin: { ...aimed(elsewhere.person.token), id: elsewhere.person.id },
+    installAdmin: { ...t.admin, id: "per_admin" },
+  };
+  return { t, clients, ids: await objects(t, viewer) };
+}
+
+/** The refused go first, while the objects are whole. A caller who may act can still meet what an earlier one has used up. */
+async function expectAccess(allowed, callers, call) {
+  const refusals = {};
+  for (const who of callers.filter((name) => !allowed.includes(name))) refusals[who] = await call(who);
+  expect(
+    Object.entries(refusals).filter(
+      ([who, code]) => !(who === "nobody" ? ["unauthenticated"] : ["forbidden", "not_found"]).includes(code),
+    ),
+  ).toEqual([]);
+  for (const [index, who] of allowed.entries()) {
+    expect((await call(who)) ?? "done", who).not.toMatch(
+      index === 0 ? /unauthenticated|forbidden|not_found|invalid|internal/ : /unauthenticated|internal/,
+    );
+  }
+}
+
+describe("routes", () => {
+  test("each has a row", () =>
+    expect(Object.keys(ROUTE_ROWS).sort()).toEqual(ROUTES.map(({ method, path }) => `${method} ${path}`).sort()));
+
+  test.each(Object.entries(ROUTE_ROWS))("%s", async (name, [allowed, body]) => {
+    const { t, clients, ids } = await scene();
+    const [method, template] = name.split(" ");
+    const values = {
+      run: "run",
+      slug: t.slug,
+      step_id: "a",
+      position: 1,
+      call_id: "c",
+      field: template.includes("calls") ? "args" : "instruction",
+    };
+    const path = template
+      .replace(/(\w+)\/\{id\}/, (_, kind) => `${kind}/${ids[kind]}`)
+      .replace(/\{(\w+)\}/g, (_, key) => values[key]);
+    await expectAccess(allowed, CALLERS, async (who) => {
+      // The stream never ends by itself, so being cut off while reading it means that it was let in.
+      const reply = await clients[who]
+        .send(method, `${path}?at=1`, body, { signal: AbortSignal.timeout(path === "/stream" ? 500 : 20_000) })
+        .catch((error) => ({ error }));
+      expect(reply.error === undefined || path === "/stream").toBe(true);
+      return reply.body?.code;
+    });
+  });
+});
+
+describe("server actions", async () => {
+  const files = readdirSync("app", { recursive: true })
+    .map((name) => resolve("app", name))
+    .filter((file) => /\.tsx?$/.test(file) && /["']use server["']/.test(readFileSync(file, "utf8")));
+  const { signInWithLink, ...actions } = Object.assign({}, ...(await Promise.all(files.map((file) => import(file)))));
+
+  test("each has a row, but for the one that signs in", () => {
+    expect(signInWithLink).toBeTypeOf("function");
+    expect(Object.keys(ACTION_ROWS).sort()).toEqual(Object.keys(actions).sort());
+  });
+
+  test.each(Object.entries(ACTION_ROWS))("%s", async (name, [allowed, args = () => []]) => {
+    const { t, clients, ids } = await scene();
+    await expectAccess(allowed, ["nobody", ...PEOPLE], async (who) => {
+      const { id } = clients[who];
+      session.person = id && { type: "person", via: "session", id, name: who, isAdmin: who === "installAdmin" };
+      return (await actions[name](t.slug, ...args(ids))).code;
+    });
+  });
+});
