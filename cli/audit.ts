@@ -36,6 +36,11 @@ export async function verifyAudit(file: string, options: { publicKey?: string; j
     const result = verifier.finish();
     if (options.json) printJson({ valid: true, ...result });
     else print(`Intact: ${plural(result.rows, "row")} of project ${result.project}, exported ${result.exported_at}.`);
+    const late = result.sealed_late;
+    if (late)
+      say(
+        `Row ${late.row} is dated ${late.at}, but was sealed only at ${late.sealed_at}. Unless the server was down in between, the log was unsealed in the database and signed again from there on.`,
+      );
   } catch (error) {
     if (options.json) printJson({ valid: false, error: messageOf(error) });
     else print(`Not intact. ${messageOf(error)}`);

@@ -118,6 +118,8 @@ test("groups are applied again at each sign-in, and someone without a role is to
     _claim_names: { groups: "src1" },
     _claim_sources: { src1: { endpoint: "http://127.0.0.1:1" } },
   });
+  // A live page would show itself out as the role goes, and so cut the sign-in short.
+  await page.goto("about:blank");
   await page.goto(`${t.url}/sign-in/sso?to=/reviews/${review.id}`);
   await expect(page.getByRole("main")).toContainText(
     /no role yet.*left your groups out.*Ask an admin for access: Admin/s,

@@ -28,7 +28,7 @@ test("an invited viewer sees the evidence, is made a supervisor, and is shown ou
   await expect(button(guest, "Continue")).toBeVisible();
   await button(page, "Remove Guest").click();
   await button(page, "Remove").click();
-  await expect(guest.getByRole("heading")).toHaveText("You have no role yet");
+  await expect(guest.getByRole("heading", { name: "You have no role yet" })).toBeVisible();
 
   await page.getByRole("link", { name: "Audit" }).click();
   await expect(page.getByRole("list", { name: "Events" })).toContainText(

@@ -60,6 +60,7 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "token.revoked": ({ name }) => `Revoked the token ${name}`,
   "person.signed_in": ({ method }) => `Signed in by ${method === "sso" ? "SSO" : "link"}`,
   "person.link_issued": ({ name }) => `Made a sign-in link for ${name}`,
+  "person.signed_out": ({ name }) => `Ended the sessions, links and tokens of ${name}`,
   "run.created": "Started a run",
   "run.updated": "Described a run",
   "run.imported": "Imported history",

@@ -73,7 +73,7 @@ function ChannelRow({ channel }: { channel: Channel }) {
       : null);
   return (
     <li className="flex min-h-14 flex-wrap items-center gap-x-1.5 gap-y-1 py-2">
-      <div className="min-w-0 flex-1 basis-64">
+      <div className="min-w-0 flex-1 basis-72">
         <p className="truncate font-medium text-sm">{channel.name}</p>
         <p className="text-muted text-xs wrap-anywhere">
           {[

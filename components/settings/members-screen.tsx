@@ -102,6 +102,8 @@ export function MembersScreen() {
 function MemberRow({ member, onLink }: { member: Member; onLink(invitation: Invitation): void }) {
   const { id, name, email, role, source, sso, last_signed_in_at } = member;
   const editable = useHasRole("admin") && source !== "install";
+  const { person } = useViewer();
+  const leavesInstall = source === "install" && sso && person.isAdmin;
   const change = useAction("setRole");
   const reinvite = useAction("reinvite", { onSuccess: onLink });
   const origin =
@@ -121,33 +123,42 @@ function MemberRow({ member, onLink }: { member: Member; onLink(invitation: Invi
           )}
         </p>
       </div>
-      {editable && role && !sso && (
-        <Button variant="quiet" aria-label={`New link for ${name}`} onClick={() => reinvite.run(id)}>
-          New link
-        </Button>
-      )}
-      {editable && role && (
-        <ConfirmButton
-          quiet
-          label={`Remove ${name}`}
-          question={`Remove ${name} from this project?`}
-          consequence={`They lose access at once.${source === "group" ? " Their group gives it back at their next sign-in, unless you also take them out of it." : ""}`}
-          confirm="Remove"
-          onConfirm={() => change.run(id, null)}
-        >
-          Remove
-        </ConfirmButton>
-      )}
-      {editable && source !== "group" ? (
-        <RoleSelect
-          aria-label={`Role of ${name}`}
-          none={role ? undefined : "No role"}
-          value={role ?? ""}
-          onChange={(next) => change.run(id, next)}
-        />
-      ) : (
-        <span className="w-32 text-sm text-soft md:px-2.5">{role && ROLE_TEXT[role]}</span>
-      )}
+      <div className="ml-auto flex items-center gap-1.5">
+        {editable && role && !sso && (
+          <ConfirmButton
+            quiet
+            label={`New link for ${name}`}
+            question={`Make a new link for ${name}?`}
+            consequence="Their earlier links, sessions and tokens stop working."
+            confirm="Make a link"
+            onConfirm={() => reinvite.run(id)}
+          >
+            New link
+          </ConfirmButton>
+        )}
+        {(editable || leavesInstall) && role && (
+          <ConfirmButton
+            quiet
+            label={`Remove ${name}`}
+            question={`Remove ${name} from ${leavesInstall ? "every project" : "this project"}?`}
+            consequence={`They lose access at once.${source === "group" || leavesInstall ? " Their group gives it back at their next sign-in, unless you also take them out of it." : ""}`}
+            confirm="Remove"
+            onConfirm={() => change.run(id, null)}
+          >
+            Remove
+          </ConfirmButton>
+        )}
+        {editable && source !== "group" ? (
+          <RoleSelect
+            aria-label={`Role of ${name}`}
+            none={role ? undefined : "No role"}
+            value={role ?? ""}
+            onChange={(next) => change.run(id, next)}
+          />
+        ) : (
+          <span className="w-32 text-sm text-soft md:px-2.5">{role && ROLE_TEXT[role]}</span>
+        )}
+      </div>
       <div className="basis-full empty:hidden">
         <Failure error={change.error ?? reinvite.error} />
       </div>

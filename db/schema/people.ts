@@ -18,6 +18,8 @@ export const people = pgTable(
     /** As of their last sign-in. */
     groups: exactJson<string[]>().notNull().default(sql`'[]'`),
     groupsLeftOut: boolean().notNull().default(false),
+    /** Projects from which they were removed since then, and in which those groups give nothing. */
+    removedFrom: exactJson<number[]>().notNull().default(sql`'[]'`),
     createdAt: timeNow(),
     lastSignedInAt: time(),
   },
@@ -63,6 +65,7 @@ export const sessions = pgTable("sessions", {
 
 export const loginLinks = pgTable("login_links", {
   hash: text().primaryKey(),
+  issuedBy: text().notNull(),
   personId: personId(),
   expiresAt: time().notNull(),
 });

@@ -54,7 +54,7 @@ export const TOPICS = {
     "token.rotated",
     "token.revoked",
   ],
-  sign_ins: ["person.signed_in", "person.link_issued"],
+  sign_ins: ["person.signed_in", "person.link_issued", "person.signed_out"],
   work: [
     "run.created",
     "run.updated",

@@ -4,7 +4,9 @@ const TOKENS = new RegExp(
     /\b(?:hp_[a-z]+_|sk[-_]|rk_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|pypi-|hf_|whsec_|AIza|ya29\.)[\w.-]{16,}/,
     /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
     /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
-    /(?<=\b(?:Bearer|Basic|bearer) )[\w.~+/=-]{12,}/,
+    /(?<=\b(?:Bearer|Basic|bearer|[Aa]uthorization: [Tt]oken) )[\w.~+/=-]{12,}/,
+    /(?<=\s(?:-u|--user) ?["']?[^\s:"']{1,100}:)[^\s"']{4,}/,
+    /(?<=hooks\.slack\.com\/)[\w/]{10,}/,
     /(?<=:\/\/[^\s:/@]{0,100}:)[^\s@/]{1,200}(?=@)/,
   ]
     .map(({ source }) => source)
@@ -12,7 +14,7 @@ const TOKENS = new RegExp(
   "g",
 );
 const NAMED =
-  /((?:token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key)\w{0,20}\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?|--(?:token|password|secret|api-key) )[^\s"'\\,;&]{4,}/gi;
+  /((?:token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key|(?<=[a-z])_key(?![a-z]))\w{0,20}\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?|(?:--(?:token|password|secret|api-key)|secret_access_key) )[^\s"'\\,;&]{4,}/gi;
 const LONG_RUN = /[A-Za-z0-9+_-]{32,}={0,2}/g;
 
 /** Mixed case and digits without a break: a key, rather than a word, a path or a commit id. */
@@ -26,3 +28,7 @@ export function maskTokens(text: string): string {
     .replace(NAMED, "$1[masked]")
     .replace(LONG_RUN, (run) => (looksRandom(run.slice(0, 200)) ? "[masked]" : run));
 }
+
+/** For a line that may have been cut, which leaves the start of a secret in a shape that nothing would know. */
+export const maskLine = (line: string) =>
+  maskTokens(line.replace(/\S{1,256}…$/, (last) => (/^\p{L}+…$/u.test(last) && !/[A-Z]{4}/.test(last) ? last : "…")));

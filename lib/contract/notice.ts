@@ -1,4 +1,4 @@
-import { maskTokens } from "./mask";
+import { maskLine, maskTokens } from "./mask";
 import type { ReviewSummary } from "./reviews";
 import { describeStatus, KIND_TEXT, RISK_TEXT } from "./wording";
 
@@ -32,9 +32,9 @@ export function noticeOf(
   return {
     type,
     heading: `${lead} · ${KIND_TEXT[kind]} · ${RISK_TEXT[risk]}`,
-    title: maskTokens(review.title),
+    title: maskLine(review.title),
     agent: maskTokens(review.agent),
-    reason: maskTokens(review.why),
+    reason: maskLine(review.why),
     deadline: review.deadline,
     url: review.url,
     project,

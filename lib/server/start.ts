@@ -89,6 +89,7 @@ export async function startRuntime(options: {
     async close() {
       closing.abort();
       await Promise.all([...chores, outbox.idle()]);
+      await sealEvents().catch(report);
       await database.close();
     },
   };

@@ -1,4 +1,4 @@
-import { isIP } from "node:net";
+import { isIP, Socket } from "node:net";
 import { createTransport } from "nodemailer";
 import { factsOf, type Notice } from "@/lib/contract/notice";
 import { oneLine } from "@/lib/contract/text";
@@ -18,8 +18,12 @@ export async function sendMail(
   const host = (addresses.find(({ family }) => family === 4) ?? addresses[0])?.address;
   const secure = url.protocol === "smtps:";
   const isLocal = /^(127\.|::1$)/.test(host ?? "");
+  // A socket of our own, since nodemailer's limits are for each step and a send must end within its lease.
+  const socket = new Socket({ signal: egress.signal }).on("error", () => {});
   try {
+    egress.signal.throwIfAborted();
     await createTransport({
+      socket,
       host,
       port: Number(url.port) || (secure ? 465 : 587),
       secure,

@@ -67,12 +67,13 @@ test("an erased attempt or call is gone from every table, and the chain still ve
   const review = await t.drift("a", { pre: { instruction: inStep }, post: { actual_output: inStep } });
   const call = await t.propose(`wrap ${inCall}`);
   await t.decide(call.review, "continue_task", { note: inCall });
+  await t.admin.post(`/grants/${(await t.agent.get("/grants")).items[0].id}/rule`);
   await t.observe(call, false, { err_summary: inCall, output: inCall });
   const later = await t.propose("git push");
   await verify(t);
   expect([await tablesHolding(t, inStep), await tablesHolding(t, inCall)]).toEqual([
     ["attempts", "reviews"],
-    ["calls", "grants", "recoveries", "reviews"],
+    ["calls", "grants", "projects", "recoveries", "reviews"],
   ]);
 
   const erase = (target) => t.admin.post("/runs/run/erasures", target);
@@ -82,6 +83,7 @@ test("an erased attempt or call is gone from every table, and the chain still ve
   expect((await t.admin.get(`/reviews/${review.id}/card`)).review.status).toBe("withdrawn");
   expect((await t.decide(later.review, "continue")).outcome).toBe("proceed");
   await erase({ everything: true });
+  await t.agent.put("/runs/run", { goal: inGoal });
   expect([await tablesHolding(t, inGoal), (await t.events("payload.erased")).length]).toEqual([[], 3]);
   expect((await verify(t)).project).toBe(t.slug);
 });
@@ -102,4 +104,20 @@ test("a channel's secrets are not stored in the clear, and a private address is 
   }
   expect(await tablesHolding(t, secret)).toEqual([]);
   expect((await t.admin.send("GET", path)).text).not.toMatch(new RegExp(`${secret}|whsec_`));
+});
+
+test("a log that was unsealed and signed again shows it, and a row outside every seal fails the export", async () => {
+  const t = await setUp();
+  const { events, seals } = schema;
+  expect((await verify(t)).sealed_late).toBeNull();
+  await t.db.transaction(async (tx) => {
+    await tx.delete(seals).where(eq(seals.projectPk, t.projectPk));
+    await tx
+      .update(events)
+      .set({ seq: null, createdAt: new Date("2020-01-01") })
+      .where(eq(events.projectPk, t.projectPk));
+  });
+  expect((await verify(t)).sealed_late).toMatchObject({ row: 1, at: "2020-01-01T00:00:00.000Z" });
+  await t.db.update(events).set({ seq: 0 }).where(eq(events.projectPk, t.projectPk));
+  expect((await t.admin.send("GET", "/audit/export.jsonl")).body.detail).toContain("no seal covers");
 });

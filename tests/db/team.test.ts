@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { eq } from "drizzle-orm";
 import { describe, expect, test } from "vitest";
+import { people } from "@/db/schema";
 import { setUp } from "../support/api-server";
 import { httpClient } from "../support/client";
 
@@ -114,4 +116,47 @@ test("a wait under a key ends when the key is revoked", async () => {
   await sleep(100);
   await t.admin.delete(`/projects/${t.slug}/keys/${t.keyId}`);
   expect((await waiting).status).toBe(401);
+});
+
+test("an edit that makes a call risky takes two people, and a removed person's vote is not one of them", async () => {
+  const t = await withPolicy({ two_person: "high_risk" });
+  const { review } = await t.propose("wrap", { editable: true });
+  const edit = async (who) => (await decide(who, review, "edit", { edits: { command: "git push -f" } })).body;
+  expect(await edit(t.a)).toMatchObject({ status: "pending", approvals_required: 2 });
+  await t.admin.delete(`/projects/${t.slug}/members/${t.a.id}`);
+  expect([(await edit(t.b)).status, (await edit(t.admin)).status]).toEqual(["pending", "decided"]);
+});
+
+test("the brake also holds a report that was made while the run had ended", async () => {
+  const t = await setUp();
+  await t.pre("a");
+  await t.admin.post(`/projects/${t.slug}/pause`);
+  await t.agent.post("/runs/run/end", { status: "completed" });
+  await t.post("a");
+  await t.agent.put("/runs/run", {});
+  expect((await t.agent.get("/runs/run/steps/a")).review.reasons).toEqual(["run_paused"]);
+});
+
+test("a leaver stays out: their old groups give nothing back, and an install admin can be removed", async () => {
+  const t = await setUp();
+  const [member, admin] = [await t.person(null), await t.person(null)];
+  for (const { id } of [member, admin])
+    await t.db
+      .update(people)
+      .set({ subject: id, groups: [t.slug], isAdmin: id === admin.id })
+      .where(eq(people.id, id));
+  const mapGroup = () => t.admin.put(`/projects/${t.slug}/groups`, { groups: [{ group: t.slug, role: "viewer" }] });
+  const statuses = () => Promise.all([member, admin].map(async (who) => (await who.send("GET", "/runs")).status));
+  await mapGroup();
+  expect(await statuses()).toEqual([200, 200]);
+  for (const { id } of [member, admin]) await t.admin.delete(`/projects/${t.slug}/members/${id}`);
+  await mapGroup();
+  expect(await statuses()).toEqual([404, 401]);
+});
+
+test("a new link ends what the old one gave", async () => {
+  const t = await setUp();
+  const guest = await t.person("viewer");
+  await t.admin.post(`/projects/${t.slug}/members/${guest.id}/link`);
+  expect((await guest.send("GET", "/runs")).status).toBe(401);
 });

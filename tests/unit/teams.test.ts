@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { maskLine } from "@/lib/contract/mask";
 import { testNotice } from "@/lib/contract/notice";
+import { oneLine } from "@/lib/contract/text";
 import { ChainVerifier, FIRST_HASH, publicKeyOf, sealRows, signed, signingKeyOf } from "@/lib/rules/audit/chain";
 import { readClaims } from "@/lib/rules/claims";
 import { isPublicAddress } from "@/lib/services/egress";
@@ -63,8 +65,8 @@ describe("an audit chain", () => {
   const rows = Array.from({ length: 9 }, (_, index) => ({ type: `t${index}` }));
 
   function exported(content = rows, signer = key) {
-    const first = sealRows("p", { to: 0, hash: FIRST_HASH }, content.slice(0, 4), signer);
-    const second = sealRows("p", first, content.slice(4), signer);
+    const first = sealRows("p", { to: 0, hash: FIRST_HASH }, content.slice(0, 4), signer, new Date());
+    const second = sealRows("p", first, content.slice(4), signer, new Date());
     const end = signed({ project: "p", last: 9, hash: second.hash, exported_at: "now" }, signer);
     return content.map((row, index) =>
       JSON.stringify({
@@ -104,4 +106,16 @@ describe("an audit chain", () => {
       { numRuns: 30 },
     );
   });
+});
+
+test.each([
+  `${"x ".repeat(90)}postgres://app:Sup3rSecretPassw0rd@db.example/app`,
+  `${"x ".repeat(95)}AKIASUP3RSECRET000001`,
+  "curl -u admin:Sup3rSecret https://example.com",
+  "curl -H 'Authorization: token Sup3r0123456789abcdef'",
+  "STRIPE_KEY=Sup3r0123",
+  "aws configure set aws_secret_access_key Sup3r0123",
+  "curl https://hooks.slack.com/services/T0/B0/Sup3r0123",
+])("a notification's title keeps no part of a secret: %#", (command) => {
+  expect(maskLine(oneLine(command))).not.toMatch(/sup3r/i);
 });

@@ -7,10 +7,19 @@ import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/contract/js
 // short mark of every hash in it, by which a reader can say exactly which row is the first wrong one.
 
 const MARK_LENGTH = 16;
+/** Someone with only the database can unseal a log and have the server sign it again, but not backdate that. */
+const LATE_MS = 10 * 60_000;
 export const FIRST_HASH = "0".repeat(64);
 
 const Signed = z.object({ signature: z.string() });
-const Seal = Signed.extend({ project: z.string(), from: z.int(), to: z.int(), marks: z.string(), hash: z.string() });
+const Seal = Signed.extend({
+  project: z.string(),
+  from: z.int(),
+  to: z.int(),
+  marks: z.string(),
+  hash: z.string(),
+  sealed_at: z.string(),
+});
 export type Seal = z.infer<typeof Seal>;
 
 /** Made at export, so that rows cannot be cut off the end of the file. */
@@ -40,6 +49,7 @@ export function sealRows(
   after: { to: number; hash: string },
   rows: JsonObject[],
   key: KeyObject,
+  now: Date,
 ): Seal {
   let { hash } = after;
   let marks = "";
@@ -47,7 +57,10 @@ export function sealRows(
     hash = hashRow(hash, { ...row, seq: after.to + index + 1 });
     marks += hash.slice(0, MARK_LENGTH);
   }
-  return signed({ project, from: after.to + 1, to: after.to + rows.length, marks, hash }, key);
+  return signed(
+    { project, from: after.to + 1, to: after.to + rows.length, marks, hash, sealed_at: now.toISOString() },
+    key,
+  );
 }
 
 function readPublicKey(text: string): KeyObject {
@@ -61,12 +74,15 @@ function readPublicKey(text: string): KeyObject {
   }
 }
 
+type LateRow = { row: number; at: string; sealed_at: string };
+
 /** Checks an export line by line. Each method throws at the first fault, naming its row. */
 export class ChainVerifier {
   readonly #key: KeyObject;
   #hash = FIRST_HASH;
   #seal: Seal | undefined;
   #end: z.infer<typeof End> | undefined;
+  #late: LateRow | undefined;
   rows = 0;
 
   constructor(publicKey: string) {
@@ -93,10 +109,13 @@ export class ChainVerifier {
       if (this.#seal?.from !== seq)
         throw fault("has no valid seal: it was changed, or this is not the key that signed it");
     } else if (seal !== undefined) throw fault("was changed");
-    const { from = 0, to, marks = "", hash } = this.#seal ?? {};
+    const { from = 0, to, marks = "", hash, sealed_at = "" } = this.#seal ?? {};
     this.#hash = hashRow(this.#hash, row);
     const mark = marks.slice((seq - from) * MARK_LENGTH, (seq - from + 1) * MARK_LENGTH);
     if (this.#hash.slice(0, MARK_LENGTH) !== mark || (seq === to && this.#hash !== hash)) throw fault("was changed");
+
+    const at = String(row.at);
+    if (Date.parse(sealed_at) - Date.parse(at) > LATE_MS) this.#late ??= { row: seq, at, sealed_at };
 
     if (end === undefined) return;
     this.#end = this.#genuine(End, end);
@@ -104,9 +123,14 @@ export class ChainVerifier {
       throw fault("was changed: its closing signature is not valid");
   }
 
-  finish(): { rows: number; project: string; exported_at: string } {
+  finish(): { rows: number; project: string; exported_at: string; sealed_late: LateRow | null } {
     if (!this.#end) throw new Error(`Row ${this.rows + 1} was removed: the file ends before its closing signature.`);
-    return { rows: this.rows, project: this.#end.project, exported_at: this.#end.exported_at };
+    return {
+      rows: this.rows,
+      project: this.#end.project,
+      exported_at: this.#end.exported_at,
+      sealed_late: this.#late ?? null,
+    };
   }
 }
 

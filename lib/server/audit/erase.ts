@@ -1,9 +1,11 @@
 import { and, eq, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
 import { attempts, calls, dbNow, grants, type RunRow, reviews, runs } from "@/db/schema";
 import { ERASED, type ErasureInput } from "@/lib/contract/audit";
+import type { CallRequest } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { endGrants } from "@/lib/server/grants/store";
+import { dropScopedRules } from "@/lib/server/policy/manage";
 import { withRecovery } from "@/lib/server/recovery/store";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { lockRun, noSuchRun } from "@/lib/server/runs/load";
@@ -54,6 +56,7 @@ export async function erasePayload(actor: Actor, runId: string, input: ErasureIn
         .update(runs)
         .set({
           details: {
+            goal: ERASED,
             agent: run.details.agent,
             on_behalf_of: run.details.on_behalf_of,
             workspace: run.details.workspace,
@@ -124,7 +127,7 @@ async function eraseAttempts(tx: Tx, run: RunRow, where: SQL | undefined): Promi
   if (run.importedFrom && erased.some(({ position }) => position === 1)) {
     await tx.db
       .update(runs)
-      .set({ title: ERASED, details: { ...run.details, goal: undefined } })
+      .set({ title: ERASED, details: { ...run.details, goal: ERASED } })
       .where(eq(runs.pk, run.pk));
   }
   return erased.flatMap(({ digests }) => Object.values(digests));
@@ -146,6 +149,12 @@ async function eraseCalls(tx: Tx, actor: Actor, run: RunRow, where: SQL | undefi
     tx.db.select({ id: reviews.id }).from(reviews).where(inArray(reviews.callPk, itsPks)),
   );
   await endGrants(tx, actor, run, "revoked", granted);
+  const scopes = await tx.db.select({ scope: grants.scope }).from(grants).where(granted);
+  await dropScopedRules(
+    tx,
+    actor,
+    scopes.map(({ scope }) => scope.key),
+  );
   await tx.db
     .update(grants)
     .set({ scope: { key: "", words: ERASED } })
@@ -165,12 +174,25 @@ async function eraseCalls(tx: Tx, actor: Actor, run: RunRow, where: SQL | undefi
     .update(calls)
     .set(gone)
     .where(where)
-    .returning({ proposal: calls.proposalDigest, observation: calls.observationDigest, operation: calls.fingerprint });
-  if (erased.length > 0) await forgetFailures(tx, actor, run);
-  return erased.flatMap((digests) => Object.values(digests).filter((each) => each !== null));
+    .returning({
+      id: calls.id,
+      proposal: calls.proposalDigest,
+      observation: calls.observationDigest,
+      operation: calls.fingerprint,
+    });
+  if (erased.length === 0) return [];
+  await forgetFailures(tx, actor, run);
+  return [
+    ...erased.flatMap(({ id: _id, ...digests }) => Object.values(digests).filter((each) => each !== null)),
+    ...(await eraseQuotes(
+      tx,
+      run,
+      erased.map(({ id }) => id),
+    )),
+  ];
 }
 
-/** A call may be quoted as a failure or a diagnosis note, in the run's episodes and on other calls' cards. */
+/** A call may be quoted as a failure or a diagnosis note, in the run's episodes. */
 async function forgetFailures(tx: Tx, actor: Actor, run: RunRow): Promise<void> {
   await withRecovery(tx, actor, run, ({ state }) => {
     for (const [, task] of state.tasks) {
@@ -182,13 +204,33 @@ async function forgetFailures(tx: Tx, actor: Actor, run: RunRow): Promise<void> 
       };
     }
   });
-  for (const { pk, request, title } of await tx.db
+}
+
+/** Clears the evidence on other calls' cards that may quote these. Returns the digests that those cards had. */
+async function eraseQuotes(tx: Tx, run: RunRow, callIds: string[]): Promise<string[]> {
+  const cards = await tx.db
     .select()
     .from(reviews)
-    .where(and(eq(reviews.runPk, run.pk), isNotNull(reviews.callPk), isNull(reviews.erasedAt)))) {
+    .where(and(eq(reviews.runPk, run.pk), isNotNull(reviews.callPk), isNull(reviews.erasedAt)));
+  const quoting = cards.filter(({ request }) => {
+    const { failure } = request as CallRequest;
+    return failure && (failure.notes.length > 0 || callIds.includes(failure.call_id ?? ""));
+  });
+  for (const { pk, request, title, decision, modelNote } of quoting) {
+    const modelsWords = decision?.decided_by.type === "model" && {
+      decision: { ...decision, note: null },
+      message: ERASED,
+    };
+    const rationale = modelNote ? ERASED : request.review_rationale;
     await tx.db
       .update(reviews)
-      .set({ request: { ...request, failure: null, failed_summary: ERASED }, searchText: title, modelNote: null })
+      .set({
+        request: { ...request, failure: null, failed_summary: ERASED, review_rationale: rationale },
+        searchText: title,
+        modelNote: null,
+        ...modelsWords,
+      })
       .where(eq(reviews.pk, pk));
   }
+  return quoting.map(({ request }) => digest(request));
 }

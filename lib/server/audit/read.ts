@@ -4,6 +4,7 @@ import { events, seals } from "@/db/schema";
 import { type AuditEvent, type AuditQuery, TOPICS } from "@/lib/contract/audit";
 import type { Page } from "@/lib/contract/fields";
 import { stringifyExact } from "@/lib/contract/json";
+import { Problem } from "@/lib/contract/problem";
 import { publicKeyOf, signed, signingKeyOf } from "@/lib/rules/audit/chain";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { containsWords, toPage } from "@/lib/server/queries";
@@ -60,6 +61,18 @@ export async function exportChain(actor: Actor): Promise<AsyncIterable<string>> 
   const { pk, slug } = actor.project;
   const [newest] = await db.select().from(seals).where(eq(seals.projectPk, pk)).orderBy(desc(seals.lastSeq)).limit(1);
   const last = newest?.lastSeq ?? 0;
+  // Such a row would show on the Audit page, and be missing from an export that verifies.
+  const lastSealed = sql`(select coalesce(max(${seals.lastSeq}), 0) from ${seals} where ${seals.projectPk} = ${pk})`;
+  const [stray] = await db
+    .select({ pk: events.pk })
+    .from(events)
+    .where(and(eq(events.projectPk, pk), or(lt(events.seq, 1), gt(events.seq, lastSealed))))
+    .limit(1);
+  if (stray)
+    throw new Problem(
+      "conflict",
+      `Event evt_${stray.pk} claims a place that no seal covers. The log was changed in the database.`,
+    );
   const end = signed(
     { project: slug, last, hash: newest?.seal.hash, exported_at: new Date().toISOString() },
     signingKeyOf(secret),

@@ -52,6 +52,7 @@ export async function sealEvents(): Promise<void> {
           after,
           own.map((event) => toAuditEvent(event, slug)),
           signingKeyOf(secret),
+          new Date(),
         );
         await tx.insert(seals).values({ projectPk, lastSeq: seal.to, seal });
         await tx.execute(sql`

@@ -1,4 +1,5 @@
 import type { CallRecord, ReviewRow, RunRow } from "@/db/schema";
+import { ERASED } from "@/lib/contract/audit";
 import type { CallRoute, RouteReason, Routing } from "@/lib/contract/calls";
 import { messageFor } from "@/lib/rules/recovery/describe";
 import { YES_LASTS_SECONDS } from "@/lib/rules/reviews/kind";
@@ -36,7 +37,7 @@ export async function answerRepeat(
   if (run.status !== "running")
     return answer("stop", "run_ended", review && !isYes ? await collect(tx, actor, run, review) : undefined);
   if (call.observationDigest || (call.claim && call.claim !== claim)) return answer("deny", "already_run");
-  if (review?.erasedAt) return answer("deny", "approval_lapsed");
+  if (review?.erasedAt || call.summary === ERASED) return answer("deny", "approval_lapsed");
   if (call.route === "deny" && call.reason) return answer("deny", call.reason, undefined, call.message ?? undefined);
   if (!review || !call.reason) return undefined;
 

@@ -81,5 +81,8 @@ async function settlePermission(tx: Tx, actor: Actor, run: RunRow, call: CallRec
   const review = await currentReview(tx, call.reviewId);
   if (review.status === "pending") await withdrawReviews(tx, actor, eq(reviews.id, review.id), "withdrawn");
   else await collect(tx, actor, run, review);
+  // An erasure takes a yes back, but not from an agent that had already acted on it.
+  if (review.erasedAt && review.collectedAt && review.collectedAt < review.erasedAt)
+    return ["continue", "continue_task", "edit"].includes(review.decision?.action ?? "");
   return review.outcome === "proceed";
 }

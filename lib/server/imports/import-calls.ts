@@ -1,5 +1,6 @@
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { attempts, calls, type RunRow } from "@/db/schema";
+import { ERASED } from "@/lib/contract/audit";
 import { readCommitment, readReport, timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedCall, ImportInput } from "@/lib/contract/imports";
 import { sameJson } from "@/lib/contract/json";
@@ -119,7 +120,10 @@ export async function importFailures(
 ): Promise<number> {
   if (failures.length === 0) return 0;
   return withRecovery(tx, actor, run, (recovery) => {
-    const news = failures.filter(({ task_id, failure }) => !sameJson(recovery.task(task_id).failure, failure));
+    const news = failures.filter(({ task_id, failure }) => {
+      const stored = recovery.task(task_id).failure;
+      return stored?.err_summary !== ERASED && !sameJson(stored, failure);
+    });
     for (const { task_id, failure } of news)
       Object.assign(recovery.task(task_id), { failure, failedCallId: undefined, active: false });
     return news.length;

@@ -17,6 +17,7 @@ import { only } from "@/lib/server/queries";
 import { addToCounters, loadRecovery } from "@/lib/server/recovery/store";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";
 import { currentReview } from "@/lib/server/reviews/load";
+import { approvalsUnderPolicy } from "@/lib/server/reviews/open-review";
 import { runtime } from "@/lib/server/runtime";
 import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
 import { type Tx, transact } from "@/lib/server/transaction";
@@ -120,6 +121,8 @@ async function objectionTo(
 ): Promise<string | undefined> {
   if (run.paused || run.mode === "human" || (await tx.db.$count(runs, and(eq(runs.pk, run.pk), isBraked))))
     return "The run came under closer watch while the model was looking at this.";
+  if ((await approvalsUnderPolicy(tx, run, review)) > 1)
+    return "While the model was looking, the policy came to ask for two people.";
   const [call] = review.callPk ? await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)) : [];
   if (call && action === "continue") {
     const recovery = await loadRecovery(tx.db, run);

@@ -2,6 +2,7 @@ import { and, eq, inArray, lte, sql } from "drizzle-orm";
 import { channels, dbNow, deliveries, projects, reviews, runs } from "@/db/schema";
 import { type Notice, noticeOf } from "@/lib/contract/notice";
 import { oneLine } from "@/lib/contract/text";
+import { describeError } from "@/lib/server/errors";
 import { secondsFromNow } from "@/lib/server/queries";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { runtime } from "@/lib/server/runtime";
@@ -27,9 +28,10 @@ export function claimDeliveries(room: number): Promise<Row[]> {
     .orderBy(deliveries.dueAt)
     .limit(room)
     .for("update", { skipLocked: true });
+  // Without its error it cannot be retried by hand, which would send it a second time.
   return db
     .update(deliveries)
-    .set({ attempts: sql`${deliveries.attempts} + 1`, dueAt: secondsFromNow(LEASE_SECONDS) })
+    .set({ attempts: sql`${deliveries.attempts} + 1`, dueAt: secondsFromNow(LEASE_SECONDS), error: null })
     .where(inArray(deliveries.pk, next))
     .returning();
 }
@@ -94,8 +96,8 @@ export async function deliver(delivery: Row): Promise<void> {
       .update(deliveries)
       .set(await send(delivery, found.channels, found.projects.name))
       .where(thisTry);
-  } catch (error) {
-    if (!(error instanceof DeliveryError)) throw error;
+  } catch (thrown) {
+    const error = thrown instanceof DeliveryError ? thrown : tryAgain(describeError(thrown).error);
     const { retryAfterMs, gone } = error.advice;
     const backoff = retryAfterMs === undefined ? undefined : BACKOFF_SECONDS[delivery.attempts - 1];
     const wait =

@@ -46,6 +46,7 @@ export async function applyGroups(
       const role = highestRole(
         mappings
           .filter((row) => row.projectPk === projectPk && person.groups.includes(row.group))
+          .filter(() => !person.removedFrom.includes(projectPk))
           .map((row) => row.role),
       );
       if (role === held.find((row) => row.projectPk === projectPk && row.personId === person.id)?.role) continue;

@@ -29,7 +29,7 @@ export async function createLink(
   const link = only(
     await tx.db
       .insert(loginLinks)
-      .values({ hash: sha256(token), personId: person.id, expiresAt: secondsFromNow(seconds) })
+      .values({ hash: sha256(token), personId: person.id, issuedBy: by.id, expiresAt: secondsFromNow(seconds) })
       .returning(),
   );
   await recordAbout(tx, person, { type: "person.link_issued", by, data: { person_id: person.id, name: person.name } });

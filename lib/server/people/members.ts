@@ -1,5 +1,5 @@
 import { and, eq, isNotNull, or } from "drizzle-orm";
-import { members, people, projects } from "@/db/schema";
+import { loginLinks, members, people, projects } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import type { Invitation, InviteInput, Member } from "@/lib/contract/members";
 import { Problem } from "@/lib/contract/problem";
@@ -11,6 +11,7 @@ import { runtime } from "@/lib/server/runtime";
 import { newId } from "@/lib/server/tokens";
 import { type Tx, transact } from "@/lib/server/transaction";
 import { createLink } from "./login-links";
+import { signOutEverywhere } from "./sign-out";
 
 const INVITATION_SECONDS = 7 * 24 * 3_600;
 
@@ -67,6 +68,13 @@ async function findPerson(db: Tx["db"], id: string) {
   return person;
 }
 
+/** For a leaver, who will never make the sign-in that would take their admin group away. */
+async function removeFromInstall(tx: Tx, actor: Actor, person: typeof people.$inferSelect): Promise<void> {
+  await signOutEverywhere(tx, actor, person);
+  await tx.db.update(people).set({ isAdmin: false, groups: [] }).where(eq(people.id, person.id));
+  await tx.db.delete(members).where(eq(members.personId, person.id));
+}
+
 /** `null` takes every role away, also one from a group, though that returns with the person's next sign-in. */
 export async function setRole(
   actor: Actor,
@@ -78,11 +86,22 @@ export async function setRole(
   return transact((tx) =>
     keepingAnAdmin(tx, actor, async () => {
       const person = await findPerson(tx.db, personId);
-      if (person.isAdmin)
-        throw new Problem(
-          "last_admin",
-          "An admin of the whole install is an admin of every project, and cannot be removed from one.",
-        );
+      if (person.isAdmin) {
+        if (role || !actor.isAdmin || !person.subject)
+          throw new Problem(
+            "last_admin",
+            "An admin of the whole install is an admin of every project. Only another can remove them, and nobody the first admin.",
+          );
+        await removeFromInstall(tx, actor, person);
+      }
+      if (!role) {
+        await tx.db
+          .update(people)
+          .set({ removedFrom: [...person.removedFrom, projectPk] })
+          .where(eq(people.id, personId));
+        // Whoever made a link can use it.
+        await tx.db.delete(loginLinks).where(eq(loginLinks.issuedBy, personId));
+      }
       await tx.db
         .delete(members)
         .where(
@@ -138,10 +157,11 @@ export async function reinvite(actor: Actor, personId: string): Promise<Invitati
   if (person.subject || person.isAdmin || !administered || !theirs.some(({ pk }) => pk === actor.project.pk)) {
     throw new Problem("forbidden", "A link can be made only for an invited member, by an admin of all their projects.");
   }
-  return transact(async (tx) => ({
-    person_id: personId,
-    ...(await createLink(tx, actor, person, INVITATION_SECONDS)),
-  }));
+  return transact(async (tx) => {
+    // A new link is also the remedy for one that leaked.
+    await signOutEverywhere(tx, actor, person);
+    return { person_id: personId, ...(await createLink(tx, actor, person, INVITATION_SECONDS)) };
+  });
 }
 
 /** For someone who has no role anywhere. */

@@ -25,6 +25,7 @@ export async function admit(claims: JsonObject): Promise<boolean> {
   const details = {
     ...described,
     isAdmin: settings.HOLDPOINT_OIDC_ADMIN_GROUPS.some((group) => described.groups.includes(group)),
+    removedFrom: [],
     lastSignedInAt: dbNow,
   };
 

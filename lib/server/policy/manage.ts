@@ -6,6 +6,7 @@ import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { findGrant } from "@/lib/server/grants/manage";
 import { only } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
+import { digest } from "@/lib/server/tokens";
 import { type Tx, transact } from "@/lib/server/transaction";
 
 function toPolicy({ leastMode, policy, policyVersion }: typeof projects.$inferSelect): Policy {
@@ -40,7 +41,9 @@ async function changePolicy(
     const saved = toPolicy(
       only(await tx.db.update(projects).set(changes).where(eq(projects.pk, actor.project.pk)).returning()),
     );
-    tx.record({ type: "policy.changed", by: actor, projectPk: actor.project.pk, data: saved });
+    // A scope is made of an agent's words, which the log could never erase.
+    const logged = saved.rules.map(({ scope, ...rule }) => ({ ...rule, scope_digest: scope && digest(scope) }));
+    tx.record({ type: "policy.changed", by: actor, projectPk: actor.project.pk, data: { ...saved, rules: logged } });
     return saved;
   });
 }
@@ -57,4 +60,18 @@ export function adoptGrant(actor: Actor, grantId: string): Promise<Policy> {
     );
     return { ...current, rules: stands ? current.rules : [...current.rules, { effect: "allow", scope }] };
   });
+}
+
+/** Removes the standing rules that were made from these grants' scopes. */
+export async function dropScopedRules(tx: Tx, actor: Actor, scopeKeys: string[]): Promise<void> {
+  if (scopeKeys.length === 0) return;
+  const { policy, policyVersion } = only(await selectProject(tx.db, actor).for("no key update"));
+  const rules = policy.rules.filter(({ scope }) => !scope || !scopeKeys.includes(scope.key));
+  if (rules.length === policy.rules.length) return;
+  const version = policyVersion + 1;
+  await tx.db
+    .update(projects)
+    .set({ policy: { ...policy, rules }, policyVersion: version })
+    .where(eq(projects.pk, actor.project.pk));
+  tx.record({ type: "policy.changed", by: actor, projectPk: actor.project.pk, data: { version, cause: "erasure" } });
 }

@@ -69,10 +69,7 @@ export async function insertReview(
 ) {
   const place = { id: newId("rev"), projectPk: run.projectPk, runPk: run.pk };
   const deadline = secondsFromNow(timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
-  const { policy } = only(
-    await tx.db.select({ policy: projects.policy }).from(projects).where(eq(projects.pk, run.projectPk)),
-  );
-  const required = approvalsRequired(policy, { kind: content.kind, risk: RISKS[content.riskRank] ?? "high" });
+  const required = await approvalsUnderPolicy(tx, run, content);
   // A model is not one of two people.
   const deciders = { approvalsRequired: required, modelUntil: required > 1 ? null : content.modelUntil };
   const review = only(
@@ -88,4 +85,15 @@ export async function insertReview(
   const data = { kind: review.kind, reasons: review.reasons, renewed_from: review.renewedFrom ?? undefined };
   tx.record({ type: "review.opened", by, run, reviewId: review.id, data });
   return review;
+}
+
+export async function approvalsUnderPolicy(
+  tx: Tx,
+  run: RunRow,
+  { kind, riskRank }: Pick<ReviewRow, "kind" | "riskRank">,
+) {
+  const { policy } = only(
+    await tx.db.select({ policy: projects.policy }).from(projects).where(eq(projects.pk, run.projectPk)),
+  );
+  return approvalsRequired(policy, { kind, risk: RISKS[riskRank] ?? "high" });
 }

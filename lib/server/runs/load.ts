@@ -1,6 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import { dbNow, type RunRow, runs } from "@/db/schema";
+import { ERASED } from "@/lib/contract/audit";
 import type { ImportSource } from "@/lib/contract/imports";
 import { Problem } from "@/lib/contract/problem";
 import type { Mode, RunDetails } from "@/lib/contract/runs";
@@ -35,7 +36,8 @@ export function detailColumns(id: string, fallbackAgent: string, stored: RunDeta
     stored.workspace ?? (given.workspace && canBeWorkspace(given.workspace) ? given.workspace : undefined);
   const details: RunDetails = {
     agent: given.agent ?? stored.agent,
-    goal: given.goal ?? stored.goal,
+    // A restarted agent, or a second import, would send an erased goal again.
+    goal: [stored.goal, given.goal].includes(ERASED) ? ERASED : (given.goal ?? stored.goal),
     workspace,
     task_url: given.task_url ?? stored.task_url,
     on_behalf_of: stored.on_behalf_of ?? given.on_behalf_of,
