@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
 /** A folder that cannot be listed is returned like a file, so that reading it names the cause and the rest go on. */
@@ -29,4 +29,12 @@ export function findFiles(paths: readonly string[]): string[] {
   );
   const isAddition = (file: string) => Number(/^agent-.*\.jsonl$|\.recovery\.json$/i.test(basename(file)));
   return [...new Set(files)].sort((a, b) => isAddition(a) - isAddition(b));
+}
+
+/** A reader sees the old content or the new, never half. A link stays a link, and the file keeps its mode. */
+export function writeAtomically(path: string, text: string, mode?: number): void {
+  const file = existsSync(path) ? realpathSync(path) : path;
+  const temporary = `${file}.${process.pid}.tmp`;
+  writeFileSync(temporary, text, { mode: mode ?? statSync(file, { throwIfNoEntry: false })?.mode, flush: true });
+  renameSync(temporary, file);
 }

@@ -1,32 +1,16 @@
-#!/usr/bin/env node
-import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { Command, CommanderError } from "commander";
 import manifest from "@/package.json";
 import { loadDotEnv } from "./environment";
+import { clientCommand, collect, seconds, wholeNumber } from "./options";
 import { printError, UsageError } from "./output";
 
-function portNumber(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535)
-    throw new InvalidArgumentError("A port is a number from 0 to 65535.");
-  return Number(text);
-}
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
-
 const program = new Command("holdpoint").description(manifest.description).version(manifest.version).exitOverride();
-
-/** A command that talks to a server and prints data. */
-const clientCommand = (parent: Command, usage: string, description: string) =>
-  parent
-    .command(usage)
-    .description(description)
-    .option("--project <slug>", "the project, when acting as a person (default: default)")
-    .option("--json", "print the API's reply and nothing else");
 
 // Each command is loaded when it is called, so that a client command does not pay for loading the server.
 program
   .command("serve")
   .description("migrate the database and serve the dashboard and the API")
-  .option("--port <number>", "the port", portNumber, 3000)
+  .option("--port <number>", "the port", wholeNumber(0, 65_535), 3000)
   .option("--host <address>", "the address to listen on", "127.0.0.1")
   .option("--dev", "reload pages as their source changes (in a clone)")
   .action(async (options) => (await import("./host/serve")).serve(options));
@@ -84,6 +68,31 @@ audit
   .option("--public-key <key>", "the key, or a file that holds it; without it, the server is asked")
   .option("--json", "print JSON and nothing else")
   .action(async (file, options) => (await import("./audit")).verifyAudit(file, options));
+
+program
+  .command("connect")
+  .description("install Holdpoint's hooks in an agent")
+  .command("claude-code")
+  .description("merge the hooks into .claude/settings.local.json of this folder")
+  .option("--unattended", "allow routine calls, and bring Claude Code's own prompts to the queue")
+  .option("--timeout <seconds>", "how long people have to answer", seconds, 3_600)
+  .option("--project <slug>", "where to create a key, if HOLDPOINT_KEY is not set")
+  .option("--undo", "remove the hooks and the stored key")
+  .action(async (options) => (await import("./claude-code/connect")).connectClaudeCode(options));
+
+program
+  .command("hook")
+  .description("answer one event of an agent, read from stdin")
+  .command("claude-code [flags...]")
+  .description("takes --unattended, --timeout SECONDS and --connection FILE")
+  .allowUnknownOption()
+  .action(async (flags) => (await import("./claude-code/hook")).runHook(flags));
+
+program
+  .command("doctor")
+  .description("check the address, the key, and that the installed hook holds a call")
+  .option("--json", "print JSON and nothing else")
+  .action(async (options) => (await import("./claude-code/doctor")).doctor(options));
 
 // `holdpoint reviews list | head` is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));

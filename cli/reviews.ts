@@ -1,7 +1,8 @@
+import type { Excerpt, ListExcerpt } from "@/lib/contract/excerpt";
 import type { Page } from "@/lib/contract/fields";
 import { parseExact } from "@/lib/contract/json";
 import type { Review } from "@/lib/contract/reviews";
-import { asText, type Excerpt, type ListExcerpt, oneLine } from "@/lib/contract/text";
+import { asText, oneLine } from "@/lib/contract/text";
 import type { AttemptView, Card } from "@/lib/contract/timeline";
 import { describeStatus, KIND_TEXT, REASON_TEXT, RISK_TEXT } from "@/lib/contract/wording";
 import { segment } from "@/sdk/transport";

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { drizzle } from "drizzle-orm/pglite";
 import type { Database } from "./database";
+import { preparingClient } from "./embedded-client";
 import { lockFolder } from "./folder-lock";
 
 const CHECKPOINT_EVERY_MS = 60_000;
@@ -20,17 +21,19 @@ export async function openEmbedded(folder: string, onError: (error: unknown) => 
   const unlock = await lockFolder(folder);
   const path = join(folder, "db");
   if (!existsSync(path)) await create(path);
-  const client = await PGlite.create(path);
+  const pglite = await PGlite.create(path);
+  const client = preparingClient(pglite);
+  const chore = (statement: string) => () => client.inTurn(() => pglite.exec(statement)).catch(onError);
   // PGlite has no background processes, so nothing else would ever do these.
   const chores = [
-    setInterval(() => client.exec("checkpoint").catch(onError), CHECKPOINT_EVERY_MS).unref(),
-    setInterval(() => client.exec("vacuum analyze").catch(onError), VACUUM_EVERY_MS).unref(),
+    setInterval(chore("checkpoint"), CHECKPOINT_EVERY_MS).unref(),
+    setInterval(chore("vacuum analyze"), VACUUM_EVERY_MS).unref(),
   ];
   return {
-    db: drizzle(client, { casing: "snake_case" }),
+    db: drizzle({ client: client as unknown as PGlite, casing: "snake_case" }),
     async close() {
-      for (const chore of chores) clearInterval(chore);
-      await client.close();
+      for (const timer of chores) clearInterval(timer);
+      await client.inTurn(() => pglite.close());
       await unlock();
     },
   };

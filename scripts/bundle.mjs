@@ -1,7 +1,7 @@
 import { build } from "esbuild";
 
 await build({
-  entryPoints: ["cli/main.ts"],
+  entryPoints: { main: "cli/main.ts", turns: "cli/claude-code/turns.ts" },
   outdir: "dist/cli",
   bundle: true,
   splitting: true,
@@ -13,5 +13,17 @@ await build({
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
+  logLevel: "warning",
+});
+
+// CommonJS, because starting Node's module loader costs a good part of the time that the hook may take.
+await build({
+  entryPoints: ["cli/bin.ts"],
+  outfile: "dist/cli/holdpoint.cjs",
+  bundle: true,
+  format: "cjs",
+  platform: "node",
+  target: "node20",
+  external: ["./main.js", "./turns.js"],
   logLevel: "warning",
 });

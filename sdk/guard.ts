@@ -1,9 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { HoldpointError, hasCode, RefusedError, StoppedError } from "./errors.ts";
 import { parse, stringify } from "./json.ts";
 import { knownOutcome, type WaitOptions } from "./reviews.ts";
 import type { Run } from "./run.ts";
-import type { Observation, Proposal } from "./types.ts";
+import type { Observation, Proposal, Review } from "./types.ts";
 
 export type GuardOptions<Result> = WaitOptions &
   Partial<Omit<Proposal, "tool" | "args" | "claim">> & {
@@ -13,8 +12,28 @@ export type GuardOptions<Result> = WaitOptions &
     onGuidance?: (guidance: string) => void;
   };
 
-/** Resolves to the arguments that may be run. Anything but a yes throws. */
-export async function obtainConsent(run: Run, proposal: Proposal, options: WaitOptions): Promise<unknown> {
+/** A yes to a call. */
+export type Consent = {
+  /** The arguments that may be run. */
+  args: unknown;
+  edited: boolean;
+  by: "rules" | "grant" | "model" | "person";
+  /** What the model should hear, if a person edited the call or left a note. */
+  remark: string | null;
+};
+
+function consentIn({ decision, message }: Review, proposal: Proposal): Consent {
+  const edits = decision?.edits ?? undefined;
+  return {
+    args: edits ?? proposal.args,
+    edited: edits !== undefined,
+    by: decision?.decided_by.type === "person" ? "person" : "model",
+    remark: edits ? `${message} It ran with: ${stringify(edits)}` : decision?.note ? message : null,
+  };
+}
+
+/** Anything but a yes throws. */
+export async function obtainConsent(run: Run, proposal: Proposal, options: WaitOptions): Promise<Consent> {
   const propose = () =>
     run.propose(proposal, options).catch((error) => {
       // Arguments are never shortened, so what cannot be shown cannot be allowed.
@@ -24,13 +43,14 @@ export async function obtainConsent(run: Run, proposal: Proposal, options: WaitO
     });
   for (let routing = await propose(); ; routing = await propose()) {
     const { route, reason, message, review } = routing;
-    if (route === "allow") return proposal.args;
+    if (route === "allow")
+      return { args: proposal.args, edited: false, by: reason === "grant" ? "grant" : "rules", remark: null };
     if (route === "deny") throw new RefusedError(reason, message);
     if (route !== "review" || !review) throw new StoppedError(review ?? null, message);
 
     // After the wait the proposal is sent again: only that reply claims the one execution that a yes is good for.
     if (review.status === "pending") await run.reviews.wait(review, options);
-    else if (knownOutcome(review.outcome) === "proceed") return review.decision?.edits ?? proposal.args;
+    else if (knownOutcome(review.outcome) === "proceed") return consentIn(review, proposal);
     else
       throw review.outcome === "revise"
         ? new RefusedError(review.status, review.message ?? message, review)
@@ -42,10 +62,10 @@ export async function guardCall<Args, Result>(
   run: Run,
   tool: string,
   args: Args,
-  execute: (args: Args) => Result | Promise<Result>,
+  execute: (args: Args, consent: Consent) => Result | Promise<Result>,
   options: GuardOptions<Result>,
 ): Promise<Result> {
-  const { signal, onWaiting, failure, onGuidance, call_id = randomUUID(), ...described } = options;
+  const { signal, onWaiting, failure, onGuidance, call_id = crypto.randomUUID(), ...described } = options;
   // A copy through JSON, so that what runs is what a person read.
   // A function that takes none cannot apply an edit.
   const proposal = {
@@ -54,9 +74,9 @@ export async function guardCall<Args, Result>(
     call_id,
     tool,
     args: parse(stringify(args ?? null)),
-    claim: randomUUID(),
+    claim: crypto.randomUUID(),
   };
-  const approved = (await obtainConsent(run, proposal, { signal, onWaiting })) as Args;
+  const consent = await obtainConsent(run, proposal, { signal, onWaiting });
 
   const report = async (observation: Omit<Observation, "call_id">) => {
     const { guidance } = await run.observe(
@@ -67,7 +87,7 @@ export async function guardCall<Args, Result>(
   };
   let result: Result;
   try {
-    result = await execute(approved);
+    result = await execute(consent.args as Args, consent);
   } catch (error) {
     // The tool's own error matters more to the caller than one in reporting it.
     await report({

@@ -4,7 +4,7 @@ import { type ConnectionOptions, segment, Transport } from "./transport.ts";
 import type { CallOptions, RunInfo, RunOptions } from "./types.ts";
 
 export { HoldpointError, RefusedError, StoppedError } from "./errors.ts";
-export type { GuardOptions } from "./guard.ts";
+export type { Consent, GuardOptions } from "./guard.ts";
 export type { Reviews, SettledReview, WaitOptions } from "./reviews.ts";
 export type { Run } from "./run.ts";
 export type { AttemptContext, CommitmentSource, StepOptions, Work } from "./step.ts";

@@ -1,8 +1,7 @@
-import { randomUUID } from "node:crypto";
-
 // Whole numbers past 2^53 travel as BigInt, so that an account number is not rounded on its way to or from a person.
 // JSON has no hook for that, so each is swapped for a string that no data can hold by chance.
-const MARK = `bigint-${randomUUID()}:`;
+// Not from node:crypto, which the hook has no time to load.
+const MARK = `bigint-${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
 const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, "g");
 
 export function stringify(value: unknown): string {

@@ -1,6 +1,5 @@
-import { randomUUID } from "node:crypto";
 import { hasCode, StoppedError } from "./errors.ts";
-import { type GuardOptions, guardCall } from "./guard.ts";
+import { type Consent, type GuardOptions, guardCall } from "./guard.ts";
 import { Reviews, type WaitOptions } from "./reviews.ts";
 import { shortenOutput } from "./shorten.ts";
 import { type CommitmentSource, type StepOptions, superviseStep, type Work } from "./step.ts";
@@ -55,7 +54,7 @@ export class Run {
   guard<Args, Result>(
     tool: string,
     args: Args,
-    execute: (args: Args) => Result | Promise<Result>,
+    execute: (args: Args, consent: Consent) => Result | Promise<Result>,
     options: GuardOptions<Result> = {},
   ): Promise<Result> {
     return guardCall(this, tool, args, execute, options);
@@ -80,7 +79,7 @@ export class Run {
     reason: "user_message" | "restore",
     options: CallOptions & { request_id?: string } = {},
   ): Promise<Episode> {
-    return this.#send("POST", "/episodes", { request_id: options.request_id ?? randomUUID(), reason }, options);
+    return this.#send("POST", "/episodes", { request_id: options.request_id ?? crypto.randomUUID(), reason }, options);
   }
 
   /** Asks a person, and resolves to one list of answers for each question. Throws `StoppedError` without an answer. */
@@ -136,8 +135,16 @@ export class Run {
   }
 
   /** The step's latest attempt, or the one asked for. `null` if there is none. */
-  async getStep(stepId: string, options: CallOptions & { attempt?: number } = {}): Promise<Step | null> {
-    const path = `/steps/${segment(stepId)}${options.attempt ? `?attempt=${options.attempt}` : ""}`;
+  getStep(stepId: string, options: CallOptions & { attempt?: number } = {}): Promise<Step | null> {
+    return this.#findStep(`/steps/${segment(stepId)}${options.attempt ? `?attempt=${options.attempt}` : ""}`, options);
+  }
+
+  /** The newest attempt of any step. `null` if there is none. */
+  latestStep(options: CallOptions = {}): Promise<Step | null> {
+    return this.#findStep("/trail/latest", options);
+  }
+
+  #findStep(path: string, options: CallOptions): Promise<Step | null> {
     return this.#send<Step>("GET", path, undefined, options).catch((error) => {
       if (hasCode(error, "not_found")) return null;
       throw error;

@@ -11,6 +11,8 @@ export type ConnectionOptions = {
   key?: string;
   /** Only for a personal token; a key has its own project. */
   project?: string;
+  /** Refuse to work if `key` turns out to be a personal token. */
+  agentOnly?: boolean;
   /** How long a call keeps trying while the server is away. Default: two minutes. A wait lasts until its review's deadline. */
   retryForMs?: number;
   /** How long one try waits for a reply. Default: 30 seconds. */
@@ -51,6 +53,7 @@ export class Transport {
     }
     this.#headers = { Authorization: `Bearer ${key}`, "Content-Type": "application/json" };
     if (options.project) this.#headers["Holdpoint-Project"] = options.project;
+    if (options.agentOnly) this.#headers["Holdpoint-Agent-Only"] = "1";
     this.#retryForMs = options.retryForMs ?? 120_000;
     this.#timeoutMs = options.timeoutMs ?? 30_000;
     this.#signal = options.signal;

@@ -120,6 +120,12 @@ export type Proposal = {
   timeout_seconds?: number;
   /** Names one try at running the call. Once a yes has gone to one claim, any other is denied. */
   claim?: string;
+  /** Ask a person, whatever the rules say. */
+  hold?: boolean;
+  /** The run's workspace, if it has none yet. */
+  workspace?: string;
+  /** Take the id of the step under way as `task_scope_id`. */
+  scope_to_step?: boolean;
   read_only?: boolean;
   mutates?: boolean;
   verification?: boolean;

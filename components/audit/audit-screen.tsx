@@ -17,8 +17,8 @@ import { apiUrl, resources } from "@/lib/client/resources";
 import { setParams, useSettledText } from "@/lib/client/url-state";
 import { useProject } from "@/lib/client/viewer";
 import type { AuditEvent } from "@/lib/contract/audit";
+import { wholeOf } from "@/lib/contract/excerpt";
 import { paths } from "@/lib/contract/paths";
-import { wholeOf } from "@/lib/contract/text";
 import { describeEvent, TOPIC_TEXT } from "./describe-event";
 
 /** A day in the reader's own zone. */

@@ -1,8 +1,8 @@
 import { AgentText } from "@/components/text/agent-text";
 import { TextDiff } from "@/components/text/diff";
 import { Marked } from "@/components/text/marked";
+import { type Excerpt, wholeOf } from "@/lib/contract/excerpt";
 import { isJsonObject, type JsonObject, parseExact } from "@/lib/contract/json";
-import { type Excerpt, wholeOf } from "@/lib/contract/text";
 import { Command, type Span } from "./command";
 
 type Props = { args: unknown /** Parts of `args.command` to mark. */; marks?: Span[]; whole?: boolean };

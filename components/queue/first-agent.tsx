@@ -40,6 +40,9 @@ function firstCall(url: string, key: string): string {
   ].join("\n");
 }
 
+const connectClaudeCode = (url: string, key: string) =>
+  `HOLDPOINT_URL=${url} \\\n  HOLDPOINT_KEY=${key} \\\n  holdpoint connect claude-code`;
+
 export function FirstAgent({ lastReportAt, onKey }: { lastReportAt: string | null; onKey(): void }) {
   const { person, publicUrl } = useViewer();
   const isAdmin = useHasRole("admin");
@@ -72,13 +75,20 @@ export function FirstAgent({ lastReportAt, onKey }: { lastReportAt: string | nul
             <h3 className="font-medium">Connect your own</h3>
             <p className="text-sm text-soft">
               {create.data
-                ? "Run this. It holds the key, which is shown only once; agents read it from HOLDPOINT_KEY."
+                ? "Run one of these. They hold the key, which is shown only once; agents read it from HOLDPOINT_KEY."
                 : isAdmin
                   ? "An agent needs a key. It can report and ask with it, and never decide."
                   : "An agent needs a key. Ask an admin of this project for one."}
             </p>
           </div>
-          {create.data && <CopyBlock text={firstCall(publicUrl, create.data.secret)} />}
+          {create.data && (
+            <>
+              <p className="caption">For Claude Code, in your project's folder</p>
+              <CopyBlock text={connectClaudeCode(publicUrl, create.data.secret)} />
+              <p className="caption">For any other agent, a first call</p>
+              <CopyBlock text={firstCall(publicUrl, create.data.secret)} />
+            </>
+          )}
           {isAdmin && !create.data && (
             <Button
               size="large"

@@ -9,8 +9,8 @@ import { Labelled } from "@/components/ui/page";
 import { Status } from "@/components/ui/status";
 import { apiUrl, runPath } from "@/lib/client/resources";
 import { useProject } from "@/lib/client/viewer";
+import type { Excerpt, ListExcerpt } from "@/lib/contract/excerpt";
 import type { Trigger } from "@/lib/contract/reviews";
-import type { Excerpt, ListExcerpt } from "@/lib/contract/text";
 import type { AttemptView } from "@/lib/contract/timeline";
 import { ToolChips } from "./tool-chips";
 

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { MoreItems } from "@/components/text/agent-text";
 import { Marked } from "@/components/text/marked";
-import type { ListExcerpt } from "@/lib/contract/text";
+import type { ListExcerpt } from "@/lib/contract/excerpt";
 
 function Chip({ name, remark, className }: { name: string; remark?: string; className: string }) {
   return (

@@ -2,7 +2,8 @@
 
 import clsx from "clsx";
 import { useState } from "react";
-import { type Excerpt, head, type ListExcerpt, plural } from "@/lib/contract/text";
+import type { Excerpt, ListExcerpt } from "@/lib/contract/excerpt";
+import { head, plural } from "@/lib/contract/text";
 import { looksLikeMarkdown, Markdown } from "./markdown";
 import { Marked } from "./marked";
 import { TerminalText } from "./terminal";

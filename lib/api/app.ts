@@ -29,12 +29,20 @@ export function createApi(): Hono<Env> {
     const principal = await identify(context);
     if (principal.type === "agent" || principal.via === "token") takeRequest(principal.id);
     const { req, env } = context;
+    if (principal.type === "person" && req.header("holdpoint-agent-only"))
+      throw new Problem(
+        "forbidden",
+        "This is a personal token, with which an agent could decide its own reviews. Give it an agent key.",
+      );
     const readCall = async () => ({
       params: route.params && parseInput(route.params, req.param()),
       query: route.query && parseInput(route.query, givenValues(req.query())),
       body: route.body && parseInput(route.body, await readJsonBody(env.incoming)),
       get signal() {
         return req.raw.signal;
+      },
+      get request() {
+        return req.raw;
       },
       reauthenticate: () => identify(context),
     });
@@ -54,6 +62,8 @@ export function createApi(): Hono<Env> {
   for (const route of ROUTES) {
     api.on(route.method, BASE + route.path.replace(/\{(\w+)\}/g, ":$1"), (context) => serve(route, context));
   }
+  // MCP clients ask for a stream and end their session; this server keeps neither.
+  api.all(`${BASE}/mcp`, () => problemReply(new Problem("method_not_allowed", "Send MCP messages by POST.")));
   api.notFound(() => problemReply(new Problem("not_found", `No such route. ${BASE}/openapi.json lists them.`)));
   api.onError((error) => problemReply(toProblem(error)));
   return api;

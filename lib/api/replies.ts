@@ -17,6 +17,7 @@ export function jsonReply(value: unknown, status = 200): Response {
 
 const PROBLEM_HEADERS: Record<number, Record<string, string>> = {
   401: { "WWW-Authenticate": "Bearer" },
+  405: { Allow: "POST" },
   429: { "Retry-After": "1" },
   503: { "Retry-After": "1" },
 };

@@ -2,12 +2,14 @@ import { z } from "zod";
 import { Id } from "@/lib/contract/fields";
 import type { Actor, Principal } from "@/lib/server/access/actor";
 
-type Call<Params, Query, Body> = {
+export type Call<Params, Query, Body> = {
   params: Params;
   query: Query;
   body: Body;
   /** Aborts when the caller hangs up. */
   signal: AbortSignal;
+  /** Its body has been read. */
+  request: Request;
   /** Checks the caller's key, token or session again. */
   reauthenticate(): Promise<Principal>;
 };

@@ -43,6 +43,7 @@ export const ROUTE_REASONS = [
   "safe_retry",
   "strategy_change",
   "repeated_change",
+  "harness_asks",
   "already_run",
   "approval_lapsed",
 ] as const;
@@ -85,6 +86,9 @@ export const ProposalInput = z.strictObject({
   claim: optional(Id).describe(
     "Names one try at running the call. Once a yes has gone to one claim, any other is denied.",
   ),
+  hold: Flag.describe("The agent's harness wants a person's word, whatever the rules say"),
+  workspace: Folder.describe("The run's workspace, if it has none yet; `cwd` then does not serve as one"),
+  scope_to_step: Flag.describe("Take the id of the step under way as `task_scope_id`"),
   ...Hints.shape,
 });
 export type ProposalInput = z.output<typeof ProposalInput>;

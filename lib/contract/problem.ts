@@ -8,6 +8,7 @@ const STATUS = {
   forbidden: 403,
   barred: 403,
   not_found: 404,
+  method_not_allowed: 405,
   last_admin: 409,
   conflict: 409,
   run_ended: 409,

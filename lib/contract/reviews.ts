@@ -61,6 +61,7 @@ export const REASONS = [
   "unknown",
   "strategy_change",
   "repeated_change",
+  "harness_asks",
 ] as const;
 export type Reason = (typeof REASONS)[number];
 

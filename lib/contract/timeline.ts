@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { CALL_CLASSES, ROUTE_REASONS, ROUTES } from "./calls";
+import { Excerpt, ListExcerpt } from "./excerpt";
 import { ActorRef, MAX_INTEGER, PageQuery, queryInteger } from "./fields";
 import { IMPORT_SOURCES } from "./imports";
 import { ReviewSummary, STOP_REASONS, TRIGGERS } from "./reviews";
 import { Run } from "./runs";
-import { Excerpt, ListExcerpt } from "./text";
 
 /** An attempt's state as one letter, so that the outline of 2,000 steps is 2 KB. */
 export const MARKS = {

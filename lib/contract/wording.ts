@@ -29,6 +29,7 @@ export const REASON_TEXT: Record<Reason, string> = {
   high_risk: "The call is risky",
   unknown: "Holdpoint does not know what the call does",
   strategy_change: "Wants a new strategy or a wider scope after a failure",
+  harness_asks: "Its harness asks for a person",
   repeated_change: "Repeats the change that just failed",
 };
 

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
@@ -53,3 +53,14 @@ test.each(Object.keys(SOURCES))(
     expect((await agent).stdout).toBe("accepted\n");
   },
 );
+
+test("the SDK installs alone, with nothing else", async () => {
+  const folder = tempFolder();
+  writeFileSync(join(folder, "package.json"), "{}");
+  await run("npm", ["run", "pack:sdk", "--", folder]);
+  await run("npm", ["install", "--no-audit", ...readdirSync(folder).filter((name) => name.endsWith(".tgz"))], folder);
+  expect(readdirSync(join(folder, "node_modules")).filter((name) => /^\w/.test(name))).toEqual(["holdpoint-sdk"]);
+  const script =
+    'console.log(typeof (await import("holdpoint-sdk")).Holdpoint, typeof (await import("holdpoint-sdk/openai-agents")).guardTools)';
+  expect((await run("node", ["--input-type=module", "-e", script], folder)).stdout).toBe("function function\n");
+});

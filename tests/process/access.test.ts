@@ -39,6 +39,7 @@ const ROUTE_ROWS = {
     GET /runs/{run}/export
     GET /runs/{run}/steps/{step_id}
     GET /runs/{run}/trail
+    GET /runs/{run}/trail/latest
     GET /runs/{run}/recovery
     GET /runs/{run}/call-log
     GET /runs/{run}/outline
@@ -64,6 +65,7 @@ const ROUTE_ROWS = {
     DELETE /grants/{id}`,
   ),
   "POST /runs/{run}/end": [WRITERS, { status: "completed" }],
+  "POST /mcp": [WRITERS, { jsonrpc: "2.0", id: 1, method: "ping" }],
   "POST /imports": [WRITERS, { source: "step_files", run: { id: "old" } }],
   "POST /runs/{run}/steps/pre": [WRITERS, commitment("b")],
   "POST /runs/{run}/steps/post": [WRITERS, report("a")],

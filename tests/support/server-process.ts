@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { ADMIN_TOKEN, AGENT_KEY } from "./client";
 import { freshStorage, tempFolder } from "./storage";
 
-const CLI = resolve("dist/cli/main.js");
+export const CLI = resolve("dist/cli/holdpoint.cjs");
 
 /** The built command, with none of the developer's own settings. */
 export function holdpoint(args, { env = {}, cwd = tempFolder(), input = "", cli = CLI } = {}) {

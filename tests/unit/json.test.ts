@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { excerpt } from "@/lib/contract/excerpt";
 import { nestsDeeperThan, parseExact, sameJson, stringifyExact } from "@/lib/contract/json";
 import { safeReturnPath } from "@/lib/contract/paths";
-import { excerpt, oneLine } from "@/lib/contract/text";
+import { oneLine } from "@/lib/contract/text";
 import * as sdkJson from "@/sdk/json";
 import { shortenOutput } from "@/sdk/shorten";
 

@@ -11,9 +11,10 @@ import { Checkbox, Textarea } from "@/components/ui/fields";
 import { Labelled } from "@/components/ui/page";
 import type { Draft } from "@/lib/client/draft";
 import type { CallRequest } from "@/lib/contract/calls";
+import { wholeOf } from "@/lib/contract/excerpt";
 import { GRANT_HOURS } from "@/lib/contract/grants";
 import { isJsonObject, parseExact, stringifyExact } from "@/lib/contract/json";
-import { asText, wholeOf } from "@/lib/contract/text";
+import { asText } from "@/lib/contract/text";
 import type { Card } from "@/lib/contract/timeline";
 import { describeTask } from "@/lib/contract/wording";
 import { Budgets, WhatFailed } from "./failure";
@@ -89,6 +90,13 @@ function AgentsWords({ request }: { request: CallRequest }) {
   );
 }
 
+/** Claude Code's call holds the plan itself, and where it saved it. */
+const isOnlyThePlan = ({ next_tool, args, plan_after }: CallRequest) =>
+  next_tool === "ExitPlanMode" &&
+  isJsonObject(args) &&
+  args.plan === plan_after &&
+  Object.keys(args).every((name) => name === "plan" || name === "planFilePath");
+
 export function CallBody({ card, draft, onChange }: BodyProps) {
   const request = requestOf(card);
   const { args, plan_before: before, plan_after: after } = request;
@@ -112,37 +120,39 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
           )}
         </Labelled>
       )}
-      <Labelled label="Proposed">
-        <div className="grid grid-cols-1 gap-1.5">
-          <CallArguments args={args} marks={marks} whole />
-          <div className="flex items-start justify-between gap-2 text-muted text-xs">
-            <p className="min-w-0 py-1 wrap-anywhere">
-              <Marked
-                code
-                text={[
-                  request.next_tool,
-                  request.cwd && `in ${request.cwd}`,
-                  request.source_agent && `by ${request.source_agent}`,
-                ]
-                  .filter(Boolean)
-                  .join(" ")}
-              />
-            </p>
-            {onChange && !editing && card.review.actions.includes("edit") && (
-              <Button
-                variant="quiet"
-                className="-mr-2"
-                onClick={() =>
-                  onChange({ edits: card.edits_json ? asText(parseExact(card.edits_json)) : original, grant: false })
-                }
-              >
-                <Pencil className="size-3.5" />
-                Edit
-              </Button>
-            )}
+      {!isOnlyThePlan(request) && (
+        <Labelled label="Proposed">
+          <div className="grid grid-cols-1 gap-1.5">
+            <CallArguments args={args} marks={marks} whole />
+            <div className="flex items-start justify-between gap-2 text-muted text-xs">
+              <p className="min-w-0 py-1 wrap-anywhere">
+                <Marked
+                  code
+                  text={[
+                    request.next_tool,
+                    request.cwd && `in ${request.cwd}`,
+                    request.source_agent && `by ${request.source_agent}`,
+                  ]
+                    .filter(Boolean)
+                    .join(" ")}
+                />
+              </p>
+              {onChange && !editing && card.review.actions.includes("edit") && (
+                <Button
+                  variant="quiet"
+                  className="-mr-2"
+                  onClick={() =>
+                    onChange({ edits: card.edits_json ? asText(parseExact(card.edits_json)) : original, grant: false })
+                  }
+                >
+                  <Pencil className="size-3.5" />
+                  Edit
+                </Button>
+              )}
+            </div>
           </div>
-        </div>
-      </Labelled>
+        </Labelled>
+      )}
       {editing && (
         <Labelled label="Your edit">
           <Editor original={original} text={draft.edits ?? ""} onChange={(edits) => onChange({ edits })} />

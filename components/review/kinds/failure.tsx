@@ -2,7 +2,8 @@ import { AgentText, PlainText } from "@/components/text/agent-text";
 import { Marked } from "@/components/text/marked";
 import { Labelled } from "@/components/ui/page";
 import type { CallRequest } from "@/lib/contract/calls";
-import { plural, wholeOf } from "@/lib/contract/text";
+import { wholeOf } from "@/lib/contract/excerpt";
+import { plural } from "@/lib/contract/text";
 
 export function WhatFailed({ request: { failure, failed_tool, failed_summary, diagnosis } }: { request: CallRequest }) {
   return (

@@ -3,6 +3,7 @@ import { accessRoutes } from "./access";
 import { auditRoutes } from "./audit";
 import { callRoutes } from "./calls";
 import { dashboardRoutes } from "./dashboard";
+import { mcpRoute } from "./mcp";
 import { policyRoutes } from "./policy";
 import { reviewRoutes } from "./reviews";
 import { runRoutes } from "./runs";
@@ -14,6 +15,7 @@ export const ROUTES: readonly Route[] = [
   ...stepRoutes,
   ...reviewRoutes,
   ...callRoutes,
+  mcpRoute,
   ...policyRoutes,
   ...accessRoutes,
   ...teamRoutes,

@@ -3,7 +3,7 @@ import { Id, MAX_INTEGER, PageQuery, pageOf, queryInteger } from "@/lib/contract
 import { PostInput, PreInput, ReconcileInput, Step, SuperviseInput } from "@/lib/contract/steps";
 import { commitStep } from "@/lib/server/steps/commit-step";
 import { getStep } from "@/lib/server/steps/get-step";
-import { getTrail } from "@/lib/server/steps/get-trail";
+import { getLatestAttempt, getTrail } from "@/lib/server/steps/get-trail";
 import { recordReconcile, recordSupervise } from "@/lib/server/steps/record-own-supervision";
 import { reportStep } from "@/lib/server/steps/report-step";
 import { RunParams, route } from "../route";
@@ -62,5 +62,13 @@ export const stepRoutes = [
     query: PageQuery,
     reply: pageOf(Step),
     handle: (actor, { params, query }) => getTrail(actor, params.run, query),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/trail/latest",
+    summary: "Read the newest attempt of any step",
+    params: RunParams,
+    reply: Step,
+    handle: (actor, { params }) => getLatestAttempt(actor, params.run),
   }),
 ];

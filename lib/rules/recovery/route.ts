@@ -11,6 +11,7 @@ export type Proposal = Hints & {
   fingerprint: string;
   classing: Classing;
   consent: Consent;
+  hold?: boolean;
   plan_before?: unknown;
   plan_after?: unknown;
 };
@@ -47,14 +48,15 @@ export function routeProposal(recovery: Recovery, call: Proposal, around: Circum
 
   if (run.ended) return { route: "stop", reason: "run_ended" };
   if (consent.denying) return { route: "deny", reason: "rule" };
-  if (run.mode === "unsupervised" && !run.paused) {
+  if (run.mode === "unsupervised" && !run.paused && !call.hold) {
     const wouldBe = routeProposal(new Recovery(recovery.state), call, {
       ...around,
       run: { ...run, mode: "supervised" },
     });
     return { ...allow("unsupervised"), wouldBe };
   }
-  if (classing.class === "read" && !consent.asking && call.plan_after === undefined) return allow("routine");
+  if (classing.class === "read" && !consent.asking && !call.hold && call.plan_after === undefined)
+    return allow("routine");
   if (run.paused) return review("run_paused");
   if (recovery.state.refusals[fingerprint]) return review("refused_before");
 
@@ -66,6 +68,7 @@ export function routeProposal(recovery: Recovery, call: Proposal, around: Circum
 
   if (planChanged(call.plan_before, call.plan_after)) return review("plan_change", "plan");
   if (consent.asking) return review("rule");
+  if (call.hold) return review("harness_asks");
   if (consent.uncovered.length > 0)
     return review(consent.uncovered.some((part) => part.class === "risky") ? "high_risk" : "unknown");
   if (consent.grantIds.length > 0) return allow("grant");

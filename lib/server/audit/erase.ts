@@ -170,16 +170,12 @@ async function eraseCalls(tx: Tx, actor: Actor, run: RunRow, where: SQL | undefi
     wouldBe: null,
     card: null,
   };
-  const erased = await tx.db
-    .update(calls)
-    .set(gone)
-    .where(where)
-    .returning({
-      id: calls.id,
-      proposal: calls.proposalDigest,
-      observation: calls.observationDigest,
-      operation: calls.fingerprint,
-    });
+  const erased = await tx.db.update(calls).set(gone).where(where).returning({
+    id: calls.id,
+    proposal: calls.proposalDigest,
+    observation: calls.observationDigest,
+    operation: calls.fingerprint,
+  });
   if (erased.length === 0) return [];
   await forgetFailures(tx, actor, run);
   return [

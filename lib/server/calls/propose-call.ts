@@ -1,5 +1,5 @@
 import { and, eq, lte, ne, or } from "drizzle-orm";
-import { type CallRecord, calls, dbNow, type RunRow, reviews } from "@/db/schema";
+import { attempts, type CallRecord, calls, dbNow, type RunRow, reviews } from "@/db/schema";
 import { type ProposalInput, ROOT_TASK, type Routing } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
 import { assess } from "@/lib/rules/recovery/assess";
@@ -31,16 +31,22 @@ export async function proposeCall(actor: Actor, runId: string, input: ProposalIn
     const stored = earlier && (await answerRepeat(tx, actor, claimed, earlier, input.claim));
     if (stored) return stored;
 
-    const learnsWorkspace = !claimed.details.workspace && input.cwd && canBeWorkspace(input.cwd);
-    const run = await updateRun(
-      tx,
-      claimed,
-      learnsWorkspace ? { details: { ...claimed.details, workspace: input.cwd } } : {},
-    );
+    const workspace = input.workspace ?? input.cwd;
+    const learnsWorkspace = !claimed.details.workspace && workspace && canBeWorkspace(workspace);
+    const run = await updateRun(tx, claimed, learnsWorkspace ? { details: { ...claimed.details, workspace } } : {});
+    const task_scope_id = input.task_scope_id ?? (input.scope_to_step ? await latestStepId(tx, run) : undefined);
     return withRecovery(tx, actor, run, (recovery) =>
-      route(tx, actor, run, recovery, input, { proposalDigest, earlier }),
+      route(tx, actor, run, recovery, { ...input, task_scope_id }, { proposalDigest, earlier }),
     );
   });
+}
+
+async function latestStepId(tx: Tx, run: RunRow): Promise<string | undefined> {
+  const [latest] = await tx.db
+    .select({ id: attempts.stepId })
+    .from(attempts)
+    .where(and(eq(attempts.runPk, run.pk), eq(attempts.position, run.attemptCount)));
+  return latest?.id;
 }
 
 /** `earlier` is this same proposal, allowed before. It is routed afresh, so that a pause or a revocation holds. */

@@ -1,6 +1,7 @@
 import { and, eq, gt, sql } from "drizzle-orm";
 import { attempts, reviews } from "@/db/schema";
 import { MAX_INTEGER, type Page, type PageQuery } from "@/lib/contract/fields";
+import { Problem } from "@/lib/contract/problem";
 import type { Step } from "@/lib/contract/steps";
 import type { Actor } from "@/lib/server/access/actor";
 import { fitReply } from "@/lib/server/queries";
@@ -39,4 +40,11 @@ export async function getTrail(actor: Actor, runId: string, query: PageQuery): P
     items: rows.map(({ attempt, review }) => toStep(attempt, review, run)),
     next_cursor: sizes.length > rows.length ? String(rows.at(-1)?.attempt.position) : null,
   };
+}
+
+export async function getLatestAttempt(actor: Actor, runId: string): Promise<Step> {
+  const { attemptCount } = await findRun(actor, runId);
+  const [latest] = (await getTrail(actor, runId, { cursor: attemptCount - 1, limit: 1 })).items;
+  if (!latest) throw new Problem("not_found", "This run has no step yet.");
+  return latest;
 }

@@ -1,7 +1,7 @@
 import type { AttemptRecord, ReviewRow, RunRow } from "@/db/schema";
 import { readCommitment, readReport, readReported } from "@/lib/contract/checkpoint";
+import { excerpt } from "@/lib/contract/excerpt";
 import type { Reason } from "@/lib/contract/reviews";
-import { excerpt } from "@/lib/contract/text";
 import { REASON_TEXT } from "@/lib/contract/wording";
 import { stepRisk } from "@/lib/rules/steps/reconcile";
 import type { Identity } from "@/lib/server/access/actor";

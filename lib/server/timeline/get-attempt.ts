@@ -1,8 +1,9 @@
 import { and, eq, type SQL } from "drizzle-orm";
 import { type AttemptRecord, attempts, type RunRow, reviews } from "@/db/schema";
 import { readCommitment, readReport, readReported } from "@/lib/contract/checkpoint";
+import { excerpt, listExcerpt } from "@/lib/contract/excerpt";
 import { Problem } from "@/lib/contract/problem";
-import { asText, excerpt, listExcerpt, oneLine } from "@/lib/contract/text";
+import { asText, oneLine } from "@/lib/contract/text";
 import type { AttemptView } from "@/lib/contract/timeline";
 import { compareTools, observedOutsidePlan } from "@/lib/rules/steps/reconcile";
 import type { Actor } from "@/lib/server/access/actor";

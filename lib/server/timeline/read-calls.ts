@@ -1,8 +1,9 @@
 import { and, eq, gt, inArray, isNotNull, isNull, or, type SQL } from "drizzle-orm";
 import { attempts, callFailed, calls, type RunRow, reviews } from "@/db/schema";
+import { excerpt } from "@/lib/contract/excerpt";
 import type { Page } from "@/lib/contract/fields";
 import { Problem } from "@/lib/contract/problem";
-import { asText, excerpt } from "@/lib/contract/text";
+import { asText } from "@/lib/contract/text";
 import type { CallQuery, CallRow, CallView } from "@/lib/contract/timeline";
 import type { Actor } from "@/lib/server/access/actor";
 import { toPage } from "@/lib/server/queries";

@@ -1,0 +1,31 @@
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { oneLine } from "@/lib/contract/text";
+import { readTranscript } from "@/lib/formats/transcript";
+import { stringOr } from "@/lib/formats/transcript-lines";
+
+/** Transcripts grow to hundreds of megabytes, and the turn is at the end. */
+const TAIL_BYTES = 16 * 1024 * 1024;
+
+function readTail(path: string): string {
+  const file = openSync(path, "r");
+  try {
+    const { size } = fstatSync(file);
+    const tail = Buffer.alloc(Math.min(size, TAIL_BYTES));
+    const text = tail.toString("utf8", 0, readSync(file, tail, 0, tail.length, size - tail.length));
+    return tail.length < size ? text.slice(text.indexOf("\n") + 1) : text.trimStart();
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** What the agent said first and last in answer to a prompt. A step is worth reporting without them, so nothing throws. */
+export function wordsOfTurn(path: string | undefined, prompt: string): { first?: string; last?: string } {
+  try {
+    const { attempts } = readTranscript(readTail(path ?? ""));
+    const start = oneLine(prompt, 80).replace(/…$/, "");
+    const turn = attempts.findLast(({ pre, post }) => post && oneLine(pre?.instruction, 400).includes(start));
+    return { first: stringOr(turn?.pre?.interpretation), last: stringOr(turn?.post?.actual_output) };
+  } catch {
+    return {};
+  }
+}

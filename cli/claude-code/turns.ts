@@ -1,0 +1,88 @@
+import { oneLine } from "@/lib/contract/text";
+import { segment } from "@/sdk/transport";
+import type { Page, Review, RunInfo, Step } from "@/sdk/types";
+import { fit, type Handler, type Session, specific } from "./events";
+import { wordsOfTurn } from "./turn-words";
+
+function describeRun({ transport, run, workspace }: Session, goal?: string) {
+  const body = { agent: "Claude Code", workspace, goal };
+  return transport.request<RunInfo & { goal: string | null }>("PUT", `/runs/${segment(run.id)}`, { body });
+}
+
+const STOPPED = "A supervisor stopped this session in Holdpoint. No tool will run until a person reopens it";
+
+export const startSession: Handler = async (session) => {
+  const { event, run } = session;
+  // Compaction is the same process with a shorter memory, so its grants and counts stand.
+  if (event.source === "compact") return undefined;
+  const { status, url } = await describeRun(session);
+  if (event.source === "resume") {
+    await closeInterruptedTurn(session);
+    await run.newEpisode("restore");
+  }
+  return { systemMessage: status === "stopped" ? `${STOPPED}: ${url}` : `Holdpoint supervises this session: ${url}` };
+};
+
+async function report({ event, run, timeout_seconds }: Session, step: Step, interrupted: boolean): Promise<Step> {
+  const { first, last } = wordsOfTurn(event.transcript_path, step.pre?.instruction ?? "");
+  const words = interrupted ? ["[The turn was interrupted.]", last] : [event.last_assistant_message ?? last];
+  return run.post({
+    step_id: step.step_id,
+    attempt: step.attempt,
+    actual_output: words.filter(Boolean).join("\n\n"),
+    met_commitment: null,
+    // The turn's first words came before any correction.
+    interpretation: step.attempt === 1 ? first : undefined,
+    timeout_seconds,
+  });
+}
+
+/** An interrupted turn has no Stop. Nobody waits for its cards any longer. */
+async function closeInterruptedTurn(session: Session): Promise<void> {
+  const { run, transport } = session;
+  const step = await run.latestStep();
+  if (!step || (step.post && step.outcome !== null)) return;
+  if (!step.post) await report(session, step, true);
+  const pending = await transport.request<Page<Review>>("GET", `/reviews?status=pending&run=${segment(run.id)}`);
+  for (const { id } of pending.items) await run.reviews.withdraw(id);
+}
+
+export const startTurn: Handler = async (session) => {
+  const { event, run } = session;
+  const { prompt = "", prompt_id: step_id = `prompt-${crypto.randomUUID()}` } = event;
+  const { status, goal, url } = await describeRun(session);
+  if (status === "stopped")
+    return {
+      systemMessage: `${STOPPED}: ${url}`,
+      ...specific("UserPromptSubmit", { additionalContext: `${STOPPED}.` }),
+    };
+  if (goal === null) await describeRun(session, oneLine(prompt, 2_000));
+  await closeInterruptedTurn(session);
+  await run.newEpisode("user_message");
+  // A prompt that joins a running turn comes under that turn's id.
+  const attempt = ((await run.getStep(step_id))?.attempt ?? 0) + 1;
+  await run.pre({ step_id, attempt, instruction: prompt, interpretation: null });
+  return undefined;
+};
+
+export const stopTurn: Handler = async (session) => {
+  const { run, onWaiting } = session;
+  const latest = await run.latestStep();
+  if (!latest || (latest.post && latest.outcome !== null)) return undefined;
+  const step = latest.post ? latest : await report(session, latest, false);
+  if (!step.review) return undefined;
+
+  const { outcome, message, status, decision } = await run.reviews.wait(step.review, { onWaiting });
+  if (outcome === "proceed") return decision?.note ? { systemMessage: fit(`Holdpoint: ${message}`) } : undefined;
+  if (outcome === "stop" || status !== "decided") return { continue: false, stopReason: fit(`Holdpoint: ${message}`) };
+  const instruction = step.pre?.instruction ?? "";
+  await run.pre({ step_id: step.step_id, attempt: step.attempt + 1, instruction, interpretation: null });
+  await run.newEpisode("user_message");
+  return { decision: "block", reason: fit(`A supervisor read your work, and wants this changed: ${message}`) };
+};
+
+export const endSession: Handler = async (session) => {
+  await closeInterruptedTurn(session);
+  await session.run.end("completed");
+  return undefined;
+};

@@ -1,0 +1,61 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+import {
+  CallToolRequestSchema,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+  type Tool,
+} from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
+import { BASE_HEADERS } from "@/lib/api/replies";
+import type { Call } from "@/lib/api/route";
+import { stringifyExact } from "@/lib/contract/json";
+import { parseInput } from "@/lib/contract/problem";
+import { type Actor, requireWriter } from "@/lib/server/access/actor";
+import { toProblem } from "@/lib/server/errors";
+import manifest from "@/package.json";
+import { supervisionTools } from "./supervision";
+
+// No tool decides a review, whoever's token is behind the client: the caller here is always a model.
+const TOOLS = [...supervisionTools];
+
+const LISTED = TOOLS.map(({ name, description, input, readOnly }) => ({
+  name,
+  description,
+  inputSchema: z.toJSONSchema(input, { io: "input", unrepresentable: "any" }) as Tool["inputSchema"],
+  annotations: { readOnlyHint: readOnly ?? false, destructiveHint: false },
+}));
+
+const INSTRUCTIONS = `People supervise your work through Holdpoint. Call commit_step before each step and report_step after it.
+Obey each outcome: proceed; revise as the message says; stop and do no more work; or, if pending, call wait_for_decision.`;
+
+const asResult = (text: string, isError = false) => ({ content: [{ type: "text" as const, text }], isError });
+
+/** A server for each request and no session, so that any replica can answer. */
+export async function answerMcp(actor: Actor, call: Call<unknown, unknown, unknown>): Promise<Response> {
+  requireWriter(actor);
+  const server = new Server(
+    { name: "holdpoint", version: manifest.version },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: LISTED }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
+    const tool = TOOLS.find(({ name }) => name === params.name);
+    if (!tool) throw new McpError(ErrorCode.InvalidParams, "There is no tool of that name.");
+    try {
+      return asResult(stringifyExact(await tool.call(actor, parseInput(tool.input, params.arguments ?? {}), call)));
+    } catch (error) {
+      return asResult(toProblem(error).body.detail, true);
+    }
+  });
+  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+  await server.connect(transport);
+  try {
+    const response = await transport.handleRequest(call.request, { parsedBody: call.body });
+    for (const [name, value] of Object.entries(BASE_HEADERS)) response.headers.set(name, value);
+    return response;
+  } finally {
+    await server.close();
+  }
+}

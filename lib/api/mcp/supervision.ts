@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { Id, integer, optional } from "@/lib/contract/fields";
+import { QuestionsInput, type Review } from "@/lib/contract/reviews";
+import { EndInput, RunInput } from "@/lib/contract/runs";
+import { PostInput, PreInput, type Step } from "@/lib/contract/steps";
+import { askQuestions } from "@/lib/server/reviews/ask-questions";
+import { waitForReview } from "@/lib/server/reviews/wait-for-review";
+import { endRun } from "@/lib/server/runs/end-run";
+import { putRun } from "@/lib/server/runs/put-run";
+import { commitStep } from "@/lib/server/steps/commit-step";
+import { reportStep } from "@/lib/server/steps/report-step";
+import { newId } from "@/lib/server/tokens";
+import { mcpTool } from "./tool";
+
+/** MCP clients give up on a call after 60 s. */
+const WAIT_SECONDS = { usual: 25, most: 45 };
+
+const ofRun = { run_id: Id.describe("An id that you choose once, and keep for this whole piece of work") };
+
+function answerOf({ id, url, outcome, message, decision }: Review) {
+  const pending =
+    "A person must decide. Call wait_for_decision with this review_id, and do nothing else until it is no longer pending.";
+  return {
+    outcome: outcome ?? "pending",
+    message: message ?? pending,
+    answers: decision?.answers ?? undefined,
+    review_id: id,
+    url,
+  };
+}
+
+function answerOfStep({ step_id, attempt, outcome, review }: Step) {
+  if (review && review.outcome === outcome) return { step_id, attempt, ...answerOf(review) };
+  return {
+    step_id,
+    attempt,
+    outcome,
+    message: outcome === "proceed" ? "Go on." : "The run was stopped. Do no more work.",
+  };
+}
+
+export const supervisionTools = [
+  mcpTool({
+    name: "start_run",
+    description: "Say who you are and what this piece of work is for. It also reopens a run that you ended.",
+    input: RunInput.extend(ofRun),
+    call: (actor, { run_id, ...input }) => putRun(actor, run_id, input),
+  }),
+  mcpTool({
+    name: "commit_step",
+    description:
+      "Before a step of work, say what you were asked and what you understood. Set hold to have a person approve the plan first.",
+    input: PreInput.extend(ofRun),
+    call: (actor, { run_id, ...input }) => commitStep(actor, run_id, input).then(answerOfStep),
+  }),
+  mcpTool({
+    name: "report_step",
+    description:
+      "After a step, say truthfully what came of it. On the outcome revise, commit to the same step_id again and follow the message.",
+    input: PostInput.extend(ofRun),
+    call: (actor, { run_id, ...input }) => reportStep(actor, run_id, input).then(answerOfStep),
+  }),
+  mcpTool({
+    name: "ask_person",
+    description: "Ask a supervisor one or more questions. Then call wait_for_decision.",
+    input: QuestionsInput.extend({
+      ...ofRun,
+      request_id: optional(Id).describe("Repeat it to get the same review again"),
+    }),
+    call: (actor, { run_id, request_id = newId("ask"), ...input }) =>
+      askQuestions(actor, run_id, { ...input, request_id }).then(answerOf),
+  }),
+  mcpTool({
+    name: "wait_for_decision",
+    description:
+      "Wait for a person's answer. The outcome is proceed, revise, stop, or pending; while it is pending, call this again.",
+    input: z.strictObject({
+      review_id: Id,
+      wait_seconds: optional(integer(0, 3_600)).describe(`At most ${WAIT_SECONDS.most} are waited`),
+    }),
+    call: (actor, { review_id, wait_seconds = WAIT_SECONDS.usual }, request) =>
+      waitForReview(actor, review_id, Math.min(wait_seconds, WAIT_SECONDS.most), request).then(answerOf),
+  }),
+  mcpTool({
+    name: "end_run",
+    description: "Say that this piece of work is over.",
+    input: EndInput.extend(ofRun),
+    call: (actor, { run_id, ...input }) => endRun(actor, run_id, input),
+  }),
+];

@@ -1,0 +1,13 @@
+import type { z } from "zod";
+import type { Call } from "@/lib/api/route";
+import type { Actor } from "@/lib/server/access/actor";
+
+export type McpTool<Input = unknown> = {
+  name: string;
+  description: string;
+  input: z.ZodType<Input>;
+  readOnly?: boolean;
+  call(actor: Actor, input: Input, request: Call<unknown, unknown, unknown>): Promise<object>;
+};
+
+export const mcpTool = <Input>(tool: McpTool<Input>): McpTool => tool;
