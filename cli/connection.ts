@@ -71,3 +71,9 @@ export async function openDownload(path: string, { project }: ClientOptions): Pr
   if (response.ok && response.body) return response.body as unknown as AsyncIterable<Uint8Array>;
   throw new Error((await response.json().catch(() => undefined))?.detail ?? `${url} answered HTTP ${response.status}.`);
 }
+
+/** For a command that acts as an agent and may wait: under a key, or else a supervisor's token. */
+export function connectAsAgent({ project }: ClientOptions, retryForMs = 10_000): Transport {
+  const { bearer, url } = choose(["key", "token"]);
+  return new Transport({ url, key: bearer.read(), project, retryForMs });
+}

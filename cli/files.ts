@@ -1,5 +1,9 @@
-import { existsSync, readdirSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import type { JsonObject } from "@/lib/contract/json";
+import { decodeText } from "@/lib/formats/decode";
+import { messageOf } from "./output";
 
 /** A folder that cannot be listed is returned like a file, so that reading it names the cause and the rest go on. */
 function walk(folder: string): string[] {
@@ -37,4 +41,23 @@ export function writeAtomically(path: string, text: string, mode?: number): void
   const temporary = `${file}.${process.pid}.tmp`;
   writeFileSync(temporary, text, { mode: mode ?? statSync(file, { throwIfNoEntry: false })?.mode, flush: true });
   renameSync(temporary, file);
+}
+
+/** A file's text, or stdin's for "-". */
+export async function readInput(path: string): Promise<string> {
+  try {
+    return decodeText(path === "-" ? await buffer(process.stdin) : readFileSync(path));
+  } catch (error) {
+    throw new Error(`Cannot read ${path === "-" ? "stdin" : path}. ${messageOf(error)}`);
+  }
+}
+
+/** The fields of a JSON or YAML file. */
+export async function readFields(path: string): Promise<JsonObject> {
+  const [text, { parseFields }] = await Promise.all([readInput(path), import("@/lib/formats/yaml")]);
+  try {
+    return parseFields(text);
+  } catch (error) {
+    throw new Error(`Cannot read ${path === "-" ? "stdin" : path}. ${messageOf(error)}`);
+  }
 }

@@ -1,8 +1,10 @@
 import { Command, CommanderError } from "commander";
 import manifest from "@/package.json";
 import { loadDotEnv } from "./environment";
+import { addGateCommands } from "./gate/commands";
 import { clientCommand, collect, seconds, wholeNumber } from "./options";
 import { printError, UsageError } from "./output";
+import { addTicketCommands } from "./tickets/commands";
 
 const program = new Command("holdpoint").description(manifest.description).version(manifest.version).exitOverride();
 
@@ -93,6 +95,9 @@ program
   .description("check the address, the key, and that the installed hook holds a call")
   .option("--json", "print JSON and nothing else")
   .action(async (options) => (await import("./claude-code/doctor")).doctor(options));
+
+addGateCommands(program);
+addTicketCommands(program);
 
 // `holdpoint reviews list | head` is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));

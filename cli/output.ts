@@ -32,3 +32,6 @@ export function printTable(rows: string[][]): void {
         .trimEnd(),
     );
 }
+
+/** For a command that waits for a decision. */
+export const EXIT_CODES = { proceed: 0, revise: 3, stop: 4 } as const;

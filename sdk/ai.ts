@@ -1,6 +1,6 @@
 import { asSchema, type Tool, type ToolSet } from "ai";
 import { type AdapterOptions, optionsFor, Remarks } from "./adapter.ts";
-import { HoldpointError } from "./errors.ts";
+import { describeRefusal, HoldpointError, hasCode } from "./errors.ts";
 import { stringify } from "./json.ts";
 import type { Run } from "./run.ts";
 
@@ -40,6 +40,7 @@ function guardTool(run: Run, name: string, tool: Tool, options: AdapterOptions):
         if (remarks.any) remarksByCall.set(context.toolCallId, remarks);
         return result;
       } catch (error) {
+        if (hasCode(error, "refused")) error.message = describeRefusal(error);
         throw remarks.any && error instanceof Error ? new Error(remarks.after(error.message), { cause: error }) : error;
       }
     },

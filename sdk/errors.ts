@@ -43,3 +43,10 @@ export class RefusedError extends HoldpointError {
 export function hasCode(error: unknown, code: string): error is HoldpointError {
   return error instanceof HoldpointError && error.code === code;
 }
+
+/** For a model. A person's note alone could read as the tool's own output. */
+export function describeRefusal({ code, message, details }: HoldpointError): string {
+  return code === "refused" && details.review?.decision?.note
+    ? `A supervisor refused this call, and it did not run. Their note: ${message}`
+    : message;
+}

@@ -28,7 +28,7 @@ function consentIn({ decision, message }: Review, proposal: Proposal): Consent {
     args: edits ?? proposal.args,
     edited: edits !== undefined,
     by: decision?.decided_by.type === "person" ? "person" : "model",
-    remark: edits ? `${message} It ran with: ${stringify(edits)}` : decision?.note ? message : null,
+    remark: edits ? `${message} The new arguments: ${stringify(edits)}` : decision?.note ? message : null,
   };
 }
 

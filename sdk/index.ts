@@ -1,5 +1,6 @@
 import { Reviews } from "./reviews.ts";
 import { Run } from "./run.ts";
+import { Tickets } from "./tickets.ts";
 import { type ConnectionOptions, segment, Transport } from "./transport.ts";
 import type { CallOptions, RunInfo, RunOptions } from "./types.ts";
 
@@ -13,10 +14,12 @@ export type * from "./types.ts";
 
 export class Holdpoint {
   readonly reviews: Reviews;
+  readonly tickets: Tickets;
   readonly #transport: Transport;
 
   constructor(options: ConnectionOptions = {}) {
     this.#transport = new Transport(options);
+    this.tickets = new Tickets(this.#transport);
     this.reviews = new Reviews(this.#transport);
   }
 
@@ -28,3 +31,5 @@ export class Holdpoint {
     );
   }
 }
+export type { Gate, GateResult, Stage, StageContext, StagesOptions } from "./gates.ts";
+export type * from "./tickets.ts";

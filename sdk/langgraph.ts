@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { Command } from "@langchain/langgraph";
 import { type AdapterOptions, optionsFor } from "./adapter.ts";
-import { HoldpointError, hasCode } from "./errors.ts";
+import { describeRefusal, HoldpointError, hasCode } from "./errors.ts";
 import { obtainConsent } from "./guard.ts";
 import { type Answer, type AskedCall, dialectOf, type Interrupt } from "./interrupt-dialects.ts";
 import { stringify } from "./json.ts";
@@ -102,7 +102,7 @@ async function answerCall(run: Run, call_id: string, call: AskedCall, asking: As
   } catch (error) {
     const type = (["reject", "respond", "ignore"] as const).find(allows);
     if (!hasCode(error, "refused") || !type) throw error;
-    return type === "ignore" ? { type } : { type, message: error.message };
+    return type === "ignore" ? { type } : { type, message: describeRefusal(error) };
   }
 }
 

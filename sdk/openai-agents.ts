@@ -1,6 +1,6 @@
 import type { FunctionTool, Tool } from "@openai/agents-core";
 import { type AdapterOptions, optionsFor, Remarks } from "./adapter.ts";
-import { HoldpointError, hasCode } from "./errors.ts";
+import { describeRefusal, HoldpointError, hasCode } from "./errors.ts";
 import { parse, stringify } from "./json.ts";
 import type { Run } from "./run.ts";
 
@@ -57,7 +57,7 @@ function guardedInvoke<Context>(
       );
       return remarks.any ? remarks.after(typeof result === "string" ? result : stringify(result ?? null)) : result;
     } catch (error) {
-      if (hasCode(error, "refused") || hasCode(error, "stopped")) return error.message;
+      if (hasCode(error, "refused") || hasCode(error, "stopped")) return describeRefusal(error);
       throw error;
     }
   };

@@ -1,4 +1,5 @@
 import { hasCode, StoppedError } from "./errors.ts";
+import { type Gate, type GateResult, runStages, type Stage, type StagesOptions, settleGate } from "./gates.ts";
 import { type Consent, type GuardOptions, guardCall } from "./guard.ts";
 import { Reviews, type WaitOptions } from "./reviews.ts";
 import { shortenOutput } from "./shorten.ts";
@@ -96,6 +97,31 @@ export class Run {
     if (review.outcome !== "proceed") throw new StoppedError(review);
     const answers = review.decision?.answers ?? request.questions.map(() => []);
     return { answers, note: review.decision?.note ?? null, message: review.message ?? "" };
+  }
+
+  /** Shows a stage's artifact to a person, and waits. Throws `StoppedError` on an abort, or without an answer. */
+  async gate(request: Gate, options: WaitOptions = {}): Promise<GateResult> {
+    const asked = await this.#send<Review>(
+      "POST",
+      "/gates",
+      { ...request, request_id: request.request_id ?? crypto.randomUUID() },
+      options,
+    );
+    return settleGate(this, asked, options);
+  }
+
+  /**
+   * Runs stages in order with a gate after each, and resolves to their approved artifacts. Called again after an abort or a
+   * crash, it repeats no approved stage.
+   */
+  stages(stages: Stage[], options: StagesOptions = {}): Promise<string[]> {
+    return runStages(this, stages, options);
+  }
+
+  /** A stage's latest gate. `null` if it has had none. */
+  async latestGate({ stage, phase }: Pick<Gate, "stage" | "phase">, options: CallOptions = {}): Promise<Review | null> {
+    const query = new URLSearchParams({ stage, phase: String(phase ?? ""), limit: "1" });
+    return (await this.#send<Page<Review>>("GET", `/gates?${query}`, undefined, options)).items[0] ?? null;
   }
 
   end(status: "completed" | "failed" | "aborted" = "completed", options: CallOptions = {}): Promise<RunInfo> {

@@ -68,6 +68,7 @@ export type Review = {
   risk: string;
   actions: string[];
   request: Record<string, unknown>;
+  created_at: string;
   deadline: string;
   outcome: Outcome | null;
   /** What to tell the model. */

@@ -20,6 +20,13 @@ export function connectionFile(folder: string): string {
   return join(homedir(), ".config", "holdpoint", "claude-code", `${name}.json`);
 }
 
+/** Claude Code also applies a project's hooks in its subfolders and worktrees. */
+export function connectedFolder(): string {
+  const gitFolder = git("rev-parse", "--path-format=absolute", "--git-common-dir");
+  const folders = [process.cwd(), git("rev-parse", "--show-toplevel"), gitFolder && dirname(gitFolder)];
+  return folders.find((folder) => folder && existsSync(connectionFile(folder))) ?? process.cwd();
+}
+
 /** Resolves to the key's project. It throws unless the server answers and the key is an agent's. */
 export async function checkKey(connection: Partial<StoredConnection>): Promise<string> {
   const transport = new Transport({ ...connection, agentOnly: true, retryForMs: 2_000, timeoutMs: 5_000 });
@@ -69,7 +76,7 @@ function keepOutOfGit(): void {
 const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
 export async function connectClaudeCode(options: Options): Promise<void> {
-  const folder = process.cwd();
+  const folder = options.undo ? connectedFolder() : process.cwd();
   const settings = readSettings(join(folder, LOCAL_SETTINGS));
   const file = connectionFile(folder);
   if (options.undo) {

@@ -11,7 +11,7 @@ import { messageOf, print, printJson, say } from "@/cli/output";
 import { oneLine } from "@/lib/contract/text";
 import { Transport } from "@/sdk/transport";
 import type { Page, Review } from "@/sdk/types";
-import { checkKey, connectionFile } from "./connect";
+import { checkKey, connectedFolder, connectionFile } from "./connect";
 import { installedGate, LOCAL_SETTINGS, readSettings } from "./settings";
 import { readConnection } from "./stored-connection";
 
@@ -69,7 +69,7 @@ async function probe(transport: Transport, command: string, folder: string): Pro
 }
 
 export async function doctor({ json }: { json?: boolean }): Promise<void> {
-  const folder = process.cwd();
+  const folder = connectedFolder();
   const stored = connectionFile(folder);
   const connection = existsSync(stored) ? readConnection(stored) : { url: serverUrl() };
   const checks: Record<string, () => Promise<string>> = {
@@ -83,7 +83,11 @@ export async function doctor({ json }: { json?: boolean }): Promise<void> {
         );
       return `${connection.url} answers.`;
     },
-    key: async () => `It is an agent key of project ${await checkKey(connection)}.`,
+    async key() {
+      if (!("key" in connection) && !process.env.HOLDPOINT_KEY)
+        throw new Error("This folder has no key. Run `holdpoint connect claude-code` in it.");
+      return `It is an agent key of project ${await checkKey(connection)}.`;
+    },
     async hook() {
       await probe(new Transport({ ...connection, retryForMs: 2_000 }), findGate(folder), folder);
       return "A test call was held, withdrawn, and denied.";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { isJsonObject } from "@/lib/contract/json";
 import { blocksOf, stringOr } from "@/lib/formats/transcript-lines";
-import { hasCode } from "@/sdk/errors";
+import { describeRefusal, hasCode } from "@/sdk/errors";
 import { type Consent, obtainConsent } from "@/sdk/guard";
 import type { Proposal } from "@/sdk/types";
 import { denial, fit, type Handler, permissionDenial, required, type Session, specific } from "./events";
@@ -30,7 +30,7 @@ function askConsent(session: Session, more: Pick<Proposal, "call_id"> & Partial<
 
 /** A no is an answer. Any other error is a failure, which the hook denies with its cause. */
 const onRefusal = (refuse: (message: string) => object) => (error: unknown) => {
-  if (hasCode(error, "refused") || hasCode(error, "stopped")) return refuse(error.message);
+  if (hasCode(error, "refused") || hasCode(error, "stopped")) return refuse(describeRefusal(error));
   throw error;
 };
 
@@ -48,7 +48,8 @@ async function checkCall(session: Session) {
     plan_after: tool === "ExitPlanMode" ? planIn(event.tool_input) : undefined,
   });
   // No opinion leaves the user's own permissions as they were.
-  if (by !== "person" && by !== "grant" && !unattended) return undefined;
+  const leavesSandbox = isJsonObject(args) && Boolean(args.dangerouslyDisableSandbox);
+  if (by !== "person" && (leavesSandbox || (by !== "grant" && !unattended))) return undefined;
   return specific("PreToolUse", {
     permissionDecision: "allow",
     permissionDecisionReason: `Allowed in Holdpoint, by ${by === "rules" ? "the" : "a"} ${by}.`,
@@ -89,10 +90,9 @@ export const beforeTool: Handler = (session) =>
 /** Claude Code is about to prompt. With nobody at its terminal, the prompt goes to the queue. */
 export const requestPermission: Handler = async (session) => {
   if (!session.unattended) return undefined;
-  // This event names no call, so each is a request of its own.
-  return askConsent(session, { call_id: `permission-${crypto.randomUUID()}`, hold: true }).then(
-    ({ args, edited }) =>
-      specific("PermissionRequest", { decision: { behavior: "allow", updatedInput: edited ? args : undefined } }),
+  // This event names no call, so each is a request of its own. An edit would only make Claude Code ask again.
+  return askConsent(session, { call_id: `permission-${crypto.randomUUID()}`, hold: true, editable: false }).then(
+    () => specific("PermissionRequest", { decision: { behavior: "allow" } }),
     onRefusal(permissionDenial),
   );
 };

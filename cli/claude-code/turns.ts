@@ -1,7 +1,7 @@
 import { oneLine } from "@/lib/contract/text";
 import { segment } from "@/sdk/transport";
 import type { Page, Review, RunInfo, Step } from "@/sdk/types";
-import { fit, type Handler, type Session, specific } from "./events";
+import { fit, type Handler, type HookEvent, type Session, specific } from "./events";
 import { wordsOfTurn } from "./turn-words";
 
 function describeRun({ transport, run, workspace }: Session, goal?: string) {
@@ -17,7 +17,7 @@ export const startSession: Handler = async (session) => {
   if (event.source === "compact") return undefined;
   const { status, url } = await describeRun(session);
   if (event.source === "resume") {
-    await closeInterruptedTurn(session);
+    await closeInterruptedTurn(session, await run.latestStep());
     await run.newEpisode("restore");
   }
   return { systemMessage: status === "stopped" ? `${STOPPED}: ${url}` : `Holdpoint supervises this session: ${url}` };
@@ -38,13 +38,21 @@ async function report({ event, run, timeout_seconds }: Session, step: Step, inte
 }
 
 /** An interrupted turn has no Stop. Nobody waits for its cards any longer. */
-async function closeInterruptedTurn(session: Session): Promise<void> {
+async function closeInterruptedTurn(session: Session, step: Step | null): Promise<void> {
   const { run, transport } = session;
-  const step = await run.latestStep();
   if (!step || (step.post && step.outcome !== null)) return;
   if (!step.post) await report(session, step, true);
   const pending = await transport.request<Page<Review>>("GET", `/reviews?status=pending&run=${segment(run.id)}`);
-  for (const { id } of pending.items) await run.reviews.withdraw(id);
+  // A sub-agent may be at work in the background. If it was interrupted too, its own hook has withdrawn its card.
+  for (const { id, request } of pending.items)
+    if ((request.task_id ?? "root") === "root") await run.reviews.withdraw(id);
+}
+
+/** What Claude Code itself said, if this prompt is not a person's. */
+function noticeIn({ prompt = "", source = "" }: HookEvent): string | undefined {
+  if (prompt.trimStart().startsWith("<task-notification>"))
+    return /<summary>([^<]*)/.exec(prompt)?.[1] ?? "A background task ended";
+  return /^system$|_wakeup$|_event$/.test(source) ? prompt : undefined;
 }
 
 export const startTurn: Handler = async (session) => {
@@ -57,11 +65,17 @@ export const startTurn: Handler = async (session) => {
       ...specific("UserPromptSubmit", { additionalContext: `${STOPPED}.` }),
     };
   if (goal === null) await describeRun(session, oneLine(prompt, 2_000));
-  await closeInterruptedTurn(session);
-  await run.newEpisode("user_message");
-  // A prompt that joins a running turn comes under that turn's id.
+
+  const notice = noticeIn(event);
+  const latest = await run.latestStep();
+  // What arrives while the agent is at work comes under that turn's id.
+  const joinsTurn = latest && !latest.post && (event.prompt_id ? latest.step_id === step_id : notice !== undefined);
+  if (!joinsTurn) await closeInterruptedTurn(session, latest);
+  // Only a person's word clears the counts of failures, or an agent could clear them with a background task.
+  if (notice === undefined) await run.newEpisode("user_message");
+  if (joinsTurn) return undefined;
   const attempt = ((await run.getStep(step_id))?.attempt ?? 0) + 1;
-  await run.pre({ step_id, attempt, instruction: prompt, interpretation: null });
+  await run.pre({ step_id, attempt, instruction: notice ?? prompt, interpretation: null });
   return undefined;
 };
 
@@ -78,11 +92,11 @@ export const stopTurn: Handler = async (session) => {
   const instruction = step.pre?.instruction ?? "";
   await run.pre({ step_id: step.step_id, attempt: step.attempt + 1, instruction, interpretation: null });
   await run.newEpisode("user_message");
-  return { decision: "block", reason: fit(`A supervisor read your work, and wants this changed: ${message}`) };
+  return { decision: "block", reason: fit(`Your work was not accepted. Keep working, and do this: ${message}`) };
 };
 
 export const endSession: Handler = async (session) => {
-  await closeInterruptedTurn(session);
+  await closeInterruptedTurn(session, await session.run.latestStep());
   await session.run.end("completed");
   return undefined;
 };

@@ -1,11 +1,13 @@
 import type { AuditEvent, EventType, Topic } from "@/lib/contract/audit";
+import type { WorkStatus } from "@/lib/contract/handoffs";
 import type { Action, Reason, ReviewKind } from "@/lib/contract/reviews";
-import { ACTION_DONE, KIND_TEXT, REASON_TEXT } from "@/lib/contract/wording";
+import { ACTION_DONE, KIND_TEXT, REASON_TEXT, WORK_STATUS_TEXT } from "@/lib/contract/wording";
 
 export const TOPIC_TEXT: Record<Topic | "all", string> = {
   decisions: "Decisions",
   reviews: "Reviews",
   grants: "Grants",
+  tickets: "Tickets",
   controls: "Pauses and stops",
   settings: "Settings and erasures",
   access: "Members and keys",
@@ -31,6 +33,11 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "review.collected": "Picked up an answer",
   "review.lapsed": "Took back an approval that was not collected",
   "review.passed_on": "Passed a review from the model to people",
+  "gate.answered_elsewhere": ({ action, contradicts }) =>
+    `Found a response file that says ${action}${contradicts ? `, against the answer ${contradicts}` : ""}`,
+  "ticket.created": "Created a ticket",
+  "ticket.deleted": "Removed a ticket",
+  "handoff.written": ({ status }) => `Wrote a handoff: ${WORK_STATUS_TEXT[status as WorkStatus].toLowerCase()}`,
   "grant.made": "Made a grant",
   "grant.used": "Used a grant",
   "grant.ended": ({ cause = "" }) => GRANT_ENDS[cause] ?? "Ended a grant",

@@ -1,6 +1,6 @@
 import { Checkbox, Select } from "@/components/ui/fields";
-import type { ChannelFilter } from "@/lib/contract/channels";
-import { REVIEW_KINDS, type Risk } from "@/lib/contract/reviews";
+import { type ChannelFilter, NOTICE_KINDS } from "@/lib/contract/channels";
+import type { Risk } from "@/lib/contract/reviews";
 import { KIND_TEXT } from "@/lib/contract/wording";
 
 export const EVERYTHING: ChannelFilter = { kinds: [], least_risk: "low" };
@@ -12,7 +12,7 @@ export function describeFilter({ kinds, least_risk }: ChannelFilter): string {
 }
 
 export function FilterFields({ filter, onChange }: { filter: ChannelFilter; onChange(filter: ChannelFilter): void }) {
-  const ticked = filter.kinds.length > 0 ? filter.kinds : [...REVIEW_KINDS];
+  const ticked = filter.kinds.length > 0 ? filter.kinds : [...NOTICE_KINDS];
   return (
     <div className="grid grid-cols-1 gap-2">
       <Select
@@ -23,7 +23,7 @@ export function FilterFields({ filter, onChange }: { filter: ChannelFilter; onCh
         onChange={(risk) => onChange({ ...filter, least_risk: risk as Risk })}
       />
       <div className="flex flex-wrap gap-x-4 text-sm">
-        {REVIEW_KINDS.map((kind) => {
+        {NOTICE_KINDS.map((kind) => {
           const kinds = ticked.includes(kind) ? ticked.filter((each) => each !== kind) : [...ticked, kind];
           return (
             // With all of them ticked the list is empty, so that it also takes kinds that are added later.
@@ -31,7 +31,7 @@ export function FilterFields({ filter, onChange }: { filter: ChannelFilter; onCh
               key={kind}
               checked={ticked.includes(kind)}
               disabled={kinds.length === 0}
-              onChange={() => onChange({ ...filter, kinds: kinds.length === REVIEW_KINDS.length ? [] : kinds })}
+              onChange={() => onChange({ ...filter, kinds: kinds.length === NOTICE_KINDS.length ? [] : kinds })}
             >
               {KIND_TEXT[kind]}
             </Checkbox>

@@ -17,7 +17,7 @@ import { CardHeader } from "./card-header";
 import { DecisionBar } from "./decision-bar";
 import { History } from "./history";
 import { KIND_VIEWS } from "./kinds";
-import { type KindView, STOP } from "./kinds/kind";
+import { ABORT, type KindView, STOP } from "./kinds/kind";
 import { Reasons } from "./reasons";
 import { Receipt } from "./receipt";
 import { Votes } from "./votes";
@@ -61,7 +61,7 @@ const UNDRAWABLE: KindView = {
       <AgentText value={{ text: card.request_json, hidden: 0, json: true }} whole />
     </div>
   ),
-  choices: () => [STOP],
+  choices: () => [STOP, ABORT],
 };
 
 const ERASED_VIEW: KindView = {

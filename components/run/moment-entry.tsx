@@ -1,19 +1,32 @@
 "use client";
 
-import { KeyRound, OctagonPause, Pause, Play, RefreshCw, RotateCcw, SlidersHorizontal, Wrench } from "lucide-react";
+import {
+  FileQuestion,
+  KeyRound,
+  OctagonPause,
+  Pause,
+  Play,
+  RefreshCw,
+  RotateCcw,
+  SlidersHorizontal,
+  TriangleAlert,
+  Wrench,
+} from "lucide-react";
 import Link from "next/link";
 import { CallList } from "@/components/call/call-list";
 import { Feedback } from "@/components/review/history";
 import { lookOf } from "@/components/review/looks";
 import { Clock } from "@/components/text/time";
+import { STATUS_LOOKS } from "@/components/tickets/looks";
 import type { Look } from "@/components/ui/status";
 import { useProject } from "@/lib/client/viewer";
+import type { WorkStatus } from "@/lib/contract/handoffs";
 import { paths } from "@/lib/contract/paths";
 import type { EpisodeCause } from "@/lib/contract/recovery";
 import type { StopReason } from "@/lib/contract/reviews";
 import type { Mode, RunStatus } from "@/lib/contract/runs";
 import type { Moment } from "@/lib/contract/timeline";
-import { KIND_TEXT, MODE_TEXT, REASON_TEXT, RUN_STATUS_TEXT } from "@/lib/contract/wording";
+import { KIND_TEXT, MODE_TEXT, REASON_TEXT, RUN_STATUS_TEXT, WORK_STATUS_TEXT } from "@/lib/contract/wording";
 import { RUN_LOOKS } from "./run-status";
 import { ENTRY_ROW, TimelineEntry } from "./timeline-entry";
 
@@ -25,7 +38,15 @@ const EPISODE_CAUSES: Record<EpisodeCause, (who: string) => string> = {
   continued: (who) => `${who} let it go on`,
 };
 
-function describe({ type, detail, actor }: Moment): Look & { words: string } {
+function describeOutsideAnswer({ stage, action, contradicts }: Record<string, unknown>): Look & { words: string } {
+  const words = `Unverified: a response file for ${stage} says “${action}”`;
+  return contradicts
+    ? { tone: "red", icon: TriangleAlert, words: `${words}, which contradicts the answer given here, “${contradicts}”` }
+    : { tone: "violet", icon: FileQuestion, words };
+}
+
+function describe({ type, detail, actor, data = {} }: Moment): Look & { words: string } {
+  if (type === "gate.answered_elsewhere") return describeOutsideAnswer(data);
   const by = actor.type === "agent" ? "" : ` by ${actor.name}`;
   if (type === "run.ended")
     return { ...RUN_LOOKS[detail as RunStatus], words: RUN_STATUS_TEXT[detail as RunStatus] + by };
@@ -42,6 +63,11 @@ function describe({ type, detail, actor }: Moment): Look & { words: string } {
       tone: "grey",
       icon: KeyRound,
       words: detail === "revoked" ? `Grant revoked${by}` : "Grant ended with the restart",
+    };
+  if (type === "handoff.written")
+    return {
+      ...STATUS_LOOKS[data.status as WorkStatus],
+      words: `Handed off${by}: ${WORK_STATUS_TEXT[data.status as WorkStatus].toLowerCase()}`,
     };
   if (type === "run.paused") return { tone: "amber", icon: Pause, words: `Paused${by}` };
   if (type === "run.resumed") return { tone: "grey", icon: Play, words: `Resumed${by}` };

@@ -1,12 +1,12 @@
 "use client";
 
-import { ChevronRight, CircleAlert, Pause } from "lucide-react";
+import { CircleAlert, Pause } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import { useMemo } from "react";
 import { Clock } from "@/components/text/time";
 import { Checkbox } from "@/components/ui/fields";
-import { Page } from "@/components/ui/page";
+import { Crumb, Page } from "@/components/ui/page";
 import { Pending } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
 import { useResource } from "@/lib/client/api";
@@ -40,16 +40,8 @@ export function RunScreen({ runId }: { runId: string }) {
   const { run } = outline;
   const target = Number(params.get("at")) || 0;
   const problemsOnly = params.has("problems");
-  const lead = (
-    <>
-      <Link href={paths.runs(project)} className="text-soft hover:text-ink">
-        Runs
-      </Link>
-      <ChevronRight className="size-3.5 text-muted" />
-    </>
-  );
   return (
-    <Page lead={lead} title={run.id} tools={<RunControls run={run} />}>
+    <Page lead={<Crumb href={paths.runs(project)}>Runs</Crumb>} title={run.id} tools={<RunControls run={run} />}>
       <div className="mx-auto w-full max-w-5xl px-4 pb-16 md:px-6">
         <Summary outline={outline} />
         {states.length > 1 && (
@@ -82,7 +74,8 @@ export function RunScreen({ runId }: { runId: string }) {
   );
 }
 
-function Summary({ outline: { run, source, failures } }: { outline: Outline }) {
+function Summary({ outline: { run, source, failures, ticket } }: { outline: Outline }) {
+  const project = useProject();
   return (
     <div className="grid grid-cols-1 gap-2 pt-5 pb-3">
       <h2 className="line-clamp-3 font-semibold text-lg wrap-anywhere md:text-xl">{run.title}</h2>
@@ -98,7 +91,12 @@ function Summary({ outline: { run, source, failures } }: { outline: Outline }) {
           Started <Clock at={run.created_at} />
         </span>
         {run.on_behalf_of && <span>For {run.on_behalf_of}</span>}
-        {run.task_url && /^https?:\/\//.test(run.task_url) && (
+        {ticket && (
+          <Link href={paths.ticketInProject(project, ticket.id)} prefetch={false} className="link">
+            Ticket: {ticket.title}
+          </Link>
+        )}
+        {!ticket && run.task_url && /^https?:\/\//.test(run.task_url) && (
           <a href={run.task_url} target="_blank" rel="noreferrer nofollow" className="link">
             {run.task_url}
           </a>

@@ -1,13 +1,30 @@
 import clsx from "clsx";
 import { diffArrays } from "diff";
 import { useMemo } from "react";
+import { plural } from "@/lib/contract/text";
 import { Marked } from "./marked";
 
 /** Past this many changed lines the two are shown one after the other, since comparing them takes quadratic time. */
 const MAX_EDITS = 1_000;
 
-/** Two versions of one text, line by line. Nothing is folded away. */
-export function TextDiff({ before, after, code }: { before: string; after: string; code?: boolean }) {
+const CONTEXT_LINES = 2;
+
+/** A long unchanged stretch as its ends, with a count of the lines between them. */
+function folded(lines: string[]): (string | number)[] {
+  const hidden = lines.length - 2 * CONTEXT_LINES;
+  return hidden > 2 ? [...lines.slice(0, CONTEXT_LINES), hidden, ...lines.slice(-CONTEXT_LINES)] : lines;
+}
+
+type Props = {
+  before: string;
+  after: string;
+  code?: boolean;
+  /** Only where the whole text is shown as well. */
+  fold?: boolean;
+};
+
+/** Two versions of one text, line by line. */
+export function TextDiff({ before, after, code, fold }: Props) {
   const chunks = useMemo(() => {
     const [old = [], next = []] = [before, after].map((text) => (text ? text.split("\n") : []));
     const apart = [
@@ -19,13 +36,17 @@ export function TextDiff({ before, after, code }: { before: string; after: strin
   return (
     <div className={clsx("overflow-hidden rounded-md border py-1", code ? "font-mono text-xs leading-5" : "text-sm")}>
       {chunks.flatMap(({ value, added, removed }, chunk) =>
-        value.map((line, index) => (
+        (fold && !added && !removed ? folded(value) : value).map((line, index) => (
           <div key={`${chunk}-${index}`} className={clsx("flex", added && "bg-green-tint", removed && "bg-red-tint")}>
             <span className={clsx("w-6 shrink-0 select-none text-center", added ? "text-green" : "text-red")}>
               {added ? "+" : removed ? "−" : ""}
             </span>
             <span className="min-h-5 min-w-0 whitespace-break-spaces pr-2 wrap-anywhere">
-              <Marked text={line} code={code} />
+              {typeof line === "string" ? (
+                <Marked text={line} code={code} />
+              ) : (
+                <span className="text-muted text-xs">{plural(line, "unchanged line")}</span>
+              )}
             </span>
           </div>
         )),

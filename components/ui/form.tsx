@@ -1,5 +1,5 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
-import { Input } from "./fields";
+import { Input, Textarea } from "./fields";
 
 type Props = Omit<ComponentProps<"form">, "onSubmit"> & {
   /** Gets each named field, trimmed; an empty one is left out. */ onValues(
@@ -35,3 +35,18 @@ export function Field({ label, hint, ...props }: ComponentProps<"input"> & { lab
     </div>
   );
 }
+
+export function TextField({ label, ...props }: ComponentProps<"textarea"> & { label: string }) {
+  const id = useId();
+  return (
+    <div className="grid grid-cols-1 gap-1">
+      <label htmlFor={id} className="caption">
+        {label}
+      </label>
+      <Textarea id={id} className="max-h-60 min-h-14" {...props} />
+    </div>
+  );
+}
+
+/** For a field that takes one item a line. */
+export const linesOf = (text = "") => text.split("\n").flatMap((line) => line.trim() || []);

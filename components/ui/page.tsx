@@ -1,3 +1,5 @@
+import { ChevronRight } from "lucide-react";
+import Link from "next/link";
 import type { ReactNode } from "react";
 
 /** A screen with a bar on top and a body that scrolls. */
@@ -56,5 +58,17 @@ export function Labelled({ label, children }: { label: ReactNode; children: Reac
       <div className="caption @lg:pt-[3px]">{label}</div>
       <div className="min-w-0">{children}</div>
     </div>
+  );
+}
+
+/** The way back, before a page's title. */
+export function Crumb({ href, children }: { href: string; children: ReactNode }) {
+  return (
+    <>
+      <Link href={href} className="text-soft hover:text-ink">
+        {children}
+      </Link>
+      <ChevronRight className="size-3.5 text-muted" />
+    </>
   );
 }

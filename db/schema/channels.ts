@@ -32,8 +32,9 @@ export const deliveries = pgTable(
     channelPk: internalKey()
       .notNull()
       .references(() => channels.pk, { onDelete: "cascade" }),
-    runPk: internalKey().notNull(),
-    type: text().$type<"review.opened" | "review.reminder" | "review.closed">().notNull(),
+    runPk: internalKey(),
+    ticketPk: internalKey(),
+    type: text().$type<"review.opened" | "review.reminder" | "review.closed" | "handoff.operator">().notNull(),
     reviewIds: text().array().notNull(),
     /** The delivery whose message this one rewrites. */
     replacesPk: internalKey(),

@@ -10,3 +10,4 @@ export * from "./projects";
 export * from "./recovery";
 export * from "./reviews";
 export * from "./runs";
+export * from "./tickets";

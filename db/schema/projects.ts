@@ -2,7 +2,7 @@ import { sql } from "drizzle-orm";
 import { boolean, integer, pgTable, text } from "drizzle-orm/pg-core";
 import type { StoredPolicy } from "@/lib/contract/policy";
 import type { Mode } from "@/lib/contract/runs";
-import { exactJson, primaryInternalKey, timeNow } from "./columns";
+import { exactJson, internalKey, primaryInternalKey, timeNow } from "./columns";
 
 export const projects = pgTable("projects", {
   pk: primaryInternalKey(),
@@ -14,3 +14,8 @@ export const projects = pgTable("projects", {
   paused: boolean().notNull().default(false),
   createdAt: timeNow(),
 });
+
+export const projectPk = () =>
+  internalKey()
+    .notNull()
+    .references(() => projects.pk);

@@ -18,6 +18,8 @@ export const reviews = pgTable(
     callPk: internalKey().references(() => calls.pk),
     /** What a retry of the request would say again, such as "question:<request_id>". A renewal keeps it. */
     identity: text(),
+    /** Shared by the attempts at one thing, such as one stage's gates. A renewal keeps it. */
+    series: text(),
     kind: text().$type<ReviewKind>().notNull(),
     status: text().$type<ReviewStatus>().notNull().default("pending"),
     title: text().notNull(),

@@ -23,6 +23,8 @@ export const runs = pgTable(
     /** Cleaned and bounded for lists, as is `title`. The exact values are in `details`. */
     agent: text().notNull(),
     title: text().notNull(),
+    /** The ticket that `details.task_url` names, in the form of `tickets.key`. */
+    ticketKey: text(),
     stepCount: integer().notNull().default(0),
     attemptCount: integer().notNull().default(0),
     createdAt: timeNow(),
@@ -32,6 +34,7 @@ export const runs = pgTable(
   (table) => [
     uniqueIndex().on(table.projectPk, table.id),
     index().on(table.projectPk, table.createdAt, table.pk),
+    index("runs_of_ticket").on(table.projectPk, table.ticketKey).where(sql`ticket_key is not null`),
     index("runs_running").on(table.projectPk).where(sql`status = 'running'`),
   ],
 );

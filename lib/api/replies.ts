@@ -23,7 +23,12 @@ const PROBLEM_HEADERS: Record<number, Record<string, string>> = {
 };
 
 export function problemReply({ body }: Problem): Response {
-  const headers = { ...BASE_HEADERS, "Content-Type": "application/problem+json", ...PROBLEM_HEADERS[body.status] };
+  const headers = {
+    ...BASE_HEADERS,
+    "Content-Type": "application/problem+json",
+    ...PROBLEM_HEADERS[body.status],
+    ...(body.retry_after !== undefined && { "Retry-After": String(body.retry_after) }),
+  };
   return new Response(stringifyExact(body), { status: body.status, headers });
 }
 

@@ -9,6 +9,7 @@ import type { Policy, PolicyPreview, Rule, Trial } from "@/lib/contract/policy";
 import type { CredentialKind, Issued, Project, ProjectInput, Role } from "@/lib/contract/projects";
 import type { DecisionInput, ReviewStatus } from "@/lib/contract/reviews";
 import type { RunControl } from "@/lib/contract/runs";
+import type { Receipt } from "@/lib/contract/tickets";
 import { ApiError, goToSignIn, unreachable } from "./api";
 import { useProject } from "./viewer";
 
@@ -28,6 +29,10 @@ export type Actions = {
   decide: Action<[id: string, answer: Answer], ReviewStatus>;
   renew: Action<[id: string], string>;
   controlRun: Action<[run: string, control: RunControl]>;
+  createTicket: Action<[spec: unknown], Receipt>;
+  followTicket: Action<[url: string], string>;
+  deleteTicket: Action<[id: string]>;
+  writeHandoff: Action<[handoff: unknown]>;
   revokeGrant: Action<[id: string]>;
   adoptGrant: Action<[id: string]>;
   savePolicy: Action<[policy: Policy]>;

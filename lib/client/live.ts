@@ -21,7 +21,10 @@ function createRefresher(client: QueryClient, project: string) {
     if (underWay) return;
     while (wantedAgain.get(name)) {
       wantedAgain.set(name, false);
-      await client.invalidateQueries({ queryKey: topic ? [project, topic] : [project] });
+      await client.invalidateQueries({
+        queryKey: topic ? [project, topic] : [project],
+        predicate: ({ queryKey }) => queryKey[1] !== "ticket",
+      });
       if (topic !== "reviews") await new Promise((resolve) => setTimeout(resolve, 250));
     }
     wantedAgain.delete(name);

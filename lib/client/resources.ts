@@ -2,15 +2,17 @@ import type { AuditEvent } from "@/lib/contract/audit";
 import type { Channel, Delivery } from "@/lib/contract/channels";
 import type { Page } from "@/lib/contract/fields";
 import type { Grant } from "@/lib/contract/grants";
+import type { WorkStatus } from "@/lib/contract/handoffs";
 import type { GroupRoles, Member } from "@/lib/contract/members";
 import type { Policy } from "@/lib/contract/policy";
 import type { Credential, CredentialKind, Overview } from "@/lib/contract/projects";
 import type { ReviewSummary } from "@/lib/contract/reviews";
 import type { Run } from "@/lib/contract/runs";
+import type { Ticket, TicketView } from "@/lib/contract/tickets";
 import type { AttemptRow, AttemptView, CallRow, CallView, Card, Outline } from "@/lib/contract/timeline";
 
 /** Which live updates make a resource stale. */
-export type Topic = "project" | "reviews" | `run:${string}`;
+export type Topic = "project" | "reviews" | "ticket" | `run:${string}`;
 
 /** A GET route. `data` is never set; it only carries the reply's type. */
 export type Resource<Data> = { topic: Topic; path: string; paged?: true; data?: Data };
@@ -79,6 +81,18 @@ export const resources = {
     topic: "project",
     path: `/grants?status=${status}`,
     paged: true,
+  }),
+  tickets: (status: WorkStatus): Resource<Page<Ticket>> => ({
+    topic: "project",
+    path: `/tickets?status=${status}&limit=25`,
+    paged: true,
+  }),
+  anyTicket: (): Resource<Page<Ticket>> => ({ topic: "project", path: "/tickets?limit=1" }),
+  ticketSummary: (id: string): Resource<Ticket> => ({ topic: "project", path: `/tickets/${id}` }),
+  /** Reading it asks GitHub, so it is read again only when the ticket has changed, and not with every live update. */
+  ticket: (id: string, version: string): Resource<TicketView> => ({
+    topic: "ticket",
+    path: withQuery(`/tickets/${id}/view`, { version }),
   }),
   members: (project: string): Resource<Page<Member>> => ofProject(project, "members"),
   groups: (project: string): Resource<GroupRoles> => ofProject(project, "groups"),

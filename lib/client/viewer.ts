@@ -9,6 +9,7 @@ export type Viewer = {
   projects: Project[];
   publicUrl: string;
   sso: boolean;
+  github: boolean;
   /** The server's clock, by which deadlines pass. */
   renderedAt: number;
 };

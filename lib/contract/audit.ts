@@ -22,8 +22,10 @@ export const TOPICS = {
     "review.collected",
     "review.lapsed",
     "review.passed_on",
+    "gate.answered_elsewhere",
   ],
   grants: ["grant.made", "grant.used", "grant.ended"],
+  tickets: ["ticket.created", "ticket.deleted", "handoff.written"],
   controls: [
     "run.paused",
     "run.resumed",

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { anyCase, list, Name } from "./fields";
-import { REVIEW_KINDS, type ReviewKind, RISKS, type Risk } from "./reviews";
+import { REVIEW_KINDS, RISKS, type Risk } from "./reviews";
 
 const HttpUrl = z.url({ protocol: /^https?$/, error: "Expected an http or https address." }).max(4_096);
 
@@ -32,13 +32,16 @@ export const CHANNEL_TEXT: Record<ChannelType, string> = {
   webhook: "Signed webhook",
 };
 
+export const NOTICE_KINDS = [...REVIEW_KINDS, "handoff"] as const;
+type NoticeKind = (typeof NOTICE_KINDS)[number];
+
 export const ChannelFilter = z.object({
-  kinds: list(anyCase(REVIEW_KINDS)).describe("Empty means every kind"),
+  kinds: list(anyCase(NOTICE_KINDS)).describe("Empty means every kind"),
   least_risk: anyCase(RISKS).default("low"),
 });
 export type ChannelFilter = z.output<typeof ChannelFilter>;
 
-export function passesFilter({ kinds, least_risk }: ChannelFilter, review: { kind: ReviewKind; risk: Risk }): boolean {
+export function passesFilter({ kinds, least_risk }: ChannelFilter, review: { kind: NoticeKind; risk: Risk }): boolean {
   return (kinds.length === 0 || kinds.includes(review.kind)) && RISKS.indexOf(review.risk) <= RISKS.indexOf(least_risk);
 }
 
@@ -60,7 +63,7 @@ export const Channel = z
     name: z.string(),
     type: z.string(),
     leads_to: z.string().describe("Enough of the destination to know it by"),
-    kinds: z.array(z.enum(REVIEW_KINDS)),
+    kinds: z.array(z.enum(NOTICE_KINDS)),
     least_risk: z.enum(RISKS),
     escalation: z.boolean(),
     disabled: z.boolean().describe("Its server said that it is gone for good. A test that works enables it again."),

@@ -4,12 +4,12 @@ import { describeStatus, KIND_TEXT, RISK_TEXT } from "./wording";
 
 /** All that a notification says. No output of an agent is ever in it. */
 export type Notice = {
-  type: "review.opened" | "review.reminder" | "review.closed" | "test";
+  type: "review.opened" | "review.reminder" | "review.closed" | "handoff.operator" | "test";
   heading: string;
   title: string;
   agent: string;
   reason: string;
-  deadline: string;
+  deadline: string | null;
   url: string;
   project: string;
   review?: Pick<ReviewSummary, "id" | "kind" | "risk" | "run_id">;
@@ -18,7 +18,7 @@ export type Notice = {
 };
 
 export function noticeOf(
-  type: Exclude<Notice["type"], "test">,
+  type: Extract<Notice["type"], `review.${string}`>,
   review: ReviewSummary,
   project: string,
   more: string[] = [],
@@ -43,6 +43,24 @@ export function noticeOf(
   };
 }
 
+export function handoffNotice(
+  ticket: { title: string; owner: string | null; blocker: string | null },
+  url: string,
+  project: string,
+): Notice {
+  return {
+    type: "handoff.operator",
+    heading: "Needs you · Handoff",
+    title: maskLine(ticket.title),
+    agent: maskLine(ticket.owner ?? ""),
+    reason: maskLine(ticket.blocker ?? ""),
+    deadline: null,
+    url,
+    project,
+    more: [],
+  };
+}
+
 export function testNotice(project: string, url: string): Notice {
   const deadline = new Date(Date.now() + 3_600_000).toISOString();
   return {
@@ -63,7 +81,7 @@ export function factsOf({ type, agent, reason, deadline, project, more }: Notice
   return [
     `Why: ${reason}`,
     `Agent: ${agent}, in ${project}`,
-    ...(type === "review.closed" ? [] : [`Answer by: ${deadline.slice(0, 16).replace("T", " ")} UTC`]),
+    ...(type === "review.closed" || !deadline ? [] : [`Answer by: ${deadline.slice(0, 16).replace("T", " ")} UTC`]),
     ...(more.length > 0 ? [`And ${more.length} more from the same run`] : []),
   ];
 }

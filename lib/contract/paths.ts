@@ -7,6 +7,10 @@ export const paths = {
   runs: (project: string) => `/p/${project}/runs`,
   run: (project: string, run: string) => `/p/${project}/runs/${encodeURIComponent(run)}`,
   attempt: (project: string, run: string, position: number) => `${paths.run(project, run)}?at=${position}`,
+  tickets: (project: string) => `/p/${project}/tickets`,
+  /** The lasting link to a ticket, and the `task_url` of one that is kept here. */
+  ticket: (id: string) => `/tickets/${id}`,
+  ticketInProject: (project: string, id: string) => `/p/${project}/tickets/${id}`,
   grants: (project: string) => `/p/${project}/grants`,
   audit: (project: string) => `/p/${project}/audit`,
   settings: (project: string, tab?: string) => `/p/${project}/settings${tab ? `/${tab}` : ""}`,

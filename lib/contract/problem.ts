@@ -22,6 +22,7 @@ const STATUS = {
   review_not_expired: 409,
   too_big: 413,
   invalid: 422,
+  source_error: 424,
   rate_limited: 429,
   internal: 500,
   database_away: 503,
@@ -55,8 +56,10 @@ export function isProblem(error: unknown): error is Problem {
   return error instanceof Error && error.name === "HoldpointProblem";
 }
 
+export const hasProblemCode = (error: unknown, code: ProblemCode) => isProblem(error) && error.body.code === code;
+
 export function invalidField(path: string, message: string): Problem {
-  return new Problem("invalid", `${path}: ${message}`, { errors: [{ path, message }] });
+  return new Problem("invalid", path ? `${path}: ${message}` : message, { errors: [{ path, message }] });
 }
 
 const MAX_ERRORS = 20;

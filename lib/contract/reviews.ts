@@ -14,7 +14,7 @@ import {
 } from "./fields";
 import { MAX_NOTE_LENGTH, MAX_WAIT_SECONDS } from "./limits";
 
-export const REVIEW_KINDS = ["step", "plan", "tool", "recovery", "question"] as const;
+export const REVIEW_KINDS = ["step", "plan", "tool", "recovery", "gate", "question"] as const;
 export type ReviewKind = (typeof REVIEW_KINDS)[number];
 
 export const REVIEW_STATUSES = ["pending", "decided", "expired", "withdrawn"] as const;
@@ -27,7 +27,18 @@ export type Outcome = (typeof OUTCOMES)[number];
 export const RISKS = ["high", "medium", "low"] as const;
 export type Risk = (typeof RISKS)[number];
 
-export const ACTIONS = ["continue", "continue_task", "edit", "answer", "reorient", "revise", "stop"] as const;
+export const ACTIONS = [
+  "continue",
+  "continue_task",
+  "edit",
+  "answer",
+  "reorient",
+  "revise",
+  "stop",
+  "approve",
+  "reject",
+  "abort",
+] as const;
 export type Action = (typeof ACTIONS)[number];
 
 export const TRIGGERS = [
@@ -62,6 +73,7 @@ export const REASONS = [
   "strategy_change",
   "repeated_change",
   "harness_asks",
+  "stage_gate",
 ] as const;
 export type Reason = (typeof REASONS)[number];
 

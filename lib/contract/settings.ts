@@ -13,6 +13,22 @@ const List = z
       .filter(Boolean),
   );
 
+const ASSOCIATIONS = [
+  "OWNER",
+  "MEMBER",
+  "COLLABORATOR",
+  "CONTRIBUTOR",
+  "FIRST_TIME_CONTRIBUTOR",
+  "FIRST_TIMER",
+  "MANNEQUIN",
+  "NONE",
+];
+
+/** Whose comments on GitHub count as handoffs. */
+export const TrustedAssociations = List.transform((names) =>
+  names.length > 0 ? names.map((name) => name.toUpperCase()) : ["OWNER", "COLLABORATOR"],
+).refine((names) => names.every((name) => ASSOCIATIONS.includes(name)), `must list some of ${ASSOCIATIONS.join(", ")}`);
+
 /** Every environment variable that the server reads. */
 export const ServerSettings = z.object({
   DATABASE_URL: z
@@ -46,6 +62,16 @@ export const ServerSettings = z.object({
     .min(1, "must be 1 or more")
     .max(600, "must be at most 600")
     .default(30),
+  HOLDPOINT_GITHUB_API_URL: HttpUrl.default("https://api.github.com"),
+  HOLDPOINT_GITHUB_TOKEN: z
+    .string()
+    .regex(/^[!-~]+$/, "holds characters that no token has")
+    .optional(),
+  HOLDPOINT_GITHUB_REPOS: List.refine(
+    (repos) => repos.every((repo) => /^[\w.-]+\/([\w.-]+|\*)$/.test(repo)),
+    "must list owner/name or owner/*, apart by commas",
+  ),
+  HOLDPOINT_GITHUB_TRUSTED: TrustedAssociations,
   HOLDPOINT_RATE_LIMIT: z.coerce
     .number("must be a number")
     .int("must be a whole number")

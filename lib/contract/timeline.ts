@@ -2,6 +2,7 @@ import { z } from "zod";
 import { CALL_CLASSES, ROUTE_REASONS, ROUTES } from "./calls";
 import { Excerpt, ListExcerpt } from "./excerpt";
 import { ActorRef, MAX_INTEGER, PageQuery, queryInteger } from "./fields";
+import { GateContext } from "./gates";
 import { IMPORT_SOURCES } from "./imports";
 import { ReviewSummary, STOP_REASONS, TRIGGERS } from "./reviews";
 import { Run } from "./runs";
@@ -31,6 +32,7 @@ export const Moment = z.object({
   actor: ActorRef,
   detail: z.string().nullable(),
   review: ReviewSummary.nullable(),
+  data: z.record(z.string(), z.unknown()).optional().describe("The ids and enums of its event"),
   calls: z
     .object({ call_count: z.int(), failed_call_count: z.int() })
     .optional()
@@ -41,6 +43,7 @@ export type Moment = z.infer<typeof Moment>;
 export const Outline = z.object({
   run: Run,
   source: z.enum(IMPORT_SOURCES).nullable(),
+  ticket: z.object({ id: z.string(), title: z.string() }).nullable(),
   marks: z.string().describe("A letter for each attempt, in order"),
   moments: z.array(Moment),
   failures: z
@@ -173,6 +176,7 @@ export const Card = z.object({
   attempt: AttemptView.nullable(),
   earlier_feedback: z.array(ReviewSummary).describe("Reviews of this step's earlier attempts"),
   earlier_steps: z.array(AttemptRow),
+  gate: GateContext.nullable(),
   renewed_as: z.string().nullable(),
 });
 export type Card = z.infer<typeof Card>;

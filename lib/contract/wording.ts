@@ -1,4 +1,5 @@
 import type { CallClass, CallRoute, RouteReason } from "./calls";
+import type { ResumeCondition, WorkStatus } from "./handoffs";
 import type { Role } from "./projects";
 import type { Action, Reason, ReviewKind, ReviewSummary, Risk } from "./reviews";
 import type { Mode, RunStatus } from "./runs";
@@ -30,6 +31,7 @@ export const REASON_TEXT: Record<Reason, string> = {
   unknown: "Holdpoint does not know what the call does",
   strategy_change: "Wants a new strategy or a wider scope after a failure",
   harness_asks: "Its harness asks for a person",
+  stage_gate: "A stage is done, and the next waits for a person",
   repeated_change: "Repeats the change that just failed",
 };
 
@@ -61,11 +63,13 @@ export const CLASS_TEXT: Record<CallClass, string> = {
   risky: "Risky",
 };
 
-export const KIND_TEXT: Record<ReviewKind, string> = {
+export const KIND_TEXT: Record<ReviewKind | "handoff", string> = {
+  handoff: "Handoff",
   step: "Step",
   plan: "Plan",
   tool: "Tool call",
   recovery: "Recovery",
+  gate: "Gate",
   question: "Question",
 };
 
@@ -95,6 +99,9 @@ export const ACTION_DONE: Record<Action, string> = {
   reorient: "Reoriented",
   revise: "Sent back",
   stop: "Stopped",
+  approve: "Approved",
+  reject: "Rejected",
+  abort: "Aborted",
 };
 
 /** "Approved by Admin", "Expired", "Waiting". */
@@ -129,3 +136,20 @@ export function describeReasons(reasons: readonly Reason[]): string {
 export function describeTask({ task_id, task_scope_id }: { task_id: string; task_scope_id: string | null }): string {
   return `${task_id === "root" ? "the main task" : `task ${task_id}`}${task_scope_id ? ` (${task_scope_id})` : ""}`;
 }
+
+export const WORK_STATUS_TEXT: Record<WorkStatus, string> = {
+  WORK_STATUS_OPERATOR: "Needs a person",
+  WORK_STATUS_BLOCKED: "Blocked",
+  WORK_STATUS_ACTIVE: "Active",
+  WORK_STATUS_QUEUED: "Queued",
+  WORK_STATUS_DONE: "Done",
+};
+
+export const CONDITION_TEXT: Record<ResumeCondition, string> = {
+  RESUME_CONDITION_READY: "Safe to resume",
+  RESUME_CONDITION_MISSING: "No handoff yet",
+  RESUME_CONDITION_STALE: "Out of date",
+  RESUME_CONDITION_CONFLICT: "Its handoffs conflict",
+  RESUME_CONDITION_INVALID: "A handoff is malformed",
+  RESUME_CONDITION_SOURCE_ERROR: "Could not be read",
+};

@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import type { Db } from "@/db/database";
 import type { ServerSettings } from "@/lib/contract/settings";
 import type { ModelServer } from "@/lib/services/model";
+import type { GitHubApi } from "@/lib/tickets/github-api";
 import type { Bus } from "./live/bus";
 import type { Waiters } from "./live/waiters";
 
@@ -14,6 +15,7 @@ export type Runtime = {
   localUrl: string;
   dataFolder: string | undefined;
   model: ModelServer | undefined;
+  github: GitHubApi | undefined;
   db: Db;
   bus: Bus;
   waiters: Waiters;

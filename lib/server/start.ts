@@ -5,6 +5,8 @@ import { openEmbedded } from "@/db/embedded";
 import { migrate } from "@/db/migrate";
 import { openPostgres } from "@/db/postgres";
 import type { ServerSettings } from "@/lib/contract/settings";
+import { tokenTransport } from "@/lib/services/github";
+import { githubApi } from "@/lib/tickets/github-api";
 import { sealEvents } from "./audit/seal";
 import { createClaimLoop } from "./claim-loop";
 import { describeError } from "./errors";
@@ -49,6 +51,7 @@ export async function startRuntime(options: {
   const { settings, secret, database, localUrl, dataFolder } = options;
   const { HOLDPOINT_MODEL_URL: url, HOLDPOINT_MODEL_KEY: key, HOLDPOINT_MODEL: name } = settings;
   const model = url && name ? { url, key, model: name } : undefined;
+  const { HOLDPOINT_GITHUB_API_URL: githubUrl, HOLDPOINT_GITHUB_TOKEN: githubToken } = settings;
   const log = pino({ level: settings.HOLDPOINT_LOG_LEVEL, base: null }, process.stderr);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
@@ -62,6 +65,7 @@ export async function startRuntime(options: {
     localUrl,
     dataFolder,
     model,
+    github: githubToken ? githubApi(tokenTransport(githubUrl, githubToken)) : undefined,
     db: database.db,
     bus,
     waiters,

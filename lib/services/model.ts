@@ -1,3 +1,5 @@
+import { readBounded } from "./read-bounded";
+
 export type ModelServer = { url: string; key?: string; model: string };
 
 const MAX_REPLY_BYTES = 1024 * 1024;
@@ -29,17 +31,6 @@ export function findJsonObject(content: string): unknown {
   if (found.size !== 1)
     throw new Error(found.size ? "Its reply held more than one answer." : "Its reply held no JSON.");
   return [...found.values()][0];
-}
-
-async function readBounded(response: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    if (size > MAX_REPLY_BYTES) throw new Error("Its reply was too long.");
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
 }
 
 type Completion = { error?: unknown; choices?: { finish_reason?: string; message?: { content?: unknown } }[] };
@@ -75,7 +66,7 @@ export async function askForJson(
   if (response.status === 400) response = await send({});
   if (!response.ok) throw new Error(`Its server answered HTTP ${response.status}.`);
 
-  const text = await readBounded(response);
+  const text = await readBounded(response, MAX_REPLY_BYTES);
   let completion: Completion | null;
   try {
     completion = JSON.parse(text);

@@ -6,6 +6,7 @@ import { channels, deliveries } from "@/db/schema";
 import { ROUTES } from "@/lib/api/routes";
 import { setUp } from "../support/api-server";
 import { commitment, httpClient, report, unique } from "../support/client";
+import { handoff, SPEC } from "../support/tickets";
 
 // Only the reading of the cookie is replaced here; the browser tests cover that.
 const session = vi.hoisted(() => ({ person: undefined }));
@@ -40,6 +41,11 @@ const ROUTE_ROWS = {
     GET /runs/{run}/steps/{step_id}
     GET /runs/{run}/trail
     GET /runs/{run}/trail/latest
+    GET /runs/{run}/gates
+    GET /tickets
+    GET /tickets/{id}
+    GET /tickets/{id}/view
+    GET /handoffs/resume
     GET /runs/{run}/recovery
     GET /runs/{run}/call-log
     GET /runs/{run}/outline
@@ -66,6 +72,12 @@ const ROUTE_ROWS = {
   ),
   "POST /runs/{run}/end": [WRITERS, { status: "completed" }],
   "POST /mcp": [WRITERS, { jsonrpc: "2.0", id: 1, method: "ping" }],
+  "POST /runs/{run}/gates": [WRITERS, { request_id: "g", stage: "plan", stage_output: "" }],
+  "POST /runs/{run}/gates/responses": [WRITERS, { request_id: "g", stage: "plan", action: "approve" }],
+  "POST /tickets": [WRITERS, SPEC],
+  "POST /tickets/follow": [WRITERS, ({ task_url }) => ({ task_url })],
+  "DELETE /tickets/{id}": [ADMINS],
+  "POST /handoffs": [WRITERS, ({ task_url }) => handoff(task_url)],
   "POST /imports": [WRITERS, { source: "step_files", run: { id: "old" } }],
   "POST /runs/{run}/steps/pre": [WRITERS, commitment("b")],
   "POST /runs/{run}/steps/post": [WRITERS, report("a")],
@@ -146,6 +158,10 @@ const ACTION_ROWS = {
   controlRun: [SUPERVISORS, () => ["run", "pause"]],
   setBrake: [SUPERVISORS, () => [true, null]],
   revokeGrant: [SUPERVISORS, (ids) => [ids.grants]],
+  createTicket: [SUPERVISORS, () => [SPEC]],
+  followTicket: [SUPERVISORS, (ids) => [ids.task_url]],
+  writeHandoff: [SUPERVISORS, (ids) => [handoff(ids.task_url)]],
+  deleteTicket: [ADMINS, (ids) => [ids.tickets]],
   tryCommand: [MEMBERS, () => [{ command: "ls", rules: [] }]],
   erase: [ADMINS, () => ["run", { position: 1 }]],
   adoptGrant: [ADMINS, (ids) => [ids.grants]],
@@ -182,7 +198,10 @@ async function objects(t, viewer) {
     error: "Lost",
   };
   await t.db.insert(deliveries).values(delivery);
+  const { ticket_id, task_url } = await t.agent.post("/tickets", SPEC);
   return {
+    tickets: ticket_id,
+    task_url,
     reviews: call.review.id,
     grants: (await t.agent.get("/grants")).items[0].id,
     keys: t.keyId,
@@ -249,7 +268,9 @@ describe("routes", () => {
     await expectAccess(allowed, CALLERS, async (who) => {
       // The stream never ends by itself, so being cut off while reading it means that it was let in.
       const reply = await clients[who]
-        .send(method, `${path}?at=1`, body, { signal: AbortSignal.timeout(path === "/stream" ? 500 : 20_000) })
+        .send(method, `${path}?at=1&task_url=${ids.task_url}`, typeof body === "function" ? body(ids) : body, {
+          signal: AbortSignal.timeout(path === "/stream" ? 500 : 20_000),
+        })
         .catch((error) => ({ error }));
       expect(reply.error === undefined || path === "/stream").toBe(true);
       return reply.body?.code;

@@ -90,7 +90,7 @@ describe("tool calls", () => {
     expect((await t.answered("PermissionRequest", bash("ls"), "continue")).decision).toEqual({ behavior: "allow" });
     expect((await t.answered("PermissionRequest", bash("ls"), "revise", { note: "No" })).decision).toEqual({
       behavior: "deny",
-      message: "No",
+      message: expect.stringMatching(/refused this call.*No$/),
     });
   });
 });
@@ -140,6 +140,19 @@ describe("turns", () => {
       { post: { actual_output: "[The turn was interrupted.]" } },
       { post: null },
     ]);
+  });
+
+  test("a background task's notice neither ends the turn nor clears its failures", async () => {
+    const t = await setUp();
+    await t.hook("UserPromptSubmit", { prompt: "Build", prompt_id: "p1" });
+    for (let tries = 0; tries < 3; tries++) await t.ran("make", false);
+    const { review } = await t.propose(PUSH);
+    await t.hook("UserPromptSubmit", { prompt: "<task-notification><summary>Done</summary>", prompt_id: "p1" });
+    expect([(await t.admin.get(`/reviews/${review.id}`)).status, (await t.propose("make")).route]).toEqual([
+      "pending",
+      "deny",
+    ]);
+    expect((await t.agent.get("/runs/run/trail")).items).toMatchObject([{ post: null }]);
   });
 
   test("compaction keeps grants; a resume reopens the run and ends them", async () => {

@@ -40,7 +40,8 @@ async function play(text, { attempts, details }, hook) {
           agent_id: line.isSidechain ? "sub" : undefined,
         });
         const { permissionDecision, permissionDecisionReason } = (await send("PreToolUse", calls.get(block.id))) ?? {};
-        expect(permissionDecision, permissionDecisionReason).not.toBe("deny");
+        // One recording does run a build for the fourth time without a change.
+        if (permissionDecision === "deny") expect(permissionDecisionReason).toContain("has failed 3 times");
       } else if (block.type === "tool_result" && calls.has(block.tool_use_id)) {
         const result = {
           ...calls.get(block.tool_use_id),

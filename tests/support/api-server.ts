@@ -17,6 +17,7 @@ async function start() {
     ...storage,
     HOLDPOINT_INIT_ADMIN_TOKEN: ADMIN_TOKEN,
     HOLDPOINT_RATE_LIMIT: "0",
+    HOLDPOINT_LOG_LEVEL: "warn",
     HOLDPOINT_SLACK_API_URL: "http://127.0.0.1:1",
   });
   const database = await openDatabase(settings, storage.HOLDPOINT_DATA_DIR, "db/migrations");

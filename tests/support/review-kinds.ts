@@ -37,6 +37,13 @@ export const KINDS = {
     },
     ...CALL_ANSWERS,
   },
+  gate: {
+    ask: ({ agent }, name, more = {}) =>
+      agent.post("/runs/run/gates", { request_id: name, stage: name, stage_output: "# Plan", ...more }),
+    yes: { action: "approve" },
+    no: { action: "reject", note: "Try the other table", outcome: "revise" },
+    atExpiry: "stop",
+  },
   question: {
     ask: ({ agent }, name, more = {}) =>
       agent.post("/runs/run/questions", { request_id: name, questions: [{ text: "Which?" }], ...more }),

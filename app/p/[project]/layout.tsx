@@ -15,6 +15,7 @@ import * as settingsActions from "./settings/actions";
 import * as memberActions from "./settings/members/actions";
 import * as notificationActions from "./settings/notifications/actions";
 import * as policyActions from "./settings/policy/actions";
+import * as ticketActions from "./tickets/actions";
 
 export default async function ProjectLayout({ params, children }: Pick<PageProps, "params"> & { children: ReactNode }) {
   const actor = await enterPage((await params).project);
@@ -27,6 +28,7 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
     projects,
     publicUrl: runtime().publicUrl,
     sso: runtime().settings.HOLDPOINT_OIDC_ISSUER !== undefined,
+    github: runtime().settings.HOLDPOINT_GITHUB_TOKEN !== undefined,
     renderedAt: Date.now(),
   };
   return (
@@ -38,6 +40,7 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
         ...runActions,
         ...settingsActions,
         ...grantActions,
+        ...ticketActions,
         ...policyActions,
         ...memberActions,
         ...notificationActions,

@@ -18,16 +18,7 @@ import { asText } from "@/lib/contract/text";
 import type { Card } from "@/lib/contract/timeline";
 import { describeTask } from "@/lib/contract/wording";
 import { Budgets, WhatFailed } from "./failure";
-import { type BodyProps, type Choice, type KindView, STOP } from "./kind";
-
-const parsed = new WeakMap<Card, CallRequest>();
-
-/** Parsed once for each card, since a request can be megabytes and the card is drawn at every keystroke. */
-function requestOf(card: Card): CallRequest {
-  const request = parsed.get(card) ?? (parseExact(card.request_json) as CallRequest);
-  parsed.set(card, request);
-  return request;
-}
+import { type BodyProps, type Choice, type KindView, requestOf, STOP } from "./kind";
 
 function editProblem(text: string): string | undefined {
   try {
@@ -98,7 +89,7 @@ const isOnlyThePlan = ({ next_tool, args, plan_after }: CallRequest) =>
   Object.keys(args).every((name) => name === "plan" || name === "planFilePath");
 
 export function CallBody({ card, draft, onChange }: BodyProps) {
-  const request = requestOf(card);
+  const request = requestOf<CallRequest>(card);
   const { args, plan_before: before, plan_after: after } = request;
   const editing = onChange && draft.edits !== undefined;
   const marks = request.risks.flatMap(({ span, covered_by }) => (span && !covered_by ? [span] : []));
@@ -180,7 +171,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
 }
 
 function GrantOffer({ card, draft, onChange }: BodyProps) {
-  const request = requestOf(card);
+  const request = requestOf<CallRequest>(card);
   if (!card.review.actions.includes("continue_task") || draft.edits !== undefined || card.edits_json) return null;
   return (
     <Checkbox
@@ -226,7 +217,7 @@ function askAbout({ next_tool, args }: CallRequest): string {
 }
 
 export const call: KindView = {
-  question: (card) => askAbout(requestOf(card)),
+  question: (card) => askAbout(requestOf<CallRequest>(card)),
   Body: CallBody,
   Options: GrantOffer,
   choices: (draft, card) => [

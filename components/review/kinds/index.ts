@@ -1,8 +1,9 @@
 import type { ReviewKind } from "@/lib/contract/reviews";
 import { call } from "./call";
+import { gate } from "./gate";
 import type { KindView } from "./kind";
 import { plan } from "./plan";
 import { question } from "./question";
 import { step } from "./step";
 
-export const KIND_VIEWS: Record<ReviewKind, KindView> = { step, plan, tool: call, recovery: call, question };
+export const KIND_VIEWS: Record<ReviewKind, KindView> = { step, plan, tool: call, recovery: call, gate, question };

@@ -1,6 +1,7 @@
 import type { ComponentType } from "react";
 import type { Answer } from "@/lib/client/actions";
 import type { Draft } from "@/lib/client/draft";
+import { parseExact } from "@/lib/contract/json";
 import type { Action } from "@/lib/contract/reviews";
 import type { Card } from "@/lib/contract/timeline";
 
@@ -38,3 +39,18 @@ export const STOP: Choice = {
   label: "Stop run",
   consequence: "Ends the run. Only a person can reopen it.",
 };
+
+export const ABORT: Choice = {
+  action: "abort",
+  key: "3",
+  label: "Abort",
+  consequence: "Ends the run and keeps its work. It can be resumed at this gate.",
+};
+
+const parsed = new WeakMap<Card, unknown>();
+
+/** Parsed once for each card, since a request can be megabytes and the card is drawn at every keystroke. */
+export function requestOf<Request>(card: Card): Request {
+  if (!parsed.has(card)) parsed.set(card, parseExact(card.request_json));
+  return parsed.get(card) as Request;
+}

@@ -16,9 +16,10 @@ import { type Actor, requireWriter } from "@/lib/server/access/actor";
 import { toProblem } from "@/lib/server/errors";
 import manifest from "@/package.json";
 import { supervisionTools } from "./supervision";
+import { ticketTools } from "./tickets";
 
 // No tool decides a review, whoever's token is behind the client: the caller here is always a model.
-const TOOLS = [...supervisionTools];
+const TOOLS = [...supervisionTools, ...ticketTools];
 
 const LISTED = TOOLS.map(({ name, description, input, readOnly }) => ({
   name,

@@ -3,18 +3,22 @@ import { accessRoutes } from "./access";
 import { auditRoutes } from "./audit";
 import { callRoutes } from "./calls";
 import { dashboardRoutes } from "./dashboard";
+import { gateRoutes } from "./gates";
 import { mcpRoute } from "./mcp";
 import { policyRoutes } from "./policy";
 import { reviewRoutes } from "./reviews";
 import { runRoutes } from "./runs";
 import { stepRoutes } from "./steps";
 import { teamRoutes } from "./team";
+import { ticketRoutes } from "./tickets";
 
 export const ROUTES: readonly Route[] = [
   ...runRoutes,
   ...stepRoutes,
   ...reviewRoutes,
   ...callRoutes,
+  ...gateRoutes,
+  ...ticketRoutes,
   mcpRoute,
   ...policyRoutes,
   ...accessRoutes,

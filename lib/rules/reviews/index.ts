@@ -2,12 +2,13 @@ import type { JsonObject } from "@/lib/contract/json";
 import { invalidField } from "@/lib/contract/problem";
 import type { Action, DecisionInput, ReviewKind } from "@/lib/contract/reviews";
 import { call } from "./call";
+import { gate } from "./gate";
 import type { KindRules, Resolution } from "./kind";
 import { plan } from "./plan";
 import { question } from "./question";
 import { step } from "./step";
 
-export const KIND_RULES: Record<ReviewKind, KindRules> = { step, plan, tool: call, recovery: call, question };
+export const KIND_RULES: Record<ReviewKind, KindRules> = { step, plan, tool: call, recovery: call, gate, question };
 
 export function resolveDecision(
   review: { kind: ReviewKind; actions: readonly Action[]; request: JsonObject },

@@ -2,7 +2,7 @@ import type { JsonObject } from "@/lib/contract/json";
 import type { Action, DecisionInput, Outcome } from "@/lib/contract/reviews";
 
 /** What a decision does besides answering. The review core carries these out in the decision's transaction. */
-export type Effect = { type: "end_run"; status: "stopped" } | CallAnswer;
+export type Effect = { type: "end_run"; status: "stopped" | "aborted" } | CallAnswer;
 
 export type CallAnswer = { type: "answer_call"; allowed: boolean; grant?: boolean; edits?: JsonObject };
 

@@ -1,6 +1,7 @@
 import { and, eq, inArray, lte, sql } from "drizzle-orm";
-import { channels, dbNow, deliveries, projects, reviews, runs } from "@/db/schema";
-import { type Notice, noticeOf } from "@/lib/contract/notice";
+import { channels, dbNow, deliveries, projects, reviews, runs, tickets } from "@/db/schema";
+import { handoffNotice, type Notice, noticeOf } from "@/lib/contract/notice";
+import { paths } from "@/lib/contract/paths";
 import { oneLine } from "@/lib/contract/text";
 import { describeError } from "@/lib/server/errors";
 import { secondsFromNow } from "@/lib/server/queries";
@@ -53,6 +54,13 @@ export async function sendTo(channel: ChannelRow, notice: Notice, message: Param
 
 /** Nothing, if there is no longer anything to say. */
 async function compose(delivery: Row, project: string): Promise<Notice | undefined> {
+  if (delivery.ticketPk) {
+    const [ticket] = await runtime()
+      .db.select()
+      .from(tickets)
+      .where(and(eq(tickets.pk, delivery.ticketPk), eq(tickets.status, "WORK_STATUS_OPERATOR")));
+    return ticket && handoffNotice(ticket, runtime().publicUrl + paths.ticket(ticket.id), project);
+  }
   const rows = await runtime()
     .db.select({ review: summaryColumns, run: { id: runs.id, agent: runs.agent } })
     .from(reviews)

@@ -10,17 +10,32 @@ import type { Tx } from "@/lib/server/transaction";
 const BURST_SECONDS = 10;
 const MAX_REMINDER_LEAD_MS = 15 * 60_000;
 
-/** Queues the messages for a review that now waits for people. The caller holds the run's lock. */
-export async function announce(tx: Tx, review: ReviewRow): Promise<void> {
+async function channelsFor(tx: Tx, projectPk: number, subject: Parameters<typeof passesFilter>[1]) {
   // Locked, so that a channel which is being removed cannot fail the agent's write.
   const all = await tx.db
     .select()
     .from(channels)
-    .where(and(eq(channels.projectPk, review.projectPk), eq(channels.disabled, false)))
+    .where(and(eq(channels.projectPk, projectPk), eq(channels.disabled, false)))
     .for("key share");
-  for (const channel of all.filter(({ filter }) =>
-    passesFilter(filter, { kind: review.kind, risk: RISKS[review.riskRank] ?? "high" }),
-  )) {
+  return all.filter(({ filter }) => passesFilter(filter, subject));
+}
+
+/** A handoff has no deadline, and so no reminder. */
+export async function announceHandoff(tx: Tx, ticket: { pk: number; projectPk: number }): Promise<void> {
+  for (const { pk, escalation } of await channelsFor(tx, ticket.projectPk, { kind: "handoff", risk: "medium" })) {
+    if (!escalation)
+      await tx.db
+        .insert(deliveries)
+        .values({ id: newId("msg"), channelPk: pk, ticketPk: ticket.pk, type: "handoff.operator", reviewIds: [] });
+  }
+}
+
+/** Queues the messages for a review that now waits for people. The caller holds the run's lock. */
+export async function announce(tx: Tx, review: ReviewRow): Promise<void> {
+  for (const channel of await channelsFor(tx, review.projectPk, {
+    kind: review.kind,
+    risk: RISKS[review.riskRank] ?? "high",
+  })) {
     const type = channel.escalation ? "review.reminder" : "review.opened";
     const row = { id: newId("msg"), channelPk: channel.pk, runPk: review.runPk, type } as const;
     const ofRun = and(

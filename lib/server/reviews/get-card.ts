@@ -3,6 +3,7 @@ import { attempts, calls, reviews } from "@/db/schema";
 import { stringifyExact } from "@/lib/contract/json";
 import type { Card } from "@/lib/contract/timeline";
 import type { Actor } from "@/lib/server/access/actor";
+import { getGateContext } from "@/lib/server/gates/read-gates";
 import { findRun } from "@/lib/server/runs/load";
 import { getRun, withShortGoal } from "@/lib/server/runs/read-runs";
 import { runtime } from "@/lib/server/runtime";
@@ -59,6 +60,7 @@ export async function getCard(actor: Actor, id: string): Promise<Card> {
     attempt,
     earlier_feedback: feedback.map((row) => toSummary(row, run)),
     earlier_steps: earlierSteps,
+    gate: await getGateContext(run, review),
     renewed_as: renewal?.id ?? null,
   };
 }

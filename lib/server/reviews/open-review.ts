@@ -32,6 +32,7 @@ export type ReviewDraft = {
   /** A model sees it first, if there is one. */
   toModel?: boolean;
   identity?: string;
+  series?: string;
 };
 
 /** The caller holds the run's lock. */

@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { and, eq, gt } from "drizzle-orm";
 import { attempts, calls, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { MAX_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { Problem } from "@/lib/contract/problem";
@@ -10,6 +10,23 @@ import { type Tx, transact } from "@/lib/server/transaction";
 import { currentReview, lockReview } from "./load";
 import { insertReview } from "./open-review";
 import { toReview } from "./shape";
+
+/** What a review asks, as against what became of it. */
+const ASKED = [
+  "kind",
+  "title",
+  "reasons",
+  "why",
+  "riskRank",
+  "actions",
+  "request",
+  "searchText",
+  "unansweredOutcome",
+  "attemptPk",
+  "callPk",
+  "identity",
+  "series",
+] as const;
 
 /** Asks an expired review again, for as long as the first time unless told otherwise. A retry gets the same renewal. */
 export async function renewReview(actor: Actor, id: string, timeoutSeconds?: number): Promise<Review> {
@@ -26,34 +43,10 @@ export async function renewReview(actor: Actor, id: string, timeoutSeconds?: num
     requireRunning(run);
     await requireLatest(tx, run, review);
 
-    const {
-      kind,
-      title,
-      reasons,
-      why,
-      riskRank,
-      actions,
-      request,
-      searchText,
-      unansweredOutcome,
-      attemptPk,
-      callPk,
-      identity,
-    } = review;
-    const content = {
-      kind,
-      title,
-      reasons,
-      why,
-      riskRank,
-      actions,
-      request,
-      searchText,
-      unansweredOutcome,
-      attemptPk,
-      callPk,
-      identity,
-    };
+    const content = Object.fromEntries(ASKED.map((column) => [column, review[column]])) as Pick<
+      ReviewRow,
+      (typeof ASKED)[number]
+    >;
     const firstTimeout = Math.round((review.deadline.getTime() - review.createdAt.getTime()) / 1_000);
     const timeout = timeoutSeconds ?? Math.min(Math.max(firstTimeout, 1), MAX_TIMEOUT_SECONDS);
     return toReview(await insertReview(tx, actor, run, timeout, { ...content, renewedFrom: id }), run);
@@ -72,6 +65,14 @@ async function requireLatest(tx: Tx, run: RunRow, review: ReviewRow): Promise<vo
       "This call is over, or a person has answered for it since. Propose it again under a new call_id.",
     );
   }
+  if (
+    review.series &&
+    (await tx.db.$count(
+      reviews,
+      and(eq(reviews.runPk, run.pk), eq(reviews.series, review.series), gt(reviews.pk, review.pk)),
+    ))
+  )
+    throw new Problem("conflict", "A later attempt has replaced this one.");
   if (!review.attemptPk) return;
   const [attempt] = await tx.db
     .select({ reviewId: attempts.reviewId })

@@ -5,6 +5,7 @@ import { ERASED } from "@/lib/contract/audit";
 import type { ImportSource } from "@/lib/contract/imports";
 import { Problem } from "@/lib/contract/problem";
 import type { Mode, RunDetails } from "@/lib/contract/runs";
+import { ticketKeyOf } from "@/lib/contract/task-url";
 import { oneLine } from "@/lib/contract/text";
 import { tighter } from "@/lib/rules/modes";
 import { canBeWorkspace } from "@/lib/rules/workspace";
@@ -44,6 +45,7 @@ export function detailColumns(id: string, fallbackAgent: string, stored: RunDeta
   };
   return {
     details,
+    ticketKey: ticketKeyOf(details.task_url ?? "") ?? null,
     agent: oneLine(details.agent, 100) || fallbackAgent,
     title: oneLine(details.goal) || oneLine(id, 256),
   };

@@ -10,6 +10,7 @@ import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
 import { getRun, withShortGoal } from "@/lib/server/runs/read-runs";
 import { runtime } from "@/lib/server/runtime";
+import { ticketOfRun } from "@/lib/server/tickets/store";
 import { stateColumns, stateIn } from "./attempt-rows";
 
 const MAX_MOMENTS = 300;
@@ -22,6 +23,8 @@ const RUN_MOMENTS: EventType[] = [
   "episode.stopped",
   "episode.started",
   "grant.ended",
+  "gate.answered_elsewhere",
+  "handoff.written",
 ];
 
 /** The shape of a whole run without any of its payloads: the browser asks for the rows that it shows. */
@@ -43,6 +46,7 @@ export async function getOutline(actor: Actor, runId: string): Promise<Outline> 
   return {
     run: withShortGoal(shownRun),
     source: run.importedFrom,
+    ticket: await ticketOfRun(run),
     marks: states.map((state) => MARKS[stateIn(run, state)]).join(""),
     moments: moments.slice(-MAX_MOMENTS).map((moment) => {
       const at = Date.parse(moment.at);
@@ -100,6 +104,7 @@ async function selectMoments(run: RunRow): Promise<Omit<Moment, "after">[]> {
     at: event.createdAt.toISOString(),
     actor: { type: event.actorType, name: event.actorName },
     detail: Object.values(event.data).find((value) => typeof value === "string") ?? null,
+    data: event.data,
     review: null,
   }));
   const fromReviews = asked.reverse().map((review) => ({

@@ -1,12 +1,27 @@
 import { type Family, localChange, read, risk, subcommands, withOption, wrapper } from "./table";
 
 const touchesGate = risk("gate", "Uses Holdpoint's own command line, which can decide and sign in");
+const writesToGitHub = risk("remote", "May write an issue or a comment on GitHub");
 const startsAgent = risk("code", "Starts another agent, whose calls Holdpoint may not see");
 const changesAgent = risk("gate", "Changes the agent's own settings or plugins");
 
 export const agents: Family = {
   holdpoint: subcommands(
-    { replay: read, reviews: subcommands({ "list show": read }, { otherwise: touchesGate }), export: localChange },
+    {
+      replay: read,
+      reviews: subcommands({ "list show": read }, { otherwise: touchesGate }),
+      export: localChange,
+      // An agent may ask and hand over. What answers a gate, or writes a ticket on GitHub, is held.
+      gate: subcommands(
+        { list: read, ask: withOption("--repo", touchesGate, localChange) },
+        { otherwise: touchesGate },
+      ),
+      handoff: subcommands(
+        { resume: read, write: withOption("--gh", writesToGitHub, localChange) },
+        { otherwise: touchesGate },
+      ),
+      ticket: subcommands({ "template render": read, create: writesToGitHub }, { otherwise: touchesGate }),
+    },
     { otherwise: touchesGate },
   ),
   // A proxy that shortens other programs' output for agents.

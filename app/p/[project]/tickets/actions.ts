@@ -1,0 +1,29 @@
+"use server";
+
+import { inProject } from "@/app/_server/action";
+import { Id } from "@/lib/contract/fields";
+import { Handoff, ResumeQuery } from "@/lib/contract/handoffs";
+import { parseInput } from "@/lib/contract/problem";
+import { TicketSpec } from "@/lib/contract/tickets";
+import * as board from "@/lib/server/tickets/board";
+import { createTicket as create } from "@/lib/server/tickets/create-ticket";
+import { postHandoff } from "@/lib/server/tickets/handoffs";
+
+export async function createTicket(project: string, spec: unknown) {
+  return inProject(project, (actor) => create(actor, parseInput(TicketSpec, spec)));
+}
+
+export async function followTicket(project: string, url: string) {
+  return inProject(
+    project,
+    async (actor) => (await board.followTicket(actor, parseInput(ResumeQuery.shape.task_url, url))).id,
+  );
+}
+
+export async function deleteTicket(project: string, id: string) {
+  return inProject(project, (actor) => board.deleteTicket(actor, parseInput(Id, id)));
+}
+
+export async function writeHandoff(project: string, handoff: unknown) {
+  return inProject(project, async (actor) => (await postHandoff(actor, parseInput(Handoff, handoff))).condition);
+}

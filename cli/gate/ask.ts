@@ -1,0 +1,171 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type ClientOptions, connect, connectAsAgent } from "@/cli/connection";
+import { readInput } from "@/cli/files";
+import { EXIT_CODES, inert, printJson, say, UsageError } from "@/cli/output";
+import { GATE_ACTIONS, type GateAction, stageLabel } from "@/lib/contract/gates";
+import type { Outcome } from "@/lib/contract/reviews";
+import { asText } from "@/lib/contract/text";
+import { asGateAction, type GateFile, type GateResponse } from "@/lib/formats/gate-files";
+import { hasCode } from "@/sdk/errors";
+import { Run } from "@/sdk/run";
+import { segment } from "@/sdk/transport";
+import type { Review, RunInfo } from "@/sdk/types";
+import { GateFolder, hasSettled } from "./folder";
+import { promptFor } from "./prompt";
+
+type Options = ClientOptions & {
+  stage: string;
+  phase?: number;
+  output?: string;
+  file?: string;
+  fact?: string[];
+  warning?: string[];
+  actions?: string;
+  timeout?: number;
+  run?: string;
+  requestId?: string;
+  repo?: string;
+};
+
+type Answer = {
+  outcome: Outcome;
+  message: string;
+  edits?: Record<string, unknown> | null;
+  note?: string | null;
+  json: object;
+};
+
+async function gateIn({ stage, phase, output, file, fact = [], warning = [], actions }: Options): Promise<GateFile> {
+  if ((output === undefined) === (file === undefined))
+    throw new UsageError("Give the artifact as either --output TEXT or --file FILE.");
+  const wrong = (what: string): never => {
+    throw new UsageError(what);
+  };
+  return {
+    stage,
+    phase,
+    stage_output: output ?? (await readInput(file ?? "")),
+    facts: Object.fromEntries(
+      fact.map((pair) => /^([^=]+)=(.*)/s.exec(pair)?.slice(1) ?? wrong("A --fact is NAME=VALUE.")),
+    ),
+    warnings: warning,
+    actions: actions
+      ?.split(",")
+      .map((word) => asGateAction(word) ?? wrong(`--actions takes ${GATE_ACTIONS.join(",")}.`)) ?? [...GATE_ACTIONS],
+  };
+}
+
+/** Nobody waits for the answer of a command that was interrupted. */
+function onInterrupt(cleanUp: () => unknown): void {
+  for (const signal of ["SIGINT", "SIGTERM"])
+    process.once(signal, () =>
+      Promise.resolve()
+        .then(cleanUp)
+        .finally(() => process.exit(EXIT_CODES.stop)),
+    );
+}
+
+async function askServer(gate: GateFile, timeout_seconds: number, options: Options): Promise<Answer> {
+  const transport = connectAsAgent(options);
+  const path = `/runs/${segment(options.run ?? `gate-${randomUUID().slice(0, 13)}`)}`;
+  const run = new Run(
+    transport,
+    await transport.request<RunInfo>("PUT", path, { body: options.run ? {} : { goal: stageLabel(gate) } }),
+  );
+  const body = { ...gate, request_id: options.requestId ?? randomUUID(), timeout_seconds };
+  const sent = await transport.request<Review>("POST", `${path}/gates`, { body });
+  const asked = sent.status === "expired" ? await run.reviews.renew(sent.id) : sent;
+  say(
+    `Waiting at ${asked.url}\nIt takes: ${asked.actions.join(", ")}. Without an answer it aborts in ${timeout_seconds} s.`,
+  );
+
+  onInterrupt(() => {
+    const signal = AbortSignal.timeout(2_000);
+    return options.run ? run.reviews.withdraw(asked.id, { signal }) : run.end("aborted", { signal });
+  });
+  const decide = async ({ action, reason, edits }: GateResponse) => {
+    const { status } = await connect(["token"], options)<Review>("POST", `/reviews/${asked.id}/decision`, {
+      action,
+      note: reason,
+      edits,
+    });
+    if (status === "pending") say("Your vote is in. It waits for a second person.");
+  };
+  const closePrompt =
+    process.stdin.isTTY && process.env.HOLDPOINT_TOKEN && asked.status === "pending"
+      ? promptFor(gate, decide)
+      : undefined;
+  const review = await run.reviews.wait(asked).finally(closePrompt);
+  // A run that was made for this one gate ends with it.
+  if (!options.run) await run.end(review.outcome === "stop" ? "aborted" : "completed");
+  return { outcome: review.outcome, message: review.message ?? "", ...review.decision, json: review };
+}
+
+const OUTCOMES: Record<GateAction, Outcome> = { approve: "proceed", edit: "proceed", reject: "revise", abort: "stop" };
+
+async function askByFile(gate: GateFile, timeoutSeconds: number, repo: string): Promise<Answer> {
+  const folder = new GateFolder(repo);
+  const stem = folder.ask(gate);
+  say(
+    `Waiting for ${folder.path}/${stem}_response.yaml\nIt takes: ${gate.actions.join(", ")}. Without an answer it aborts in ${timeoutSeconds} s.`,
+  );
+  const abort = (reason: string) => folder.respond(stem, { action: "abort", reason });
+  onInterrupt(() => abort("The command that asked was interrupted."));
+  const closePrompt = process.stdin.isTTY
+    ? promptFor(gate, async (response) => folder.respond(stem, response))
+    : undefined;
+  try {
+    const response = await awaitResponse(folder, stem, Date.now() + timeoutSeconds * 1_000, abort);
+    const { action, reason, edits } = response;
+    if (action !== "abort" && !gate.actions.includes(action))
+      throw new Error(`The response says ${action}, which this gate does not take.`);
+    if (action === "edit" && typeof edits?.stage_output !== "string")
+      throw new Error("The response is an edit without edits.stage_output.");
+    const outcome = OUTCOMES[action];
+    return {
+      outcome,
+      message: `The answer is ${action}. ${reason ?? ""}`.trim(),
+      note: reason,
+      edits: action === "edit" ? edits : null,
+      json: { outcome, ...response },
+    };
+  } finally {
+    closePrompt?.();
+  }
+}
+
+async function awaitResponse(
+  folder: GateFolder,
+  stem: string,
+  giveUpAt: number,
+  abort: (reason: string) => void,
+): Promise<GateResponse> {
+  for (; ; await sleep(200)) {
+    const path = folder.requests().find((request) => request.stem === stem)?.responsePath;
+    if (!path && Date.now() >= giveUpAt) abort("Nobody answered in time.");
+    // Another program may not write it atomically.
+    if (!path || !hasSettled(path, 200)) continue;
+    try {
+      return folder.readResponse(path);
+    } catch (error) {
+      if (hasSettled(path, 3_000)) throw error;
+    }
+  }
+}
+
+export async function ask(options: Options): Promise<void> {
+  const gate = await gateIn(options);
+  const timeout = options.timeout ?? (process.stdin.isTTY || process.stderr.isTTY ? 3_600 : 60);
+  const asking = options.repo ? askByFile(gate, timeout, options.repo) : askServer(gate, timeout, options);
+  const { outcome, message, edits, note, json } = await asking.catch((error): Answer => {
+    if (!hasCode(error, "stopped")) throw error;
+    return { outcome: "stop", message: error.message, json: { outcome: "stop", message: error.message } };
+  });
+  say(`${{ proceed: "Approved", revise: "Rejected", stop: "ABORTED" }[outcome]}: ${message}`);
+  // What the script needs next: the artifact to go on with, or why to make it again.
+  const result = { proceed: asText(edits?.stage_output ?? gate.stage_output), revise: note ?? "", stop: "" }[outcome];
+  if (options.json) printJson(json);
+  else if (result) process.stdout.write(process.stdout.isTTY ? `${inert(result)}\n` : result);
+  process.exitCode = EXIT_CODES[outcome];
+}

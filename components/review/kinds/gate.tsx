@@ -1,0 +1,193 @@
+"use client";
+
+import clsx from "clsx";
+import { ChevronRight, Circle, FileOutput, Pencil, TriangleAlert } from "lucide-react";
+import { AgentText, PlainText } from "@/components/text/agent-text";
+import { TextDiff } from "@/components/text/diff";
+import { Marked } from "@/components/text/marked";
+import { Button } from "@/components/ui/button";
+import { Textarea } from "@/components/ui/fields";
+import { Labelled } from "@/components/ui/page";
+import { Notice, Status } from "@/components/ui/status";
+import type { Draft } from "@/lib/client/draft";
+import { wholeOf } from "@/lib/contract/excerpt";
+import { type GateContext, type GateRequest, stageLabel } from "@/lib/contract/gates";
+import { asText } from "@/lib/contract/text";
+import type { Card } from "@/lib/contract/timeline";
+import { describeStatus } from "@/lib/contract/wording";
+import { Feedback } from "../history";
+import { lookOf } from "../looks";
+import { ABORT, type BodyProps, type Choice, type KindView, requestOf } from "./kind";
+
+const editIn = ({ edits_json }: Card): string | undefined =>
+  edits_json ? JSON.parse(edits_json).stage_output : undefined;
+
+function Strip({ strip }: Pick<GateContext, "strip">) {
+  return (
+    <ol aria-label="Stages" className="-ml-1.5 flex flex-wrap items-center text-sm">
+      {strip.map(({ label, current, review }, index) => (
+        <li key={index} aria-current={current ? "step" : undefined} className="flex min-w-0 items-center">
+          {index > 0 && <ChevronRight className="size-3 text-muted" />}
+          <Status
+            {...(review ? lookOf(review) : { tone: "grey", icon: Circle })}
+            className={clsx("rounded-md px-1.5 py-0.5", current && "bg-fill font-medium")}
+          >
+            {label}
+          </Status>
+          <span className="sr-only">{review ? describeStatus(review) : "To come"}</span>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function EarlierAttempt({ gate: { earlier, previous_output }, output }: { gate: GateContext; output: string }) {
+  return (
+    <>
+      {earlier.length > 0 && (
+        <Labelled label="Earlier feedback">
+          <div className="grid grid-cols-1 gap-2">
+            {earlier.map((review) => (
+              <Feedback key={review.id} review={review} />
+            ))}
+          </div>
+        </Labelled>
+      )}
+      {previous_output !== null && (
+        <Labelled label="What changed">
+          {previous_output === output ? (
+            <p>Nothing. It is the same as the attempt before.</p>
+          ) : (
+            <TextDiff before={previous_output} after={output} fold />
+          )}
+        </Labelled>
+      )}
+    </>
+  );
+}
+
+function Artifact({ card, draft, onChange }: BodyProps) {
+  const { stage_output: output } = requestOf<GateRequest>(card);
+  if (onChange && draft.edits !== undefined)
+    return (
+      <Labelled label="Your edit">
+        <div className="grid grid-cols-1 gap-2">
+          <Textarea
+            autoFocus
+            aria-label="The artifact"
+            className="max-h-96 font-mono"
+            value={draft.edits}
+            onChange={(event) => onChange({ edits: event.target.value })}
+          />
+          {draft.edits !== output && <TextDiff before={output} after={draft.edits} fold />}
+          <Button className="justify-self-start" onClick={() => onChange({ edits: undefined })}>
+            Discard the edit
+          </Button>
+        </div>
+      </Labelled>
+    );
+  const edited = editIn(card);
+  return (
+    <>
+      {edited !== undefined && (
+        <Labelled label="Edited to">
+          <TextDiff before={output} after={edited} fold />
+        </Labelled>
+      )}
+      <Labelled label="Artifact">
+        {output ? <AgentText value={wholeOf(output)} whole /> : <p className="text-soft">The stage gave no output.</p>}
+        {onChange && card.review.actions.includes("edit") && (
+          <Button className="mt-1" onClick={() => onChange({ edits: edited ?? output })}>
+            <Pencil className="size-3.5" />
+            Edit
+          </Button>
+        )}
+      </Labelled>
+    </>
+  );
+}
+
+function GateBody(props: BodyProps) {
+  const { gate } = props.card;
+  const { warnings, facts = {}, stage_output, bridged } = requestOf<GateRequest>(props.card);
+  return (
+    <>
+      {gate && gate.strip.length > 1 && (
+        <Labelled label="Stages">
+          <Strip strip={gate.strip} />
+        </Labelled>
+      )}
+      {gate && <EarlierAttempt gate={gate} output={stage_output} />}
+      {warnings.length > 0 && (
+        <Labelled label="Warnings">
+          <Notice tone="amber" icon={TriangleAlert}>
+            {warnings.map((warning, index) => (
+              <PlainText key={index} text={warning} />
+            ))}
+          </Notice>
+        </Labelled>
+      )}
+      {Object.keys(facts).length > 0 && (
+        <Labelled label="Agent reports">
+          <dl className="grid grid-cols-[fit-content(40%)_minmax(0,1fr)] gap-x-4 wrap-anywhere">
+            {Object.entries(facts).map(([name, value]) => (
+              <div key={name} className="contents">
+                <dt className="text-soft">
+                  <Marked text={name} />
+                </dt>
+                <dd>
+                  <PlainText text={asText(value)} />
+                </dd>
+              </div>
+            ))}
+          </dl>
+        </Labelled>
+      )}
+      <Artifact {...props} />
+      {bridged && (
+        <div className="py-1.5">
+          <Notice tone="grey" icon={FileOutput}>
+            Your answer is written to a file. AKMS reads only the action: it drops your note and your edit, and on an
+            edit runs the stage again.
+          </Notice>
+        </div>
+      )}
+    </>
+  );
+}
+
+/** Where someone has voted for an edit, a plain yes is a yes to that. */
+function approveChoice(draft: Draft, card: Card): Choice {
+  const { bridged, stage_output: output } = requestOf<GateRequest>(card);
+  const stage_output = draft.edits ?? editIn(card);
+  if ((stage_output ?? output) === output && card.review.actions.includes("approve"))
+    return { action: "approve", key: "1", label: "Approve", consequence: "The pipeline goes on to its next stage." };
+  return {
+    action: "edit",
+    key: "1",
+    label: bridged ? "Send edit" : "Approve edited",
+    consequence: bridged
+      ? "The pipeline may run this stage again, without your edit."
+      : "The pipeline goes on with the edited artifact.",
+    missing: () => (stage_output === undefined ? "Edit the artifact first." : undefined),
+    extras: () => ({ edits_json: JSON.stringify({ stage_output }) }),
+  };
+}
+
+export const gate: KindView = {
+  question: (card) => `Go on after “${stageLabel(requestOf<GateRequest>(card))}”?`,
+  Body: GateBody,
+  choices: (draft, card) => [
+    approveChoice(draft, card),
+    {
+      action: "reject",
+      key: "2",
+      label: "Reject",
+      consequence: requestOf<GateRequest>(card).bridged
+        ? "The stage is rejected. The pipeline may not read your reason."
+        : "The stage runs again, with your reason.",
+      missing: ({ note }) => (note.trim() ? undefined : "Say why, in the note."),
+    },
+    ABORT,
+  ],
+};

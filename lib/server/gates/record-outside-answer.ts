@@ -1,0 +1,36 @@
+import { and, eq } from "drizzle-orm";
+import { events, type ReviewRow, reviews } from "@/db/schema";
+import { type OutsideAnswerInput, stageLabel } from "@/lib/contract/gates";
+import type { Actor } from "@/lib/server/access/actor";
+import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
+import { findByIdentity } from "@/lib/server/reviews/find-by-identity";
+import { claimRun } from "@/lib/server/runs/load";
+import { transact } from "@/lib/server/transaction";
+import { gateIdentity } from "./series";
+
+/** What the bridge itself would have written for a review that has closed. */
+function ownAnswer(review: ReviewRow | undefined, runStopped: boolean): string | undefined {
+  return review?.decision?.action ?? (review?.status === "expired" || runStopped ? "abort" : undefined);
+}
+
+/** Takes note of a response file. Unless it is what Holdpoint answered, it is shown as unverified, and never as a decision. */
+export async function recordOutsideAnswer(actor: Actor, runId: string, input: OutsideAnswerInput) {
+  const { request_id, action } = input;
+  return transact(async (tx) => {
+    const run = await claimRun(tx, actor, runId);
+    const review = await findByIdentity(tx, run, gateIdentity(request_id));
+    const own = ownAnswer(review, run.status === "stopped");
+    if (action === own) return { verified: true, contradicts: false };
+
+    const noted = await tx.db
+      .select({ data: events.data })
+      .from(events)
+      .where(and(eq(events.runPk, run.pk), eq(events.type, "gate.answered_elsewhere")));
+    if (!noted.some(({ data }) => data.request_id === request_id && data.action === action)) {
+      if (review) await withdrawReviews(tx, actor, eq(reviews.id, review.id), "withdrawn");
+      const data = { request_id, stage: stageLabel(input), action, contradicts: review && own };
+      tx.record({ type: "gate.answered_elsewhere", by: actor, run, reviewId: review?.id, data });
+    }
+    return { verified: false, contradicts: Boolean(review && own) };
+  });
+}

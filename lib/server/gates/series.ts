@@ -1,0 +1,14 @@
+import type { StagePlace } from "@/lib/contract/gates";
+
+// A gate's series is its stage and phase, so that the strip can be drawn without reading any artifact.
+
+/** Phase 1 and phase "1" are one. */
+export const seriesOf = ({ stage, phase }: StagePlace) =>
+  JSON.stringify(phase === undefined ? [stage] : [stage, String(phase)]);
+
+export function placeOf(series: string): StagePlace {
+  const [stage, phase] = JSON.parse(series);
+  return { stage, phase };
+}
+
+export const gateIdentity = (requestId: string) => `gate:${requestId}`;

@@ -1,0 +1,73 @@
+import { and, desc, eq, lt } from "drizzle-orm";
+import { projects, runs, ticketRequests, tickets } from "@/db/schema";
+import type { Page } from "@/lib/contract/fields";
+import { invalidField } from "@/lib/contract/problem";
+import { tidyTaskUrl } from "@/lib/contract/task-url";
+import type { Ticket, TicketQuery, TicketView } from "@/lib/contract/tickets";
+import { type Actor, type Person, requireRole, requireWriter } from "@/lib/server/access/actor";
+import { projectsOf } from "@/lib/server/access/enter-project";
+import { toPage } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
+import { transact } from "@/lib/server/transaction";
+import { readTicket } from "./handoffs";
+import { findTicket, runsOf, toTicket } from "./store";
+
+/** Newest first. */
+export async function listTickets(actor: Actor, { status, cursor, limit }: TicketQuery): Promise<Page<Ticket>> {
+  const rows = await runtime()
+    .db.select()
+    .from(tickets)
+    .where(
+      and(
+        eq(tickets.projectPk, actor.project.pk),
+        status && eq(tickets.status, status),
+        cursor === undefined ? undefined : lt(tickets.pk, cursor),
+      ),
+    )
+    .orderBy(desc(tickets.pk))
+    .limit(limit + 1);
+  return toPage(rows, limit, ({ pk }) => pk, toTicket);
+}
+
+export const getTicket = (actor: Actor, id: string): Promise<Ticket> => findTicket(actor, id).then(toTicket);
+
+export async function viewTicket(actor: Actor, id: string): Promise<TicketView> {
+  const known = await findTicket(actor, id);
+  const { record, chain, ticket = known } = await readTicket(actor, { task_url: known.url });
+  const itsRuns = await runtime()
+    .db.select({ id: runs.id, title: runs.title, agent: runs.agent, status: runs.status })
+    .from(runs)
+    .where(runsOf(known))
+    .orderBy(desc(runs.pk))
+    .limit(20);
+  return { ticket: toTicket(ticket), resume: record, chain: chain.slice(-100), runs: itsRuns };
+}
+
+/** Puts an issue that already exists on the board. */
+export async function followTicket(actor: Actor, pastedUrl: string): Promise<Ticket> {
+  requireWriter(actor);
+  const { record, ticket } = await readTicket(actor, { task_url: tidyTaskUrl(pastedUrl) });
+  if (!ticket) throw invalidField("task_url", record.findings.join(" "));
+  return toTicket(ticket);
+}
+
+/** A ticket that is kept here goes with all its handoffs. One on GitHub only leaves the board. */
+export async function deleteTicket(actor: Actor, id: string): Promise<Ticket> {
+  requireRole(actor, "admin");
+  const ticket = await findTicket(actor, id);
+  return transact(async (tx) => {
+    await tx.db.delete(tickets).where(eq(tickets.pk, ticket.pk));
+    await tx.db
+      .delete(ticketRequests)
+      .where(and(eq(ticketRequests.projectPk, ticket.projectPk), eq(ticketRequests.ticketId, id)));
+    tx.record({ type: "ticket.deleted", by: actor, projectPk: ticket.projectPk, data: { ticket_id: id } });
+    return toTicket(ticket);
+  });
+}
+
+/** The slug of a ticket's project, if this person may read it. */
+export async function projectOfTicket(person: Person, id: string): Promise<string | undefined> {
+  if (!/^tkt_\w+$/.test(id)) return undefined;
+  const owner = runtime().db.select({ pk: tickets.projectPk }).from(tickets).where(eq(tickets.id, id));
+  return (await projectsOf(person, eq(projects.pk, owner)))[0]?.slug;
+}

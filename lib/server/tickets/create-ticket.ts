@@ -1,0 +1,72 @@
+import { and, eq } from "drizzle-orm";
+import { ticketRequests } from "@/db/schema";
+import { isProblem, Problem } from "@/lib/contract/problem";
+import type { Receipt, TicketSpec } from "@/lib/contract/tickets";
+import { type Actor, requireWriter } from "@/lib/server/access/actor";
+import { runtime } from "@/lib/server/runtime";
+import { digest, newId } from "@/lib/server/tokens";
+import { transact } from "@/lib/server/transaction";
+import { prepareTicket } from "@/lib/tickets/create";
+import { localSource, serversGitHub, sourceOf } from "./sources";
+import { putOnBoard } from "./store";
+
+/** A refusal says that nothing was made. No answer, or a server's error, does not. */
+const madeNothing = (error: unknown) =>
+  isProblem(error) && (error.body.code !== "source_error" || Number(error.body.upstream_status) < 500);
+
+export async function createTicket(
+  actor: Actor,
+  { request_id: requestId = newId("req"), ...spec }: TicketSpec,
+): Promise<Receipt> {
+  requireWriter(actor);
+  const { db, github } = runtime();
+  const projectPk = actor.project.pk;
+  const thisRequest = and(eq(ticketRequests.projectPk, projectPk), eq(ticketRequests.requestId, requestId));
+  const repeated = async () => {
+    const [earlier] = await db.select().from(ticketRequests).where(thisRequest);
+    if (earlier && earlier.digest !== digest(spec))
+      throw new Problem("conflict", "This request_id was used for another ticket.");
+    if (earlier && !earlier.receipt)
+      throw new Problem(
+        "conflict",
+        "An earlier try may have created this ticket. Look before you send it under a new request_id.",
+      );
+    return earlier?.receipt;
+  };
+  const stored = await repeated();
+  if (stored) return stored;
+
+  const onGitHub = spec.source ? spec.source === "github" : spec.repository && github;
+  const create = await (onGitHub
+    ? prepareTicket(serversGitHub(), spec)
+    : prepareTicket(localSource(actor), spec, (url) => sourceOf(actor, url).readIssue(url)));
+  const claimed = await db
+    .insert(ticketRequests)
+    .values({ projectPk, requestId, digest: digest(spec) })
+    .onConflictDoNothing()
+    .returning();
+  if (claimed.length === 0) return createTicket(actor, { ...spec, request_id: requestId });
+  const links = await create().catch(async (error) => {
+    if (!madeNothing(error))
+      throw isProblem(error)
+        ? new Problem(
+            "source_error",
+            `${error.message} The issue may have been created all the same; look before you try again.`,
+          )
+        : error;
+    await db.delete(ticketRequests).where(thisRequest);
+    throw error;
+  });
+
+  return transact(async (tx) => {
+    const { id, url } = await putOnBoard(tx, actor, {
+      issue: links.issue,
+      condition: "RESUME_CONDITION_MISSING",
+      checkpoint: null,
+    });
+    const receipt = { ticket_id: id, task_url: url, ...links };
+    await tx.db.update(ticketRequests).set({ ticketId: id, receipt }).where(thisRequest);
+    tx.record({ type: "ticket.created", by: actor, projectPk, data: { ticket_id: id, digest: digest(spec) } });
+    return receipt;
+  });
+}

@@ -1,0 +1,101 @@
+import { and, desc, eq } from "drizzle-orm";
+import { dbNow, type RunRow, runs, type TicketRow, tickets } from "@/db/schema";
+import type { Handoff, Issue, ResumeCondition } from "@/lib/contract/handoffs";
+import { Problem } from "@/lib/contract/problem";
+import { ticketKeyOf } from "@/lib/contract/task-url";
+import { oneLine } from "@/lib/contract/text";
+import type { Ticket } from "@/lib/contract/tickets";
+import type { Actor } from "@/lib/server/access/actor";
+import { announceHandoff } from "@/lib/server/notifications/outbox";
+import { only } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
+import { newId } from "@/lib/server/tokens";
+import type { Tx } from "@/lib/server/transaction";
+
+export async function findTicket(actor: Actor, id: string): Promise<TicketRow> {
+  const [ticket] = await runtime()
+    .db.select()
+    .from(tickets)
+    .where(and(eq(tickets.projectPk, actor.project.pk), eq(tickets.id, id)));
+  if (!ticket) throw new Problem("not_found", "This project has no such ticket.");
+  return ticket;
+}
+
+export async function ticketOfRun({ projectPk, ticketKey }: RunRow): Promise<{ id: string; title: string } | null> {
+  if (!ticketKey) return null;
+  const [ticket] = await runtime()
+    .db.select({ id: tickets.id, title: tickets.title })
+    .from(tickets)
+    .where(and(eq(tickets.projectPk, projectPk), eq(tickets.key, ticketKey)));
+  return ticket ?? null;
+}
+
+export const runsOf = (ticket: TicketRow) => and(eq(runs.projectPk, ticket.projectPk), eq(runs.ticketKey, ticket.key));
+
+export function toTicket(row: TicketRow): Ticket {
+  const { id, title, status, condition, owner, blocker } = row;
+  return {
+    id,
+    task_url: row.url,
+    source: row.content ? "holdpoint" : "github",
+    title,
+    status,
+    condition,
+    owner,
+    next_action: row.nextAction,
+    blocker,
+    updated_at: row.updatedAt.toISOString(),
+  };
+}
+
+export type Reading = { issue: Issue; condition: ResumeCondition; checkpoint: Handoff | null };
+
+/** A chain that is broken has no tip, and leaves the ticket where it was on the board. */
+export function boardColumns({ issue, condition, checkpoint: tip }: Reading) {
+  const [blocker] = tip?.blockers ?? [];
+  return {
+    title: oneLine(issue.title, 256),
+    condition,
+    ...(tip && {
+      tipId: tip.id,
+      status: tip.status,
+      owner: oneLine(tip.owner),
+      nextAction: oneLine(tip.next_action),
+      blocker: oneLine(blocker) || null,
+    }),
+  };
+}
+
+/** Puts a ticket on the board, as it was just read. */
+export async function putOnBoard(tx: Tx, actor: Actor, reading: Reading): Promise<TicketRow> {
+  const url = reading.issue.html_url;
+  const shown = boardColumns(reading);
+  return only(
+    await tx.db
+      .insert(tickets)
+      .values({ id: newId("tkt"), projectPk: actor.project.pk, key: ticketKeyOf(url) ?? url, url, ...shown })
+      .onConflictDoUpdate({ target: [tickets.projectPk, tickets.key], set: { ...shown, updatedAt: dbNow } })
+      .returning(),
+  );
+}
+
+/** What follows from a new handoff: the board, the event on its writer's run, and the notifications. */
+export async function noteHandoff(tx: Tx, actor: Actor, issue: Issue, handoff: Handoff): Promise<void> {
+  const ticket = await putOnBoard(tx, actor, { issue, condition: "RESUME_CONDITION_READY", checkpoint: handoff });
+  if (ticket.notedId === handoff.id) return;
+  await tx.db.update(tickets).set({ notedId: handoff.id }).where(eq(tickets.pk, ticket.pk));
+  const [run] = await tx.db
+    .select()
+    .from(runs)
+    .where(and(runsOf(ticket), actor.type === "agent" ? eq(runs.ownerId, actor.id) : undefined))
+    .orderBy(desc(runs.updatedAt))
+    .limit(1);
+  const data = {
+    ticket_id: ticket.id,
+    handoff_id: handoff.id,
+    status: handoff.status,
+    trace_id: handoff.trace_context?.trace_id,
+  };
+  tx.record({ type: "handoff.written", by: actor, projectPk: ticket.projectPk, run, data });
+  if (handoff.status === "WORK_STATUS_OPERATOR") await announceHandoff(tx, ticket);
+}

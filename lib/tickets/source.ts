@@ -1,0 +1,18 @@
+import type { Handoff, Issue } from "@/lib/contract/handoffs";
+
+export type Comment = { url: string; body: string; author: string; association: string };
+
+/** Where tickets live: GitHub, or Holdpoint's own database. Each method throws a Problem that says what went wrong. */
+export type TicketSource = {
+  /** The associations whose comments count. */
+  trusted: readonly string[];
+  readIssue(url: string): Promise<Issue>;
+  /** All of them, or it throws. */
+  readComments(issue: Issue): Promise<Comment[]>;
+  /** Once, and never again by itself: an error may follow a write that was kept. */
+  postHandoff(issue: Issue, comment: string, handoff: Handoff): Promise<Comment>;
+  /** The author of what this source posts, if it can be learnt. */
+  ownName(): Promise<string | undefined>;
+  createIssue(draft: { repository?: string; title: string; body: string }): Promise<Issue>;
+  linkBlocker(issue: Issue, blocker: Issue): Promise<void>;
+};
