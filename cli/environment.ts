@@ -5,12 +5,18 @@ import envPaths from "env-paths";
 import { decodeText } from "@/lib/formats/decode";
 import { messageOf } from "./output";
 
+export const namesFromDotEnv = new Set<string>();
+
 /** The real environment wins over the file. */
 export function loadDotEnv(): void {
   // Python projects often have a folder of this name.
   if (!statSync(".env", { throwIfNoEntry: false })?.isFile()) return;
   try {
-    for (const [name, value] of Object.entries(parseEnv(decodeText(readFileSync(".env"))))) process.env[name] ??= value;
+    for (const [name, value] of Object.entries(parseEnv(decodeText(readFileSync(".env"))))) {
+      if (name in process.env) continue;
+      process.env[name] = value;
+      namesFromDotEnv.add(name);
+    }
   } catch (error) {
     throw new Error(`Cannot read .env. ${messageOf(error)}`);
   }

@@ -4,6 +4,7 @@ import { loadDotEnv } from "./environment";
 import { addGateCommands } from "./gate/commands";
 import { clientCommand, collect, seconds, wholeNumber } from "./options";
 import { printError, UsageError } from "./output";
+import { addSnapshotCommands, joinVariables } from "./snapshot/commands";
 import { addTicketCommands } from "./tickets/commands";
 
 const program = new Command("holdpoint").description(manifest.description).version(manifest.version).exitOverride();
@@ -98,13 +99,14 @@ program
 
 addGateCommands(program);
 addTicketCommands(program);
+addSnapshotCommands(program);
 
 // `holdpoint reviews list | head` is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 
 try {
   loadDotEnv();
-  await program.parseAsync();
+  await program.parseAsync(joinVariables(process.argv));
 } catch (error) {
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : 2);
   printError(error);

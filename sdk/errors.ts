@@ -40,8 +40,9 @@ export class RefusedError extends HoldpointError {
   }
 }
 
+/** Not by `instanceof`, which fails where a program holds two copies of the SDK. */
 export function hasCode(error: unknown, code: string): error is HoldpointError {
-  return error instanceof HoldpointError && error.code === code;
+  return error instanceof Error && "details" in error && "code" in error && error.code === code;
 }
 
 /** For a model. A person's note alone could read as the tool's own output. */

@@ -52,12 +52,19 @@ export type StagesOptions = WaitOptions & {
   maxAttempts?: number;
 };
 
-export async function settleGate(run: Run, asked: Review, options: WaitOptions): Promise<GateResult> {
-  // Already expired: an earlier process asked, and nobody answered. Reading it by its id is what collects an answer.
-  const review = await run.reviews.wait(
-    asked.status === "expired" ? await run.reviews.renew(asked.id, options) : asked.id,
-    options,
-  );
+/** `asked` may be an earlier process's. If that ended without an answer, or in an abort, the gate is asked again. */
+export async function awaitGate(run: Run, asked: Review, options: WaitOptions & Terms) {
+  const { signal, timeout_seconds } = options;
+  const current = asked.outcome === "stop" ? await run.reviews.renew(asked.id, { signal, timeout_seconds }) : asked;
+  // Reading it by its id is what collects an answer.
+  const review = await run.reviews.wait(current.id, options);
+  // A yes from before a person stopped the run starts nothing.
+  if (review.outcome !== "stop" && (await run.info({ signal })).status === "stopped") throw new StoppedError(null);
+  return review;
+}
+
+export async function settleGate(run: Run, asked: Review, options: WaitOptions & Terms): Promise<GateResult> {
+  const review = await awaitGate(run, asked, options);
   if (review.outcome === "stop") throw new StoppedError(review);
   const stage_output = review.decision?.edits?.stage_output ?? review.request.stage_output;
   if (typeof stage_output !== "string")
@@ -68,7 +75,7 @@ export async function settleGate(run: Run, asked: Review, options: WaitOptions):
   return { approved: review.outcome === "proceed", stage_output, feedback: review.decision?.note ?? null, review };
 }
 
-/** Where an earlier process left this stage. A gate that was aborted or withdrawn is asked again, without the work. */
+/** Where an earlier process left this stage. */
 async function rejoin(
   run: Run,
   stage: Stage,
@@ -78,9 +85,7 @@ async function rejoin(
   const last = await run.latestGate(stage, options);
   // A gate from before the previous stage's was about work on another input.
   if (!last || last.created_at < previousGateAt) return undefined;
-  if (last.outcome !== "stop" || last.status === "expired") return settleGate(run, last, options);
-  const { request_id: _id, attempt: _attempt, ...same } = last.request;
-  return run.gate({ ...(same as Gate), timeout_seconds: stage.timeout_seconds }, options);
+  return settleGate(run, last, { ...options, timeout_seconds: stage.timeout_seconds });
 }
 
 export async function runStages(run: Run, stages: Stage[], options: StagesOptions): Promise<string[]> {

@@ -1,3 +1,4 @@
+import { Context } from "./context.ts";
 import { Reviews } from "./reviews.ts";
 import { Run } from "./run.ts";
 import { Tickets } from "./tickets.ts";
@@ -23,6 +24,11 @@ export class Holdpoint {
     this.reviews = new Reviews(this.#transport);
   }
 
+  /** A context is made by its first snapshot or instruction. */
+  context(name: string): Context {
+    return new Context(this.#transport, name);
+  }
+
   /** Starts a run, or picks up the one with this id. */
   async run(id: string, details: RunOptions = {}, { signal }: CallOptions = {}): Promise<Run> {
     return new Run(
@@ -31,5 +37,6 @@ export class Holdpoint {
     );
   }
 }
+export type * from "./context.ts";
 export type { Gate, GateResult, Stage, StageContext, StagesOptions } from "./gates.ts";
 export type * from "./tickets.ts";

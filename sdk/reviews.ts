@@ -53,8 +53,8 @@ export class Reviews {
     return this.#transport.request("POST", `/reviews/${segment(id)}/withdraw`, options);
   }
 
-  /** Asks an expired review again, as a new one. */
-  renew(id: string, options: CallOptions = {}): Promise<Review> {
-    return this.#transport.request("POST", `/reviews/${segment(id)}/renew`, options);
+  /** Asks an expired review again, or a gate that was aborted or withdrawn, as a new one. */
+  renew(id: string, { signal, timeout_seconds }: CallOptions & { timeout_seconds?: number } = {}): Promise<Review> {
+    return this.#transport.request("POST", `/reviews/${segment(id)}/renew`, { signal, body: { timeout_seconds } });
   }
 }

@@ -107,7 +107,7 @@ export class Run {
       { ...request, request_id: request.request_id ?? crypto.randomUUID() },
       options,
     );
-    return settleGate(this, asked, options);
+    return settleGate(this, asked, { ...options, timeout_seconds: request.timeout_seconds });
   }
 
   /**

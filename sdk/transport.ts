@@ -98,6 +98,7 @@ export class Transport {
       const asked = reply instanceof Error ? 0 : Number(reply.retryAfter) * 1_000 || 0;
       const pause = Math.max(asked, backoff * (0.5 + Math.random() / 2));
       if (Date.now() + pause > giveUpAt) {
+        if (!(reply instanceof Error) && reply.status === 429) throw this.#refusal(reply);
         const why =
           reply instanceof Error ? reply.message || String(Reflect.get(reply, "code")) : this.#refusal(reply).message;
         throw new HoldpointError("unreachable", `Holdpoint at ${this.url} gave no answer: ${why}`, {

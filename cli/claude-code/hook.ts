@@ -21,6 +21,7 @@ const HANDLERS: Record<string, Handler> = {
   PermissionRequest: requestPermission,
   PostToolUse: afterTool,
   PostToolUseFailure: afterTool,
+  PreCompact: ofTurns("beforeCompaction"),
   Stop: ofTurns("stopTurn"),
   SessionEnd: ofTurns("endSession"),
 };

@@ -64,6 +64,7 @@ const EVENTS = [
   "PreToolUse",
   "PostToolUse",
   "PostToolUseFailure",
+  "PreCompact",
   "Stop",
   "SessionEnd",
 ];

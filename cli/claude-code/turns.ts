@@ -1,8 +1,11 @@
 import { oneLine } from "@/lib/contract/text";
 import { segment } from "@/sdk/transport";
 import type { Page, Review, RunInfo, Step } from "@/sdk/types";
+import { afterCompaction } from "./compaction";
 import { fit, type Handler, type HookEvent, type Session, specific } from "./events";
 import { wordsOfTurn } from "./turn-words";
+
+export { beforeCompaction } from "./compaction";
 
 function describeRun({ transport, run, workspace }: Session, goal?: string) {
   const body = { agent: "Claude Code", workspace, goal };
@@ -14,7 +17,7 @@ const STOPPED = "A supervisor stopped this session in Holdpoint. No tool will ru
 export const startSession: Handler = async (session) => {
   const { event, run } = session;
   // Compaction is the same process with a shorter memory, so its grants and counts stand.
-  if (event.source === "compact") return undefined;
+  if (event.source === "compact") return afterCompaction(session);
   const { status, url } = await describeRun(session);
   if (event.source === "resume") {
     await closeInterruptedTurn(session, await run.latestStep());

@@ -8,6 +8,7 @@ import type { Outcome } from "@/lib/contract/reviews";
 import { asText } from "@/lib/contract/text";
 import { asGateAction, type GateFile, type GateResponse } from "@/lib/formats/gate-files";
 import { hasCode } from "@/sdk/errors";
+import { awaitGate } from "@/sdk/gates";
 import { Run } from "@/sdk/run";
 import { segment } from "@/sdk/transport";
 import type { Review, RunInfo } from "@/sdk/types";
@@ -75,28 +76,28 @@ async function askServer(gate: GateFile, timeout_seconds: number, options: Optio
   );
   const body = { ...gate, request_id: options.requestId ?? randomUUID(), timeout_seconds };
   const sent = await transport.request<Review>("POST", `${path}/gates`, { body });
-  const asked = sent.status === "expired" ? await run.reviews.renew(sent.id) : sent;
-  say(
-    `Waiting at ${asked.url}\nIt takes: ${asked.actions.join(", ")}. Without an answer it aborts in ${timeout_seconds} s.`,
-  );
-
-  onInterrupt(() => {
-    const signal = AbortSignal.timeout(2_000);
-    return options.run ? run.reviews.withdraw(asked.id, { signal }) : run.end("aborted", { signal });
-  });
-  const decide = async ({ action, reason, edits }: GateResponse) => {
-    const { status } = await connect(["token"], options)<Review>("POST", `/reviews/${asked.id}/decision`, {
-      action,
-      note: reason,
-      edits,
+  let closePrompt: (() => void) | undefined;
+  function onWaiting({ id, url, actions }: Review) {
+    say(`Waiting at ${url}\nIt takes: ${actions.join(", ")}. Without an answer it aborts in ${timeout_seconds} s.`);
+    onInterrupt(() => {
+      const signal = AbortSignal.timeout(2_000);
+      return options.run ? run.reviews.withdraw(id, { signal }) : run.end("aborted", { signal });
     });
-    if (status === "pending") say("Your vote is in. It waits for a second person.");
-  };
-  const closePrompt =
-    process.stdin.isTTY && process.env.HOLDPOINT_TOKEN && asked.status === "pending"
-      ? promptFor(gate, decide)
-      : undefined;
-  const review = await run.reviews.wait(asked).finally(closePrompt);
+    if (!process.stdin.isTTY || !process.env.HOLDPOINT_TOKEN) return;
+    closePrompt = promptFor(gate, async ({ action, reason: note, edits }) => {
+      const { status } = await connect(["token"], options)<Review>("POST", `/reviews/${id}/decision`, {
+        action,
+        note,
+        edits,
+      });
+      if (status === "pending") say("Your vote is in. It waits for a second person.");
+    });
+  }
+  if (sent.status === "pending") onWaiting(sent);
+  const review = await awaitGate(run, sent, {
+    timeout_seconds,
+    onWaiting: sent.status === "pending" ? undefined : onWaiting,
+  }).finally(() => closePrompt?.());
   // A run that was made for this one gate ends with it.
   if (!options.run) await run.end(review.outcome === "stop" ? "aborted" : "completed");
   return { outcome: review.outcome, message: review.message ?? "", ...review.decision, json: review };
@@ -142,7 +143,9 @@ async function awaitResponse(
   abort: (reason: string) => void,
 ): Promise<GateResponse> {
   for (; ; await sleep(200)) {
-    const path = folder.requests().find((request) => request.stem === stem)?.responsePath;
+    const { responsePath: path, state } = folder.requests().find((request) => request.stem === stem) ?? {};
+    if (!state) throw new Error("The request file was removed.");
+    if (state === "dead") abort("A newer request replaced this one, or the pipeline was aborted.");
     if (!path && Date.now() >= giveUpAt) abort("Nobody answered in time.");
     // Another program may not write it atomically.
     if (!path || !hasSettled(path, 200)) continue;

@@ -18,6 +18,7 @@ export type Request = {
   stem: string;
   stage: string;
   phase: number | undefined;
+  time: string;
   path: string;
   responsePath: string | undefined;
   state: "waiting" | "answered" | "dead";
@@ -50,16 +51,24 @@ export class GateFolder {
       files.filter((file) => file.isResponse).map(({ stem, path }) => [stem.toLowerCase(), path]),
     );
     const requests = files.filter((file) => !file.isResponse).sort((a, b) => (a.time < b.time ? -1 : 1));
-    return requests.map(({ stem, stage, phase, path }, index) => {
+    return requests.map(({ stem, stage, phase, time, path }, index) => {
       const responsePath = responses.get(stem.toLowerCase());
-      const state = responsePath ? "answered" : index < requests.length - 1 || this.#aborted() ? "dead" : "waiting";
-      return { stem, stage, phase, path, responsePath, state };
+      const state = responsePath
+        ? "answered"
+        : index < requests.length - 1 || this.#abortedSince(path)
+          ? "dead"
+          : "waiting";
+      return { stem, stage, phase, time, path, responsePath, state };
     });
   }
 
-  #aborted(): boolean {
+  /** An abort from well before a request was of an earlier run. */
+  #abortedSince(requestPath: string): boolean {
+    const state = join(this.repo, "knowledge", "graph", "pipeline_state.json");
     try {
-      return readFile(join(this.repo, "knowledge", "graph", "pipeline_state.json"), parseFields).aborted === true;
+      return (
+        readFile(state, parseFields).aborted === true && statSync(state).mtimeMs > statSync(requestPath).mtimeMs - 2_000
+      );
     } catch {
       // Absent, or being rewritten.
       return false;
@@ -72,7 +81,14 @@ export class GateFolder {
 
   /** Returns the new request's name. */
   ask(gate: GateFile): string {
-    const { stem, text } = writeGateRequest(gate, new Date());
+    // After the newest there is, whatever zone or clock that was written under, or it would be dead from the start.
+    const newest =
+      Date.parse(
+        this.requests()
+          .at(-1)
+          ?.time.replace(/T(\d\d)-(\d\d)-(\d\d).*/, "T$1:$2:$3") ?? "",
+      ) || 0;
+    const { stem, text } = writeGateRequest(gate, new Date(Math.max(Date.now(), newest + 1_000)));
     mkdirSync(this.path, { recursive: true });
     if (!this.#publish(`${stem}.yaml`, text)) throw new Error(`${stem}.yaml already exists.`);
     return stem;

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type ClientOptions, connectAsAgent } from "@/cli/connection";
 import { messageOf, say } from "@/cli/output";
 import type { Page } from "@/lib/contract/fields";
-import { parseExact, stringifyExact } from "@/lib/contract/json";
+import { parseExact, sameJson, stringifyExact } from "@/lib/contract/json";
 import { MAX_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import type { Review } from "@/lib/contract/reviews";
 import type { Run } from "@/lib/contract/runs";
@@ -24,7 +24,7 @@ const BROKEN_MS = 3_000;
 class Bridge {
   /** For each request, the state of its files that has been dealt with. */
   readonly #done = new Map<string, string>();
-  readonly #reviews = new Map<string, string>();
+  readonly #reviews = new Map<string, { id: string; mtimeMs: number }>();
   readonly #complaints = new Map<string, string>();
 
   constructor(
@@ -49,12 +49,17 @@ class Bridge {
       goal: `Stage gates of ${basename(realpathSync(this.folder.repo))}`,
     });
 
+  findRun = () =>
+    this.#send<Run>("GET", this.#ofRun()).catch((error) =>
+      hasCode(error, "not_found") ? this.openRun() : Promise.reject(error),
+    );
+
   async poll(): Promise<void> {
     for (const request of this.folder.requests()) {
       try {
         const state = request.responsePath ? `answered ${statSync(request.responsePath).mtimeMs}` : request.state;
-        if (this.#done.get(request.stem) !== state && (await this.#handle(request)))
-          this.#done.set(request.stem, state);
+        if (this.#done.get(request.stem) !== state)
+          this.#done.set(request.stem, (await this.#handle(request)) ? state : "");
         this.#complaints.delete(request.stem);
       } catch (error) {
         if (hasCode(error, "unauthenticated") || hasCode(error, "forbidden")) throw error;
@@ -72,29 +77,37 @@ class Bridge {
   }
 
   async #reportResponse({ stem, stage, phase }: Request, path: string): Promise<boolean> {
-    let action = "unreadable";
+    let [action, edits]: [string, object?] = ["unreadable"];
     try {
-      action = this.folder.readResponse(path).action;
+      ({ action, edits } = this.folder.readResponse(path));
     } catch {
       if (!hasSettled(path, BROKEN_MS)) return false;
     }
     const { verified, contradicts } = await this.#send<Record<string, boolean>>(
       "POST",
       this.#ofRun("/gates/responses"),
-      { request_id: stem, stage, phase, action },
+      { request_id: (await this.#findReview(stem)).id, stage, phase, action, edits },
     );
     if (!verified)
       say(`${stem}: something else answered ${action}${contradicts ? ", against the answer in Holdpoint" : ""}`);
     return true;
   }
 
-  async #findReview(stem: string): Promise<Review | undefined> {
-    return (await this.#send<Page<Review>>("GET", this.#ofRun(`/gates?request_id=${encodeURIComponent(stem)}`)))
-      .items[0];
+  /** A request that changed after it was shown is asked again under a numbered id. */
+  async #findReview(stem: string): Promise<{ review?: Review; id: string; nextId: string }> {
+    let found: { review?: Review; id: string } = { id: stem };
+    for (let count = 1; ; count++) {
+      const id = count === 1 ? stem : `${stem}~${count}`;
+      const [review] = (
+        await this.#send<Page<Review>>("GET", this.#ofRun(`/gates?request_id=${encodeURIComponent(id)}`))
+      ).items;
+      if (!review) return { ...found, nextId: id };
+      found = { review, id };
+    }
   }
 
   async #withdraw({ stem }: Request): Promise<boolean> {
-    const review = await this.#findReview(stem);
+    const { review } = await this.#findReview(stem);
     if (review?.status === "pending") {
       await this.#send("POST", `/reviews/${review.id}/withdraw`);
       say(`${stem}: withdrawn, since the pipeline no longer waits for it`);
@@ -102,34 +115,48 @@ class Bridge {
     return true;
   }
 
-  async #ask(request: Request): Promise<string | undefined> {
-    const known = await this.#findReview(request.stem);
-    if (known) return known.id;
-    if (!hasSettled(request.path, QUIET_MS)) return undefined;
-    const gate = {
-      ...this.folder.read(request),
-      request_id: request.stem,
-      bridged: true,
-      timeout_seconds: this.timeout_seconds,
-    };
-    await this.openRun();
-    const { id, url } = await this.#send<Review>("POST", this.#ofRun("/gates"), gate);
-    say(`${request.stem}: waiting at ${url}`);
-    return id;
+  /** The review that shows this request as its file now is. */
+  async #reviewFor(request: Request): Promise<string | undefined> {
+    const { stem, path } = request;
+    const { mtimeMs } = statSync(path);
+    const cached = this.#reviews.get(stem);
+    if (cached?.mtimeMs === mtimeMs) return cached.id;
+    if (!hasSettled(path, QUIET_MS)) return undefined;
+    const gate = this.folder.read(request);
+    const { review: known, nextId } = await this.#findReview(stem);
+    const isShown =
+      known &&
+      (known.request.erased ||
+        (Object.entries(gate).every(([name, value]) => name === "actions" || sameJson(known.request[name], value)) &&
+          gate.actions.every((action) => known.actions.includes(action))));
+    let review = isShown ? known : undefined;
+    if (!review || review.status === "withdrawn") {
+      await this.openRun();
+      const { timeout_seconds } = this;
+      review = await (review
+        ? this.#send<Review>("POST", `/reviews/${review.id}/renew`, { timeout_seconds })
+        : this.#send<Review>("POST", this.#ofRun("/gates"), {
+            ...gate,
+            request_id: nextId,
+            bridged: true,
+            timeout_seconds,
+          }));
+      say(`${stem}: waiting at ${review.url}`);
+    }
+    this.#reviews.set(stem, { id: review.id, mtimeMs });
+    return review.id;
   }
 
   async #carryAnswer(request: Request): Promise<boolean> {
     const { stem } = request;
-    const id =
-      this.#reviews.get(stem) ??
-      (await this.#ask(request).catch((error) => (hasCode(error, "stopped") ? null : Promise.reject(error))));
-    if (id === null) return this.#respond(stem, { action: "abort", reason: "A supervisor stopped this run." });
+    if ((await this.#send<Run>("GET", this.#ofRun())).status === "stopped")
+      return this.#respond(stem, { action: "abort", reason: "A supervisor stopped this run." });
+    const id = await this.#reviewFor(request);
     if (!id) return false;
-    this.#reviews.set(stem, id);
     const { status, decision, message } = await this.#send<Review>("GET", `/reviews/${id}?wait=1`);
-    if (status === "pending") return false;
-    // A withdrawal is no answer, unless it came of a person's stopping the run.
-    if (status === "withdrawn" && (await this.#send<Run>("GET", this.#ofRun())).status !== "stopped") return true;
+    // A withdrawal is no answer. If the request still waits, it is asked again.
+    if (status === "withdrawn") this.#reviews.delete(stem);
+    if (status === "pending" || status === "withdrawn" || (await this.#reviewFor(request)) !== id) return false;
     const reason = (decision ? decision.note : message) ?? undefined;
     return this.#respond(stem, {
       action: asGateAction(decision?.action) ?? "abort",
@@ -152,7 +179,7 @@ export async function watch(repo: string, options: ClientOptions & { run?: strin
     options.run ??
     `gates-${oneLine(basename(real), 100)}-${createHash("sha256").update(real).digest("hex").slice(0, 8)}`;
   const bridge = new Bridge(folder, connectAsAgent(options, 2_000), runId, options.timeout ?? MAX_TIMEOUT_SECONDS);
-  say(`Watching ${folder.path} for the run ${(await bridge.openRun()).url}`);
+  say(`Watching ${folder.path} for the run ${(await bridge.findRun()).url}`);
   for (;;) {
     await bridge.poll();
     await sleep(POLL_MS);

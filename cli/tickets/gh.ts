@@ -6,6 +6,8 @@ import { type GitHubReply, type GitHubTransport, githubApi, MAX_READ_BYTES } fro
 import { githubSource } from "@/lib/tickets/github-source";
 import type { TicketSource } from "@/lib/tickets/source";
 
+const NO_COLOUR = { CLICOLOR_FORCE: "0", GH_FORCE_TTY: "", NO_COLOR: "1" };
+
 /** What `gh api --include` prints. */
 function readReply(printed: string): GitHubReply | undefined {
   const [, status, head = "", text = ""] = /^HTTP\/\S+ (\d+)[^\n]*(.*?)\r?\n\r?\n(.*)/s.exec(printed) ?? [];
@@ -28,20 +30,25 @@ const ghTransport: GitHubTransport = (method, path, body, host) =>
       ...(body ? ["--input", "-"] : []),
       path.slice(1),
     ];
-    const child = execFile("gh", args, { maxBuffer: MAX_READ_BYTES, timeout: 60_000 }, (error, stdout, stderr) => {
-      // It also exits with 1 for an HTTP error, which it has printed whole.
-      const reply = !error || error.code === 1 ? readReply(stdout) : undefined;
-      if (reply) resolve(reply);
-      else
-        reject(
-          new Problem(
-            "source_error",
-            error?.code === "ENOENT"
-              ? "gh is not installed, or not on the PATH."
-              : `gh failed: ${oneLine(stderr || error?.message, 300)}`,
-          ),
-        );
-    });
+    const child = execFile(
+      "gh",
+      args,
+      { maxBuffer: MAX_READ_BYTES, timeout: 60_000, env: { ...process.env, ...NO_COLOUR } },
+      (error, stdout, stderr) => {
+        // It also exits with 1 for an HTTP error, which it has printed whole.
+        const reply = !error || error.code === 1 ? readReply(stdout) : undefined;
+        if (reply) resolve(reply);
+        else
+          reject(
+            new Problem(
+              "source_error",
+              error?.code === "ENOENT"
+                ? "gh is not installed, or not on the PATH."
+                : `gh failed: ${oneLine(stderr || error?.message, 300)}`,
+            ),
+          );
+      },
+    );
     child.stdin?.on("error", () => {}).end(body && JSON.stringify(body));
   });
 

@@ -97,5 +97,7 @@ export async function resume(url: string, options: Common & { anyRevision?: bool
     ? (await resumeFrom(usersGitHub(), query)).record
     : await connectForTickets(options)<ResumeRecord>("GET", `/handoffs/resume?${search}`);
   show(record, options);
+  if (!revision && !options.anyRevision && record.checkpoint?.revision)
+    throw new Error("No commit is checked out here to compare with the handoff's. Give --revision, or --any-revision.");
   if (record.condition !== "RESUME_CONDITION_READY") process.exitCode = 1;
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ClientOptions } from "@/cli/connection";
 import { readFields } from "@/cli/files";
-import { messageOf, print, printJson, say } from "@/cli/output";
+import { messageOf, print, printJson, say, UsageError } from "@/cli/output";
 import { isJsonObject } from "@/lib/contract/json";
 import { parseInput } from "@/lib/contract/problem";
 import { localTicketId, tidyTaskUrl } from "@/lib/contract/task-url";
@@ -40,6 +40,8 @@ export async function render(file: string, { json }: ClientOptions): Promise<voi
 
 export async function create(file: string, options: ClientOptions & { gh?: boolean; source?: string }): Promise<void> {
   const spec = await readSpec(file);
+  if (options.gh && spec.source === "holdpoint")
+    throw new UsageError("The spec's source is holdpoint, so --gh does not apply.");
   const receipt = options.gh
     ? await (await prepareTicket(usersGitHub(), spec))()
     : await connectForTickets(options)<Links>("POST", "/tickets", {

@@ -1,6 +1,7 @@
 import type { AuditEvent, EventType, Topic } from "@/lib/contract/audit";
 import type { WorkStatus } from "@/lib/contract/handoffs";
 import type { Action, Reason, ReviewKind } from "@/lib/contract/reviews";
+import { plural } from "@/lib/contract/text";
 import { ACTION_DONE, KIND_TEXT, REASON_TEXT, WORK_STATUS_TEXT } from "@/lib/contract/wording";
 
 export const TOPIC_TEXT: Record<Topic | "all", string> = {
@@ -8,6 +9,7 @@ export const TOPIC_TEXT: Record<Topic | "all", string> = {
   reviews: "Reviews",
   grants: "Grants",
   tickets: "Tickets",
+  contexts: "Snapshots and instructions",
   controls: "Pauses and stops",
   settings: "Settings and erasures",
   access: "Members and keys",
@@ -38,6 +40,13 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "ticket.created": "Created a ticket",
   "ticket.deleted": "Removed a ticket",
   "handoff.written": ({ status }) => `Wrote a handoff: ${WORK_STATUS_TEXT[status as WorkStatus].toLowerCase()}`,
+  "snapshot.saved": ({ context }) => `Saved a snapshot of ${context}`,
+  "snapshots.pruned": ({ context, count }) => `Pruned ${plural(Number(count), "snapshot")} of ${context}`,
+  "context.deleted": ({ context }) => `Deleted the context ${context}`,
+  "instruction.added": ({ context }) => `Queued an instruction in ${context}`,
+  "instruction.popped": ({ context }) => `Took an instruction in ${context}`,
+  "instruction.returned": ({ context }) => `Gave an instruction back in ${context}`,
+  "instruction.removed": ({ context, count }) => `Removed ${plural(Number(count), "instruction")} from ${context}`,
   "grant.made": "Made a grant",
   "grant.used": "Used a grant",
   "grant.ended": ({ cause = "" }) => GRANT_ENDS[cause] ?? "Ended a grant",

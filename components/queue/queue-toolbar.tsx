@@ -1,11 +1,11 @@
 "use client";
 
-import clsx from "clsx";
 import { ArrowUp } from "lucide-react";
 import { useRef } from "react";
 import { Button } from "@/components/ui/button";
 import { SearchInput, Select } from "@/components/ui/fields";
 import { Kbd } from "@/components/ui/kbd";
+import { Tabs } from "@/components/ui/tabs";
 import { useResource } from "@/lib/client/api";
 import { useHotkeys } from "@/lib/client/hotkeys";
 import { type QueueFilter, resources } from "@/lib/client/resources";
@@ -24,22 +24,23 @@ export function QueueToolbar({ filter, arrivals, onShowArrivals }: Props) {
   useHotkeys({ "/": () => search.current?.select(), ".": arrivals > 0 ? onShowArrivals : undefined });
 
   const agents = [...new Set([...(overview?.agents ?? []), ...(filter.agent ? [filter.agent] : [])])];
-  const tab = (label: string, status: QueueFilter["status"], count?: number) => (
-    <Button
-      variant="quiet"
-      aria-pressed={filter.status === status}
-      className={clsx(filter.status === status && "bg-fill text-ink!")}
-      onClick={() => setFilter({ tab: status === "closed" ? "decided" : null })}
-    >
-      {label}
-      {Boolean(count) && <span className="text-muted">{count}</span>}
-    </Button>
+  const waiting = (
+    <>
+      Waiting
+      {Boolean(overview?.waiting) && <span className="text-muted">{overview?.waiting}</span>}
+    </>
   );
   return (
     <div className="shrink-0 border-b">
       <div className="flex h-12 items-center gap-1 border-b px-3">
-        {tab("Waiting", "pending", overview?.waiting)}
-        {tab("Decided", "closed")}
+        <Tabs
+          options={[
+            ["pending", waiting],
+            ["closed", "Decided"],
+          ]}
+          value={filter.status}
+          onChange={(status) => setFilter({ tab: status === "closed" ? "decided" : null })}
+        />
         <div aria-live="polite" className="ml-auto">
           {arrivals > 0 && (
             <Button onClick={onShowArrivals} className="border-[transparent]! bg-amber-tint! text-amber">

@@ -17,7 +17,12 @@ function sourceOf(reason: Reason, attempt: Props["attempt"]): string {
 /** Why something reached a person, with what the agent claims kept apart from what was observed. */
 export function Reasons({ reasons, attempt, why }: Props) {
   const sentence = (reason: Reason) =>
-    why && reason === reasons[0] && (reason === "high_risk" || reason === "unknown") ? why : REASON_TEXT[reason];
+    why &&
+    reason === reasons[0] &&
+    ["high_risk", "unknown", "plan_change"].includes(reason) &&
+    !why.endsWith(` +${reasons.length - 1}`)
+      ? why
+      : REASON_TEXT[reason];
   return ["Observed", "Agent reported", ""].map((source) => {
     const group = reasons.filter((reason) => sourceOf(reason, attempt) === source);
     return (

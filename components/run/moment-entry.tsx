@@ -3,6 +3,7 @@
 import {
   FileQuestion,
   KeyRound,
+  Layers,
   OctagonPause,
   Pause,
   Play,
@@ -25,6 +26,7 @@ import { paths } from "@/lib/contract/paths";
 import type { EpisodeCause } from "@/lib/contract/recovery";
 import type { StopReason } from "@/lib/contract/reviews";
 import type { Mode, RunStatus } from "@/lib/contract/runs";
+import { plural } from "@/lib/contract/text";
 import type { Moment } from "@/lib/contract/timeline";
 import { KIND_TEXT, MODE_TEXT, REASON_TEXT, RUN_STATUS_TEXT, WORK_STATUS_TEXT } from "@/lib/contract/wording";
 import { RUN_LOOKS } from "./run-status";
@@ -41,7 +43,14 @@ const EPISODE_CAUSES: Record<EpisodeCause, (who: string) => string> = {
 function describeOutsideAnswer({ stage, action, contradicts }: Record<string, unknown>): Look & { words: string } {
   const words = `Unverified: a response file for ${stage} says “${action}”`;
   return contradicts
-    ? { tone: "red", icon: TriangleAlert, words: `${words}, which contradicts the answer given here, “${contradicts}”` }
+    ? {
+        tone: "red",
+        icon: TriangleAlert,
+        words:
+          contradicts === action
+            ? `${words}, with another edit than the one made here`
+            : `${words}, which contradicts the answer given here, “${contradicts}”`,
+      }
     : { tone: "violet", icon: FileQuestion, words };
 }
 
@@ -68,6 +77,12 @@ function describe({ type, detail, actor, data = {} }: Moment): Look & { words: s
     return {
       ...STATUS_LOOKS[data.status as WorkStatus],
       words: `Handed off${by}: ${WORK_STATUS_TEXT[data.status as WorkStatus].toLowerCase()}`,
+    };
+  if (type === "snapshot.saved")
+    return {
+      tone: "grey",
+      icon: Layers,
+      words: `Snapshot of ${data.context}, ${plural(Number(data.tokens), "token")}`,
     };
   if (type === "run.paused") return { tone: "amber", icon: Pause, words: `Paused${by}` };
   if (type === "run.resumed") return { tone: "grey", icon: Play, words: `Resumed${by}` };
@@ -118,8 +133,18 @@ export function MomentEntry({ run, moment }: { run: string; moment: Moment }) {
   const { words, ...look } = describe(moment);
   return (
     <TimelineEntry {...look}>
-      <p className="flex min-h-9 items-center justify-between gap-3 px-2 text-sm text-soft">
-        {words}
+      <p className="flex min-h-9 items-center justify-between gap-3 px-2 py-1.5 text-sm text-soft wrap-anywhere">
+        {moment.type === "snapshot.saved" ? (
+          <Link
+            href={paths.snapshot(project, String(moment.data?.context), String(moment.data?.snapshot_id))}
+            prefetch={false}
+            className="link"
+          >
+            {words}
+          </Link>
+        ) : (
+          words
+        )}
         {time}
       </p>
     </TimelineEntry>

@@ -83,8 +83,8 @@ function Summary({ outline: { run, source, failures, ticket } }: { outline: Outl
         <RunStatus run={run} />
         <span>{run.agent}</span>
         <span>{source ? SOURCE_TEXT[source] : MODE_TEXT[run.mode]}</span>
-        <span>
-          {plural(run.step_count, "step")}
+        <span className="empty:hidden">
+          {run.step_count > 0 && plural(run.step_count, "step")}
           {run.flagged_count > 0 && `, ${run.flagged_count} flagged`}
         </span>
         <span>

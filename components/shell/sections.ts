@@ -1,10 +1,11 @@
-import { Inbox, KeyRound, Route, ScrollText, Settings, SquareKanban } from "lucide-react";
+import { Inbox, KeyRound, Layers, Route, ScrollText, Settings, SquareKanban } from "lucide-react";
 import { paths } from "@/lib/contract/paths";
 
 export const SECTIONS = [
   { name: "Reviews", icon: Inbox, path: paths.queue },
   { name: "Runs", icon: Route, path: paths.runs },
   { name: "Tickets", icon: SquareKanban, path: paths.tickets },
+  { name: "Contexts", icon: Layers, path: paths.contexts },
   { name: "Grants", icon: KeyRound, path: paths.grants },
   { name: "Audit", icon: ScrollText, path: paths.audit },
   { name: "Settings", icon: Settings, path: paths.settings },

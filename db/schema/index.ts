@@ -2,6 +2,7 @@ export * from "./attempts";
 export * from "./calls";
 export * from "./channels";
 export { dbNow } from "./columns";
+export * from "./contexts";
 export * from "./credentials";
 export * from "./events";
 export * from "./grants";

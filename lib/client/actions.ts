@@ -4,6 +4,7 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { createContext, use } from "react";
 import type { ErasureInput } from "@/lib/contract/audit";
 import type { Channel } from "@/lib/contract/channels";
+import type { InstructionInput } from "@/lib/contract/contexts";
 import type { GroupRoles, Invitation, InviteInput } from "@/lib/contract/members";
 import type { Policy, PolicyPreview, Rule, Trial } from "@/lib/contract/policy";
 import type { CredentialKind, Issued, Project, ProjectInput, Role } from "@/lib/contract/projects";
@@ -33,6 +34,10 @@ export type Actions = {
   followTicket: Action<[url: string], string>;
   deleteTicket: Action<[id: string]>;
   writeHandoff: Action<[handoff: unknown]>;
+  addInstruction: Action<[context: string, input: InstructionInput]>;
+  removeInstruction: Action<[context: string, id: string]>;
+  pruneSnapshots: Action<[context: string]>;
+  deleteContext: Action<[context: string]>;
   revokeGrant: Action<[id: string]>;
   adoptGrant: Action<[id: string]>;
   savePolicy: Action<[policy: Policy]>;

@@ -3,6 +3,7 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import type { Page } from "@/lib/contract/fields";
+import { parseExact } from "@/lib/contract/json";
 import { paths } from "@/lib/contract/paths";
 import { apiUrl, keyOf, type Resource } from "./resources";
 import { useProject } from "./viewer";
@@ -28,7 +29,10 @@ export function goToSignIn(): void {
 
 export async function fetchJson<Data>(url: string): Promise<Data> {
   const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => undefined);
-  const body = await response?.json().catch(() => undefined);
+  const body = await response
+    ?.text()
+    .then((text) => parseExact(text) as Data & { code?: string; detail: string })
+    .catch(() => undefined);
   if (response?.status === 401) goToSignIn();
   if (response?.ok && body) return body;
   throw body?.code ? new ApiError(body.code, body.detail) : unreachable();

@@ -23,7 +23,7 @@ function createRefresher(client: QueryClient, project: string) {
       wantedAgain.set(name, false);
       await client.invalidateQueries({
         queryKey: topic ? [project, topic] : [project],
-        predicate: ({ queryKey }) => queryKey[1] !== "ticket",
+        predicate: ({ queryKey }) => queryKey[1] !== "none",
       });
       if (topic !== "reviews") await new Promise((resolve) => setTimeout(resolve, 250));
     }

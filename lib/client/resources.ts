@@ -1,5 +1,6 @@
 import type { AuditEvent } from "@/lib/contract/audit";
 import type { Channel, Delivery } from "@/lib/contract/channels";
+import type { Context, Instruction, Snapshot, SnapshotDiff, SnapshotLine, Summary } from "@/lib/contract/contexts";
 import type { Page } from "@/lib/contract/fields";
 import type { Grant } from "@/lib/contract/grants";
 import type { WorkStatus } from "@/lib/contract/handoffs";
@@ -12,7 +13,7 @@ import type { Ticket, TicketView } from "@/lib/contract/tickets";
 import type { AttemptRow, AttemptView, CallRow, CallView, Card, Outline } from "@/lib/contract/timeline";
 
 /** Which live updates make a resource stale. */
-export type Topic = "project" | "reviews" | "ticket" | `run:${string}`;
+export type Topic = "project" | "reviews" | "none" | `run:${string}`;
 
 /** A GET route. `data` is never set; it only carries the reply's type. */
 export type Resource<Data> = { topic: Topic; path: string; paged?: true; data?: Data };
@@ -48,6 +49,11 @@ const ofRun = (run: string, path: string) => ({ topic: `run:${run}`, path: runPa
 
 const ofProject = (project: string, name: string) =>
   ({ topic: "project", path: `/projects/${project}/${name}` }) as const;
+
+const ofContext = (context: string, path: string, topic: Topic = "none") => ({
+  topic,
+  path: `/contexts/${encodeURIComponent(context)}${path}`,
+});
 
 export const resources = {
   overview: (): Resource<Overview> => ({ topic: "project", path: "/overview" }),
@@ -91,9 +97,24 @@ export const resources = {
   ticketSummary: (id: string): Resource<Ticket> => ({ topic: "project", path: `/tickets/${id}` }),
   /** Reading it asks GitHub, so it is read again only when the ticket has changed, and not with every live update. */
   ticket: (id: string, version: string): Resource<TicketView> => ({
-    topic: "ticket",
+    topic: "none",
     path: withQuery(`/tickets/${id}/view`, { version }),
   }),
+  contexts: (): Resource<Page<Context>> => ({ topic: "project", path: "/contexts?limit=500" }),
+  snapshots: (context: string): Resource<Page<SnapshotLine>> => ({
+    ...ofContext(context, "/snapshots?limit=50", "project"),
+    paged: true,
+  }),
+  instructions: (context: string): Resource<Page<Instruction>> => ({
+    ...ofContext(context, "/instructions?limit=20", "project"),
+    paged: true,
+  }),
+  snapshot: (context: string, id: string): Resource<Snapshot> =>
+    ofContext(context, `/snapshots/${encodeURIComponent(id)}`),
+  snapshotDiff: (context: string, to: string, from?: string): Resource<SnapshotDiff> =>
+    ofContext(context, withQuery("/diff", { to, from })),
+  summary: (context: string, snapshot: string, level: string): Resource<Summary> =>
+    ofContext(context, withQuery("/summary", { snapshot, level })),
   members: (project: string): Resource<Page<Member>> => ofProject(project, "members"),
   groups: (project: string): Resource<GroupRoles> => ofProject(project, "groups"),
   channels: (project: string): Resource<Page<Channel>> => ofProject(project, "channels"),

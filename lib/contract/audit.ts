@@ -26,6 +26,15 @@ export const TOPICS = {
   ],
   grants: ["grant.made", "grant.used", "grant.ended"],
   tickets: ["ticket.created", "ticket.deleted", "handoff.written"],
+  contexts: [
+    "snapshot.saved",
+    "snapshots.pruned",
+    "context.deleted",
+    "instruction.added",
+    "instruction.popped",
+    "instruction.returned",
+    "instruction.removed",
+  ],
   controls: [
     "run.paused",
     "run.resumed",

@@ -30,6 +30,7 @@ export const OutsideAnswerInput = z.strictObject({
   request_id: Id,
   ...Place.shape,
   action: anyCase([...GATE_ACTIONS, "unreadable"]),
+  edits: optional(AnyObject),
 });
 export type OutsideAnswerInput = z.output<typeof OutsideAnswerInput>;
 

@@ -57,6 +57,8 @@ export const WORK_STATUSES = [
 export type WorkStatus = (typeof WORK_STATUSES)[number];
 export const AnyWorkStatus = protobufEnum("WORK_STATUS_", WORK_STATUSES);
 
+export const SchemaVersion = z.preprocess((input) => (input === "1" ? 1 : input), z.literal(1));
+
 export const MAX_HANDOFF_BYTES = 60_000;
 
 export const TaskUrl = z
@@ -76,7 +78,7 @@ const HandoffId = z
 
 /** What is absent of version, predecessor, time, fingerprint and trace is filled in when it is written. */
 export const Handoff = protobufObject({
-  schema_version: optional(z.literal(1)),
+  schema_version: optional(SchemaVersion),
   id: HandoffId,
   task_url: TaskUrl,
   revision: absentIfEmpty(hex(40)),

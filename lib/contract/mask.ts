@@ -14,7 +14,7 @@ const TOKENS = new RegExp(
   "g",
 );
 const NAMED =
-  /((?:token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key|(?<=[a-z])_key(?![a-z]))\w{0,20}\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?|(?:--(?:token|password|secret|api-key)|secret_access_key) )[^\s"'\\,;&]{4,}/gi;
+  /((?:token(?!s|_count)|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key|(?<=[a-z])_key(?![a-z]))\w{0,20}\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?|(?:--(?:token|password|secret|api-key)|secret_access_key) )[^\s"'\\,;&]{4,}/gi;
 const LONG_RUN = /[A-Za-z0-9+_-]{32,}={0,2}/g;
 
 /** Mixed case and digits without a break: a key, rather than a word, a path or a commit id. */

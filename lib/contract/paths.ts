@@ -11,6 +11,9 @@ export const paths = {
   /** The lasting link to a ticket, and the `task_url` of one that is kept here. */
   ticket: (id: string) => `/tickets/${id}`,
   ticketInProject: (project: string, id: string) => `/p/${project}/tickets/${id}`,
+  contexts: (project: string) => `/p/${project}/contexts`,
+  snapshot: (project: string, context: string, snapshot: string) =>
+    `${paths.contexts(project)}?${new URLSearchParams({ context, snapshot })}`,
   grants: (project: string) => `/p/${project}/grants`,
   audit: (project: string) => `/p/${project}/audit`,
   settings: (project: string, tab?: string) => `/p/${project}/settings${tab ? `/${tab}` : ""}`,

@@ -8,6 +8,7 @@ import {
   protobufObject,
   RESUME_CONDITIONS,
   ResumeRecord,
+  SchemaVersion,
   StoredHandoff,
   TaskUrl,
   WORK_STATUSES,
@@ -38,7 +39,7 @@ const MAX_BLOCKERS = 50;
 const Items = array(Words(8_192)).refine(({ length }) => length >= 1 && length <= 100, "Give 1 to 100 items.");
 
 export const TicketSpec = protobufObject({
-  schema_version: optional(z.literal(1)),
+  schema_version: optional(SchemaVersion),
   repository: absentIfEmpty(
     z
       .string()

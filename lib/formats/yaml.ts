@@ -1,9 +1,17 @@
-import { parse, stringify } from "yaml";
+import { parse, stringify, type Tags } from "yaml";
 import { isJsonObject, type JsonObject, parseExact, stringifyExact } from "@/lib/contract/json";
 import { lowerKeys, parseJsonText } from "./decode";
 
 const keepingDigits = (_key: unknown, value: unknown) =>
   typeof value === "bigint" ? parseExact(String(value)) : value instanceof Date ? value.toISOString() : value;
+
+/** PyYAML writes "y", "n" and "12e45" bare, since its own reader takes them for text. */
+const asPyYaml = (tags: Tags): Tags =>
+  tags.map((tag) =>
+    typeof tag === "object" && tag.test && /:(bool|float)$/.test(tag.tag)
+      ? { ...tag, test: new RegExp(`^(?![yYnN]$|[^.]*\\d[eE])${tag.test.source}`) }
+      : tag,
+  );
 
 function parseEither(text: string, version: "1.1" | "1.2"): unknown {
   // Text that starts like JSON and is broken should hear so, and not be guessed at as YAML.
@@ -12,7 +20,13 @@ function parseEither(text: string, version: "1.1" | "1.2"): unknown {
     // Through JSON, which refuses an alias that holds itself.
     return parseJsonText(
       stringifyExact(
-        parse(text, keepingDigits, { version, intAsBigInt: true, logLevel: "error", merge: true }) ?? null,
+        parse(text, keepingDigits, {
+          version,
+          intAsBigInt: true,
+          logLevel: "error",
+          merge: true,
+          customTags: version === "1.1" ? asPyYaml : undefined,
+        }) ?? null,
       ),
     );
   } catch (error) {

@@ -2,6 +2,8 @@ import { readBounded } from "./read-bounded";
 
 export type ModelServer = { url: string; key?: string; model: string };
 
+export type Message = { role: "user" | "assistant"; content: string };
+
 const MAX_REPLY_BYTES = 1024 * 1024;
 
 /** The one JSON object in a model's text, which may also hold reasoning, a code fence or prose. */
@@ -38,7 +40,7 @@ type Completion = { error?: unknown; choices?: { finish_reason?: string; message
 /** Asks an OpenAI-compatible server for one JSON object. Errors name the cause, and never quote the server. */
 export async function askForJson(
   server: ModelServer,
-  ask: { name: string; instructions: string; schema: object; message: string },
+  ask: { name: string; instructions: string; schema: object; history?: Message[]; message: string },
   signal: AbortSignal,
 ) {
   const send = (more: object) =>
@@ -51,6 +53,7 @@ export async function askForJson(
         model: server.model,
         messages: [
           { role: "system", content: ask.instructions },
+          ...(ask.history ?? []),
           { role: "user", content: ask.message },
         ],
         ...more,

@@ -1,8 +1,8 @@
 import type { Issue } from "@/lib/contract/handoffs";
-import { hasProblemCode, invalidField, isProblem } from "@/lib/contract/problem";
+import { hasProblemCode, invalidField, isProblem, Problem } from "@/lib/contract/problem";
 import { blocks, type Links, type TicketSpec } from "@/lib/contract/tickets";
 import { writeTicketBody } from "@/lib/formats/ticket-body";
-import type { TicketSource } from "./source";
+import { mayHaveWritten, type TicketSource } from "./source";
 
 /** Checks the spec and reads every dependency. Nothing is created until the function that it returns is called. */
 export async function prepareTicket(
@@ -20,7 +20,16 @@ export async function prepareTicket(
   }
 
   return async () => {
-    const issue = await source.createIssue({ repository: spec.repository, title: spec.title.trim(), body });
+    const issue = await source
+      .createIssue({ repository: spec.repository, title: spec.title.trim(), body })
+      .catch((error) => {
+        throw mayHaveWritten(error)
+          ? new Problem(
+              "source_error",
+              `${error.message} The issue may have been created all the same; look before you try again.`,
+            )
+          : error;
+      });
     const links: Links = { issue, linked_dependencies: [], failed_dependencies: [] };
     for (const blocker of blockers) {
       try {

@@ -37,6 +37,9 @@ function read<Schema extends z.ZodType>(schema: Schema, { json }: { json: unknow
   return result.data;
 }
 
+/** Under what name each token's last comment appeared. */
+const authors = new WeakMap<GitHubApi, string>();
+
 type Options = {
   trusted: readonly string[];
   /** Throws unless this repository may be used. */
@@ -76,12 +79,16 @@ export function githubSource(api: GitHubApi, { trusted, requireAllowed }: Option
         `The issue has over ${MAX_PAGES * PER_PAGE} comments or 16 MiB of them, so it cannot be read whole. Go on in a new one.`,
       );
     },
-    postHandoff: async ({ html_url }, body) => read(CommentReply, await call("POST", html_url, "/comments", { body })),
+    async postHandoff({ html_url }, body) {
+      const comment = read(CommentReply, await call("POST", html_url, "/comments", { body }));
+      authors.set(api, comment.author);
+      return comment;
+    },
     // An app's token may not ask this.
     ownName: () =>
       api("GET", "/user")
         .then((reply) => read(z.object({ login: z.string() }), reply).login)
-        .catch(() => undefined),
+        .catch(() => authors.get(api)),
     async createIssue({ repository, title, body }) {
       if (!repository) throw invalidField("repository", "A ticket on GitHub needs one, as owner/name.");
       requireAllowed?.(repository);

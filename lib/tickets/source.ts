@@ -1,4 +1,5 @@
 import type { Handoff, Issue } from "@/lib/contract/handoffs";
+import { isProblem, type Problem } from "@/lib/contract/problem";
 
 export type Comment = { url: string; body: string; author: string; association: string };
 
@@ -16,3 +17,7 @@ export type TicketSource = {
   createIssue(draft: { repository?: string; title: string; body: string }): Promise<Issue>;
   linkBlocker(issue: Issue, blocker: Issue): Promise<void>;
 };
+
+/** A refusal says that nothing was written. No answer, or a server's error, does not. */
+export const mayHaveWritten = (error: unknown): error is Problem =>
+  isProblem(error) && error.body.code === "source_error" && !(Number(error.body.upstream_status) < 500);

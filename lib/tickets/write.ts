@@ -1,10 +1,13 @@
 import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Handoff, ResumeRecord } from "@/lib/contract/handoffs";
 import { hasProblemCode, Problem } from "@/lib/contract/problem";
 import { writeHandoffComment } from "@/lib/formats/handoff-comment";
 import { fingerprintOf, sameHandoff } from "@/lib/rules/handoffs/chain";
 import { type History, loadHistory, recordOf } from "./resume";
-import type { TicketSource } from "./source";
+import { mayHaveWritten, type TicketSource } from "./source";
+
+const REPEAT_LATER = "Wait a minute, then repeat it with the same id.";
 
 const conflict = (detail: string) => new Problem("conflict", detail);
 
@@ -63,6 +66,20 @@ const notTrusted = ({ trusted }: TicketSource, { author, association }: { author
     `GitHub marks comments by ${author} as ${association}, and only ${trusted.join(" and ")} count, so its handoffs are ignored. Use another account, or add ${association} to HOLDPOINT_GITHUB_TRUSTED.`,
   );
 
+/** A write that ended in an error may still show up, so it is given a few seconds. */
+async function readBack(source: TicketSource, { id, task_url }: Handoff, mayBeLate: boolean): Promise<History> {
+  for (let tries = mayBeLate ? 3 : 0; ; tries--) {
+    const history = await loadHistory(source, task_url).catch((error) => {
+      throw new Problem(
+        "source_error",
+        `The handoff may have been posted, but could not be read back. ${error.message} ${REPEAT_LATER}`,
+      );
+    });
+    if (tries === 0 || history.broken || history.chain.some(({ handoff }) => handoff.id === id)) return history;
+    await sleep(1_000);
+  }
+}
+
 /** Safe to repeat: a handoff that is there already is not posted again. */
 export async function writeHandoff(source: TicketSource, given: Handoff): Promise<ResumeRecord> {
   const asked = { revision: given.revision };
@@ -84,18 +101,15 @@ export async function writeHandoff(source: TicketSource, given: Handoff): Promis
   });
   if (comment && !source.trusted.includes(comment.association)) throw notTrusted(source, comment);
 
-  const after = await loadHistory(source, given.task_url).catch((error) => {
-    throw new Problem(
-      "source_error",
-      `The handoff may have been posted, but could not be read back. Send it again with the same id. ${error.message}`,
-    );
-  });
+  const after = await readBack(source, handoff, mayHaveWritten(failure));
   const tip = after.chain.at(-1)?.handoff;
   if (tip && sameHandoff(tip, filledIn(given, tip))) return recordOf(after, asked);
   if (after.broken)
     throw conflict(
       `Someone wrote at the same time. ${after.broken.findings.slice(0, 3).join(" ")} Delete one of the comments.`,
     );
+  if (mayHaveWritten(failure))
+    throw new Problem("source_error", `${failure.message} It may still appear. ${REPEAT_LATER}`);
   throw (
     failure ?? conflict(`The handoff was posted, but the latest is now ${tip?.id ?? "none"}. Read the ticket again.`)
   );

@@ -135,11 +135,12 @@ describe.each(REVIEW_KINDS)("a %s review", (kind) => {
     expect((await t.admin.send("POST", decision(second), yes)).body.code).toBe("review_withdrawn");
   });
 
-  test("stops its run with the action stop, which withdraws the others", async () => {
+  test("ends its run with the action that stops, which withdraws the others", async () => {
     const t = await setUp();
     const [first, second] = [await ask(t, "a"), await ask(t, "b")];
-    expect(await t.decide(first, "stop")).toMatchObject({ status: "decided", outcome: "stop" });
-    expect((await t.agent.get("/runs/run")).status).toBe("stopped");
+    const [action, ended] = KINDS[kind].stop ?? ["stop", "stopped"];
+    expect(await t.decide(first, action)).toMatchObject({ status: "decided", outcome: "stop" });
+    expect((await t.agent.get("/runs/run")).status).toBe(ended);
     expect((await t.agent.get(`/reviews/${second.id}`)).status).toBe("withdrawn");
   });
 

@@ -46,6 +46,12 @@ const ROUTE_ROWS = {
     GET /tickets/{id}
     GET /tickets/{id}/view
     GET /handoffs/resume
+    GET /contexts
+    GET /contexts/{context}/snapshots
+    GET /contexts/{context}/snapshots/{id}
+    GET /contexts/{context}/diff
+    GET /contexts/{context}/summary
+    GET /contexts/{context}/instructions
     GET /runs/{run}/recovery
     GET /runs/{run}/call-log
     GET /runs/{run}/outline
@@ -68,6 +74,11 @@ const ROUTE_ROWS = {
     `PUT /runs/{run}
     POST /reviews/{id}/withdraw
     POST /reviews/{id}/renew
+    POST /contexts/{context}/snapshots
+    POST /contexts/{context}/prune
+    POST /contexts/{context}/instructions/pop
+    DELETE /contexts/{context}/instructions
+    DELETE /contexts/{context}/instructions/{id}
     DELETE /grants/{id}`,
   ),
   "POST /runs/{run}/end": [WRITERS, { status: "completed" }],
@@ -78,6 +89,9 @@ const ROUTE_ROWS = {
   "POST /tickets/follow": [WRITERS, ({ task_url }) => ({ task_url })],
   "DELETE /tickets/{id}": [ADMINS],
   "POST /handoffs": [WRITERS, ({ task_url }) => handoff(task_url)],
+  "POST /contexts/{context}/instructions": [WRITERS, { instruction: "Go" }],
+  "POST /contexts/{context}/instructions/{id}/lease": [WRITERS, { request_id: "r", lease_seconds: 0 }],
+  "DELETE /contexts/{context}": [ADMINS],
   "POST /imports": [WRITERS, { source: "step_files", run: { id: "old" } }],
   "POST /runs/{run}/steps/pre": [WRITERS, commitment("b")],
   "POST /runs/{run}/steps/post": [WRITERS, report("a")],
@@ -162,6 +176,10 @@ const ACTION_ROWS = {
   followTicket: [SUPERVISORS, (ids) => [ids.task_url]],
   writeHandoff: [SUPERVISORS, (ids) => [handoff(ids.task_url)]],
   deleteTicket: [ADMINS, (ids) => [ids.tickets]],
+  addInstruction: [SUPERVISORS, () => ["app", { instruction: "Go" }]],
+  removeInstruction: [SUPERVISORS, (ids) => ["app", ids.instructions]],
+  pruneSnapshots: [SUPERVISORS, () => ["app"]],
+  deleteContext: [ADMINS, () => ["app"]],
   tryCommand: [MEMBERS, () => [{ command: "ls", rules: [] }]],
   erase: [ADMINS, () => ["run", { position: 1 }]],
   adoptGrant: [ADMINS, (ids) => [ids.grants]],
@@ -201,6 +219,8 @@ async function objects(t, viewer) {
   const { ticket_id, task_url } = await t.agent.post("/tickets", SPEC);
   return {
     tickets: ticket_id,
+    snapshots: (await t.agent.post("/contexts/app/snapshots", {})).id,
+    instructions: (await t.agent.post("/contexts/app/instructions", { instruction: "Go" })).id,
     task_url,
     reviews: call.review.id,
     grants: (await t.agent.get("/grants")).items[0].id,
@@ -256,6 +276,7 @@ describe("routes", () => {
     const [method, template] = name.split(" ");
     const values = {
       run: "run",
+      context: "app",
       slug: t.slug,
       step_id: "a",
       position: 1,

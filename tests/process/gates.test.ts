@@ -61,6 +61,21 @@ describe("gate ask", () => {
       });
   });
 
+  test("the same request resumes after an abort, but an old yes does not outlive a stop", async () => {
+    const t = await setUp();
+    const ask = () => holdpoint([...ASK, "--run", "run", "--request-id", "x"], { env: t.env });
+    for (const [action, code] of [
+      ["abort", 4],
+      ["approve", 0],
+    ]) {
+      const asking = ask();
+      await t.decide(await t.next(), action);
+      expect((await asking).code).toBe(code);
+    }
+    await t.admin.post("/runs/run/stop");
+    expect((await ask()).code).toBe(4);
+  });
+
   test("on a terminal it waits an hour, and takes the answer at a prompt", async (context) => {
     context.skip(spawnSync("script", ["-V"]).status !== 0, "util-linux's script makes the terminal");
     const t = await setUp();
@@ -113,6 +128,19 @@ describe("gate watch", () => {
       [],
       4,
     ]);
+  });
+
+  test("a request that grows after it was shown, or is withdrawn while it waits, is asked again", async () => {
+    const t = await setUp();
+    t.watch();
+    t.write(named(1), REQUEST);
+    const short = await t.next();
+    t.write(named(1), REQUEST.replace("[]", "[y, 12e45]"));
+    const whole = await t.next();
+    expect([await t.status(short), whole.request.warnings]).toEqual(["withdrawn", ["y", "12e45"]]);
+    await t.agent.post(`/reviews/${whole.id}/withdraw`);
+    await t.decide(await t.next(), "approve");
+    await until(() => t.response(named(1))).toEqual({ action: "approve" });
   });
 
   test("a dead request is withdrawn, and gets no response", async () => {

@@ -155,6 +155,24 @@ describe("turns", () => {
     expect((await t.agent.get("/runs/run/trail")).items).toMatchObject([{ post: null }]);
   });
 
+  test("what was saved before compaction comes back after it, with the agent's own tasks", async () => {
+    const t = await setUp();
+    await t.agent.post("/contexts/app/snapshots", { tasks: [{ id: "own", title: "Write the docs" }] });
+    await t.hook("UserPromptSubmit", { prompt: "Fix the parser" });
+    await t.hook("PreToolUse", {
+      tool_name: "TodoWrite",
+      tool_use_id: "t",
+      tool_input: { todos: [{ content: "Read the lexer", status: "in_progress" }] },
+    });
+    expect([
+      await t.hook("SessionStart", { source: "compact" }),
+      await t.hook("PreCompact", { trigger: "auto" }),
+    ]).toEqual([undefined, undefined]);
+    expect((await t.hook("SessionStart", { source: "compact" })).additionalContext).toMatch(
+      /Active task: Read the lexer.*Fix the parser.*Write the docs/s,
+    );
+  });
+
   test("compaction keeps grants; a resume reopens the run and ends them", async () => {
     const t = await setUp();
     const active = async () => (await t.agent.get("/grants")).items.length;

@@ -41,6 +41,7 @@ export const KINDS = {
     ask: ({ agent }, name, more = {}) =>
       agent.post("/runs/run/gates", { request_id: name, stage: name, stage_output: "# Plan", ...more }),
     yes: { action: "approve" },
+    stop: ["abort", "aborted"],
     no: { action: "reject", note: "Try the other table", outcome: "revise" },
     atExpiry: "stop",
   },

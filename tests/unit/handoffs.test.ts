@@ -29,16 +29,14 @@ test("the order of comments never changes the result", () => {
     owner: "x",
     association: "OWNER",
   }));
-  const comments = fc
-    .tuple(fc.nat(3), fc.array(stray, { maxLength: 3 }))
-    .map(([length, strays]) =>
-      [...line.slice(0, length), ...strays].map(({ association, ...more }, index) => ({
-        url: `#${index}`,
-        author: "u",
-        association,
-        body: comment({ issue }, { ...more, recorded_at: NOW.toISOString() }),
-      })),
-    );
+  const comments = fc.tuple(fc.nat(3), fc.array(stray, { maxLength: 3 })).map(([length, strays]) =>
+    [...line.slice(0, length), ...strays].map(({ association, ...more }, index) => ({
+      url: `#${index}`,
+      author: "u",
+      association,
+      body: comment({ issue }, { ...more, recorded_at: NOW.toISOString() }),
+    })),
+  );
   const seen = new Set();
   const judge = (all) => recordOf(readHistory(issue, all, ["OWNER"]), {}, NOW);
   fc.assert(

@@ -8,6 +8,7 @@ import { getOverview } from "@/lib/server/projects/get-overview";
 import { listProjects } from "@/lib/server/projects/list-projects";
 import { runtime } from "@/lib/server/runtime";
 import * as shellActions from "./actions";
+import * as contextActions from "./contexts/actions";
 import * as grantActions from "./grants/actions";
 import * as reviewActions from "./reviews/actions";
 import * as runActions from "./runs/actions";
@@ -40,6 +41,7 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
         ...runActions,
         ...settingsActions,
         ...grantActions,
+        ...contextActions,
         ...ticketActions,
         ...policyActions,
         ...memberActions,

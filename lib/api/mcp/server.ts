@@ -15,17 +15,18 @@ import { parseInput } from "@/lib/contract/problem";
 import { type Actor, requireWriter } from "@/lib/server/access/actor";
 import { toProblem } from "@/lib/server/errors";
 import manifest from "@/package.json";
+import { contextTools } from "./contexts";
 import { supervisionTools } from "./supervision";
 import { ticketTools } from "./tickets";
 
 // No tool decides a review, whoever's token is behind the client: the caller here is always a model.
-const TOOLS = [...supervisionTools, ...ticketTools];
+const TOOLS = [...supervisionTools, ...ticketTools, ...contextTools];
 
-const LISTED = TOOLS.map(({ name, description, input, readOnly }) => ({
+const LISTED = TOOLS.map(({ name, description, input, readOnly = false, destructive = false }) => ({
   name,
   description,
   inputSchema: z.toJSONSchema(input, { io: "input", unrepresentable: "any" }) as Tool["inputSchema"],
-  annotations: { readOnlyHint: readOnly ?? false, destructiveHint: false },
+  annotations: { readOnlyHint: readOnly, destructiveHint: destructive },
 }));
 
 const INSTRUCTIONS = `People supervise your work through Holdpoint. Call commit_step before each step and report_step after it.

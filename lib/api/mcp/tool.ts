@@ -7,6 +7,7 @@ export type McpTool<Input = unknown> = {
   description: string;
   input: z.ZodType<Input>;
   readOnly?: boolean;
+  destructive?: boolean;
   call(actor: Actor, input: Input, request: Call<unknown, unknown, unknown>): Promise<object>;
 };
 

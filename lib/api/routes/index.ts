@@ -2,6 +2,7 @@ import type { Route } from "../route";
 import { accessRoutes } from "./access";
 import { auditRoutes } from "./audit";
 import { callRoutes } from "./calls";
+import { contextRoutes } from "./contexts";
 import { dashboardRoutes } from "./dashboard";
 import { gateRoutes } from "./gates";
 import { mcpRoute } from "./mcp";
@@ -19,6 +20,7 @@ export const ROUTES: readonly Route[] = [
   ...callRoutes,
   ...gateRoutes,
   ...ticketRoutes,
+  ...contextRoutes,
   mcpRoute,
   ...policyRoutes,
   ...accessRoutes,

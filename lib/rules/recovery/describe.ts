@@ -2,7 +2,7 @@ import type { CallRequest, Concern, ProposalInput } from "@/lib/contract/calls";
 import type { Reason, Risk } from "@/lib/contract/reviews";
 import { REASONS } from "@/lib/contract/reviews";
 import { oneLine } from "@/lib/contract/text";
-import { ROUTE_REASON_TEXT } from "@/lib/contract/wording";
+import { REASON_TEXT, ROUTE_REASON_TEXT } from "@/lib/contract/wording";
 import type { Consent } from "@/lib/rules/policy/consent";
 import type { Proposal, Verdict } from "./route";
 import { LIMITS, type TaskState } from "./state";
@@ -116,7 +116,17 @@ export function describeCard(
     : failure || consent.uncovered.length > 0 || more.refusedBefore || consent.asking
       ? "medium"
       : "low";
+  const isFirstPlan = verdict.reason === "plan_change" && input.plan_before === undefined;
   const title =
-    verdict.kind === "plan" && classing.class === "read" ? oneLine(input.plan_after) : oneLine(request.next_action);
-  return { request, reasons, risk, offer, title: title || input.tool, why: forRisk ? lead?.sentence : undefined };
+    verdict.kind === "plan" && classing.class === "read"
+      ? oneLine(input.plan_after).replace(/#+ |\*\*|`/g, "")
+      : oneLine(request.next_action);
+  return {
+    request,
+    reasons,
+    risk,
+    offer,
+    title: title || input.tool,
+    why: forRisk ? lead?.sentence : isFirstPlan ? REASON_TEXT.plan_held : undefined,
+  };
 }

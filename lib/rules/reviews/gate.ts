@@ -5,6 +5,7 @@ import { type KindRules, withNote } from "./kind";
 export const gate: KindRules = {
   actions: GATE_ACTIONS,
   unanswered: "stop",
+  resumable: true,
   resolve({ action, note, edits }, { bridged }) {
     if (action === "approve") return { outcome: "proceed", message: withNote("The stage was approved. Go on.", note) };
     if (action === "abort")

@@ -15,6 +15,8 @@ export type KindRules = {
   actions: readonly Action[];
   /** The outcome when nobody answers. Never `proceed`. */
   unanswered: Exclude<Outcome, "proceed">;
+  /** It can be asked again after any outcome `stop`, and not only after an expiry. */
+  resumable?: boolean;
   /** Called only with an action that the review offers. Throws a Problem when the answer is incomplete. */
   resolve(decision: DecisionInput, request: JsonObject): Resolution;
 };

@@ -4,6 +4,7 @@ import { ERASED, type ErasureInput } from "@/lib/contract/audit";
 import type { CallRequest } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
+import { eraseRunInSnapshots } from "@/lib/server/contexts/remove";
 import { endGrants } from "@/lib/server/grants/store";
 import { dropScopedRules } from "@/lib/server/policy/manage";
 import { withRecovery } from "@/lib/server/recovery/store";
@@ -67,6 +68,7 @@ export async function erasePayload(actor: Actor, runId: string, input: ErasureIn
       await forgetFailures(tx, actor, run);
     }
     if (digests.length === 0) throw new Problem("not_found", "This run has no such attempt, call or review.");
+    await eraseRunInSnapshots(tx, run);
     tx.record({
       type: "payload.erased",
       by: actor,

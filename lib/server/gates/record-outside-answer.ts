@@ -1,6 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { events, type ReviewRow, reviews } from "@/db/schema";
 import { type OutsideAnswerInput, stageLabel } from "@/lib/contract/gates";
+import { sameJson } from "@/lib/contract/json";
 import type { Actor } from "@/lib/server/access/actor";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { findByIdentity } from "@/lib/server/reviews/find-by-identity";
@@ -20,7 +21,9 @@ export async function recordOutsideAnswer(actor: Actor, runId: string, input: Ou
     const run = await claimRun(tx, actor, runId);
     const review = await findByIdentity(tx, run, gateIdentity(request_id));
     const own = ownAnswer(review, run.status === "stopped");
-    if (action === own) return { verified: true, contradicts: false };
+    const isOwn =
+      action === own && (action !== "edit" || sameJson(input.edits, review?.decision?.edits) || review?.erasedAt);
+    if (isOwn || (action === "abort" && run.status === "stopped")) return { verified: true, contradicts: false };
 
     const noted = await tx.db
       .select({ data: events.data })

@@ -3,6 +3,7 @@ import { attempts, calls, type ReviewRow, type RunRow, reviews } from "@/db/sche
 import { MAX_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { Problem } from "@/lib/contract/problem";
 import type { Review } from "@/lib/contract/reviews";
+import { KIND_RULES } from "@/lib/rules/reviews";
 import { type Actor, requireRunWriter } from "@/lib/server/access/actor";
 import { loadRecovery } from "@/lib/server/recovery/store";
 import { requireRunning } from "@/lib/server/runs/load";
@@ -35,7 +36,7 @@ export async function renewReview(actor: Actor, id: string, timeoutSeconds?: num
     requireRunWriter(actor, run);
     const [renewal] = await tx.db.select({ id: reviews.id }).from(reviews).where(eq(reviews.renewedFrom, id));
     if (renewal) return toReview(await currentReview(tx, renewal.id), run);
-    if (review.status !== "expired") {
+    if (review.status !== "expired" && !(KIND_RULES[review.kind].resumable && review.outcome === "stop")) {
       throw new Problem("review_not_expired", `Only an expired review can be renewed; this one is ${review.status}.`);
     }
     if (review.erasedAt)

@@ -7,12 +7,9 @@ import { runtime } from "@/lib/server/runtime";
 import { digest, newId } from "@/lib/server/tokens";
 import { transact } from "@/lib/server/transaction";
 import { prepareTicket } from "@/lib/tickets/create";
+import { mayHaveWritten } from "@/lib/tickets/source";
 import { localSource, serversGitHub, sourceOf } from "./sources";
 import { putOnBoard } from "./store";
-
-/** A refusal says that nothing was made. No answer, or a server's error, does not. */
-const madeNothing = (error: unknown) =>
-  isProblem(error) && (error.body.code !== "source_error" || Number(error.body.upstream_status) < 500);
 
 export async function createTicket(
   actor: Actor,
@@ -47,14 +44,7 @@ export async function createTicket(
     .returning();
   if (claimed.length === 0) return createTicket(actor, { ...spec, request_id: requestId });
   const links = await create().catch(async (error) => {
-    if (!madeNothing(error))
-      throw isProblem(error)
-        ? new Problem(
-            "source_error",
-            `${error.message} The issue may have been created all the same; look before you try again.`,
-          )
-        : error;
-    await db.delete(ticketRequests).where(thisRequest);
+    if (isProblem(error) && !mayHaveWritten(error)) await db.delete(ticketRequests).where(thisRequest);
     throw error;
   });
 

@@ -25,6 +25,7 @@ const RUN_MOMENTS: EventType[] = [
   "grant.ended",
   "gate.answered_elsewhere",
   "handoff.written",
+  "snapshot.saved",
 ];
 
 /** The shape of a whole run without any of its payloads: the browser asks for the rows that it shows. */

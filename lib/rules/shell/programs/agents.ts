@@ -20,6 +20,14 @@ export const agents: Family = {
         { resume: read, write: withOption("--gh", writesToGitHub, localChange) },
         { otherwise: touchesGate },
       ),
+      "snapshot checkpoint": subcommands(
+        {
+          "load diff list summary": read,
+          now: localChange,
+          queue: subcommands({ list: read, "add pop": localChange }, { otherwise: touchesGate }),
+        },
+        { otherwise: touchesGate },
+      ),
       ticket: subcommands({ "template render": read, create: writesToGitHub }, { otherwise: touchesGate }),
     },
     { otherwise: touchesGate },

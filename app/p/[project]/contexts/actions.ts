@@ -1,0 +1,26 @@
+"use server";
+
+import { inProject } from "@/app/_server/action";
+import { InstructionInput } from "@/lib/contract/contexts";
+import { Id } from "@/lib/contract/fields";
+import { parseInput } from "@/lib/contract/problem";
+import * as queue from "@/lib/server/contexts/queue";
+import * as removal from "@/lib/server/contexts/remove";
+
+export async function addInstruction(project: string, context: string, input: InstructionInput) {
+  return inProject(project, (actor) =>
+    queue.addInstruction(actor, parseInput(Id, context), parseInput(InstructionInput, input)),
+  );
+}
+
+export async function removeInstruction(project: string, context: string, id: string) {
+  return inProject(project, (actor) => queue.removeInstructions(actor, parseInput(Id, context), parseInput(Id, id)));
+}
+
+export async function pruneSnapshots(project: string, context: string) {
+  return inProject(project, (actor) => removal.pruneSnapshots(actor, parseInput(Id, context)));
+}
+
+export async function deleteContext(project: string, context: string) {
+  return inProject(project, (actor) => removal.deleteContext(actor, parseInput(Id, context)));
+}

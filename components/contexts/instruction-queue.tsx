@@ -1,0 +1,90 @@
+"use client";
+
+import { CircleDot, X } from "lucide-react";
+import { useState } from "react";
+import { AgentText } from "@/components/text/agent-text";
+import { Button } from "@/components/ui/button";
+import { Input, Textarea } from "@/components/ui/fields";
+import { Form } from "@/components/ui/form";
+import { Failure, Pending, ShowMore } from "@/components/ui/states";
+import { Status } from "@/components/ui/status";
+import { useAction } from "@/lib/client/actions";
+import { usePages } from "@/lib/client/api";
+import { useFreshId } from "@/lib/client/fresh-id";
+import { resources } from "@/lib/client/resources";
+import { useHasRole } from "@/lib/client/viewer";
+import { wholeOf } from "@/lib/contract/excerpt";
+import { oneLine } from "@/lib/contract/text";
+
+export function InstructionQueue({ context }: { context: string }) {
+  const { query, items } = usePages(resources.instructions(context));
+  const mayChange = useHasRole("supervisor");
+  const remove = useAction("removeInstruction");
+  const [added, setAdded] = useState(0);
+  return (
+    <section aria-label="Instructions" className="grid grid-cols-1 gap-2 border-b px-4 py-3 text-sm">
+      <h2 className="font-medium">Instructions</h2>
+      {!items && <Pending query={query} />}
+      {items?.length === 0 && <p className="text-soft">Nothing is queued.</p>}
+      <ol className="grid grid-cols-1 gap-2 empty:hidden">
+        {items?.map(({ id, instruction, priority, added_by, leased_until }) => (
+          <li key={id} className="flex items-start gap-1">
+            <div className="min-w-0 flex-1">
+              <AgentText value={wholeOf(instruction)} />
+              <p className="flex gap-2 text-muted text-xs">
+                {leased_until && (
+                  <Status tone="blue" icon={CircleDot} className="shrink-0">
+                    Under way
+                  </Status>
+                )}
+                <span className="truncate">{priority === 0 ? added_by : `Priority ${priority} · ${added_by}`}</span>
+              </p>
+            </div>
+            {mayChange && (
+              <Button
+                variant="quiet"
+                size="icon"
+                aria-label={`Remove “${oneLine(instruction, 60)}”`}
+                onClick={() => remove.run(context, id)}
+              >
+                <X />
+              </Button>
+            )}
+          </li>
+        ))}
+      </ol>
+      <ShowMore query={query} />
+      <Failure error={remove.error} />
+      {mayChange && <AddForm key={added} context={context} onAdded={() => setAdded(added + 1)} />}
+    </section>
+  );
+}
+
+function AddForm({ context, onAdded }: { context: string; onAdded(): void }) {
+  const request_id = useFreshId();
+  const add = useAction("addInstruction", { onSuccess: onAdded });
+  return (
+    <Form
+      className="grid grid-cols-1 gap-1.5"
+      onValues={({ instruction = "", priority }) =>
+        add.run(context, { instruction, priority: Number(priority ?? 0), request_id })
+      }
+    >
+      <Textarea
+        required
+        name="instruction"
+        aria-label="New instruction"
+        placeholder="Tell the agent what to do next"
+        maxLength={20_000}
+        className="max-h-40"
+      />
+      <div className="flex justify-between gap-1.5">
+        <Input name="priority" type="number" aria-label="Priority" placeholder="Priority" className="w-28" />
+        <Button type="submit" size="field" disabled={add.isPending}>
+          Add to the queue
+        </Button>
+      </div>
+      <Failure error={add.error} />
+    </Form>
+  );
+}

@@ -1,0 +1,23 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
+
+/** Text that spells one of the model's control tokens is only text. */
+const AS_TEXT = { disallowedSpecial: new Set<string>() };
+
+/** Loaded on first use: its tables take a quarter of a second, and tens of megabytes. */
+export async function tokenCounter(): Promise<(text: string) => number> {
+  const { countTokens } = await import("gpt-tokenizer/encoding/o200k_base");
+  return (text) => countTokens(text, AS_TEXT);
+}
+
+const PIECE = 8_000;
+
+/** In pieces, so that megabytes hold up no other request. Each cut may add a token. */
+export async function countLongText(text: string): Promise<number> {
+  const count = await tokenCounter();
+  let tokens = 0;
+  for (let from = 0; from < text.length; from += PIECE) {
+    tokens += count(text.slice(from, from + PIECE));
+    await letOthersRun();
+  }
+  return tokens;
+}

@@ -1,0 +1,75 @@
+import { and, desc, eq, isNotNull } from "drizzle-orm";
+import { attempts, calls, type RunRow, reviews } from "@/db/schema";
+import { readReport } from "@/lib/contract/checkpoint";
+import { TASK_STATUSES, type Task, type TaskStatus } from "@/lib/contract/contexts";
+import { isJsonObject } from "@/lib/contract/json";
+import { asText, head, oneLine } from "@/lib/contract/text";
+import type { AttemptState } from "@/lib/contract/timeline";
+import { blocksOf } from "@/lib/formats/transcript-lines";
+import { runtime } from "@/lib/server/runtime";
+import { stateColumns, stateIn } from "@/lib/server/timeline/attempt-rows";
+
+const MAX_STEPS = 5_000;
+const OUTPUTS = { count: 5, length: 4_000 };
+
+const STATUS_OF: Record<AttemptState, TaskStatus> = {
+  clean: "completed",
+  unconfirmed: "completed",
+  troubled: "completed",
+  flagged: "completed",
+  accepted: "completed",
+  running: "in_progress",
+  revised: "in_progress",
+  unfinished: "pending",
+  waiting: "blocked",
+  stopped: "blocked",
+};
+
+/** A coding agent's own to-do list says more than the prompts that make its steps. */
+function todosIn(args: unknown): Task[] {
+  return blocksOf(isJsonObject(args) ? args.todos : [])
+    .slice(0, 500)
+    .map(({ content, status }, index) => ({
+      id: `todo-${index + 1}`,
+      title: oneLine(content, 500),
+      status: TASK_STATUSES.find((known) => known === status) ?? "pending",
+    }));
+}
+
+/** A run's steps as tasks, each by its latest attempt, and its last outputs. */
+export async function stateOfRun(run: RunRow): Promise<{ tasks: Task[]; recent_outputs: string[] }> {
+  const { db } = runtime();
+  const ofRun = eq(attempts.runPk, run.pk);
+  const [steps, reports, [todoList]] = await Promise.all([
+    db
+      .select({ id: attempts.stepId, title: attempts.title, ...stateColumns })
+      .from(attempts)
+      .leftJoin(reviews, eq(reviews.id, attempts.reviewId))
+      .where(and(ofRun, eq(attempts.superseded, false)))
+      .orderBy(desc(attempts.stepNumber))
+      .limit(MAX_STEPS),
+    db
+      .select({ post: attempts.post })
+      .from(attempts)
+      .where(and(ofRun, isNotNull(attempts.post)))
+      .orderBy(desc(attempts.position))
+      .limit(OUTPUTS.count),
+    db
+      .select({ args: calls.args })
+      .from(calls)
+      .where(and(eq(calls.runPk, run.pk), eq(calls.tool, "TodoWrite"), eq(calls.taskId, "root")))
+      .orderBy(desc(calls.pk))
+      .limit(1),
+  ]);
+  const shorten = (text: string) => (text.length > OUTPUTS.length ? `${head(text, OUTPUTS.length)}… [cut]` : text);
+  return {
+    tasks: [
+      ...todosIn(todoList?.args),
+      ...steps.reverse().map((step) => ({ id: step.id, title: step.title, status: STATUS_OF[stateIn(run, step)] })),
+    ],
+    recent_outputs: reports
+      .reverse()
+      .map(({ post }) => shorten(asText(readReport(post).actual_output)))
+      .filter(Boolean),
+  };
+}

@@ -1,0 +1,77 @@
+import { and, desc, eq, inArray, type SQL } from "drizzle-orm";
+import type { Db } from "@/db/database";
+import { type ContextRow, contexts, dbNow, type SnapshotRow, snapshots } from "@/db/schema";
+import type { Snapshot } from "@/lib/contract/contexts";
+import { Problem } from "@/lib/contract/problem";
+import { maskState } from "@/lib/contract/snapshot-text";
+import type { Actor } from "@/lib/server/access/actor";
+import { only } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
+import type { Tx } from "@/lib/server/transaction";
+
+export const contextNamed = (actor: Actor, name: string) =>
+  and(eq(contexts.projectPk, actor.project.pk), eq(contexts.name, name));
+
+/** For a read, to which a context that does not exist is an empty one. */
+export const contextPks = (actor: Actor, name: string, db: Db = runtime().db) =>
+  db.select({ pk: contexts.pk }).from(contexts).where(contextNamed(actor, name));
+
+/** Locks a context, which orders every change to it. A first write creates it. */
+export async function claimContext(tx: Tx, actor: Actor, name: string): Promise<ContextRow> {
+  return only(
+    await tx.db
+      .insert(contexts)
+      .values({ projectPk: actor.project.pk, name })
+      .onConflictDoUpdate({ target: [contexts.projectPk, contexts.name], set: { updatedAt: dbNow } })
+      .returning(),
+  );
+}
+
+/** For a change that would be none in a context that does not exist. */
+export async function lockContext(tx: Tx, actor: Actor, name: string): Promise<ContextRow | undefined> {
+  return (await tx.db.select().from(contexts).where(contextNamed(actor, name)).for("no key update"))[0];
+}
+
+export async function newestSnapshot(
+  db: Db,
+  actor: Actor,
+  context: string,
+  where?: SQL,
+): Promise<SnapshotRow | undefined> {
+  const [row] = await db
+    .select()
+    .from(snapshots)
+    .where(and(inArray(snapshots.contextPk, contextPks(actor, context, db)), where))
+    .orderBy(desc(snapshots.pk))
+    .limit(1);
+  return row;
+}
+
+export async function findSnapshot(actor: Actor, context: string, id: string, where?: SQL): Promise<SnapshotRow> {
+  const row = await newestSnapshot(
+    runtime().db,
+    actor,
+    context,
+    and(id === "latest" ? undefined : eq(snapshots.id, id), where),
+  );
+  if (!row)
+    throw new Problem(
+      "not_found",
+      `The context ${context} has no ${id === "latest" ? "snapshot yet" : "snapshot with that id"}.`,
+    );
+  return row;
+}
+
+/** An agent needs its variables as they are. A screen does not, and nor does a viewer. */
+export const seesSecrets = (actor: Actor) =>
+  actor.type === "agent" || (actor.via === "token" && actor.role !== "viewer");
+
+export function toSnapshot(actor: Actor, context: string, { id, createdAt, state, tokens }: SnapshotRow): Snapshot {
+  return {
+    id,
+    context,
+    created_at: createdAt.toISOString(),
+    ...(seesSecrets(actor) ? state : maskState(state)),
+    tokens,
+  };
+}

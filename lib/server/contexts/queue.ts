@@ -1,0 +1,156 @@
+import { and, desc, eq, inArray, isNull, lt, lte, or } from "drizzle-orm";
+import { type ContextRow, dbNow, instructions } from "@/db/schema";
+import type { EventType } from "@/lib/contract/audit";
+import type { Instruction, InstructionInput, LeaseInput, PopInput, Popped, Removed } from "@/lib/contract/contexts";
+import type { Page, PageQuery } from "@/lib/contract/fields";
+import { Problem } from "@/lib/contract/problem";
+import { type Actor, requireWriter } from "@/lib/server/access/actor";
+import { only, secondsFromNow, toPage } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
+import { digest, newId } from "@/lib/server/tokens";
+import { type Tx, transact } from "@/lib/server/transaction";
+import { claimContext, contextPks, lockContext } from "./load";
+
+type Row = typeof instructions.$inferSelect;
+
+const RETRIES_WITHIN_SECONDS = 86_400;
+const IN_ORDER = [desc(instructions.priority), instructions.pk];
+
+const inContext = ({ pk }: ContextRow) => eq(instructions.contextPk, pk);
+const isQueued = eq(instructions.gone, false);
+
+function toInstruction({ id, text, priority, addedBy, createdAt, leasedUntil }: Row): Instruction {
+  const leased_until = leasedUntil && leasedUntil.getTime() > Date.now() ? leasedUntil.toISOString() : null;
+  return { id, instruction: text, priority, added_by: addedBy, created_at: createdAt.toISOString(), leased_until };
+}
+
+const record = (tx: Tx, type: EventType, by: Actor, { projectPk, name }: ContextRow, data: object) =>
+  tx.record({ type, by, projectPk, data: { context: name, ...data } });
+
+/** In the order in which they will be popped. */
+export async function listInstructions(
+  actor: Actor,
+  context: string,
+  { limit, cursor = 0 }: PageQuery,
+): Promise<Page<Instruction>> {
+  const rows = await runtime()
+    .db.select()
+    .from(instructions)
+    .where(and(inArray(instructions.contextPk, contextPks(actor, context)), isQueued))
+    .orderBy(...IN_ORDER)
+    .offset(cursor)
+    .limit(limit + 1);
+  return toPage(rows, limit, () => cursor + limit, toInstruction);
+}
+
+export async function addInstruction(actor: Actor, name: string, input: InstructionInput): Promise<Instruction> {
+  requireWriter(actor);
+  const { instruction: text, priority = 0, request_id: requestId } = input;
+  return transact(async (tx) => {
+    const context = await claimContext(tx, actor, name);
+    const [earlier] = requestId
+      ? await tx.db
+          .select()
+          .from(instructions)
+          .where(and(inContext(context), eq(instructions.requestId, requestId)))
+      : [];
+    if (earlier && earlier.requestDigest !== digest(input))
+      throw new Problem("conflict", "This request_id was used for another instruction.");
+    if (earlier) return toInstruction({ ...earlier, text });
+    await tx.db
+      .delete(instructions)
+      .where(
+        and(
+          inContext(context),
+          eq(instructions.gone, true),
+          lt(instructions.changedAt, secondsFromNow(-RETRIES_WITHIN_SECONDS)),
+        ),
+      );
+    const row = {
+      id: newId("ins"),
+      contextPk: context.pk,
+      text,
+      priority,
+      addedBy: actor.name,
+      requestId,
+      requestDigest: digest(input),
+    };
+    record(tx, "instruction.added", actor, context, { instruction_id: row.id, digest: digest(text) });
+    return toInstruction(only(await tx.db.insert(instructions).values(row).returning()));
+  });
+}
+
+export async function popInstruction(
+  actor: Actor,
+  name: string,
+  { request_id: takenBy = newId("pop"), lease_seconds }: PopInput,
+): Promise<Popped> {
+  requireWriter(actor);
+  return transact(async (tx) => {
+    const context = await lockContext(tx, actor, name);
+    if (!context) return { item: null };
+    const [taken] = await tx.db
+      .select()
+      .from(instructions)
+      .where(and(inContext(context), eq(instructions.takenBy, takenBy)));
+    if (taken) return { item: toInstruction(taken) };
+
+    const isFree = or(isNull(instructions.leasedUntil), lte(instructions.leasedUntil, dbNow));
+    const [next] = await tx.db
+      .select({ pk: instructions.pk })
+      .from(instructions)
+      .where(and(inContext(context), isQueued, isFree))
+      .orderBy(...IN_ORDER)
+      .limit(1);
+    if (!next) return { item: null };
+    const changes = {
+      takenBy,
+      gone: !lease_seconds,
+      leasedUntil: lease_seconds ? secondsFromNow(lease_seconds) : null,
+      changedAt: dbNow,
+    };
+    const row = only(await tx.db.update(instructions).set(changes).where(eq(instructions.pk, next.pk)).returning());
+    record(tx, "instruction.popped", actor, context, { instruction_id: row.id });
+    return { item: toInstruction(row) };
+  });
+}
+
+/** Renews a lease, or gives the instruction back. */
+export async function leaseInstruction(
+  actor: Actor,
+  name: string,
+  id: string,
+  { request_id, lease_seconds }: LeaseInput,
+): Promise<Instruction> {
+  requireWriter(actor);
+  return transact(async (tx) => {
+    const context = await lockContext(tx, actor, name);
+    const [row] = context
+      ? await tx.db
+          .update(instructions)
+          .set({ leasedUntil: lease_seconds ? secondsFromNow(lease_seconds) : null })
+          .where(and(inContext(context), isQueued, eq(instructions.id, id), eq(instructions.takenBy, request_id)))
+          .returning()
+      : [];
+    if (!context || !row)
+      throw new Problem("conflict", "This instruction was removed, or someone else has taken it. Stop working on it.");
+    if (!lease_seconds) record(tx, "instruction.returned", actor, context, { instruction_id: id });
+    return toInstruction(row);
+  });
+}
+
+/** One instruction, or without `id` all of them. */
+export async function removeInstructions(actor: Actor, name: string, id?: string): Promise<Removed> {
+  requireWriter(actor);
+  return transact(async (tx) => {
+    const context = await lockContext(tx, actor, name);
+    if (!context) return { removed: [] };
+    const rows = await tx.db
+      .update(instructions)
+      .set({ gone: true, text: "", takenBy: null, changedAt: dbNow })
+      .where(and(inContext(context), isQueued, id ? eq(instructions.id, id) : undefined))
+      .returning({ id: instructions.id });
+    if (rows.length > 0) record(tx, "instruction.removed", actor, context, { instruction_id: id, count: rows.length });
+    return { removed: rows.map((row) => row.id) };
+  });
+}

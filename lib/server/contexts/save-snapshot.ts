@@ -1,0 +1,78 @@
+import { eq } from "drizzle-orm";
+import type { Db } from "@/db/database";
+import { snapshots } from "@/db/schema";
+import type { Snapshot, SnapshotInput, SnapshotState } from "@/lib/contract/contexts";
+import { stringifyExact } from "@/lib/contract/json";
+import { MAX_BODY_BYTES } from "@/lib/contract/limits";
+import { Problem } from "@/lib/contract/problem";
+import { maskerFor } from "@/lib/contract/snapshot-text";
+import { head, oneLine } from "@/lib/contract/text";
+import { EMPTY_STATE } from "@/lib/rules/snapshots/diff";
+import { nextState } from "@/lib/rules/snapshots/next-state";
+import { type Actor, requireWriter } from "@/lib/server/access/actor";
+import { only } from "@/lib/server/queries";
+import { findRun } from "@/lib/server/runs/load";
+import { runtime } from "@/lib/server/runtime";
+import { digest, newId } from "@/lib/server/tokens";
+import { transact } from "@/lib/server/transaction";
+import { countLongText } from "./count-tokens";
+import { stateOfRun } from "./from-run";
+import { claimContext, newestSnapshot, toSnapshot } from "./load";
+
+function lineOf(state: SnapshotState) {
+  const mask = maskerFor(state);
+  const short = (text: string | null) => text && oneLine(mask.text(head(text, 4_000)));
+  return { agent: short(state.agent), notes: short(state.notes), phase: short(state.phase) };
+}
+
+export async function saveSnapshot(actor: Actor, context: string, input: SnapshotInput): Promise<Snapshot> {
+  requireWriter(actor);
+  const [requestId, requestDigest] = [input.request_id, digest(input)];
+  const run = input.run_id ? await findRun(actor, input.run_id) : undefined;
+  const ofRun = run && { agent: run.agent, ...(await stateOfRun(run)) };
+  const newest = (db: Db) => newestSnapshot(db, actor, context);
+
+  // Counting can take seconds, so it is done outside the lock, and again if someone else saved meanwhile.
+  for (;;) {
+    const previous = await newest(runtime().db);
+    const saved = requestId && (await newestSnapshot(runtime().db, actor, context, eq(snapshots.requestId, requestId)));
+    if (saved && saved.requestDigest !== requestDigest)
+      throw new Problem("conflict", "This request_id was used for another snapshot.");
+    if (saved) return toSnapshot(actor, context, saved);
+
+    const next = nextState(previous ?? { state: { ...EMPTY_STATE, agent: actor.name }, runTaskIds: [] }, input, ofRun);
+    const json = stringifyExact(next.state);
+    if (Buffer.byteLength(json) > MAX_BODY_BYTES)
+      throw new Problem("too_big", "A snapshot is at most 8 MiB, with what it carries over. Clear something.");
+    const row = {
+      ...next,
+      id: newId("snap"),
+      line: lineOf(next.state),
+      tokens: await countLongText(json),
+      runPk: run?.pk ?? previous?.runPk,
+      requestId,
+      requestDigest,
+    };
+
+    const stored = await transact(async (tx) => {
+      const { pk: contextPk, projectPk } = await claimContext(tx, actor, context);
+      if ((await newest(tx.db))?.pk !== previous?.pk) return undefined;
+      // A key adds nothing to the timeline of another's run.
+      const onTimeline = actor.type === "person" || run?.ownerId === actor.id ? run : undefined;
+      tx.record({
+        type: "snapshot.saved",
+        by: actor,
+        projectPk,
+        run: onTimeline,
+        data: { context, snapshot_id: row.id, tokens: row.tokens },
+      });
+      return only(
+        await tx.db
+          .insert(snapshots)
+          .values({ ...row, contextPk })
+          .returning(),
+      );
+    });
+    if (stored) return toSnapshot(actor, context, stored);
+  }
+}
