@@ -43,7 +43,7 @@ export function readGateRequest(text: string, named: StagePlace): GateFile {
   const actions = [fields.actions].flat().flatMap((action) => asGateAction(action) ?? []);
   if (actions.length === 0) throw new Error(`Its actions hold none of ${GATE_ACTIONS.join(", ")}.`);
   return {
-    stage: asText(stage),
+    stage: stage ? asText(stage) : named.stage,
     phase: typeof phase === "number" ? phase : phase ? asText(phase) : undefined,
     stage_output: asText(stage_output ?? ""),
     facts: isJsonObject(akms_status) ? akms_status : akms_status ? { status: akms_status } : undefined,
