@@ -7,11 +7,11 @@ import type { Conversation, Plan } from "./worker-model";
 
 export type Limits = { maxTurns: number; commandTimeout: number; confirm?: boolean };
 
-export type Job = { step_id: string; instruction: string; summary: string };
+export type Job = { step_id: string; instruction: string; summary: string; confirm(): Promise<unknown> };
 
 const onWaiting = (review: Review) => say(`Waiting for a person: ${review.url}`);
 
-export const briefOf = ({ summary, instruction }: Omit<Job, "step_id">) =>
+export const briefOf = ({ summary, instruction }: Pick<Job, "summary" | "instruction">) =>
   `Where the work stands:\n${summary}\n\nThe instruction:\n${instruction}`;
 
 export const approachOf = ({ approach, commands }: Plan) =>
@@ -20,7 +20,7 @@ export const approachOf = ({ approach, commands }: Plan) =>
 /** Resolves to what the model is told of it. */
 async function runGuarded(
   run: Run,
-  { step_id }: Job,
+  { step_id, confirm }: Job,
   move: { command: string; reason: string },
   limits: Limits,
   signal: AbortSignal,
@@ -30,7 +30,8 @@ async function runGuarded(
     const { output, error } = await run.guard(
       "Bash",
       { command: move.command },
-      ({ command }, { remark }) => {
+      async ({ command }, { remark }) => {
+        await confirm();
         if (typeof command !== "string") return { output: "", error: "The edit held no command." };
         remarks.push(remark);
         say(`$ ${command}`);

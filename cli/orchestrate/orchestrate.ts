@@ -7,12 +7,12 @@ import type { ContextOptions } from "@/cli/snapshot/snapshots";
 import { oneLine } from "@/lib/contract/text";
 import type { ModelServer } from "@/lib/services/model";
 import { Context } from "@/sdk/context";
-import { hasCode } from "@/sdk/errors";
+import { hasCode, StoppedError } from "@/sdk/errors";
 import { Run } from "@/sdk/run";
 import type { Transport } from "@/sdk/transport";
 import type { RunInfo } from "@/sdk/types";
 import { approachOf, briefOf, carryOut, type Limits } from "./carry-out";
-import { givenInstructions, queuedInstructions } from "./work-source";
+import { givenInstructions, queuedInstructions, type Taken } from "./work-source";
 import { Conversation, modelId, modelServer } from "./worker-model";
 
 type Options = ContextOptions & Limits & { model: string; instruction?: string[]; dryRun?: boolean };
@@ -78,20 +78,23 @@ export async function orchestrate(options: Options): Promise<void> {
     process.once(signal, () => stop.abort(new Error("It was interrupted.")));
   const items: Result[] = [];
   let run: Run | undefined;
+  // A person's stop also ends the command that is under way.
+  const noticeStop = ({ status }: RunInfo) => status === "stopped" && stop.abort(new StoppedError(null));
+  setInterval(() => run?.info({ signal: AbortSignal.timeout(1_000) }).then(noticeStop, () => {}), 1_000).unref();
 
-  async function attempt(instruction: string, model: ModelServer): Promise<Omit<Result, "instruction">> {
+  async function attempt({ instruction, confirm }: Taken, model: ModelServer): Promise<Omit<Result, "instruction">> {
     run ??= await startRun(transport, context, model);
     const { id: run_id } = run;
     const snapshot = (when: string) =>
       context.save({
         run_id,
         keep_tasks: true,
-        notes: `${when}: ${oneLine(instruction)}`,
+        notes: `${when} instruction ${items.length + 1}`,
         revision: git("rev-parse", "--verify", "HEAD"),
       });
     const { text: summary } = await context.summary("compact", { snapshot: (await snapshot("Before")).id });
     try {
-      const job = { step_id: `instruction-${items.length + 1}`, instruction, summary };
+      const job = { step_id: `instruction-${items.length + 1}`, instruction, summary, confirm };
       const { met_commitment, actual_output } = await carryOut(run, new Conversation(model, stop.signal), job, options);
       return { status: met_commitment ? "completed" : "failed", output: actual_output };
     } finally {
@@ -99,11 +102,12 @@ export async function orchestrate(options: Options): Promise<void> {
     }
   }
 
-  for await (const { instruction, settle } of options.instruction
+  for await (const taken of options.instruction
     ? givenInstructions(options.instruction)
     : queuedInstructions(context, stop)) {
+    const { instruction, settle } = taken;
     say(`▸ ${oneLine(instruction)}`);
-    const { status, output } = await attempt(instruction, server).catch((error) => ({
+    const { status, output } = await attempt(taken, server).catch((error) => ({
       status: hasCode(error, "stopped") || stop.signal.aborted ? ("stopped" as const) : ("failed" as const),
       output: messageOf(stop.signal.reason ?? error),
     }));

@@ -8,7 +8,7 @@ const KEPT = 8_000;
 
 /** Without Holdpoint's and the model's settings, under any name, and without what only `.env` put there. */
 export function commandEnvironment(env = process.env): NodeJS.ProcessEnv {
-  const isOurs = (name: string) => /^(HOLDPOINT|OPENROUTER)_/i.test(name);
+  const isOurs = (name: string) => /^(HOLDPOINT_|OPENROUTER_|DATABASE_(LISTEN_)?URL$)/i.test(name);
   const keys = Object.entries(env).flatMap(([name, value]) =>
     isOurs(name) && /KEY|TOKEN|SECRET/i.test(name) && value && value.length >= 8 ? [value] : [],
   );
@@ -18,9 +18,20 @@ export function commandEnvironment(env = process.env): NodeJS.ProcessEnv {
   return Object.fromEntries(kept) as NodeJS.ProcessEnv;
 }
 
+/**
+ * Waits for its stdin to close, which it also does when this program is killed. Then it ends the session of $1: its
+ * process group, and where there is a /proc the further groups that programs such as `timeout` make.
+ */
+const REAPER = `read -r _; session=$1; kill -KILL -- "-$session"
+for stat in /proc/[0-9]*/stat; do
+  read -r line < "$stat" || continue
+  set -- \${line##*) }
+  [ "$4" = "$session" ] && kill -KILL "\${line%% *}"
+done`;
+
 export type Ran = { output: string; error?: string };
 
-/** Runs a command in a process group of its own, which ends with it. */
+/** Runs a command in a session of its own, which ends with it. */
 export async function runCommand(command: string, timeoutSeconds: number, signal: AbortSignal): Promise<Ran> {
   signal.throwIfAborted();
   // The risk rules read commands as Bash does.
@@ -38,22 +49,23 @@ export async function runCommand(command: string, timeoutSeconds: number, signal
     });
   }
 
-  const killGroup = () => {
-    try {
-      if (child.pid) process.kill(-child.pid, "SIGKILL");
-    } catch {
-      // It has ended already.
-    }
-  };
+  const reaper = spawn(shell, ["-c", REAPER, "reaper", String(child.pid)], {
+    env: {} as NodeJS.ProcessEnv,
+    stdio: ["pipe", "ignore", "ignore"],
+    detached: true,
+  });
+  const reaped = once(reaper, "exit").catch(() => {});
+  const killAll = () => void reaper.stdin.on("error", () => {}).end();
   const limit = AbortSignal.timeout(timeoutSeconds * 1_000);
-  for (const reason of [signal, limit]) reason.addEventListener("abort", killGroup);
+  for (const reason of [signal, limit]) reason.addEventListener("abort", killAll);
   const closed = once(child, "close").catch(() => {});
   const [code, killedBy] = await once(child, "exit").finally(() => {
-    for (const reason of [signal, limit]) reason.removeEventListener("abort", killGroup);
+    for (const reason of [signal, limit]) reason.removeEventListener("abort", killAll);
   });
   const timedOut = limit.aborted;
-  killGroup();
-  // A process that left the group could hold the pipes open for ever.
+  killAll();
+  await reaped;
+  // A process that left the session could hold the pipes open for ever.
   const giveUp = setTimeout(() => [child.stdout.destroy(), child.stderr.destroy()], 1_000);
   await closed.finally(() => clearTimeout(giveUp));
   signal.throwIfAborted();

@@ -7,11 +7,11 @@ import { hasCode } from "@/sdk/errors";
 const LEASE_SECONDS = 15;
 const RENEW_EVERY_MS = 3_000;
 
-/** One instruction to carry out. `settle` says whether it is done; a queued one that is not goes back. */
-export type Taken = { instruction: string; settle(done: boolean): Promise<void> };
+/** One instruction to carry out. `confirm` makes sure that it is still wanted. `settle` says whether it is done; a queued one that is not goes back. */
+export type Taken = { instruction: string; confirm(): Promise<unknown>; settle(done: boolean): Promise<void> };
 
 export async function* givenInstructions(instructions: string[]): AsyncGenerator<Taken> {
-  for (const instruction of instructions) yield { instruction, settle: async () => {} };
+  for (const instruction of instructions) yield { instruction, confirm: async () => {}, settle: async () => {} };
 }
 
 /** A lease that a crash left must run out, or its instruction would lose its place. One that is renewed is a living worker's. */
@@ -36,11 +36,14 @@ export async function* queuedInstructions(context: Context, stop: AbortControlle
     const lease = (lease_seconds: number) =>
       context.queue.renew(item.id, { request_id, lease_seconds, signal: AbortSignal.timeout(RENEW_EVERY_MS) });
     let renewing: Promise<unknown> | undefined;
-    const timer = setInterval(() => {
+    const confirm = () => {
       renewing = lease(LEASE_SECONDS).catch((error) => hasCode(error, "conflict") && stop.abort(error));
-    }, RENEW_EVERY_MS);
+      return renewing;
+    };
+    const timer = setInterval(confirm, RENEW_EVERY_MS);
     yield {
       instruction: item.instruction,
+      confirm,
       async settle(done) {
         clearInterval(timer);
         await renewing;

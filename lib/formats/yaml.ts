@@ -1,9 +1,22 @@
-import { parse, stringify, type Tags } from "yaml";
+import { parseDocument, stringify, type Tags, visit } from "yaml";
 import { isJsonObject, type JsonObject, parseExact, stringifyExact } from "@/lib/contract/json";
 import { lowerKeys, parseJsonText } from "./decode";
 
-const keepingDigits = (_key: unknown, value: unknown) =>
-  typeof value === "bigint" ? parseExact(String(value)) : value instanceof Date ? value.toISOString() : value;
+const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
+
+/** `1.10`, `01234` and a date stay as they were written. */
+function parseYaml(text: string, version: "1.1" | "1.2"): unknown {
+  const document = parseDocument(text, { version, merge: true, customTags: version === "1.1" ? asPyYaml : undefined });
+  if (document.errors[0]) throw document.errors[0];
+  visit(document, {
+    Scalar(key, node) {
+      const { value, source = "" } = node;
+      if (typeof value === "number" || value instanceof Date)
+        node.value = key !== "key" && JSON_NUMBER.test(source) ? parseExact(source) : source;
+    },
+  });
+  return document.toJS();
+}
 
 /** PyYAML writes "y", "n" and "12e45" bare, since its own reader takes them for text. */
 const asPyYaml = (tags: Tags): Tags =>
@@ -18,17 +31,7 @@ function parseEither(text: string, version: "1.1" | "1.2"): unknown {
   if (/^\s*\{\s*["}]/.test(text)) return parseJsonText(text);
   try {
     // Through JSON, which refuses an alias that holds itself.
-    return parseJsonText(
-      stringifyExact(
-        parse(text, keepingDigits, {
-          version,
-          intAsBigInt: true,
-          logLevel: "error",
-          merge: true,
-          customTags: version === "1.1" ? asPyYaml : undefined,
-        }) ?? null,
-      ),
-    );
+    return parseJsonText(stringifyExact(parseYaml(text, version) ?? null));
   } catch (error) {
     throw new Error(`It is neither JSON nor YAML: ${(error as Error).message.split("\n")[0]?.replace(/:$/, "")}.`);
   }

@@ -24,9 +24,9 @@ async function setUp(more = {}) {
 test("a state file with a byte-order mark, CRLF or UTF-16 reads the same as a clean one", async () => {
   const t = await setUp();
   const yaml =
-    "phase: 移行\ntasks:\n  - {id: 1, title: no, status: In Progress}\nrecent_outputs:\n  - |\n    one\n    two\n";
+    "phase: 移行\ntasks:\n  - {id: 1.10, title: no, status: In Progress}\nrecent_outputs:\n  - |\n    one\n    two\n";
   const asJson = JSON.stringify(
-    { phase: "移行", tasks: [{ id: "1", title: "no", status: "in_progress" }], recent_outputs: ["one\ntwo\n"] },
+    { phase: "移行", tasks: [{ id: "1.10", title: "no", status: "in_progress" }], recent_outputs: ["one\ntwo\n"] },
     null,
     1,
   );
@@ -109,7 +109,11 @@ describe("auto-orchestrate", () => {
       {},
       { told: expect.stringContaining("Leave it running") },
     ]);
-    expect((await t.data("list")).items.map(({ notes }) => notes)).toEqual(["After: Tidy up", "Before: Tidy up", null]);
+    expect((await t.data("list")).items.map(({ notes }) => notes)).toEqual([
+      "After instruction 1",
+      "Before instruction 1",
+      null,
+    ]);
     expect((await t.admin.get(`/audit?topic=all&run=${review.run_id}`)).items.map(({ type }) => type)).toEqual(
       expect.arrayContaining([
         "snapshot.saved",
@@ -161,6 +165,20 @@ describe("auto-orchestrate", () => {
       { code: 1, stdout: expect.stringContaining("not finished after 2 turns") },
       ["Two", "Three"],
     ]);
+  });
+
+  test.each(["stopped", "killed"])("a command does not outlive a run that is %s", async (how) => {
+    const t = await withModel(run("timeout 60 sh -c 'echo $$ > pid; exec sleep 50'"));
+    const running = t.start("--instruction", "Wait");
+    await expect
+      .poll(() => t.exists("pid") && readFileSync(join(t.cwd, "pid"), "utf8"), { timeout: 20_000 })
+      .toBeTruthy();
+    if (how === "killed") running.child.kill("SIGKILL");
+    else await t.admin.post(`/runs/${(await t.agent.get("/runs")).items[0].id}/stop`);
+    const stat = `/proc/${readFileSync(join(t.cwd, "pid"), "utf8").trim()}/stat`;
+    await expect
+      .poll(() => existsSync(stat) && !/\) Z/.test(readFileSync(stat, "utf8")), { timeout: 20_000 })
+      .toBe(false);
   });
 
   test("a crash loses no instruction, nor its place", async () => {

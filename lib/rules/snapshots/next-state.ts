@@ -1,4 +1,5 @@
 import type { SnapshotInput, SnapshotState, Task } from "@/lib/contract/contexts";
+import { secretsIn, withoutSecrets } from "@/lib/contract/snapshot-text";
 
 export type Earlier = { state: SnapshotState; runTaskIds: string[] };
 
@@ -15,6 +16,12 @@ export function nextState(
   const variables = Object.entries({ ...(given.variables ?? state.variables), ...changes }).filter(
     ([name]) => !Object.hasOwn(changes, name) || changes[name] !== null,
   );
+  // Once a secret is no longer a variable, nothing would know it in the outputs that carry over.
+  const current = secretsIn({ variables: Object.fromEntries(variables) });
+  const former = secretsIn(state).filter((secret) => !current.includes(secret));
+  const outputs = ofRun?.recent_outputs.length
+    ? ofRun.recent_outputs
+    : state.recent_outputs.map((text) => withoutSecrets(text, former));
   return {
     state: {
       agent: (given.agent ?? ofRun?.agent ?? state.agent) || null,
@@ -23,7 +30,7 @@ export function nextState(
       tasks: given.tasks ?? (ofRun ? [...kept, ...ofRun.tasks] : state.tasks),
       dependencies: given.dependencies ?? state.dependencies,
       variables: Object.fromEntries(variables),
-      recent_outputs: given.recent_outputs ?? ofRun?.recent_outputs ?? state.recent_outputs,
+      recent_outputs: given.recent_outputs ?? outputs,
       revision: (given.revision ?? state.revision) || null,
     },
     runTaskIds: given.tasks ? [] : (ofRun?.tasks.map(({ id }) => id) ?? earlier.runTaskIds),

@@ -3,6 +3,7 @@ import { attempts, calls, type RunRow, reviews } from "@/db/schema";
 import { readReport } from "@/lib/contract/checkpoint";
 import { TASK_STATUSES, type Task, type TaskStatus } from "@/lib/contract/contexts";
 import { isJsonObject } from "@/lib/contract/json";
+import type { Trigger } from "@/lib/contract/reviews";
 import { asText, head, oneLine } from "@/lib/contract/text";
 import type { AttemptState } from "@/lib/contract/timeline";
 import { blocksOf } from "@/lib/formats/transcript-lines";
@@ -25,6 +26,10 @@ const STATUS_OF: Record<AttemptState, TaskStatus> = {
   stopped: "blocked",
 };
 
+/** A person may accept a failure, which does not make it a success. */
+const statusOf = (state: AttemptState, triggers: Trigger[] | null): TaskStatus =>
+  STATUS_OF[state] === "completed" && triggers?.includes("commitment_not_met") ? "blocked" : STATUS_OF[state];
+
 /** A coding agent's own to-do list says more than the prompts that make its steps. */
 function todosIn(args: unknown): Task[] {
   return blocksOf(isJsonObject(args) ? args.todos : [])
@@ -42,7 +47,7 @@ export async function stateOfRun(run: RunRow): Promise<{ tasks: Task[]; recent_o
   const ofRun = eq(attempts.runPk, run.pk);
   const [steps, reports, [todoList]] = await Promise.all([
     db
-      .select({ id: attempts.stepId, title: attempts.title, ...stateColumns })
+      .select({ id: attempts.stepId, title: attempts.title, triggers: attempts.triggers, ...stateColumns(run) })
       .from(attempts)
       .leftJoin(reviews, eq(reviews.id, attempts.reviewId))
       .where(and(ofRun, eq(attempts.superseded, false)))
@@ -65,7 +70,9 @@ export async function stateOfRun(run: RunRow): Promise<{ tasks: Task[]; recent_o
   return {
     tasks: [
       ...todosIn(todoList?.args),
-      ...steps.reverse().map((step) => ({ id: step.id, title: step.title, status: STATUS_OF[stateIn(run, step)] })),
+      ...steps
+        .reverse()
+        .map((step) => ({ id: step.id, title: step.title, status: statusOf(stateIn(run, step), step.triggers) })),
     ],
     recent_outputs: reports
       .reverse()
