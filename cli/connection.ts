@@ -62,8 +62,11 @@ export function connect(accepted: Accepted, { project }: ClientOptions = {}): Ap
 export const connectAsAnyone = (options: ClientOptions) => connect(["token", "key", "secret"], options);
 
 /** For a reply that may not fit in memory. */
-export async function openDownload(path: string, { project }: ClientOptions): Promise<AsyncIterable<Uint8Array>> {
-  const { bearer, url } = choose(["token", "secret"]);
+export async function openDownload(
+  path: string,
+  { project }: ClientOptions,
+  { bearer, url } = choose(["token", "secret"]),
+): Promise<AsyncIterable<Uint8Array>> {
   const headers = { Authorization: `Bearer ${bearer.read()}`, ...(project && { "Holdpoint-Project": project }) };
   const response = await fetch(`${url.replace(/\/+$/, "")}/api/v1${path}`, { headers }).catch(() =>
     Promise.reject(new Error(`Holdpoint at ${url} gave no answer.`)),
@@ -71,6 +74,9 @@ export async function openDownload(path: string, { project }: ClientOptions): Pr
   if (response.ok && response.body) return response.body as unknown as AsyncIterable<Uint8Array>;
   throw new Error((await response.json().catch(() => undefined))?.detail ?? `${url} answered HTTP ${response.status}.`);
 }
+
+/** The server that has this data folder open, whatever its public address. */
+export const serverOfDataFolder = () => ({ bearer: choose(["secret", "token"]).bearer, url: localUrl() });
 
 /** For a command that acts as an agent and may wait: under a key, or else a supervisor's token. */
 export function connectAsAgent({ project }: ClientOptions, retryForMs = 10_000): Transport {

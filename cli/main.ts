@@ -97,6 +97,16 @@ program
   .option("--json", "print JSON and nothing else")
   .action(async (options) => (await import("./claude-code/doctor")).doctor(options));
 
+const db = program.command("db").description("back up and restore the database that the settings name");
+db.command("backup [file]")
+  .description("write a backup to the file, or to stdout; the server may be running")
+  .option("--out <file>", "the same as naming the file")
+  .action(async (file, { out }) => (await import("./host/db")).backup(file ?? out));
+db.command("restore [file]")
+  .description("load a backup from the file, or from stdin, into an empty database")
+  .option("--replace", "delete what the database holds; stop its servers first")
+  .action(async (file, options) => (await import("./host/db")).restore(file, options));
+
 addGateCommands(program);
 addTicketCommands(program);
 addSnapshotCommands(program);

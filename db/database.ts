@@ -14,6 +14,10 @@ export type Database = {
   close(): Promise<void>;
 };
 
+/** The rows of `execute()`, which the two drivers return in different shapes. */
+export const rowsOf = <Row>(result: unknown) =>
+  (Array.isArray(result) ? result : (result as { rows: unknown }).rows) as Row[];
+
 const AWAY = /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|CONNECT|08|57P0|53300)/;
 
 /** Whether an error means that the database cannot be reached, rather than that a query is wrong. */

@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
+import { pg_trgm } from "@electric-sql/pglite/contrib/pg_trgm";
 import { drizzle } from "drizzle-orm/pglite";
 import type { Database } from "./database";
 import { preparingClient } from "./embedded-client";
@@ -21,7 +22,7 @@ export async function openEmbedded(folder: string, onError: (error: unknown) => 
   const unlock = await lockFolder(folder);
   const path = join(folder, "db");
   if (!existsSync(path)) await create(path);
-  const pglite = await PGlite.create(path);
+  const pglite = await PGlite.create(path, { extensions: { pg_trgm } });
   const client = preparingClient(pglite);
   const chore = (statement: string) => () => client.inTurn(() => pglite.exec(statement)).catch(onError);
   // PGlite has no background processes, so nothing else would ever do these.

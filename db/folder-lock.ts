@@ -20,9 +20,8 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
       if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;
     }
     if ((lastTouched() ?? firstSeen) !== firstSeen) {
-      throw new Error(
-        `Another Holdpoint server is using the data folder ${folder}. Stop it, or set HOLDPOINT_DATA_DIR to another folder.`,
-      );
+      const message = `Another Holdpoint server is using the data folder ${folder}. Stop it, or set HOLDPOINT_DATA_DIR to another folder.`;
+      throw Object.assign(new Error(message), { code: "ELOCKED" });
     }
     await sleep(200);
   }

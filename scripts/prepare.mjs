@@ -22,12 +22,12 @@ const BUILD_INPUTS = [
 ];
 
 /** Runs a command with the project's tools on the PATH, and exits if it fails. */
-export function run(command, args, env = {}) {
+export function run(command, args, env = {}, stdout = 2) {
   const PATH = join(root, "node_modules", ".bin") + delimiter + process.env.PATH;
   const { status, error } = spawnSync(command, args, {
     cwd: root,
     // Tools' output goes to stderr, so that `npm pack --json` and the like stay readable.
-    stdio: ["inherit", 2, 2],
+    stdio: ["inherit", stdout, 2],
     shell: process.platform === "win32",
     env: { ...process.env, PATH, NEXT_TELEMETRY_DISABLED: "1", ...env },
   });

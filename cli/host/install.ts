@@ -32,3 +32,5 @@ export function loadOrCreateSecret(): string {
     throw new Error(`${secretFile()} holds no usable secret. Restore it, or delete it to get a new one.`);
   return secret;
 }
+
+export const migrationsFolder = () => join(packageRoot(), "db", "migrations");

@@ -2,18 +2,18 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { addressFile } from "@/cli/environment";
 import { print } from "@/cli/output";
 import { createApi, isApiPath } from "@/lib/api/app";
 import { readSettings } from "@/lib/contract/settings";
+import { openDatabase } from "@/lib/server/database/open";
 import { firstAdmin } from "@/lib/server/people/first-admin";
 import { issueLoginLink } from "@/lib/server/people/login-links";
 import { runtime } from "@/lib/server/runtime";
-import { openDatabase, startRuntime } from "@/lib/server/start";
-import { loadOrCreateSecret, packageRoot, prepareDataFolder } from "./install";
+import { startRuntime } from "@/lib/server/start";
+import { loadOrCreateSecret, migrationsFolder, packageRoot, prepareDataFolder } from "./install";
 import { startPages } from "./pages";
 
 const DRAIN_MS = 5_000;
@@ -35,7 +35,7 @@ export async function serve({ port, host, dev = false }: { port: number; host: s
   // With Postgres and a secret of its own, a replica needs no writable folder.
   const dataFolder = settings.DATABASE_URL && settings.HOLDPOINT_SECRET ? undefined : prepareDataFolder();
   const secret = settings.HOLDPOINT_SECRET ?? loadOrCreateSecret();
-  const database = await openDatabase(settings, dataFolder ?? "", join(root, "db", "migrations"));
+  const database = await openDatabase(settings, dataFolder ?? "", migrationsFolder());
 
   let handle: RequestListener = (_request, response) =>
     response.writeHead(503, { "Retry-After": "1" }).end("Starting\n");
@@ -43,7 +43,14 @@ export async function serve({ port, host, dev = false }: { port: number; host: s
   const server = createServer({ keepAliveTimeout: 125_000 }, (request, response) => handle(request, response));
   try {
     const localUrl = await listen(server, port, host);
-    const running = await startRuntime({ settings, secret, database, localUrl, dataFolder });
+    const running = await startRuntime({
+      settings,
+      secret,
+      database,
+      localUrl,
+      dataFolder,
+      migrationsFolder: migrationsFolder(),
+    });
     const api = getRequestListener(createApi().fetch, { overrideGlobalObjects: false });
     const pages = await startPages(root, server, dev);
     handle = (request, response) => (isApiPath(request.url ?? "") ? api : pages)(request, response);

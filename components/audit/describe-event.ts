@@ -78,6 +78,8 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "person.link_issued": ({ name }) => `Made a sign-in link for ${name}`,
   "person.signed_out": ({ name }) => `Ended the sessions, links and tokens of ${name}`,
   "run.created": "Started a run",
+  "run.removed": "Deleted a run that was past its retention",
+  "backup.made": "Downloaded a backup",
   "run.updated": "Described a run",
   "run.imported": "Imported history",
   "step.pre": ({ step_id }) => `Committed to step ${step_id}`,

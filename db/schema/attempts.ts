@@ -36,6 +36,7 @@ export const attempts = pgTable(
   (table) => [
     uniqueIndex().on(table.runPk, table.stepId, table.attempt),
     index().on(table.runPk, table.position),
+    index("attempts_open").on(table.runPk, table.position).where(sql`post is null and not superseded`),
     index("attempts_flagged").on(table.runPk).where(sql`flagged`),
   ],
 );

@@ -25,6 +25,10 @@ export const events = pgTable(
   (table) => [
     index().on(table.projectPk, table.pk),
     index().on(table.runPk, table.type),
+    // For a filter on a rare type. Agents' routine work is left out, so that it pays for no further index.
+    index("events_notable")
+      .on(table.projectPk, table.type, table.pk)
+      .where(sql`type not in ('step.pre', 'step.post', 'call.proposed', 'call.observed')`),
     index("events_chain").on(table.projectPk, table.seq).where(sql`seq is not null`),
     index("events_unsealed").on(table.pk).where(sql`seq is null`),
   ],

@@ -32,7 +32,7 @@ export const runs = pgTable(
     endedAt: time(),
   },
   (table) => [
-    uniqueIndex().on(table.projectPk, table.id),
+    uniqueIndex().on(table.id, table.projectPk),
     index().on(table.projectPk, table.createdAt, table.pk),
     index("runs_of_ticket").on(table.projectPk, table.ticketKey).where(sql`ticket_key is not null`),
     index("runs_running").on(table.projectPk).where(sql`status = 'running'`),

@@ -1,11 +1,14 @@
+import { randomUUID } from "node:crypto";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
+import { routePath } from "hono/route";
 import { Problem, parseInput } from "@/lib/contract/problem";
 import { enterProject } from "@/lib/server/access/enter-project";
 import { toProblem } from "@/lib/server/errors";
 import { requireReady } from "@/lib/server/health";
 import { runtime } from "@/lib/server/runtime";
 import { identify } from "./identify";
+import { createMetrics } from "./metrics";
 import { openApiDocument } from "./openapi";
 import { createRateLimiter } from "./rate-limit";
 import { readJsonBody } from "./read-body";
@@ -15,11 +18,11 @@ import { ROUTES } from "./routes";
 
 const BASE = "/api/v1";
 
-type Env = { Bindings: HttpBindings };
+type Env = { Bindings: HttpBindings; Variables: { requestId: string; actor?: string } };
 
 /** Whether the API answers this address. Next answers the rest. */
 export function isApiPath(url: string): boolean {
-  return /^\/(api\/v1|healthz|readyz)([/?]|$)/.test(url);
+  return /^\/(api\/v1|healthz|readyz|metrics)([/?]|$)/.test(url);
 }
 
 export function createApi(): Hono<Env> {
@@ -29,6 +32,7 @@ export function createApi(): Hono<Env> {
     const principal = await identify(context);
     if (principal.type === "agent" || principal.via === "token") takeRequest(principal.id);
     const { req, env } = context;
+    context.set("actor", principal.id);
     if (principal.type === "person" && req.header("holdpoint-agent-only"))
       throw new Problem(
         "forbidden",
@@ -38,9 +42,8 @@ export function createApi(): Hono<Env> {
       params: route.params && parseInput(route.params, req.param()),
       query: route.query && parseInput(route.query, givenValues(req.query())),
       body: route.body && parseInput(route.body, await readJsonBody(env.incoming)),
-      get signal() {
-        return req.raw.signal;
-      },
+      onHangUp: (callback: () => void) =>
+        void (env.outgoing.destroyed ? callback() : env.outgoing.once("close", callback)),
       get request() {
         return req.raw;
       },
@@ -52,20 +55,41 @@ export function createApi(): Hono<Env> {
       route.scope === "install"
         ? await route.handle(principal, await readCall())
         : await route.handle(await enterProject(principal, slug), await readCall());
-    return reply instanceof Response ? reply : jsonReply(reply, route.status);
+    return reply instanceof Response ? reply : jsonReply(env.outgoing, reply, route.status);
   }
 
   const api = new Hono<Env>();
-  api.get("/healthz", () => jsonReply({ status: "ok" }));
-  api.get("/readyz", () => requireReady().then(() => jsonReply({ status: "ok" })));
-  api.get(`${BASE}/openapi.json`, () => jsonReply(openApiDocument(ROUTES, runtime().publicUrl + BASE)));
+  const metrics = createMetrics();
+  api.use(`${BASE}/*`, async (context, next) => {
+    const began = performance.now();
+    const request_id = /^[\w.-]{8,100}$/.exec(context.req.header("x-request-id") ?? "")?.[0] ?? randomUUID();
+    context.set("requestId", request_id);
+    const { outgoing } = context.env;
+    outgoing.setHeader("X-Request-Id", request_id);
+    await next();
+    // The route's pattern and not its address, whose ids and query an agent wrote.
+    const request = {
+      method: context.req.method,
+      route: routePath(context, -1),
+      status: outgoing.headersSent ? outgoing.statusCode : context.res.status,
+    };
+    const ms = performance.now() - began;
+    metrics.observe(request, ms / 1_000);
+    runtime().log.info({ request_id, ...request, ms: Math.round(ms), actor: context.get("actor") }, "request");
+  });
+  api.get("/metrics", metrics.reply);
+  api.get("/healthz", ({ env }) => jsonReply(env.outgoing, { status: "ok" }));
+  api.get("/readyz", ({ env }) => requireReady().then(() => jsonReply(env.outgoing, { status: "ok" })));
+  api.get(`${BASE}/openapi.json`, ({ env }) =>
+    jsonReply(env.outgoing, openApiDocument(ROUTES, runtime().publicUrl + BASE)),
+  );
   for (const route of ROUTES) {
     api.on(route.method, BASE + route.path.replace(/\{(\w+)\}/g, ":$1"), (context) => serve(route, context));
   }
   // MCP clients ask for a stream and end their session; this server keeps neither.
   api.all(`${BASE}/mcp`, () => problemReply(new Problem("method_not_allowed", "Send MCP messages by POST.")));
   api.notFound(() => problemReply(new Problem("not_found", `No such route. ${BASE}/openapi.json lists them.`)));
-  api.onError((error) => problemReply(toProblem(error)));
+  api.onError((error, context) => problemReply(toProblem(error, context.get("requestId"))));
   return api;
 }
 

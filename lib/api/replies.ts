@@ -1,4 +1,6 @@
+import type { ServerResponse } from "node:http";
 import { Readable } from "node:stream";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { stringifyExact } from "@/lib/contract/json";
 import type { Problem } from "@/lib/contract/problem";
 
@@ -8,11 +10,13 @@ export const BASE_HEADERS = {
   "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
 };
 
-export function jsonReply(value: unknown, status = 200): Response {
-  return new Response(stringifyExact(value), {
-    status,
-    headers: { ...BASE_HEADERS, "Content-Type": "application/json" },
-  });
+const JSON_HEADERS = { ...BASE_HEADERS, "Content-Type": "application/json" };
+
+/** Straight to the socket: a `Response` and its stream cost more than a routine write does. */
+export function jsonReply(outgoing: ServerResponse, value: unknown, status = 200): Response {
+  const body = Buffer.from(stringifyExact(value));
+  outgoing.writeHead(status, { ...JSON_HEADERS, "Content-Length": body.length }).end(body);
+  return RESPONSE_ALREADY_SENT;
 }
 
 const PROBLEM_HEADERS: Record<number, Record<string, string>> = {
@@ -34,7 +38,7 @@ export function problemReply({ body }: Problem): Response {
 
 /** Always an attachment, so that a browser never draws an agent's text as a page of this site. */
 export function download(
-  content: string | Uint8Array | AsyncIterable<string>,
+  content: string | Uint8Array | AsyncIterable<string | Uint8Array>,
   name: string,
   type = "text/plain; charset=utf-8",
 ): Response {

@@ -6,8 +6,8 @@ export type Call<Params, Query, Body> = {
   params: Params;
   query: Query;
   body: Body;
-  /** Aborts when the caller hangs up. */
-  signal: AbortSignal;
+  /** Calls back when the caller hangs up, or at once if it has. */
+  onHangUp(callback: () => void): void;
   /** Its body has been read. */
   request: Request;
   /** Checks the caller's key, token or session again. */

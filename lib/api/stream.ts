@@ -1,12 +1,12 @@
-import type { Principal } from "@/lib/server/access/actor";
 import { followChanges } from "@/lib/server/live/follow-changes";
+import type { Caller } from "@/lib/server/reviews/wait-for-review";
 
 const encoder = new TextEncoder();
 const MAX_UNREAD_UPDATES = 100;
 
-export function liveStream(reauthenticate: () => Promise<Principal>, gone: AbortSignal): Response {
+export function liveStream({ reauthenticate, onHangUp }: Caller): Response {
   const stop = new AbortController();
-  gone.addEventListener("abort", () => stop.abort());
+  onHangUp(() => stop.abort());
   let cancelled = false;
   const body = new ReadableStream({
     start(controller) {

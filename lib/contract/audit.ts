@@ -53,6 +53,7 @@ export const TOPICS = {
     "channel.removed",
     "delivery.retried",
     "payload.erased",
+    "backup.made",
   ],
   access: [
     "member.changed",
@@ -70,6 +71,7 @@ export const TOPICS = {
     "run.created",
     "run.updated",
     "run.imported",
+    "run.removed",
     "step.pre",
     "step.post",
     "step.reconcile",

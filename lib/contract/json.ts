@@ -7,6 +7,14 @@ const DIGITS = Symbol.for("holdpoint.digits");
 export type ExactNumber = { readonly [DIGITS]: string };
 export type JsonObject = { [key: string]: unknown };
 
+/** Makes `JSON.stringify` give up, since it could only round it. */
+function refuseToRound(): never {
+  throw DIGITS;
+}
+
+const exactNumber = (digits: string): ExactNumber =>
+  Object.defineProperty({ [DIGITS]: digits }, "toJSON", { value: refuseToRound });
+
 export function isExactNumber(value: unknown): value is ExactNumber {
   return typeof value === "object" && value !== null && DIGITS in value;
 }
@@ -19,40 +27,40 @@ export function toPlainNumber(value: unknown): unknown {
   return isExactNumber(value) ? Number(value[DIGITS]) : value;
 }
 
-const MAY_HOLD_INEXACT_NUMBER = /(?:^|[:,[])\s*(?:-?\d{1,15}[.eE]|-?\d{16}|-0)/;
+const MAY_HOLD_INEXACT_NUMBER = /(?:^|[:,[])\s*(?:-?\d{1,15}[.eE][\deE+-]*\s*(?:[,}\]]|$)|-?\d{16}|-0)/;
 
 /** `JSON.parse` that keeps every number as it was written. */
 export function parseExact(text: string): unknown {
   const plain: unknown = JSON.parse(text);
   if (typeof plain === "string" || !MAY_HOLD_INEXACT_NUMBER.test(text)) return plain;
   return parse(text, null, {
-    parseNumber: (digits) => (String(Number(digits)) === digits ? Number(digits) : { [DIGITS]: digits }),
+    parseNumber: (digits) => (String(Number(digits)) === digits ? Number(digits) : exactNumber(digits)),
     onDuplicateKey: ({ newValue }) => newValue,
   });
 }
 
 /** `JSON.stringify` for what `parseExact` returns. */
 export function stringifyExact(value: unknown, options: { pretty?: boolean; sortKeys?: boolean } = {}): string {
+  try {
+    if (!options.sortKeys) return JSON.stringify(value, null, options.pretty ? 2 : undefined) ?? "null";
+  } catch (error) {
+    if (error !== DIGITS) throw error;
+  }
   const write = (item: unknown, indent: string): string => {
     if (typeof item !== "object" || item === null || item instanceof Date) return JSON.stringify(item) ?? "null";
     if (isExactNumber(item)) return item[DIGITS];
     const inner = options.pretty ? `${indent}  ` : "";
-    const wrap = (open: string, parts: string[], close: string) =>
-      parts.length === 0 ? open + close : `${open}${inner}${parts.join(`,${inner}`)}${indent}${close}`;
-    if (Array.isArray(item))
-      return wrap(
-        "[",
-        item.map((each) => write(each, inner)),
-        "]",
-      );
-    const entries = Object.entries(item).filter(([, each]) => each !== undefined);
-    if (options.sortKeys) entries.sort(([a], [b]) => (a < b ? -1 : 1));
-    const colon = options.pretty ? ": " : ":";
-    return wrap(
-      "{",
-      entries.map(([key, each]) => JSON.stringify(key) + colon + write(each, inner)),
-      "}",
-    );
+    let parts = "";
+    if (Array.isArray(item)) {
+      for (const each of item) parts += `${parts && ","}${inner}${write(each, inner)}`;
+      return `[${parts}${parts && indent}]`;
+    }
+    for (const key of options.sortKeys ? Object.keys(item).sort() : Object.keys(item)) {
+      const each = (item as JsonObject)[key];
+      if (each !== undefined)
+        parts += `${parts && ","}${inner}${JSON.stringify(key)}${options.pretty ? ": " : ":"}${write(each, inner)}`;
+    }
+    return `{${parts}${parts && indent}}`;
   };
   return write(value, options.pretty ? "\n" : "");
 }

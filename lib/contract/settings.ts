@@ -3,6 +3,8 @@ import { z } from "zod";
 const HttpUrl = z.url({ protocol: /^https?$/, error: "must be an http or https address" });
 const Secret = z.string().min(32, "must be 32 characters or more");
 
+const PostgresUrl = z.string().regex(/^postgres(ql)?:\/\//, "must start with postgres://");
+
 const List = z
   .string()
   .default("")
@@ -31,10 +33,8 @@ export const TrustedAssociations = List.transform((names) =>
 
 /** Every environment variable that the server reads. */
 export const ServerSettings = z.object({
-  DATABASE_URL: z
-    .string()
-    .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
-    .optional(),
+  DATABASE_URL: PostgresUrl.optional(),
+  DATABASE_LISTEN_URL: PostgresUrl.optional(),
   HOLDPOINT_DATA_DIR: z.string().optional(),
   HOLDPOINT_URL: HttpUrl.refine((url) => !URL.canParse(url) || new URL(url).pathname === "/", "must have no path")
     .transform((url) => new URL(url).origin)
@@ -72,6 +72,13 @@ export const ServerSettings = z.object({
     "must list owner/name or owner/*, apart by commas",
   ),
   HOLDPOINT_GITHUB_TRUSTED: TrustedAssociations,
+  HOLDPOINT_METRICS_TOKEN: Secret.optional(),
+  HOLDPOINT_RETENTION_DAYS: z.coerce
+    .number("must be a number")
+    .int("must be a whole number")
+    .min(1, "must be 1 or more")
+    .max(36_500, "must be at most 36500")
+    .optional(),
   HOLDPOINT_RATE_LIMIT: z.coerce
     .number("must be a number")
     .int("must be a whole number")

@@ -6,13 +6,19 @@ import { runtime } from "./runtime";
 export function describeError(error: unknown): { error: string; stack?: string } {
   if (!(error instanceof Error)) return { error: String(error) };
   if (error.cause instanceof Error) return describeError(error.cause);
-  return { error: error.message || error.name, stack: error.stack };
+  // Postgres quotes a value that it cannot take, and a parser the text that it cannot read.
+  const quotesInput = error instanceof SyntaxError || ("code" in error && /^22/.test(String(error.code)));
+  const message = quotesInput ? error.message.replace(/["'].*/s, "…") : error.message;
+  return { error: message || error.name, stack: error.stack?.replace(error.message, message) };
 }
 
-export function toProblem(error: unknown): Problem {
+export function toProblem(error: unknown, request_id?: string): Problem {
   if (isProblem(error)) return error;
-  runtime().log.error(describeError(error), "request failed");
+  runtime().log.error({ request_id, ...describeError(error) }, "request failed");
   return isDatabaseAway(error)
     ? new Problem("database_away", "The database cannot be reached. Send the same request again shortly.")
     : new Problem("internal", "Holdpoint failed to handle this request. The server's log has the cause.");
 }
+
+export const reportBackgroundError = (error: unknown) =>
+  runtime().log.error(describeError(error), "background work failed");

@@ -15,6 +15,7 @@ export type Runtime = {
   localUrl: string;
   dataFolder: string | undefined;
   model: ModelServer | undefined;
+  migrationsFolder: string;
   github: GitHubApi | undefined;
   db: Db;
   bus: Bus;

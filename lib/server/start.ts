@@ -1,44 +1,22 @@
 import { setMaxListeners } from "node:events";
-import { pino } from "pino";
-import { type Database, isDatabaseAway } from "@/db/database";
-import { openEmbedded } from "@/db/embedded";
-import { migrate } from "@/db/migrate";
-import { openPostgres } from "@/db/postgres";
+import type { Database } from "@/db/database";
 import type { ServerSettings } from "@/lib/contract/settings";
 import { tokenTransport } from "@/lib/services/github";
 import { githubApi } from "@/lib/tickets/github-api";
 import { sealEvents } from "./audit/seal";
 import { createClaimLoop } from "./claim-loop";
-import { describeError } from "./errors";
-import { createBus } from "./live/bus";
+import { reportBackgroundError as report } from "./errors";
+import { ANYTHING, createBus } from "./live/bus";
 import { createWaiters } from "./live/waiters";
+import { createLog } from "./log";
 import { consultModel } from "./model/consult";
 import { claimForModel, passOnOverdue } from "./model/worker";
 import { claimDeliveries, deliver } from "./notifications/deliver";
 import { bootstrap } from "./projects/bootstrap";
 import { expireDueReviews } from "./reviews/close-unanswered";
-import { runtime, setRuntime } from "./runtime";
+import { removeOldRuns } from "./runs/retention";
+import { setRuntime } from "./runtime";
 import { repeat } from "./timers";
-
-const report = (error: unknown) => runtime().log.error(describeError(error), "background work failed");
-
-export async function openDatabase(
-  settings: ServerSettings,
-  dataFolder: string,
-  migrationsFolder: string,
-): Promise<Database> {
-  const database = settings.DATABASE_URL ? openPostgres(settings.DATABASE_URL) : await openEmbedded(dataFolder, report);
-  try {
-    await migrate(database.db, migrationsFolder);
-    return database;
-  } catch (error) {
-    await database.close();
-    const what = isDatabaseAway(error) ? "Cannot reach" : "Cannot use";
-    throw new Error(
-      `${what} the database ${settings.DATABASE_URL ? "at DATABASE_URL" : `in ${dataFolder}`}: ${describeError(error).error}`,
-    );
-  }
-}
 
 /** Makes the runtime that every operation uses, and starts the background work. */
 export async function startRuntime(options: {
@@ -46,13 +24,14 @@ export async function startRuntime(options: {
   secret: string;
   database: Database;
   localUrl: string;
+  migrationsFolder: string;
   dataFolder?: string;
 }) {
   const { settings, secret, database, localUrl, dataFolder } = options;
   const { HOLDPOINT_MODEL_URL: url, HOLDPOINT_MODEL_KEY: key, HOLDPOINT_MODEL: name } = settings;
   const model = url && name ? { url, key, model: name } : undefined;
   const { HOLDPOINT_GITHUB_API_URL: githubUrl, HOLDPOINT_GITHUB_TOKEN: githubToken } = settings;
-  const log = pino({ level: settings.HOLDPOINT_LOG_LEVEL, base: null }, process.stderr);
+  const log = createLog(settings.HOLDPOINT_LOG_LEVEL);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const bus = createBus(database.peers, report);
@@ -65,6 +44,7 @@ export async function startRuntime(options: {
     localUrl,
     dataFolder,
     model,
+    migrationsFolder: options.migrationsFolder,
     github: githubToken ? githubApi(tokenTransport(githubUrl, githubToken)) : undefined,
     db: database.db,
     bus,
@@ -74,11 +54,21 @@ export async function startRuntime(options: {
   });
 
   await bootstrap();
-  await bus.connect(() => void waiters.recheck().catch(report));
+  bus.subscribe((change) => change === ANYTHING && void waiters.recheck().catch(report));
+  await bus.connect();
   const outbox = createClaimLoop(claimDeliveries, deliver, report);
   const loops = [outbox, createClaimLoop(claimForModel, consultModel, report)];
   const wakeLoops = () => Promise.all(loops.map((loop) => loop.wake()));
-  bus.subscribe(({ review }) => review && void wakeLoops());
+  let aboutToWake = false;
+  // A moment later, so that the agent which waits for this review hears first.
+  bus.subscribe(({ review }) => {
+    if (!review || aboutToWake) return;
+    aboutToWake = true;
+    setTimeout(() => {
+      aboutToWake = false;
+      void wakeLoops();
+    }, 10);
+  });
   const every = (ms: number, work: () => Promise<unknown>) => repeat(work, ms, closing.signal, report);
   const chores = [
     every(1_000, expireDueReviews),
@@ -86,6 +76,7 @@ export async function startRuntime(options: {
     every(1_000, wakeLoops),
     every(3_000, waiters.recheck),
     every(5_000, sealEvents),
+    every(60_000, removeOldRuns),
   ];
   return {
     /** Answers long-polls and ends streams, so that their clients reconnect elsewhere. */

@@ -1,3 +1,5 @@
+import type { SQL } from "drizzle-orm";
+import { executeTogether, insertMany } from "@/db/bulk";
 import type { Db } from "@/db/database";
 import { events } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
@@ -19,16 +21,24 @@ export type NewEvent = {
 };
 
 /** Inside a transaction, use only its own `db`: the outer one deadlocks on the embedded database. */
-export type Tx = { db: Db; record(event: NewEvent): void };
+export type Tx = {
+  db: Db;
+  record(event: NewEvent): void;
+  /** For a write that nothing in the transaction reads back. It goes in one statement with the events. */
+  writeAtEnd(write: SQL | undefined): void;
+};
 
 /** Commits a change together with its events, and only then tells whoever waits. */
 export async function transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
   const recorded: NewEvent[] = [];
   const result = await runtime().db.transaction(async (db) => {
-    const value = await work({ db, record: (event) => void recorded.push(event) });
-    for (let from = 0; from < recorded.length; from += 1_000) {
-      await db.insert(events).values(recorded.slice(from, from + 1_000).map(toRow));
-    }
+    const writes: (SQL | undefined)[] = [];
+    const value = await work({
+      db,
+      record: (event) => void recorded.push(event),
+      writeAtEnd: (write) => void writes.push(write),
+    });
+    await executeTogether(db, [insertMany(events, recorded.map(toRow)), ...writes]);
     return value;
   });
   runtime().bus.publish(recorded.map(toChange));

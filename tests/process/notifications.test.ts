@@ -117,6 +117,7 @@ test("a 429 is tried again under the same id; a redirect fails for good, and Ret
     { status: "failed", attempts: 2, error: expect.stringContaining("redirect") },
   ]);
   await t.admin.post(`${t.base}/deliveries/${(await t.troubled())[0].id}/retry`);
+  await received(3);
   await until(t.troubled).toEqual([]);
   expect(outside.requests.map(({ path, headers }) => path + headers["webhook-id"])).toEqual(
     Array(3).fill(`/hook${outside.requests[0].headers["webhook-id"]}`),

@@ -1,16 +1,11 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { Holdpoint } from "@/sdk";
 import { commitment, newProject } from "../support/client";
-import { holdpoint, startServer } from "../support/server-process";
+import { holdpoint } from "../support/server-process";
+import { started } from "../support/started";
 import { tempFolder } from "../support/storage";
-
-async function started(options?) {
-  const server = await startServer(options);
-  onTestFinished(() => server.stop("SIGKILL"));
-  return server;
-}
 
 test.each(["SIGKILL", "SIGTERM"])("cards, grants, deadlines and a waiting agent survive %s", async (signal) => {
   const server = await started();
@@ -54,10 +49,4 @@ test("a Postgres that cannot be reached is named, without its password", async (
   const { code, stderr } = await holdpoint(["serve"], { env: { DATABASE_URL: "postgres://u:hunter2@127.0.0.1:1/db" } });
   expect([code, stderr]).toEqual([1, expect.stringContaining("Cannot reach the database at DATABASE_URL")]);
   expect(stderr).not.toContain("hunter2");
-});
-
-test("a key past its rate gets 429 with Retry-After", async () => {
-  const t = await newProject((await started({ more: { HOLDPOINT_RATE_LIMIT: "3" } })).url);
-  const replies = await Promise.all(Array.from({ length: 40 }, () => t.agent.send("GET", "/runs")));
-  expect(replies.find(({ status }) => status === 429).headers.get("retry-after")).toBe("1");
 });

@@ -6,8 +6,9 @@ import { credentials, events, members, people, projects, reviews } from "@/db/sc
 import { createApi } from "@/lib/api/app";
 import { readSettings } from "@/lib/contract/settings";
 import { secretColumns } from "@/lib/server/credentials/owner";
+import { openDatabase } from "@/lib/server/database/open";
 import { runtime } from "@/lib/server/runtime";
-import { openDatabase, startRuntime } from "@/lib/server/start";
+import { startRuntime } from "@/lib/server/start";
 import { ADMIN_TOKEN, httpClient, newProject, unique } from "./client";
 import { freshStorage } from "./storage";
 
@@ -24,7 +25,14 @@ async function start() {
   const server = createServer();
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const localUrl = `http://127.0.0.1:${server.address().port}`;
-  await startRuntime({ settings, secret: "s".repeat(32), database, localUrl, dataFolder: storage.HOLDPOINT_DATA_DIR });
+  await startRuntime({
+    settings,
+    secret: "s".repeat(32),
+    database,
+    localUrl,
+    migrationsFolder: "db/migrations",
+    dataFolder: storage.HOLDPOINT_DATA_DIR,
+  });
   server.on("request", getRequestListener(createApi().fetch, { overrideGlobalObjects: false }));
   return localUrl;
 }

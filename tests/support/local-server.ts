@@ -24,3 +24,9 @@ export function forward(target, incoming, onReply) {
   outgoing.on("error", () => incoming.destroy());
   return incoming.pipe(outgoing);
 }
+
+export async function freePort() {
+  const probe = await localServer(() => {});
+  probe.close();
+  return Number(new URL(probe.url).port);
+}

@@ -7,8 +7,12 @@ import { freshStorage, tempFolder } from "./storage";
 export const CLI = resolve("dist/cli/holdpoint.cjs");
 
 /** The built command, with none of the developer's own settings. */
-export function holdpoint(args, { env = {}, cwd = tempFolder(), input = "", cli = CLI } = {}) {
-  const child = spawn(process.execPath, [cli, ...args], { cwd, env: { PATH: process.env.PATH, HOME: cwd, ...env } });
+export function holdpoint(args, { env = {}, cwd = tempFolder(), input = "", cli = CLI, user = {} } = {}) {
+  const child = spawn(process.execPath, [cli, ...args], {
+    cwd,
+    env: { PATH: process.env.PATH, HOME: cwd, ...env },
+    ...user,
+  });
   child.stdin.on("error", () => {}).end(input);
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
@@ -21,7 +25,7 @@ export function holdpoint(args, { env = {}, cwd = tempFolder(), input = "", cli 
 }
 
 /** A production server in a process of its own. Pass an earlier server's `env` and `port` to restart it. */
-export async function startServer({ env = undefined, more = {}, port = 0, cli = CLI } = {}) {
+export async function startServer({ env = undefined, more = {}, port = 0, ...how } = {}) {
   env ??= {
     ...(await freshStorage()),
     HOLDPOINT_INIT_ADMIN_TOKEN: ADMIN_TOKEN,
@@ -29,7 +33,7 @@ export async function startServer({ env = undefined, more = {}, port = 0, cli = 
     HOLDPOINT_SLACK_API_URL: "http://127.0.0.1:1",
     ...more,
   };
-  const running = holdpoint(["serve", "--port", String(port)], { env, cli });
+  const running = holdpoint(["serve", "--port", String(port)], { env, ...how });
   const link = await new Promise((started, failed) => {
     running.child.stdout.on("data", () => {
       const found = /(http\S+token=\S+)\n/.exec(running.output.stdout);
@@ -44,6 +48,7 @@ export async function startServer({ env = undefined, more = {}, port = 0, cli = 
     link,
     env,
     output: running.output,
+    pid: running.child.pid,
     stop(signal = "SIGTERM") {
       running.child.kill(signal);
       return running;

@@ -3,6 +3,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import postgres from "postgres";
+import { createDatabase } from "./postgres";
 
 /** Set to run the suites on Postgres. Each server gets a database of its own there. */
 const adminUrl = process.env.TEST_DATABASE_URL;
@@ -21,8 +22,7 @@ export async function freshStorage() {
   const HOLDPOINT_DATA_DIR = tempFolder();
   if (!adminUrl) return { HOLDPOINT_DATA_DIR };
   const name = prefixFor(process.env.TEST_ROOT) + randomBytes(4).toString("hex");
-  await asAdmin((sql) => sql`create database ${sql(name)}`);
-  return { HOLDPOINT_DATA_DIR, DATABASE_URL: Object.assign(new URL(adminUrl), { pathname: name }).href };
+  return { HOLDPOINT_DATA_DIR, DATABASE_URL: await createDatabase(adminUrl, name) };
 }
 
 export async function dropTestDatabases(root) {

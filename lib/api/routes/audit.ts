@@ -3,10 +3,19 @@ import { AuditEvent, AuditQuery, ErasureInput } from "@/lib/contract/audit";
 import { pageOf } from "@/lib/contract/fields";
 import { erasePayload } from "@/lib/server/audit/erase";
 import { auditPublicKey, exportChain, exportCsv, listEvents } from "@/lib/server/audit/read";
+import { spoolBackup } from "@/lib/server/database/backup";
 import { download } from "../replies";
 import { installRoute, RunParams, route } from "../route";
 
 export const auditRoutes = [
+  installRoute({
+    method: "GET",
+    path: "/backup",
+    summary: "Download the whole database",
+    reply: "application/gzip",
+    handle: async (principal) =>
+      download(await spoolBackup(principal), "holdpoint-backup.jsonl.gz", "application/gzip"),
+  }),
   route({
     method: "GET",
     path: "/audit",

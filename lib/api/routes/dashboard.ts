@@ -34,7 +34,7 @@ export const dashboardRoutes = [
     path: "/stream",
     summary: "Server-sent events with the ids of what changes",
     reply: "text/event-stream",
-    handle: async (_principal, { reauthenticate, signal }) => liveStream(reauthenticate, signal),
+    handle: async (_principal, call) => liveStream(call),
   }),
   route({
     method: "GET",

@@ -1,20 +1,20 @@
-import { and, eq, isNull, sql } from "drizzle-orm";
+import { and, eq, inArray, isNull, sql } from "drizzle-orm";
+import { prepared } from "@/db/prepared";
 import { credentials, dbNow, people, projects } from "@/db/schema";
 import { isLocalProof } from "@/lib/contract/local-proof";
 import { Problem } from "@/lib/contract/problem";
+import { createBatcher } from "@/lib/server/batcher";
 import { firstAdmin } from "@/lib/server/people/first-admin";
 import { runtime } from "@/lib/server/runtime";
 import { sha256 } from "@/lib/server/tokens";
 import type { Principal } from "./actor";
 import { projectRef } from "./enter-project";
 
-export async function authenticateBearer(bearer: string): Promise<Principal> {
-  const { db, secret, bus } = runtime();
-  if (isLocalProof(bearer, secret)) return firstAdmin();
-
-  const [found] = await db
+const selectCredentials = prepared((db) =>
+  db
     .select({
       id: credentials.id,
+      hash: credentials.hash,
       name: credentials.name,
       paused: credentials.paused,
       useIsNews: sql<boolean>`coalesce(${credentials.lastUsedAt} < now() - interval '1 minute', true)`,
@@ -24,12 +24,34 @@ export async function authenticateBearer(bearer: string): Promise<Principal> {
     .from(credentials)
     .leftJoin(projects, eq(projects.pk, credentials.projectPk))
     .leftJoin(people, eq(people.id, credentials.personId))
-    .where(and(eq(credentials.hash, sha256(bearer)), isNull(credentials.revokedAt)));
+    .where(
+      and(
+        sql`${credentials.hash} = any(string_to_array(${sql.placeholder("hashes")}, ','))`,
+        isNull(credentials.revokedAt),
+      ),
+    ),
+);
 
-  if (found?.useIsNews) {
-    await db.update(credentials).set({ lastUsedAt: dbNow }).where(eq(credentials.id, found.id));
-    if (found.project) bus.publish([{ project: found.project.pk }]);
+/** Shared between concurrent requests but never cached, so that a revocation, a brake or a new rule holds at once. */
+const findCredential = createBatcher(async (hashes: string[]) => {
+  const { db, bus } = runtime();
+  const rows = await selectCredentials(db, { hashes: [...new Set(hashes)].join(",") });
+  for (const { id, project } of rows.filter(({ useIsNews }) => useIsNews)) {
+    // A lock on one key's row must not hold up everyone's requests.
+    const unlocked = db
+      .select({ id: credentials.id })
+      .from(credentials)
+      .where(eq(credentials.id, id))
+      .for("no key update", { skipLocked: true });
+    await db.update(credentials).set({ lastUsedAt: dbNow }).where(inArray(credentials.id, unlocked));
+    if (project) bus.publish([{ project: project.pk }]);
   }
+  return hashes.map((hash) => rows.find((row) => row.hash === hash));
+});
+
+export async function authenticateBearer(bearer: string): Promise<Principal> {
+  if (isLocalProof(bearer, runtime().secret)) return firstAdmin();
+  const found = await findCredential(sha256(bearer));
   if (found?.project)
     return { type: "agent", id: found.id, name: found.name, paused: found.paused, project: found.project };
   if (found?.person) return { type: "person", via: "token", ...found.person };

@@ -1,4 +1,6 @@
-import { and, eq, isNotNull, type SQL } from "drizzle-orm";
+import { and, eq, type Placeholder, type SQL, sql } from "drizzle-orm";
+import type { Db } from "@/db/database";
+import { prepared } from "@/db/prepared";
 import { members, projects, reviews } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import { DEFAULT_PROJECT, highestRole, type Role, Slug } from "@/lib/contract/projects";
@@ -18,12 +20,23 @@ export const projectRef = {
 /** The projects that a person may read, oldest first. */
 export async function projectsOf(principal: Principal, where?: SQL): Promise<(ProjectRef & { role: Role })[]> {
   if (principal.type === "agent") return [{ ...principal.project, role: "viewer" }];
-  const rows = await runtime()
-    .db.select({ ...projectRef, role: members.role })
+  return withRoles(principal, await selectProjects(runtime().db, principal.id, where));
+}
+
+const selectProjects = (db: Db, personId: string | Placeholder, where: SQL | undefined) =>
+  db
+    .select({ ...projectRef, role: members.role })
     .from(projects)
-    .leftJoin(members, and(eq(members.projectPk, projects.pk), eq(members.personId, principal.id)))
-    .where(and(where, principal.isAdmin ? undefined : isNotNull(members.role)))
+    .leftJoin(members, and(eq(members.projectPk, projects.pk), eq(members.personId, personId)))
+    .where(where)
     .orderBy(projects.pk);
+
+const selectBySlug = prepared((db) =>
+  selectProjects(db, sql.placeholder("personId"), eq(projects.slug, sql.placeholder("slug"))),
+);
+
+function withRoles(principal: Person, all: (ProjectRef & { role: Role | null })[]) {
+  const rows = all.filter(({ role }) => role || principal.isAdmin);
   const roleIn = (pk: number) => highestRole(rows.flatMap((row) => (row.pk === pk && row.role) || [])) ?? "viewer";
   return [...new Map(rows.map((row) => [row.pk, row])).values()].map((row) => ({
     ...row,
@@ -35,7 +48,10 @@ export async function projectsOf(principal: Principal, where?: SQL): Promise<(Pr
 export async function enterProject(principal: Principal, slug?: string): Promise<Actor> {
   if (principal.type === "agent" && (slug === undefined || slug === principal.project.slug)) return principal;
   const wanted = Slug.safeParse(slug ?? DEFAULT_PROJECT).data;
-  const [found] = wanted && principal.type === "person" ? await projectsOf(principal, eq(projects.slug, wanted)) : [];
+  const [found] =
+    wanted && principal.type === "person"
+      ? withRoles(principal, await selectBySlug(runtime().db, { personId: principal.id, slug: wanted }))
+      : [];
   if (!found || principal.type === "agent") {
     throw new Problem(
       "not_found",

@@ -1,6 +1,6 @@
 import { stringify as toCsv } from "csv-stringify/sync";
 import { and, between, desc, eq, gt, inArray, lt, lte, or, sql } from "drizzle-orm";
-import { events, seals } from "@/db/schema";
+import { events, runs, seals } from "@/db/schema";
 import { type AuditEvent, type AuditQuery, TOPICS } from "@/lib/contract/audit";
 import type { Page } from "@/lib/contract/fields";
 import { stringifyExact } from "@/lib/contract/json";
@@ -8,10 +8,17 @@ import { Problem } from "@/lib/contract/problem";
 import { publicKeyOf, signed, signingKeyOf } from "@/lib/rules/audit/chain";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { containsWords, toPage } from "@/lib/server/queries";
+import { runNamed } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
 import { sealEvents, toAuditEvent } from "./seal";
 
 const boundary = (time: string) => sql`to_timestamp(${Date.parse(time) / 1_000})`;
+
+/** By the run's key, which has an index; only a run that retention has removed is looked for by its id. */
+async function ofRun(actor: Actor, id: string) {
+  const [run] = await runtime().db.select({ pk: runs.pk }).from(runs).where(runNamed(actor, id));
+  return run ? eq(events.runPk, run.pk) : eq(events.runId, id);
+}
 
 /** Newest first. */
 export async function listEvents(
@@ -30,7 +37,7 @@ export async function listEvents(
       and(
         eq(events.projectPk, actor.project.pk),
         topic === undefined ? byDefault : topic === "all" ? undefined : inArray(events.type, [...TOPICS[topic]]),
-        run ? eq(events.runId, run) : undefined,
+        run ? await ofRun(actor, run) : undefined,
         since ? sql`${events.createdAt} >= ${boundary(since)}` : undefined,
         until ? sql`${events.createdAt} < ${boundary(until)}` : undefined,
         cursor === undefined ? undefined : lt(events.pk, cursor),

@@ -14,14 +14,17 @@ import { withRecovery } from "@/lib/server/recovery/store";
 import { toReview } from "@/lib/server/reviews/shape";
 import { claimRun, updateRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
-import { digest } from "@/lib/server/tokens";
 import { type Tx, transact } from "@/lib/server/transaction";
 import { answerRepeat } from "./answer-repeat";
 import { openCallReview } from "./open-call-review";
-import { classedColumns, contextOf, findCall, insertCall, updateCall } from "./record";
+import { classedColumns, contextOf, findCall, insertCall, proposalDigestOf, proposedEvent, updateCall } from "./record";
+import { proposeRoutinely } from "./routine-calls";
 
 export async function proposeCall(actor: Actor, runId: string, input: ProposalInput): Promise<Routing> {
-  const proposalDigest = digest({ ...input, timeout_seconds: undefined, claim: undefined });
+  const routine = await proposeRoutinely(actor, runId, input);
+  if (routine) return routine;
+
+  const proposalDigest = proposalDigestOf(input);
   return transact(async (tx) => {
     const claimed = await claimRun(tx, actor, runId);
     const earlier = await findCall(tx, claimed, input.call_id);
@@ -94,13 +97,7 @@ async function route(
   const call =
     earlier ??
     (await insertCall(tx, run, input, { ...classedColumns(run, input, assessment), ...routed, proposalDigest }));
-  if (!stillAllowed)
-    tx.record({
-      type: "call.proposed",
-      by: actor,
-      run,
-      data: { call_id: call.id, route: verdict.route, reason, digest: proposalDigest },
-    });
+  if (!stillAllowed) tx.record(proposedEvent(actor, run, { id: call.id, ...routed, proposalDigest }));
   const newUses = grantIds.filter((id) => !earlier?.grantIds?.includes(id));
   await logGrantUses(tx, actor, run, newUses, call.id);
   for (const _ of newUses) recovery.count("grant_uses");

@@ -1,16 +1,18 @@
 import { and, desc, eq, isNull, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import { attempts, type CallRecord, calls, type RunRow } from "@/db/schema";
-import { Hints, ROOT_TASK } from "@/lib/contract/calls";
+import { Hints, type ProposalInput, ROOT_TASK } from "@/lib/contract/calls";
 import type { Rule } from "@/lib/contract/policy";
 import { oneLine } from "@/lib/contract/text";
 import type { Call, Classing } from "@/lib/rules/calls/class-call";
 import { summariseCall } from "@/lib/rules/calls/summary";
 import { isReadOnlyTool } from "@/lib/rules/calls/tool-names";
 import type { Context } from "@/lib/rules/recovery/assess";
+import type { Actor } from "@/lib/server/access/actor";
 import { only } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
-import type { Tx } from "@/lib/server/transaction";
+import { digest } from "@/lib/server/tokens";
+import type { NewEvent, Tx } from "@/lib/server/transaction";
 
 export function contextOf(
   run: { agent: string; details: { workspace?: string } },
@@ -96,4 +98,21 @@ export async function insertCall(
     .limit(1);
   const values = { ...describedColumns(run, call), ...columns, attemptPk: sql`${itsAttempt}` };
   return only(await tx.db.insert(calls).values(values).returning());
+}
+
+/** A retry may wait for another time, and a second try has another claim. */
+export const proposalDigestOf = (input: ProposalInput) =>
+  digest({ ...input, timeout_seconds: undefined, claim: undefined });
+
+export function proposedEvent(
+  by: Actor,
+  run: RunRow,
+  call: Pick<CallRecord, "id" | "route" | "reason" | "proposalDigest">,
+): NewEvent {
+  return {
+    type: "call.proposed",
+    by,
+    run,
+    data: { call_id: call.id, route: call.route, reason: call.reason, digest: call.proposalDigest },
+  };
 }

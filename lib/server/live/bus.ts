@@ -2,6 +2,9 @@ import { randomUUID } from "node:crypto";
 import type { Database } from "@/db/database";
 
 export type Change = { project: number; run?: string; review?: string; affects?: string };
+/** Said in place of whatever was missed while this process heard nothing from the others. */
+export const ANYTHING: Change = { project: 0 };
+
 export type Bus = ReturnType<typeof createBus>;
 
 // Postgres refuses a NOTIFY payload of 8,000 bytes.
@@ -46,15 +49,18 @@ export function createBus(peers: Database["peers"], onError: (error: unknown) =>
       listeners.add(listener);
       return () => void listeners.delete(listener);
     },
-    async connect(onConnect: () => void) {
-      await peers?.listen((message) => {
-        if (message.startsWith(self)) return;
-        try {
-          deliver(JSON.parse(message.slice(self.length)));
-        } catch (error) {
-          onError(error);
-        }
-      }, onConnect);
+    async connect() {
+      await peers?.listen(
+        (message) => {
+          if (message.startsWith(self)) return;
+          try {
+            deliver(JSON.parse(message.slice(self.length)));
+          } catch (error) {
+            onError(error);
+          }
+        },
+        () => deliver([ANYTHING]),
+      );
     },
   };
 }

@@ -2,6 +2,7 @@ import { HEARTBEAT_MS, type LiveUpdate } from "@/lib/contract/projects";
 import type { Principal } from "@/lib/server/access/actor";
 import { projectsOf } from "@/lib/server/access/enter-project";
 import { runtime } from "@/lib/server/runtime";
+import { ANYTHING } from "./bus";
 
 const QUIET_MS = 150;
 
@@ -33,7 +34,7 @@ export async function followChanges(
   }
 
   const unsubscribe = bus.subscribe((change) => {
-    if (change.affects === id) void renew(true);
+    if (change.affects === id || change === ANYTHING) void renew(true);
     const slug = slugs.get(change.project);
     if (!slug) return;
     const entry = gathered.get(slug) ?? { runs: new Set<string>(), reviews: false };

@@ -1,4 +1,5 @@
-import { and, arrayContains, desc, eq, gt, inArray, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, sql } from "drizzle-orm";
+import { prepared } from "@/db/prepared";
 import { channels, dbNow, deliveries, type ReviewRow, reviews } from "@/db/schema";
 import { passesFilter } from "@/lib/contract/channels";
 import { RISKS } from "@/lib/contract/reviews";
@@ -69,21 +70,25 @@ export async function announce(tx: Tx, review: ReviewRow): Promise<void> {
   }
 }
 
-/** Queues the rewriting of messages about a review that has closed, where a channel can do that. */
-export async function announceClosed(tx: Tx, review: { id: string; runPk: number }): Promise<void> {
-  const posted = await tx.db
+const selectRewritable = prepared((db) =>
+  db
     .select({ replacesPk: deliveries.pk, channelPk: deliveries.channelPk, reviewIds: deliveries.reviewIds })
     .from(deliveries)
     .innerJoin(channels, and(eq(channels.pk, deliveries.channelPk), eq(channels.type, "slack_bot")))
     .where(
       and(
-        eq(deliveries.runPk, review.runPk),
-        arrayContains(deliveries.reviewIds, [review.id]),
+        eq(deliveries.runPk, sql.placeholder("runPk")),
+        sql`${sql.placeholder("id")} = any(${deliveries.reviewIds})`,
         gt(deliveries.attempts, 0),
         sql`${deliveries.replacesPk} is null`,
       ),
     )
-    .for("key share", { of: channels });
+    .for("key share", { of: channels }),
+);
+
+/** Queues the rewriting of messages about a review that has closed, where a channel can do that. */
+export async function announceClosed(tx: Tx, review: { id: string; runPk: number }): Promise<void> {
+  const posted = await selectRewritable(tx.db, review);
   for (const row of posted)
     await tx.db.insert(deliveries).values({ ...row, id: newId("msg"), runPk: review.runPk, type: "review.closed" });
 }

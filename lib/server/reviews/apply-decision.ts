@@ -1,11 +1,12 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
+import { prepared } from "@/db/prepared";
 import { dbNow, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import type { DecisionInput } from "@/lib/contract/reviews";
 import { type Resolution, YES_LASTS_SECONDS } from "@/lib/rules/reviews/kind";
 import type { Identity } from "@/lib/server/access/actor";
 import { answerCall } from "@/lib/server/calls/answer-call";
 import { announceClosed } from "@/lib/server/notifications/outbox";
-import { only, secondsFromNow } from "@/lib/server/queries";
+import { only } from "@/lib/server/queries";
 import { closeRun } from "@/lib/server/runs/lifecycle";
 import { digest } from "@/lib/server/tokens";
 import type { Tx } from "@/lib/server/transaction";
@@ -15,6 +16,20 @@ export const answerOf = ({ action, note, edits, answers }: DecisionInput) => ({
   note: note ?? null,
   edits: edits ?? null,
   answers: answers ?? null,
+});
+
+const storeDecision = prepared((db) => {
+  const given = (name: "status" | "outcome" | "message" | "decision" | "decidedById" | "votes") =>
+    sql`${sql.param(sql.placeholder(name), reviews[name])}`;
+  return db
+    .update(reviews)
+    .set({
+      ...{ status: given("status"), outcome: given("outcome"), message: given("message"), decision: given("decision") },
+      ...{ decidedById: given("decidedById"), votes: given("votes"), closedAt: dbNow, modelUntil: null },
+      collectBy: sql`${dbNow} + make_interval(secs => ${sql.placeholder("collectWithin")})`,
+    })
+    .where(eq(reviews.pk, sql.placeholder("pk")))
+    .returning({ closedAt: reviews.closedAt, collectBy: reviews.collectBy });
 });
 
 /** Closes a pending review, for a person or a model. The caller holds the locks of run and review. */
@@ -27,24 +42,22 @@ export async function applyDecision(
   resolution: Resolution,
 ): Promise<ReviewRow> {
   const { outcome, message, effects = [] } = resolution;
-  const decided = only(
-    await tx.db
-      .update(reviews)
-      .set({
-        status: "decided",
-        outcome,
-        message,
-        decision: { ...answerOf(input), decided_by: { type: by.type, name: by.name } },
-        decidedById: by.id,
-        closedAt: dbNow,
-        collectBy: outcome === "proceed" && review.callPk ? secondsFromNow(YES_LASTS_SECONDS) : null,
-        modelUntil: null,
-        // A refusal decides alone.
-        votes: outcome === "proceed" ? review.votes : [],
-      })
-      .where(eq(reviews.pk, review.pk))
-      .returning(),
-  );
+  const answer = {
+    status: "decided" as const,
+    outcome,
+    message,
+    decision: { ...answerOf(input), decided_by: { type: by.type, name: by.name } },
+    decidedById: by.id,
+    modelUntil: null,
+    // A refusal decides alone.
+    votes: outcome === "proceed" ? review.votes : [],
+  };
+  const collectWithin = outcome === "proceed" && review.callPk ? YES_LASTS_SECONDS : null;
+  const decided = {
+    ...review,
+    ...answer,
+    ...only(await storeDecision(tx.db, { ...answer, pk: review.pk, collectWithin })),
+  };
   tx.record({
     type: "review.decided",
     by,

@@ -1,5 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
-import type { Db } from "@/db/database";
+import { prepared } from "@/db/prepared";
 import { dbNow, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import type { Actor } from "@/lib/server/access/actor";
@@ -10,44 +10,60 @@ import { expireReviews } from "./close-unanswered";
 
 export const noSuchReview = () => new Problem("not_found", "This project has no review with that id.");
 
-const reviewNamed = (actor: Actor, id: string) => and(eq(reviews.id, id), eq(reviews.projectPk, actor.project.pk));
-
 /** Until the review changes by itself: by expiry, or because its yes lapses. */
 const msLeft = sql`coalesce(extract(epoch from
   case when ${reviews.status} = 'pending' then ${reviews.deadline} else ${reviews.collectBy} end - ${dbNow}) * 1000, 1)`.mapWith(
   Number,
 );
 
-const selectWithTime = (db: Db, id: string) =>
-  db.select({ review: reviews, msLeft }).from(reviews).where(eq(reviews.id, id));
+const named = and(eq(reviews.id, sql.placeholder("id")), eq(reviews.projectPk, sql.placeholder("projectPk")));
 
-/** A review as it stands by the database's clock, so that no answer depends on the sweeper being awake. */
-export async function currentReview(tx: Tx, id: string): Promise<ReviewRow> {
-  const { review, msLeft } = only(await selectWithTime(tx.db, id).for("update"));
-  if (msLeft > 0) return review;
-  await expireReviews(tx, eq(reviews.id, id));
-  return only(await selectWithTime(tx.db, id)).review;
-}
+const lockWithTime = prepared((db) =>
+  db
+    .select({ review: reviews, msLeft })
+    .from(reviews)
+    .where(eq(reviews.id, sql.placeholder("id")))
+    .for("update"),
+);
 
-/** For a change: the run's lock, then the review's. */
-export async function lockReview(tx: Tx, actor: Actor, id: string): Promise<{ review: ReviewRow; run: RunRow }> {
-  const owner = tx.db.select({ pk: reviews.runPk }).from(reviews).where(reviewNamed(actor, id));
-  const [run] = await tx.db.select().from(runs).where(eq(runs.pk, owner)).for("no key update");
-  if (!run) throw noSuchReview();
-  return { run, review: await currentReview(tx, id) };
-}
+const lockItsRun = prepared((db) =>
+  db
+    .select()
+    .from(runs)
+    .where(eq(runs.pk, db.select({ pk: reviews.runPk }).from(reviews).where(named)))
+    .for("no key update"),
+);
 
-/** For a read: one query, unless the deadline has just passed. */
-export async function readReview(actor: Actor, id: string) {
-  const [found] = await runtime()
-    .db.select({
+const selectWithRun = prepared((db) =>
+  db
+    .select({
       review: reviews,
       msLeft,
       run: { pk: runs.pk, projectPk: runs.projectPk, id: runs.id, agent: runs.agent, ownerId: runs.ownerId },
     })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
-    .where(reviewNamed(actor, id));
+    .where(named),
+);
+
+/** A review as it stands by the database's clock, so that no answer depends on the sweeper being awake. */
+export async function currentReview(tx: Tx, id: string): Promise<ReviewRow> {
+  const { review, msLeft } = only(await lockWithTime(tx.db, { id }));
+  if (msLeft > 0) return review;
+  await expireReviews(tx, eq(reviews.id, id));
+  return only(await lockWithTime(tx.db, { id })).review;
+}
+
+/** For a change: the run's lock, then the review's. */
+export async function lockReview(tx: Tx, actor: Actor, id: string): Promise<{ review: ReviewRow; run: RunRow }> {
+  const [run] = await lockItsRun(tx.db, { id, projectPk: actor.project.pk });
+  if (!run) throw noSuchReview();
+  return { run, review: await currentReview(tx, id) };
+}
+
+/** For a read: one query, unless the deadline has just passed. */
+export async function readReview(actor: Actor, id: string) {
+  const [found] = await selectWithRun(runtime().db, { id, projectPk: actor.project.pk });
   if (!found) throw noSuchReview();
   if (found.msLeft > 0) return found;
   return { ...found, review: await transact((tx) => currentReview(tx, id)) };

@@ -1,4 +1,4 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import { dbNow, type RunRow, runs } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
@@ -15,7 +15,11 @@ import { withRecovery } from "@/lib/server/recovery/store";
 import { runtime } from "@/lib/server/runtime";
 import type { Tx } from "@/lib/server/transaction";
 
-export const runNamed = (actor: Actor, id: string) => and(eq(runs.projectPk, actor.project.pk), eq(runs.id, id));
+/** The `+ 0` keeps a prepared plan off the indexes that list a whole project, which look as good while it is small. */
+export const isRun = (projectPk: number | SQL, id: string | SQL) =>
+  and(eq(runs.id, id), sql`${runs.projectPk} + 0 = ${projectPk}`);
+
+export const runNamed = (actor: Actor, id: string) => isRun(actor.project.pk, id);
 
 export const noSuchRun = () => new Problem("not_found", "This project has no run with that id.");
 

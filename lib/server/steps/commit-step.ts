@@ -3,21 +3,21 @@ import { Problem } from "@/lib/contract/problem";
 import type { PreInput, Step } from "@/lib/contract/steps";
 import type { Actor } from "@/lib/server/access/actor";
 import { claimRun, requireRunning } from "@/lib/server/runs/load";
-import { digest } from "@/lib/server/tokens";
 import { type Tx, transact } from "@/lib/server/transaction";
 import { insertAttempt } from "./insert-attempt";
-import { findAttempt, isRetry, stamped } from "./load";
+import { findAttempt, isRetry } from "./load";
 import { openStepReview } from "./open-step-review";
+import { asCommitted, committedColumns, phaseEvent } from "./phases";
+import { commitRoutinely } from "./routine-steps";
 import { answerStep, latestReview, toStep } from "./shape";
 
 export async function commitStep(actor: Actor, runId: string, input: PreInput): Promise<Step> {
-  const {
-    attempt: number,
-    hold,
-    timeout_seconds: timeoutSeconds = actor.project.policy.deadlines.plan,
-    ...commitment
-  } = input;
-  const contentDigest = digest({ ...commitment, hold });
+  const committed = asCommitted(input);
+  const routine = await commitRoutinely(actor, runId, committed);
+  if (routine) return routine;
+
+  const { number, hold, digest: contentDigest } = committed;
+  const timeoutSeconds = input.timeout_seconds ?? actor.project.policy.deadlines.plan;
   return transact(async (tx) => {
     const claimed = await claimRun(tx, actor, runId);
     const latest = await findAttempt(tx.db, claimed, input.step_id);
@@ -40,14 +40,8 @@ export async function commitStep(actor: Actor, runId: string, input: PreInput): 
       throw new Problem("conflict", `Attempts count from 1 without gaps. The next attempt of this step is ${next}.`);
     }
 
-    const content = { stepId: input.step_id, pre: stamped(commitment), digests: { pre: contentDigest } };
-    const { attempt, run } = await insertAttempt(tx, claimed, latest, content);
-    tx.record({
-      type: "step.pre",
-      by: actor,
-      run,
-      data: { step_id: attempt.stepId, attempt: attempt.attempt, digest: contentDigest },
-    });
+    const { attempt, run } = await insertAttempt(tx, claimed, latest, committedColumns(committed));
+    tx.record(phaseEvent("pre", actor, run, attempt));
     const review = hold
       ? await openStepReview(tx, actor, run, attempt, { kind: "plan", reasons: ["plan_held"], timeoutSeconds })
       : null;

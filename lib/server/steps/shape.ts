@@ -22,7 +22,12 @@ function supervision(review: ReviewRow | null): Step["supervise"] {
   return { verdict: "PAUSE", correction: null, question: typeof question === "string" ? question : null };
 }
 
-export function toStep(attempt: AttemptRecord, review: ReviewRow | null, run: RunRow): Step {
+type Shown = Pick<
+  AttemptRecord,
+  "stepId" | "attempt" | "pre" | "post" | "triggers" | "reportedReconcile" | "reportedSupervise"
+>;
+
+export function toStep(attempt: Shown, review: ReviewRow | null, run: RunRow): Step {
   const { pre, derived } = commitmentOf(attempt);
   return {
     step_id: attempt.stepId,

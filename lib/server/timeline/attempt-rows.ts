@@ -7,16 +7,16 @@ import { findRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
 
 /** What an attempt's state follows from. Needs a left join of its latest review, and reads no payload. */
-export const stateColumns = {
+export const stateColumns = (run: RunRow) => ({
   reported: sql<boolean>`${attempts.post} is not null`,
   flagged: attempts.flagged,
   superseded: attempts.superseded,
   confirmed: attempts.confirmed,
   hasFailedCall: sql<boolean>`exists (select from ${calls} where ${calls.attemptPk} = ${attempts.pk} and ${callFailed})`,
   hasWaitingCall: sql<boolean>`${attempts.pk} in (
-    select c.attempt_pk from reviews r join calls c on c.pk = r.call_pk where r.status = 'pending' and c.attempt_pk is not null)`,
+    select c.attempt_pk from reviews r join calls c on c.pk = r.call_pk where r.run_pk = ${run.pk} and r.status = 'pending' and c.attempt_pk is not null)`,
   review: { kind: reviews.kind, status: reviews.status, outcome: reviews.outcome },
-};
+});
 
 type StateFacts = Omit<Parameters<typeof attemptState>[0], "mayStillReport"> & { superseded: boolean };
 
@@ -28,7 +28,7 @@ export async function selectAttemptRows(run: RunRow, where: SQL | undefined): Pr
   const itsCalls = eq(calls.attemptPk, attempts.pk);
   const rows = await db
     .select({
-      ...stateColumns,
+      ...stateColumns(run),
       line: {
         position: attempts.position,
         step_id: attempts.stepId,

@@ -36,7 +36,7 @@ export async function getOutline(actor: Actor, runId: string): Promise<Outline> 
     loadRecovery(runtime().db, run),
     getRun(actor, runId),
     runtime()
-      .db.select({ ...stateColumns, startedAt: attempts.startedAt })
+      .db.select({ ...stateColumns(run), startedAt: attempts.startedAt })
       .from(attempts)
       .leftJoin(reviews, eq(reviews.id, attempts.reviewId))
       .where(eq(attempts.runPk, run.pk))

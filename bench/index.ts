@@ -1,0 +1,51 @@
+// npm run bench [-- part… postgres://…]. With an address, it makes databases of its own there, and drops them.
+import { cpus } from "node:os";
+import postgres from "postgres";
+import { ADMIN_TOKEN, AGENT_KEY, unique } from "../tests/support/client";
+import { createDatabase, ownPostgres } from "../tests/support/postgres";
+import { startServer } from "../tests/support/server-process";
+import { growth } from "./growth";
+import { card, pages } from "./pages";
+import { waiting } from "./waiting";
+import { wake, writes } from "./writes";
+
+const PARTS = { writes, wake, waiting, card, growth, pages };
+
+const args = process.argv.slice(2);
+const given = args.find((arg) => arg.startsWith("postgres"));
+const asked = args.filter((arg) => arg !== given);
+if (!asked.every((name) => name in PARTS)) throw new Error(`The parts are: ${Object.keys(PARTS).join(", ")}.`);
+
+const own = given ? undefined : await ownPostgres();
+const url = given ?? own.url;
+const [names, servers] = [[], []];
+const database = () => createDatabase(url, names[names.push(unique("holdpoint-bench")) - 1]);
+async function serve() {
+  const env = {
+    DATABASE_URL: await database(),
+    HOLDPOINT_SECRET: "s".repeat(32),
+    HOLDPOINT_INIT_ADMIN_TOKEN: ADMIN_TOKEN,
+    HOLDPOINT_INIT_AGENT_KEY: AGENT_KEY,
+    HOLDPOINT_RATE_LIMIT: "0",
+  };
+  return servers[servers.push(await startServer({ env })) - 1];
+}
+
+const sql = postgres(url, { max: 1, onnotice: () => {} });
+try {
+  const [{ version, commit, fsync }] =
+    await sql`select current_setting('server_version') as version, current_setting('synchronous_commit') as commit, current_setting('fsync') as fsync`;
+  console.log(
+    `${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}, PostgreSQL ${version}, synchronous_commit ${commit}, fsync ${fsync}`,
+  );
+  for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) {
+    console.log(name);
+    await PARTS[name]({ serve, database });
+  }
+} finally {
+  await Promise.all(servers.map((server) => server.stop()));
+  for (const name of names) await sql`drop database if exists ${sql(name)} with (force)`;
+  await sql.end();
+  await own?.remove();
+}
+process.exit(0);

@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "@playwright/test";
+import postgres from "postgres";
+import { findChromium } from "../scripts/chromium.mjs";
+import { ADMIN_TOKEN, AGENT_KEY } from "../tests/support/client";
+import { client, interleaved, median, show, timed } from "./measure";
+
+/** Runs of a hundred steps. Every tenth step has a review, and one review in fifty still waits. */
+async function fill(url, steps) {
+  const sql = postgres(url, { max: 1, onnotice: () => {} });
+  await sql.unsafe(`
+    insert into runs (pk, project_pk, id, owner_id, status, mode, details, agent, title, step_count, attempt_count, created_at)
+    select n, 1, 'run-' || n, 'key', case when n % 5 = 0 then 'running' else 'completed' end, 'supervised', '{}', 'agent-' || n % 7, 'Goal ' || md5(n::text), 100, 100, now() - interval '1 minute' * (${steps} / 100 - n)
+    from generate_series(1, ${steps} / 100) n;
+    insert into attempts (pk, run_pk, step_id, attempt, position, step_number, title, pre, post, digests, triggers, flagged, confirmed, review_id)
+    select n, (n + 99) / 100, 's' || n, 1, (n - 1) % 100 + 1, (n - 1) % 100 + 1, 'Step ' || n, '{"instruction":"Do it"}', '{"actual_output":"Done"}', '{}', '[]', n % 10 = 0, true, case when n % 10 = 0 then 'rev_' || n end
+    from generate_series(1, ${steps}) n;
+    insert into reviews (id, project_pk, run_pk, attempt_pk, kind, status, title, reasons, risk_rank, actions, request, search_text, deadline, unanswered_outcome, outcome, closed_at)
+    select 'rev_' || n, 1, (n + 99) / 100, n, 'step', case when n % 500 = 0 then 'pending' else 'expired' end, 'Step ' || n, '["concerns_raised"]', n % 3, '["continue"]', '{}',
+      'Raised a concern about invoices ' || md5(n::text) || case when n = 10 then ' zeppelin' else '' end, now() + interval '1 day', 'stop', case when n % 500 <> 0 then 'stop' end, case when n % 500 <> 0 then now() - interval '1 second' * (${steps} - n) end
+    from generate_series(10, ${steps}, 10) n;
+    insert into events (project_pk, seq, run_id, run_pk, type, actor_type, actor_id, actor_name, data)
+    select 1, n + 1000, 'run-' || (n + 99) / 100, (n + 99) / 100, case when n % 10 = 0 then 'review.decided' else 'step.post' end, case when n % 10 = 0 then 'person' else 'agent' end, 'a', 'Admin', '{"action":"continue"}'
+    from generate_series(1, ${steps}) n;`);
+  await sql.unsafe("vacuum analyze");
+  await sql.end();
+}
+
+/** What each page reads. */
+const PAGES = {
+  Queue: ["/queue?status=pending", "/overview"],
+  "Queue, decided": ["/queue?status=closed"],
+  "Search, a rare word": ["/queue?status=closed&q=zeppelin"],
+  "Search, a common word": ["/queue?status=closed&q=invoices"],
+  Runs: ["/runs"],
+  "A run": ["/runs/run-500/outline", "/runs/run-500/attempts?at=1-100"],
+  Audit: ["/audit"],
+  "Audit, a rare topic": ["/audit?topic=settings"],
+  "Audit, one run": ["/audit?topic=all&run=run-5"],
+};
+
+export async function pages({ serve }) {
+  const [small, large] = [await serve(), await serve()];
+  await Promise.all([fill(small.env.DATABASE_URL, 100_000), fill(large.env.DATABASE_URL, 1_000_000)]);
+  for (const [name, paths] of Object.entries(PAGES)) {
+    const open = (server) => {
+      const person = client(server.url, ADMIN_TOKEN);
+      return () => timed(() => Promise.all(paths.map((path) => person("GET", path))));
+    };
+    const ms = await interleaved({ small: open(small), large: open(large) }, 40);
+    show(
+      `${name}, at a million steps`,
+      `${ms.large.toFixed(1)} ms ${(ms.large / ms.small).toFixed(2)}×`,
+      "1.5× a tenth",
+      ms.large <= 1.5 * ms.small,
+    );
+  }
+  await Promise.all([small.stop(), large.stop()]);
+}
+
+export async function card({ serve }) {
+  const server = await serve();
+  const agent = client(server.url, AGENT_KEY);
+  const browser = await chromium.launch({ executablePath: findChromium() });
+  const page = await browser.newPage();
+  await page.goto(server.link);
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await page.getByText("Live", { exact: true }).waitFor();
+  const times = [];
+  for (let round = 0; round < 15; round++) {
+    const text = `Question number ${round}?`;
+    const drawn = page.waitForFunction(
+      (wanted) => document.querySelector("main").textContent.includes(wanted) && Date.now(),
+      text,
+      { polling: "raf" },
+    );
+    await sleep(1_000);
+    const sent = Date.now();
+    const { id } = await agent("POST", "/runs/run/questions", { request_id: text, questions: [{ text }] });
+    times.push((await (await drawn).jsonValue()) - sent);
+    await agent("POST", `/reviews/${id}/withdraw`);
+  }
+  await Promise.all([browser.close(), server.stop()]);
+  show("A new card drawn in an open queue", `${median(times)} ms`, "250 ms", median(times) < 250);
+}

@@ -1,0 +1,68 @@
+import { once } from "node:events";
+import { createReadStream, createWriteStream, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Writable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import type { Db } from "@/db/database";
+import { dump, load } from "@/db/dump";
+import { readMigrations } from "@/db/migrate";
+import { publicKeyOf, signingKeyOf } from "@/lib/rules/audit/chain";
+import { type Principal, requireInstallAdmin } from "@/lib/server/access/actor";
+import { recordAbout } from "@/lib/server/people/record";
+import { runtime } from "@/lib/server/runtime";
+import { transact } from "@/lib/server/transaction";
+
+/** Stands for the secret in a backup, which must not hold the secret itself. */
+const markOf = (secret: string | undefined) => secret && publicKeyOf(signingKeyOf(secret));
+
+export async function writeBackup(
+  db: Db,
+  migrationsFolder: string,
+  secret: string | undefined,
+  to: Writable,
+): Promise<number> {
+  const gzip = createGzip();
+  const write = async (text: string) => {
+    if (gzip.destroyed) throw new Error("The backup can no longer be written.");
+    if (!gzip.write(text)) await once(gzip, "drain");
+  };
+  const dumping = dump(db, readMigrations(migrationsFolder), markOf(secret), write);
+  dumping.then(
+    () => gzip.end(),
+    (error) => gzip.destroy(error),
+  );
+  await pipeline(gzip, to);
+  return dumping;
+}
+
+export async function readBackup(
+  db: Db,
+  migrationsFolder: string,
+  secret: string | undefined,
+  lines: AsyncIterable<string>,
+  replace: boolean,
+) {
+  const { header, rows } = await load(db, readMigrations(migrationsFolder), lines, replace);
+  return {
+    rows,
+    createdAt: header.created_at,
+    secretDiffers: header.public_key !== undefined && header.public_key !== markOf(secret),
+  };
+}
+
+/** Through a file, because the embedded database serves nobody else while it is read, and a download can be slow. */
+export async function spoolBackup(principal: Principal): Promise<AsyncIterable<Uint8Array>> {
+  requireInstallAdmin(principal);
+  const { db, secret, migrationsFolder, dataFolder } = runtime();
+  await transact((tx) => recordAbout(tx, principal, { type: "backup.made", by: principal }));
+  const folder = mkdtempSync(join(dataFolder ?? tmpdir(), "backup-"));
+  const file = join(folder, "backup");
+  const remove = () => rmSync(folder, { recursive: true, force: true });
+  await writeBackup(db, migrationsFolder, secret, createWriteStream(file)).catch((error) => {
+    remove();
+    throw error;
+  });
+  return createReadStream(file).on("close", remove);
+}

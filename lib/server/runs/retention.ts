@@ -1,0 +1,36 @@
+import { and, inArray, lt, ne, sql } from "drizzle-orm";
+import { attempts, calls, deliveries, episodeRequests, grants, recoveries, reviews, runs } from "@/db/schema";
+import { SYSTEM } from "@/lib/server/access/actor";
+import { secondsFromNow } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
+import { transact } from "@/lib/server/transaction";
+
+const RUNS_AT_ONCE = 20;
+
+/** In an order in which nothing still refers to what goes. Events and counters stay. */
+const PARTS = [deliveries, grants, reviews, calls, attempts, recoveries, episodeRequests];
+
+export async function removeOldRuns(days = runtime().settings.HOLDPOINT_RETENTION_DAYS): Promise<void> {
+  if (!days) return;
+  // A late report, or a further import, starts the count again.
+  const isOld = and(
+    ne(runs.status, "running"),
+    lt(sql`greatest(${runs.endedAt}, ${runs.updatedAt})`, secondsFromNow(-days * 86_400)),
+  );
+  for (let found = RUNS_AT_ONCE; found === RUNS_AT_ONCE && !runtime().closing.aborted; ) {
+    found = await transact(async (tx) => {
+      const old = await tx.db
+        .select({ pk: runs.pk, id: runs.id, projectPk: runs.projectPk })
+        .from(runs)
+        .where(isOld)
+        .limit(RUNS_AT_ONCE)
+        .for("update", { skipLocked: true });
+      if (old.length === 0) return 0;
+      const pks = old.map(({ pk }) => pk);
+      for (const part of PARTS) await tx.db.delete(part).where(inArray(part.runPk, pks));
+      await tx.db.delete(runs).where(inArray(runs.pk, pks));
+      for (const run of old) tx.record({ type: "run.removed", by: SYSTEM, run });
+      return old.length;
+    });
+  }
+}

@@ -1,0 +1,188 @@
+import { commitment, report, unique } from "./client";
+import { handoff, SPEC } from "./tickets";
+
+export const CALLERS = ["nobody", "otherKey", "otherAdmin", "key", "viewer", "supervisor", "admin", "installAdmin"];
+const ADMINS = ["admin", "installAdmin"];
+const SUPERVISORS = ["supervisor", ...ADMINS];
+const MEMBERS = ["viewer", ...SUPERVISORS];
+const READERS = ["key", ...MEMBERS];
+const WRITERS = ["key", ...SUPERVISORS];
+export const PEOPLE = ["otherAdmin", ...MEMBERS];
+const EVERYONE = ["otherKey", "key", ...PEOPLE];
+
+export const CHANNEL = { name: "c", destination: { type: "webhook", url: "http://127.0.0.1:1" } };
+const rows = (who, names) =>
+  Object.fromEntries(
+    names
+      .trim()
+      .split(/\s*\n\s*/)
+      .map((name) => [name, [who]]),
+  );
+
+/** Who may call each route, and a valid body for it. Everyone else must get 401, 403 or 404. */
+export const ROUTE_ROWS = {
+  ...rows(
+    READERS,
+    `GET /runs
+    GET /runs/{run}
+    GET /runs/{run}/export
+    GET /runs/{run}/steps/{step_id}
+    GET /runs/{run}/trail
+    GET /runs/{run}/trail/latest
+    GET /runs/{run}/gates
+    GET /tickets
+    GET /tickets/{id}
+    GET /tickets/{id}/view
+    GET /handoffs/resume
+    GET /contexts
+    GET /contexts/{context}/snapshots
+    GET /contexts/{context}/snapshots/{id}
+    GET /contexts/{context}/diff
+    GET /contexts/{context}/summary
+    GET /contexts/{context}/instructions
+    GET /runs/{run}/recovery
+    GET /runs/{run}/call-log
+    GET /runs/{run}/outline
+    GET /runs/{run}/attempts
+    GET /runs/{run}/attempts/{position}
+    GET /runs/{run}/attempts/{position}/{field}
+    GET /runs/{run}/calls
+    GET /runs/{run}/calls/{call_id}
+    GET /runs/{run}/calls/{call_id}/{field}
+    GET /reviews
+    GET /reviews/{id}
+    GET /reviews/{id}/card
+    GET /queue
+    GET /overview
+    GET /grants
+    GET /counters`,
+  ),
+  ...rows(
+    WRITERS,
+    `PUT /runs/{run}
+    POST /reviews/{id}/withdraw
+    POST /reviews/{id}/renew
+    POST /contexts/{context}/snapshots
+    POST /contexts/{context}/prune
+    POST /contexts/{context}/instructions/pop
+    DELETE /contexts/{context}/instructions
+    DELETE /contexts/{context}/instructions/{id}
+    DELETE /grants/{id}`,
+  ),
+  "POST /runs/{run}/end": [WRITERS, { status: "completed" }],
+  "POST /mcp": [WRITERS, { jsonrpc: "2.0", id: 1, method: "ping" }],
+  "POST /runs/{run}/gates": [WRITERS, { request_id: "g", stage: "plan", stage_output: "" }],
+  "POST /runs/{run}/gates/responses": [WRITERS, { request_id: "g", stage: "plan", action: "approve" }],
+  "POST /tickets": [WRITERS, SPEC],
+  "POST /tickets/follow": [WRITERS, ({ task_url }) => ({ task_url })],
+  "DELETE /tickets/{id}": [ADMINS],
+  "POST /handoffs": [WRITERS, ({ task_url }) => handoff(task_url)],
+  "POST /contexts/{context}/instructions": [WRITERS, { instruction: "Go" }],
+  "POST /contexts/{context}/instructions/{id}/lease": [WRITERS, { request_id: "r", lease_seconds: 0 }],
+  "DELETE /contexts/{context}": [ADMINS],
+  "POST /imports": [WRITERS, { source: "step_files", run: { id: "old" } }],
+  "POST /runs/{run}/steps/pre": [WRITERS, commitment("b")],
+  "POST /runs/{run}/steps/post": [WRITERS, report("a")],
+  "POST /runs/{run}/steps/reconcile": [WRITERS, { step_id: "a", supervise: false }],
+  "POST /runs/{run}/steps/supervise": [WRITERS, { step_id: "a", verdict: "CONTINUE" }],
+  "POST /runs/{run}/questions": [WRITERS, { request_id: "q", questions: [{ text: "?" }] }],
+  "POST /runs/{run}/proposals": [WRITERS, { call_id: "d", tool: "Read", args: {} }],
+  "POST /runs/{run}/observations": [WRITERS, { call_id: "c", success: true }],
+  "POST /runs/{run}/episodes": [WRITERS, { request_id: "e", reason: "restore" }],
+  ...rows(
+    MEMBERS,
+    `GET /projects/{slug}/policy
+    GET /projects/{slug}/members
+    GET /audit
+    GET /audit/export.jsonl
+    GET /audit/export.csv`,
+  ),
+  "POST /projects/{slug}/policy/try": [MEMBERS, { args: {} }],
+  "POST /reviews/{id}/decision": [SUPERVISORS, { action: "continue" }],
+  ...rows(
+    SUPERVISORS,
+    `POST /runs/{run}/pause
+    POST /runs/{run}/resume
+    POST /runs/{run}/stop
+    POST /runs/{run}/reopen
+    POST /projects/{slug}/pause
+    POST /projects/{slug}/resume
+    POST /projects/{slug}/keys/{id}/pause
+    POST /projects/{slug}/keys/{id}/resume`,
+  ),
+  ...rows(
+    ADMINS,
+    `PUT /projects/{slug}/policy
+    POST /projects/{slug}/policy/preview
+    POST /grants/{id}/rule
+    GET /projects/{slug}/keys
+    POST /projects/{slug}/keys/{id}/rotate
+    DELETE /projects/{slug}/keys/{id}
+    DELETE /projects/{slug}/members/{id}
+    POST /projects/{slug}/members/{id}/link
+    GET /projects/{slug}/groups
+    PUT /projects/{slug}/groups
+    GET /projects/{slug}/channels
+    DELETE /projects/{slug}/channels/{id}
+    POST /projects/{slug}/channels/{id}/test
+    GET /projects/{slug}/deliveries
+    POST /projects/{slug}/deliveries/{id}/retry`,
+  ),
+  "POST /projects/{slug}/keys": [ADMINS, { name: "k" }],
+  "POST /projects/{slug}/members": [ADMINS, { name: "Guest", role: "viewer" }],
+  "PUT /projects/{slug}/members/{id}": [ADMINS, { role: "admin" }],
+  "POST /projects/{slug}/channels": [ADMINS, CHANNEL],
+  "POST /runs/{run}/erasures": [ADMINS, { position: 1 }],
+  "GET /backup": [["installAdmin"]],
+  "POST /projects": [["installAdmin"], { slug: "taken", name: "P" }],
+  ...rows(
+    EVERYONE,
+    `GET /projects
+    GET /stream
+    GET /audit/public-key`,
+  ),
+  ...rows(
+    PEOPLE,
+    `GET /tokens
+    POST /login-links`,
+  ),
+  "POST /tokens": [PEOPLE, { name: "t" }],
+  // The token is the viewer's.
+  "DELETE /tokens/{id}": [["viewer"]],
+};
+
+/** Who may call each server action, and its arguments after the project. A key has no session, and so is nobody here. */
+export const ACTION_ROWS = {
+  signOut: [PEOPLE],
+  startDemo: [["installAdmin"]],
+  createProject: [["installAdmin"], () => [{ slug: unique("p"), name: "P" }]],
+  decide: [SUPERVISORS, (ids) => [ids.reviews, { action: "continue" }]],
+  renew: [SUPERVISORS, (ids) => [ids.reviews]],
+  controlRun: [SUPERVISORS, () => ["run", "pause"]],
+  setBrake: [SUPERVISORS, () => [true, null]],
+  revokeGrant: [SUPERVISORS, (ids) => [ids.grants]],
+  createTicket: [SUPERVISORS, () => [SPEC]],
+  followTicket: [SUPERVISORS, (ids) => [ids.task_url]],
+  writeHandoff: [SUPERVISORS, (ids) => [handoff(ids.task_url)]],
+  deleteTicket: [ADMINS, (ids) => [ids.tickets]],
+  addInstruction: [SUPERVISORS, () => ["app", { instruction: "Go" }]],
+  removeInstruction: [SUPERVISORS, (ids) => ["app", ids.instructions]],
+  pruneSnapshots: [SUPERVISORS, () => ["app"]],
+  deleteContext: [ADMINS, () => ["app"]],
+  tryCommand: [MEMBERS, () => [{ command: "ls", rules: [] }]],
+  erase: [ADMINS, () => ["run", { position: 1 }]],
+  adoptGrant: [ADMINS, (ids) => [ids.grants]],
+  savePolicy: [ADMINS, () => [{}]],
+  previewPolicy: [ADMINS, () => [{}]],
+  createCredential: [ADMINS, () => ["key", "k"]],
+  rotateCredential: [ADMINS, (ids) => ["key", ids.keys]],
+  revokeCredential: [ADMINS, (ids) => ["key", ids.keys]],
+  setRole: [ADMINS, (ids) => [ids.members, "admin"]],
+  invite: [ADMINS, () => [{ name: "Guest", role: "viewer" }]],
+  reinvite: [ADMINS, (ids) => [ids.members]],
+  saveGroups: [ADMINS, () => [{ groups: [] }]],
+  createChannel: [ADMINS, () => [CHANNEL]],
+  removeChannel: [ADMINS, (ids) => [ids.channels]],
+  testChannel: [ADMINS, (ids) => [ids.channels]],
+  retryDelivery: [ADMINS, (ids) => [ids.deliveries]],
+};

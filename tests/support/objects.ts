@@ -1,0 +1,56 @@
+import { eq } from "drizzle-orm";
+import { channels, deliveries } from "@/db/schema";
+import { CHANNEL } from "./access-table";
+import { unique } from "./client";
+import { SPEC } from "./tickets";
+
+/** One of everything, for a route to be aimed at. */
+export async function objects(t, viewer) {
+  await t.agent.put("/runs/run", {});
+  await t.pre("a");
+  const call = await t.propose("git push origin fix", { call_id: "c" });
+  await t.decide(call.review, "continue_task");
+  const channel = await t.admin.post(`/projects/${t.slug}/channels`, { ...CHANNEL, kinds: ["question"] });
+  const [{ pk }] = await t.db.select().from(channels).where(eq(channels.id, channel.id));
+  const delivery = {
+    id: unique("msg"),
+    channelPk: pk,
+    runPk: 0,
+    type: "review.opened",
+    reviewIds: [],
+    status: "failed",
+    error: "Lost",
+  };
+  await t.db.insert(deliveries).values(delivery);
+  const { ticket_id, task_url } = await t.agent.post("/tickets", SPEC);
+  return {
+    tickets: ticket_id,
+    snapshots: (await t.agent.post("/contexts/app/snapshots", {})).id,
+    instructions: (await t.agent.post("/contexts/app/instructions", { instruction: "Go" })).id,
+    task_url,
+    reviews: call.review.id,
+    grants: (await t.agent.get("/grants")).items[0].id,
+    keys: t.keyId,
+    members: (await t.invite("Guest", "viewer")).person_id,
+    channels: channel.id,
+    deliveries: delivery.id,
+    tokens: (await viewer.post("/tokens", { name: "t" })).id,
+  };
+}
+
+/** The values for a route's parameters that name those objects. */
+export function parametersOf(template, t, ids) {
+  return {
+    run: "run",
+    context: "app",
+    slug: t.slug,
+    step_id: "a",
+    position: 1,
+    call_id: "c",
+    field: template.includes("calls") ? "args" : "instruction",
+    id: ids[/(\w+)\/\{id\}/.exec(template)?.[1]],
+  };
+}
+
+export const fillPath = (template, values) =>
+  template.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(String(values[name]).toWellFormed()));

@@ -1,0 +1,69 @@
+import { ADMIN_TOKEN, commitment, newProject, report } from "./client";
+import { freePort } from "./local-server";
+import { KINDS } from "./review-kinds";
+import { holdpoint, startServer } from "./server-process";
+import { tempFolder } from "./storage";
+import { handoff, SPEC } from "./tickets";
+
+/** What an install and its restored copy have in common. */
+export const SAME = { HOLDPOINT_SECRET: "s".repeat(32), HOLDPOINT_URL: "http://127.0.0.1:1" };
+
+const AWKWARD = "nul \0, half \ud83d, line \u2028 and \r\n, 注文";
+
+/** Puts something in every table, with the values that a database likes least. */
+async function fillInstall(url) {
+  const t = await newProject(url);
+  const base = `/projects/${t.slug}`;
+  await t.admin.put(`${base}/policy`, { rules: [{ effect: "deny", command: "terraform destroy *" }] });
+  await t.admin.put(`${base}/groups`, { groups: [{ group: "on-call", role: "supervisor" }] });
+  await t.admin.post(`${base}/channels`, {
+    name: "On call",
+    destination: { type: "webhook", url: "http://127.0.0.1:1" },
+    kinds: ["gate"],
+  });
+  await t.invite("Guest", "viewer");
+  await t.agent.post("/runs/run/steps/pre", commitment("awkward", { interpretation: AWKWARD }));
+  await t.agent.post("/runs/run/steps/post", report("awkward", { actual_output: { [AWKWARD]: [AWKWARD] } }));
+  await t.agent.post(
+    "/runs/run/proposals",
+    '{"call_id":"exact","tool":"Read","args":{"account":9007199254740993,"price":1.10}}',
+  );
+  await t.decide((await t.propose("git push origin granted")).review, "continue_task");
+  for (const [name, kind] of Object.entries(KINDS)) {
+    const { action, ...more } = kind.yes;
+    await t.decide(await kind.ask(t, name), action, more);
+  }
+  await t.agent.post("/runs/run/episodes", { request_id: "again", reason: "restore" });
+  await t.agent.post("/handoffs", handoff((await t.agent.post("/tickets", SPEC)).task_url));
+  await t.agent.post("/contexts/app/snapshots", { run_id: "run", notes: AWKWARD });
+  await t.agent.post("/contexts/app/instructions", { instruction: AWKWARD });
+  await t.agent.post("/runs/run/end", { status: "completed" });
+  return t;
+}
+
+/** What the API says of that project, by address. */
+export async function readInstall(admin, slug) {
+  const paths = [
+    ...["/runs", "/reviews", "/grants", "/counters", "/tickets", "/audit?topic=all&run=run&limit=500"],
+    ...["trail", "calls", "call-log", "gates", "recovery", "outline", "calls/exact/args"].map(
+      (part) => `/runs/run/${part}`,
+    ),
+    ...["snapshots", "snapshots/latest", "instructions"].map((part) => `/contexts/app/${part}`),
+    ...["policy", "groups", "channels"].map((part) => `/projects/${slug}/${part}`),
+  ];
+  return Object.fromEntries(await Promise.all(paths.map(async (path) => [path, await admin.get(path)])));
+}
+
+/** From a running server on the embedded database, so that a restore on Postgres moves an install from one to the other. */
+export async function backUpFullInstall(file) {
+  const env = { ...SAME, HOLDPOINT_DATA_DIR: tempFolder(), HOLDPOINT_INIT_ADMIN_TOKEN: ADMIN_TOKEN };
+  const server = await startServer({ env, port: await freePort() });
+  try {
+    const { admin, slug, key } = await fillInstall(server.url);
+    const { code, stderr } = await holdpoint(["db", "backup", file], { env });
+    if (code !== 0) throw new Error(stderr);
+    return { slug, key, replies: await readInstall(admin, slug) };
+  } finally {
+    await server.stop();
+  }
+}
