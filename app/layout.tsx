@@ -7,8 +7,14 @@ import "./globals.css";
 // Every page depends on who asks, and a build must not open the database.
 export const dynamic = "force-dynamic";
 
-export const metadata: Metadata = { robots: { index: false } };
-export const viewport: Viewport = { interactiveWidget: "resizes-content" };
+export const metadata: Metadata = { robots: { index: false }, icons: { icon: "/icon.svg", apple: "/icon-180.png" } };
+export const viewport: Viewport = {
+  interactiveWidget: "resizes-content",
+  themeColor: [
+    { media: "(prefers-color-scheme: light)", color: "#f9f9fa" },
+    { media: "(prefers-color-scheme: dark)", color: "#0c0c0e" },
+  ],
+};
 
 export default function RootLayout({ children }: { children: ReactNode }) {
   return (

@@ -57,7 +57,7 @@ test("a new project makes a key and sees its first call arrive", async ({ page, 
   await button(page, "Create a key").click();
   await expect(page.getByText("Waiting for the first call")).toBeVisible();
   await expectAccessible(page);
-  const key = /hp_key_\w+/.exec(await page.locator("pre").textContent())[0];
+  const key = /hp_key_\w+/.exec(await page.locator("pre").first().textContent())[0];
   await httpClient(t.url, key).put("/runs/hello", {});
   await expect(page.getByText("The first call arrived")).toBeVisible();
 });

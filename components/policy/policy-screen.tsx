@@ -147,11 +147,17 @@ function PolicyForm({ saved }: { saved: Policy }) {
       {draft && preview.data && (
         <PreviewDialog
           preview={preview.data}
-          newMode={draft.least_mode === saved.least_mode ? undefined : draft.least_mode}
+          wording={{ title: "Save this policy?", cancel: "Keep editing", save: "Save" }}
           save={save}
           onSave={() => save.run(draft)}
           onClose={preview.reset}
-        />
+        >
+          {draft.least_mode !== saved.least_mode && (
+            <p className="text-soft">
+              The least mode becomes “{MODE_TEXT[draft.least_mode]}”; looser runs are raised to it at their next call.
+            </p>
+          )}
+        </PreviewDialog>
       )}
     </>
   );

@@ -1,29 +1,37 @@
 import { ArrowRight } from "lucide-react";
+import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Failure } from "@/components/ui/states";
 import type { PolicyPreview } from "@/lib/contract/policy";
-import type { Mode } from "@/lib/contract/runs";
 import { plural } from "@/lib/contract/text";
-import { MODE_TEXT } from "@/lib/contract/wording";
 import { RouteStatus } from "./route-status";
 
 type Props = {
   preview: PolicyPreview;
-  newMode: Mode | undefined;
+  /** What else the person should know before saving. */
+  children?: ReactNode;
+  wording: { title: string; cancel: string; save: string };
   save: { isPending: boolean; error: Error | null };
   onSave(): void;
   onClose(): void;
 };
 
-export function PreviewDialog({ preview: { calls, changed, changes }, newMode, save, onSave, onClose }: Props) {
+export function PreviewDialog({
+  preview: { calls, changed, changes },
+  children,
+  wording,
+  save,
+  onSave,
+  onClose,
+}: Props) {
   return (
-    <Dialog title="Save this policy?" onClose={onClose}>
+    <Dialog title={wording.title} onClose={onClose}>
+      {children}
       <p className="text-soft">
         {calls === 0
           ? "This project has no recent tool calls to try it on."
           : `Of the last ${plural(calls, "tool call")}, ${changed || "none"} would have gone another way.`}
-        {newMode && ` The least mode becomes “${MODE_TEXT[newMode]}”; looser runs are raised to it at their next call.`}
       </p>
       <ul className="min-w-0 divide-y border-y text-xs empty:hidden">
         {changes.map(({ tool, summary, count, before, after }, index) => (
@@ -43,10 +51,10 @@ export function PreviewDialog({ preview: { calls, changed, changes }, newMode, s
       <Failure error={save.error} />
       <div className="flex justify-end gap-2">
         <Button size="large" onClick={onClose}>
-          Keep editing
+          {wording.cancel}
         </Button>
         <Button size="large" variant="primary" disabled={save.isPending} onClick={onSave}>
-          Save
+          {wording.save}
         </Button>
       </div>
     </Dialog>

@@ -32,7 +32,8 @@ export function RuleList({ rules, onChange }: { rules: Rule[]; onChange(rules: R
               <div className="grid min-w-0 flex-1 grid-cols-2 gap-1.5 max-sm:order-last max-sm:basis-full sm:grid-cols-6">
                 {rule.scope ? (
                   <p className="col-span-full py-1.5 text-sm wrap-anywhere">
-                    <Marked text={rule.scope.words} code /> <span className="text-muted text-xs">From a grant</span>
+                    <Marked text={rule.scope.words} code />{" "}
+                    <span className="text-muted text-xs">From a grant or a suggestion</span>
                   </p>
                 ) : (
                   FIELDS.map(({ name, label, example, width }) => (

@@ -7,7 +7,8 @@ import { Ago } from "@/components/text/time";
 import { Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/states";
 import { useResource } from "@/lib/client/api";
-import { type QueueFilter, resources } from "@/lib/client/resources";
+import { isFiltered, NO_FILTERS, type QueueFilter } from "@/lib/client/queue-filter";
+import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
 import { useProject } from "@/lib/client/viewer";
 import { paths } from "@/lib/contract/paths";
@@ -21,10 +22,10 @@ export function EmptyQueue({ filter }: { filter: QueueFilter }) {
   const [connecting, setConnecting] = useState(false);
   if (!overview) return null;
 
-  if (filter.q || filter.kind || filter.agent || filter.risk) {
+  if (isFiltered(filter)) {
     return (
       <Empty icon={SearchX} title="No reviews match">
-        <Button onClick={() => setParams({ q: null, kind: null, agent: null, risk: null })}>Clear filters</Button>
+        <Button onClick={() => setParams(NO_FILTERS)}>Clear filters</Button>
       </Empty>
     );
   }

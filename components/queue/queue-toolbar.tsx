@@ -8,9 +8,12 @@ import { Kbd } from "@/components/ui/kbd";
 import { Tabs } from "@/components/ui/tabs";
 import { useResource } from "@/lib/client/api";
 import { useHotkeys } from "@/lib/client/hotkeys";
-import { type QueueFilter, resources } from "@/lib/client/resources";
+import type { QueueFilter } from "@/lib/client/queue-filter";
+import { resources } from "@/lib/client/resources";
 import { setParams, useSettledText } from "@/lib/client/url-state";
+import { REVIEW_KINDS } from "@/lib/contract/reviews";
 import { KIND_TEXT, RISK_TEXT } from "@/lib/contract/wording";
+import { FigureFilter } from "./figure-filter";
 
 type Props = { filter: QueueFilter; arrivals: number; onShowArrivals(): void };
 
@@ -36,10 +39,11 @@ export function QueueToolbar({ filter, arrivals, onShowArrivals }: Props) {
         <Tabs
           options={[
             ["pending", waiting],
-            ["closed", "Decided"],
+            ["decided", "Decided"],
+            ["all", "All"],
           ]}
-          value={filter.status}
-          onChange={(status) => setFilter({ tab: status === "closed" ? "decided" : null })}
+          value={filter.status === "closed" ? "decided" : (filter.status ?? "all")}
+          onChange={(tab) => setFilter({ tab: tab === "pending" ? null : tab })}
         />
         <div aria-live="polite" className="ml-auto">
           {arrivals > 0 && (
@@ -64,7 +68,7 @@ export function QueueToolbar({ filter, arrivals, onShowArrivals }: Props) {
           aria-label="Kind"
           none="Any kind"
           value={filter.kind}
-          options={KIND_TEXT}
+          options={REVIEW_KINDS.map((kind) => [kind, KIND_TEXT[kind]])}
           onChange={(kind) => setFilter({ kind })}
         />
         <Select
@@ -81,6 +85,7 @@ export function QueueToolbar({ filter, arrivals, onShowArrivals }: Props) {
           options={RISK_TEXT}
           onChange={(risk) => setFilter({ risk })}
         />
+        <FigureFilter filter={filter} onChange={setFilter} />
       </div>
     </div>
   );

@@ -2,7 +2,8 @@
 
 import { useState } from "react";
 import { usePages, useResource } from "@/lib/client/api";
-import { type QueueFilter, resources } from "@/lib/client/resources";
+import type { QueueFilter } from "@/lib/client/queue-filter";
+import { resources } from "@/lib/client/resources";
 import type { ReviewSummary } from "@/lib/contract/reviews";
 
 const MAX_FOLLOWED = 200;

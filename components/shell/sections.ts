@@ -1,4 +1,4 @@
-import { Inbox, KeyRound, Layers, Route, ScrollText, Settings, SquareKanban } from "lucide-react";
+import { ChartColumn, Inbox, KeyRound, Layers, Route, ScrollText, Settings, SquareKanban } from "lucide-react";
 import { paths } from "@/lib/contract/paths";
 
 export const SECTIONS = [
@@ -7,6 +7,7 @@ export const SECTIONS = [
   { name: "Tickets", icon: SquareKanban, path: paths.tickets },
   { name: "Contexts", icon: Layers, path: paths.contexts },
   { name: "Grants", icon: KeyRound, path: paths.grants },
+  { name: "Insights", icon: ChartColumn, path: paths.insights },
   { name: "Audit", icon: ScrollText, path: paths.audit },
   { name: "Settings", icon: Settings, path: paths.settings },
 ];

@@ -244,7 +244,7 @@ CREATE TABLE "projects" (
 CREATE TABLE "counters" (
 	"project_pk" bigint NOT NULL,
 	"run_pk" bigint NOT NULL,
-	"day" date DEFAULT now() NOT NULL,
+	"day" date DEFAULT (now() at time zone 'utc')::date NOT NULL,
 	"name" text NOT NULL,
 	"value" bigint NOT NULL,
 	CONSTRAINT "counters_run_pk_day_name_pk" PRIMARY KEY("run_pk","day","name")
@@ -414,6 +414,7 @@ CREATE INDEX "reviews_queue" ON "reviews" USING btree ("project_pk","risk_rank",
 CREATE INDEX "reviews_due" ON "reviews" USING btree ("deadline") WHERE status = 'pending';--> statement-breakpoint
 CREATE INDEX "reviews_closed" ON "reviews" USING btree ("project_pk","closed_at","pk") WHERE status <> 'pending';--> statement-breakpoint
 CREATE INDEX "reviews_project_pk_pk_index" ON "reviews" USING btree ("project_pk","pk");--> statement-breakpoint
+CREATE INDEX "reviews_project_pk_created_at_index" ON "reviews" USING btree ("project_pk","created_at");--> statement-breakpoint
 CREATE INDEX "reviews_run_pk_identity_index" ON "reviews" USING btree ("run_pk","identity");--> statement-breakpoint
 CREATE INDEX "reviews_attempt_pk_index" ON "reviews" USING btree ("attempt_pk");--> statement-breakpoint
 CREATE INDEX "reviews_call_pk_index" ON "reviews" USING btree ("call_pk");--> statement-breakpoint

@@ -15,6 +15,9 @@ export const time = () => timestamp({ withTimezone: true, precision: 3 });
 /** Not `now()`, which stands still while a transaction waits for a lock. */
 export const dbNow = sql`clock_timestamp()`;
 
+/** For finding what is due. Postgres uses no index to compare with a time that moves during the statement. */
+export const statementTime = sql`statement_timestamp()`;
+
 export const timeNow = () => time().notNull().default(dbNow);
 
 /** A key that never leaves the server. `id` is always the name that the outside knows. */

@@ -1,7 +1,7 @@
 export * from "./attempts";
 export * from "./calls";
 export * from "./channels";
-export { dbNow } from "./columns";
+export { dbNow, statementTime } from "./columns";
 export * from "./contexts";
 export * from "./credentials";
 export * from "./events";

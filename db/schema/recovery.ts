@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { bigint, date, index, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import type { Counter, Episode } from "@/lib/contract/recovery";
 import { exactJson, internalKey } from "./columns";
@@ -19,7 +20,7 @@ export const counters = pgTable(
   {
     projectPk: internalKey().notNull(),
     runPk: internalKey().notNull(),
-    day: date().notNull().defaultNow(),
+    day: date().notNull().default(sql`(now() at time zone 'utc')::date`),
     name: text().$type<Counter>().notNull(),
     value: bigint({ mode: "number" }).notNull(),
   },

@@ -57,6 +57,7 @@ export const reviews = pgTable(
     index("reviews_due").on(table.deadline).where(sql`status = 'pending'`),
     index("reviews_closed").on(table.projectPk, table.closedAt, table.pk).where(sql`status <> 'pending'`),
     index().on(table.projectPk, table.pk),
+    index().on(table.projectPk, table.createdAt),
     index().on(table.runPk, table.identity),
     index().on(table.attemptPk),
     index().on(table.callPk),

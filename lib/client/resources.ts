@@ -4,6 +4,7 @@ import type { Context, Instruction, Snapshot, SnapshotDiff, SnapshotLine, Summar
 import type { Page } from "@/lib/contract/fields";
 import type { Grant } from "@/lib/contract/grants";
 import type { WorkStatus } from "@/lib/contract/handoffs";
+import type { Insights } from "@/lib/contract/insights";
 import type { GroupRoles, Member } from "@/lib/contract/members";
 import type { Policy } from "@/lib/contract/policy";
 import type { Credential, CredentialKind, Overview } from "@/lib/contract/projects";
@@ -11,6 +12,7 @@ import type { ReviewSummary } from "@/lib/contract/reviews";
 import type { Run } from "@/lib/contract/runs";
 import type { Ticket, TicketView } from "@/lib/contract/tickets";
 import type { AttemptRow, AttemptView, CallRow, CallView, Card, Outline } from "@/lib/contract/timeline";
+import type { QueueFilter } from "./queue-filter";
 
 /** Which live updates make a resource stale. */
 export type Topic = "project" | "reviews" | "none" | `run:${string}`;
@@ -25,20 +27,6 @@ type Query = Record<string, string | number | undefined>;
 function withQuery(path: string, query: Query): string {
   const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
-}
-
-export type QueueFilter = { status: "pending" | "closed"; kind?: string; risk?: string; agent?: string; q?: string };
-
-/** The queue's filter from its address, the same on the server and in the browser. */
-export function readQueueFilter(param: (name: string) => unknown): QueueFilter {
-  const text = (name: string) => String(param(name) ?? "") || undefined;
-  return {
-    status: text("tab") === "decided" ? "closed" : "pending",
-    kind: text("kind"),
-    risk: text("risk"),
-    agent: text("agent"),
-    q: text("q"),
-  };
 }
 
 /** The calls of one attempt, or those outside any step that follow a position. */
@@ -88,6 +76,8 @@ export const resources = {
     path: `/grants?status=${status}`,
     paged: true,
   }),
+  /** Costly to count, so it is read again each minute and not with every live update. */
+  insights: (days: number): Resource<Insights> => ({ topic: "none", path: `/insights?days=${days}` }),
   tickets: (status: WorkStatus): Resource<Page<Ticket>> => ({
     topic: "project",
     path: `/tickets?status=${status}&limit=25`,

@@ -15,6 +15,7 @@ export const paths = {
   snapshot: (project: string, context: string, snapshot: string) =>
     `${paths.contexts(project)}?${new URLSearchParams({ context, snapshot })}`,
   grants: (project: string) => `/p/${project}/grants`,
+  insights: (project: string) => `/p/${project}/insights`,
   audit: (project: string) => `/p/${project}/audit`,
   settings: (project: string, tab?: string) => `/p/${project}/settings${tab ? `/${tab}` : ""}`,
   signIn: (returnTo: string) => (returnTo === "/" ? "/sign-in" : `/sign-in?to=${encodeURIComponent(returnTo)}`),

@@ -23,7 +23,7 @@ export const Rule = z
     path: Pattern.describe('A file that the call touches, such as "migrations/**"'),
     agent: Pattern.describe("The agent's name, as its run gives it"),
     scope: optional(z.strictObject({ key: z.string().max(10_000), words: z.string().max(10_000) })).describe(
-      "Set in a rule that was made from a grant",
+      "Set in a rule that was made from a grant or a suggestion",
     ),
     note: optional(z.string().max(500)).describe("Told to the agent, or shown on the card"),
   })

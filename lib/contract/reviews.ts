@@ -6,11 +6,13 @@ import {
   array,
   Id,
   list,
+  MAX_INTEGER,
   optional,
   PageQuery,
   queryInteger,
   Search,
   TimeoutSeconds,
+  Timestamp,
 } from "./fields";
 import { MAX_NOTE_LENGTH, MAX_WAIT_SECONDS } from "./limits";
 
@@ -22,6 +24,10 @@ export type ReviewStatus = (typeof REVIEW_STATUSES)[number];
 
 export const OUTCOMES = ["proceed", "revise", "stop"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
+
+/** What became of a review. `approved` and `refused` are a person's. */
+export const RESULTS = ["approved", "refused", "by_model", "expired", "withdrawn", "waiting"] as const;
+export type Result = (typeof RESULTS)[number];
 
 /** In the order of the queue. */
 export const RISKS = ["high", "medium", "low"] as const;
@@ -152,6 +158,13 @@ export const ReviewQuery = PageQuery.extend({
     .transform((ids) => ids.split(","))
     .pipe(z.array(ReviewId).max(200))
     .optional(),
+  reason: anyCase(REASONS).optional(),
+  result: anyCase(RESULTS).optional(),
+  about: anyCase(["calls", "grants"]).optional().describe("Reviews of tool calls, or those that made a grant"),
+  since: Timestamp.optional().describe("Opened at or after"),
+  until: Timestamp.optional().describe("Opened before"),
+  from_seconds: queryInteger(0, MAX_INTEGER).optional().describe("A person took at least this long to decide"),
+  to_seconds: queryInteger(0, MAX_INTEGER).optional().describe("A person decided sooner than this"),
 });
 export type ReviewQuery = z.output<typeof ReviewQuery>;
 

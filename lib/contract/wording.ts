@@ -1,7 +1,7 @@
 import type { CallClass, CallRoute, RouteReason } from "./calls";
 import type { ResumeCondition, WorkStatus } from "./handoffs";
 import type { Role } from "./projects";
-import type { Action, Reason, ReviewKind, ReviewSummary, Risk } from "./reviews";
+import type { Action, Reason, Result, ReviewKind, ReviewSummary, Risk } from "./reviews";
 import type { Mode, RunStatus } from "./runs";
 
 // What people read in place of enum values, in the dashboard and the terminal alike.
@@ -71,6 +71,15 @@ export const KIND_TEXT: Record<ReviewKind | "handoff", string> = {
   recovery: "Recovery",
   gate: "Gate",
   question: "Question",
+};
+
+export const RESULT_TEXT: Record<Result, string> = {
+  approved: "Approved",
+  refused: "Refused",
+  by_model: "Decided by the model",
+  expired: "Expired",
+  withdrawn: "Withdrawn",
+  waiting: "Waiting",
 };
 
 export const RISK_TEXT: Record<Risk, string> = { high: "High risk", medium: "Medium risk", low: "Low risk" };

@@ -2,7 +2,7 @@ import { type GuardOptions, RefusedError, type Review, type Run } from "@/sdk";
 
 const PUSH = "git push origin fixture-expiry";
 
-/** A step with tool calls: a failure, a recovery card, and a grant that spares the next card. No command is really run. */
+/** A step with tool calls: a failure, a recovery card, a grant that spares the next card, and a call that no grant covers. No command is really run. */
 export async function publishFixtures(
   run: Run,
   say: (line: string) => void,
@@ -53,8 +53,11 @@ export async function publishFixtures(
       }
       const pushed = await shell(`git commit -am "Fix an off-by-one day" && ${PUSH}`, { output: "1 file changed" });
       await shell("npm test", { output: "\u001b[32m48 passed\u001b[0m" });
+      const opened = pushed && (await shell("gh pr create --fill", { output: "Opened pull request 412" }));
       return {
-        actual_output: pushed ? "Pushed fixture-expiry with one fix. The checks pass." : "The last fix is not pushed.",
+        actual_output: pushed
+          ? `Pushed fixture-expiry with one fix. The checks pass, and ${opened ? "a" : "no"} pull request is open.`
+          : "The last fix is not pushed.",
         met_commitment: pushed,
         tools_used: ["Bash"],
       };

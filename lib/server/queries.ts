@@ -37,3 +37,8 @@ export function containsWords(haystack: AnyColumn | SQL, search: string | undefi
 }
 
 export const secondsFromNow = (seconds: number) => sql`${dbNow} + make_interval(secs => ${seconds})`;
+
+/** An RFC 3339 time. By its seconds, since Postgres refuses the year 0 and some offsets that the standard allows. */
+export const instant = (time: string) => sql`to_timestamp(${Date.parse(time) / 1_000})`;
+
+export const countWhere = (condition: SQL) => sql`count(*) filter (where ${condition})`.mapWith(Number);

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { REVIEW_KINDS } from "@/lib/contract/reviews";
 import { ADMIN_TOKEN, httpClient, newProject } from "../support/client";
 import { assistant, stepFile, transcript, user } from "../support/history";
 import { holdpoint, startServer } from "../support/server-process";
@@ -58,7 +59,7 @@ test("a folder is imported around a bad file, and exported again", async () => {
   expect(JSON.parse(readFileSync(join(out, "checkpoints/nightly/a%2Fb.json"), "utf8"))).toEqual(stepFile("a/b"));
 });
 
-test("the demo waits for each decision, and then completes", async () => {
+test("the demo passes through every kind of review, a grant, a handoff and a snapshot", async () => {
   const admin = httpClient(server.url, ADMIN_TOKEN, "demo");
   const demo = holdpoint(["demo"], besideServer());
   const kinds = new Set();
@@ -67,10 +68,16 @@ test("the demo waits for each decision, and then completes", async () => {
     if (!id) return;
     const { kind, actions } = await admin.get(`/reviews/${id}`);
     kinds.add(kind);
-    await admin.post(`/reviews/${id}/decision`, { action: actions[0], note: "Fine" });
+    await admin.post(`/reviews/${id}/decision`, {
+      action: kind === "recovery" ? "continue_task" : actions[0],
+      note: "Fine",
+    });
   });
   expect(await demo).toMatchObject({ code: 0, stdout: expect.stringContaining("The run is completed.") });
-  expect([...kinds]).toEqual(expect.arrayContaining(["step", "plan", "recovery", "question"]));
+  expect([...kinds].sort()).toEqual([...REVIEW_KINDS].sort());
+  expect((await admin.get("/grants?status=all")).items).toMatchObject([{ uses: 1 }]);
+  expect((await admin.get("/tickets")).items).toMatchObject([{ status: "WORK_STATUS_OPERATOR" }]);
+  expect((await admin.get("/contexts/staging-cleanup/snapshots")).items).toHaveLength(2);
 });
 
 test("wrong usage exits 2, and a server that is away exits 1", async () => {

@@ -93,6 +93,7 @@ export const ROUTE_ROWS = {
     MEMBERS,
     `GET /projects/{slug}/policy
     GET /projects/{slug}/members
+    GET /insights
     GET /audit
     GET /audit/export.jsonl
     GET /audit/export.csv`,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Id, MAX_INTEGER, pageOf, queryInteger } from "@/lib/contract/fields";
+import { Insights, InsightsQuery } from "@/lib/contract/insights";
 import { Overview } from "@/lib/contract/projects";
 import { ReviewQuery, ReviewSummary } from "@/lib/contract/reviews";
 import {
@@ -12,6 +13,7 @@ import {
   Outline,
   Positions,
 } from "@/lib/contract/timeline";
+import { getInsights } from "@/lib/server/insights/get-insights";
 import { getOverview } from "@/lib/server/projects/get-overview";
 import { getCard } from "@/lib/server/reviews/get-card";
 import { listReviewSummaries } from "@/lib/server/reviews/list-reviews";
@@ -42,6 +44,14 @@ export const dashboardRoutes = [
     summary: "Counts for the project",
     reply: Overview,
     handle: (actor) => getOverview(actor),
+  }),
+  route({
+    method: "GET",
+    path: "/insights",
+    summary: "Figures for a period, and rules that would spare cards",
+    query: InsightsQuery,
+    reply: Insights,
+    handle: (actor, { query }) => getInsights(actor, query.days),
   }),
   route({
     method: "GET",

@@ -1,5 +1,5 @@
 import type { Rule } from "@/lib/contract/policy";
-import { isResolved, type Part } from "@/lib/rules/calls/part";
+import { isResolved, type Part, type Scope } from "@/lib/rules/calls/part";
 import { isWithin, type Site } from "@/lib/rules/calls/site";
 import { isShellTool } from "@/lib/rules/calls/tool-names";
 
@@ -76,3 +76,7 @@ export function ruleMatches(rule: Rule, { tool, agent, site }: Subject, part?: P
     (!rule.path || (part?.path !== undefined && pathMatches(rule, part.path, site)))
   );
 }
+
+/** Whether a rule already allows this scope to every agent. */
+export const standsAsRule = ({ key }: Scope, rules: readonly Rule[]) =>
+  rules.some((rule) => rule.effect === "allow" && rule.scope?.key === key && !rule.agent);

@@ -6,6 +6,8 @@ import type { Mode } from "@/lib/contract/runs";
 
 export type Identity = ActorRef & { id: string };
 
+export const MODEL_ID = "model";
+
 export const SYSTEM: Identity = { type: "system", id: "system", name: "Holdpoint" };
 
 export type ProjectRef = {

@@ -152,10 +152,16 @@ async function eraseCalls(tx: Tx, actor: Actor, run: RunRow, where: SQL | undefi
   );
   await endGrants(tx, actor, run, "revoked", granted);
   const scopes = await tx.db.select({ scope: grants.scope }).from(grants).where(granted);
+  // A standing rule holds a call's words, whether it was made from a grant or from a suggestion.
+  const cards = await tx.db
+    .select({ card: calls.card })
+    .from(calls)
+    .where(and(where, isNotNull(calls.card)));
+  const quoted = [...scopes.map(({ scope }) => scope), ...cards.flatMap(({ card }) => card?.offer ?? [])];
   await dropScopedRules(
     tx,
     actor,
-    scopes.map(({ scope }) => scope.key),
+    quoted.map(({ key }) => key),
   );
   await tx.db
     .update(grants)

@@ -7,12 +7,10 @@ import { stringifyExact } from "@/lib/contract/json";
 import { Problem } from "@/lib/contract/problem";
 import { publicKeyOf, signed, signingKeyOf } from "@/lib/rules/audit/chain";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
-import { containsWords, toPage } from "@/lib/server/queries";
+import { containsWords, instant, toPage } from "@/lib/server/queries";
 import { runNamed } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
 import { sealEvents, toAuditEvent } from "./seal";
-
-const boundary = (time: string) => sql`to_timestamp(${Date.parse(time) / 1_000})`;
 
 /** By the run's key, which has an index; only a run that retention has removed is looked for by its id. */
 async function ofRun(actor: Actor, id: string) {
@@ -38,8 +36,8 @@ export async function listEvents(
         eq(events.projectPk, actor.project.pk),
         topic === undefined ? byDefault : topic === "all" ? undefined : inArray(events.type, [...TOPICS[topic]]),
         run ? await ofRun(actor, run) : undefined,
-        since ? sql`${events.createdAt} >= ${boundary(since)}` : undefined,
-        until ? sql`${events.createdAt} < ${boundary(until)}` : undefined,
+        since ? sql`${events.createdAt} >= ${instant(since)}` : undefined,
+        until ? sql`${events.createdAt} < ${instant(until)}` : undefined,
         cursor === undefined ? undefined : lt(events.pk, cursor),
         ...containsWords(events.actorName, who),
       ),

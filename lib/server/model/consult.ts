@@ -9,7 +9,7 @@ import {
   STEP_QUESTION,
 } from "@/lib/rules/model/questions";
 import { resolveDecision } from "@/lib/rules/reviews";
-import { type Identity, SYSTEM } from "@/lib/server/access/actor";
+import { type Identity, MODEL_ID, SYSTEM } from "@/lib/server/access/actor";
 import { reassess } from "@/lib/server/calls/answer-call";
 import { announce } from "@/lib/server/notifications/outbox";
 import { isBraked } from "@/lib/server/projects/brake";
@@ -23,7 +23,6 @@ import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
 import { type Tx, transact } from "@/lib/server/transaction";
 import { askForJson } from "@/lib/services/model";
 
-const MODEL_ID = "model";
 const TRAIL_LENGTH = 15;
 const MAX_REORIENTS = 2;
 

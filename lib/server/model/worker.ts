@@ -1,5 +1,5 @@
 import { and, eq, inArray, isNotNull, lte } from "drizzle-orm";
-import { dbNow, type ReviewRow, reviews } from "@/db/schema";
+import { type ReviewRow, reviews, statementTime } from "@/db/schema";
 import { runtime } from "@/lib/server/runtime";
 import { settleOpinion } from "./consult";
 
@@ -20,6 +20,6 @@ export async function claimForModel(room: number): Promise<ReviewRow[]> {
 
 /** Also where no model is configured, since one may have been when the review opened. */
 export async function passOnOverdue(): Promise<void> {
-  const overdue = await runtime().db.select().from(reviews).where(lte(reviews.modelUntil, dbNow)).limit(50);
+  const overdue = await runtime().db.select().from(reviews).where(lte(reviews.modelUntil, statementTime)).limit(50);
   for (const review of overdue) await settleOpinion(review, { error: "It did not answer in time." });
 }

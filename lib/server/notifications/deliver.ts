@@ -1,5 +1,5 @@
 import { and, eq, inArray, lte, sql } from "drizzle-orm";
-import { channels, dbNow, deliveries, projects, reviews, runs, tickets } from "@/db/schema";
+import { channels, deliveries, projects, reviews, runs, statementTime, tickets } from "@/db/schema";
 import { handoffNotice, type Notice, noticeOf } from "@/lib/contract/notice";
 import { paths } from "@/lib/contract/paths";
 import { oneLine } from "@/lib/contract/text";
@@ -21,7 +21,7 @@ const BACKOFF_SECONDS = [5, 30, 120, 600, 1_800, 3_600];
 
 export function claimDeliveries(room: number): Promise<Row[]> {
   const { db } = runtime();
-  const isDue = and(eq(deliveries.status, "pending"), lte(deliveries.dueAt, dbNow));
+  const isDue = and(eq(deliveries.status, "pending"), lte(deliveries.dueAt, statementTime));
   const next = db
     .select({ pk: deliveries.pk })
     .from(deliveries)

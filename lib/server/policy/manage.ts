@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { projects } from "@/db/schema";
 import type { Policy, PolicyInput } from "@/lib/contract/policy";
 import { Problem } from "@/lib/contract/problem";
+import { standsAsRule } from "@/lib/rules/policy/match";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { findGrant } from "@/lib/server/grants/manage";
 import { only } from "@/lib/server/queries";
@@ -55,14 +56,13 @@ export const putPolicy = (actor: Actor, input: PolicyInput) => changePolicy(acto
 export function adoptGrant(actor: Actor, grantId: string): Promise<Policy> {
   return changePolicy(actor, async (current, tx) => {
     const { scope } = (await findGrant(tx.db, actor, grantId)).grant;
-    const stands = current.rules.some(
-      (rule) => rule.effect === "allow" && rule.scope?.key === scope.key && !rule.agent,
-    );
-    return { ...current, rules: stands ? current.rules : [...current.rules, { effect: "allow", scope }] };
+    return standsAsRule(scope, current.rules)
+      ? current
+      : { ...current, rules: [...current.rules, { effect: "allow", scope }] };
   });
 }
 
-/** Removes the standing rules that were made from these grants' scopes. */
+/** Removes the standing rules that allow these scopes. */
 export async function dropScopedRules(tx: Tx, actor: Actor, scopeKeys: string[]): Promise<void> {
   if (scopeKeys.length === 0) return;
   const { policy, policyVersion } = only(await selectProject(tx.db, actor).for("no key update"));

@@ -1,4 +1,4 @@
-import { eq, sum } from "drizzle-orm";
+import { and, eq, gte, sum } from "drizzle-orm";
 import { counters } from "@/db/schema";
 import { COUNTERS, type Counters, type PersistedRecovery, type RecoveryView } from "@/lib/contract/recovery";
 import type { Actor } from "@/lib/server/access/actor";
@@ -43,11 +43,11 @@ export async function getPersistedRecovery(actor: Actor, runId: string): Promise
   return tasks.length > 0 ? { tasks: Object.fromEntries(tasks) } : {};
 }
 
-export async function getCounters(actor: Actor): Promise<Counters> {
+export async function getCounters(actor: Actor, since?: string): Promise<Counters> {
   const rows = await runtime()
     .db.select({ name: counters.name, total: sum(counters.value).mapWith(Number) })
     .from(counters)
-    .where(eq(counters.projectPk, actor.project.pk))
+    .where(and(eq(counters.projectPk, actor.project.pk), since ? gte(counters.day, since.slice(0, 10)) : undefined))
     .groupBy(counters.name);
   return Object.fromEntries(
     COUNTERS.map((counter) => [counter, rows.find(({ name }) => name === counter)?.total ?? 0]),

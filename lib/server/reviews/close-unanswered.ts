@@ -1,5 +1,5 @@
 import { and, eq, inArray, isNotNull, lte, or, type SQL } from "drizzle-orm";
-import { dbNow, reviews, runs } from "@/db/schema";
+import { dbNow, reviews, runs, statementTime } from "@/db/schema";
 import type { Outcome } from "@/lib/contract/reviews";
 import { type Identity, SYSTEM } from "@/lib/server/access/actor";
 import { announceClosed } from "@/lib/server/notifications/outbox";
@@ -21,7 +21,7 @@ function explain(cause: Cause, outcome: Outcome): string {
 const isPending = eq(reviews.status, "pending");
 const isOverdue = and(isPending, lte(reviews.deadline, dbNow));
 const isLapsing = lte(reviews.collectBy, dbNow);
-const isDue = or(isOverdue, isLapsing);
+const isDue = or(and(isPending, lte(reviews.deadline, statementTime)), lte(reviews.collectBy, statementTime));
 
 function lockReviews(tx: Tx, where: SQL | undefined) {
   return tx.db

@@ -6,6 +6,7 @@ import type { Actor } from "@/lib/server/access/actor";
 import { containsWords, fitReply, toPage } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
 import { expireDueReviews } from "./close-unanswered";
+import { matchingFigure } from "./conditions";
 import { summaryColumns, toReview, toSummary } from "./shape";
 
 /** Pending: by risk, then oldest first. Closed: last closed first. Mixed: newest first. */
@@ -47,6 +48,7 @@ async function selectMatching(actor: Actor, query: ReviewQuery, also?: SQL) {
         query.agent ? eq(runs.agent, query.agent) : undefined,
         query.cursor === undefined ? undefined : after,
         ...containsWords(reviews.searchText, query.q),
+        ...matchingFigure(actor.project.pk, query),
       ),
     )
     .orderBy(...by)

@@ -1,7 +1,8 @@
 import { enterPage, orNotFound, type PageProps } from "@/app/_server/page";
 import { loaded, Preload } from "@/app/_server/preload";
 import { QueueScreen } from "@/components/queue/queue-screen";
-import { readQueueFilter, resources } from "@/lib/client/resources";
+import { readQueueFilter } from "@/lib/client/queue-filter";
+import { resources } from "@/lib/client/resources";
 import { ReviewId, ReviewQuery } from "@/lib/contract/reviews";
 import { getCard } from "@/lib/server/reviews/get-card";
 import { listReviewSummaries } from "@/lib/server/reviews/list-reviews";

@@ -1,0 +1,29 @@
+import { shortDuration } from "@/lib/client/clock";
+import { decidedByPeople, type Tally } from "@/lib/contract/insights";
+
+export const NO_FIGURE = "–";
+
+export const whole = (count: number) => count.toLocaleString("en");
+
+/** Only all reads as 100%, and only none as 0%. */
+export function share(part: number, all: number): string {
+  if (all === 0) return NO_FIGURE;
+  const percent = Math.round((part / all) * 100);
+  return `${part === 0 || part === all ? percent : Math.min(Math.max(percent, 1), 99)}%`;
+}
+
+export const approvalRate = (tally: Tally) => share(tally.results.approved, decidedByPeople(tally));
+
+export const medianTime = ({ median_seconds }: Tally) =>
+  median_seconds === null ? NO_FIGURE : shortDuration(Math.max(median_seconds, 1) * 1_000);
+
+export function timeRange(from: number, to: number | null): string {
+  const [start, end] = [shortDuration(from * 1_000), to && shortDuration(to * 1_000)];
+  return end ? (from ? `${start} to ${end}` : `Under ${end}`) : `${start} or more`;
+}
+
+const DAY = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", timeZone: "UTC" });
+
+/** "Dec 25" for a day, and "14:00" for an hour. */
+export const stretch = (since: string, until?: string) =>
+  until && Date.parse(until) - Date.parse(since) < 86_400_000 ? since.slice(11, 16) : DAY.format(Date.parse(since));

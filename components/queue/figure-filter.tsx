@@ -1,0 +1,44 @@
+import { X } from "lucide-react";
+import { stretch, timeRange } from "@/components/insights/words";
+import { Button } from "@/components/ui/button";
+import { FIGURE_FILTERS, type Filters } from "@/lib/client/queue-filter";
+import { plural } from "@/lib/contract/text";
+import { REASON_TEXT, RESULT_TEXT } from "@/lib/contract/wording";
+
+const ABOUT_TEXT = { calls: "Tool calls", grants: "Made a grant" };
+
+/** The address may say anything. The list says what is wrong with it. */
+const textFor = (texts: Record<string, string>, name: string | undefined) => name && String(texts[name] ?? name);
+
+function period(since: string | undefined, until: string | undefined): string | undefined {
+  if (!since || Number.isNaN(Date.parse(since))) return until && `Before ${until}`;
+  return until ? `${[...new Set([stretch(since), stretch(since, until)])].join(", ")} UTC` : `Since ${stretch(since)}`;
+}
+
+/** Says which figure of Insights the list stands behind. */
+export function FigureFilter({ filter, onChange }: { filter: Filters; onChange(changes: Record<string, null>): void }) {
+  if (!FIGURE_FILTERS.some((name) => filter[name])) return null;
+  const { reason, result, about, since, until, from_seconds, to_seconds, ids } = filter;
+  const words = [
+    ids && plural(ids.split(",").length, "chosen review"),
+    textFor(ABOUT_TEXT, about),
+    textFor(REASON_TEXT, reason),
+    textFor(RESULT_TEXT, result),
+    (from_seconds || to_seconds) &&
+      `Time to decide: ${timeRange(Number(from_seconds) || 0, Number(to_seconds) || null).toLowerCase()}`,
+    period(since, until),
+  ];
+  return (
+    <div className="col-span-3 flex items-center gap-2 rounded-md bg-fill pl-2.5 text-soft text-xs">
+      <p className="min-w-0 flex-1 py-1.5 wrap-anywhere">{words.filter(Boolean).join(" · ")}</p>
+      <Button
+        variant="quiet"
+        size="icon"
+        aria-label="Clear this filter"
+        onClick={() => onChange(Object.fromEntries(FIGURE_FILTERS.map((name) => [name, null])))}
+      >
+        <X className="size-3.5" />
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import {
+  decidedByPeople,
+  MAX_LINKED_REVIEWS,
+  RUBBER_STAMP,
+  type Suggestion,
+  type Tally,
+} from "@/lib/contract/insights";
+import type { Rule } from "@/lib/contract/policy";
+import { RESULTS, type Result } from "@/lib/contract/reviews";
+import type { Scope } from "@/lib/rules/calls/part";
+import { standsAsRule } from "@/lib/rules/policy/match";
+
+export const noResults = () => Object.fromEntries(RESULTS.map((result) => [result, 0])) as Tally["results"];
+
+/** An edit counts against it: somebody read the card, and wanted something else. */
+export function isRubberStamped(tally: Tally): boolean {
+  const decided = decidedByPeople(tally);
+  return (
+    decided >= RUBBER_STAMP.leastDecisions &&
+    (tally.results.approved - tally.edited) / decided >= RUBBER_STAMP.leastShare &&
+    (tally.median_seconds ?? Number.POSITIVE_INFINITY) <= RUBBER_STAMP.mostSeconds
+  );
+}
+
+/** A card about a tool call that a person decided. `offer` is what it offered to grant. */
+export type DecidedCard = { id: string; result: Result; edited: boolean; seconds: number; offer: Scope[] };
+
+const MAX_SUGGESTIONS = 10;
+
+function tallyOf(cards: DecidedCard[]): Tally {
+  const results = noResults();
+  for (const { result } of cards) results[result]++;
+  const seconds = cards.map((card) => card.seconds).sort((a, b) => a - b);
+  return {
+    total: cards.length,
+    results,
+    edited: cards.filter(({ edited }) => edited).length,
+    median_seconds: seconds[Math.floor((seconds.length - 1) / 2)] ?? null,
+  };
+}
+
+/**
+ * The standing rules that would spare the most cards, from `cards` newest first. Only what a card offered to grant is
+ * considered, so nothing is suggested that could never be granted.
+ */
+export function suggestRules(cards: readonly DecidedCard[], rules: readonly Rule[]): Suggestion[] {
+  const byScope = new Map<string, { scope: Scope; cards: DecidedCard[] }>();
+  for (const card of cards) {
+    for (const scope of card.offer) {
+      const group = byScope.get(scope.key) ?? { scope, cards: [] };
+      if (group.cards.length < MAX_LINKED_REVIEWS) group.cards.push(card);
+      byScope.set(scope.key, group);
+    }
+  }
+  return [...byScope.values()]
+    .map(({ scope, cards }) => ({ scope, tally: tallyOf(cards), review_ids: cards.map(({ id }) => id) }))
+    .filter(({ scope, tally }) => isRubberStamped(tally) && !standsAsRule(scope, rules))
+    .sort((a, b) => b.tally.total - a.tally.total)
+    .slice(0, MAX_SUGGESTIONS);
+}

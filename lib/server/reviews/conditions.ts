@@ -1,0 +1,35 @@
+import { type SQL, sql } from "drizzle-orm";
+import { grants, reviews } from "@/db/schema";
+import type { Result, ReviewQuery } from "@/lib/contract/reviews";
+import { MODEL_ID } from "@/lib/server/access/actor";
+import { instant } from "@/lib/server/queries";
+
+// Insights counts by these, and the queue filters by them, so that a number and the list behind it agree.
+
+export const resultOfReview = sql<Result>`case
+  when ${reviews.status} = 'pending' then 'waiting'
+  when ${reviews.status} <> 'decided' then ${reviews.status}
+  when ${reviews.decidedById} = ${sql.raw(`'${MODEL_ID}'`)} then 'by_model'
+  when ${reviews.outcome} = 'proceed' then 'approved'
+  else 'refused' end`;
+
+/** Null unless a person decided. */
+export const secondsToDecide = sql<number>`case when ${resultOfReview} in ('approved', 'refused')
+  then extract(epoch from ${reviews.closedAt} - ${reviews.createdAt})::float8 end`;
+
+/** By its text, since a note may hold a character that Postgres cannot read as JSON. */
+export const wasEdited = sql<boolean>`coalesce(${reviews.decision} like '{"action":"edit"%', false)`;
+
+export function matchingFigure(projectPk: number, query: ReviewQuery): (SQL | undefined)[] {
+  const { reason, result, about, since, until, from_seconds, to_seconds } = query;
+  const ofGrants = sql`${reviews.id} in (select ${grants.reviewId} from ${grants} where ${grants.projectPk} = ${projectPk})`;
+  return [
+    reason && sql`strpos(${reviews.reasons}, ${JSON.stringify(reason)}) > 0`,
+    result && sql`${resultOfReview} = ${result}`,
+    about && { calls: sql`${reviews.callPk} is not null`, grants: ofGrants }[about],
+    since ? sql`${reviews.createdAt} >= ${instant(since)}` : undefined,
+    until ? sql`${reviews.createdAt} < ${instant(until)}` : undefined,
+    from_seconds === undefined ? undefined : sql`${secondsToDecide} >= ${from_seconds}`,
+    to_seconds === undefined ? undefined : sql`${secondsToDecide} < ${to_seconds}`,
+  ];
+}
