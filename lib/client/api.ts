@@ -63,5 +63,3 @@ export function usePages<Item>(resource: Resource<Page<Item>>, { enabled, keepPr
   const items = useMemo(() => query.data?.pages.flatMap((page) => page.items), [query.data]);
   return { query, items };
 }
-
-export type Pages = ReturnType<typeof usePages<unknown>>["query"];

@@ -1,9 +1,33 @@
 import { execFile, spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { newProject } from "../support/client";
-import { startServer } from "../support/server-process";
+import { ADMIN_TOKEN, httpClient, newProject } from "../support/client";
+import { assistant, stepFile, transcript, user } from "../support/history";
+import { blocksOf, PAGES } from "../support/manual";
+import { CLI, startServer } from "../support/server-process";
+import { tempFolder } from "../support/storage";
+
+/** Examples that need another program or an account, and those that a test of their own runs. */
+const NOT_RUN_HERE = [
+  /^npm (start|install|run)/m, // .ci/run and tests/package
+  /^npx --prefix/, // as in docs/claude-code.md
+  /node examples\//, // frameworks.test.ts
+  /auto-orchestrate/, // snapshot.test.ts, against a stand-in
+  /db restore/, // backup.test.ts
+  /^claude mcp add|^docker compose/m,
+];
+
+/** These act as a person. The other pages' examples have only an agent's key. */
+const AS_PERSON = ["docs/security.md"];
+
+const COMMANDS = {
+  sh: (text) => ["bash", ["-euo", "pipefail", "-c", text]],
+  js: (text) => ["node", ["--input-type=module", "-e", text]],
+  python: (text) => ["python3", ["-c", text]],
+};
 
 let server;
 beforeAll(async () => {
@@ -11,24 +35,73 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-const blockOf = (page, language) =>
-  new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, "s").exec(readFileSync(page, "utf8"))[1];
+const blockOf = (page, language) => blocksOf(page).find((block) => block.language === language).text;
 
-test.for([
-  ["docs/agents.md", "sh", "bash", ["-ec"]],
-  ["docs/agents.md", "python", "python3", ["-c"]],
-  ["README.md", "js", "node", ["--input-type=module", "-e"]],
-])("the example in %s, in %s, waits for a person and goes on", async ([page, language, program, flags], context) => {
-  context.skip(
-    !process.env.CI && Boolean(spawnSync(language === "sh" ? "curl" : program, ["--version"]).error),
-    "Its program is not installed",
-  );
+/** A project folder that has installed Holdpoint, with the files that the examples name. */
+async function projectFolder() {
+  const folder = tempFolder();
+  const files = {
+    "plan.md": "# Plan",
+    "checkpoints/nightly/a.json": JSON.stringify(stepFile("a")),
+    ".claude/projects/my-project/session.jsonl": transcript([user("Hello"), assistant("Hi")]),
+    "policy.json": blockOf("docs/policy.md", "json"),
+    "calls.jsonl": blockOf("docs/what-is-held.md", "jsonl"),
+    "state.yaml": blockOf("docs/contexts.md", "yaml"),
+    "holdpoint.pub": (await httpClient(server.url, ADMIN_TOKEN).get("/audit/public-key")).public_key,
+    "bin/holdpoint": `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`,
+  };
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text, { mode: 0o755 });
+  }
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(resolve("."), join(folder, "node_modules/holdpoint"));
+  return folder;
+}
+
+/** Says yes to whatever waits, until `running` settles. Resolves to the ids of what it answered. */
+async function approveAll(t, running) {
+  const answered = [];
+  const settled = running.then(() => true);
+  while (!(await Promise.race([settled, sleep(100, false)]))) {
+    for (const { id, actions } of (await t.admin.get("/reviews?status=pending")).items) {
+      answered.push(id);
+      await t.decide({ id }, actions[0], { note: "Blog" });
+    }
+  }
+  return answered;
+}
+
+const examples = PAGES.flatMap((page) =>
+  blocksOf(page)
+    .filter(({ language, text }) => language in COMMANDS && !NOT_RUN_HERE.some((pattern) => pattern.test(text)))
+    .map(({ language, text }) => [page, language, text]),
+);
+
+test.for([...examples, ["docs/contexts.md", "sh", "holdpoint snapshot now --state state.yaml"]])(
+  "an example in %s, in %s, runs",
+  async ([page, language, text], context) => {
+    const [program, args] = COMMANDS[language](text);
+    const missing = spawnSync(text.includes("curl") ? "curl" : program, ["--version"]).error;
+    context.skip(!process.env.CI && Boolean(missing), "Its program is not installed");
+    const [t, cwd] = [await newProject(server.url), await projectFolder()];
+    const env = {
+      PATH: join(cwd, "bin") + delimiter + process.env.PATH,
+      HOME: cwd,
+      BUILD: "7",
+      HOLDPOINT_URL: t.url,
+      ...(AS_PERSON.includes(page) ? { HOLDPOINT_TOKEN: ADMIN_TOKEN } : { HOLDPOINT_KEY: t.key }),
+    };
+    const running = promisify(execFile)(program, args, { env, cwd });
+    // The doctor's card is meant to go unanswered.
+    const answered = text.includes("doctor") ? [] : await approveAll(t, running);
+    await expect(running).resolves.toBeDefined();
+    for (const id of answered) expect((await t.admin.get(`/reviews/${id}`)).collected_at).not.toBeNull();
+  },
+);
+
+test("the example policy is accepted", async () => {
   const t = await newProject(server.url);
-  const env = { PATH: process.env.PATH, HOLDPOINT_URL: t.url, HOLDPOINT_KEY: t.key };
-  const running = promisify(execFile)(program, [...flags, blockOf(page, language)], { env });
-  const review = await Promise.race([t.nextReview(), running]);
-  await t.decide(review, "continue");
-  await running;
-  expect((await t.agent.get(`/reviews/${review.id}`)).collected_at).not.toBeNull();
-  expect((await t.agent.get(`/runs/${review.run_id}`)).status).toBe("completed");
+  await t.admin.put(`/projects/${t.slug}/policy`, blockOf("docs/policy.md", "json"));
+  expect((await t.propose("terraform destroy")).route).toBe("deny");
 });

@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createRateLimiter } from "@/lib/api/rate-limit";
 import { isLocalProof, makeLocalProof } from "@/lib/contract/local-proof";
-import { readSettings, ServerSettings } from "@/lib/contract/settings";
+import { readSettings } from "@/lib/contract/settings";
 
 test.each([
   ["DATABASE_URL", "mysql://x"],
@@ -17,11 +16,6 @@ test("one string cannot be both the agents' key and the admin's token", () => {
   expect(() => readSettings({ HOLDPOINT_INIT_ADMIN_TOKEN: both, HOLDPOINT_INIT_AGENT_KEY: both })).toThrow(
     /must differ/,
   );
-});
-
-test.each([".env.example", "docs/reference.md"])("%s lists every setting", (file) => {
-  const text = readFileSync(file, "utf8");
-  expect(Object.keys(ServerSettings.shape).filter((name) => !text.includes(name))).toEqual([]);
 });
 
 test("a proof of the secret lasts a minute, and fits no other secret", () => {

@@ -1,0 +1,113 @@
+import { Command } from "commander";
+import manifest from "@/package.json";
+import { addGateCommands } from "./gate/commands";
+import { clientCommand, collect, seconds, wholeNumber } from "./options";
+import { addSnapshotCommands } from "./snapshot/commands";
+import { addTicketCommands } from "./tickets/commands";
+
+export const program = new Command("holdpoint")
+  .description(manifest.description)
+  .version(manifest.version)
+  .exitOverride();
+
+// Each command is loaded when it is called, so that a client command does not pay for loading the server.
+program
+  .command("serve")
+  .description("migrate the database and serve the dashboard and the API")
+  .option("--port <number>", "the port", wholeNumber(0, 65_535), 3000)
+  .option("--host <address>", "the address to listen on", "127.0.0.1")
+  .option("--dev", "reload pages as their source changes (in a clone)")
+  .action(async (options) => (await import("./host/serve")).serve(options));
+
+program
+  .command("login-link")
+  .description("print a one-time sign-in link")
+  .option("--json", "print the API's reply and nothing else")
+  .action(async (options) => (await import("./login-link")).loginLink(options));
+
+program
+  .command("demo")
+  .description("run a scripted agent that waits for your decisions")
+  .action(async () => (await import("./demo")).demo());
+
+clientCommand(program, "import <paths...>", "import step files and Claude Code transcripts, or folders of them")
+  .option("--run <id>", "import under this run id")
+  .action(async (paths, options) => (await import("./import")).importPaths(paths, options));
+
+clientCommand(program, "export <run>", "write a run as step files")
+  .requiredOption("--out <folder>", "where to write them")
+  .action(async (run, options) => (await import("./export")).exportRun(run, options));
+
+program
+  .command("replay <files...>")
+  .description("show what the rules would have asked about transcripts or lists of calls; needs no server")
+  .option("--policy <file>", "apply the rules of this policy, as the API returns it")
+  .option("--json", "print JSON and nothing else")
+  .action(async (files, options) => (await import("./replay")).replayFiles(files, options));
+
+const reviews = program.command("reviews").description("list, read and decide reviews");
+clientCommand(reviews, "list", "list reviews")
+  .option("--status <status>", "pending, decided, expired, withdrawn, closed or all", "pending")
+  .option("--kind <kind>", "only this kind")
+  .option("--run <id>", "only this run")
+  .option("--limit <number>", "at most this many")
+  .option("--cursor <cursor>", "go on from an earlier page")
+  .action(async (options) => (await import("./reviews")).list(options));
+clientCommand(reviews, "show <id>", "show a review with its evidence").action(async (id, options) =>
+  (await import("./reviews")).show(id, options),
+);
+clientCommand(reviews, "decide <id> <action>", "decide a review; needs HOLDPOINT_TOKEN")
+  .option("--note <text>", "what to tell the agent")
+  .option("--edits <json>", "for the action edit: the call's whole new arguments")
+  .option("--answer <text>", "the answer to a question; repeat it for each question", collect)
+  .action(async (id, action, options) => (await import("./reviews")).decide(id, action, options));
+
+const audit = program.command("audit").description("export and check the audit log");
+clientCommand(audit, "export", "seal what is outstanding, and print the log as JSON Lines")
+  .option("--csv", "print it for a spreadsheet, without its signatures")
+  .action(async (options) => (await import("./audit")).exportAudit(options));
+audit
+  .command("verify <file>")
+  .description("check an export, and name the first row that was changed, removed or reordered")
+  .option("--public-key <key>", "the key, or a file that holds it; without it, the server is asked")
+  .option("--json", "print JSON and nothing else")
+  .action(async (file, options) => (await import("./audit")).verifyAudit(file, options));
+
+program
+  .command("connect")
+  .description("install Holdpoint's hooks in an agent")
+  .command("claude-code")
+  .description("merge the hooks into .claude/settings.local.json of this folder")
+  .option("--unattended", "allow routine calls, and bring Claude Code's own prompts to the queue")
+  .option("--timeout <seconds>", "how long people have to answer", seconds, 3_600)
+  .option("--project <slug>", "where to create a key, if HOLDPOINT_KEY is not set")
+  .option("--undo", "remove the hooks and the stored key")
+  .action(async (options) => (await import("./claude-code/connect")).connectClaudeCode(options));
+
+program
+  .command("hook")
+  .description("answer one event of an agent, read from stdin")
+  .command("claude-code [flags...]")
+  .description("takes --unattended, --timeout SECONDS and --connection FILE")
+  .allowUnknownOption()
+  .action(async (flags) => (await import("./claude-code/hook")).runHook(flags));
+
+program
+  .command("doctor")
+  .description("check the address, the key, and that the installed hook holds a call")
+  .option("--json", "print JSON and nothing else")
+  .action(async (options) => (await import("./claude-code/doctor")).doctor(options));
+
+const db = program.command("db").description("back up and restore the database that the settings name");
+db.command("backup [file]")
+  .description("write a backup to the file, or to stdout; the server may be running")
+  .option("--out <file>", "the same as naming the file")
+  .action(async (file, { out }) => (await import("./host/db")).backup(file ?? out));
+db.command("restore [file]")
+  .description("load a backup from the file, or from stdin, into an empty database")
+  .option("--replace", "delete what the database holds; stop its servers first")
+  .action(async (file, options) => (await import("./host/db")).restore(file, options));
+
+addGateCommands(program);
+addTicketCommands(program);
+addSnapshotCommands(program);
