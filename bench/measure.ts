@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { Pool } from "undici";
 
 export const CLIENTS = 32;
@@ -30,8 +31,8 @@ export function client(url, bearer) {
     });
 }
 
-/** Writes a second. Each client calls `work` over and over; it resolves to how many writes it made. */
-export async function rate(work, seconds) {
+/** Writes a second. Each client calls `work` over and over; it resolves to how many writes it made. `finish` is timed too. */
+export async function rate(work, seconds, finish = undefined) {
   const began = performance.now();
   let writes = 0;
   const loop = async () => {
@@ -41,8 +42,11 @@ export async function rate(work, seconds) {
     }
   };
   await Promise.all(Array.from({ length: CLIENTS }, loop));
+  await finish?.();
   return writes / ((performance.now() - began) / 1_000);
 }
+
+export const residentKiB = ({ pid }) => Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)]));
 
 export async function timed(work) {
   const began = performance.now();

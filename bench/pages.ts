@@ -55,6 +55,8 @@ export async function pages({ serve }) {
       ms.large <= 1.5 * ms.small,
     );
   }
+  const insights = await timed(() => client(large.url, ADMIN_TOKEN)("GET", "/insights"));
+  show("Insights, over 100,000 reviews", `${insights.toFixed(0)} ms`);
   await Promise.all([small.stop(), large.stop()]);
 }
 

@@ -1,8 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import postgres from "postgres";
 import { AGENT_KEY } from "../tests/support/client";
-import { client, show } from "./measure";
+import { client, residentKiB, show } from "./measure";
 
 const AGENTS = 5_000;
 const QUIET_SECONDS = 15;
@@ -23,8 +22,7 @@ export async function waiting({ serve }) {
   await Promise.all(Array.from({ length: 20 }, ask));
   await sleep(6_000);
 
-  const residentKiB = () => Number(execFileSync("ps", ["-o", "rss=", "-p", String(server.pid)]));
-  const before = residentKiB();
+  const before = residentKiB(server);
   let returned = 0;
   for (const [index, id] of ids.entries()) {
     agent("GET", `/reviews/${id}?wait=55`).then(
@@ -44,7 +42,7 @@ export async function waiting({ serve }) {
   const first = await transactions();
   await sleep(QUIET_SECONDS * 1_000);
   const perSecond = ((await transactions()) - first) / QUIET_SECONDS;
-  const each = (residentKiB() - before) / AGENTS;
+  const each = (residentKiB(server) - before) / AGENTS;
   if (returned > 0) throw new Error(`${returned} agents stopped waiting early.`);
   await Promise.all([sql.end(), server.stop()]);
   show("Resident memory for each of 5,000 waiting", `${each.toFixed(1)} KiB`, "30 KiB", each <= 30);

@@ -4,7 +4,7 @@ import { ADMIN_TOKEN, AGENT_KEY } from "../tests/support/client";
 import { client, interleaved, rate, show } from "./measure";
 import { bareInsert, dbos, langGraph, PAYLOAD, STEPS_IN_A_RUN } from "./peers";
 
-const [ROUNDS, SECONDS] = [3, 3];
+const [ROUNDS, SECONDS] = [7, 3];
 
 export async function writes({ serve, database }) {
   const server = await serve();
@@ -34,15 +34,20 @@ export async function writes({ serve, database }) {
     langGraph: await langGraph(await database()),
     bare: await bareInsert(await database()),
   };
-  const works = {
-    checkpoints,
-    dbos: peers.dbos.steps,
-    proposals,
-    langGraph: peers.langGraph.steps,
-    bare: peers.bare.steps,
-  };
+  // An export first seals the audit log. That work is ours to pay for, and would otherwise slow the next contender.
+  const seal = () =>
+    fetch(`${server.url}/api/v1/audit/export.jsonl`, {
+      method: "HEAD",
+      headers: { Authorization: `Bearer ${ADMIN_TOKEN}` },
+    });
   const rates = await interleaved(
-    Object.fromEntries(Object.entries(works).map(([name, work]) => [name, () => rate(work, SECONDS)])),
+    {
+      checkpoints: () => rate(checkpoints, SECONDS, seal),
+      dbos: () => rate(peers.dbos.steps, SECONDS),
+      proposals: () => rate(proposals, SECONDS, seal),
+      langGraph: () => rate(peers.langGraph.steps, SECONDS),
+      bare: () => rate(peers.bare.steps, SECONDS),
+    },
     ROUNDS,
   );
   await Promise.all([...Object.values(peers).map((peer) => peer.close()), server.stop()]);

@@ -1,9 +1,7 @@
 import { createReadStream, existsSync, readFileSync } from "node:fs";
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { plural } from "@/lib/contract/text";
-import { decodeStream, decodeText } from "@/lib/formats/decode";
+import { decodeLines, decodeText } from "@/lib/formats/decode";
 import { ChainVerifier } from "@/lib/rules/audit/chain";
 import { type ClientOptions, connectAsAnyone, openDownload } from "./connection";
 import { messageOf, print, printJson, say } from "./output";
@@ -27,10 +25,7 @@ export async function verifyAudit(file: string, options: { publicKey?: string; j
   if (!existsSync(file)) throw new Error(`${file} does not exist.`);
   const verifier = new ChainVerifier(await publicKeyFor(options.publicKey));
   try {
-    for await (const line of createInterface({
-      input: Readable.from(decodeStream(createReadStream(file))),
-      crlfDelay: Number.POSITIVE_INFINITY,
-    })) {
+    for await (const line of decodeLines(createReadStream(file))) {
       if (line.trim()) verifier.add(line);
     }
     const result = verifier.finish();

@@ -18,7 +18,7 @@ export type Database = {
 export const rowsOf = <Row>(result: unknown) =>
   (Array.isArray(result) ? result : (result as { rows: unknown }).rows) as Row[];
 
-const AWAY = /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|CONNECT|08|57P0|53300)/;
+const AWAY = /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|CONNECT|QUERY_TIMEOUT|08|25P03|57P0|53300)/;
 
 /** Whether an error means that the database cannot be reached, rather than that a query is wrong. */
 export function isDatabaseAway(error: unknown): boolean {

@@ -1,6 +1,5 @@
 import { createReadStream, createWriteStream, existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { pipeline as connectStreams, type Readable, type Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
@@ -9,6 +8,7 @@ import { dataFolder, readIfThere, secretFile } from "@/cli/environment";
 import { messageOf, say, UsageError } from "@/cli/output";
 import { readSettings } from "@/lib/contract/settings";
 import { plural } from "@/lib/contract/text";
+import { decodeLines } from "@/lib/formats/decode";
 import { readBackup, writeBackup } from "@/lib/server/database/backup";
 import { openDatabaseAnd } from "@/lib/server/database/open";
 import { migrationsFolder, prepareDataFolder } from "./install";
@@ -49,10 +49,7 @@ export async function backup(file = "-"): Promise<void> {
 
 async function* linesOf(input: Readable): AsyncGenerator<string> {
   try {
-    yield* createInterface({
-      input: connectStreams(input, createGunzip(), () => {}),
-      crlfDelay: Number.POSITIVE_INFINITY,
-    });
+    yield* decodeLines(connectStreams(input, createGunzip(), () => {}));
   } catch (error) {
     throw new Error(`The backup cannot be read (${messageOf(error)}). Nothing was changed.`);
   }

@@ -7,6 +7,9 @@ import { useProject } from "@/lib/client/viewer";
 /** When the period that is shown begins. */
 export const PeriodContext = createContext<string | undefined>(undefined);
 
+/** A grant that is used in the period may have been made before it. */
+export const ALL_GRANTS: Filters = { about: "grants", since: undefined };
+
 /** A number that leads to the reviews behind it. */
 export function Figure({ of, className, ...props }: { of: Filters } & Omit<ComponentProps<typeof Link>, "href">) {
   const href = reviewsBehind(useProject(), { since: use(PeriodContext), ...of });

@@ -13,7 +13,7 @@ export function Headline({ reviews, calls }: Pick<Insights, "reviews" | "calls">
     ["Expired", whole(expired), "nobody answered", { result: "expired" }],
     [
       "Calls passed unasked",
-      share(calls.routine + calls.granted, calls.total),
+      share(calls.routine + calls.granted + calls.unsupervised, calls.total),
       `${whole(calls.held)} of ${whole(calls.total)} held`,
       { about: "calls" },
     ],

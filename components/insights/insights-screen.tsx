@@ -14,7 +14,7 @@ import { type Insights, InsightsQuery } from "@/lib/contract/insights";
 import { plural } from "@/lib/contract/text";
 import { REASON_TEXT } from "@/lib/contract/wording";
 import { CountRows } from "./bars";
-import { Figure, PeriodContext } from "./figure";
+import { ALL_GRANTS, Figure, PeriodContext } from "./figure";
 import { Headline } from "./headline";
 import { OverTime } from "./over-time";
 import { RecoveryCounters } from "./recovery-counters";
@@ -101,7 +101,8 @@ function Details({ time_to_decide, calls, grants, counters }: Insights) {
   }));
   const routes = [
     { label: "Passed as routine", count: calls.routine },
-    { label: "Passed by a grant", count: calls.granted, of: { about: "grants" } },
+    { label: "Passed by a grant", count: calls.granted, of: ALL_GRANTS },
+    ...(calls.unsupervised > 0 ? [{ label: "Passed unsupervised", count: calls.unsupervised }] : []),
     { label: "Held for review", count: calls.held, of: { about: "calls" } },
     { label: "Denied or stopped", count: calls.denied },
   ];

@@ -1,6 +1,7 @@
 import type { Filters } from "@/lib/client/queue-filter";
 import { COUNTERS, type Counter, type Counters } from "@/lib/contract/recovery";
 import { CountRows } from "./bars";
+import { ALL_GRANTS } from "./figure";
 
 const CALLS = { about: "calls" };
 
@@ -13,11 +14,11 @@ const MEANING: Record<Counter, [label: string, of?: Filters]> = {
   reviewer_errors: ["Errors of the model"],
   reviewer_latency_ms: ["The model's mean time, in ms"],
   human_prompts: ["Cards put to people", CALLS],
-  repeat_prompts: ["Further cards in one episode", { kind: "recovery" }],
+  repeat_prompts: ["Further cards in one episode"],
   human_continues: ["Calls that people let on", { ...CALLS, result: "approved" }],
   human_revises: ["Calls that people sent back", { ...CALLS, result: "refused" }],
   grants_made: ["Grants made", { about: "grants" }],
-  grant_uses: ["Uses of grants", { about: "grants" }],
+  grant_uses: ["Uses of grants", ALL_GRANTS],
   operation_stops: ["Calls barred after three failures"],
   episode_stops_episode_failures: ["Episodes stopped by six failures", { reason: "episode_failures" }],
   episode_stops_check_loop: ["Episodes stopped by failing checks", { reason: "check_loop" }],

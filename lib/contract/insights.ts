@@ -42,7 +42,14 @@ export const Insights = z
     by_reason: z.array(z.object({ reason: z.enum(REASONS), tally: Tally, rubber_stamped: z.boolean() })),
     by_agent: z.array(z.object({ agent: z.string(), tally: Tally })).describe("The twenty with most reviews"),
     time_to_decide: z.array(z.object({ from_seconds: z.int(), to_seconds: z.int().nullable(), count: z.int() })),
-    calls: z.object({ total: z.int(), routine: z.int(), granted: z.int(), denied: z.int(), held: z.int() }),
+    calls: z.object({
+      total: z.int(),
+      routine: z.int(),
+      granted: z.int(),
+      unsupervised: z.int().describe("Passed only because their run is unsupervised"),
+      denied: z.int(),
+      held: z.int(),
+    }),
     grants: z.object({
       made: z.int(),
       uses: z.int(),

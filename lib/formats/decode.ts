@@ -28,11 +28,16 @@ export function lowerKeys(object: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key.toLowerCase(), value]));
 }
 
-/** For a file too large to read at once. */
-export async function* decodeStream(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+/** The lines of a file too large to read at once. Not by `readline`, which from Node 24 also ends a line at U+2028. */
+export async function* decodeLines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
+  let unfinished = "";
   for await (const chunk of chunks) {
     decoder ??= new TextDecoder(encodingOf(chunk));
-    yield decoder.decode(chunk, { stream: true });
+    const lines = decoder.decode(chunk, { stream: true }).split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) yield line.endsWith("\r") ? line.slice(0, -1) : line;
   }
+  if (unfinished) yield unfinished;
 }

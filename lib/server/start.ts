@@ -85,6 +85,7 @@ export async function startRuntime(options: {
       closing.abort();
       await Promise.all([...chores, outbox.idle()]);
       await sealEvents().catch(report);
+      await bus.flush();
       await database.close();
     },
   };

@@ -102,3 +102,23 @@ test.each(["rm -rf $TARGET", "echo 'unclosed", "holdpoint reviews decide rev_1 c
     expect(await t.admin.get("/insights")).toMatchObject({ reviews: { results: { approved: 10 } }, suggestions: [] });
   },
 );
+
+test("no rule is suggested that a later one would overrule", async () => {
+  const t = await setUp();
+  await approveOften(t, "git push origin docs");
+  await t.admin.put(`/projects/${t.slug}/policy`, { rules: [{ effect: "ask", command: "git push *" }] });
+  expect((await t.admin.get("/insights")).suggestions).toEqual([]);
+});
+
+test("a yes that was never collected is still an approval, and a risky call is never routine", async () => {
+  const t = await setUp();
+  await approveOften(t, "git push origin docs", 1);
+  await t.agent.post("/runs/run/end", { status: "completed" });
+  await t.admin.put(`/projects/${t.slug}/policy`, { least_mode: "unsupervised" });
+  await t.agent.put("/runs/free", { mode: "unsupervised" });
+  await t.propose("git push --force origin main", { run: "free" });
+  expect(await t.admin.get("/insights")).toMatchObject({
+    reviews: { results: { approved: 1, refused: 0 } },
+    calls: { total: 2, routine: 0, unsupervised: 1 },
+  });
+});

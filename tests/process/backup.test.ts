@@ -96,3 +96,14 @@ test.each(readdirSync(STORED))("the stored database %s migrates, and reads as it
     expect({ [path]: await admin.get(path) }).toMatchObject({ [path]: reply });
   await expectIntactLog(admin);
 });
+
+test("a download that is given up leaves no copy behind", async () => {
+  const { url, env } = await started();
+  const files = () => readdirSync(env.HOLDPOINT_DATA_DIR);
+  const before = files();
+  const ask = (init) => fetch(`${url}/api/v1/backup`, { headers: { Authorization: `Bearer ${ADMIN_TOKEN}` }, ...init });
+  await ask({ method: "HEAD" });
+  await ask({ signal: AbortSignal.timeout(15) }).catch(() => {});
+  expect(gunzipSync(await (await ask({})).arrayBuffer()).toString()).toContain('{"holdpoint_backup":1');
+  expect(files()).toEqual(before);
+});

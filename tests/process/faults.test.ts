@@ -5,6 +5,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { commitment, newProject } from "../support/client";
 import { ownPostgres } from "../support/postgres";
 import { restarted, started, underLoad } from "../support/started";
+import { freshStorage } from "../support/storage";
+import { tcpProxy } from "../support/tcp-proxy";
 
 test.each(["SIGKILL", "SIGTERM"])("under load, %s loses nothing that was acknowledged", async (signal) => {
   const server = await started();
@@ -49,6 +51,19 @@ test.runIf(process.env.TEST_DATABASE_URL)(
     await database.start();
     await load.advances();
     expect(await statuses()).toEqual([200, 200]);
+    await load.expectAllKept();
+  },
+);
+
+test.runIf(process.env.TEST_DATABASE_URL)(
+  "connections that die without a word are given up, with their locks",
+  async () => {
+    const proxy = await tcpProxy((await freshStorage()).DATABASE_URL);
+    onTestFinished(proxy.close);
+    const DATABASE_URL = `${proxy.url}?query_timeout=2&cancel_timeout=1&idle_in_transaction_session_timeout=3000`;
+    const load = await underLoad(await newProject((await started({ more: { DATABASE_URL } })).url));
+    proxy.silence();
+    await load.advances();
     await load.expectAllKept();
   },
 );

@@ -1,5 +1,7 @@
+import { Readable } from "node:stream";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { decodeLines } from "@/lib/formats/decode";
 import { readHistory } from "@/lib/formats/read-history";
 import { toFileName } from "@/lib/formats/step-files";
 import { assistant, SAVED_AS, stepFile, toolResult, toolUse, transcript, user } from "../support/history";
@@ -116,4 +118,13 @@ describe("transcripts", () => {
     expect(read(`${text}{"type":"us`).warnings).toEqual(["Line 3 is half-written and was left out."]);
     expect(() => read(`${text}{"type":"us\n${text}`)).toThrow(/Line 3 is not JSON/);
   });
+});
+
+test("a stream is cut into the same lines wherever its chunks end, and only at line ends", async () => {
+  const lines = ["注文", "a\u2028b\u2029c", "", "😀"];
+  const bytes = Buffer.from(`\ufeff${lines.join("\r\n")}`);
+  for (let cut = 2; cut < bytes.length; cut++) {
+    const chunks = Readable.from([bytes.subarray(0, cut), bytes.subarray(cut)]);
+    expect(await Readable.from(decodeLines(chunks)).toArray()).toEqual(lines);
+  }
 });

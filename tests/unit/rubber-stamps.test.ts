@@ -10,6 +10,7 @@ const cards = (count, more = {}) =>
     result: "approved",
     edited: false,
     seconds: 5,
+    fingerprint: "same",
     offer: [SCOPE],
     ...more,
   }));
@@ -22,6 +23,11 @@ test.each([
   ["one refusal in twenty", [...cards(1, { result: "refused" }), ...cards(19)], 1],
   ["two edits in twenty", [...cards(2, { edited: true }), ...cards(18)], 0],
   ["refusals of late, after a long run of approvals", [...cards(6, { result: "refused" }), ...cards(900)], 0],
+  [
+    "refusals of the same call on cards with no offer",
+    [...cards(2, { result: "refused", offer: [] }), ...cards(18)],
+    0,
+  ],
   ["cards that offered no grant", cards(50, { offer: [] }), 0],
 ])("after %s", (_, decided, suggested) => expect(suggestRules(decided, [])).toHaveLength(suggested));
 

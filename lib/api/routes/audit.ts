@@ -13,8 +13,11 @@ export const auditRoutes = [
     path: "/backup",
     summary: "Download the whole database",
     reply: "application/gzip",
-    handle: async (principal) =>
-      download(await spoolBackup(principal), "holdpoint-backup.jsonl.gz", "application/gzip"),
+    async handle(principal, { onHangUp }) {
+      const backup = await spoolBackup(principal);
+      onHangUp(() => backup.destroy());
+      return download(backup, "holdpoint-backup.jsonl.gz", "application/gzip");
+    },
   }),
   route({
     method: "GET",

@@ -23,7 +23,14 @@ export function isRubberStamped(tally: Tally): boolean {
 }
 
 /** A card about a tool call that a person decided. `offer` is what it offered to grant. */
-export type DecidedCard = { id: string; result: Result; edited: boolean; seconds: number; offer: Scope[] };
+export type DecidedCard = {
+  id: string;
+  result: Result;
+  edited: boolean;
+  seconds: number;
+  fingerprint: string;
+  offer: Scope[];
+};
 
 const MAX_SUGGESTIONS = 10;
 
@@ -45,8 +52,10 @@ function tallyOf(cards: DecidedCard[]): Tally {
  */
 export function suggestRules(cards: readonly DecidedCard[], rules: readonly Rule[]): Suggestion[] {
   const byScope = new Map<string, { scope: Scope; cards: DecidedCard[] }>();
+  const offers = new Map(cards.flatMap(({ fingerprint, offer }) => (offer.length > 0 ? [[fingerprint, offer]] : [])));
   for (const card of cards) {
-    for (const scope of card.offer) {
+    // A refusal counts also where the same call's card made no offer, as under a pause or a rule.
+    for (const scope of (card.result === "refused" && offers.get(card.fingerprint)) || card.offer) {
       const group = byScope.get(scope.key) ?? { scope, cards: [] };
       if (group.cards.length < MAX_LINKED_REVIEWS) group.cards.push(card);
       byScope.set(scope.key, group);

@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { createReadStream, createWriteStream, mkdtempSync, rmSync } from "node:fs";
+import { open, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Writable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import type { Db } from "@/db/database";
@@ -12,6 +12,7 @@ import { publicKeyOf, signingKeyOf } from "@/lib/rules/audit/chain";
 import { type Principal, requireInstallAdmin } from "@/lib/server/access/actor";
 import { recordAbout } from "@/lib/server/people/record";
 import { runtime } from "@/lib/server/runtime";
+import { newId } from "@/lib/server/tokens";
 import { transact } from "@/lib/server/transaction";
 
 /** Stands for the secret in a backup, which must not hold the secret itself. */
@@ -52,17 +53,23 @@ export async function readBackup(
   };
 }
 
-/** Through a file, because the embedded database serves nobody else while it is read, and a download can be slow. */
-export async function spoolBackup(principal: Principal): Promise<AsyncIterable<Uint8Array>> {
+/**
+ * Through a file, because the embedded database serves nobody else while it is read, and a download can be slow.
+ * The file has no name once it is open, so that no copy is left however this ends. The caller destroys the stream.
+ */
+export async function spoolBackup(principal: Principal): Promise<Readable> {
   requireInstallAdmin(principal);
   const { db, secret, migrationsFolder, dataFolder } = runtime();
   await transact((tx) => recordAbout(tx, principal, { type: "backup.made", by: principal }));
-  const folder = mkdtempSync(join(dataFolder ?? tmpdir(), "backup-"));
-  const file = join(folder, "backup");
-  const remove = () => rmSync(folder, { recursive: true, force: true });
-  await writeBackup(db, migrationsFolder, secret, createWriteStream(file)).catch((error) => {
-    remove();
+  const path = join(dataFolder ?? tmpdir(), newId("backup"));
+  const [writing, reading] = [await open(path, "wx", 0o600), await open(path, "r")];
+  const spooled = reading.createReadStream();
+  try {
+    await rm(path);
+    await writeBackup(db, migrationsFolder, secret, writing.createWriteStream());
+    return spooled;
+  } catch (error) {
+    spooled.destroy();
     throw error;
-  });
-  return createReadStream(file).on("close", remove);
+  }
 }

@@ -1,7 +1,7 @@
 import { type Database, isDatabaseAway } from "@/db/database";
 import { openEmbedded } from "@/db/embedded";
 import { migrate, readMigrations } from "@/db/migrate";
-import { openPostgres } from "@/db/postgres";
+import { openPostgres, withDeadlines } from "@/db/postgres";
 import type { ServerSettings } from "@/lib/contract/settings";
 import { describeError, reportBackgroundError } from "@/lib/server/errors";
 
@@ -11,8 +11,8 @@ export async function openDatabaseAnd(
   dataFolder: string,
   first: (database: Database) => Promise<unknown>,
 ): Promise<Database> {
-  const { DATABASE_URL: url, DATABASE_LISTEN_URL: listenUrl } = settings;
-  const database = url ? openPostgres(url, listenUrl) : await openEmbedded(dataFolder, reportBackgroundError);
+  const url = settings.DATABASE_URL;
+  const database = url ? openPostgres(url) : await openEmbedded(dataFolder, reportBackgroundError);
   try {
     await first(database);
     return database;
@@ -24,7 +24,14 @@ export async function openDatabaseAnd(
   }
 }
 
-export const openDatabase = (settings: ServerSettings, dataFolder: string, migrationsFolder: string) =>
-  openDatabaseAnd(settings, dataFolder, ({ db }) =>
+/** Migrated, and ready to serve. */
+export async function openDatabase(settings: ServerSettings, dataFolder: string, migrationsFolder: string) {
+  const database = await openDatabaseAnd(settings, dataFolder, ({ db }) =>
     db.transaction((tx) => migrate(tx, readMigrations(migrationsFolder))),
   );
+  const { DATABASE_URL: url, DATABASE_LISTEN_URL: listenUrl = url } = settings;
+  if (!url) return database;
+  // A migration may take as long as it needs, and a request may not.
+  await database.close();
+  return openPostgres(await withDeadlines(url), listenUrl);
+}

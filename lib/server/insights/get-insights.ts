@@ -1,20 +1,13 @@
 import { and, count, desc, eq, gte, isNotNull, isNull, type SQL, sql, sum } from "drizzle-orm";
 import { calls, grants, reviews, runs } from "@/db/schema";
 import { type Insights, MAX_LINKED_REVIEWS } from "@/lib/contract/insights";
-import { suggestRules } from "@/lib/rules/insights/rubber-stamps";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { countWhere, instant, only } from "@/lib/server/queries";
 import { getCounters } from "@/lib/server/recovery/read-recovery";
 import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
 import { runtime } from "@/lib/server/runtime";
-import {
-  countTimesToDecide,
-  recentCallCards,
-  tallyAll,
-  tallyByAgent,
-  tallyByReason,
-  tallyOverTime,
-} from "./tally-reviews";
+import { findSuggestions } from "./find-suggestions";
+import { countTimesToDecide, tallyAll, tallyByAgent, tallyByReason, tallyOverTime } from "./tally-reviews";
 
 const DAY_MS = 86_400_000;
 const MOST_USED = 5;
@@ -25,7 +18,8 @@ async function countCalls(actor: Actor, since: string): Promise<Insights["calls"
   const counted = await runtime()
     .db.select({
       total: count(),
-      routine: unheld(sql`${calls.route} = 'allow' and ${calls.reason} <> 'grant'`),
+      routine: unheld(sql`${calls.route} = 'allow' and ${calls.reason} <> 'grant' and ${calls.wouldBe} is null`),
+      unsupervised: unheld(sql`${calls.route} = 'allow' and ${calls.wouldBe} is not null`),
       granted: unheld(sql`${calls.route} = 'allow' and ${calls.reason} = 'grant'`),
       denied: unheld(sql`${calls.route} <> 'allow'`),
       held: count(calls.reviewId),
@@ -75,7 +69,8 @@ export async function getInsights(actor: Actor, days: number): Promise<Insights>
   const since = new Date((Math.floor(Date.now() / DAY_MS) - days + 1) * DAY_MS).toISOString();
   const inProject = eq(reviews.projectPk, actor.project.pk);
   await expireDueReviews(inProject);
-  const within = sql`${inProject} and ${gte(reviews.createdAt, instant(since))}`;
+  // What the model still has is in no list yet.
+  const within = sql`${inProject} and ${isNull(reviews.modelUntil)} and ${gte(reviews.createdAt, instant(since))}`;
   // One after another, so that a page of charts takes one connection from the agents and not nine.
   return {
     since,
@@ -87,6 +82,6 @@ export async function getInsights(actor: Actor, days: number): Promise<Insights>
     calls: await countCalls(actor, since),
     grants: await countGrants(actor, since),
     counters: await getCounters(actor, since),
-    suggestions: suggestRules(await recentCallCards(within), actor.project.policy.rules),
+    suggestions: await findSuggestions(actor, within),
   };
 }

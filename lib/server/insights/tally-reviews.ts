@@ -1,8 +1,8 @@
-import { and, count, desc, eq, inArray, type SQL, sql } from "drizzle-orm";
-import { calls, reviews, runs } from "@/db/schema";
+import { count, desc, eq, type SQL, sql } from "drizzle-orm";
+import { reviews, runs } from "@/db/schema";
 import { DECIDING_LIMITS, type Insights, type Tally } from "@/lib/contract/insights";
 import { RESULTS, type Reason, type Result } from "@/lib/contract/reviews";
-import { type DecidedCard, isRubberStamped, noResults } from "@/lib/rules/insights/rubber-stamps";
+import { isRubberStamped, noResults } from "@/lib/rules/insights/rubber-stamps";
 import { countWhere, instant, only } from "@/lib/server/queries";
 import { resultOfReview, secondsToDecide, wasEdited } from "@/lib/server/reviews/conditions";
 import { runtime } from "@/lib/server/runtime";
@@ -11,7 +11,6 @@ import { runtime } from "@/lib/server/runtime";
 
 const HOUR_MS = 3_600_000;
 const MAX_AGENTS = 20;
-const RECENT_CARDS = 5_000;
 
 const tally = {
   total: count(),
@@ -88,22 +87,4 @@ export async function countTimesToDecide(within: SQL): Promise<Insights["time_to
     to_seconds: DECIDING_LIMITS[index + 1] ?? null,
     count: rows.find((row) => row.bar === index + 1)?.count ?? 0,
   }));
-}
-
-/** Newest first. */
-export async function recentCallCards(within: SQL): Promise<DecidedCard[]> {
-  const rows = await runtime()
-    .db.select({
-      id: reviews.id,
-      result: resultOfReview,
-      edited: wasEdited,
-      seconds: secondsToDecide,
-      card: calls.card,
-    })
-    .from(reviews)
-    .innerJoin(calls, eq(calls.pk, reviews.callPk))
-    .where(and(within, inArray(resultOfReview, ["approved", "refused"])))
-    .orderBy(desc(reviews.createdAt))
-    .limit(RECENT_CARDS);
-  return rows.map(({ card, ...row }) => ({ ...row, offer: card?.offer ?? [] }));
 }

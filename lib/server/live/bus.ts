@@ -9,6 +9,8 @@ export type Bus = ReturnType<typeof createBus>;
 
 // Postgres refuses a NOTIFY payload of 8,000 bytes.
 const MAX_MESSAGE_BYTES = 7_500;
+/** For changes that only refresh a screen. A NOTIFY for each routine commit would cost as much as the commit. */
+const GATHER_MS = 100;
 
 /** Tells this process at once, and other replicas by NOTIFY. A lost message only makes a wait longer. */
 export function createBus(peers: Database["peers"], onError: (error: unknown) => void) {
@@ -16,6 +18,7 @@ export function createBus(peers: Database["peers"], onError: (error: unknown) =>
   const listeners = new Set<(change: Change) => void>();
   const unsent = new Set<string>();
   let sending = false;
+  let gathering: NodeJS.Timeout | undefined;
 
   function deliver(changes: Change[]) {
     for (const change of changes) for (const listener of listeners) listener(change);
@@ -23,6 +26,8 @@ export function createBus(peers: Database["peers"], onError: (error: unknown) =>
 
   // One NOTIFY is in flight at a time, so that under load changes gather into few messages.
   async function send() {
+    clearTimeout(gathering);
+    gathering = undefined;
     if (sending || !peers) return;
     sending = true;
     while (unsent.size > 0) {
@@ -42,9 +47,12 @@ export function createBus(peers: Database["peers"], onError: (error: unknown) =>
   return {
     publish(changes: Change[]) {
       deliver(changes);
-      if (peers) for (const change of changes) unsent.add(JSON.stringify(change));
-      void send();
+      if (!peers) return;
+      for (const change of changes) unsent.add(JSON.stringify(change));
+      if (changes.some(({ review, affects }) => review ?? affects)) void send();
+      else if (!gathering) gathering = setTimeout(send, GATHER_MS).unref();
     },
+    flush: send,
     subscribe(listener: (change: Change) => void) {
       listeners.add(listener);
       return () => void listeners.delete(listener);

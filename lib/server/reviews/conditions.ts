@@ -6,19 +6,22 @@ import { instant } from "@/lib/server/queries";
 
 // Insights counts by these, and the queue filters by them, so that a number and the list behind it agree.
 
+/** From the text, since a note may hold a character that Postgres cannot read as JSON. */
+const action = sql`split_part(${reviews.decision}, '"', 4)`;
+
+/** By the action and not the outcome, which changes when a yes is not collected in time. */
 export const resultOfReview = sql<Result>`case
   when ${reviews.status} = 'pending' then 'waiting'
   when ${reviews.status} <> 'decided' then ${reviews.status}
   when ${reviews.decidedById} = ${sql.raw(`'${MODEL_ID}'`)} then 'by_model'
-  when ${reviews.outcome} = 'proceed' then 'approved'
-  else 'refused' end`;
+  when ${action} in ('reorient', 'revise', 'stop', 'reject', 'abort') then 'refused'
+  else 'approved' end`;
 
 /** Null unless a person decided. */
 export const secondsToDecide = sql<number>`case when ${resultOfReview} in ('approved', 'refused')
   then extract(epoch from ${reviews.closedAt} - ${reviews.createdAt})::float8 end`;
 
-/** By its text, since a note may hold a character that Postgres cannot read as JSON. */
-export const wasEdited = sql<boolean>`coalesce(${reviews.decision} like '{"action":"edit"%', false)`;
+export const wasEdited = sql<boolean>`coalesce(${action} = 'edit', false)`;
 
 export function matchingFigure(projectPk: number, query: ReviewQuery): (SQL | undefined)[] {
   const { reason, result, about, since, until, from_seconds, to_seconds } = query;

@@ -1,5 +1,6 @@
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import { and, eq, type SQLWrapper, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
+import { prepared } from "@/db/prepared";
 import { dbNow, type RunRow, runs } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import type { ImportSource } from "@/lib/contract/imports";
@@ -16,7 +17,7 @@ import { runtime } from "@/lib/server/runtime";
 import type { Tx } from "@/lib/server/transaction";
 
 /** The `+ 0` keeps a prepared plan off the indexes that list a whole project, which look as good while it is small. */
-export const isRun = (projectPk: number | SQL, id: string | SQL) =>
+export const isRun = (projectPk: number | SQLWrapper, id: string | SQLWrapper) =>
   and(eq(runs.id, id), sql`${runs.projectPk} + 0 = ${projectPk}`);
 
 export const runNamed = (actor: Actor, id: string) => isRun(actor.project.pk, id);
@@ -29,9 +30,17 @@ export async function findRun(actor: Actor, id: string): Promise<RunRow> {
   return run;
 }
 
+const selectLocked = prepared((db) =>
+  db
+    .select()
+    .from(runs)
+    .where(isRun(sql.placeholder("projectPk"), sql.placeholder("id")))
+    .for("no key update"),
+);
+
 /** Every change to a run or its reviews takes this lock first, which orders them and rules out deadlocks. */
 export async function lockRun(tx: Tx, actor: Actor, id: string): Promise<RunRow | undefined> {
-  const [run] = await tx.db.select().from(runs).where(runNamed(actor, id)).for("no key update");
+  const [run] = await selectLocked(tx.db, { projectPk: actor.project.pk, id });
   return run;
 }
 

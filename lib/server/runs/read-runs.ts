@@ -1,5 +1,6 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
+import { prepared } from "@/db/prepared";
 import { attempts, type RunRow, reviews, runs } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import { paths } from "@/lib/contract/paths";
@@ -9,7 +10,7 @@ import type { Actor } from "@/lib/server/access/actor";
 import { isBraked } from "@/lib/server/projects/brake";
 import { containsWords, toPage } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
-import { noSuchRun, runNamed } from "./load";
+import { isRun, noSuchRun } from "./load";
 
 function selectRuns(db: Db) {
   return db
@@ -54,8 +55,10 @@ function toRun(
   };
 }
 
+const selectNamed = prepared((db) => selectRuns(db).where(isRun(sql.placeholder("projectPk"), sql.placeholder("id"))));
+
 export async function getRun(actor: Actor, id: string, db = runtime().db): Promise<Run> {
-  const [row] = await selectRuns(db).where(runNamed(actor, id));
+  const [row] = await selectNamed(db, { projectPk: actor.project.pk, id });
   if (!row) throw noSuchRun();
   return toRun(actor, row);
 }
