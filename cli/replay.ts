@@ -1,10 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
+import type { RecordedCall } from "@/lib/contract/calls";
 import { PolicyInput } from "@/lib/contract/policy";
 import { parseInput } from "@/lib/contract/problem";
 import { oneLine, plural } from "@/lib/contract/text";
 import { ROUTE_REASON_TEXT } from "@/lib/contract/wording";
-import { type ListedCall, readCalls } from "@/lib/formats/call-list";
+import { readCalls } from "@/lib/formats/call-list";
 import { decodeText, parseJsonText } from "@/lib/formats/decode";
 import { replay } from "@/lib/rules/recovery/replay";
 import { findFiles } from "./files";
@@ -37,7 +38,7 @@ async function readRules(file: string | undefined) {
 
 export async function replayFiles(paths: string[], options: { json?: boolean; policy?: string }): Promise<void> {
   const rules = await readRules(options.policy);
-  const calls: ListedCall[][] = [];
+  const calls: RecordedCall[][] = [];
   for (const file of findFiles(paths)) {
     try {
       calls.push(readCalls(await readFile(file), basename(file)));

@@ -4,12 +4,13 @@ import { Download, ScrollText } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import { useState } from "react";
+import { SearchBox } from "@/components/shell/search-box";
 import { AgentText } from "@/components/text/agent-text";
 import { Clock } from "@/components/text/time";
 import { Button, buttonClass } from "@/components/ui/button";
 import { CopyBlock } from "@/components/ui/copy";
 import { Dialog } from "@/components/ui/dialog";
-import { Input, SearchInput, Select } from "@/components/ui/fields";
+import { Input, Select } from "@/components/ui/fields";
 import { Page } from "@/components/ui/page";
 import { Empty, Pending, ShowMore } from "@/components/ui/states";
 import { usePages, useResource } from "@/lib/client/api";
@@ -37,7 +38,6 @@ export function AuditScreen() {
     (name) => params.get(name) ?? "",
   );
   const filter = { topic, actor, run, ...boundsOf(day) };
-  const [who, setWho] = useSettledText(actor, (actor) => setParams({ actor }));
   const [runText, setRunText] = useSettledText(run, (run) => setParams({ run }));
   const [exporting, setExporting] = useState(false);
   const { query, items } = usePages(resources.audit(filter), { keepPrevious: true });
@@ -57,7 +57,7 @@ export function AuditScreen() {
           options={TOPIC_TEXT}
           onChange={(topic) => setParams({ topic })}
         />
-        <SearchInput aria-label="Who" placeholder="Who" value={who} onChange={(event) => setWho(event.target.value)} />
+        <SearchBox label="Who" placeholder="Who" value={actor} onSettle={(actor) => setParams({ actor })} />
         <Input
           aria-label="Run id"
           placeholder="Run id"

@@ -5,7 +5,12 @@ import { type Excerpt, wholeOf } from "@/lib/contract/excerpt";
 import { isJsonObject, type JsonObject, parseExact } from "@/lib/contract/json";
 import { Command, type Span } from "./command";
 
-type Props = { args: unknown /** Parts of `args.command` to mark. */; marks?: Span[]; whole?: boolean };
+type Props = {
+  args: unknown;
+  /** Parts of `args.command` to mark. */
+  marks?: Span[];
+  whole?: boolean;
+};
 
 const isEdit = (value: unknown): value is JsonObject & { old_string: string; new_string: string } =>
   isJsonObject(value) && typeof value.old_string === "string" && typeof value.new_string === "string";

@@ -1,12 +1,10 @@
 "use client";
 
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
 import { CopyBlock } from "@/components/ui/copy";
 import { Dialog } from "@/components/ui/dialog";
 import { Checkbox, Select } from "@/components/ui/fields";
-import { Field, Form } from "@/components/ui/form";
-import { Failure } from "@/components/ui/states";
+import { Field, Form, Submit } from "@/components/ui/form";
 import { useAction } from "@/lib/client/actions";
 import { CHANNEL_TEXT, type ChannelType } from "@/lib/contract/channels";
 import { EVERYTHING, FilterFields } from "./filter-fields";
@@ -67,10 +65,7 @@ export function ChannelDialog({ onClose }: { onClose(): void }) {
         <Checkbox name="escalation" className="text-sm">
           Escalation: send only a reminder, when a review nears its deadline
         </Checkbox>
-        <Failure error={create.error} />
-        <Button type="submit" size="large" variant="primary" className="justify-self-end" disabled={create.isPending}>
-          Add channel
-        </Button>
+        <Submit action={create}>Add channel</Submit>
       </Form>
     </Dialog>
   );

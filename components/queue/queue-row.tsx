@@ -10,7 +10,8 @@ import type { ReviewSummary } from "@/lib/contract/reviews";
 
 type Props = {
   review: ReviewSummary;
-  selected: boolean /** It closed while it stood among waiting ones. */;
+  selected: boolean;
+  /** It closed while it stood among waiting ones. */
   dimmed: boolean;
   onSelect(id: string): void;
 };

@@ -1,16 +1,16 @@
 "use client";
 
 import { ArrowUp } from "lucide-react";
-import { useRef } from "react";
+import { SearchBox } from "@/components/shell/search-box";
 import { Button } from "@/components/ui/button";
-import { SearchInput, Select } from "@/components/ui/fields";
+import { Select } from "@/components/ui/fields";
 import { Kbd } from "@/components/ui/kbd";
 import { Tabs } from "@/components/ui/tabs";
 import { useResource } from "@/lib/client/api";
 import { useHotkeys } from "@/lib/client/hotkeys";
 import type { QueueFilter } from "@/lib/client/queue-filter";
 import { resources } from "@/lib/client/resources";
-import { setParams, useSettledText } from "@/lib/client/url-state";
+import { setParams } from "@/lib/client/url-state";
 import { REVIEW_KINDS } from "@/lib/contract/reviews";
 import { KIND_TEXT, RISK_TEXT } from "@/lib/contract/wording";
 import { FigureFilter } from "./figure-filter";
@@ -22,9 +22,7 @@ const setFilter = (changes: Record<string, string | null>) => setParams({ ...cha
 
 export function QueueToolbar({ filter, arrivals, onShowArrivals }: Props) {
   const overview = useResource(resources.overview()).data;
-  const search = useRef<HTMLInputElement>(null);
-  const [text, setText] = useSettledText(filter.q ?? "", (q) => setFilter({ q }));
-  useHotkeys({ "/": () => search.current?.select(), ".": arrivals > 0 ? onShowArrivals : undefined });
+  useHotkeys({ ".": arrivals > 0 ? onShowArrivals : undefined });
 
   const agents = [...new Set([...(overview?.agents ?? []), ...(filter.agent ? [filter.agent] : [])])];
   const waiting = (
@@ -55,14 +53,11 @@ export function QueueToolbar({ filter, arrivals, onShowArrivals }: Props) {
         </div>
       </div>
       <div className="grid grid-cols-3 gap-1.5 p-3">
-        <SearchInput
-          ref={search}
-          aria-label="Search reviews"
-          placeholder="Search"
-          hotkey="/"
+        <SearchBox
+          label="Search reviews"
           className="col-span-3"
-          value={text}
-          onChange={(event) => setText(event.target.value)}
+          value={filter.q ?? ""}
+          onSettle={(q) => setFilter({ q })}
         />
         <Select
           aria-label="Kind"

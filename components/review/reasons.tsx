@@ -4,7 +4,8 @@ import { REASON_TEXT } from "@/lib/contract/wording";
 
 type Props = {
   reasons: readonly Reason[];
-  attempt?: AttemptView | null /** Said in place of "risky" or "unknown", when that is the first reason. */;
+  attempt?: AttemptView | null;
+  /** Said in place of "risky" or "unknown", when that is the first reason. */
   why?: string;
 };
 

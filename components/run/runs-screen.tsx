@@ -3,16 +3,15 @@
 import { Flag, Route, SearchX } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
-import { useRef } from "react";
+import { SearchBox } from "@/components/shell/search-box";
 import { Ago } from "@/components/text/time";
-import { SearchInput, Select } from "@/components/ui/fields";
+import { Select } from "@/components/ui/fields";
 import { Page } from "@/components/ui/page";
 import { Empty, Pending, ShowMore } from "@/components/ui/states";
 import { Status } from "@/components/ui/status";
 import { usePages } from "@/lib/client/api";
-import { useHotkeys } from "@/lib/client/hotkeys";
 import { resources } from "@/lib/client/resources";
-import { setParams, useSettledText } from "@/lib/client/url-state";
+import { setParams } from "@/lib/client/url-state";
 import { useProject } from "@/lib/client/viewer";
 import { paths } from "@/lib/contract/paths";
 import type { Run } from "@/lib/contract/runs";
@@ -24,22 +23,11 @@ import { RunStatus } from "./run-status";
 export function RunsScreen() {
   const params = useSearchParams();
   const [status, q] = [params.get("status") ?? "", params.get("q") ?? ""];
-  const [text, setText] = useSettledText(q, (q) => setParams({ q }));
-  const search = useRef<HTMLInputElement>(null);
-  useHotkeys({ "/": () => search.current?.select() });
   const { query, items } = usePages(resources.runs({ status, q }), { keepPrevious: true });
 
   const tools = (
     <div className="flex gap-1.5 max-md:w-full">
-      <SearchInput
-        ref={search}
-        aria-label="Search runs"
-        placeholder="Search"
-        hotkey="/"
-        className="flex-1 md:w-64"
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-      />
+      <SearchBox label="Search runs" className="flex-1 md:w-64" value={q} onSettle={(q) => setParams({ q })} />
       <Select
         aria-label="Status"
         none="Any status"

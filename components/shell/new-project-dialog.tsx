@@ -1,10 +1,8 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
-import { Field, Form } from "@/components/ui/form";
-import { Failure } from "@/components/ui/states";
+import { Field, Form, Submit } from "@/components/ui/form";
 import { useAction } from "@/lib/client/actions";
 import { paths } from "@/lib/contract/paths";
 
@@ -21,10 +19,7 @@ export function NewProjectDialog({ onClose }: { onClose(): void }) {
           label="Slug"
           hint="Lower-case letters, digits and hyphens. It is part of every address, and cannot be changed."
         />
-        <Failure error={create.error} />
-        <Button type="submit" size="large" variant="primary" className="justify-self-end" disabled={create.isPending}>
-          Create project
-        </Button>
+        <Submit action={create}>Create project</Submit>
       </Form>
     </Dialog>
   );

@@ -14,7 +14,8 @@ const OWN_VERDICTS: Record<string, string> = {
 type Props = {
   attempt: AttemptView;
   whole?: boolean;
-  hideInstruction?: boolean /** Does not point out that nothing was observed. */;
+  hideInstruction?: boolean;
+  /** Does not point out that nothing was observed. */
   quiet?: boolean;
 };
 

@@ -6,8 +6,7 @@ import { useState } from "react";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Input, Select } from "@/components/ui/fields";
-import { Field, Form, linesOf, TextField } from "@/components/ui/form";
-import { Failure } from "@/components/ui/states";
+import { Field, Form, linesOf, Submit, TextField } from "@/components/ui/form";
 import { Notice } from "@/components/ui/status";
 import { useAction } from "@/lib/client/actions";
 import { useFreshId } from "@/lib/client/fresh-id";
@@ -32,10 +31,7 @@ export function FollowDialog({ onClose }: { onClose(): void }) {
     <Dialog title="Follow an issue" onClose={onClose}>
       <Form className="grid grid-cols-1 gap-3" onValues={({ url = "" }) => follow.run(url)}>
         <Field required name="url" label="Its address" placeholder="https://github.com/owner/name/issues/7" />
-        <Failure error={follow.error} />
-        <Button type="submit" variant="primary" size="large" className="justify-self-end" disabled={follow.isPending}>
-          Follow
-        </Button>
+        <Submit action={follow}>Follow</Submit>
       </Form>
     </Dialog>
   );
@@ -138,10 +134,7 @@ export function NewTicketDialog({ onClose }: { onClose(): void }) {
           />
         )}
         <Dependencies all={dependencies} onChange={setDependencies} />
-        <Failure error={create.error} />
-        <Button type="submit" variant="primary" size="large" className="justify-self-end" disabled={create.isPending}>
-          Create ticket
-        </Button>
+        <Submit action={create}>Create ticket</Submit>
       </Form>
     </Dialog>
   );

@@ -6,7 +6,13 @@ import { Dialog as Primitive } from "radix-ui";
 import type { ReactNode } from "react";
 import { buttonClass } from "./button";
 
-type Props = { title: string; onClose(): void; children: ReactNode /** No heading or padding. */; bare?: boolean };
+type Props = {
+  title: string;
+  onClose(): void;
+  children: ReactNode;
+  /** No heading or padding. */
+  bare?: boolean;
+};
 
 /** Open for as long as it is rendered. */
 export function Dialog({ title, onClose, children, bare }: Props) {

@@ -1,10 +1,11 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
+import { Button } from "./button";
 import { Input, Textarea } from "./fields";
+import { Failure } from "./states";
 
 type Props = Omit<ComponentProps<"form">, "onSubmit"> & {
-  /** Gets each named field, trimmed; an empty one is left out. */ onValues(
-    values: Record<string, string | undefined>,
-  ): void;
+  /** Gets each named field, trimmed; an empty one is left out. */
+  onValues(values: Record<string, string | undefined>): void;
 };
 
 export function Form({ onValues, ...props }: Props) {
@@ -23,28 +24,46 @@ export function Form({ onValues, ...props }: Props) {
   );
 }
 
-export function Field({ label, hint, ...props }: ComponentProps<"input"> & { label: string; hint?: ReactNode }) {
+function Captioned({ label, hint, children }: { label: string; hint?: ReactNode; children(id: string): ReactNode }) {
   const id = useId();
   return (
     <div className="grid grid-cols-1 gap-1">
       <label htmlFor={id} className="caption">
         {label}
       </label>
-      <Input id={id} autoCapitalize="off" autoComplete="off" {...props} />
+      {children(id)}
       {hint && <p className="text-muted text-xs">{hint}</p>}
     </div>
   );
 }
 
-export function TextField({ label, ...props }: ComponentProps<"textarea"> & { label: string }) {
-  const id = useId();
+export function Field({ label, hint, ...props }: ComponentProps<"input"> & { label: string; hint?: ReactNode }) {
   return (
-    <div className="grid grid-cols-1 gap-1">
-      <label htmlFor={id} className="caption">
-        {label}
-      </label>
-      <Textarea id={id} className="max-h-60 min-h-14" {...props} />
-    </div>
+    <Captioned label={label} hint={hint}>
+      {(id) => <Input id={id} autoCapitalize="off" autoComplete="off" {...props} />}
+    </Captioned>
+  );
+}
+
+export function TextField({ label, ...props }: ComponentProps<"textarea"> & { label: string }) {
+  return <Captioned label={label}>{(id) => <Textarea id={id} className="max-h-60 min-h-14" {...props} />}</Captioned>;
+}
+
+/** The end of a dialog's form: why its action failed, if it did, and its button. */
+export function Submit({
+  action,
+  children,
+}: {
+  action: { error: Error | null; isPending: boolean };
+  children: ReactNode;
+}) {
+  return (
+    <>
+      <Failure error={action.error} />
+      <Button type="submit" size="large" variant="primary" className="justify-self-end" disabled={action.isPending}>
+        {children}
+      </Button>
+    </>
   );
 }
 

@@ -192,3 +192,18 @@ export const LoggedCall = z.object({
   error: z.string().optional(),
 });
 export type LoggedCall = z.infer<typeof LoggedCall>;
+
+/** A call as a recording has it, for `holdpoint replay`. */
+export type RecordedCall = {
+  session: string;
+  /** Changes with each prompt, where the recording has prompts. */
+  turn?: string;
+  taskId?: string;
+  tool: string;
+  args: unknown;
+  cwd?: string;
+  workspace?: string;
+  success?: boolean;
+  error?: string;
+  label?: string;
+};

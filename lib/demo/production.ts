@@ -11,17 +11,17 @@ Production holds **61** fixture rows, left by last year's load test.
 3. Delete the rows in one transaction, and compare the count of accounts before committing.
 4. Run a plain \`VACUUM\`, which locks nothing.`;
 
-const STAGES = [{ stage: "staging" }, { stage: "runbook" }, { stage: "production" }];
+const STAGES = [{ stage: "Runbook" }, { stage: "Production" }];
 
 /** Resolves to the runbook as a person approved it. */
 export async function approveRunbook(run: Run, onWaiting: (review: Review) => void): Promise<string> {
   for (let draft = RUNBOOK; ; ) {
     const { approved, stage_output, feedback } = await run.gate(
       {
-        stage: "runbook",
+        stage: "Runbook",
         stages: STAGES,
         stage_output: draft,
-        facts: { rows_found: 61, tried_in: "staging" },
+        facts: { "Rows found": 61, "Tried in": "staging" },
         warnings: ["Nine of the rows belong to real customers' accounts"],
       },
       { onWaiting },

@@ -1,23 +1,10 @@
+import type { RecordedCall } from "@/lib/contract/calls";
 import { decodeText } from "./decode";
 import { readTranscript } from "./transcript";
 import { parseJsonLines, stringOr } from "./transcript-lines";
 
-export type ListedCall = {
-  session: string;
-  /** Changes with each prompt, where the recording has prompts. */
-  turn?: string;
-  taskId?: string;
-  tool: string;
-  args: unknown;
-  cwd?: string;
-  workspace?: string;
-  success?: boolean;
-  error?: string;
-  label?: string;
-};
-
 /** The tool calls of a transcript, or of a list with one call on each line. */
-export function readCalls(bytes: Uint8Array, name: string): ListedCall[] {
+export function readCalls(bytes: Uint8Array, name: string): RecordedCall[] {
   const text = decodeText(bytes).trimStart();
   if (!text) throw new Error("It is empty.");
   const { lines, warnings } = parseJsonLines(text);

@@ -1,26 +1,14 @@
+import type { RecordedCall } from "@/lib/contract/calls";
 import type { Rule } from "@/lib/contract/policy";
 import type { HeldGrant } from "@/lib/rules/policy/consent";
 import { canBeWorkspace } from "@/lib/rules/workspace";
 import { rehearse } from "./rehearse";
 import { Recovery } from "./state";
 
-type Recorded = {
-  session: string;
-  turn?: string;
-  taskId?: string;
-  tool: string;
-  args: unknown;
-  cwd?: string;
-  workspace?: string;
-  success?: boolean;
-  error?: string;
-  label?: string;
-};
-
 type Session = { recovery: Recovery; grants: Map<string | undefined, HeldGrant[]>; turn?: string; workspace?: string };
 
 /** What the rules would have done with each recorded call. A grant is taken when it is offered on a call labelled routine. */
-export function replay(calls: readonly Recorded[], rules: readonly Rule[] = []) {
+export function replay(calls: readonly RecordedCall[], rules: readonly Rule[] = []) {
   const sessions = new Map<string, Session>();
   const played = calls.map((call, index) => {
     const session: Session = sessions.get(call.session) ?? {

@@ -11,42 +11,29 @@ import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
 
+/** Without the payloads, which can be megabytes. */
+const LISTED = {
+  pk: calls.pk,
+  id: calls.id,
+  tool: calls.tool,
+  summary: calls.summary,
+  success: calls.success,
+  interrupted: calls.interrupted,
+  unpermitted: calls.unpermitted,
+  sourceAgent: calls.sourceAgent,
+  taskId: calls.taskId,
+  generation: calls.generation,
+  route: calls.route,
+  reason: calls.reason,
+  wouldBe: calls.wouldBe,
+  createdAt: calls.createdAt,
+  class: calls.class,
+};
+
 export async function selectCallRows(run: RunRow, where: SQL | undefined, limit: number) {
-  const {
-    pk,
-    id,
-    tool,
-    summary,
-    success,
-    interrupted,
-    unpermitted,
-    sourceAgent,
-    taskId,
-    generation,
-    route,
-    reason,
-    wouldBe,
-    createdAt,
-  } = calls;
   const rows = await runtime()
     .db.select({
-      call: {
-        pk,
-        id,
-        tool,
-        summary,
-        success,
-        interrupted,
-        unpermitted,
-        sourceAgent,
-        taskId,
-        generation,
-        route,
-        reason,
-        wouldBe,
-        createdAt,
-        class: calls.class,
-      },
+      call: LISTED,
       review: summaryColumns,
     })
     .from(calls)
