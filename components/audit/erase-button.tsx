@@ -6,8 +6,16 @@ import { useAction } from "@/lib/client/actions";
 import { useHasRole } from "@/lib/client/viewer";
 import type { ErasureInput } from "@/lib/contract/audit";
 
-/** `what` completes "Erase …?". */
-export function EraseButton({ run, target, what }: { run: string; target: ErasureInput; what: string }) {
+type Props = {
+  run: string;
+  target: ErasureInput;
+  /** Completes "Erase …?". */
+  what: string;
+  /** Among a page's buttons, and so of their size. */
+  inBar?: boolean;
+};
+
+export function EraseButton({ run, target, what, inBar }: Props) {
   const erase = useAction("erase");
   if (!useHasRole("admin")) return null;
   return (
@@ -20,7 +28,7 @@ export function EraseButton({ run, target, what }: { run: string; target: Erasur
         confirm="Erase for good"
         onConfirm={() => erase.run(run, target)}
       >
-        <span className="font-normal text-muted text-xs">Erase</span>
+        {inBar ? "Erase" : <span className="font-normal text-muted text-xs">Erase</span>}
       </ConfirmButton>
       <Failure error={erase.error} />
     </>

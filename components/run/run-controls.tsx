@@ -42,7 +42,7 @@ export function RunControls({ run }: { run: Run }) {
   return (
     <div className="flex flex-wrap items-center gap-1.5">
       <Failure error={control.error} />
-      <EraseButton run={run.id} target={{ everything: true }} what="everything in this run" />
+      <EraseButton run={run.id} target={{ everything: true }} what="everything in this run" inBar />
       {mayControl && !(run.braked && what === "resume") && (
         <Button title={hint} disabled={control.isPending} onClick={() => control.run(run.id, what)}>
           <Icon className="size-3.5" />

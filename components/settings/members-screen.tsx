@@ -156,7 +156,7 @@ function MemberRow({ member, onLink }: { member: Member; onLink(invitation: Invi
             onChange={(next) => change.run(id, next)}
           />
         ) : (
-          <span className="w-32 text-sm text-soft md:px-2.5">{role && ROLE_TEXT[role]}</span>
+          <span className="text-sm text-soft md:w-32 md:px-2.5">{role && ROLE_TEXT[role]}</span>
         )}
       </div>
       <div className="basis-full empty:hidden">

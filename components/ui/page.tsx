@@ -18,7 +18,7 @@ export function Page({
     <div className="flex min-h-0 flex-1 flex-col">
       <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-2 gap-y-1.5 border-b px-4 py-1.5 md:px-6">
         {lead}
-        <h1 className="min-w-24 flex-1 truncate font-medium">{title}</h1>
+        <h1 className="min-w-24 flex-1 truncate font-medium leading-9">{title}</h1>
         {tools}
       </header>
       <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">{children}</div>
