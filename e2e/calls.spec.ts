@@ -104,3 +104,13 @@ test("an admin tries a rule, sees what it would have done, and saves it", async 
   await expect(page.getByText("Unsaved changes")).toHaveCount(0);
   expect((await t.propose("npm ci")).route).toBe("deny");
 });
+
+test("unsaved policy changes outlast a look at another page", async ({ page, t }) => {
+  await page.goto(t.at("settings/policy"));
+  await button(page, "Add a rule").click();
+  await page.getByLabel("Command", { exact: true }).fill("terraform *");
+  await page.getByRole("link", { name: "Members" }).click();
+  await page.getByRole("heading", { name: "Invite by link" }).waitFor();
+  await page.getByRole("link", { name: "Policy" }).click();
+  await expect(page.getByLabel("Command", { exact: true })).toHaveValue("terraform *");
+});

@@ -100,7 +100,9 @@ export async function connectClaudeCode(options: Options): Promise<void> {
   keepOutOfGit();
   print(`Claude Code in this folder now asks project ${project} at ${connection.url}.`);
   print(`The hooks are in ${LOCAL_SETTINGS}, and the key is in ${file}.`);
-  print("Start a new Claude Code session. `holdpoint doctor` proves that calls are held.");
+  print(
+    "Start a new Claude Code session. To prove that calls are held, run this again with `doctor` in place of `connect claude-code`.",
+  );
   if (process.env.HOLDPOINT_TOKEN)
     say("Start it without HOLDPOINT_TOKEN: the hook denies every call while that is set.");
 }

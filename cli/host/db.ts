@@ -11,7 +11,7 @@ import { plural } from "@/lib/contract/text";
 import { decodeLines } from "@/lib/formats/decode";
 import { readBackup, writeBackup } from "@/lib/server/database/backup";
 import { openDatabaseAnd } from "@/lib/server/database/open";
-import { migrationsFolder, prepareDataFolder } from "./install";
+import { migrationsFolder, prepareDataFolder, whereSecretIs } from "./install";
 
 const secretAtHand = () => process.env.HOLDPOINT_SECRET || readIfThere(secretFile());
 
@@ -44,7 +44,7 @@ export async function backup(file = "-"): Promise<void> {
       rmSync(partial, { force: true });
     }
   }
-  say("The backup is complete. It does not hold HOLDPOINT_SECRET: keep that too.");
+  say(`The backup is complete. It does not hold the secret, which is in ${whereSecretIs()}: keep that too.`);
 }
 
 async function* linesOf(input: Readable): AsyncGenerator<string> {
@@ -65,7 +65,7 @@ export async function restore(file = "-", { replace = false }: { replace?: boole
     say(`Restored ${plural(rows, "row")}, as of ${createdAt}.`);
     if (secretDiffers)
       say(
-        "It was made under another secret. Before you serve it, set HOLDPOINT_SECRET to that one, or its audit log will not verify and its channels will not work.",
+        `It was made under another secret. Put that one in ${whereSecretIs()} before you serve it, or its audit log will never verify and its channels will not work.`,
       );
   });
   await database.close();

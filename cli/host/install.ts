@@ -34,3 +34,5 @@ export function loadOrCreateSecret(): string {
 }
 
 export const migrationsFolder = () => join(packageRoot(), "db", "migrations");
+
+export const whereSecretIs = () => (process.env.HOLDPOINT_SECRET ? "HOLDPOINT_SECRET" : secretFile());

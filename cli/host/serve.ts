@@ -5,15 +5,16 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { addressFile } from "@/cli/environment";
-import { print } from "@/cli/output";
+import { print, say } from "@/cli/output";
 import { createApi, isApiPath } from "@/lib/api/app";
 import { readSettings } from "@/lib/contract/settings";
+import { wasSealedElsewhere } from "@/lib/server/audit/seal";
 import { openDatabase } from "@/lib/server/database/open";
 import { firstAdmin } from "@/lib/server/people/first-admin";
 import { issueLoginLink } from "@/lib/server/people/login-links";
 import { runtime } from "@/lib/server/runtime";
 import { startRuntime } from "@/lib/server/start";
-import { loadOrCreateSecret, migrationsFolder, packageRoot, prepareDataFolder } from "./install";
+import { loadOrCreateSecret, migrationsFolder, packageRoot, prepareDataFolder, whereSecretIs } from "./install";
 import { startPages } from "./pages";
 
 const DRAIN_MS = 5_000;
@@ -51,6 +52,10 @@ export async function serve({ port, host, dev = false }: { port: number; host: s
       dataFolder,
       migrationsFolder: migrationsFolder(),
     });
+    if (await wasSealedElsewhere())
+      say(
+        `This database was used with another secret. Unless you meant to change it, stop now and put that one in ${whereSecretIs()}: what is sealed meanwhile will not verify under it.`,
+      );
     const api = getRequestListener(createApi().fetch, { overrideGlobalObjects: false });
     const pages = await startPages(root, server, dev);
     handle = (request, response) => (isApiPath(request.url ?? "") ? api : pages)(request, response);

@@ -14,7 +14,7 @@ export function Headline({ reviews, calls }: Pick<Insights, "reviews" | "calls">
     [
       "Calls passed unasked",
       share(calls.routine + calls.granted + calls.unsupervised, calls.total),
-      `${whole(calls.held)} of ${whole(calls.total)} held`,
+      `${plural(calls.held, "call")} held`,
       { about: "calls" },
     ],
   ];
@@ -24,7 +24,7 @@ export function Headline({ reviews, calls }: Pick<Insights, "reviews" | "calls">
         <li key={label}>
           <Figure of={of} className="grid gap-0.5 rounded-md! p-2 hover:bg-fill">
             <span className="caption">{label}</span> <span className="font-semibold text-xl">{value}</span>{" "}
-            <span className="text-muted text-xs">{detail}</span>
+            <span className="link text-muted text-xs">{detail}</span>
           </Figure>
         </li>
       ))}

@@ -81,8 +81,8 @@ function Row({ title, tally, of, children }: { title: ReactNode; tally: Tally; o
       <div className="min-w-0 flex-1 basis-80">
         <p className="font-medium text-sm wrap-anywhere">{title}</p>
         <Figure of={of} className="link text-muted text-xs leading-6">
-          {whole(tally.results.approved)} of {whole(decidedByPeople(tally))} approved, in a median of{" "}
-          {medianTime(tally)}
+          {whole(tally.results.approved)} of {whole(decidedByPeople(tally))} approved
+          {tally.edited > 0 && ` (${whole(tally.edited)} after an edit)`}, in a median of {medianTime(tally)}
         </Figure>
       </div>
       {children}

@@ -1,6 +1,5 @@
 "use client";
 
-import { useState } from "react";
 import { SettingsPage } from "@/components/settings/settings-page";
 import { Button } from "@/components/ui/button";
 import { Checkbox, Input, Select } from "@/components/ui/fields";
@@ -9,6 +8,7 @@ import { Failure, Pending } from "@/components/ui/states";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
+import { useUnsaved } from "@/lib/client/unsaved";
 import { useHasRole, useProject } from "@/lib/client/viewer";
 import { DEFAULT_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import type { Policy } from "@/lib/contract/policy";
@@ -38,7 +38,7 @@ export function PolicyScreen() {
 
 function PolicyForm({ saved }: { saved: Policy }) {
   const isAdmin = useHasRole("admin");
-  const [draft, setDraft] = useState<Policy>();
+  const [draft, setDraft] = useUnsaved<Policy>(`policy ${useProject()}`);
   const policy = draft ?? saved;
   const change = (changes: Partial<Policy>) => setDraft({ ...policy, ...changes });
   const preview = useAction("previewPolicy");

@@ -56,6 +56,11 @@ export function TryBox({ rules }: { rules: Rule[] }) {
             {result.grant && (
               <p className="text-muted text-sm wrap-anywhere">A grant would be on offer: {result.grant}.</p>
             )}
+            {result.grant && !asked.cwd && rules.some(({ scope }) => scope) && (
+              <p className="text-muted text-sm">
+                A rule from a grant or a suggestion may hold in one folder only. Give that folder to try it.
+              </p>
+            )}
           </>
         )}
       </div>

@@ -15,6 +15,9 @@ function period(since: string | undefined, until: string | undefined): string | 
   return until ? `${[...new Set([stretch(since), stretch(since, until)])].join(", ")} UTC` : `Since ${stretch(since)}`;
 }
 
+const decidedWithin = (from: number, to: number | null) =>
+  from || to ? `Time to decide: ${timeRange(from, to).toLowerCase()}` : "Decided by a person";
+
 /** Says which figure of Insights the list stands behind. */
 export function FigureFilter({ filter, onChange }: { filter: Filters; onChange(changes: Record<string, null>): void }) {
   if (!FIGURE_FILTERS.some((name) => filter[name])) return null;
@@ -24,8 +27,7 @@ export function FigureFilter({ filter, onChange }: { filter: Filters; onChange(c
     textFor(ABOUT_TEXT, about),
     textFor(REASON_TEXT, reason),
     textFor(RESULT_TEXT, result),
-    (from_seconds || to_seconds) &&
-      `Time to decide: ${timeRange(Number(from_seconds) || 0, Number(to_seconds) || null).toLowerCase()}`,
+    (from_seconds || to_seconds) && decidedWithin(Number(from_seconds) || 0, Number(to_seconds) || null),
     period(since, until),
   ];
   return (

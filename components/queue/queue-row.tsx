@@ -25,6 +25,7 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
     <li ref={row} className="border-b">
       <a
         href={paths.review(review.id)}
+        data-opens-card
         aria-current={selected || undefined}
         onClick={(event) => {
           if (event.ctrlKey || event.metaKey || event.shiftKey) return;

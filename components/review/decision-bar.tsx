@@ -30,7 +30,9 @@ type Props = {
 
 export function DecisionBar({ card, choices, draft, onChange, onSend, sending, error, children }: Props) {
   const noteField = useRef<HTMLTextAreaElement>(null);
-  const [chosenKey, setChosenKey] = useState<Choice["key"]>();
+  // By action and not by key, so that an edit or a grant changes nothing that was already chosen: it must be chosen anew.
+  const [chosenAction, setChosenAction] = useState<Choice["action"]>();
+  const [sentUnchosen, setSentUnchosen] = useState(false);
   const [hoveredKey, setHoveredKey] = useState<Choice["key"]>();
   const [settled, setSettled] = useState(false);
   useEffect(() => {
@@ -38,32 +40,46 @@ export function DecisionBar({ card, choices, draft, onChange, onSend, sending, e
     return () => clearTimeout(timer);
   }, []);
 
-  const chosen = choices.find(({ key }) => key === chosenKey);
-  const missing = chosen?.missing?.(draft, card);
+  const chosen = choices.find(({ action }) => action === chosenAction);
+  const missing = chosen
+    ? chosen.missing?.(draft, card)
+    : sentUnchosen && "Choose an answer first: Escape, then its number.";
+  const toNote = () => noteField.current?.focus();
 
   function choose(choice: Choice): boolean {
-    setChosenKey(choice.key);
+    setChosenAction(choice.action);
     const incomplete = choice.missing?.(draft, card);
-    if (incomplete && !choice.extras) noteField.current?.focus();
+    const needed = noteField.current
+      ?.closest("article")
+      ?.querySelector<HTMLElement>("[data-unanswered] input, [aria-invalid=true]");
+    if (incomplete) ((choice.extras && needed) || noteField.current)?.focus();
     return !incomplete;
   }
 
+  /** A refusal is followed by its reason, whose digits must not choose something else. */
+  function chooseByKey(choice: Choice) {
+    choose(choice);
+    if (choice.key !== "1") toNote();
+  }
+
   function send(choice: Choice | undefined) {
+    setSentUnchosen(!choice);
     if (choice && choose(choice)) onSend({ action: choice.action, note: draft.note, ...choice.extras?.(draft, card) });
   }
 
   function onPress(choice: Choice, event: MouseEvent) {
     // Enter or Space on a focused button is a single key, and no single key decides.
-    if (event.detail === 0) choose(choice);
+    if (event.detail === 0) chooseByKey(choice);
     else if (event.detail === 1) send(choice);
   }
 
   useHotkeys(
     {
-      ...Object.fromEntries(choices.map((choice) => [choice.key, () => choose(choice)])),
-      n: () => noteField.current?.focus(),
+      ...Object.fromEntries(choices.map((choice) => [choice.key, () => chooseByKey(choice)])),
+      n: toNote,
+      letter: toNote,
       "mod+Enter": () => send(chosen),
-      Escape: () => setChosenKey(undefined),
+      Escape: () => setChosenAction(undefined),
     },
     !sending,
   );
@@ -83,7 +99,6 @@ export function DecisionBar({ card, choices, draft, onChange, onSend, sending, e
         className="max-h-40"
         value={draft.note}
         onChange={(event) => onChange({ note: event.target.value })}
-        onKeyDown={(event) => event.key === "Escape" && event.currentTarget.blur()}
       />
       <div className="flex flex-wrap items-center gap-2">
         {choices.map((choice) => (

@@ -6,12 +6,13 @@ import { resultOf } from "@/components/call/call-state";
 import { StopRunButton } from "@/components/run/run-controls";
 import { PlainText } from "@/components/text/agent-text";
 import { Clock } from "@/components/text/time";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { Failure } from "@/components/ui/states";
 import { Notice, Status } from "@/components/ui/status";
 import { useAction } from "@/lib/client/actions";
-import { useHasRole } from "@/lib/client/viewer";
+import { useHasRole, useProject } from "@/lib/client/viewer";
+import { paths } from "@/lib/contract/paths";
 import type { Card } from "@/lib/contract/timeline";
 import { Delivery } from "./delivery";
 import { ReviewStatus } from "./looks";
@@ -28,6 +29,7 @@ type Props = {
 
 /** What stands in for the decision bar once a review has closed. */
 export function Receipt({ card: { review, run, call, erased, renewed_as }, lost, unsentNote, onOpen, onNext }: Props) {
+  const project = useProject();
   const renew = useAction("renew", { onSuccess: onOpen });
   const mayAct = useHasRole("supervisor") && run.status === "running";
   const why = review.decision
@@ -62,6 +64,11 @@ export function Receipt({ card: { review, run, call, erased, renewed_as }, lost,
           <Button onClick={onNext}>
             Next review <Kbd>j</Kbd>
           </Button>
+        )}
+        {run.status !== "running" && (
+          <ButtonLink href={paths.run(project, run.id)} prefetch={false}>
+            The run has ended: open it
+          </ButtonLink>
         )}
         {renewed_as && <Button onClick={() => onOpen(renewed_as)}>Open its renewal</Button>}
         {mayAct && review.status === "expired" && !renewed_as && !erased && (

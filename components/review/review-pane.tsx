@@ -20,6 +20,7 @@ import { KIND_VIEWS } from "./kinds";
 import { ABORT, type KindView, STOP } from "./kinds/kind";
 import { Reasons } from "./reasons";
 import { Receipt } from "./receipt";
+import { useCardFocus } from "./use-card-focus";
 import { Votes } from "./votes";
 
 type Handlers = {
@@ -86,11 +87,16 @@ function CardBody({ card, view, onDecided, onOpen, onNext }: Handlers & { card: 
     },
   });
   const pending = review.status === "pending";
+  const evidence = useCardFocus();
 
   return (
     <>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
-      <div tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2!">
+      <div
+        ref={evidence}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+        tabIndex={0}
+        className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-1! focus-visible:outline-1 focus-visible:outline-edge"
+      >
         <div className="@container max-w-5xl px-4 py-3 md:px-6 md:py-5">
           {attempt && <p className="caption mb-0.5">{stepLabel(attempt)}</p>}
           <h2 className="mb-1 overflow-hidden font-semibold text-lg wrap-anywhere md:mb-2 md:text-xl">

@@ -14,7 +14,8 @@ import { paths } from "@/lib/contract/paths";
 import { NewProjectDialog } from "./new-project-dialog";
 import { SECTIONS } from "./sections";
 
-type Props = { section: string | undefined; waiting: number };
+/** `waiting` is how many things need a person, by section. */
+type Props = { section: string | undefined; waiting: Record<string, number> };
 
 const ITEM = "flex h-8 w-full items-center gap-2 rounded-md px-2 text-sm hover:bg-fill hover:text-ink";
 
@@ -24,7 +25,7 @@ const LIVE = {
   lost: { dot: "bg-amber", word: "Polling" },
 };
 
-function WaitingCount({ count }: { count: number }) {
+function WaitingCount({ count = 0 }: { count?: number }) {
   return (
     count > 0 && (
       <span className="ml-auto rounded bg-amber-tint px-1.5 font-medium text-amber text-xs leading-5">{count}</span>
@@ -100,7 +101,7 @@ export function Sidebar({
         >
           <Icon />
           {name}
-          {name === "Reviews" && <WaitingCount count={waiting} />}
+          <WaitingCount count={waiting[name]} />
         </Link>
       ))}
       <button type="button" className={clsx(ITEM, "mt-auto text-muted")} onClick={() => onOpen("keys")}>
@@ -121,7 +122,7 @@ export function PhoneBar({ section, waiting }: Props) {
   const { project } = useViewer();
   const trigger = (
     <Button variant="quiet" aria-label="Menu">
-      {section !== "Reviews" && <WaitingCount count={waiting} />}
+      {section !== "Reviews" && <WaitingCount count={waiting.Reviews} />}
       <MenuIcon />
     </Button>
   );
@@ -137,7 +138,7 @@ export function PhoneBar({ section, waiting }: Props) {
             <Link href={path(project.slug)} prefetch={false}>
               <Icon className="text-muted" />
               {name}
-              {name === "Reviews" && <WaitingCount count={waiting} />}
+              <WaitingCount count={waiting[name]} />
             </Link>
           </MenuItem>
         ))}

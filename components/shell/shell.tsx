@@ -34,11 +34,11 @@ export function Shell({ children }: { children: ReactNode }) {
     if (removed) location.assign("/");
   }, [removed]);
 
-  const waiting = overview.data?.waiting ?? 0;
+  const waiting = { Reviews: overview.data?.waiting ?? 0, Tickets: overview.data?.waiting_tickets ?? 0 };
   const section = SECTIONS.find(({ path }) => pathname.startsWith(path(project)))?.name;
   return (
     <div className="group/shell flex h-dvh flex-col md:flex-row">
-      <title>{`${waiting ? `(${waiting}) ` : ""}${section} · Holdpoint`}</title>
+      <title>{`${waiting.Reviews ? `(${waiting.Reviews}) ` : ""}${section} · Holdpoint`}</title>
       <Sidebar section={section} waiting={waiting} live={live} onOpen={setDialog} />
       <PhoneBar section={section} waiting={waiting} />
       <main className="flex min-h-0 min-w-0 flex-1 flex-col">

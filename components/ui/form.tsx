@@ -19,6 +19,11 @@ export function Form({ onValues, ...props }: Props) {
           ),
         );
       }}
+      onKeyDown={({ key, ctrlKey, metaKey, repeat, target, currentTarget }) => {
+        // In a field of one line, Enter submits already.
+        if (key === "Enter" && (ctrlKey || metaKey) && !repeat && target instanceof HTMLTextAreaElement)
+          currentTarget.querySelector<HTMLElement>("[type=submit]")?.click();
+      }}
       {...props}
     />
   );

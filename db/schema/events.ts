@@ -40,7 +40,7 @@ export const seals = pgTable(
   {
     projectPk: internalKey().notNull(),
     lastSeq: internalKey().notNull(),
-    seal: exactJson<{ from: number; to: number; hash: string }>().notNull(),
+    seal: exactJson<{ from: number; to: number; hash: string; signature: string }>().notNull(),
   },
   (table) => [primaryKey({ columns: [table.projectPk, table.lastSeq] })],
 );

@@ -2,7 +2,10 @@
 
 import { useEffect, useEffectEvent } from "react";
 
-function isTyping(target: EventTarget | null): boolean {
+/** The queue moves with j and k. */
+const FREE_LETTER = /^(?![jk])\p{L}$/u;
+
+export function isTyping(target: EventTarget | null): boolean {
   return (
     target instanceof Element &&
     target.matches("textarea, select, input:not([type=checkbox], [type=radio]), [contenteditable]")
@@ -11,15 +14,16 @@ function isTyping(target: EventTarget | null): boolean {
 
 /**
  * Binds keys such as "j" and "mod+Enter". A held key does nothing, nor does a bare key while someone types,
- * nor any key under a dialog or menu.
+ * nor any key under a dialog or menu. "letter" stands for the other letters, and lets them be typed.
  */
 export function useHotkeys(bindings: Record<string, (() => void) | undefined>, enabled = true): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const modified = event.ctrlKey || event.metaKey;
-    const handler = bindings[modified ? `mod+${event.key}` : event.key];
+    const bound = bindings[modified ? `mod+${event.key}` : event.key];
+    const handler = bound ?? (!modified && FREE_LETTER.test(event.key) ? bindings.letter : undefined);
     if (!handler || !enabled || event.repeat || event.altKey || event.isComposing || event.defaultPrevented) return;
     if ((!modified && isTyping(event.target)) || document.querySelector("[role=dialog], [role=menu]")) return;
-    event.preventDefault();
+    if (bound) event.preventDefault();
     handler();
   });
   useEffect(() => {

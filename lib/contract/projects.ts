@@ -52,6 +52,7 @@ export type LoginLink = z.infer<typeof LoginLink>;
 
 export const Overview = z.object({
   waiting: z.int(),
+  waiting_tickets: z.int().describe("Tickets that need a person"),
   active_runs: z.int(),
   last_report_at: z.string().nullable(),
   agents: z.array(z.string()),
@@ -63,10 +64,8 @@ export type Overview = z.infer<typeof Overview>;
 
 /** What the live stream says: ids only, so that it shows nothing that a query would refuse. */
 export type LiveUpdate = {
-  projects: Record<
-    string,
-    { runs: string[]; reviews: boolean }
-  > /** Someone's role has changed, so everything should be read again. */;
+  projects: Record<string, { runs: string[]; reviews: boolean }>;
+  /** Someone's role has changed, so everything should be read again. */
   access?: boolean;
 };
 export const HEARTBEAT_MS = 10_000;

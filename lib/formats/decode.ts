@@ -37,7 +37,7 @@ export async function* decodeLines(chunks: AsyncIterable<Uint8Array>): AsyncGene
     const lines = decoder.decode(chunk, { stream: true }).split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";
-    for (const line of lines) yield line.endsWith("\r") ? line.slice(0, -1) : line;
+    for (const line of lines) yield* line.replace(/\r$/, "").split("\r");
   }
-  if (unfinished) yield unfinished;
+  if (unfinished) yield* unfinished.split("\r");
 }

@@ -36,7 +36,8 @@ test("a backup of a running server restores whole, and work goes on from it", as
   await holdpoint(["db", "backup", again], { env });
   expect(rowsIn(again)).toEqual(rowsIn(file));
 
-  const { url } = await serve(env);
+  const { url, output } = await serve(env);
+  expect(output.stderr).not.toContain("another secret");
   const admin = httpClient(url, ADMIN_TOKEN, t.slug);
   expect(await readInstall(admin, t.slug)).toEqual(t.replies);
   const { review } = await httpClient(url, t.key).post("/runs/next/proposals", {
@@ -71,6 +72,7 @@ test("a damaged, cut or newer backup is refused, and so is one over data, with n
     code: 0,
     stderr: expect.stringContaining("another secret"),
   });
+  expect((await serve(env)).output.stderr).toContain("This database was used with another secret");
 });
 
 test("a database that a newer Holdpoint has migrated is refused", async () => {

@@ -60,6 +60,7 @@ export async function backUpFullInstall(file) {
   const server = await startServer({ env, port: await freePort() });
   try {
     const { admin, slug, key } = await fillInstall(server.url);
+    await admin.get("/audit/export.jsonl");
     const { code, stderr } = await holdpoint(["db", "backup", file], { env });
     if (code !== 0) throw new Error(stderr);
     return { slug, key, replies: await readInstall(admin, slug) };

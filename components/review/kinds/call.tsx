@@ -1,15 +1,16 @@
 "use client";
 
-import { KeyRound, Pencil } from "lucide-react";
+import { KeyRound } from "lucide-react";
 import { CallArguments } from "@/components/call/call-arguments";
 import { Concerns } from "@/components/call/concerns";
 import { AgentText, PlainText } from "@/components/text/agent-text";
 import { TextDiff } from "@/components/text/diff";
 import { Marked } from "@/components/text/marked";
-import { Button } from "@/components/ui/button";
-import { Checkbox, Textarea } from "@/components/ui/fields";
+import { Checkbox } from "@/components/ui/fields";
+import { Kbd } from "@/components/ui/kbd";
 import { Labelled } from "@/components/ui/page";
 import type { Draft } from "@/lib/client/draft";
+import { useHotkeys } from "@/lib/client/hotkeys";
 import type { CallRequest } from "@/lib/contract/calls";
 import { wholeOf } from "@/lib/contract/excerpt";
 import { GRANT_HOURS } from "@/lib/contract/grants";
@@ -17,53 +18,10 @@ import { isJsonObject, parseExact, stringifyExact } from "@/lib/contract/json";
 import { asText } from "@/lib/contract/text";
 import type { Card } from "@/lib/contract/timeline";
 import { describeTask } from "@/lib/contract/wording";
+import { EditButton } from "../edit-button";
+import { CallEditor, editProblem } from "./call-editor";
 import { Budgets, WhatFailed } from "./failure";
 import { type BodyProps, type Choice, type KindView, requestOf, STOP } from "./kind";
-
-function editProblem(text: string): string | undefined {
-  try {
-    return isJsonObject(parseExact(text)) ? undefined : "The arguments must be a JSON object.";
-  } catch (error) {
-    return `The arguments are not valid JSON. ${(error as Error).message}`;
-  }
-}
-
-function Editor({
-  original,
-  text,
-  onChange,
-}: {
-  original: string;
-  text: string;
-  onChange(edits: string | undefined): void;
-}) {
-  const problem = editProblem(text);
-  return (
-    <div className="grid grid-cols-1 gap-2">
-      <Textarea
-        autoFocus
-        aria-label="Arguments, as JSON"
-        aria-invalid={Boolean(problem)}
-        spellCheck={false}
-        autoCapitalize="off"
-        autoCorrect="off"
-        className="max-h-96 font-mono"
-        value={text}
-        onChange={(event) => onChange(event.target.value)}
-      />
-      {problem ? (
-        <p className="text-red text-xs">{problem}</p>
-      ) : (
-        text !== original && (
-          <TextDiff before={original} after={stringifyExact(parseExact(text), { pretty: true })} code />
-        )
-      )}
-      <Button className="justify-self-start" onClick={() => onChange(undefined)}>
-        Discard the edit
-      </Button>
-    </div>
-  );
-}
 
 function AgentsWords({ request }: { request: CallRequest }) {
   const said = [request.subject, request.rationale, request.preview].filter(
@@ -129,16 +87,13 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
                 />
               </p>
               {onChange && !editing && card.review.actions.includes("edit") && (
-                <Button
+                <EditButton
                   variant="quiet"
                   className="-mr-2"
-                  onClick={() =>
+                  onEdit={() =>
                     onChange({ edits: card.edits_json ? asText(parseExact(card.edits_json)) : original, grant: false })
                   }
-                >
-                  <Pencil className="size-3.5" />
-                  Edit
-                </Button>
+                />
               )}
             </div>
           </div>
@@ -146,7 +101,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
       )}
       {editing && (
         <Labelled label="Your edit">
-          <Editor original={original} text={draft.edits ?? ""} onChange={(edits) => onChange({ edits })} />
+          <CallEditor original={original} text={draft.edits ?? ""} onChange={(edits) => onChange({ edits })} />
         </Labelled>
       )}
       {card.edits_json && (
@@ -172,15 +127,18 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
 
 function GrantOffer({ card, draft, onChange }: BodyProps) {
   const request = requestOf<CallRequest>(card);
-  if (!card.review.actions.includes("continue_task") || draft.edits !== undefined || card.edits_json) return null;
+  const offered = card.review.actions.includes("continue_task") && draft.edits === undefined && !card.edits_json;
+  useHotkeys({ "+": () => onChange?.({ grant: !draft.grant }) }, offered);
+  if (!offered) return null;
   return (
     <Checkbox
       className="text-sm"
+      aria-keyshortcuts="Plus"
       checked={draft.grant}
       onChange={(event) => onChange?.({ grant: event.target.checked })}
     >
       <KeyRound className="mr-1 inline size-3.5 align-[-2px] text-muted" />
-      Allow for this task: <Marked text={request.task_grant_scope ?? ""} code />
+      Allow for this task: <Marked text={request.task_grant_scope ?? ""} code /> <Kbd>+</Kbd>
       <span className="block text-muted text-xs">
         For {describeTask(request)} of this run, until the run ends or for {GRANT_HOURS} hours.
       </span>

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { ChevronRight, Circle, FileOutput, Pencil, TriangleAlert } from "lucide-react";
+import { ChevronRight, Circle, FileOutput, TriangleAlert } from "lucide-react";
 import { AgentText, PlainText } from "@/components/text/agent-text";
 import { TextDiff } from "@/components/text/diff";
 import { Marked } from "@/components/text/marked";
@@ -15,6 +15,7 @@ import { type GateContext, type GateRequest, stageLabel } from "@/lib/contract/g
 import { asText } from "@/lib/contract/text";
 import type { Card } from "@/lib/contract/timeline";
 import { describeStatus } from "@/lib/contract/wording";
+import { EditButton } from "../edit-button";
 import { Feedback } from "../history";
 import { lookOf } from "../looks";
 import { ABORT, type BodyProps, type Choice, type KindView, requestOf } from "./kind";
@@ -97,10 +98,7 @@ function Artifact({ card, draft, onChange }: BodyProps) {
       <Labelled label="Artifact">
         {output ? <AgentText value={wholeOf(output)} whole /> : <p className="text-soft">The stage gave no output.</p>}
         {onChange && card.review.actions.includes("edit") && (
-          <Button className="mt-1" onClick={() => onChange({ edits: edited ?? output })}>
-            <Pencil className="size-3.5" />
-            Edit
-          </Button>
+          <EditButton className="mt-1" onEdit={() => onChange({ edits: edited ?? output })} />
         )}
       </Labelled>
     </>

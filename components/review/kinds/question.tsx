@@ -33,7 +33,12 @@ function Questions({ card, draft, onChange }: BodyProps) {
         const toggle = (option: string) =>
           picked.includes(option) ? picked.filter((each) => each !== option) : [...picked, option];
         return (
-          <fieldset key={index} disabled={!onChange} className="min-w-0">
+          <fieldset
+            key={index}
+            disabled={!onChange}
+            data-unanswered={picked.length === 0 && !typed.trim() ? "" : undefined}
+            className="min-w-0"
+          >
             <legend className={questions.length === 1 && text === card.review.title ? "sr-only" : "mb-1 font-medium"}>
               <PlainText text={text} />
             </legend>

@@ -44,6 +44,10 @@ export function signed<Claim extends object>(claim: Claim, key: KeyObject): Clai
   return { ...claim, signature: sign(null, Buffer.from(canonical(claim)), key).toString("base64url") };
 }
 
+/** Ed25519 gives one signature for one text and key. */
+export const isSignedBy = (key: KeyObject, { signature, ...claim }: { signature?: string }) =>
+  signed(claim, key).signature === signature;
+
 export function sealRows(
   project: string,
   after: { to: number; hash: string },

@@ -1,7 +1,7 @@
 import { desc, eq, isNull, sql } from "drizzle-orm";
 import { events, projects, seals } from "@/db/schema";
 import type { AuditEvent } from "@/lib/contract/audit";
-import { FIRST_HASH, sealRows, signingKeyOf } from "@/lib/rules/audit/chain";
+import { FIRST_HASH, isSignedBy, sealRows, signingKeyOf } from "@/lib/rules/audit/chain";
 import { runtime } from "@/lib/server/runtime";
 
 const SEAL_LOCK = 4_815_162_343;
@@ -63,4 +63,11 @@ export async function sealEvents(): Promise<void> {
       return rows.length === BATCH;
     });
   }
+}
+
+/** Whether the log was last sealed under a secret other than this server's. */
+export async function wasSealedElsewhere(): Promise<boolean> {
+  const { db, secret } = runtime();
+  const [last] = await db.select().from(seals).orderBy(desc(seals.projectPk), desc(seals.lastSeq)).limit(1);
+  return last !== undefined && !isSignedBy(signingKeyOf(secret), last.seal);
 }

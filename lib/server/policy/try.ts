@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { calls, runs } from "@/db/schema";
 import type { PolicyInput, PolicyPreview, Trial, TrialInput } from "@/lib/contract/policy";
+import { summariseCall } from "@/lib/rules/calls/summary";
 import { assess, routeAlone } from "@/lib/rules/recovery/assess";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { contextOf } from "@/lib/server/calls/record";
@@ -41,14 +42,14 @@ export async function previewPolicy(actor: Actor, { rules }: PolicyInput): Promi
     .limit(RECENT_RUNS);
   const byPk = new Map(recentRuns.map((run) => [run.pk, run]));
   const recent = await db
-    .select({ runPk: calls.runPk, tool: calls.tool, args: calls.args, context: calls.context, summary: calls.summary })
+    .select({ runPk: calls.runPk, tool: calls.tool, args: calls.args, context: calls.context })
     .from(calls)
     .where(and(inArray(calls.runPk, [...byPk.keys()]), sql`octet_length(${calls.args}) <= ${MAX_ARGS_BYTES}`))
     .orderBy(desc(calls.pk))
     .limit(RECENT_CALLS);
 
   const changes = new Map<string, PolicyPreview["changes"][number]>();
-  for (const [index, { runPk, tool, args, context, summary }] of recent.entries()) {
+  for (const [index, { runPk, tool, args, context }] of recent.entries()) {
     // Agents are waiting on this process too.
     if (index % 50 === 49) await nextTurn();
     const assessment = assess(
@@ -60,6 +61,8 @@ export async function previewPolicy(actor: Actor, { rules }: PolicyInput): Promi
       routeAlone(assessment, rules).verdict,
     ];
     if (before.route === after.route) continue;
+    // The stored summary is of the arguments after any edit, and it is the proposed ones that were routed.
+    const summary = summariseCall(args, byPk.get(runPk)?.details.workspace);
     const key = [tool, summary, before.route, after.route].join("\n");
     const count = (changes.get(key)?.count ?? 0) + 1;
     changes.set(key, {

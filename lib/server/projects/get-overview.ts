@@ -1,5 +1,5 @@
 import { and, desc, eq, gt, isNull, ne, or } from "drizzle-orm";
-import { credentials, dbNow, members, people, reviews, runs } from "@/db/schema";
+import { credentials, dbNow, members, people, reviews, runs, tickets } from "@/db/schema";
 import type { Overview } from "@/lib/contract/projects";
 import type { Actor } from "@/lib/server/access/actor";
 import { runtime } from "@/lib/server/runtime";
@@ -9,7 +9,7 @@ const RECENT_RUNS = 500;
 export async function getOverview(actor: Actor): Promise<Overview> {
   const { db } = runtime();
   const { pk } = actor.project;
-  const [keys, waiting, activeRuns, recent, deciders] = await Promise.all([
+  const [keys, waiting, waitingTickets, activeRuns, recent, deciders] = await Promise.all([
     db
       .select({ id: credentials.id, name: credentials.name, paused: credentials.paused })
       .from(credentials)
@@ -24,6 +24,7 @@ export async function getOverview(actor: Actor): Promise<Overview> {
         isNull(reviews.modelUntil),
       ),
     ),
+    db.$count(tickets, and(eq(tickets.projectPk, pk), eq(tickets.status, "WORK_STATUS_OPERATOR"))),
     db.$count(runs, and(eq(runs.projectPk, pk), eq(runs.status, "running"))),
     db
       .select({ agent: runs.agent, updatedAt: runs.updatedAt })
@@ -42,6 +43,7 @@ export async function getOverview(actor: Actor): Promise<Overview> {
   const lastReport = Math.max(...recent.map((run) => run.updatedAt.getTime()));
   return {
     waiting,
+    waiting_tickets: waitingTickets,
     active_runs: activeRuns,
     last_report_at: recent.length ? new Date(lastReport).toISOString() : null,
     agents: [...new Set(recent.map((run) => run.agent))].sort(),
