@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { httpClient } from "../tests/support/client";
 import { button, card, expect, expectAccessible, test, untilLive } from "./fixtures";
 
@@ -29,8 +30,10 @@ test("a sign-in link is not spent by opening it, works once, and signing out end
   ]);
 
   await page.getByRole("button", { name: /^Project/ }).click();
+  // A slow sign-in page gives the screen's last requests time to be refused.
+  await page.route("**/sign-in", (route) => setTimeout(1_000).then(() => route.continue()));
   await page.getByRole("menuitem", { name: /Sign out/ }).click();
-  await page.waitForURL(/sign-in/);
+  await expect(page).toHaveURL(`${t.url}/sign-in`);
   expect((await withCookie("GET", "/runs")).status).toBe(401);
   await page.goto(url);
   await button(page, "Sign in").click();

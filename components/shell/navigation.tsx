@@ -9,6 +9,7 @@ import { Kbd } from "@/components/ui/kbd";
 import { Logo } from "@/components/ui/logo";
 import { Menu, MenuDivider, MenuItem } from "@/components/ui/menu";
 import { useAction } from "@/lib/client/actions";
+import { leaveAfterSignOut } from "@/lib/client/sign-in";
 import { useViewer } from "@/lib/client/viewer";
 import { paths } from "@/lib/contract/paths";
 import { NewProjectDialog } from "./new-project-dialog";
@@ -36,7 +37,7 @@ function WaitingCount({ count = 0 }: { count?: number }) {
 function ProjectMenu() {
   const { project, projects, person } = useViewer();
   const [creating, setCreating] = useState(false);
-  const signOut = useAction("signOut", { onSuccess: () => location.assign("/sign-in") });
+  const signOut = useAction("signOut", { onSuccess: leaveAfterSignOut });
   const trigger = (
     <button
       type="button"

@@ -11,7 +11,8 @@ import type { CredentialKind, Issued, Project, ProjectInput, Role } from "@/lib/
 import type { DecisionInput, ReviewStatus } from "@/lib/contract/reviews";
 import type { RunControl } from "@/lib/contract/runs";
 import type { Receipt } from "@/lib/contract/tickets";
-import { ApiError, goToSignIn, unreachable } from "./api";
+import { ApiError, unreachable } from "./api";
+import { goToSignIn } from "./sign-in";
 import { useProject } from "./viewer";
 
 export type ActionResult<Data> = { ok: true; data: Data } | { ok: false; code: string; detail: string };

@@ -4,8 +4,8 @@ import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-qu
 import { useMemo } from "react";
 import type { Page } from "@/lib/contract/fields";
 import { parseExact } from "@/lib/contract/json";
-import { paths } from "@/lib/contract/paths";
 import { apiUrl, keyOf, type Resource } from "./resources";
+import { goToSignIn } from "./sign-in";
 import { useProject } from "./viewer";
 
 const TIMEOUT_MS = 15_000;
@@ -22,10 +22,6 @@ export class ApiError extends Error {
 export const unreachable = () => new ApiError("unreachable", "The server did not answer.");
 
 export const hasCode = (error: unknown, ...codes: string[]) => error instanceof ApiError && codes.includes(error.code);
-
-export function goToSignIn(): void {
-  location.assign(paths.signIn(location.pathname + location.search));
-}
 
 export async function fetchJson<Data>(url: string): Promise<Data> {
   const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => undefined);

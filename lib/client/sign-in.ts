@@ -1,0 +1,18 @@
+import { paths } from "@/lib/contract/paths";
+
+let leaving = false;
+
+function leaveForSignIn(returnTo: string): void {
+  leaving = true;
+  // Back can bring this page to life again.
+  addEventListener("pagehide", () => (leaving = false), { once: true });
+  location.assign(paths.signIn(returnTo));
+}
+
+/** Whoever signs in next starts at home, not on the last person's page. */
+export const leaveAfterSignOut = () => leaveForSignIn("/");
+
+/** Every open request learns that the session ended, and a second navigation would cancel the first. */
+export function goToSignIn(): void {
+  if (!leaving) leaveForSignIn(location.pathname + location.search);
+}
