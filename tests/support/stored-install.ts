@@ -44,7 +44,7 @@ async function fillInstall(url) {
 /** What the API says of that project, by address. */
 export async function readInstall(admin, slug) {
   const paths = [
-    ...["/runs", "/reviews", "/grants", "/counters", "/tickets", "/audit?topic=all&run=run&limit=500"],
+    ...["/runs", "/reviews", "/grants?status=all", "/counters", "/tickets", "/audit?topic=all&run=run&limit=500"],
     ...["trail", "calls", "call-log", "gates", "recovery", "outline", "calls/exact/args"].map(
       (part) => `/runs/run/${part}`,
     ),
