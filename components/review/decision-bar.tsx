@@ -9,7 +9,7 @@ import { Failure } from "@/components/ui/states";
 import type { Answer } from "@/lib/client/actions";
 import { hasCode } from "@/lib/client/api";
 import type { Draft } from "@/lib/client/draft";
-import { useHotkeys } from "@/lib/client/hotkeys";
+import { useFreeLetters, useHotkeys } from "@/lib/client/hotkeys";
 import { MAX_NOTE_LENGTH } from "@/lib/contract/limits";
 import type { Card } from "@/lib/contract/timeline";
 import type { Choice } from "./kinds/kind";
@@ -30,7 +30,7 @@ type Props = {
 
 export function DecisionBar({ card, choices, draft, onChange, onSend, sending, error, children }: Props) {
   const noteField = useRef<HTMLTextAreaElement>(null);
-  // By action and not by key, so that an edit or a grant changes nothing that was already chosen: it must be chosen anew.
+  // By action and not by key, so that after an edit or a grant the answer must be chosen anew.
   const [chosenAction, setChosenAction] = useState<Choice["action"]>();
   const [sentUnchosen, setSentUnchosen] = useState(false);
   const [hoveredKey, setHoveredKey] = useState<Choice["key"]>();
@@ -48,12 +48,12 @@ export function DecisionBar({ card, choices, draft, onChange, onSend, sending, e
 
   function choose(choice: Choice): boolean {
     setChosenAction(choice.action);
-    const incomplete = choice.missing?.(draft, card);
+    if (!choice.missing?.(draft, card)) return true;
     const needed = noteField.current
       ?.closest("article")
       ?.querySelector<HTMLElement>("[data-unanswered] input, [aria-invalid=true]");
-    if (incomplete) ((choice.extras && needed) || noteField.current)?.focus();
-    return !incomplete;
+    ((choice.extras && needed) || noteField.current)?.focus();
+    return false;
   }
 
   /** A refusal is followed by its reason, whose digits must not choose something else. */
@@ -77,12 +77,12 @@ export function DecisionBar({ card, choices, draft, onChange, onSend, sending, e
     {
       ...Object.fromEntries(choices.map((choice) => [choice.key, () => chooseByKey(choice)])),
       n: toNote,
-      letter: toNote,
       "mod+Enter": () => send(chosen),
       Escape: () => setChosenAction(undefined),
     },
     !sending,
   );
+  useFreeLetters(toNote, !sending);
 
   const described = choices.find(({ key }) => key === hoveredKey) ?? chosen;
   return (

@@ -2,9 +2,6 @@
 
 import { useEffect, useEffectEvent } from "react";
 
-/** The queue moves with j and k. */
-const FREE_LETTER = /^(?![jk])\p{L}$/u;
-
 export function isTyping(target: EventTarget | null): boolean {
   return (
     target instanceof Element &&
@@ -12,19 +9,32 @@ export function isTyping(target: EventTarget | null): boolean {
   );
 }
 
-/**
- * Binds keys such as "j" and "mod+Enter". A held key does nothing, nor does a bare key while someone types,
- * nor any key under a dialog or menu. "letter" stands for the other letters, and lets them be typed.
- */
+const isModified = (event: KeyboardEvent) => event.ctrlKey || event.metaKey;
+
+/** A held key does nothing, nor does a bare key while someone types, nor any key under a dialog or menu. */
+function isShortcut(event: KeyboardEvent): boolean {
+  if (event.repeat || event.altKey || event.isComposing || event.defaultPrevented) return false;
+  return (isModified(event) || !isTyping(event.target)) && !document.querySelector("[role=dialog], [role=menu]");
+}
+
+/** Binds keys such as "j" and "mod+Enter". */
 export function useHotkeys(bindings: Record<string, (() => void) | undefined>, enabled = true): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const modified = event.ctrlKey || event.metaKey;
-    const bound = bindings[modified ? `mod+${event.key}` : event.key];
-    const handler = bound ?? (!modified && FREE_LETTER.test(event.key) ? bindings.letter : undefined);
-    if (!handler || !enabled || event.repeat || event.altKey || event.isComposing || event.defaultPrevented) return;
-    if ((!modified && isTyping(event.target)) || document.querySelector("[role=dialog], [role=menu]")) return;
-    if (bound) event.preventDefault();
+    const handler = bindings[isModified(event) ? `mod+${event.key}` : event.key];
+    if (!handler || !enabled || !isShortcut(event)) return;
+    event.preventDefault();
     handler();
+  });
+  useEffect(() => {
+    document.addEventListener("keydown", onKey);
+    return () => document.removeEventListener("keydown", onKey);
+  }, []);
+}
+
+/** Hears the letters that nothing has bound, since the window hears a key after the document. They are still typed. */
+export function useFreeLetters(handler: () => void, enabled: boolean): void {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (enabled && !isModified(event) && /^\p{L}$/u.test(event.key) && isShortcut(event)) handler();
   });
   useEffect(() => {
     addEventListener("keydown", onKey);
