@@ -28,6 +28,8 @@ export function lowerKeys(object: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key.toLowerCase(), value]));
 }
 
+const splitAtReturns = (text: string) => text.replace(/\r$/, "").split("\r");
+
 /** The lines of a file too large to read at once. Not by `readline`, which from Node 24 also ends a line at U+2028. */
 export async function* decodeLines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
@@ -37,7 +39,7 @@ export async function* decodeLines(chunks: AsyncIterable<Uint8Array>): AsyncGene
     const lines = decoder.decode(chunk, { stream: true }).split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";
-    for (const line of lines) yield* line.replace(/\r$/, "").split("\r");
+    for (const line of lines) yield* splitAtReturns(line);
   }
-  if (unfinished) yield* unfinished.split("\r");
+  if (unfinished) yield* splitAtReturns(unfinished);
 }

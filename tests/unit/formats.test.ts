@@ -122,9 +122,11 @@ describe("transcripts", () => {
 
 test("a stream is cut into the same lines wherever its chunks end, and only at line ends", async () => {
   const lines = ["注文", "a\u2028b\u2029c", "", "😀"];
-  const bytes = Buffer.from(`\ufeff${lines.join("\r\n")}`);
-  for (let cut = 2; cut < bytes.length; cut++) {
-    const chunks = Readable.from([bytes.subarray(0, cut), bytes.subarray(cut)]);
-    expect(await Readable.from(decodeLines(chunks)).toArray()).toEqual(lines);
+  for (const text of ["\n", "\r\n", "\r"].flatMap((end) => [lines.join(end), lines.join(end) + end])) {
+    const bytes = Buffer.from(`\ufeff${text}`);
+    for (let cut = 2; cut < bytes.length; cut++) {
+      const chunks = Readable.from([bytes.subarray(0, cut), bytes.subarray(cut)]);
+      expect(await Readable.from(decodeLines(chunks)).toArray()).toEqual(lines);
+    }
   }
 });
