@@ -61,6 +61,8 @@ test("a ticket is made, handed to a person, read and answered", async ({ page, t
   await expectAccessible(page);
 
   await page.setViewportSize(PHONE);
+  await page.goto(t.at("reviews"));
+  await expect(button(page, "Menu")).toHaveText("1");
   await page.goto(task_url);
   await button(page, "Answer").click();
   await page.getByLabel("Your decision").fill("The rate of the day");

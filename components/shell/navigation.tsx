@@ -121,9 +121,10 @@ export function Sidebar({
 /** Gives way to an open review, which needs the whole of a small screen. */
 export function PhoneBar({ section, waiting }: Props) {
   const { project } = useViewer();
+  const elsewhere = Object.entries(waiting).reduce((sum, [name, count]) => (name === section ? sum : sum + count), 0);
   const trigger = (
     <Button variant="quiet" aria-label="Menu">
-      {section !== "Reviews" && <WaitingCount count={waiting.Reviews} />}
+      <WaitingCount count={elsewhere} />
       <MenuIcon />
     </Button>
   );
