@@ -77,7 +77,7 @@ describe("gate ask", () => {
   });
 
   test("on a terminal it waits an hour, and takes the answer at a prompt", async (context) => {
-    context.skip(spawnSync("script", ["-V"]).status !== 0, "util-linux's script makes the terminal");
+    context.skip(!process.env.CI && spawnSync("script", ["-V"]).status !== 0, "util-linux's script makes the terminal");
     const t = await setUp();
     const command = `'${process.execPath}' '${CLI}' gate ask --stage plan --output x --project ${t.slug}`;
     const terminal = spawn("script", ["-qec", command, "/dev/null"], {
