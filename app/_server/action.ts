@@ -1,4 +1,4 @@
-import type { ActionResult } from "@/lib/client/actions";
+import type { ActionResult } from "@/lib/client/action-types";
 import { Problem } from "@/lib/contract/problem";
 import type { Actor, Person } from "@/lib/server/access/actor";
 import { enterProject } from "@/lib/server/access/enter-project";
@@ -12,8 +12,8 @@ export async function asPerson<Data>(work: (person: Person) => Promise<Data>): P
     if (!person) throw new Problem("unauthenticated", "You were signed out. Sign in again; your draft is kept.");
     return { ok: true, data: await work(person) };
   } catch (error) {
-    const { code, detail } = toProblem(error).body;
-    return { ok: false, code, detail };
+    const { code, detail, errors } = toProblem(error).body;
+    return { ok: false, code, detail, errors };
   }
 }
 

@@ -6,7 +6,7 @@ import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/fields";
 import { Kbd } from "@/components/ui/kbd";
 import { Failure } from "@/components/ui/states";
-import type { Answer } from "@/lib/client/actions";
+import type { Answer } from "@/lib/client/action-types";
 import { hasCode } from "@/lib/client/api";
 import type { Draft } from "@/lib/client/draft";
 import { useFreeLetters, useHotkeys } from "@/lib/client/hotkeys";

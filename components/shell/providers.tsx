@@ -2,7 +2,8 @@
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { type Actions, ActionsContext } from "@/lib/client/actions";
+import type { Actions } from "@/lib/client/action-types";
+import { ActionsContext } from "@/lib/client/actions";
 import { type Viewer, ViewerContext } from "@/lib/client/viewer";
 
 // No retries and no pausing offline: a failure is shown at once, polling tries again, and a decision is never sent later by surprise.

@@ -10,10 +10,14 @@ import { useProject } from "./viewer";
 
 const TIMEOUT_MS = 15_000;
 
+/** What is wrong with one field of an input. `path` is dotted, as in "rules.8.command". */
+export type FieldError = { path: string; message: string };
+
 export class ApiError extends Error {
   constructor(
     readonly code: string,
     detail: string,
+    readonly fieldErrors: FieldError[] = [],
   ) {
     super(detail);
   }

@@ -1,5 +1,5 @@
 import type { ComponentType } from "react";
-import type { Answer } from "@/lib/client/actions";
+import type { Answer } from "@/lib/client/action-types";
 import type { Draft } from "@/lib/client/draft";
 import { parseExact } from "@/lib/contract/json";
 import type { Action } from "@/lib/contract/reviews";

@@ -1,7 +1,7 @@
 "use server";
 
 import { inProject } from "@/app/_server/action";
-import type { Answer } from "@/lib/client/actions";
+import type { Answer } from "@/lib/client/action-types";
 import { Id } from "@/lib/contract/fields";
 import { parseInput, parseJsonInput } from "@/lib/contract/problem";
 import { DecisionInput } from "@/lib/contract/reviews";

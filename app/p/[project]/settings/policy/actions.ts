@@ -1,7 +1,7 @@
 "use server";
 
 import { inProject } from "@/app/_server/action";
-import type { CommandTrial } from "@/lib/client/actions";
+import type { CommandTrial } from "@/lib/client/action-types";
 import { type Policy, PolicyInput, TrialInput } from "@/lib/contract/policy";
 import { parseInput } from "@/lib/contract/problem";
 import { putPolicy } from "@/lib/server/policy/manage";

@@ -1,0 +1,59 @@
+import type { ErasureInput } from "@/lib/contract/audit";
+import type { Channel } from "@/lib/contract/channels";
+import type { InstructionInput } from "@/lib/contract/contexts";
+import type { GroupRoles, Invitation, InviteInput } from "@/lib/contract/members";
+import type { Policy, PolicyPreview, Rule, Trial } from "@/lib/contract/policy";
+import type { CredentialKind, Issued, Project, ProjectInput, Role } from "@/lib/contract/projects";
+import type { DecisionInput, ReviewStatus } from "@/lib/contract/reviews";
+import type { RunControl } from "@/lib/contract/runs";
+import type { Receipt } from "@/lib/contract/tickets";
+import type { FieldError } from "./api";
+
+export type ActionResult<Data> =
+  { ok: true; data: Data } | { ok: false; code: string; detail: string; errors?: FieldError[] };
+
+/** A decision whose edits are still JSON text, which no number is rounded in. */
+export type Answer = Omit<DecisionInput, "edits"> & { edits_json?: string };
+
+export type CommandTrial = { command: string; cwd?: string; agent?: string; rules: Rule[] };
+
+export type Action<Args extends unknown[], Data = unknown> = (
+  project: string,
+  ...args: Args
+) => Promise<ActionResult<Data>>;
+
+/** The server actions, which the layout hands down so that components need not import from `app`. */
+export type Actions = {
+  signOut: Action<[]>;
+  startDemo: Action<[], string>;
+  decide: Action<[id: string, answer: Answer], ReviewStatus>;
+  renew: Action<[id: string], string>;
+  controlRun: Action<[run: string, control: RunControl]>;
+  createTicket: Action<[spec: unknown], Receipt>;
+  followTicket: Action<[url: string], string>;
+  deleteTicket: Action<[id: string]>;
+  writeHandoff: Action<[handoff: unknown]>;
+  addInstruction: Action<[context: string, input: InstructionInput]>;
+  removeInstruction: Action<[context: string, id: string]>;
+  pruneSnapshots: Action<[context: string]>;
+  deleteContext: Action<[context: string]>;
+  revokeGrant: Action<[id: string]>;
+  adoptGrant: Action<[id: string]>;
+  savePolicy: Action<[policy: Policy]>;
+  previewPolicy: Action<[policy: Policy], PolicyPreview>;
+  tryCommand: Action<[trial: CommandTrial], Trial>;
+  createProject: Action<[input: ProjectInput], Project>;
+  setBrake: Action<[paused: boolean, keyId: string | null]>;
+  erase: Action<[run: string, target: ErasureInput]>;
+  setRole: Action<[person: string, role: Role | null]>;
+  invite: Action<[input: InviteInput], Invitation>;
+  reinvite: Action<[person: string], Invitation>;
+  saveGroups: Action<[input: GroupRoles]>;
+  createChannel: Action<[input: unknown], Channel>;
+  removeChannel: Action<[id: string]>;
+  testChannel: Action<[id: string], { sent: boolean; error: string | null }>;
+  retryDelivery: Action<[id: string]>;
+  createCredential: Action<[kind: CredentialKind, name: string], Issued>;
+  rotateCredential: Action<[kind: CredentialKind, id: string], Issued>;
+  revokeCredential: Action<[kind: CredentialKind, id: string]>;
+};
