@@ -28,7 +28,7 @@ export type Actions = {
   startDemo: Action<[], string>;
   decide: Action<[id: string, answer: Answer], ReviewStatus>;
   renew: Action<[id: string], string>;
-  controlRun: Action<[run: string, control: RunControl]>;
+  controlRun: Action<[run: string, control: RunControl, release?: boolean]>;
   createTicket: Action<[spec: unknown], Receipt>;
   followTicket: Action<[url: string], string>;
   deleteTicket: Action<[id: string]>;
@@ -43,7 +43,7 @@ export type Actions = {
   previewPolicy: Action<[policy: Policy], PolicyPreview>;
   tryCommand: Action<[trial: CommandTrial], Trial>;
   createProject: Action<[input: ProjectInput], Project>;
-  setBrake: Action<[paused: boolean, keyId: string | null]>;
+  setBrake: Action<[paused: boolean, keyId: string | null, release?: boolean]>;
   erase: Action<[run: string, target: ErasureInput]>;
   setRole: Action<[person: string, role: Role | null]>;
   invite: Action<[input: InviteInput], Invitation>;
