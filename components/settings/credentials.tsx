@@ -6,9 +6,10 @@ import { Button } from "@/components/ui/button";
 import { ConfirmButton } from "@/components/ui/confirm";
 import { CopyBlock } from "@/components/ui/copy";
 import { Dialog } from "@/components/ui/dialog";
+import { FormFailure } from "@/components/ui/field-errors";
 import { Input } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
-import { Failure, Pending } from "@/components/ui/states";
+import { Pending } from "@/components/ui/states";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
@@ -91,9 +92,9 @@ export function Credentials({ kind }: { kind: CredentialKind }) {
           <span className="ml-auto text-muted text-xs max-md:hidden">{plural(revoked, `revoked ${kind}`)}</span>
         )}
       </Form>
-      <Failure error={create.error ?? rotate.error ?? revoke.error} />
+      <FormFailure error={create.error ?? rotate.error ?? revoke.error} />
       {issued && (
-        <Dialog title={`Copy the ${kind} “${issued.credential.name}”`} onClose={() => setIssued(undefined)}>
+        <Dialog title={`Copy the ${kind} “${issued.credential.name}”`} shownOnce onClose={() => setIssued(undefined)}>
           <p className="text-soft">It is shown only now. Holdpoint keeps just a hash of it.</p>
           <CopyBlock text={`HOLDPOINT_URL=${publicUrl}\nHOLDPOINT_${kind.toUpperCase()}=${issued.secret}`} />
           <Button size="large" variant="primary" className="justify-self-end" onClick={() => setIssued(undefined)}>

@@ -5,9 +5,11 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
+import { FieldProblem } from "@/components/ui/field-errors";
 import { Input, Select } from "@/components/ui/fields";
 import { Field, Form, linesOf, Submit, TextField } from "@/components/ui/form";
 import { Notice } from "@/components/ui/status";
+import { SteadyButton } from "@/components/ui/steady-button";
 import { useAction } from "@/lib/client/actions";
 import { useFreshId } from "@/lib/client/fresh-id";
 import { useProject, useViewer } from "@/lib/client/viewer";
@@ -29,7 +31,7 @@ export function FollowDialog({ onClose }: { onClose(): void }) {
   const follow = useAction("followTicket", { onSuccess: useOpenTicket() });
   return (
     <Dialog title="Follow an issue" onClose={onClose}>
-      <Form className="grid grid-cols-1 gap-3" onValues={({ url = "" }) => follow.run(url)}>
+      <Form className="grid grid-cols-1 gap-3" error={follow.error} onValues={({ url = "" }) => follow.run(url)}>
         <Field required name="url" label="Its address" placeholder="https://github.com/owner/name/issues/7" />
         <Submit action={follow}>Follow</Submit>
       </Form>
@@ -58,14 +60,15 @@ function Dependencies({ all, onChange }: { all: Dependency[]; onChange(all: Depe
               onChange(all.with(index, { ...dependency, condition: condition as DependencyCondition }))
             }
           />
-          <Button
+          <SteadyButton
             variant="quiet"
             size="icon"
             aria-label={`Remove dependency ${index + 1}`}
             onClick={() => onChange(all.toSpliced(index, 1))}
           >
             <X />
-          </Button>
+          </SteadyButton>
+          <FieldProblem path={`dependencies.${index}.issue_url`} />
         </div>
       ))}
       <Button
@@ -111,6 +114,7 @@ export function NewTicketDialog({ onClose }: { onClose(): void }) {
     <Dialog title="New ticket" onClose={onClose}>
       <Form
         className="grid grid-cols-1 gap-3"
+        error={create.error}
         onValues={({ scope, acceptance, ...spec }) =>
           create.run({
             ...spec,

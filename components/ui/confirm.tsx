@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "./button";
 import { Dialog } from "./dialog";
+import { SteadyButton } from "./steady-button";
 
 type Props = {
   question: string;
@@ -20,14 +21,14 @@ export function ConfirmButton({ question, consequence, confirm, onConfirm, disab
   const [asking, setAsking] = useState(false);
   return (
     <>
-      <Button
+      <SteadyButton
         variant={quiet ? "quiet" : "plain"}
         disabled={disabled}
         aria-label={label}
         onClick={() => setAsking(true)}
       >
         {children}
-      </Button>
+      </SteadyButton>
       {asking && (
         <Dialog title={question} onClose={() => setAsking(false)}>
           <p className="text-soft">{consequence}</p>
@@ -35,7 +36,7 @@ export function ConfirmButton({ question, consequence, confirm, onConfirm, disab
             <Button size="large" onClick={() => setAsking(false)}>
               Cancel
             </Button>
-            <Button
+            <SteadyButton
               size="large"
               variant="primary"
               onClick={() => {
@@ -44,7 +45,7 @@ export function ConfirmButton({ question, consequence, confirm, onConfirm, disab
               }}
             >
               {confirm}
-            </Button>
+            </SteadyButton>
           </div>
         </Dialog>
       )}

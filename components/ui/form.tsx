@@ -1,16 +1,25 @@
-import { type ComponentProps, type ReactNode, useId } from "react";
-import { Button } from "./button";
-import { Input, Textarea } from "./fields";
-import { Failure } from "./states";
+"use client";
 
-type Props = Omit<ComponentProps<"form">, "onSubmit"> & {
+import { type ComponentProps, type ReactNode, useEffect, useId, useRef } from "react";
+import { Button } from "./button";
+import { FieldErrors, FormFailure, ProblemText, useFieldProblem } from "./field-errors";
+import { Input, Textarea } from "./fields";
+
+type Props = Omit<ComponentProps<"form">, "onSubmit" | "ref"> & {
+  /** Why the last send failed. What concerns a field is shown beside it, and the rest by `Submit` or `FormFailure`. */
+  error?: Error | null;
   /** Gets each named field, trimmed; an empty one is left out. */
   onValues(values: Record<string, string | undefined>): void;
 };
 
-export function Form({ onValues, ...props }: Props) {
+export function Form({ onValues, error = null, children, ...props }: Props) {
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    if (error) form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+  }, [error]);
   return (
     <form
+      ref={form}
       onSubmit={(event) => {
         event.preventDefault();
         onValues(
@@ -25,33 +34,50 @@ export function Form({ onValues, ...props }: Props) {
           currentTarget.querySelector<HTMLElement>("[type=submit]")?.click();
       }}
       {...props}
-    />
+    >
+      <FieldErrors error={error}>{children}</FieldErrors>
+    </form>
   );
 }
 
-function Captioned({ label, hint, children }: { label: string; hint?: ReactNode; children(id: string): ReactNode }) {
-  const id = useId();
+type Caption = {
+  label: string;
+  hint?: ReactNode;
+  /** Where the field's value lies in the action's input, such as "destination.url". By default, its name. */
+  path?: string;
+};
+
+type Control = { id: string; "aria-invalid"?: true; "aria-describedby"?: string };
+
+function Captioned({ label, hint, path, children }: Caption & { children(control: Control): ReactNode }) {
+  const [id, problemId] = [useId(), useId()];
+  const problem = useFieldProblem(path);
   return (
     <div className="grid grid-cols-1 gap-1">
       <label htmlFor={id} className="caption">
         {label}
       </label>
-      {children(id)}
+      {children(problem ? { id, "aria-invalid": true, "aria-describedby": problemId } : { id })}
+      <ProblemText id={problemId}>{problem}</ProblemText>
       {hint && <p className="text-muted text-xs">{hint}</p>}
     </div>
   );
 }
 
-export function Field({ label, hint, ...props }: ComponentProps<"input"> & { label: string; hint?: ReactNode }) {
+export function Field({ label, hint, path, ...props }: ComponentProps<"input"> & Caption) {
   return (
-    <Captioned label={label} hint={hint}>
-      {(id) => <Input id={id} autoCapitalize="off" autoComplete="off" {...props} />}
+    <Captioned label={label} hint={hint} path={path ?? props.name}>
+      {(control) => <Input {...control} autoCapitalize="off" autoComplete="off" {...props} />}
     </Captioned>
   );
 }
 
-export function TextField({ label, ...props }: ComponentProps<"textarea"> & { label: string }) {
-  return <Captioned label={label}>{(id) => <Textarea id={id} className="max-h-60 min-h-14" {...props} />}</Captioned>;
+export function TextField({ label, hint, path, ...props }: ComponentProps<"textarea"> & Caption) {
+  return (
+    <Captioned label={label} hint={hint} path={path ?? props.name}>
+      {(control) => <Textarea {...control} className="max-h-60 min-h-14" {...props} />}
+    </Captioned>
+  );
 }
 
 /** The end of a dialog's form: why its action failed, if it did, and its button. */
@@ -64,7 +90,7 @@ export function Submit({
 }) {
   return (
     <>
-      <Failure error={action.error} />
+      <FormFailure error={action.error} />
       <Button type="submit" size="large" variant="primary" className="justify-self-end" disabled={action.isPending}>
         {children}
       </Button>

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { issueInWords } from "./issue-words";
 import { nestsDeeperThan, parseExact } from "./json";
 import { MAX_JSON_DEPTH } from "./limits";
 
@@ -65,7 +66,7 @@ export function invalidField(path: string, message: string): Problem {
 const MAX_ERRORS = 20;
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(input, { error: issueInWords });
   if (result.success) return result.data;
   const errors = result.error.issues.slice(0, MAX_ERRORS).flatMap((issue) => {
     if (issue.code !== "unrecognized_keys") return [{ path: issue.path.join("."), message: issue.message }];
