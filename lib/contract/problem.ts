@@ -63,6 +63,11 @@ export function invalidField(path: string, message: string): Problem {
   return new Problem("invalid", path ? `${path}: ${message}` : message, { errors: [{ path, message }] });
 }
 
+/** `detail` is for a program, which chooses its own ids. `forPerson` is for a form, which hides them. */
+export function usedRequestId(detail: string, forPerson: string): Problem {
+  return new Problem("conflict", detail, { errors: [{ path: "request_id", message: forPerson }] });
+}
+
 const MAX_ERRORS = 20;
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

@@ -3,7 +3,7 @@ import { type ContextRow, dbNow, instructions } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
 import type { Instruction, InstructionInput, LeaseInput, PopInput, Popped, Removed } from "@/lib/contract/contexts";
 import type { Page, PageQuery } from "@/lib/contract/fields";
-import { Problem } from "@/lib/contract/problem";
+import { Problem, usedRequestId } from "@/lib/contract/problem";
 import { type Actor, requireWriter } from "@/lib/server/access/actor";
 import { only, secondsFromNow, toPage } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
@@ -55,7 +55,10 @@ export async function addInstruction(actor: Actor, name: string, input: Instruct
           .where(and(inContext(context), eq(instructions.requestId, requestId)))
       : [];
     if (earlier && earlier.requestDigest !== digest(input))
-      throw new Problem("conflict", "This request_id was used for another instruction.");
+      throw usedRequestId(
+        "This request_id was used for another instruction.",
+        "Your earlier try was queued after all, as it read then. Send this again to queue it as well.",
+      );
     if (earlier) return toInstruction({ ...earlier, text });
     await tx.db
       .delete(instructions)
@@ -139,18 +142,48 @@ export async function leaseInstruction(
   });
 }
 
-/** One instruction, or without `id` all of them. */
+async function takeOffQueue(tx: Tx, actor: Actor, context: ContextRow, id?: string): Promise<string[]> {
+  const rows = await tx.db
+    .update(instructions)
+    .set({ gone: true, text: "", takenBy: null, changedAt: dbNow })
+    .where(and(inContext(context), isQueued, id ? eq(instructions.id, id) : undefined))
+    .returning({ id: instructions.id });
+  if (rows.length > 0) record(tx, "instruction.removed", actor, context, { instruction_id: id, count: rows.length });
+  return rows.map((row) => row.id);
+}
+
+/** One instruction, or without `id` all of them. Safe to repeat: what has left the queue already is not listed. */
 export async function removeInstructions(actor: Actor, name: string, id?: string): Promise<Removed> {
   requireWriter(actor);
   return transact(async (tx) => {
     const context = await lockContext(tx, actor, name);
-    if (!context) return { removed: [] };
-    const rows = await tx.db
-      .update(instructions)
-      .set({ gone: true, text: "", takenBy: null, changedAt: dbNow })
-      .where(and(inContext(context), isQueued, id ? eq(instructions.id, id) : undefined))
-      .returning({ id: instructions.id });
-    if (rows.length > 0) record(tx, "instruction.removed", actor, context, { instruction_id: id, count: rows.length });
-    return { removed: rows.map((row) => row.id) };
+    return { removed: context ? await takeOffQueue(tx, actor, context, id) : [] };
+  });
+}
+
+/** Removes an instruction for a person who wants it not to be carried out, and so has to learn if that came too late. */
+export async function cancelInstruction(actor: Actor, name: string, id: string): Promise<{ was_under_way: boolean }> {
+  requireWriter(actor);
+  return transact(async (tx) => {
+    const context = await lockContext(tx, actor, name);
+    const [row] = context
+      ? await tx.db
+          .select()
+          .from(instructions)
+          .where(and(inContext(context), eq(instructions.id, id)))
+      : [];
+    if (row?.gone && row.takenBy)
+      throw new Problem(
+        "conflict",
+        "Too late: an agent has already taken this instruction, and may be carrying it out.",
+      );
+    if (!context || !row || row.gone)
+      throw new Problem(
+        "conflict",
+        "This instruction had already left the queue. An agent finished it, or someone else removed it.",
+      );
+    await takeOffQueue(tx, actor, context, id);
+    // A lease that has run out counts too, since its agent had begun the work.
+    return { was_under_way: row.leasedUntil !== null };
   });
 }

@@ -14,7 +14,7 @@ export async function addInstruction(project: string, context: string, input: In
 }
 
 export async function removeInstruction(project: string, context: string, id: string) {
-  return inProject(project, (actor) => queue.removeInstructions(actor, parseInput(Id, context), parseInput(Id, id)));
+  return inProject(project, (actor) => queue.cancelInstruction(actor, parseInput(Id, context), parseInput(Id, id)));
 }
 
 export async function pruneSnapshots(project: string, context: string) {
