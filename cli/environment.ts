@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { parseEnv } from "node:util";
+import { parse } from "dotenv";
 import envPaths from "env-paths";
 import { decodeText } from "@/lib/formats/decode";
 import { messageOf } from "./output";
@@ -12,7 +12,7 @@ export function loadDotEnv(): void {
   // Python projects often have a folder of this name.
   if (!statSync(".env", { throwIfNoEntry: false })?.isFile()) return;
   try {
-    for (const [name, value] of Object.entries(parseEnv(decodeText(readFileSync(".env"))))) {
+    for (const [name, value] of Object.entries(parse(decodeText(readFileSync(".env"))))) {
       if (name in process.env) continue;
       process.env[name] = value;
       namesFromDotEnv.add(name);

@@ -45,6 +45,17 @@ test("a bad setting is named, also from a .env that Windows saved", async () => 
   });
 });
 
+test.each([
+  ["a line of spaces", "   "],
+  ["an indented comment", "  # The team's database"],
+  ["an empty setting", "HOLDPOINT_MODEL_KEY="],
+  ["a line without a value", "TODO"],
+])("%s in .env does not hide the setting below it", async (_, line) => {
+  const cwd = tempFolder();
+  writeFileSync(join(cwd, ".env"), `HOLDPOINT_LOG_LEVEL=warn\n${line}\nDATABASE_URL=mysql://127.0.0.1:1/db\n`);
+  expect((await holdpoint(["db", "backup", "out"], { cwd })).stderr).toContain("DATABASE_URL must start with");
+});
+
 test("a Postgres that cannot be reached is named, without its password", async () => {
   const { code, stderr } = await holdpoint(["serve"], { env: { DATABASE_URL: "postgres://u:hunter2@127.0.0.1:1/db" } });
   expect([code, stderr]).toEqual([1, expect.stringContaining("Cannot reach the database at DATABASE_URL")]);
