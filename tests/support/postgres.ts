@@ -1,5 +1,14 @@
 import { execFile, execFileSync } from "node:child_process";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
@@ -19,8 +28,19 @@ export async function createDatabase(adminUrl, name) {
   return Object.assign(new URL(adminUrl), { pathname: name }).href;
 }
 
-/** A Postgres of one's own, with default settings, that can be crashed and started again. */
-export async function ownPostgres() {
+/** Writes `<name>.key` and a self-signed `<name>.crt` for the host name localhost, and returns the certificate's path. */
+export function selfSigned(folder, name, user = {}) {
+  const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=${name} -addext subjectAltName=DNS:localhost`;
+  const files = ["-keyout", `${name}.key`, "-out", `${name}.crt`];
+  execFileSync("openssl", [...request.split(" "), ...files], { cwd: folder, stdio: "pipe", ...user });
+  chmodSync(join(folder, `${name}.key`), 0o600);
+  return join(folder, `${name}.crt`);
+}
+
+export const canStartPostgres = bin !== undefined;
+
+/** A Postgres of one's own, that can be crashed and started again. `access` replaces the lines of its pg_hba.conf. */
+export async function ownPostgres({ tls = false, access = undefined } = {}) {
   if (!bin) throw new Error("This needs PostgreSQL's initdb on the PATH.");
   const folder = mkdtempSync(join(tmpdir(), "holdpoint-pg-"));
   // Postgres refuses to run as root.
@@ -35,8 +55,12 @@ export async function ownPostgres() {
     run("pg_ctl", "-w", "-l", join(folder, "log"), "-o", `-p ${port} -k ${folder} -h 127.0.0.1`, "start");
   const crash = () => run("pg_ctl", "-m", "immediate", "stop");
   await run("initdb", "-U", "holdpoint", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync");
+  const certificate = tls ? selfSigned(folder, "server", user) : undefined;
+  if (tls) appendFileSync(join(folder, "postgresql.conf"), "ssl = on\n");
+  if (access) writeFileSync(join(folder, "pg_hba.conf"), access.join("\n"));
   await start();
   return {
+    certificate,
     url: `postgres://holdpoint@127.0.0.1:${port}/postgres`,
     start,
     crash,

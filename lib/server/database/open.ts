@@ -1,37 +1,49 @@
 import { type Database, isDatabaseAway } from "@/db/database";
 import { openEmbedded } from "@/db/embedded";
 import { migrate, readMigrations } from "@/db/migrate";
-import { openPostgres, withDeadlines } from "@/db/postgres";
+import { openPostgres, withDeadlines, withWorkingTls } from "@/db/postgres";
+import { type Address, readAddress } from "@/db/postgres-address";
 import type { ServerSettings } from "@/lib/contract/settings";
 import { describeError, reportBackgroundError } from "@/lib/server/errors";
 
-/** Opens the database that the settings name, and hands it to `first`. If that fails it is closed again. */
-export async function openDatabaseAnd(
-  settings: ServerSettings,
-  dataFolder: string,
-  first: (database: Database) => Promise<unknown>,
-): Promise<Database> {
-  const url = settings.DATABASE_URL;
-  const database = url ? openPostgres(url) : await openEmbedded(dataFolder, reportBackgroundError);
+async function addressIn(settings: ServerSettings, name: "DATABASE_URL" | "DATABASE_LISTEN_URL") {
+  const url = settings[name];
+  try {
+    return url ? await withWorkingTls(readAddress(url, process.env)) : undefined;
+  } catch (error) {
+    throw new Error(`${name} cannot be used. ${describeError(error).error}`);
+  }
+}
+
+type First = (database: Database) => Promise<unknown>;
+
+async function openAnd(address: Address | undefined, dataFolder: string, first: First): Promise<Database> {
+  const database = address ? openPostgres(address) : await openEmbedded(dataFolder, reportBackgroundError);
   try {
     await first(database);
     return database;
   } catch (error) {
     await database.close();
     throw new Error(
-      `${isDatabaseAway(error) ? "Cannot reach" : "Cannot use"} the database ${url ? "at DATABASE_URL" : `in ${dataFolder}`}: ${describeError(error).error}`,
+      `${isDatabaseAway(error) ? "Cannot reach" : "Cannot use"} the database ${address ? "at DATABASE_URL" : `in ${dataFolder}`}: ${describeError(error).error}`,
     );
   }
 }
 
+/** Opens the database that the settings name, and hands it to `first`. If that fails it is closed again. */
+export async function openDatabaseAnd(settings: ServerSettings, dataFolder: string, first: First): Promise<Database> {
+  return openAnd(await addressIn(settings, "DATABASE_URL"), dataFolder, first);
+}
+
 /** Migrated, and ready to serve. */
 export async function openDatabase(settings: ServerSettings, dataFolder: string, migrationsFolder: string) {
-  const database = await openDatabaseAnd(settings, dataFolder, ({ db }) =>
+  const address = await addressIn(settings, "DATABASE_URL");
+  const listenAt = address && ((await addressIn(settings, "DATABASE_LISTEN_URL")) ?? address);
+  const database = await openAnd(address, dataFolder, ({ db }) =>
     db.transaction((tx) => migrate(tx, readMigrations(migrationsFolder))),
   );
-  const { DATABASE_URL: url, DATABASE_LISTEN_URL: listenUrl = url } = settings;
-  if (!url) return database;
+  if (!address) return database;
   // A migration may take as long as it needs, and a request may not.
   await database.close();
-  return openPostgres(await withDeadlines(url), listenUrl);
+  return openPostgres(await withDeadlines(address), listenAt);
 }
