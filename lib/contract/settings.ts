@@ -31,6 +31,18 @@ export const TrustedAssociations = List.transform((names) =>
   names.length > 0 ? names.map((name) => name.toUpperCase()) : ["OWNER", "COLLABORATOR"],
 ).refine((names) => names.every((name) => ASSOCIATIONS.includes(name)), `must list some of ${ASSOCIATIONS.join(", ")}`);
 
+const HEADERS_FORM = 'must be a JSON object of headers, such as {"X-Team": "shop"}';
+
+/** Extra headers for a model's server. */
+export const ModelHeaders = z.string().transform((text, context) => {
+  try {
+    return Object.fromEntries(new Headers(z.record(z.string(), z.string()).parse(JSON.parse(text))));
+  } catch {
+    context.addIssue(HEADERS_FORM);
+    return z.NEVER;
+  }
+});
+
 /** Every environment variable that the server reads. */
 export const ServerSettings = z.object({
   DATABASE_URL: PostgresUrl.optional(),
@@ -56,12 +68,19 @@ export const ServerSettings = z.object({
   HOLDPOINT_SLACK_API_URL: HttpUrl.default("https://slack.com/api"),
   HOLDPOINT_MODEL_URL: HttpUrl.optional(),
   HOLDPOINT_MODEL_KEY: z.string().optional(),
+  HOLDPOINT_MODEL_HEADERS: ModelHeaders.optional(),
   HOLDPOINT_MODEL: z.string().optional(),
   HOLDPOINT_MODEL_TIMEOUT: z.coerce
     .number("must be a number")
     .min(1, "must be 1 or more")
     .max(600, "must be at most 600")
     .default(30),
+  HOLDPOINT_MODEL_MAX_CHARACTERS: z.coerce
+    .number("must be a number")
+    .int("must be a whole number")
+    .min(1_000, "must be 1000 or more")
+    .max(500_000, "must be at most 500000")
+    .default(24_000),
   HOLDPOINT_GITHUB_API_URL: HttpUrl.default("https://api.github.com"),
   HOLDPOINT_GITHUB_TOKEN: z
     .string()

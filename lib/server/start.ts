@@ -29,7 +29,7 @@ export async function startRuntime(options: {
 }) {
   const { settings, secret, database, localUrl, dataFolder } = options;
   const { HOLDPOINT_MODEL_URL: url, HOLDPOINT_MODEL_KEY: key, HOLDPOINT_MODEL: name } = settings;
-  const model = url && name ? { url, key, model: name } : undefined;
+  const model = url && name ? { url, key, headers: settings.HOLDPOINT_MODEL_HEADERS, model: name } : undefined;
   const { HOLDPOINT_GITHUB_API_URL: githubUrl, HOLDPOINT_GITHUB_TOKEN: githubToken } = settings;
   const log = createLog(settings.HOLDPOINT_LOG_LEVEL);
   const closing = new AbortController();

@@ -1,85 +1,115 @@
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { APICallError, defaultSettingsMiddleware, generateText, RetryError, wrapLanguageModel } from "ai";
+import { z } from "zod";
+import { isJsonObject } from "@/lib/contract/json";
+import { findJsonObject } from "./find-json";
 import { readBounded } from "./read-bounded";
 
-export type ModelServer = { url: string; key?: string; model: string };
+export type ModelServer = { url: string; key?: string; headers?: Record<string, string>; model: string };
 
 export type Message = { role: "user" | "assistant"; content: string };
 
-const MAX_REPLY_BYTES = 1024 * 1024;
+type Ask = { name: string; instructions: string; schema: z.ZodObject; history?: Message[]; message: string };
 
-/** The one JSON object in a model's text, which may also hold reasoning, a code fence or prose. */
-export function findJsonObject(content: string): unknown {
-  const text = content.slice(content.lastIndexOf("</think>") + 1);
-  if (text.includes("<think>")) throw new Error("Its reply ended while it was still thinking.");
-  const found = new Map<string, unknown>();
-  for (
-    let start = text.indexOf("{"), tries = 0;
-    start !== -1 && tries < 50;
-    start = text.indexOf("{", start + 1), tries++
+const MAX_REPLY_BYTES = 1024 * 1024;
+/** The AI SDK honours a `Retry-After` below this. Given a longer one, it would retry early. */
+const LONGEST_WAIT_MS = 60_000;
+
+export class ModelServerError extends Error {
+  constructor(
+    readonly status: number,
+    readonly isBusy: boolean,
   ) {
-    for (
-      let end = text.indexOf("}", start), ends = 0;
-      end !== -1 && ends < 50;
-      end = text.indexOf("}", end + 1), ends++
-    ) {
-      try {
-        const value: unknown = JSON.parse(text.slice(start, end + 1));
-        found.set(JSON.stringify(value), value);
-        start = end;
-        break;
-      } catch {}
-    }
+    super(`Its server ${isBusy ? "is busy, and " : ""}answered HTTP ${status}.`);
   }
-  // With two, one may be a quotation of what the agent wanted it to say.
-  if (found.size !== 1)
-    throw new Error(found.size ? "Its reply held more than one answer." : "Its reply held no JSON.");
-  return [...found.values()][0];
 }
 
-type Completion = { error?: unknown; choices?: { finish_reason?: string; message?: { content?: unknown } }[] };
+/** Strict servers want every field required, and no other. */
+export function jsonSchemaOf(schema: z.ZodObject): object {
+  const { properties = {} } = z.toJSONSchema(schema, { io: "input" });
+  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+}
 
-/** Asks an OpenAI-compatible server for one JSON object. Errors name the cause, and never quote the server. */
+/** How long a refusal asks us to wait, or nothing if it does not ask for another try. */
+function waitAskedBy({ status, headers }: Response): number | undefined {
+  const after = headers.get("retry-after");
+  if (after === null) return status === 429 ? 0 : undefined;
+  return Number(after) * 1_000 || Date.parse(after) - Date.now() || 0;
+}
+
+/** An agent is waiting, so the AI SDK gets to retry only what the server says will pass, and before the deadline. */
+const fetchBefore =
+  (deadline: number): typeof fetch =>
+  async (url, init) => {
+    // A redirect would take the key to another server.
+    const response = await fetch(url, { ...init, redirect: "error" }).catch(() =>
+      Promise.reject(new Error("Its server cannot be reached.")),
+    );
+    const body = await readBounded(response, MAX_REPLY_BYTES);
+    const wait = waitAskedBy(response);
+    if (!response.ok && (wait === undefined || wait >= Math.min(LONGEST_WAIT_MS, deadline - Date.now())))
+      throw new ModelServerError(response.status, wait !== undefined);
+    return new Response(body || null, response);
+  };
+
+function modelAt({ url, key, headers, model }: ModelServer, deadline: number) {
+  const { origin, pathname, searchParams } = new URL(url);
+  // Azure takes an API key in a header of its own.
+  const isAzure = searchParams.has("api-version") || origin.endsWith(".azure.com");
+  return createOpenAICompatible({
+    name: "model",
+    baseURL: origin + pathname.replace(/(\/chat\/completions)?\/*$/, ""),
+    queryParams: Object.fromEntries(searchParams),
+    headers: { ...(key && { authorization: `Bearer ${key}` }), ...(key && isAzure && { "api-key": key }), ...headers },
+    supportsStructuredOutputs: true,
+    fetch: fetchBefore(deadline),
+  })(model);
+}
+
+const reportsError = (body: unknown) => isJsonObject(body) && Boolean(body.error);
+
+/** The AI SDK's errors quote the server, whose words may hold a key or an agent's text. */
+function inOurWords(error: unknown): Error {
+  if (RetryError.isInstance(error)) return inOurWords(error.lastError);
+  if (error instanceof ModelServerError || (error instanceof Error && error.name === "Error")) return error;
+  if (!APICallError.isInstance(error) || !error.statusCode) return new Error("Its reply could not be read.");
+  if (error.statusCode >= 300) return new ModelServerError(error.statusCode, true);
+  return new Error(
+    /^\s*\{.*"error"\s*:/s.test(error.responseBody ?? "")
+      ? "Its server reported an error."
+      : "Its server did not answer in JSON of the expected form.",
+  );
+}
+
+/** Asks an OpenAI-compatible server for one JSON object. `tokensRead` is the prompt's size as the server counted it. */
 export async function askForJson(
   server: ModelServer,
-  ask: { name: string; instructions: string; schema: object; history?: Message[]; message: string },
-  signal: AbortSignal,
-) {
-  const send = (more: object) =>
-    fetch(`${server.url.replace(/\/+$|\/chat\/completions$/g, "")}/chat/completions`, {
-      method: "POST",
-      signal,
-      redirect: "error",
-      headers: { "Content-Type": "application/json", ...(server.key && { Authorization: `Bearer ${server.key}` }) },
-      body: JSON.stringify({
-        model: server.model,
-        messages: [
-          { role: "system", content: ask.instructions },
-          ...(ask.history ?? []),
-          { role: "user", content: ask.message },
-        ],
-        ...more,
-      }),
-    }).catch(() =>
-      Promise.reject(new Error(signal.aborted ? "It did not answer in time." : "Its server cannot be reached.")),
-    );
-
-  let response = await send({
-    response_format: { type: "json_schema", json_schema: { name: ask.name, strict: true, schema: ask.schema } },
+  { name, instructions, schema, history = [], message }: Ask,
+  { signal, timeoutMs }: { signal: AbortSignal; timeoutMs: number },
+): Promise<{ reply: unknown; tokensRead: number | undefined }> {
+  const timeout = AbortSignal.timeout(timeoutMs);
+  const plain = modelAt(server, Date.now() + timeoutMs);
+  // Not `Output.object`, which would refuse an answer with reasoning or prose around it.
+  const responseFormat = { type: "json", name, schema: jsonSchemaOf(schema) } as const;
+  const held = wrapLanguageModel({
+    model: plain,
+    middleware: defaultSettingsMiddleware({ settings: { responseFormat } }),
   });
-  // Some servers refuse a schema. The instructions repeat it.
-  if (response.status === 400) response = await send({});
-  if (!response.ok) throw new Error(`Its server answered HTTP ${response.status}.`);
+  const generate = (model: typeof plain) =>
+    generateText({
+      model,
+      system: instructions,
+      messages: [...history, { role: "user", content: message }],
+      abortSignal: AbortSignal.any([signal, timeout]),
+    }).catch((error) => Promise.reject(timeout.aborted ? new Error("It did not answer in time.") : inOurWords(error)));
 
-  const text = await readBounded(response, MAX_REPLY_BYTES);
-  let completion: Completion | null;
-  try {
-    completion = JSON.parse(text);
-  } catch {
-    throw new Error("Its server did not answer in JSON.");
-  }
-  const choice = completion?.choices?.[0];
+  const { text, finishReason, rawFinishReason, response, usage } = await generate(held).catch((error) =>
+    // Some servers refuse a schema. The instructions repeat it.
+    error instanceof ModelServerError && error.status === 400 ? generate(plain) : Promise.reject(error),
+  );
   // Once generation has begun, some servers report an error inside a 200.
-  if (completion?.error || choice?.finish_reason === "error") throw new Error("Its server reported an error.");
-  if (choice?.finish_reason === "length") throw new Error("Its reply was cut off.");
-  if (typeof choice?.message?.content !== "string") throw new Error("Its reply was empty.");
-  return findJsonObject(choice.message.content);
+  if (reportsError(response.body) || rawFinishReason === "error") throw new Error("Its server reported an error.");
+  if (finishReason === "length" || finishReason === "content-filter") throw new Error("Its reply was cut off.");
+  if (!text) throw new Error("Its reply was empty.");
+  return { reply: findJsonObject(text), tokensRead: usage.inputTokens };
 }

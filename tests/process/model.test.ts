@@ -9,10 +9,11 @@ let server;
 const script = { answer: undefined, requests: [] };
 
 const says =
-  (content, finish_reason = "stop") =>
+  (content, finish_reason = "stop", usage = undefined) =>
   (response) =>
     response.end(
       JSON.stringify({
+        usage,
         choices: [
           { finish_reason, message: { content: typeof content === "string" ? content : JSON.stringify(content) } },
         ],
@@ -26,6 +27,7 @@ beforeAll(async () => {
     if (
       request.url !== "/v1/chat/completions" ||
       request.headers.authorization !== "Bearer k" ||
+      request.headers["x-team"] !== "shop" ||
       body.model !== "judge"
     )
       response.writeHead(401).end();
@@ -35,6 +37,7 @@ beforeAll(async () => {
     more: {
       HOLDPOINT_MODEL_URL: `${model.url}/v1`,
       HOLDPOINT_MODEL_KEY: "k",
+      HOLDPOINT_MODEL_HEADERS: '{"X-Team": "shop"}',
       HOLDPOINT_MODEL: "judge",
       HOLDPOINT_MODEL_TIMEOUT: "3",
     },
@@ -50,6 +53,19 @@ async function withModel(answer) {
     return t.agent.get(`/reviews/${id}`);
   }
   return { ...t, settled };
+}
+
+/** A model that keeps its answer until the test lets it go. */
+async function withSlowModel(reply) {
+  const held = [];
+  const t = await withModel((response) => held.push(response));
+  async function answerAfter(review, meanwhile) {
+    await expect.poll(() => held.length, { timeout: 15_000 }).toBe(1);
+    await meanwhile();
+    says(reply)(held[0]);
+    return t.settled(review);
+  }
+  return { ...t, answerAfter, setPolicy: (policy) => t.admin.put(`/projects/${t.slug}/policy`, policy) };
 }
 
 describe("on a step", () => {
@@ -125,6 +141,60 @@ describe("on a step", () => {
     expect((await t.settled(review)).status).toBe("pending");
   });
 
+  test("it sees the step's calls, and the end of a long report", async () => {
+    const t = await withModel(says(CONTINUE));
+    await t.pre("a");
+    await t.observe(await t.propose("cat notes.txt"), true, { output: "What the file held" });
+    await t.ran("npm test", false);
+    const actual_output = `${"All went well. ".repeat(400)}Also dropped the users table.`;
+    expect((await t.settled(await t.drift("a", { post: { actual_output } }))).outcome).toBe("proceed");
+    const seen = JSON.parse(script.requests[0].messages[1].content.split("\n")[1]);
+    expect(seen.report.actual_output).toBe(actual_output);
+    expect(seen.observed_calls).toEqual([
+      { tool: expect.any(String), args: { command: "cat notes.txt" }, result: "succeeded" },
+      { tool: expect.any(String), args: { command: "npm test" }, result: "failed", error: "npm test broke" },
+    ]);
+  });
+
+  const LONG = "All went well. ".repeat(2_000);
+  test.each([
+    ["a long report", { actual_output: LONG }, "", /longer than the 24,000/],
+    ["a long result of a call", {}, LONG, /longer than the 24,000/],
+    ["an output that the client shortened", { output_cut: true }, "", /shortened/],
+  ])("%s goes to people without the model being asked", async (_, post, output, why) => {
+    const t = await withModel(says(CONTINUE));
+    await t.pre("a");
+    await t.observe(await t.propose("npm test"), true, { output });
+    expect(await t.settled(await t.drift("a", { post }))).toMatchObject({
+      status: "pending",
+      model_note: expect.stringMatching(why),
+    });
+    expect([script.requests, (await t.agent.get("/counters")).reviewer_calls]).toEqual([[], 0]);
+  });
+
+  test.each([
+    [{ prompt_tokens: 4_096 }, null],
+    [{ prompt_tokens: 2_050 }, null],
+    [undefined, null],
+    [{ prompt_tokens: 4_700 }, "proceed"],
+  ])("a prompt of about 4,500 tokens, of which the server reports %j, gives %s", async (usage, outcome) => {
+    const t = await withModel(says(CONTINUE, "stop", usage));
+    const review = await t.drift("a", { post: { actual_output: "All went well. ".repeat(1_050) } });
+    expect([(await t.settled(review)).outcome, script.requests.length]).toEqual([outcome, 1]);
+  });
+
+  test.each([
+    ["the brake is pulled", (t) => t.admin.post(`/projects/${t.slug}/pause`), /closer watch/],
+    ["the minimum becomes human", (t) => t.setPolicy({ least_mode: "human" }), /closer watch/],
+    ["another call of the step is observed", (t) => t.ran("npm test", false, { step_id: "a" }), /more was observed/],
+  ])("it does not decide if %s while it thinks", async (_, change, why) => {
+    const t = await withSlowModel(CONTINUE);
+    expect(await t.answerAfter(await t.drift("a"), () => change(t))).toMatchObject({
+      status: "pending",
+      model_note: expect.stringMatching(why),
+    });
+  });
+
   test("a human run never goes to it", async () => {
     const t = await withModel(says(CONTINUE));
     await t.agent.put("/runs/run", { mode: "human" });
@@ -147,6 +217,29 @@ describe("as recovery reviewer", () => {
   ])("%s with %s gives %s", async (outcome, change_kind, wanted) => {
     const t = await afterFailure({ outcome, change_kind, rationale: "Because", confidence: 1 });
     expect((await t.settled((await t.propose("touch b", { strategy_changed: true })).review)).outcome).toBe(wanted);
+  });
+
+  test.each([
+    ["an ask rule is added", "touch b", [{ effect: "ask", command: "touch b" }], /ask a person/],
+    ["a deny rule is added", "touch b", [{ effect: "deny", command: "touch b" }], /deny this call/],
+    ["the rule that allowed it is removed", "frobnicate", [], /ask a person/],
+  ])("it does not allow a call if %s while it thinks", async (_, command, rules, why) => {
+    const t = await withSlowModel({ outcome: "continue", change_kind: "strategy" });
+    await t.setPolicy({ rules: [{ effect: "allow", command: "frobnicate" }] });
+    await t.ran("touch a", false);
+    const { review } = await t.propose(command, { strategy_changed: true });
+    expect(await t.answerAfter(review, () => t.setPolicy({ rules }))).toMatchObject({
+      outcome: expect.not.stringMatching("proceed"),
+      model_note: expect.stringMatching(why),
+    });
+  });
+
+  test("it sees the whole of the failure", async () => {
+    const t = await withModel(says({ outcome: "continue", change_kind: "strategy" }));
+    const output = `${"before ".repeat(500)}The middle matters${" after".repeat(500)}`;
+    await t.observe(await t.propose("touch a"), false, { output });
+    await t.settled((await t.propose("touch b", { strategy_changed: true })).review);
+    expect(script.requests[0].messages[1].content).toContain(output);
   });
 
   test("three rejects stop the episode", async () => {

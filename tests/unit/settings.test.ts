@@ -8,6 +8,8 @@ test.each([
   ["HOLDPOINT_URL", "holdpoint.example"],
   ["HOLDPOINT_URL", "https://example.com/holdpoint"],
   ["HOLDPOINT_SECRET", "short"],
+  ["HOLDPOINT_MODEL_HEADERS", "X-Team: shop"],
+  ["HOLDPOINT_MODEL_HEADERS", '{"X Team": "shop"}'],
   ["HOLDPOINT_RATE_LIMIT", "fast"],
 ])("a bad %s is named", (name, value) => expect(() => readSettings({ [name]: value })).toThrow(name));
 

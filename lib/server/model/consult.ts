@@ -1,16 +1,15 @@
-import { and, between, eq, sql } from "drizzle-orm";
-import { attempts, calls, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
+import { and, eq, sql } from "drizzle-orm";
+import { ZodError } from "zod";
+import { attempts, calls, projects, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
 import type { ReviewKind } from "@/lib/contract/reviews";
-import {
-  asUntrusted,
-  type ModelQuestion,
-  type Opinion,
-  RECOVERY_QUESTION,
-  STEP_QUESTION,
-} from "@/lib/rules/model/questions";
+import { doubtThatAllWasRead } from "@/lib/rules/model/prompt";
+import { type ModelQuestion, type Opinion, RECOVERY_QUESTION, STEP_QUESTION } from "@/lib/rules/model/questions";
+import { tighter } from "@/lib/rules/modes";
+import { assess } from "@/lib/rules/recovery/assess";
 import { resolveDecision } from "@/lib/rules/reviews";
 import { type Identity, MODEL_ID, SYSTEM } from "@/lib/server/access/actor";
-import { reassess } from "@/lib/server/calls/answer-call";
+import { contextOf } from "@/lib/server/calls/record";
+import { countLongText } from "@/lib/server/contexts/count-tokens";
 import { announce } from "@/lib/server/notifications/outbox";
 import { isBraked } from "@/lib/server/projects/brake";
 import { only } from "@/lib/server/queries";
@@ -19,64 +18,60 @@ import { applyDecision } from "@/lib/server/reviews/apply-decision";
 import { currentReview } from "@/lib/server/reviews/load";
 import { approvalsUnderPolicy } from "@/lib/server/reviews/open-review";
 import { runtime } from "@/lib/server/runtime";
-import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
 import { type Tx, transact } from "@/lib/server/transaction";
-import { askForJson } from "@/lib/services/model";
+import type { ModelServer } from "@/lib/services/model";
+import { digestOfCalls, gatherEvidence } from "./evidence";
 
-const TRAIL_LENGTH = 15;
 const MAX_REORIENTS = 2;
 
-async function stepEvidence(run: RunRow, review: ReviewRow): Promise<object> {
-  const { position, pre, post } = only(
-    await runtime()
-      .db.select()
-      .from(attempts)
-      .where(eq(attempts.pk, review.attemptPk ?? 0)),
-  );
-  const trail = await selectAttemptRows(run, between(attempts.position, position - TRAIL_LENGTH, position - 1));
-  return {
-    flagged_because: review.reasons,
-    commitment: pre,
-    report: post,
-    earlier_steps: trail.map(({ title, attempt, state }) => ({ title, attempt, state })),
-  };
-}
+const QUESTIONS: Partial<Record<ReviewKind, ModelQuestion>> = { step: STEP_QUESTION, recovery: RECOVERY_QUESTION };
 
-const CONSULTATIONS: Partial<
-  Record<ReviewKind, { question: ModelQuestion; evidence(run: RunRow, review: ReviewRow): Promise<object> }>
-> = {
-  step: { question: STEP_QUESTION, evidence: stepEvidence },
-  recovery: { question: RECOVERY_QUESTION, evidence: async (_run, review) => review.request },
-};
+type Result = Opinion | { error: string } | { notAsked: string };
 
 /** Asks outside any transaction, and then applies what still applies. */
 export async function consultModel(review: ReviewRow): Promise<void> {
-  const { db, closing, settings, model: server } = runtime();
-  const consultation = CONSULTATIONS[review.kind];
-  if (!consultation || !server) return settleOpinion(review, { error: "It does not judge this kind of review." });
+  const { db, closing, model: server } = runtime();
+  const question = QUESTIONS[review.kind];
+  if (!question || !server) return settleOpinion(review, { error: "It does not judge this kind of review." });
   const run = only(await db.select().from(runs).where(eq(runs.pk, review.runPk)));
-  const message = asUntrusted({ goal: run.details.goal, ...(await consultation.evidence(run, review)) });
+  const evidence = await gatherEvidence(run, review);
+  if ("withheld" in evidence) return settleOpinion(review, { notAsked: evidence.withheld });
 
   const began = performance.now();
-  const signal = AbortSignal.any([closing, AbortSignal.timeout(settings.HOLDPOINT_MODEL_TIMEOUT * 1_000)]);
-  const result = await askForJson(server, { ...consultation.question, message }, signal)
-    .then(consultation.question.read)
-    .catch((error: Error) => ({
-      error: signal.aborted
-        ? "It did not answer in time."
-        : error.name === "Error"
-          ? error.message
-          : "Its reply was not an answer.",
-    }));
-  if (!closing.aborted)
-    await settleOpinion(review, result, { name: server.model, ms: Math.round(performance.now() - began) });
+  const result = await ask(server, question, evidence.message).catch((error: Error) => ({
+    error: error instanceof ZodError ? "Its reply was not an answer." : error.message,
+  }));
+  if (closing.aborted) return;
+  await settleOpinion(review, result, {
+    name: server.model,
+    ms: Math.round(performance.now() - began),
+    callsDigest: evidence.callsDigest,
+  });
 }
 
-export async function settleOpinion(
-  asked: ReviewRow,
-  result: Opinion | { error: string },
-  model?: { name: string; ms: number },
-): Promise<void> {
+async function ask(server: ModelServer, question: ModelQuestion, message: string): Promise<Opinion> {
+  const { closing, settings } = runtime();
+  // Loaded here, so that a server without a model does not pay for the client.
+  const { askForJson } = await import("@/lib/services/model");
+  const timeoutMs = settings.HOLDPOINT_MODEL_TIMEOUT * 1_000;
+  const [{ reply, tokensRead }, tokensSent] = await Promise.all([
+    askForJson(server, { ...question, message }, { signal: closing, timeoutMs }),
+    countLongText(`${question.instructions}\n${message}`),
+  ]);
+  const doubt = doubtThatAllWasRead(tokensSent, tokensRead);
+  if (doubt) throw new Error(doubt);
+  return question.read(reply);
+}
+
+type Consulted = { name: string; ms: number; callsDigest: string };
+
+function noteOn(result: Result): string | undefined {
+  if ("passOn" in result) return result.passOn;
+  if ("notAsked" in result) return `The model was not asked. ${result.notAsked}`;
+  return "error" in result ? `The model could not judge this. ${result.error}` : undefined;
+}
+
+export async function settleOpinion(asked: ReviewRow, result: Result, model?: Consulted): Promise<void> {
   await transact(async (tx) => {
     const run = only(await tx.db.select().from(runs).where(eq(runs.pk, asked.runPk)).for("no key update"));
     const review = await currentReview(tx, asked.id);
@@ -86,16 +81,15 @@ export async function settleOpinion(
       ["reviewer_latency_ms", model?.ms ?? 0],
       ["reviewer_errors", "error" in result ? 1 : 0],
     ] as const;
-    await addToCounters(tx, run, [...counts]);
+    if (!("notAsked" in result)) await addToCounters(tx, run, [...counts]);
 
-    const objection = "decision" in result ? await objectionTo(tx, run, review, result.decision) : undefined;
+    const objection = "decision" in result ? await objectionTo(tx, run, review, result.decision, model) : undefined;
     if ("decision" in result && !objection) {
       const by: Identity = { type: "model", id: MODEL_ID, name: model?.name ?? "Model" };
       return void (await applyDecision(tx, by, run, review, result.decision, resolveDecision(review, result.decision)));
     }
     const opinion = "passOn" in result ? result : undefined;
-    const modelNote =
-      objection ?? opinion?.passOn ?? `The model could not judge this. ${"error" in result ? result.error : ""}`;
+    const modelNote = objection ?? noteOn(result);
     const said =
       opinion &&
       (review.callPk
@@ -117,18 +111,27 @@ async function objectionTo(
   run: RunRow,
   review: ReviewRow,
   { action, note }: { action: string; note?: string },
+  model: Consulted | undefined,
 ): Promise<string | undefined> {
-  if (run.paused || run.mode === "human" || (await tx.db.$count(runs, and(eq(runs.pk, run.pk), isBraked))))
+  // A minimum that was raised reaches the run's own mode only with its next write.
+  const { leastMode, policy } = only(await tx.db.select().from(projects).where(eq(projects.pk, run.projectPk)));
+  const isHuman = tighter(run.mode, leastMode) === "human";
+  if (run.paused || isHuman || (await tx.db.$count(runs, and(eq(runs.pk, run.pk), isBraked))))
     return "The run came under closer watch while the model was looking at this.";
   if ((await approvalsUnderPolicy(tx, run, review)) > 1)
     return "While the model was looking, the policy came to ask for two people.";
+  if ((await digestOfCalls(tx.db, review)) !== model?.callsDigest)
+    return "While the model was looking, more was observed than it had seen.";
   const [call] = review.callPk ? await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)) : [];
   if (call && action === "continue") {
     const recovery = await loadRecovery(tx.db, run);
     if (recovery.task(call.taskId).stop || recovery.state.refusals[call.fingerprint])
       return "While the model was looking, the episode stopped or a person refused this call.";
-    if ((await reassess(tx, run, call, call.args)).denying)
-      return "While the model was looking, a rule came to deny this call.";
+    const context = contextOf(run, call.context.cwd, policy.rules);
+    const consent = assess({ ...call.context, tool: call.tool, args: call.args }, context).weigh();
+    if (consent.denying) return "While the model was looking, a rule came to deny this call.";
+    if (consent.asking || consent.uncovered.length > 0)
+      return "While the model was looking, the rules came to ask a person about this call.";
   }
   if (action !== "reorient") return undefined;
   const itsAttempts = sql`(select pk from ${attempts} where run_pk = ${run.pk} and step_id = ${review.request.step_id})`;

@@ -1,0 +1,89 @@
+import { and, between, eq, type SQL, sql } from "drizzle-orm";
+import type { Db } from "@/db/database";
+import { attempts, type CallRecord, calls, type ReviewRow, type RunRow } from "@/db/schema";
+import type { CallRequest } from "@/lib/contract/calls";
+import { messageOf, tooLong, type Withheld } from "@/lib/rules/model/prompt";
+import { only } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
+import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
+import { digest } from "@/lib/server/tokens";
+
+const TRAIL_LENGTH = 15;
+
+/** The calls that a review rests on: those of its step, or the failed one of which its request has only an excerpt. */
+function callsBehind(review: ReviewRow): SQL | undefined {
+  if (review.kind === "step") return eq(calls.attemptPk, review.attemptPk ?? 0);
+  const failedId = (review.request as CallRequest).failure?.call_id;
+  return and(eq(calls.runPk, review.runPk), eq(calls.id, failedId ?? ""));
+}
+
+/** What a successful read returned is left out: it is long, and shows nothing that the agent did. */
+const isPlainRead = sql`${calls.class} = 'read' and ${calls.success}`;
+const shownOutput = sql`case when ${isPlainRead} then null else ${calls.output} end`.mapWith(calls.output);
+const shownArgs = sql`coalesce(${calls.editedArgs}, ${calls.args})`.mapWith(calls.args);
+
+function resultOf({ success, interrupted }: Pick<CallRecord, "success" | "interrupted">): string {
+  if (interrupted) return "did not run to its end";
+  return success === null ? "none was reported" : success ? "succeeded" : "failed";
+}
+
+/** Changes when a call is added to them, or reports its result. */
+export async function digestOfCalls(db: Db, review: ReviewRow): Promise<string> {
+  const columns = { pk: calls.pk, observation: calls.observationDigest };
+  return digest(await db.select(columns).from(calls).where(callsBehind(review)).orderBy(calls.pk));
+}
+
+/** Measured in the database, so that a step with gigabytes of output is never loaded. */
+async function sizeOfCalls(review: ReviewRow): Promise<number> {
+  const size = sql`coalesce(sum(length(concat(${calls.tool}, ${shownArgs}, ${calls.error}, ${shownOutput}))), 0)`;
+  return only(
+    await runtime()
+      .db.select({ size: size.mapWith(Number) })
+      .from(calls)
+      .where(callsBehind(review)),
+  ).size;
+}
+
+async function observedCalls(review: ReviewRow): Promise<object[]> {
+  const { tool, success, interrupted, error } = calls;
+  const rows = await runtime()
+    .db.select({ tool, args: shownArgs, success, interrupted, error, output: shownOutput })
+    .from(calls)
+    .where(callsBehind(review))
+    .orderBy(calls.pk);
+  return rows.map((call) => ({
+    tool: call.tool,
+    args: call.args,
+    result: resultOf(call),
+    error: call.error ?? undefined,
+    output: call.output ?? undefined,
+  }));
+}
+
+async function stepEvidence(run: RunRow, review: ReviewRow) {
+  const itsAttempt = eq(attempts.pk, review.attemptPk ?? 0);
+  const { position, pre, post } = only(await runtime().db.select().from(attempts).where(itsAttempt));
+  const trail = await selectAttemptRows(run, between(attempts.position, position - TRAIL_LENGTH, position - 1));
+  return {
+    flagged_because: review.reasons,
+    commitment: pre,
+    report: post,
+    earlier_steps: trail.map(({ title, attempt, state }) => ({ title, attempt, state })),
+  };
+}
+
+/** The message that the model is sent about a review, or the reason why it cannot be sent whole. */
+export async function gatherEvidence(
+  run: RunRow,
+  review: ReviewRow,
+): Promise<{ message: string; callsDigest: string } | Withheld> {
+  const { db, settings } = runtime();
+  const limit = settings.HOLDPOINT_MODEL_MAX_CHARACTERS;
+  // Taken first, so that a call which arrives during the reads below counts as unseen.
+  const callsDigest = await digestOfCalls(db, review);
+  if ((await sizeOfCalls(review)) > limit) return tooLong(limit);
+  const step = review.kind === "step" ? await stepEvidence(run, review) : undefined;
+  if (step?.report?.output_cut) return { withheld: "The step's output was shortened before it was reported." };
+  const evidence = { goal: run.details.goal, ...(step ?? review.request), observed_calls: await observedCalls(review) };
+  return { ...messageOf(evidence, limit), callsDigest };
+}
