@@ -8,8 +8,8 @@ import { readHistory } from "@/lib/formats/read-history";
 import { hasCode } from "@/sdk/errors";
 import { shortenOutput } from "@/sdk/shorten";
 import { type Api, type ClientOptions, connectAsAnyone } from "./connection";
-import { findFiles } from "./files";
 import { messageOf, print, printJson, say } from "./output";
+import { findRecordings } from "./recordings";
 
 const BATCH_BYTES = 4 * 1024 * 1024;
 
@@ -63,27 +63,36 @@ const FATAL = ["unreachable", "unauthenticated", "not_found", "unreadable_reply"
 
 export async function importPaths(paths: string[], options: ClientOptions & { run?: string }): Promise<void> {
   const api = connectAsAnyone(options);
-  const files = findFiles(paths);
-  if (files.length === 0) throw new Error(`No .json or .jsonl files are under ${paths.join(", ")}.`);
+  const { files, skipped, relativesOf } = findRecordings(paths);
+  if (files.length + skipped.length === 0) throw new Error(`No .json or .jsonl files are under ${paths.join(", ")}.`);
   const runs = new Map<string, ImportResult>();
   const failed: { path: string; error: string }[] = [];
 
   for (const [index, path] of files.entries()) {
     const progress = `[${index + 1}/${files.length}] ${path}`;
     try {
-      const history = readHistory(await readFile(path), basename(dirname(resolve(path))), basename(path));
-      for await (const result of upload(api, history, options.run ?? (history.runId || parse(path).name))) {
+      const history = readHistory(
+        await readFile(path),
+        basename(dirname(resolve(path))),
+        basename(path),
+        relativesOf(path),
+      );
+      const notes = new Set(history.warnings);
+      for await (const { copied_from, ...result } of upload(
+        api,
+        history,
+        options.run ?? (history.runId || parse(path).name),
+      )) {
+        if (copied_from) notes.add(`What it shares with the session ${copied_from} is in that run.`);
         const total = runs.get(result.run_id);
         if (total)
           for (const count of ["attempts_added", "attempts_extended", "calls_added", "failures_added"] as const)
             total[count] += result[count];
         else runs.set(result.run_id, result);
       }
-      const empty =
-        history.attempts.length + history.calls.length + (history.failures?.length ?? 0) === 0
-          ? ["It holds nothing to import."]
-          : [];
-      say([progress, ...history.warnings, ...empty].join("  "));
+      if (history.attempts.length + history.calls.length + (history.failures?.length ?? 0) === 0)
+        notes.add("It holds nothing to import.");
+      say([progress, ...notes].join("  "));
     } catch (error) {
       if (FATAL.some((code) => hasCode(error, code) && error.details.status !== 500)) throw error;
       failed.push({ path, error: messageOf(error) });
@@ -91,7 +100,9 @@ export async function importPaths(paths: string[], options: ClientOptions & { ru
     }
   }
 
-  if (options.json) printJson({ items: [...runs.values()], failed });
+  if (skipped.length > 0)
+    say(`Skipped ${plural(skipped.length, "side file")} of Claude Code's, with no history to import.`);
+  if (options.json) printJson({ items: [...runs.values()], failed, skipped });
   else for (const run of runs.values()) print(`${run.run_id}: ${describe(run)}\n  ${run.url}`);
   if (failed.length > 0) {
     say(`${plural(failed.length, "file")} of ${files.length} could not be imported.`);

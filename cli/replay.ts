@@ -8,8 +8,8 @@ import { ROUTE_REASON_TEXT } from "@/lib/contract/wording";
 import { readCalls } from "@/lib/formats/call-list";
 import { decodeText, parseJsonText } from "@/lib/formats/decode";
 import { replay } from "@/lib/rules/recovery/replay";
-import { findFiles } from "./files";
 import { messageOf, print, printJson, say } from "./output";
+import { findRecordings } from "./recordings";
 
 type Played = ReturnType<typeof replay>["held"][number];
 
@@ -39,9 +39,13 @@ async function readRules(file: string | undefined) {
 export async function replayFiles(paths: string[], options: { json?: boolean; policy?: string }): Promise<void> {
   const rules = await readRules(options.policy);
   const calls: RecordedCall[][] = [];
-  for (const file of findFiles(paths)) {
+  const { files, relativesOf } = findRecordings(paths);
+  const seen = new Set<string>();
+  const isNew = (key: string | undefined) => !key || (!seen.has(key) && seen.add(key));
+  for (const file of files) {
     try {
-      calls.push(readCalls(await readFile(file), basename(file)));
+      const listed = readCalls(await readFile(file), basename(file), relativesOf(file));
+      calls.push(listed.flatMap(({ recordedAs, ...call }) => (isNew(recordedAs) ? [call] : [])));
     } catch (error) {
       say(`${file}  FAILED: ${messageOf(error)}`);
       process.exitCode = 1;

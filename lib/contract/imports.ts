@@ -48,5 +48,9 @@ export const ImportResult = z.object({
   attempts_extended: z.int(),
   calls_added: z.int(),
   failures_added: z.int(),
+  copied_from: z
+    .string()
+    .optional()
+    .describe("Another session's run, which already holds part of this batch. If it holds all, it is also `run_id`."),
 });
 export type ImportResult = z.infer<typeof ImportResult>;

@@ -1,16 +1,21 @@
 import type { RecordedCall } from "@/lib/contract/calls";
 import { decodeText } from "./decode";
+import type { Relatives } from "./sub-agents";
 import { readTranscript } from "./transcript";
 import { parseJsonLines, stringOr } from "./transcript-lines";
 
+/** `recordedAs` is the same in every transcript that holds a copy of the call. */
+type ListedCall = RecordedCall & { recordedAs?: string };
+
 /** The tool calls of a transcript, or of a list with one call on each line. */
-export function readCalls(bytes: Uint8Array, name: string): RecordedCall[] {
+export function readCalls(bytes: Uint8Array, name: string, relatives?: Relatives): ListedCall[] {
   const text = decodeText(bytes).trimStart();
   if (!text) throw new Error("It is empty.");
   const { lines, warnings } = parseJsonLines(text);
   if (typeof lines[0]?.type === "string" && lines[0].tool === undefined) {
-    const { runId = name, details, calls } = readTranscript(text);
-    return calls.map(({ step_id, source_agent, tool, args, cwd, success, output }) => ({
+    const { runId = name, details, calls } = readTranscript(text, relatives);
+    return calls.map(({ call_id, timestamp, step_id, source_agent, tool, args, cwd, success, output }) => ({
+      recordedAs: timestamp && `${call_id} ${timestamp}`,
       session: runId,
       turn: step_id,
       taskId: source_agent,

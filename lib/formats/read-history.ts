@@ -3,6 +3,7 @@ import { decodeText, parseJsonText } from "./decode";
 import type { History } from "./history";
 import { RECOVERY_ENDING, readRecoveryFile } from "./recovery-file";
 import { isStepFile, readStepFile } from "./step-files";
+import type { Relatives } from "./sub-agents";
 import { readTranscript } from "./transcript";
 
 function tryParse(text: string): { value?: unknown; error?: Error } {
@@ -14,12 +15,12 @@ function tryParse(text: string): { value?: unknown; error?: Error } {
 }
 
 /** Tells the format by content. `folder` is the name of the file's folder, which names a step file's run; `name` is its own. */
-export function readHistory(bytes: Uint8Array, folder: string, name = ""): History {
+export function readHistory(bytes: Uint8Array, folder: string, name = "", relatives?: Relatives): History {
   const text = decodeText(bytes).trimStart();
   if (!text) throw new Error("It is empty.");
   const firstLine = tryParse(text.split("\n", 1)[0] ?? "").value;
   if (isJsonObject(firstLine) && typeof firstLine.type === "string" && !isStepFile(firstLine))
-    return readTranscript(text);
+    return readTranscript(text, relatives);
 
   const { value, error } = tryParse(text);
   if (error && firstLine === undefined)

@@ -55,3 +55,12 @@ export function promptOf(line: JsonObject, content: unknown): { text: string; is
     ? { text: `${command} ${between(text, "command-args") ?? ""}`.trim(), isCommand: true }
     : { text, isCommand: false };
 }
+
+/** What a person typed while the agent was at work. Notices of finished tasks and other agents' messages come the same way. */
+export function promptTypedMidTurn(line: JsonObject): string | undefined {
+  const { attachment } = line;
+  if (!isJsonObject(attachment) || attachment.type !== "queued_command" || attachment.isMeta) return undefined;
+  const { commandMode = "prompt", origin, prompt } = attachment;
+  const isHuman = !isJsonObject(origin) || origin.kind === "human";
+  return commandMode === "prompt" && isHuman ? promptOf(line, prompt)?.text : undefined;
+}

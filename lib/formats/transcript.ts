@@ -3,11 +3,17 @@ import type { ImportedAttempt, ImportedCall } from "@/lib/contract/imports";
 import { isJsonObject, type JsonObject } from "@/lib/contract/json";
 import { oneLine } from "@/lib/contract/text";
 import type { History } from "./history";
-import { blocksOf, parseJsonLines, promptOf, stringOr, textOf } from "./transcript-lines";
+import { type Relatives, subAgentNames, unwrapProgress } from "./sub-agents";
+import { blocksOf, parseJsonLines, promptOf, promptTypedMidTurn, stringOr, textOf } from "./transcript-lines";
+
+/** The kinds of line that name no session. A file may hold nothing else. */
+const WITHOUT_SESSION: unknown[] = ["summary", "file-history-snapshot"];
 
 type Turn = {
   id: string;
   prompt: string;
+  /** What the person typed while the agent was at work. */
+  additions: string[];
   startedAt?: string;
   plan?: string;
   firstWords?: string;
@@ -32,23 +38,24 @@ function planIn(tool: string, args: unknown): string | undefined {
 function toAttempt(turn: Turn): ImportedAttempt {
   const step_id = turn.id;
   const interpretation = turn.plan ?? turn.firstWords ?? null;
-  const pre = { step_id, instruction: turn.prompt, interpretation, timestamp: turn.startedAt };
+  const instruction = [turn.prompt, ...turn.additions].join("\n\nAdded during the turn: ");
+  const pre = { step_id, instruction, interpretation, timestamp: turn.startedAt };
   const report = { actual_output: turn.lastWords ?? "", met_commitment: null, tools_used: [...turn.tools] };
   return { step_id, pre, post: turn.answered ? { step_id, ...report, timestamp: turn.lastActiveAt } : undefined };
 }
 
 /** Each real prompt starts a step; everything until the next one is its work. */
-export function readTranscript(text: string): History {
+export function readTranscript(text: string, relatives: Relatives = {}): History {
   const { lines, warnings } = parseJsonLines(text);
   const turns: Turn[] = [];
   const calls = new Map<string, ImportedCall>();
   let unansweredCommand: Turn | undefined;
+  const subAgents = subAgentNames(relatives);
 
-  // A sub-agent's first line is the brief that it was given, and each later line points at the one before.
-  const briefs = new Map<unknown, string | undefined>();
-  const subAgents = new Map<unknown, string>();
-  const subAgentOf = (line: JsonObject, content: unknown) =>
-    subAgents.get(line.parentUuid) ?? briefs.get(textOf(content)) ?? "Sub-agent";
+  function newTurn(line: JsonObject, prompt: string, startedAt?: string): Turn {
+    const id = stringOr(line.uuid) ?? `prompt-${turns.length + 1}`;
+    return { id, prompt, additions: [], startedAt, answered: false, tools: new Set() };
+  }
 
   function readUser(line: JsonObject, content: unknown, at?: string) {
     for (const block of blocksOf(content)) {
@@ -58,13 +65,21 @@ export function readTranscript(text: string): History {
     if (textOf(content).startsWith("<local-command-stdout>")) unansweredCommand = undefined;
     const prompt = promptOf(line, content);
     if (!prompt) return;
-    const id = stringOr(line.uuid) ?? `prompt-${turns.length + 1}`;
-    const turn = { id, prompt: prompt.text, startedAt: at, answered: false, tools: new Set<string>() };
+    const turn = newTurn(line, prompt.text, at);
     unansweredCommand = prompt.isCommand ? turn : undefined;
     if (!prompt.isCommand) turns.push(turn);
   }
 
-  function readAssistant(line: JsonObject, content: unknown, at?: string) {
+  /** The turn goes on, and its last words answer both messages, so they stay one step. */
+  function readAttachment(line: JsonObject, at?: string) {
+    const typed = promptTypedMidTurn(line);
+    if (!typed) return;
+    const turn = unansweredCommand ?? turns.at(-1);
+    if (turn) turn.additions.push(typed);
+    else turns.push(newTurn(line, typed, at));
+  }
+
+  function readAssistant(line: JsonObject, content: unknown, at?: string, source_agent?: string) {
     if (unansweredCommand) turns.push(unansweredCommand);
     unansweredCommand = undefined;
     const turn = turns.at(-1);
@@ -76,9 +91,7 @@ export function readTranscript(text: string): History {
     for (const block of blocksOf(content)) {
       const [id, tool] = [stringOr(block.id), stringOr(block.name)];
       if (block.type !== "tool_use" || !id || !tool || calls.has(id)) continue;
-      const source_agent = line.isSidechain ? subAgents.get(line.uuid) : undefined;
-      if (isJsonObject(block.input))
-        briefs.set(stringOr(block.input.prompt)?.trim(), stringOr(block.input.description));
+      subAgents.noteCall(id, block.input);
       calls.set(id, {
         call_id: id,
         step_id: turn?.id,
@@ -94,19 +107,20 @@ export function readTranscript(text: string): History {
     }
   }
 
-  for (const line of lines) {
+  for (const line of lines.map(unwrapProgress)) {
     const { message } = line;
+    const at = timeOf(line)?.toISOString();
+    if (line.type === "attachment") readAttachment(line, at);
     // The host writes its own notices under the model "<synthetic>".
     if (!isJsonObject(message) || message.model === "<synthetic>") continue;
-    const at = timeOf(line)?.toISOString();
-    if (line.isSidechain) subAgents.set(line.uuid, oneLine(subAgentOf(line, message.content), 100));
+    const subAgent = line.isSidechain ? subAgents.nameOf(line, message.content) : undefined;
     if (line.type === "user") readUser(line, message.content, at);
-    else if (line.type === "assistant") readAssistant(line, message.content, at);
+    else if (line.type === "assistant") readAssistant(line, message.content, at, subAgent);
   }
 
   const first = (field: string) => lines.map((line) => stringOr(line[field])).find(Boolean);
   const runId = first("sessionId");
-  if (!runId && turns.length + calls.size === 0 && !lines.some((line) => line.type === "summary")) {
+  if (!runId && turns.length + calls.size === 0 && !lines.some((line) => WITHOUT_SESSION.includes(line.type))) {
     throw new Error("It is JSON Lines, but not a Claude Code transcript.");
   }
   const details = { agent: "Claude Code", goal: turns[0] && oneLine(turns[0].prompt, 2_000), workspace: first("cwd") };

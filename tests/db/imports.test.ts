@@ -1,5 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { strFromU8, unzipSync } from "fflate";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { readHistory } from "@/lib/formats/read-history";
 import { setUp } from "../support/api-server";
 import { commitment } from "../support/client";
@@ -151,5 +152,77 @@ test("a recovery file's failure becomes evidence, and nothing else comes back", 
   });
   expect(await t.agent.get("/runs/old/recovery?view=persisted")).toEqual({
     tasks: { root: { phase: "idle", last_failure: failure } },
+  });
+});
+
+const typed = (prompt, more = {}) => ({
+  type: "attachment",
+  attachment: { type: "queued_command", commandMode: "prompt", prompt, ...more },
+});
+const progress = (message) => ({
+  type: "progress",
+  parentToolUseID: "start",
+  data: { type: "agent_progress", agentId: "a1", message },
+});
+
+test("a session imported without its typed messages and its sub-agents gains them, and nothing twice", async () => {
+  const t = await setUp();
+  const lines = [
+    user("Fix it"),
+    assistant([toolUse("start", "Task", { description: "Look around", prompt: "Look" })]),
+    progress(assistant([toolUse("inner", "Bash", { command: "ls" })])),
+    progress(toolResult("inner", "No such folder", true)),
+    typed([{ type: "text", text: "And the docs" }], { origin: { kind: "human" } }),
+    typed("A task has finished", { commandMode: "task-notification" }),
+    typed("From a teammate", { origin: { kind: "peer" } }),
+    assistant("Both done"),
+  ];
+  const earlier = transcript(lines.map((line) => (line.message ? line : { type: "system" })));
+  const counts = [];
+  for (const text of [earlier, transcript(lines), transcript(lines), earlier]) {
+    const { body } = await upload(t, text);
+    counts.push([body.attempts_added, body.attempts_extended, body.calls_added].join());
+  }
+  expect(counts).toEqual(["1,0,1", "0,1,1", "0,0,0", "0,0,0"]);
+  expect((await t.agent.get("/runs/old/trail")).items).toMatchObject([
+    { pre: { instruction: "Fix it\n\nAdded during the turn: And the docs" }, post: { actual_output: "Both done" } },
+  ]);
+  expect((await t.agent.get("/runs/old/calls?position=1")).items).toMatchObject([
+    { tool: "Task" },
+    { summary: "ls", source_agent: "Look around", success: false },
+  ]);
+});
+
+describe("a copied session", () => {
+  const push = (id) => [assistant([toolUse(id, "Bash", { command: "git push" })]), toolResult(id, "ok")];
+  const shared = [user("Ship"), ...push("c1"), assistant("Pushed")];
+  const added = ({ body }) => [body.attempts_added, body.calls_added];
+
+  test("adds only what came after the copy was made", async () => {
+    const t = await setUp();
+    const [original, copy] = [randomUUID(), randomUUID()];
+    await upload(t, transcript(shared), original);
+    const longer = transcript([...shared, user("Again"), ...push("c2"), assistant("Pushed again")]);
+    expect((await upload(t, longer, copy)).body).toMatchObject({ run_id: copy, copied_from: original });
+    expect((await t.agent.get(`/runs/${copy}/trail`)).items).toMatchObject([{ pre: { instruction: "Again" } }]);
+    expect((await t.agent.get(`/runs/${copy}/call-log`)).items).toMatchObject([{ call_id: "c2" }]);
+    expect(added(await upload(t, longer, copy))).toEqual([0, 0]);
+  });
+
+  test("gets no run if it adds nothing, and keeps a step that ended otherwise", async () => {
+    const t = await setUp();
+    const [original, copy] = [randomUUID(), randomUUID()];
+    await upload(t, transcript(shared), original);
+    expect((await upload(t, transcript(shared), copy)).body.run_id).toBe(original);
+    expect((await t.agent.send("GET", `/runs/${copy}`)).status).toBe(404);
+    const forked = transcript([...shared.slice(0, 3), ...push("c2"), assistant("Pushed twice")]);
+    expect(added(await upload(t, forked, copy))).toEqual([1, 1]);
+  });
+
+  test("is whole under a name that was chosen for it, and in another project", async () => {
+    const t = await setUp();
+    await upload(t, transcript(shared), randomUUID());
+    expect(added(await upload(t, transcript(shared), "named"))).toEqual([1, 1]);
+    expect(added(await upload(await setUp(), transcript(shared), randomUUID()))).toEqual([1, 1]);
   });
 });

@@ -1,9 +1,10 @@
+import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { REVIEW_KINDS } from "@/lib/contract/reviews";
 import { ADMIN_TOKEN, httpClient, newProject } from "../support/client";
-import { assistant, stepFile, transcript, user } from "../support/history";
+import { assistant, stepFile, toolUse, transcript, user } from "../support/history";
 import { holdpoint, startServer } from "../support/server-process";
 import { tempFolder } from "../support/storage";
 
@@ -106,4 +107,57 @@ test("replay needs no server, takes a grant on a routine call, and counts agains
     0,
     expect.stringMatching(/review: Pushes to.*Needless cards: 1 of 2.*Misses: 1 of 2/s),
   ]);
+});
+
+test("Claude Code's project folder is imported and replayed whole, and each call once", async () => {
+  const t = await newProject(server.url);
+  const [id, copy, unused] = [`f${randomUUID().slice(1)}`, `0${randomUUID().slice(1)}`, randomUUID()];
+  const session = [
+    user("Audit"),
+    assistant([toolUse("c0", "Agent", { description: "Check mail", prompt: "See mail" })]),
+  ];
+  const subAgent = (agentId, brief) =>
+    transcript(
+      [user(brief), assistant([toolUse(agentId, "Bash", { command: "ls" })])].map((line) => ({
+        ...line,
+        agentId,
+        isSidechain: true,
+      })),
+      id,
+    );
+  const folder = tempFolder();
+  for (const [path, text] of Object.entries({
+    [`${id}.jsonl`]: transcript(session, id),
+    [`${copy}.jsonl`]: transcript([...session, user("And the docs")], copy),
+    [`${unused}.jsonl`]: "",
+    "sessions-index.json": '{"entries": []}',
+    [`${id}/subagents/agent-1.jsonl`]: subAgent("1", "See tax"),
+    [`${id}/subagents/agent-1.meta.json`]: '{"description": "Check tax"}',
+    [`${id}/subagents/agent-2.jsonl`]: subAgent("2", "See mail"),
+    [`${id}/subagents/workflows/wf_9/agent-3.jsonl`]: subAgent("3", "See more"),
+    [`${id}/subagents/workflows/wf_9/agent-3.meta.json`]: '{"agentType": "Explore"}',
+    [`${id}/subagents/workflows/wf_9/journal.jsonl`]: '{"type": "started"}',
+    [`${id}/workflows/wf_9.json`]: "{}",
+    [`${id}/tool-results/c0.json`]: '{"post": {"step_id": "a tool printed this"}}',
+  })) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+
+  const { code, stdout } = await holdpoint(["import", folder, "--json"], asKey(t));
+  expect([code, JSON.parse(stdout)]).toMatchObject([
+    0,
+    {
+      items: [
+        { run_id: id, attempts_added: 1, calls_added: 4 },
+        { run_id: copy, attempts_added: 1, calls_added: 0 },
+      ],
+      failed: [],
+      skipped: { length: 7 },
+    },
+  ]);
+  const { items } = await t.agent.get(`/runs/${id}/calls?position=1`);
+  expect(items.map(({ source_agent }) => source_agent)).toEqual([null, "Check tax", "Check mail", "Explore 3"]);
+  expect((await holdpoint(["import", folder], asKey(t))).stdout.match(/nothing new/g)).toHaveLength(2);
+  expect(await holdpoint(["replay", folder])).toMatchObject({ code: 0, stdout: expect.stringContaining("4 calls") });
 });

@@ -34,8 +34,15 @@ test("real step files export to the same values", async () => {
   expect(contents(out)).toEqual(contents(folder));
 });
 
-test("every tool call of the real transcripts is stored, once", async () => {
-  const { folder, options, runs } = await imported("transcripts");
+test("composed project folders import without a failure, and a copied session's call is stored once", async () => {
+  const { folder, options, runs } = await imported("recordings/composed");
+  const ids = filesIn(folder, ".jsonl").flatMap((file) => readFileSync(file, "utf8").match(/"id":"toolu_\w+"/g) ?? []);
+  expect(runs.reduce((sum, run) => sum + run.calls_added, 0)).toBe(new Set(ids).size);
+  expect((await holdpoint(["import", folder], options)).stdout.match(/nothing new/g)).toHaveLength(runs.length);
+});
+
+test.each(["transcripts", "recordings/claude-code"])("every tool call in %s is stored, once", async (name) => {
+  const { folder, options, runs } = await imported(name);
   const lines = filesIn(folder, ".jsonl").flatMap((file) =>
     readFileSync(file, "utf8")
       .trim()
@@ -43,6 +50,7 @@ test("every tool call of the real transcripts is stored, once", async () => {
       .map((line) => JSON.parse(line)),
   );
   const calls = lines
+    .map((line) => line.data?.message ?? line)
     .filter(({ type }) => type === "assistant")
     .flatMap(({ message }) => message.content)
     .filter(({ type }) => type === "tool_use");

@@ -4,6 +4,7 @@ import { instantOf, readCommitment, readReport, readReported, timeOf } from "@/l
 import type { ImportedAttempt, ImportSource } from "@/lib/contract/imports";
 import type { JsonObject } from "@/lib/contract/json";
 import { PHASES, type Phase } from "@/lib/contract/steps";
+import { asText } from "@/lib/contract/text";
 import { reconcile } from "@/lib/rules/steps/reconcile";
 import { insertAttempt } from "@/lib/server/steps/insert-attempt";
 import { updateAttempt } from "@/lib/server/steps/load";
@@ -47,7 +48,10 @@ function isSameAttempt(stored: Record<string, string>, given: Record<string, str
 
 /** A transcript's last step grows until the next prompt. A copy from before that must not take words back. */
 function hasGrown(stored: AttemptRecord, given: ImportedAttempt): boolean {
-  return (instantOf(given.post) ?? -1n) > (instantOf(stored.post) ?? -1n);
+  const [before, now] = [instantOf(stored.post) ?? -1n, instantOf(given.post) ?? -1n];
+  const lengthOf = (pre: JsonObject | null | undefined) => asText(pre?.instruction ?? "").length;
+  // A message typed during the turn lengthens the instruction.
+  return now > before || (now === before && lengthOf(given.pre) > lengthOf(stored.pre));
 }
 
 export async function importAttempt(tx: Tx, run: RunRow, source: ImportSource, given: ImportedAttempt) {

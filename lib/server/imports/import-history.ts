@@ -1,19 +1,25 @@
 import { sql } from "drizzle-orm";
 import type { RunRow } from "@/db/schema";
 import type { ImportInput, ImportResult } from "@/lib/contract/imports";
-import type { Actor } from "@/lib/server/access/actor";
+import { type Actor, requireWriter } from "@/lib/server/access/actor";
 import { claimRun, detailColumns, updateRun } from "@/lib/server/runs/load";
 import { runUrl } from "@/lib/server/runs/read-runs";
 import { type Tx, transact } from "@/lib/server/transaction";
+import { withoutCopies } from "./copied-session";
 import { importAttempt } from "./import-attempt";
 import { adoptCalls, importCalls, importFailures, reconcileWithCalls } from "./import-calls";
 
 /** Adds what is new. History opens no review and notifies nobody. */
-export async function importHistory(actor: Actor, input: ImportInput): Promise<ImportResult> {
-  const { id, ...details } = input.run;
+export async function importHistory(actor: Actor, batch: ImportInput): Promise<ImportResult> {
+  const { id, ...details } = batch.run;
+  requireWriter(actor);
   return transact(async (tx) => {
-    let run = await claimRun(tx, actor, id, { ...details, importedFrom: input.source });
     const counts = { attempts_added: 0, attempts_extended: 0, calls_added: 0, failures_added: 0 };
+    const { news: input, copiedFrom } = await withoutCopies(tx, actor, batch);
+    // A copy that adds nothing gets no run of its own.
+    if (copiedFrom && input.attempts.length + input.calls.length + input.failures.length === 0)
+      return { run_id: copiedFrom, url: runUrl(actor, copiedFrom), ...counts, copied_from: copiedFrom };
+    let run = await claimRun(tx, actor, id, { ...details, importedFrom: input.source });
     for (const attempt of input.attempts) {
       const result = await importAttempt(tx, run, input.source, attempt);
       run = result.run;
@@ -34,7 +40,7 @@ export async function importHistory(actor: Actor, input: ImportInput): Promise<I
       );
     }
     if (Object.values(counts).some(Boolean)) tx.record({ type: "run.imported", by: actor, run, data: counts });
-    return { run_id: id, url: runUrl(actor, id), ...counts };
+    return { run_id: id, url: runUrl(actor, id), ...counts, copied_from: copiedFrom };
   });
 }
 
