@@ -1,3 +1,4 @@
+import { readQueueFilter } from "../lib/client/queue-filter";
 import { button, card, expect, expectAccessible, PHONE, rows, test } from "./fixtures";
 
 test("a number leads to its reviews, and a suggested rule is previewed and adopted", async ({ page, t }) => {
@@ -29,4 +30,33 @@ test("a number leads to its reviews, and a suggested rule is previewed and adopt
   await expect(page.getByText("The rule is in force.")).toBeVisible();
   await expect(button(page, "Preview the rule")).toHaveCount(0);
   expect((await t.propose("git push origin docs")).route).toBe("allow");
+});
+
+test("every linked number opens exactly as many reviews as it says", async ({ page, t }) => {
+  await t.agent.put("/runs/other", { agent: "other agent & co" });
+  const lapsing = await t.propose("git push origin late", { timeout_seconds: 1 });
+  for (let count = 0; count < 10; count++) await t.decide((await t.propose("git push origin docs")).review, "continue");
+  await t.decide((await t.propose("git push origin a && git push origin b")).review, "continue_task");
+  for (let count = 0; count < 3; count++) await t.propose("git push origin a");
+  await t.decide(await t.drift("refused", { run: "other" }), "reorient", { note: "Again" });
+  await t.drift("waits");
+  await t.agent.get(`/reviews/${lapsing.review.id}?wait=10`);
+  await t.decide(await t.agent.post(`/reviews/${lapsing.review.id}/renew`), "continue");
+
+  await page.goto(t.at("insights"));
+  const links = page.getByRole("main").locator("a[href*='/reviews?']");
+  await expect(links.filter({ hasText: "1 still waiting" })).toBeVisible();
+  const figures = await links.evaluateAll((all) =>
+    all.map(({ href, title, textContent }) => ({ href, title, text: textContent })),
+  );
+  expect(figures.length).toBeGreaterThan(25);
+  for (const { href, title, text } of figures) {
+    const filter = Object.entries(readQueueFilter((name) => new URL(href).searchParams.get(name)));
+    const { items } = await t.admin.get(`/queue?${new URLSearchParams(filter.filter(([, value]) => value))}`);
+    expect(title, href).toMatch(new RegExp(`\\b${items.length} review`));
+    // A share or a time is no count, and a bar has no text.
+    for (const number of text.match(/\b\d+\b(?!%)/g) ?? []) expect(Number(number), href).toBe(items.length);
+  }
+  await page.getByRole("link", { name: "of 13 decisions" }).click();
+  await expect(rows(page)).toHaveCount(13);
 });

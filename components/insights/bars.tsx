@@ -3,7 +3,8 @@ import type { ReactNode } from "react";
 import type { Filters } from "@/lib/client/queue-filter";
 import type { Tally } from "@/lib/contract/insights";
 import { RESULTS, type Result } from "@/lib/contract/reviews";
-import { Figure } from "./figure";
+import { plural } from "@/lib/contract/text";
+import { type Counted, Figure } from "./figure";
 import { whole } from "./words";
 
 // Plain elements and no chart library, so that every bar is a link that a keyboard and a screen reader reach.
@@ -36,15 +37,32 @@ export function TallyBar({ tally, most, upright }: { tally: Tally; most: number;
   );
 }
 
-export type Count = { label: ReactNode; count: number; of?: Filters };
+type Count = {
+  label: ReactNode;
+  count: number;
+  /** If it counts reviews: the filter that lists them. */
+  of?: Filters;
+  /** If it counts something else, such as calls: the reviews that go with it, which have a number of their own. */
+  related?: Counted;
+};
 
 export function CountRows({ rows, bars }: { rows: Count[]; bars?: boolean }) {
   const most = Math.max(...rows.map(({ count }) => count));
   return (
     <dl className="divide-y border-y text-sm">
-      {rows.map(({ label, count, of }, index) => (
+      {rows.map(({ label, count, of, related }, index) => (
         <div key={index} className="flex min-h-9 items-center gap-3 py-1">
-          <dt className={clsx("min-w-0 wrap-anywhere", bars && "w-36")}>{label}</dt>
+          <dt className={clsx("min-w-0 wrap-anywhere", bars && "w-44")}>
+            {label}
+            {related && related.count > 0 && (
+              <>
+                {" "}
+                <Figure reviews={related} className="link ml-1 inline-block text-muted text-xs leading-6">
+                  {plural(related.count, "review")}
+                </Figure>
+              </>
+            )}
+          </dt>
           <dd className={clsx("flex flex-1 items-center justify-end gap-3", count === 0 && "text-muted")}>
             {bars && (
               <span className="flex-1">
@@ -52,13 +70,9 @@ export function CountRows({ rows, bars }: { rows: Count[]; bars?: boolean }) {
               </span>
             )}
             <span className="min-w-12 text-right">
-              {of && count > 0 ? (
-                <Figure of={of} className="link -m-2 p-2">
-                  {whole(count)}
-                </Figure>
-              ) : (
-                whole(count)
-              )}
+              <Figure reviews={{ count, of }} className="link -m-2 p-2">
+                {whole(count)}
+              </Figure>
             </span>
           </dd>
         </div>

@@ -1,33 +1,57 @@
-import type { Filters } from "@/lib/client/queue-filter";
-import { decidedByPeople, type Insights } from "@/lib/contract/insights";
+import type { ReactNode } from "react";
+import type { Insights } from "@/lib/contract/insights";
 import { plural } from "@/lib/contract/text";
-import { Figure } from "./figure";
+import { allOf, type Counted, decidedOf, Figure, withResult } from "./figure";
 import { approvalRate, medianTime, share, whole } from "./words";
 
-export function Headline({ reviews, calls }: Pick<Insights, "reviews" | "calls">) {
-  const { expired, waiting } = reviews.results;
-  const figures: [label: string, value: string, detail: string, of: Filters][] = [
-    ["Reviews", whole(reviews.total), `${whole(waiting)} still waiting`, {}],
-    ["Approved", approvalRate(reviews), `of ${plural(decidedByPeople(reviews), "decision")}`, { result: "approved" }],
-    ["Time to decide", medianTime(reviews), "median, from opening", { from_seconds: "0" }],
-    ["Expired", whole(expired), "nobody answered", { result: "expired" }],
-    [
-      "Calls passed unasked",
-      share(calls.routine + calls.granted + calls.unsupervised, calls.total),
-      `${plural(calls.held, "call")} held`,
-      { about: "calls" },
-    ],
-  ];
+function Tile({
+  label,
+  value,
+  reviews,
+  children,
+}: {
+  label: string;
+  value: string;
+  reviews?: Counted;
+  children: ReactNode;
+}) {
   return (
-    <ul aria-label="In short" className="-m-2 grid grid-cols-2 gap-y-1 sm:grid-cols-3 lg:grid-cols-5">
-      {figures.map(([label, value, detail, of]) => (
-        <li key={label}>
-          <Figure of={of} className="grid gap-0.5 rounded-md! p-2 hover:bg-fill">
-            <span className="caption">{label}</span> <span className="font-semibold text-xl">{value}</span>{" "}
-            <span className="link text-muted text-xs">{detail}</span>
+    <li className="grid content-start gap-0.5">
+      <span className="caption">{label}</span>{" "}
+      <span className="font-semibold text-xl">
+        {reviews ? (
+          <Figure reviews={reviews} className="link -mx-2 px-2">
+            {value}
           </Figure>
-        </li>
-      ))}
+        ) : (
+          value
+        )}
+      </span>{" "}
+      <span className="text-muted text-xs leading-6 *:inline-block">{children}</span>
+    </li>
+  );
+}
+
+export function Headline({ reviews, calls }: Pick<Insights, "reviews" | "calls">) {
+  const all = { tally: reviews, of: {} };
+  const [waiting, expired, decided] = [withResult(all, "waiting"), withResult(all, "expired"), decidedOf(all)];
+  return (
+    <ul aria-label="In short" className="grid grid-cols-2 gap-4 sm:grid-cols-3 lg:grid-cols-5">
+      <Tile label="Reviews" value={whole(reviews.total)} reviews={allOf(all)}>
+        <Figure reviews={waiting}>{whole(waiting.count)} still waiting</Figure>
+      </Tile>
+      <Tile label="Approved" value={approvalRate(reviews)} reviews={withResult(all, "approved")}>
+        <Figure reviews={decided}>of {plural(decided.count, "decision")}</Figure>
+      </Tile>
+      <Tile label="Time to decide" value={medianTime(reviews)} reviews={decided}>
+        median, from opening
+      </Tile>
+      <Tile label="Expired" value={whole(expired.count)} reviews={expired}>
+        nobody answered
+      </Tile>
+      <Tile label="Calls passed unasked" value={share(calls.routine + calls.granted + calls.unsupervised, calls.total)}>
+        of {plural(calls.total, "call")}
+      </Tile>
     </ul>
   );
 }

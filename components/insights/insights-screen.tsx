@@ -10,11 +10,12 @@ import { Empty, Pending } from "@/components/ui/states";
 import { useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
+import { Id } from "@/lib/contract/fields";
 import { type Insights, InsightsQuery } from "@/lib/contract/insights";
 import { plural } from "@/lib/contract/text";
 import { REASON_TEXT } from "@/lib/contract/wording";
 import { CountRows } from "./bars";
-import { ALL_GRANTS, Figure, PeriodContext } from "./figure";
+import { Figure, PeriodContext } from "./figure";
 import { Headline } from "./headline";
 import { OverTime } from "./over-time";
 import { RecoveryCounters } from "./recovery-counters";
@@ -85,7 +86,11 @@ function Reviews({ reviews, over_time, by_reason, by_agent }: Insights) {
         <Section title="By agent" about="Those that ask most.">
           <TallyTable
             heading="Agent"
-            rows={by_agent.map(({ agent, tally }) => ({ label: agent, tally, of: { agent } }))}
+            rows={by_agent.map(({ agent, tally }) => ({
+              label: agent,
+              tally,
+              of: Id.safeParse(agent).success ? { agent } : undefined,
+            }))}
           />
         </Section>
       </div>
@@ -93,7 +98,8 @@ function Reviews({ reviews, over_time, by_reason, by_agent }: Insights) {
   );
 }
 
-function Details({ time_to_decide, calls, grants, counters }: Insights) {
+function Details(insights: Insights) {
+  const { time_to_decide, calls, call_reviews, grants } = insights;
   const times = time_to_decide.map(({ from_seconds, to_seconds, count }) => ({
     label: timeRange(from_seconds, to_seconds),
     count,
@@ -101,20 +107,18 @@ function Details({ time_to_decide, calls, grants, counters }: Insights) {
   }));
   const routes = [
     { label: "Passed as routine", count: calls.routine },
-    { label: "Passed by a grant", count: calls.granted, of: ALL_GRANTS },
+    { label: "Passed by a grant", count: calls.granted },
     ...(calls.unsupervised > 0 ? [{ label: "Passed unsupervised", count: calls.unsupervised }] : []),
-    { label: "Held for review", count: calls.held, of: { about: "calls" } },
+    { label: "Held for review", count: calls.held, related: { count: call_reviews.total, of: { about: "calls" } } },
     { label: "Denied or stopped", count: calls.denied },
   ];
   const used = grants.most_used.map(({ scope, uses, review_ids }) => ({
     label: <Marked text={scope} code />,
     count: uses,
-    of: { ids: review_ids.join(","), since: undefined },
+    related: { count: review_ids.length, of: { ids: review_ids.join(","), since: undefined } },
   }));
-  const made = (
-    <Figure of={{ about: "grants" }} className="link">
-      {plural(grants.made, "grant")}
-    </Figure>
+  const granting = (
+    <Figure reviews={{ count: grants.reviews, of: { about: "grants" } }}>{plural(grants.reviews, "review")}</Figure>
   );
   return (
     <div className={TWO_COLUMNS}>
@@ -125,14 +129,15 @@ function Details({ time_to_decide, calls, grants, counters }: Insights) {
         <CountRows bars rows={routes} />
       </Section>
       <Section title="Recovery" about="Failures, and what followed.">
-        <RecoveryCounters counters={counters} />
+        <RecoveryCounters insights={insights} />
       </Section>
       <Section
         title="Grants"
         about={
           grants.made > 0 ? (
             <>
-              {made}, used {plural(grants.uses, "time")}. By what they cover:
+              {plural(grants.made, "grant")}
+              {grants.reviews > 0 && <> from {granting}</>}, used {plural(grants.uses, "time")}. By what they cover:
             </>
           ) : (
             "None was made in this period."

@@ -30,7 +30,7 @@ export function OverTime({ over_time: steps, reviews }: Pick<Insights, "over_tim
                 <li key={since} className="flex min-w-0 flex-1">
                   {tally.total > 0 && (
                     <Figure
-                      of={{ since, until }}
+                      reviews={{ count: tally.total, of: { since, until } }}
                       aria-label={label}
                       title={label}
                       className="flex flex-1 items-end justify-center hover:bg-fill"
@@ -57,7 +57,10 @@ export function OverTime({ over_time: steps, reviews }: Pick<Insights, "over_tim
       <ul className="flex flex-wrap gap-x-4 text-xs">
         {resultsIn(reviews).map((result) => (
           <li key={result}>
-            <Figure of={{ result }} className="flex h-6 items-center gap-1.5 text-soft hover:text-ink">
+            <Figure
+              reviews={{ count: reviews.results[result], of: { result } }}
+              className="flex h-6 items-center gap-1.5 text-soft hover:text-ink"
+            >
               <span className={clsx("size-2 rounded-xs", RESULT_FILL[result])} />
               {RESULT_TEXT[result]} <span className="link text-ink">{whole(reviews.results[result])}</span>
             </Figure>

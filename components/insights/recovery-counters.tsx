@@ -1,43 +1,51 @@
-import type { Filters } from "@/lib/client/queue-filter";
-import { COUNTERS, type Counter, type Counters } from "@/lib/contract/recovery";
+import type { Insights } from "@/lib/contract/insights";
+import { COUNTERS, type Counter } from "@/lib/contract/recovery";
 import { CountRows } from "./bars";
-import { ALL_GRANTS } from "./figure";
+import { allOf, type Counted, withResult } from "./figure";
 
-const CALLS = { about: "calls" };
-
-/** Each counter's label, and the reviews behind it where there are any. */
-const MEANING: Record<Counter, [label: string, of?: Filters]> = {
-  failure_events: ["Failures"],
-  rule_continues: ["Calls let on after a failure"],
-  reviewer_calls: ["Calls put to the model"],
-  reviewer_continues: ["Calls that the model let on", { ...CALLS, result: "by_model" }],
-  reviewer_errors: ["Errors of the model"],
-  reviewer_latency_ms: ["The model's mean time, in ms"],
-  human_prompts: ["Cards put to people", CALLS],
-  repeat_prompts: ["Further cards in one episode"],
-  human_continues: ["Calls that people let on", { ...CALLS, result: "approved" }],
-  human_revises: ["Calls that people sent back", { ...CALLS, result: "refused" }],
-  grants_made: ["Grants made", { about: "grants" }],
-  grant_uses: ["Uses of grants", ALL_GRANTS],
-  operation_stops: ["Calls barred after three failures"],
-  episode_stops_episode_failures: ["Episodes stopped by six failures", { reason: "episode_failures" }],
-  episode_stops_check_loop: ["Episodes stopped by failing checks", { reason: "check_loop" }],
-  episode_stops_review_rejects: ["Episodes stopped by the model", { reason: "review_rejects" }],
-  episode_stops_stopped_op_retries: ["Episodes stopped for insisting", { reason: "stopped_op_retries" }],
-  mode_resets: ["Episodes ended by a change of mode"],
-  episode_rotations: ["Episodes started afresh"],
-  stale_observations: ["Results that came too late to count"],
+const LABELS: Record<Counter, string> = {
+  failure_events: "Failures",
+  rule_continues: "Calls let on after a failure",
+  reviewer_calls: "Calls put to the model",
+  reviewer_continues: "Calls that the model let on",
+  reviewer_errors: "Errors of the model",
+  reviewer_latency_ms: "The model's mean time, in ms",
+  human_prompts: "Cards put to people",
+  repeat_prompts: "Further cards in one episode",
+  human_continues: "Calls that people let on",
+  human_revises: "Calls that people sent back",
+  grants_made: "Grants made",
+  grant_uses: "Uses of grants",
+  operation_stops: "Calls barred after three failures",
+  episode_stops_episode_failures: "Episodes stopped by six failures",
+  episode_stops_check_loop: "Episodes stopped by failing checks",
+  episode_stops_review_rejects: "Episodes stopped by the model",
+  episode_stops_stopped_op_retries: "Episodes stopped for insisting",
+  mode_resets: "Episodes ended by a change of mode",
+  episode_rotations: "Episodes started afresh",
+  stale_observations: "Results that came too late to count",
 };
 
-export function RecoveryCounters({ counters }: { counters: Counters }) {
+/** A counter counts events and outlives their reviews, so its own number never stands for a list. */
+function reviewsRelatedTo(name: Counter, { call_reviews, by_reason }: Insights): Counted | undefined {
+  const calls = { tally: call_reviews, of: { about: "calls" } };
+  if (name === "reviewer_continues") return withResult(calls, "by_model");
+  if (name === "human_continues") return withResult(calls, "approved");
+  if (name === "human_revises") return withResult(calls, "refused");
+  const stops = by_reason.find(({ reason }) => name === `episode_stops_${reason}`);
+  return stops && allOf({ tally: stops.tally, of: { reason: stops.reason } });
+}
+
+export function RecoveryCounters({ insights }: { insights: Insights }) {
+  const { counters } = insights;
   const shown = {
     ...counters,
     reviewer_latency_ms: Math.round(counters.reviewer_latency_ms / (counters.reviewer_calls || 1)),
   };
   const rows = COUNTERS.filter((name) => shown[name] > 0 || name === "failure_events").map((name) => ({
-    label: MEANING[name][0],
+    label: LABELS[name],
     count: shown[name],
-    of: MEANING[name][1],
+    related: reviewsRelatedTo(name, insights),
   }));
   return <CountRows rows={rows} />;
 }

@@ -14,12 +14,12 @@ import { useResource } from "@/lib/client/api";
 import type { Filters } from "@/lib/client/queue-filter";
 import { resources } from "@/lib/client/resources";
 import { useHasRole, useProject } from "@/lib/client/viewer";
-import { decidedByPeople, type Insights, type Suggestion, type Tally } from "@/lib/contract/insights";
+import type { Insights, Suggestion, Tally } from "@/lib/contract/insights";
 import { paths } from "@/lib/contract/paths";
 import type { Policy } from "@/lib/contract/policy";
 import type { Reason } from "@/lib/contract/reviews";
 import { REASON_TEXT } from "@/lib/contract/wording";
-import { Figure } from "./figure";
+import { decidedOf, Figure, withResult } from "./figure";
 import { medianTime, whole } from "./words";
 
 const BY_SCOPE = "A rule is offered for each such call that is approved often enough, if it can be granted.";
@@ -66,7 +66,7 @@ export function RubberStamps({ by_reason, suggestions }: Pick<Insights, "by_reas
           </Row>
         ))}
         {reasons.map(({ reason, tally }) => (
-          <Row key={reason} title={REASON_TEXT[reason]} tally={tally} of={{ reason, from_seconds: "0" }}>
+          <Row key={reason} title={REASON_TEXT[reason]} tally={tally} of={{ reason }}>
             <p className="text-muted text-xs md:max-w-72 md:text-right">{REMEDY[reason] ?? NO_REMEDY}</p>
           </Row>
         ))}
@@ -76,14 +76,16 @@ export function RubberStamps({ by_reason, suggestions }: Pick<Insights, "by_reas
 }
 
 function Row({ title, tally, of, children }: { title: ReactNode; tally: Tally; of: Filters; children: ReactNode }) {
+  const [approved, decided] = [withResult({ tally, of }, "approved"), decidedOf({ tally, of })];
   return (
     <li className="flex min-h-14 flex-wrap items-center gap-x-4 gap-y-1 py-2">
       <div className="min-w-0 flex-1 basis-80">
         <p className="font-medium text-sm wrap-anywhere">{title}</p>
-        <Figure of={of} className="link text-muted text-xs leading-6">
-          {whole(tally.results.approved)} of {whole(decidedByPeople(tally))} approved
-          {tally.edited > 0 && ` (${whole(tally.edited)} after an edit)`}, in a median of {medianTime(tally)}
-        </Figure>
+        <p className="text-muted text-xs leading-6">
+          <Figure reviews={approved}>{whole(approved.count)} approved</Figure>
+          {tally.edited > 0 && ` (${whole(tally.edited)} after an edit)`} of{" "}
+          <Figure reviews={decided}>{whole(decided.count)} decided</Figure>, in a median of {medianTime(tally)}
+        </p>
       </div>
       {children}
     </li>

@@ -1,10 +1,18 @@
-import type { Filters } from "@/lib/client/queue-filter";
-import type { Tally } from "@/lib/contract/insights";
 import { TallyBar } from "./bars";
-import { Figure } from "./figure";
+import { allOf, type Counted, decidedOf, Figure, type Group, withResult } from "./figure";
 import { approvalRate, medianTime, NO_FIGURE, whole } from "./words";
 
-type Row = { label: string; tally: Tally; of: Filters };
+type Row = Group & { label: string };
+
+function Cell({ text, reviews }: { text: string; reviews: Counted }) {
+  return (
+    <td className={text === NO_FIGURE ? "text-muted" : undefined}>
+      <Figure reviews={reviews} className="link -m-2 p-2">
+        {text}
+      </Figure>
+    </td>
+  );
+}
 
 export function TallyTable({ heading, rows }: { heading: string; rows: Row[] }) {
   const most = Math.max(...rows.map(({ tally }) => tally.total));
@@ -15,22 +23,12 @@ export function TallyTable({ heading, rows }: { heading: string; rows: Row[] }) 
           <th className="text-left">{heading}</th>
           <th className="w-15">Reviews</th>
           <th className="w-18">Approved</th>
-          <th className="w-14">Median</th>
+          <th className="w-16">Median</th>
         </tr>
       </thead>
       <tbody>
-        {rows.map(({ label, tally, of }) => {
-          const cell = (text: string, more: Filters = {}) => (
-            <td>
-              {text === NO_FIGURE ? (
-                <span className="text-muted">{text}</span>
-              ) : (
-                <Figure of={{ ...of, ...more }} className="link -m-2 p-2">
-                  {text}
-                </Figure>
-              )}
-            </td>
-          );
+        {rows.map((row) => {
+          const { label, tally } = row;
           return (
             <tr key={label} className="border-b">
               <th scope="row" className="py-2 pr-2 text-left font-normal">
@@ -39,9 +37,9 @@ export function TallyTable({ heading, rows }: { heading: string; rows: Row[] }) 
                 </span>
                 <TallyBar tally={tally} most={most} />
               </th>
-              {cell(whole(tally.total))}
-              {cell(approvalRate(tally), { result: tally.results.approved > 0 ? "approved" : "refused" })}
-              {cell(medianTime(tally), { from_seconds: "0" })}
+              <Cell text={whole(tally.total)} reviews={allOf(row)} />
+              <Cell text={approvalRate(tally)} reviews={withResult(row, "approved")} />
+              <Cell text={medianTime(tally)} reviews={decidedOf(row)} />
             </tr>
           );
         })}

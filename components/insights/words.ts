@@ -14,8 +14,13 @@ export function share(part: number, all: number): string {
 
 export const approvalRate = (tally: Tally) => share(tally.results.approved, decidedByPeople(tally));
 
-export const medianTime = ({ median_seconds }: Tally) =>
-  median_seconds === null ? NO_FIGURE : shortDuration(Math.max(median_seconds, 1) * 1_000);
+/** To the second under ten minutes, where "1m" could be wrong by half. */
+export function medianTime({ median_seconds }: Tally): string {
+  if (median_seconds === null) return NO_FIGURE;
+  const seconds = Math.max(Math.round(median_seconds), 1);
+  const rest = seconds > 60 && seconds < 600 ? seconds % 60 : 0;
+  return shortDuration(seconds * 1_000) + (rest ? ` ${rest}s` : "");
+}
 
 export function timeRange(from: number, to: number | null): string {
   const [start, end] = [shortDuration(from * 1_000), to && shortDuration(to * 1_000)];

@@ -38,6 +38,7 @@ export const Insights = z
   .object({
     since: z.string(),
     reviews: Tally,
+    call_reviews: Tally.describe("Those of the reviews that are about a tool call"),
     over_time: z.array(z.object({ since: z.string(), until: z.string(), tally: Tally })),
     by_reason: z.array(z.object({ reason: z.enum(REASONS), tally: Tally, rubber_stamped: z.boolean() })),
     by_agent: z.array(z.object({ agent: z.string(), tally: Tally })).describe("The twenty with most reviews"),
@@ -52,6 +53,7 @@ export const Insights = z
     }),
     grants: z.object({
       made: z.int(),
+      reviews: z.int().describe("How many of the period's reviews made one"),
       uses: z.int(),
       most_used: z.array(z.object({ scope: z.string(), uses: z.int(), review_ids: z.array(z.string()) })),
     }),

@@ -40,7 +40,7 @@ test("each figure is the length of the list behind it", async () => {
       results: { approved: 2, refused: 1, by_model: 0, expired: 1, withdrawn: 1, waiting: 1 },
     },
     calls: { total: 7, routine: 2, granted: 2, held: 3, denied: 0 },
-    grants: { made: 1, uses: 2, most_used: [{ uses: 2, scope: expect.stringContaining("origin") }] },
+    grants: { made: 1, reviews: 1, uses: 2, most_used: [{ uses: 2, scope: expect.stringContaining("origin") }] },
     counters: { failure_events: 1, grant_uses: 2 },
     suggestions: [],
   });
@@ -53,8 +53,8 @@ test("each figure is the length of the list behind it", async () => {
   expect([insights.over_time.length, insights.time_to_decide.at(-1).count]).toEqual([7, 1]);
 
   const figures = [
-    [{ about: "calls" }, 3],
-    [{ about: "grants" }, 1],
+    [{ about: "calls" }, insights.call_reviews.total],
+    [{ about: "grants" }, insights.grants.reviews],
     ...Object.entries(insights.reviews.results).map(([result, count]) => [{ result }, count]),
     ...insights.over_time.map(({ tally, ...stretch }) => [stretch, tally.total]),
     ...insights.by_reason.map(({ reason, tally }) => [{ reason }, tally.total]),
@@ -120,5 +120,22 @@ test("a yes that was never collected is still an approval, and a risky call is n
   expect(await t.admin.get("/insights")).toMatchObject({
     reviews: { results: { approved: 1, refused: 0 } },
     calls: { total: 2, routine: 0, unsupervised: 1 },
+  });
+});
+
+test("the median of an even number of decisions lies between the middle two", async () => {
+  const t = await setUp();
+  for (const seconds of Array(5).fill([1, 55]).flat()) {
+    const { review } = await t.propose("git push origin docs");
+    await t.decide(review, "continue");
+    await t.db
+      .update(reviews)
+      .set({ closedAt: sql`created_at + ${`${seconds} seconds`}::interval` })
+      .where(eq(reviews.id, review.id));
+  }
+  expect(await t.admin.get("/insights")).toMatchObject({
+    reviews: { median_seconds: 28 },
+    by_agent: [{ tally: { median_seconds: 28 } }],
+    suggestions: [{ tally: { median_seconds: 28 } }],
   });
 });

@@ -34,15 +34,20 @@ export type DecidedCard = {
 
 const MAX_SUGGESTIONS = 10;
 
+function median(values: number[]): number | null {
+  const sorted = values.toSorted((a, b) => a - b);
+  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
+  return low === undefined || high === undefined ? null : (low + high) / 2;
+}
+
 function tallyOf(cards: DecidedCard[]): Tally {
   const results = noResults();
   for (const { result } of cards) results[result]++;
-  const seconds = cards.map((card) => card.seconds).sort((a, b) => a - b);
   return {
     total: cards.length,
     results,
     edited: cards.filter(({ edited }) => edited).length,
-    median_seconds: seconds[Math.floor((seconds.length - 1) / 2)] ?? null,
+    median_seconds: median(cards.map(({ seconds }) => seconds)),
   };
 }
 

@@ -5,6 +5,7 @@ import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { countWhere, instant, only } from "@/lib/server/queries";
 import { getCounters } from "@/lib/server/recovery/read-recovery";
 import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
+import { isAboutCall, madeGrant } from "@/lib/server/reviews/conditions";
 import { runtime } from "@/lib/server/runtime";
 import { findSuggestions } from "./find-suggestions";
 import { countTimesToDecide, tallyAll, tallyByAgent, tallyByReason, tallyOverTime } from "./tally-reviews";
@@ -38,7 +39,7 @@ async function countCalls(actor: Actor, since: string): Promise<Insights["calls"
   return only(counted);
 }
 
-async function countGrants(actor: Actor, since: string): Promise<Insights["grants"]> {
+async function countGrants(actor: Actor, since: string, within: SQL): Promise<Insights["grants"]> {
   const rows = await runtime()
     .db.select({
       scope: grants.scope,
@@ -54,11 +55,12 @@ async function countGrants(actor: Actor, since: string): Promise<Insights["grant
     .limit(MOST_USED);
   return {
     made: rows[0]?.allMade ?? 0,
+    reviews: await runtime().db.$count(reviews, and(within, madeGrant(actor.project.pk))),
     uses: rows[0]?.allUses ?? 0,
     most_used: rows.map(({ scope, uses, reviewIds }) => ({
       scope: scope.words,
       uses,
-      review_ids: reviewIds.split(","),
+      review_ids: [...new Set(reviewIds.split(","))],
     })),
   };
 }
@@ -75,12 +77,13 @@ export async function getInsights(actor: Actor, days: number): Promise<Insights>
   return {
     since,
     reviews: await tallyAll(within),
+    call_reviews: await tallyAll(sql`${within} and ${isAboutCall}`),
     over_time: await tallyOverTime(within, since, days),
     by_reason: await tallyByReason(within),
     by_agent: await tallyByAgent(within),
     time_to_decide: await countTimesToDecide(within),
     calls: await countCalls(actor, since),
-    grants: await countGrants(actor, since),
+    grants: await countGrants(actor, since, within),
     counters: await getCounters(actor, since),
     suggestions: await findSuggestions(actor, within),
   };

@@ -15,7 +15,7 @@ const MAX_AGENTS = 20;
 const tally = {
   total: count(),
   edited: countWhere(wasEdited),
-  median_seconds: sql<number | null>`percentile_disc(0.5) within group (order by ${secondsToDecide})`,
+  median_seconds: sql<number | null>`percentile_cont(0.5) within group (order by ${secondsToDecide})`,
   ...(Object.fromEntries(RESULTS.map((result) => [result, countWhere(sql`${resultOfReview} = ${result}`)])) as Record<
     Result,
     SQL<number>

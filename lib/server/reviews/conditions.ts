@@ -17,19 +17,23 @@ export const resultOfReview = sql<Result>`case
   when ${action} in ('reorient', 'revise', 'stop', 'reject', 'abort') then 'refused'
   else 'approved' end`;
 
-/** Null unless a person decided. */
+/** Null unless a person decided. Never negative, so that "at least 0 seconds" lists all that people decided. */
 export const secondsToDecide = sql<number>`case when ${resultOfReview} in ('approved', 'refused')
-  then extract(epoch from ${reviews.closedAt} - ${reviews.createdAt})::float8 end`;
+  then greatest(extract(epoch from ${reviews.closedAt} - ${reviews.createdAt}), 0)::float8 end`;
 
 export const wasEdited = sql<boolean>`coalesce(${action} = 'edit', false)`;
 
+export const isAboutCall = sql`${reviews.callPk} is not null`;
+
+export const madeGrant = (projectPk: number) =>
+  sql`${reviews.id} in (select ${grants.reviewId} from ${grants} where ${grants.projectPk} = ${projectPk})`;
+
 export function matchingFigure(projectPk: number, query: ReviewQuery): (SQL | undefined)[] {
   const { reason, result, about, since, until, from_seconds, to_seconds } = query;
-  const ofGrants = sql`${reviews.id} in (select ${grants.reviewId} from ${grants} where ${grants.projectPk} = ${projectPk})`;
   return [
     reason && sql`strpos(${reviews.reasons}, ${JSON.stringify(reason)}) > 0`,
     result && sql`${resultOfReview} = ${result}`,
-    about && { calls: sql`${reviews.callPk} is not null`, grants: ofGrants }[about],
+    about && { calls: isAboutCall, grants: madeGrant(projectPk) }[about],
     since ? sql`${reviews.createdAt} >= ${instant(since)}` : undefined,
     until ? sql`${reviews.createdAt} < ${instant(until)}` : undefined,
     from_seconds === undefined ? undefined : sql`${secondsToDecide} >= ${from_seconds}`,
