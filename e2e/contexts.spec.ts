@@ -38,3 +38,46 @@ test("a supervisor sees what changed, copies a summary, and queues an instructio
   await button(page, "Delete the context").click();
   await expect(page.getByText("No contexts yet")).toBeVisible();
 });
+
+test("a second click spares the row that moved up, and a removal that came too late says so", async ({ page, t }) => {
+  const queue = "/contexts/shop/instructions";
+  for (const instruction of ["One", "Two", "Three", "Four"]) await t.agent.post(queue, { instruction });
+  await page.clock.install();
+  await page.goto(t.at("contexts?context=shop"));
+  await untilLive(page);
+  await expect(button(page, "Remove “One”")).toBeEnabled();
+  const { x, y } = await button(page, "Remove “One”").boundingBox();
+  await page.clock.pauseAt(Date.now() + 2_000);
+  await page.mouse.click(x + 5, y + 5);
+  // The page's clock stands still, and moves only as far as it must for the list to be drawn again.
+  await expect.poll(() => page.clock.runFor(1).then(() => button(page, "Remove “One”").count())).toBe(0);
+  await page.clock.runFor(300);
+  await page.mouse.click(x + 5, y + 5);
+  await page.clock.resume();
+
+  for (const [text, pop, told] of [
+    ["Two", {}, "Too late: an agent has already taken this instruction"],
+    ["Three", { lease_seconds: 60 }, "an agent had already begun it"],
+  ]) {
+    await page.route(page.url(), (route) => t.agent.post(`${queue}/pop`, pop).then(() => route.continue()), {
+      times: 1,
+    });
+    await button(page, `Remove “${text}”`).click();
+    await expect(page.getByRole("region", { name: "Instructions" })).toContainText(told);
+  }
+  expect((await t.agent.get(queue)).items).toMatchObject([{ instruction: "Four" }]);
+});
+
+test("a snapshot that is deleted leaves the open page", async ({ page, t }) => {
+  const save = (phase) => t.agent.post("/contexts/shop/snapshots", { phase });
+  const [old] = [await save("planning"), await save("building")];
+  await page.goto(t.at(`contexts?context=shop&snapshot=${old.id}&view=state`));
+  await untilLive(page);
+  const pane = page.getByRole("region", { name: "Snapshot", exact: true });
+  await expect(pane).toContainText("planning");
+  await t.agent.post("/contexts/shop/prune", { keep: 1 });
+  await expect(pane).toContainText("This snapshot was deleted");
+  await expect(pane).not.toContainText("planning");
+  await button(page, "Show the latest").click();
+  await expect(pane).toContainText("building");
+});

@@ -78,7 +78,7 @@ export function ContextsScreen() {
     <Page title="Contexts" tools={tools}>
       <Failure error={prune.error ?? remove.error} />
       {context ? (
-        <ContextView key={context} context={context} />
+        <ContextView key={context} context={context} snapshotCount={known?.snapshot_count} />
       ) : all ? (
         <Empty icon={Layers} title="No contexts yet">
           An agent saves its working state here, and gets it back after a reset. Try it in a project's folder:
@@ -91,7 +91,7 @@ export function ContextsScreen() {
   );
 }
 
-function ContextView({ context }: { context: string }) {
+function ContextView({ context, snapshotCount }: { context: string; snapshotCount?: number }) {
   const chosen = useSearchParams().get("snapshot");
   const { query, items } = usePages(resources.snapshots(context));
   const selected = chosen ?? items?.[0]?.id;
@@ -99,7 +99,12 @@ function ContextView({ context }: { context: string }) {
     <div className="grid flex-1 grid-cols-1 content-start lg:min-h-0 lg:grid-cols-[20rem_minmax(0,1fr)] lg:grid-rows-1">
       <div className="min-w-0 max-lg:border-b lg:order-2 lg:overflow-y-auto">
         {selected ? (
-          <SnapshotPane context={context} id={selected} lines={items ?? []} />
+          <SnapshotPane
+            context={context}
+            id={selected}
+            lines={items ?? []}
+            version={[snapshotCount, items?.[0]?.id].join()}
+          />
         ) : items ? (
           <p className="p-4 text-soft md:px-6">This context has no snapshot yet.</p>
         ) : (

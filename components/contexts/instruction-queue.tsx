@@ -1,16 +1,18 @@
 "use client";
 
-import { CircleDot, X } from "lucide-react";
+import { CircleDot, TriangleAlert, X } from "lucide-react";
 import { useState } from "react";
 import { AgentText } from "@/components/text/agent-text";
 import { Button } from "@/components/ui/button";
+import { FieldProblem, FormFailure } from "@/components/ui/field-errors";
 import { Input, Textarea } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Failure, Pending, ShowMore } from "@/components/ui/states";
-import { Status } from "@/components/ui/status";
+import { Notice, Status } from "@/components/ui/status";
+import { SteadyButton } from "@/components/ui/steady-button";
 import { useAction } from "@/lib/client/actions";
 import { usePages } from "@/lib/client/api";
-import { useFreshId } from "@/lib/client/fresh-id";
+import { useRequestId } from "@/lib/client/request-id";
 import { resources } from "@/lib/client/resources";
 import { useHasRole } from "@/lib/client/viewer";
 import { wholeOf } from "@/lib/contract/excerpt";
@@ -41,33 +43,40 @@ export function InstructionQueue({ context }: { context: string }) {
               </p>
             </div>
             {mayChange && (
-              <Button
+              <SteadyButton
+                disabled={remove.isPending && remove.variables[1] === id}
                 variant="quiet"
                 size="icon"
                 aria-label={`Remove “${oneLine(instruction, 60)}”`}
                 onClick={() => remove.run(context, id)}
               >
                 <X />
-              </Button>
+              </SteadyButton>
             )}
           </li>
         ))}
       </ol>
       <ShowMore query={query} />
       <Failure error={remove.error} />
+      {(remove.data as { was_under_way: boolean } | undefined)?.was_under_way && (
+        <Notice role="status" tone="amber" icon={TriangleAlert}>
+          The instruction was removed, but an agent had already begun it. What it has done so far is not undone.
+        </Notice>
+      )}
       {mayChange && <AddForm key={added} context={context} onAdded={() => setAdded(added + 1)} />}
     </section>
   );
 }
 
 function AddForm({ context, onAdded }: { context: string; onAdded(): void }) {
-  const request_id = useFreshId();
+  const requestId = useRequestId();
   const add = useAction("addInstruction", { onSuccess: onAdded });
   return (
     <Form
       className="grid grid-cols-1 gap-1.5"
+      error={add.error}
       onValues={({ instruction = "", priority }) =>
-        add.run(context, { instruction, priority: Number(priority ?? 0), request_id })
+        add.run(context, { instruction, priority: Number(priority ?? 0), request_id: requestId(add.error) })
       }
     >
       <Textarea
@@ -78,13 +87,14 @@ function AddForm({ context, onAdded }: { context: string; onAdded(): void }) {
         maxLength={20_000}
         className="max-h-40"
       />
+      <FieldProblem path="instruction" />
       <div className="flex justify-between gap-1.5">
         <Input name="priority" type="number" aria-label="Priority" placeholder="Priority" className="w-28" />
         <Button type="submit" size="field" disabled={add.isPending}>
           Add to the queue
         </Button>
       </div>
-      <Failure error={add.error} />
+      <FormFailure error={add.error} />
     </Form>
   );
 }

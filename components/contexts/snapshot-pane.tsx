@@ -1,19 +1,57 @@
 "use client";
 
+import { Trash2 } from "lucide-react";
 import { useSearchParams } from "next/navigation";
+import { type ComponentProps, useEffect, useRef } from "react";
 import { Clock } from "@/components/text/time";
+import { Button } from "@/components/ui/button";
 import { CopyBlock } from "@/components/ui/copy";
 import { Select } from "@/components/ui/fields";
 import { Pending } from "@/components/ui/states";
+import { Notice } from "@/components/ui/status";
 import { Tabs } from "@/components/ui/tabs";
-import { useResource } from "@/lib/client/api";
-import { resources } from "@/lib/client/resources";
+import { hasCode, useResource } from "@/lib/client/api";
+import { type Resource, resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
 import { type SnapshotLine, SUMMARY_LEVELS } from "@/lib/contract/contexts";
 import { oneLine } from "@/lib/contract/text";
 import { Changes, State } from "./snapshot-parts";
 
-type Props = { context: string; id: string; lines: SnapshotLine[] };
+type Props = {
+  context: string;
+  id: string;
+  lines: SnapshotLine[];
+  /** Changes whenever a snapshot of the context is saved or deleted. */
+  version: string;
+};
+
+/** Too large to read again at every live update, so it is read again only when the context's snapshots have changed. */
+function useSnapshotPart<Data>(resource: Resource<Data>, version: string) {
+  const query = useResource(resource);
+  const readAt = useRef(version);
+  const { refetch } = query;
+  useEffect(() => {
+    if (readAt.current !== version) void refetch();
+    readAt.current = version;
+  }, [version, refetch]);
+  return { query, data: hasCode(query.error, "not_found") ? undefined : query.data };
+}
+
+/** What stands in for a part that has not been read, or no longer can be. */
+function Missing({ query, compared }: { query: ComponentProps<typeof Pending>["query"]; compared?: boolean }) {
+  if (!hasCode(query.error, "not_found")) return <Pending query={query} />;
+  const leave = () => setParams(compared ? { from: null } : { snapshot: null, from: null });
+  return (
+    <Notice
+      role="status"
+      tone="grey"
+      icon={Trash2}
+      action={<Button onClick={leave}>{compared ? "Stop comparing" : "Show the latest"}</Button>}
+    >
+      {compared ? "The snapshot to compare with" : "This snapshot"} was deleted, or never existed.
+    </Notice>
+  );
+}
 
 const VIEWS = { changes: ChangesView, state: StateView, summary: SummaryView };
 
@@ -45,9 +83,9 @@ export function SnapshotPane(props: Props) {
   );
 }
 
-function ChangesView({ context, id, lines }: Props) {
+function ChangesView({ context, id, lines, version }: Props) {
   const from = useSearchParams().get("from") ?? undefined;
-  const query = useResource(resources.snapshotDiff(context, id, from));
+  const { query, data: diff } = useSnapshotPart(resources.snapshotDiff(context, id, from), version);
   const older = lines.slice(lines.findIndex((line) => line.id === id) + 2);
   return (
     <>
@@ -64,21 +102,24 @@ function ChangesView({ context, id, lines }: Props) {
           onChange={(next) => setParams({ from: next })}
         />
       )}
-      {query.data ? <Changes diff={query.data} /> : <Pending query={query} />}
+      {diff ? (
+        <Changes diff={diff} />
+      ) : (
+        <Missing query={query} compared={Boolean(from) && lines.some((line) => line.id === id)} />
+      )}
     </>
   );
 }
 
-function StateView({ context, id }: Props) {
-  const query = useResource(resources.snapshot(context, id));
-  return query.data ? <State snapshot={query.data} /> : <Pending query={query} />;
+function StateView({ context, id, version }: Props) {
+  const { query, data: snapshot } = useSnapshotPart(resources.snapshot(context, id), version);
+  return snapshot ? <State snapshot={snapshot} /> : <Missing query={query} />;
 }
 
-function SummaryView({ context, id }: Props) {
+function SummaryView({ context, id, version }: Props) {
   const asked = useSearchParams().get("level");
   const level = SUMMARY_LEVELS.find((each) => each === asked) ?? "compact";
-  const query = useResource(resources.summary(context, id, level));
-  const summary = query.data;
+  const { query, data: summary } = useSnapshotPart(resources.summary(context, id, level), version);
   return (
     <>
       <div className="flex flex-wrap items-center justify-between gap-2">
@@ -87,7 +128,7 @@ function SummaryView({ context, id }: Props) {
           {summary && `${summary.tokens.toLocaleString("en")} of ${summary.limit.toLocaleString("en")} tokens`}
         </p>
       </div>
-      {summary ? <CopyBlock text={summary.text} /> : <Pending query={query} />}
+      {summary ? <CopyBlock text={summary.text} /> : <Missing query={query} />}
     </>
   );
 }
