@@ -6,8 +6,9 @@ import { git } from "@/cli/git";
 import { print, printJson, say, UsageError } from "@/cli/output";
 import { Handoff, ResumeQuery, type ResumeRecord } from "@/lib/contract/handoffs";
 import { parseInput } from "@/lib/contract/problem";
+import { VERDICT_TEXT, verdictOf } from "@/lib/contract/resume-verdict";
 import { tidyTaskUrl } from "@/lib/contract/task-url";
-import { CONDITION_TEXT, WORK_STATUS_TEXT } from "@/lib/contract/wording";
+import { WORK_STATUS_TEXT } from "@/lib/contract/wording";
 import { resume as resumeFrom } from "@/lib/tickets/resume";
 import { writeHandoff } from "@/lib/tickets/write";
 import { usersGitHub } from "./gh";
@@ -23,13 +24,14 @@ const fullRevision = (name: string | undefined) =>
 export const connectForTickets = (options: ClientOptions) => connect(["key", "token", "secret"], options);
 
 function show(record: ResumeRecord, { json }: Common): void {
-  const { condition, findings, checkpoint: tip, issue, checkpoint_url } = record;
+  const { findings, checkpoint: tip, issue, checkpoint_url, unfinished_dependencies = [] } = record;
   if (json) printJson(record);
   else {
     const lines = [
-      `${CONDITION_TEXT[condition]}${issue ? `: ${issue.title}` : ""}`,
+      `${VERDICT_TEXT[verdictOf(record)]}${issue ? `: ${issue.title}` : ""}`,
       ...findings.map((finding) => `  ${finding}`),
       ...(tip ? [`${WORK_STATUS_TEXT[tip.status]}, with ${tip.owner}`, `Next: ${tip.next_action}`] : []),
+      ...unfinished_dependencies.map(({ issue_url, reason }) => `Depends on: ${issue_url} ${reason}`),
       ...(tip?.blockers ?? []).map((text) => `Blocker: ${text}`),
       ...(tip?.decisions ?? []).map((text) => `Decided: ${text}`),
       ...(tip?.evidence ?? []).map(({ description, result, url }) => `Evidence: ${description}: ${result} (${url})`),

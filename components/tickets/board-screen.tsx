@@ -14,9 +14,10 @@ import { resources } from "@/lib/client/resources";
 import { useHasRole, useProject, useViewer } from "@/lib/client/viewer";
 import type { WorkStatus } from "@/lib/contract/handoffs";
 import { paths } from "@/lib/contract/paths";
+import { plural } from "@/lib/contract/text";
 import type { Ticket } from "@/lib/contract/tickets";
 import { CONDITION_TEXT, WORK_STATUS_TEXT } from "@/lib/contract/wording";
-import { CONDITION_LOOKS, STATUS_LOOKS } from "./looks";
+import { STATUS_LOOKS, VERDICT_LOOKS } from "./looks";
 import { FollowDialog, NewTicketDialog } from "./ticket-dialogs";
 
 export function BoardScreen() {
@@ -76,7 +77,7 @@ function Column({ status }: { status: WorkStatus }) {
 }
 
 function TicketTile({
-  ticket: { id, title, status, condition, blocker, next_action, owner, updated_at },
+  ticket: { id, title, status, condition, blocker, next_action, owner, waits_for, handed_off_at, updated_at },
 }: {
   ticket: Ticket;
 }) {
@@ -91,10 +92,13 @@ function TicketTile({
       >
         <span className="line-clamp-3 font-medium text-sm">{title}</span>
         <span className="line-clamp-2 text-soft empty:hidden">{blocker ?? next_action}</span>
-        {isTroubled && <Status {...CONDITION_LOOKS[condition]}>{CONDITION_TEXT[condition]}</Status>}
+        {isTroubled && <Status {...VERDICT_LOOKS[condition]}>{CONDITION_TEXT[condition]}</Status>}
+        {waits_for > 0 && (
+          <Status {...VERDICT_LOOKS.waits_for_dependency}>Waits for {plural(waits_for, "ticket")}</Status>
+        )}
         <span className="flex justify-between gap-2 text-muted">
           <span className="truncate">{owner ?? "No owner"}</span>
-          <Ago at={updated_at} />
+          <Ago at={handed_off_at ?? updated_at} />
         </span>
       </Link>
     </li>

@@ -1,26 +1,40 @@
 "use client";
 
+import { Check, TriangleAlert } from "lucide-react";
 import { useState } from "react";
+import { AgentText } from "@/components/text/agent-text";
 import { Button } from "@/components/ui/button";
+import { FormFailure } from "@/components/ui/field-errors";
 import { Select } from "@/components/ui/fields";
 import { Field, Form, linesOf, TextField } from "@/components/ui/form";
-import { Failure } from "@/components/ui/states";
+import { Notice } from "@/components/ui/status";
+import { SteadyButton } from "@/components/ui/steady-button";
 import { useAction } from "@/lib/client/actions";
 import { useFreshId } from "@/lib/client/fresh-id";
 import { useViewer } from "@/lib/client/viewer";
-import type { Handoff } from "@/lib/contract/handoffs";
+import { wholeOf } from "@/lib/contract/excerpt";
+import type { ChainLink } from "@/lib/contract/tickets";
 import { WORK_STATUS_TEXT } from "@/lib/contract/wording";
 
-type Props = { taskUrl: string; tip: Handoff | null; onClose(): void };
+type Props = {
+  taskUrl: string;
+  /** As it is now, oldest first. Absent while no handoff can be added. */
+  chain: ChainLink[] | undefined;
+  onClose(): void;
+};
 
-export function HandoffForm({ taskUrl, tip: latest, onClose }: Props) {
+export function HandoffForm({ taskUrl, chain, onClose }: Props) {
   const { person } = useViewer();
   const id = useFreshId();
+  const latest = chain?.at(-1);
+  // The form answers the handoff that the person has read. Only they can move it on to a newer one.
+  const [tip, setTip] = useState(latest?.handoff);
   const [status, setStatus] = useState("WORK_STATUS_QUEUED");
-  // It answers the handoff that was read. If another arrives meanwhile, the first try is refused, and the next follows that one.
-  const [tip, setTip] = useState(latest);
+  const [typed, setTyped] = useState<{ next_action?: string; owner?: string }>({});
   const write = useAction("writeHandoff", { onSuccess: onClose });
-  if (write.isError && tip?.id !== latest?.id) setTip(latest);
+  // The handoff can arrive although the reply to it was lost.
+  const wasAdded = chain?.some(({ handoff }) => handoff.id === id);
+  const newer = !wasAdded && latest?.handoff.id !== tip?.id ? latest : undefined;
 
   function send({
     answer,
@@ -39,11 +53,38 @@ export function HandoffForm({ taskUrl, tip: latest, onClose }: Props) {
     });
   }
   return (
-    <Form aria-label="Next handoff" className="grid max-w-xl grid-cols-1 gap-3" onValues={send}>
-      <TextField autoFocus name="answer" label="Your decision" required={tip?.status === "WORK_STATUS_OPERATOR"} />
-      <TextField required name="next_action" label="Next action" defaultValue={tip?.next_action} />
+    <Form aria-label="Next handoff" className="grid max-w-xl grid-cols-1 gap-3" error={write.error} onValues={send}>
+      {newer && (
+        <NewerHandoff
+          link={newer}
+          onRead={() => {
+            setTip(newer.handoff);
+            write.reset();
+          }}
+        />
+      )}
+      <TextField
+        autoFocus
+        name="answer"
+        path="decisions"
+        label="Your decision"
+        required={tip?.status === "WORK_STATUS_OPERATOR"}
+      />
+      <TextField
+        required
+        name="next_action"
+        label="Next action"
+        value={typed.next_action ?? tip?.next_action ?? ""}
+        onChange={({ target }) => setTyped({ ...typed, next_action: target.value })}
+      />
       <div className="grid grid-cols-2 items-end gap-2">
-        <Field required name="owner" label="Owner" defaultValue={tip?.owner ?? person.name} />
+        <Field
+          required
+          name="owner"
+          label="Owner"
+          value={typed.owner ?? tip?.owner ?? person.name}
+          onChange={({ target }) => setTyped({ ...typed, owner: target.value })}
+        />
         <Select aria-label="Status" options={WORK_STATUS_TEXT} value={status} onChange={setStatus} />
       </div>
       {/BLOCKED|OPERATOR/.test(status) && (
@@ -51,20 +92,57 @@ export function HandoffForm({ taskUrl, tip: latest, onClose }: Props) {
       )}
       {status === "WORK_STATUS_DONE" && (
         <>
-          <Field required name="description" label="Evidence" placeholder="The test suite" />
-          <Field required name="url" type="url" label="Its address" />
-          <Field required name="result" label="Its result" placeholder="Passed" />
+          <Field
+            required
+            name="description"
+            path="evidence.0.description"
+            label="Evidence"
+            placeholder="The test suite"
+          />
+          <Field required name="url" path="evidence.0.url" type="url" label="Its address" />
+          <Field required name="result" path="evidence.0.result" label="Its result" placeholder="Passed" />
         </>
       )}
-      <Failure error={write.error} />
+      {wasAdded && write.isError && (
+        <Notice role="status" tone="green" icon={Check}>
+          Your handoff was added after all, as the chain below shows.
+        </Notice>
+      )}
+      {!chain && <p className="text-sm text-soft">No handoff can be added now. What you typed stays here.</p>}
+      {!newer && !wasAdded && <FormFailure error={write.error} />}
       <div className="flex gap-2">
-        <Button type="submit" variant="primary" size="large" disabled={write.isPending}>
+        <Button
+          type="submit"
+          variant="primary"
+          size="large"
+          disabled={write.isPending || !chain || wasAdded || Boolean(newer)}
+        >
           Add the handoff
         </Button>
         <Button size="large" onClick={onClose}>
-          Cancel
+          {wasAdded ? "Close" : "Cancel"}
         </Button>
       </div>
     </Form>
+  );
+}
+
+function NewerHandoff({ link: { handoff, author }, onRead }: { link: ChainLink; onRead(): void }) {
+  const asks = handoff.status === "WORK_STATUS_OPERATOR";
+  return (
+    <Notice role="alert" tone="amber" icon={TriangleAlert}>
+      <div className="grid grid-cols-1 gap-1.5">
+        <p className="font-medium">
+          While you were writing, {author} {asks ? "asked a new question" : "added a handoff"}:
+        </p>
+        {(asks ? handoff.blockers : [...handoff.decisions, handoff.next_action]).map((text, index) => (
+          <AgentText key={index} value={wholeOf(text)} />
+        ))}
+        <p>What you typed has not been sent. Check that it still fits.</p>
+        <SteadyButton key={handoff.id} className="justify-self-start" onClick={onRead}>
+          {asks ? "Answer the new question" : "Write after this handoff"}
+        </SteadyButton>
+      </div>
+    </Notice>
   );
 }

@@ -1,6 +1,18 @@
-import { Check, Circle, CircleAlert, CircleDot, Clock, GitFork, Hand, OctagonPause, ShieldCheck } from "lucide-react";
+import {
+  Check,
+  Circle,
+  CircleAlert,
+  CircleDot,
+  Clock,
+  GitFork,
+  Hand,
+  Hourglass,
+  OctagonPause,
+  ShieldCheck,
+} from "lucide-react";
 import type { Look } from "@/components/ui/status";
-import type { ResumeCondition, WorkStatus } from "@/lib/contract/handoffs";
+import type { WorkStatus } from "@/lib/contract/handoffs";
+import type { Verdict } from "@/lib/contract/resume-verdict";
 
 export const STATUS_LOOKS: Record<WorkStatus, Look> = {
   WORK_STATUS_OPERATOR: { tone: "amber", icon: Hand },
@@ -10,7 +22,12 @@ export const STATUS_LOOKS: Record<WorkStatus, Look> = {
   WORK_STATUS_DONE: { tone: "green", icon: Check },
 };
 
-export const CONDITION_LOOKS: Record<ResumeCondition, Look> = {
+export const VERDICT_LOOKS: Record<Verdict, Look> = {
+  done: { tone: "grey", icon: Check },
+  needs_answer: STATUS_LOOKS.WORK_STATUS_OPERATOR,
+  blocked: STATUS_LOOKS.WORK_STATUS_BLOCKED,
+  waits_for_dependency: { tone: "amber", icon: Hourglass },
+  current: { tone: "grey", icon: Check },
   RESUME_CONDITION_READY: { tone: "green", icon: ShieldCheck },
   RESUME_CONDITION_MISSING: { tone: "grey", icon: Circle },
   RESUME_CONDITION_STALE: { tone: "violet", icon: Clock },

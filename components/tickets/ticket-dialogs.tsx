@@ -11,7 +11,7 @@ import { Field, Form, linesOf, Submit, TextField } from "@/components/ui/form";
 import { Notice } from "@/components/ui/status";
 import { SteadyButton } from "@/components/ui/steady-button";
 import { useAction } from "@/lib/client/actions";
-import { useFreshId } from "@/lib/client/fresh-id";
+import { useRequestId } from "@/lib/client/request-id";
 import { useProject, useViewer } from "@/lib/client/viewer";
 import { paths } from "@/lib/contract/paths";
 import { tidyTaskUrl } from "@/lib/contract/task-url";
@@ -32,7 +32,13 @@ export function FollowDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="Follow an issue" onClose={onClose}>
       <Form className="grid grid-cols-1 gap-3" error={follow.error} onValues={({ url = "" }) => follow.run(url)}>
-        <Field required name="url" label="Its address" placeholder="https://github.com/owner/name/issues/7" />
+        <Field
+          required
+          name="url"
+          path="task_url"
+          label="Its address"
+          placeholder="https://github.com/owner/name/issues/7"
+        />
         <Submit action={follow}>Follow</Submit>
       </Form>
     </Dialog>
@@ -86,7 +92,7 @@ function Dependencies({ all, onChange }: { all: Dependency[]; onChange(all: Depe
 export function NewTicketDialog({ onClose }: { onClose(): void }) {
   const { github, project } = useViewer();
   const [dependencies, setDependencies] = useState<Dependency[]>([]);
-  const request_id = useFreshId();
+  const requestId = useRequestId();
   const open = useOpenTicket();
   const create = useAction("createTicket", {
     onSuccess: (receipt) => receipt.failed_dependencies.length === 0 && open(receipt.ticket_id),
@@ -118,7 +124,7 @@ export function NewTicketDialog({ onClose }: { onClose(): void }) {
         onValues={({ scope, acceptance, ...spec }) =>
           create.run({
             ...spec,
-            request_id,
+            request_id: requestId(create.error),
             scope: linesOf(scope),
             acceptance: linesOf(acceptance),
             dependencies: dependencies.map((each) => ({ ...each, issue_url: tidyTaskUrl(each.issue_url) })),

@@ -1,4 +1,4 @@
-import { index, pgTable, primaryKey, text, uniqueIndex } from "drizzle-orm/pg-core";
+import { bigint, index, pgTable, primaryKey, text, uniqueIndex } from "drizzle-orm/pg-core";
 import type { ResumeCondition, WorkStatus } from "@/lib/contract/handoffs";
 import type { Receipt } from "@/lib/contract/tickets";
 import { exactJson, internalKey, primaryInternalKey, timeNow } from "./columns";
@@ -20,6 +20,8 @@ export const tickets = pgTable(
     status: text().$type<WorkStatus>().notNull().default("WORK_STATUS_QUEUED"),
     condition: text().$type<ResumeCondition>().notNull().default("RESUME_CONDITION_MISSING"),
     tipId: text(),
+    /** When the latest handoff says it was written. A number, since its writer may name a year that Postgres refuses. */
+    tipRecordedMs: bigint({ mode: "number" }),
     /** The latest handoff that was logged and announced. */
     notedId: text(),
     owner: text(),

@@ -142,6 +142,9 @@ export const StoredHandoff = z
   .custom<Handoff>()
   .meta({ type: "object", description: "A Handoff, with nothing left to fill in" });
 
+const UnfinishedDependency = z.object({ issue_url: z.string(), reason: z.string() });
+export type UnfinishedDependency = z.infer<typeof UnfinishedDependency>;
+
 export const ResumeRecord = z
   .object({
     condition: z.enum(RESUME_CONDITIONS).describe("READY means that the data is current. It is no permission."),
@@ -151,6 +154,12 @@ export const ResumeRecord = z
     issue: Issue.nullable(),
     checked_at: z.string(),
     expected_revision: z.string().nullable(),
+    unfinished_dependencies: z
+      .array(UnfinishedDependency)
+      .optional()
+      .describe(
+        "What must be finished first. Absent where it was not looked up: after a write, and for work that is done.",
+      ),
   })
   .meta({ id: "ResumeRecord" });
 export type ResumeRecord = z.infer<typeof ResumeRecord>;

@@ -33,9 +33,10 @@ export const DEPENDENCY_TEXT: Record<DependencyCondition, string> = {
 export type Dependency = { issue_url: string; condition: DependencyCondition };
 
 /** Work can start on top of a stackable dependency, so that one does not block. */
-export const blocks = ({ condition }: Dependency) => condition !== "DEPENDENCY_CONDITION_STACKED_OR_MERGED";
+export const blocks = ({ condition }: Pick<Dependency, "condition">) =>
+  condition !== "DEPENDENCY_CONDITION_STACKED_OR_MERGED";
 
-const MAX_BLOCKERS = 50;
+export const MAX_BLOCKERS = 50;
 const Items = array(Words(8_192)).refine(({ length }) => length >= 1 && length <= 100, "Give 1 to 100 items.");
 
 export const TicketSpec = protobufObject({
@@ -83,7 +84,7 @@ export type Links = z.infer<typeof Links>;
 export const Receipt = Links.extend({ ticket_id: z.string(), task_url: z.string() }).meta({ id: "Receipt" });
 export type Receipt = z.infer<typeof Receipt>;
 
-/** As of the last time that its source was read. */
+/** As of the last time that its source was read, except that its age and `waits_for` are always current. */
 export const Ticket = z
   .object({
     id: z.string(),
@@ -95,6 +96,8 @@ export const Ticket = z
     owner: z.string().nullable(),
     next_action: z.string().nullable(),
     blocker: z.string().nullable(),
+    waits_for: z.int().describe("Of a ticket kept in Holdpoint: how many others there must be done first, and are not"),
+    handed_off_at: z.string().nullable().describe("When its latest handoff was written"),
     updated_at: z.string(),
   })
   .meta({ id: "Ticket" });

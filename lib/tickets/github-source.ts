@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Issue } from "@/lib/contract/handoffs";
 import { invalidField, Problem } from "@/lib/contract/problem";
 import { readIssueUrl } from "@/lib/contract/task-url";
+import { accessChecker } from "./github-access";
 import { type GitHubApi, MAX_READ_BYTES } from "./github-api";
 import type { TicketSource } from "./source";
 
@@ -47,23 +48,33 @@ type Options = {
 };
 
 export function githubSource(api: GitHubApi, { trusted, requireAllowed }: Options): TicketSource {
-  function call(method: "GET" | "POST", issueUrl: string, rest = "", body?: object) {
+  const withAccess = accessChecker(api, trusted);
+
+  function placeOf(issueUrl: string) {
     const place = readIssueUrl(issueUrl);
     if (!place) throw new Problem("not_found", "That is not the address of an issue on GitHub.");
     requireAllowed?.(place.repository);
+    return place;
+  }
+
+  function call(method: "GET" | "POST", issueUrl: string, rest = "", body?: object) {
+    const place = placeOf(issueUrl);
     return api(method, `/repos/${place.repository}/issues/${place.number}${rest}`, body, place.host);
+  }
+
+  async function readIssue(url: string): Promise<Issue> {
+    const { pull_request, ...issue } = read(IssueReply, await call("GET", url));
+    if (pull_request) throw invalidField("task_url", "That is a pull request, not an issue.");
+    // The API may be another GitHub's, which has an issue of the same name and number.
+    if (issue.html_url.toLowerCase() !== url.toLowerCase())
+      throw new Problem("not_found", `GitHub knows that issue as ${issue.html_url}.`);
+    return issue;
   }
 
   return {
     trusted,
-    async readIssue(url) {
-      const { pull_request, ...issue } = read(IssueReply, await call("GET", url));
-      if (pull_request) throw invalidField("task_url", "That is a pull request, not an issue.");
-      // The API may be another GitHub's, which has an issue of the same name and number.
-      if (issue.html_url.toLowerCase() !== url.toLowerCase())
-        throw new Problem("not_found", `GitHub knows that issue as ${issue.html_url}.`);
-      return issue;
-    },
+    readIssue,
+    isFinished: async (url) => (await readIssue(url)).state === "closed",
     async readComments({ html_url }) {
       const comments = [];
       for (let [page, bytes] = [1, 0]; page <= MAX_PAGES; page++) {
@@ -71,7 +82,8 @@ export function githubSource(api: GitHubApi, { trusted, requireAllowed }: Option
         const reply = await call("GET", html_url, `/comments?per_page=${PER_PAGE}&page=${page}`);
         bytes += Buffer.byteLength(reply.text);
         if (bytes > MAX_READ_BYTES) break;
-        comments.push(...read(z.array(CommentReply), reply));
+        for (const comment of read(z.array(CommentReply), reply))
+          comments.push(await withAccess(placeOf(html_url), comment));
         if (!/rel="next"/.test(reply.headers.get("link") ?? "")) return comments;
       }
       throw new Problem(
@@ -82,7 +94,7 @@ export function githubSource(api: GitHubApi, { trusted, requireAllowed }: Option
     async postHandoff({ html_url }, body) {
       const comment = read(CommentReply, await call("POST", html_url, "/comments", { body }));
       authors.set(api, comment.author);
-      return comment;
+      return withAccess(placeOf(html_url), comment);
     },
     // An app's token may not ask this.
     ownName: () =>

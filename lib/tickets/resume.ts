@@ -3,7 +3,8 @@ import { isProblem } from "@/lib/contract/problem";
 import type { ChainLink } from "@/lib/contract/tickets";
 import { readHandoffComment } from "@/lib/formats/handoff-comment";
 import { lineUp, staleness } from "@/lib/rules/handoffs/chain";
-import type { Comment, TicketSource } from "./source";
+import { unfinishedDependencies } from "./dependencies";
+import { type Comment, isTrusted, type TicketSource } from "./source";
 
 const MAX_FINDINGS = 50;
 
@@ -24,10 +25,11 @@ export function readHistory(issue: Issue, comments: readonly Comment[], trusted:
     [],
     [],
   ];
-  for (const { url, body, author, association } of comments) {
+  for (const comment of comments) {
+    const { url, body, author, association } = comment;
     const read = readHandoffComment(body);
     if (read.type === "discussion") continue;
-    if (!trusted.includes(association)) {
+    if (!isTrusted(comment, trusted)) {
       remarks.push(`${url} is by ${author}, whose association ${association} is not trusted. It counts as discussion.`);
       if (read.type === "handoff") untrusted.push({ handoff: read.handoff, url, author, association });
     } else if (read.type === "handoff") links.push({ handoff: read.handoff, url, author });
@@ -88,7 +90,10 @@ export async function resume(
 ): Promise<{ record: ResumeRecord; chain: ChainLink[] }> {
   try {
     const history = await loadHistory(source, query.task_url);
-    return { record: recordOf(history, query), chain: history.chain };
+    const record = recordOf(history, query);
+    if (record.checkpoint?.status !== "WORK_STATUS_DONE")
+      record.unfinished_dependencies = await unfinishedDependencies(source, history.issue);
+    return { record, chain: history.chain };
   } catch (error) {
     if (!isProblem(error)) throw error;
     return {

@@ -1,13 +1,25 @@
 import type { Handoff, Issue } from "@/lib/contract/handoffs";
 import { isProblem, type Problem } from "@/lib/contract/problem";
 
-export type Comment = { url: string; body: string; author: string; association: string };
+export type Comment = {
+  url: string;
+  body: string;
+  author: string;
+  association: string;
+  /** Looked up only where the association alone would not make a handoff count. */
+  hasWriteAccess?: boolean;
+};
+
+export const isTrusted = ({ association, hasWriteAccess }: Comment, trusted: readonly string[]) =>
+  trusted.includes(association) || hasWriteAccess === true;
 
 /** Where tickets live: GitHub, or Holdpoint's own database. Each method throws a Problem that says what went wrong. */
 export type TicketSource = {
   /** The associations whose comments count. */
   trusted: readonly string[];
   readIssue(url: string): Promise<Issue>;
+  /** Whether the ticket at this address no longer blocks those that depend on it. */
+  isFinished(url: string): Promise<boolean>;
   /** All of them, or it throws. */
   readComments(issue: Issue): Promise<Comment[]>;
   /** Once, and never again by itself: an error may follow a write that was kept. */

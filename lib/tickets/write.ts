@@ -5,7 +5,7 @@ import { hasProblemCode, Problem } from "@/lib/contract/problem";
 import { writeHandoffComment } from "@/lib/formats/handoff-comment";
 import { fingerprintOf, sameHandoff } from "@/lib/rules/handoffs/chain";
 import { type History, loadHistory, recordOf } from "./resume";
-import { mayHaveWritten, type TicketSource } from "./source";
+import { isTrusted, mayHaveWritten, type TicketSource } from "./source";
 
 const REPEAT_LATER = "Wait a minute, then repeat it with the same id.";
 
@@ -34,11 +34,16 @@ function filledIn(given: Handoff, rest: Partial<Handoff>): Handoff {
   };
 }
 
-function nextIn({ issue, chain }: History, given: Handoff): Handoff {
+export type WriteOptions = {
+  /** Its writer has read the ticket, so a handoff that names no predecessor is meant to be the first. */
+  afterReading?: boolean;
+};
+
+function nextIn({ issue, chain }: History, given: Handoff, { afterReading }: WriteOptions): Handoff {
   const [predecessor_id, task_fingerprint] = [chain.at(-1)?.handoff.id, fingerprintOf(issue)];
-  if (given.predecessor_id && given.predecessor_id !== predecessor_id)
+  if ((given.predecessor_id || afterReading) && given.predecessor_id !== predecessor_id)
     throw conflict(
-      `The latest handoff is ${predecessor_id ?? "none"}, not ${given.predecessor_id}. Read it, and write yours again.`,
+      `The latest handoff is ${predecessor_id ?? "none"}, not ${given.predecessor_id ?? "none"}. Read it, and write yours again.`,
     );
   if (given.task_fingerprint && given.task_fingerprint !== task_fingerprint)
     throw conflict("The ticket has changed since you read it. Read it, and write your handoff again.");
@@ -60,11 +65,16 @@ async function requireTrusted(source: TicketSource, { untrusted }: History, id: 
   if (ours) throw notTrusted(source, ours);
 }
 
-const notTrusted = ({ trusted }: TicketSource, { author, association }: { author: string; association: string }) =>
-  new Problem(
+function notTrusted({ trusted }: TicketSource, { author, association }: { author: string; association: string }) {
+  // Anyone can come by the other associations, so trusting one of them is never suggested.
+  const remedy = ["OWNER", "MEMBER", "COLLABORATOR"].includes(association)
+    ? `Use another account, or add ${association} to HOLDPOINT_GITHUB_TRUSTED.`
+    : "Use an account with write access to the repository, and a token that may read its metadata.";
+  return new Problem(
     "forbidden",
-    `GitHub marks comments by ${author} as ${association}, and only ${trusted.join(" and ")} count, so its handoffs are ignored. Use another account, or add ${association} to HOLDPOINT_GITHUB_TRUSTED.`,
+    `GitHub marks comments by ${author} as ${association}, and only ${trusted.join(" and ")} count, so its handoffs are ignored. ${remedy}`,
   );
+}
 
 /** A write that ended in an error may still show up, so it is given a few seconds. */
 async function readBack(source: TicketSource, { id, task_url }: Handoff, mayBeLate: boolean): Promise<History> {
@@ -81,7 +91,11 @@ async function readBack(source: TicketSource, { id, task_url }: Handoff, mayBeLa
 }
 
 /** Safe to repeat: a handoff that is there already is not posted again. */
-export async function writeHandoff(source: TicketSource, given: Handoff): Promise<ResumeRecord> {
+export async function writeHandoff(
+  source: TicketSource,
+  given: Handoff,
+  options: WriteOptions = {},
+): Promise<ResumeRecord> {
   const asked = { revision: given.revision };
   const before = await loadHistory(source, given.task_url);
   if (before.broken)
@@ -92,14 +106,14 @@ export async function writeHandoff(source: TicketSource, given: Handoff): Promis
   if (known) return recordOf(before, asked);
   await requireTrusted(source, before, given.id);
 
-  const handoff = nextIn(before, given);
+  const handoff = nextIn(before, given, options);
   let failure: unknown;
   const comment = await source.postHandoff(before.issue, writeHandoffComment(handoff), handoff).catch((error) => {
     // Only reading again tells whether it was kept.
     if (!hasProblemCode(error, "source_error") && !hasProblemCode(error, "conflict")) throw error;
     failure = error;
   });
-  if (comment && !source.trusted.includes(comment.association)) throw notTrusted(source, comment);
+  if (comment && !isTrusted(comment, source.trusted)) throw notTrusted(source, comment);
 
   const after = await readBack(source, handoff, mayHaveWritten(failure));
   const tip = after.chain.at(-1)?.handoff;

@@ -1,4 +1,7 @@
+import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
+import { tickets } from "@/db/schema";
+import { verdictOf } from "@/lib/contract/resume-verdict";
 import { Holdpoint } from "@/sdk";
 import { setUp } from "../support/api-server";
 import { mcpClient } from "../support/mcp";
@@ -78,4 +81,57 @@ test("bad handoffs are named, and another project learns nothing of a ticket", a
     condition: "RESUME_CONDITION_SOURCE_ERROR",
     issue: null,
   });
+});
+
+const DONE = { status: "DONE", evidence: [{ description: "Tests", url: "https://ci.example/1", result: "Passed" }] };
+const resume = (t, { task_url }) => t.agent.get(`/handoffs/resume?task_url=${task_url}`);
+
+test.each([
+  [{ status: "ACTIVE" }, "RESUME_CONDITION_READY"],
+  [{ status: "BLOCKED", blockers: ["No access"] }, "blocked"],
+  [{ status: "OPERATOR", blockers: ["Which rate?"] }, "needs_answer"],
+  [DONE, "done"],
+])("a current handoff is READY whatever its status, but %j reads as %s", async (fields, verdict) => {
+  const t = await setUp();
+  const ticket = await t.agent.post("/tickets", SPEC);
+  await t.agent.post("/handoffs", handoff(ticket.task_url, fields));
+  const record = await resume(t, ticket);
+  expect([record.condition, verdictOf(record)]).toEqual(["RESUME_CONDITION_READY", verdict]);
+});
+
+test("a ticket is safe to resume only while all that blocks it is known to be finished", async () => {
+  const t = await setUp();
+  const [first, stackable] = [await t.agent.post("/tickets", SPEC), await t.agent.post("/tickets", SPEC)];
+  const dependencies = [
+    { issue_url: first.task_url, condition: "IMPLEMENTATION_MERGED" },
+    { issue_url: stackable.task_url, condition: "STACKED_OR_MERGED" },
+  ];
+  const ticket = await t.agent.post("/tickets", { ...SPEC, dependencies });
+  const state = async () => [verdictOf(await resume(t, ticket)), (await t.admin.get("/tickets")).items[0].waits_for];
+  expect(verdictOf(await t.agent.post("/handoffs", handoff(ticket.task_url)))).toBe("current");
+  expect(await resume(t, ticket)).toMatchObject({
+    condition: "RESUME_CONDITION_READY",
+    unfinished_dependencies: [{ issue_url: first.task_url, reason: "It is not finished." }],
+  });
+  expect(await state()).toEqual(["waits_for_dependency", 1]);
+  await t.agent.post("/handoffs", handoff(first.task_url, DONE));
+  expect(await state()).toEqual(["RESUME_CONDITION_READY", 0]);
+  await t.admin.send("DELETE", `/tickets/${first.ticket_id}`);
+  expect(await state()).toEqual(["waits_for_dependency", 1]);
+});
+
+test("the board marks a handoff over a day old although nobody has opened it", async () => {
+  const t = await setUp();
+  const conditions = async () => (await t.admin.get("/tickets")).items.map(({ condition }) => condition.slice(17));
+  const hoursAgo = (hours) => new Date(Date.now() - hours * 3_600_000);
+  for (const recorded_at of [hoursAgo(25), hoursAgo(23), hoursAgo(-1), "0000-01-01T00:00:00Z"])
+    await t.agent.post("/handoffs", handoff((await t.agent.post("/tickets", SPEC)).task_url, { recorded_at }));
+  expect(await conditions()).toEqual(["STALE", "STALE", "READY", "STALE"]);
+
+  // As a released version stored them.
+  await t.db
+    .update(tickets)
+    .set({ tipRecordedMs: null, updatedAt: hoursAgo(25) })
+    .where(eq(tickets.projectPk, t.projectPk));
+  expect(await conditions()).toEqual(["STALE", "STALE", "STALE", "STALE"]);
 });

@@ -63,6 +63,36 @@ describe("resuming", () => {
     });
   });
 
+  test("a private member whom GitHub shows as a stranger counts by their write access, and an outage is no refusal", async () => {
+    const ticket = hub.addIssue();
+    hub.permissions.hidden = "write";
+    ticket.comment(comment(ticket), "NONE", "hidden");
+    ticket.comment(comment(ticket, next("two", "one")), "CONTRIBUTOR", "hidden");
+    ticket.comment(comment(ticket, next("forged", "two")), "CONTRIBUTOR", "stranger");
+    ticket.comment("Any news?", "NONE", "bystander");
+    expect(await resume(ticket.url)).toMatchObject({ condition: "RESUME_CONDITION_READY", checkpoint: { id: "two" } });
+    expect(hub.requests.filter((line) => /hidden|bystander/.test(line))).toHaveLength(1);
+    for (const [status, condition] of [
+      [502, "SOURCE_ERROR"],
+      [403, "MISSING"],
+      [404, "MISSING"],
+    ]) {
+      hub.faults.push({ on: /hidden\/permission/, status });
+      expect((await resume(ticket.url)).condition).toBe(`RESUME_CONDITION_${condition}`);
+    }
+  });
+
+  test("a dependency is finished once its issue is closed, and one on another host is never asked for", async () => {
+    const [open, closed] = [hub.addIssue(), hub.addIssue("acme/shop", { state: "closed" })];
+    const elsewhere = "https://git.example/acme/elsewhere/issues/1";
+    const body = [open.url, closed.url, elsewhere].map((url) => `| ${url} | Must be completed |`).join("\r\n");
+    expect((await resume(hub.addIssue("acme/shop", { body }).url)).unfinished_dependencies).toEqual([
+      { issue_url: open.url, reason: "It is not finished." },
+      { issue_url: elsewhere, reason: expect.stringContaining("not on the same GitHub") },
+    ]);
+    expect(hub.requests.filter((line) => line.includes("elsewhere"))).toEqual([]);
+  });
+
   test("what cannot be read whole is a source error, and a repository off the list is never asked for", async () => {
     const [many, large, moved] = [hub.addIssue(), hub.addIssue(), hub.addIssue()];
     for (let count = 0; count <= 10_000; count++) many.comment("+1");
@@ -134,6 +164,16 @@ describe("writing", () => {
     for (const id of ["one", "two"])
       expect((await write(ticket, { id })).body.detail).toContain("add MEMBER to HOLDPOINT_GITHUB_TRUSTED");
     expect(ticket.comments).toHaveLength(1);
+  });
+
+  test("a token that GitHub shows as a stranger's writes if it has write access, and is never told to trust strangers", async () => {
+    hub.association = "NONE";
+    onTestFinished(() => void Object.assign(hub, { association: "COLLABORATOR", permissions: {} }));
+    const { detail } = (await write(hub.addIssue())).body;
+    expect(detail).toContain("Use an account with write access");
+    expect(detail).not.toContain("HOLDPOINT_GITHUB_TRUSTED");
+    hub.permissions["our-bot"] = "admin";
+    expect((await write(hub.addIssue())).body.condition).toBe("RESUME_CONDITION_READY");
   });
 
   test("a handoff to an operator notifies once, with the ticket's link", async () => {

@@ -9,7 +9,7 @@ const TOKEN = "github-test-token";
  */
 export async function github() {
   const issues = new Map();
-  const state = { association: "COLLABORATOR", faults: [], requests: [] };
+  const state = { association: "COLLABORATOR", permissions: {}, faults: [], requests: [] };
 
   function addIssue(repository = "acme/shop", more = {}) {
     const number = issues.size + 1;
@@ -41,6 +41,9 @@ export async function github() {
 
   function answer(method, url, body) {
     if (url.pathname === "/user") return [200, { login: "our-bot" }];
+    const [, login] = /^\/repos\/[^/]+\/[^/]+\/collaborators\/([^/]+)\/permission$/.exec(url.pathname) ?? [];
+    // On a public repository every account may read.
+    if (login) return [200, { permission: state.permissions[login] ?? "read" }];
     if (body?.body?.length > 65_536) return [422, { message: "Body is too long" }];
     const [, repository, number, rest] = /^\/repos\/([^/]+\/[^/]+)\/issues(\/\d+)?(.*)/.exec(url.pathname) ?? [];
     if (repository && !number && method === "POST") return [201, addIssue(repository, body).issue];

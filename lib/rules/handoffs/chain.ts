@@ -46,6 +46,15 @@ export function lineUp(links: readonly ChainLink[], taskUrl: string): { chain: C
   return { chain: conflicts.size > 0 ? [] : chain, conflicts: [...conflicts] };
 }
 
+/** Why a handoff that was written at this time is out of date, if it is. */
+export function ageFinding(recordedMs: number, now: Date, maxAge = DEFAULT_MAX_AGE_SECONDS): string | undefined {
+  const age = now.getTime() - recordedMs;
+  if (age < -CLOCK_SKEW_MS) return "The handoff is dated in the future.";
+  if (age > maxAge * 1_000)
+    return `The handoff is older than ${maxAge % 3_600 || !maxAge ? `${maxAge} s` : `${maxAge / 3_600} h`}.`;
+  return undefined;
+}
+
 /** One finding for each way in which the latest handoff is out of date. */
 export function staleness(
   tip: Handoff,
@@ -53,17 +62,14 @@ export function staleness(
   asked: { revision?: string; max_age_seconds?: number },
   now: Date,
 ): string[] {
-  const { revision, max_age_seconds: maxAge = DEFAULT_MAX_AGE_SECONDS } = asked;
-  const age = now.getTime() - Date.parse(tip.recorded_at ?? "");
+  const { revision, max_age_seconds } = asked;
   const findings = [
     revision &&
       tip.revision &&
       tip.revision !== revision &&
       `The handoff is for revision ${tip.revision}, not ${revision}.`,
     tip.task_fingerprint !== fingerprintOf(issue) && "The ticket's title, text or state has changed since the handoff.",
-    age > maxAge * 1_000 &&
-      `The handoff is older than ${maxAge % 3_600 || !maxAge ? `${maxAge} s` : `${maxAge / 3_600} h`}.`,
-    age < -CLOCK_SKEW_MS && "The handoff is dated in the future.",
+    ageFinding(Date.parse(tip.recorded_at ?? ""), now, max_age_seconds),
   ];
   return findings.filter((finding): finding is string => Boolean(finding));
 }

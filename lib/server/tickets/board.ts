@@ -10,7 +10,8 @@ import { toPage } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
 import { transact } from "@/lib/server/transaction";
 import { readTicket } from "./handoffs";
-import { findTicket, runsOf, toTicket } from "./store";
+import { ticketShaper, toTicket } from "./shape";
+import { findTicket, runsOf } from "./store";
 
 /** Newest first. */
 export async function listTickets(actor: Actor, { status, cursor, limit }: TicketQuery): Promise<Page<Ticket>> {
@@ -26,10 +27,11 @@ export async function listTickets(actor: Actor, { status, cursor, limit }: Ticke
     )
     .orderBy(desc(tickets.pk))
     .limit(limit + 1);
-  return toPage(rows, limit, ({ pk }) => pk, toTicket);
+  return toPage(rows, limit, ({ pk }) => pk, await ticketShaper(actor, rows));
 }
 
-export const getTicket = (actor: Actor, id: string): Promise<Ticket> => findTicket(actor, id).then(toTicket);
+export const getTicket = async (actor: Actor, id: string): Promise<Ticket> =>
+  toTicket(actor, await findTicket(actor, id));
 
 export async function viewTicket(actor: Actor, id: string): Promise<TicketView> {
   const known = await findTicket(actor, id);
@@ -40,7 +42,7 @@ export async function viewTicket(actor: Actor, id: string): Promise<TicketView> 
     .where(runsOf(known))
     .orderBy(desc(runs.pk))
     .limit(20);
-  return { ticket: toTicket(ticket), resume: record, chain: chain.slice(-100), runs: itsRuns };
+  return { ticket: await toTicket(actor, ticket), resume: record, chain: chain.slice(-100), runs: itsRuns };
 }
 
 /** Puts an issue that already exists on the board. */
@@ -48,21 +50,21 @@ export async function followTicket(actor: Actor, pastedUrl: string): Promise<Tic
   requireWriter(actor);
   const { record, ticket } = await readTicket(actor, { task_url: tidyTaskUrl(pastedUrl) });
   if (!ticket) throw invalidField("task_url", record.findings.join(" "));
-  return toTicket(ticket);
+  return toTicket(actor, ticket);
 }
 
 /** A ticket that is kept here goes with all its handoffs. One on GitHub only leaves the board. */
 export async function deleteTicket(actor: Actor, id: string): Promise<Ticket> {
   requireRole(actor, "admin");
   const ticket = await findTicket(actor, id);
-  return transact(async (tx) => {
+  await transact(async (tx) => {
     await tx.db.delete(tickets).where(eq(tickets.pk, ticket.pk));
     await tx.db
       .delete(ticketRequests)
       .where(and(eq(ticketRequests.projectPk, ticket.projectPk), eq(ticketRequests.ticketId, id)));
     tx.record({ type: "ticket.deleted", by: actor, projectPk: ticket.projectPk, data: { ticket_id: id } });
-    return toTicket(ticket);
   });
+  return toTicket(actor, ticket);
 }
 
 /** The slug of a ticket's project, if this person may read it. */

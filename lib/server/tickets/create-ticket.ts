@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { ticketRequests } from "@/db/schema";
-import { isProblem, Problem } from "@/lib/contract/problem";
+import { isProblem, usedRequestId } from "@/lib/contract/problem";
 import type { Receipt, TicketSpec } from "@/lib/contract/tickets";
 import { type Actor, requireWriter } from "@/lib/server/access/actor";
 import { runtime } from "@/lib/server/runtime";
@@ -10,6 +10,9 @@ import { prepareTicket } from "@/lib/tickets/create";
 import { mayHaveWritten } from "@/lib/tickets/source";
 import { localSource, serversGitHub, sourceOf } from "./sources";
 import { putOnBoard } from "./store";
+
+const LOOK_FIRST =
+  "Your earlier try may have created this ticket after all. Look for it first, because sending this again creates a new one.";
 
 export async function createTicket(
   actor: Actor,
@@ -22,11 +25,11 @@ export async function createTicket(
   const repeated = async () => {
     const [earlier] = await db.select().from(ticketRequests).where(thisRequest);
     if (earlier && earlier.digest !== digest(spec))
-      throw new Problem("conflict", "This request_id was used for another ticket.");
+      throw usedRequestId("This request_id was used for another ticket.", LOOK_FIRST);
     if (earlier && !earlier.receipt)
-      throw new Problem(
-        "conflict",
+      throw usedRequestId(
         "An earlier try may have created this ticket. Look before you send it under a new request_id.",
+        LOOK_FIRST,
       );
     return earlier?.receipt;
   };

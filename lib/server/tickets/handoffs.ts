@@ -7,7 +7,7 @@ import { type Actor, requireWriter } from "@/lib/server/access/actor";
 import { runtime } from "@/lib/server/runtime";
 import { transact } from "@/lib/server/transaction";
 import { recordOf, resume } from "@/lib/tickets/resume";
-import { writeHandoff } from "@/lib/tickets/write";
+import { type WriteOptions, writeHandoff } from "@/lib/tickets/write";
 import { sourceOf } from "./sources";
 import { boardColumns, noteHandoff, putOnBoard } from "./store";
 
@@ -18,9 +18,9 @@ function log(what: string, actor: Actor, { condition, checkpoint }: ResumeRecord
   );
 }
 
-export async function postHandoff(actor: Actor, handoff: Handoff): Promise<ResumeRecord> {
+async function post(actor: Actor, handoff: Handoff, options?: WriteOptions): Promise<ResumeRecord> {
   requireWriter(actor);
-  const record = await writeHandoff(sourceOf(actor, handoff.task_url), handoff);
+  const record = await writeHandoff(sourceOf(actor, handoff.task_url), handoff, options);
   const { issue, checkpoint: tip } = record;
   // A local handoff was noted in its own transaction. One on GitHub is noted by whichever try first sees it through.
   if (issue && tip?.id === handoff.id && !localTicketId(issue.html_url))
@@ -28,6 +28,11 @@ export async function postHandoff(actor: Actor, handoff: Handoff): Promise<Resum
   log("handoff written", actor, record);
   return record;
 }
+
+export const postHandoff = (actor: Actor, handoff: Handoff) => post(actor, handoff);
+
+/** For a person on the ticket's page, whose handoff may follow only the one that the page showed. */
+export const postHandoffAfterReading = (actor: Actor, handoff: Handoff) => post(actor, handoff, { afterReading: true });
 
 async function onBoard(actor: Actor, url: string): Promise<TicketRow | undefined> {
   const [ticket] = await runtime()

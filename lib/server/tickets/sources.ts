@@ -31,6 +31,10 @@ export function localSource(actor: Actor): TicketSource {
   return {
     trusted: ["OWNER"],
     readIssue: async (url) => toIssue(await findTicket(actor, localTicketId(url) ?? "")),
+    async isFinished(url) {
+      const id = localTicketId(url);
+      return id ? (await findTicket(actor, id)).status === "WORK_STATUS_DONE" : serversGitHub().isFinished(url);
+    },
     readComments: async (issue) =>
       (await db.select().from(handoffs).where(eq(handoffs.ticketPk, issue.id))).map((row) => toComment(issue, row)),
     postHandoff: (issue, comment, handoff) =>

@@ -4,7 +4,6 @@ import type { Handoff, Issue, ResumeCondition } from "@/lib/contract/handoffs";
 import { Problem } from "@/lib/contract/problem";
 import { ticketKeyOf } from "@/lib/contract/task-url";
 import { oneLine } from "@/lib/contract/text";
-import type { Ticket } from "@/lib/contract/tickets";
 import type { Actor } from "@/lib/server/access/actor";
 import { announceHandoff } from "@/lib/server/notifications/outbox";
 import { only } from "@/lib/server/queries";
@@ -32,22 +31,6 @@ export async function ticketOfRun({ projectPk, ticketKey }: RunRow): Promise<{ i
 
 export const runsOf = (ticket: TicketRow) => and(eq(runs.projectPk, ticket.projectPk), eq(runs.ticketKey, ticket.key));
 
-export function toTicket(row: TicketRow): Ticket {
-  const { id, title, status, condition, owner, blocker } = row;
-  return {
-    id,
-    task_url: row.url,
-    source: row.content ? "holdpoint" : "github",
-    title,
-    status,
-    condition,
-    owner,
-    next_action: row.nextAction,
-    blocker,
-    updated_at: row.updatedAt.toISOString(),
-  };
-}
-
 export type Reading = { issue: Issue; condition: ResumeCondition; checkpoint: Handoff | null };
 
 /** A chain that is broken has no tip, and leaves the ticket where it was on the board. */
@@ -58,6 +41,7 @@ export function boardColumns({ issue, condition, checkpoint: tip }: Reading) {
     condition,
     ...(tip && {
       tipId: tip.id,
+      tipRecordedMs: tip.recorded_at ? Date.parse(tip.recorded_at) : null,
       status: tip.status,
       owner: oneLine(tip.owner),
       nextAction: oneLine(tip.next_action),

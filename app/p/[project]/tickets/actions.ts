@@ -7,7 +7,7 @@ import { parseInput } from "@/lib/contract/problem";
 import { TicketSpec } from "@/lib/contract/tickets";
 import * as board from "@/lib/server/tickets/board";
 import { createTicket as create } from "@/lib/server/tickets/create-ticket";
-import { postHandoff } from "@/lib/server/tickets/handoffs";
+import { postHandoffAfterReading } from "@/lib/server/tickets/handoffs";
 
 export async function createTicket(project: string, spec: unknown) {
   return inProject(project, (actor) => create(actor, parseInput(TicketSpec, spec)));
@@ -16,7 +16,7 @@ export async function createTicket(project: string, spec: unknown) {
 export async function followTicket(project: string, url: string) {
   return inProject(
     project,
-    async (actor) => (await board.followTicket(actor, parseInput(ResumeQuery.shape.task_url, url))).id,
+    async (actor) => (await board.followTicket(actor, parseInput(ResumeQuery, { task_url: url }).task_url)).id,
   );
 }
 
@@ -25,5 +25,8 @@ export async function deleteTicket(project: string, id: string) {
 }
 
 export async function writeHandoff(project: string, handoff: unknown) {
-  return inProject(project, async (actor) => (await postHandoff(actor, parseInput(Handoff, handoff))).condition);
+  return inProject(
+    project,
+    async (actor) => (await postHandoffAfterReading(actor, parseInput(Handoff, handoff))).condition,
+  );
 }

@@ -1,0 +1,1 @@
+ALTER TABLE "tickets" ADD COLUMN "tip_recorded_ms" bigint;
