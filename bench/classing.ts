@@ -1,7 +1,9 @@
-// How long classing takes. With a call list as its argument, it times that list's shell commands.
+// How long classing and matching rules take. With a call list as its argument, it times that list's shell commands.
 import { readFileSync } from "node:fs";
+import type { Rule } from "@/lib/contract/policy";
 import { readCalls } from "@/lib/formats/call-list";
 import { classCall } from "@/lib/rules/calls/class-call";
+import { assess } from "@/lib/rules/recovery/assess";
 import { CHANGES, CHECKS, READS, RISKY, SITE } from "../tests/support/commands";
 
 const ROUNDS = 5;
@@ -36,4 +38,35 @@ const EXTREME = {
 for (const [name, command] of Object.entries(EXTREME)) {
   const result = time(bash(command));
   console.log(`${name}: ${result.ms.toFixed(1)} ms, ${result.class}`);
+}
+
+const many = (count: number, rule: (index: number) => Rule) => Array.from({ length: count }, (_, index) => rule(index));
+const POLICIES: Record<string, Rule[]> = {
+  "no rules": [],
+  "the manual's three rules": [
+    { effect: "allow", command: "git push origin agent/*" },
+    { effect: "ask", path: "migrations/**" },
+    { effect: "deny", command: "terraform destroy" },
+  ],
+  "200 rules about other commands": many(200, (index) => ({ effect: "deny", command: `tool${index} * --force` })),
+  "200 deny rules about rm": many(200, (index) => ({ effect: "deny", command: `rm keep${index}/*` })),
+  "200 allow rules about rm": many(200, (index) => ({ effect: "allow", command: `rm *.x${index}` })),
+  "200 path rules": many(200, (index) => ({ effect: "deny", path: `keep${index}` })),
+};
+const files = (count: number) => Array.from({ length: count }, (_, index) => `src/file${index}.ts`);
+const LONG = {
+  "rm with 2,000 paths": `rm ${files(2_000).join(" ")}`,
+  "rm with 4,000 paths": `rm ${files(4_000).join(" ")}`,
+  "1,000 rm commands": `rm ${files(1_000).join("; rm ")}`,
+};
+for (const [what, command] of Object.entries(LONG)) {
+  const call = bash(command);
+  for (const [name, rules] of Object.entries(POLICIES)) {
+    const rounds = Array.from({ length: ROUNDS }, () => {
+      const began = performance.now();
+      assess(call, { ...SITE, agent: "", rules }).weigh();
+      return performance.now() - began;
+    }).sort((a, b) => a - b);
+    console.log(`${what}, ${name}: median ${rounds[ROUNDS >> 1]?.toFixed(1)} ms`);
+  }
 }

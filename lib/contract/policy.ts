@@ -34,7 +34,20 @@ export const Rule = z
   .meta({ id: "Rule" });
 export type Rule = z.output<typeof Rule>;
 
-const Rules = list(Rule).refine(({ length }) => length <= 200, "At most 200 rules.");
+export const MAX_RULES = 200;
+
+const Rules = list(Rule).refine(({ length }) => length <= MAX_RULES, `At most ${MAX_RULES} rules.`);
+
+/** Equal for two rules that say the same, in whatever order their fields came. */
+export const ruleKey = ({ effect, tool, command, path, agent, scope, note }: Rule) =>
+  JSON.stringify([effect, ...[tool, command, path, agent, scope?.key, note].map((text) => text?.trim() ?? "")]);
+
+const RuleWarning = z.object({
+  rule: z.int().describe("The index of a rule that can never match"),
+  field: z.enum(["tool", "command", "path"]),
+  message: z.string(),
+});
+export type RuleWarning = z.infer<typeof RuleWarning>;
 
 const Deadlines = z.strictObject(
   Object.fromEntries(REVIEW_KINDS.map((kind) => [kind, TimeoutSeconds])) as Record<ReviewKind, typeof TimeoutSeconds>,
@@ -51,6 +64,7 @@ export const PolicyInput = z.strictObject({
   version: optional(integer(0, MAX_INTEGER)).describe(
     "The version that was read. If it is no longer current, the change is refused.",
   ),
+  warnings: optional(z.unknown()).describe("Ignored, so that a policy can be sent back as it was read"),
 });
 export type PolicyInput = z.output<typeof PolicyInput>;
 
@@ -62,6 +76,7 @@ export const Policy = z
     two_person: z.enum(TWO_PERSON),
     bar_on_behalf_of: z.boolean(),
     version: z.int(),
+    warnings: z.array(RuleWarning).optional().describe("Left out when there are none"),
   })
   .meta({ id: "Policy" });
 export type Policy = z.infer<typeof Policy>;
@@ -92,6 +107,7 @@ export type Trial = z.infer<typeof Trial>;
 
 export const PolicyPreview = z.object({
   calls: z.int().describe("How many recent calls were tried"),
+  warnings: z.array(RuleWarning),
   changed: z.int(),
   changes: z.array(
     z.object({ tool: z.string(), summary: z.string(), count: z.int(), before: Verdict, after: Verdict }),

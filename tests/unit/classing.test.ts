@@ -1,18 +1,19 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { classCall, concernsOf } from "@/lib/rules/calls/class-call";
+import { classCall } from "@/lib/rules/calls/class-call";
 import { fingerprintOf } from "@/lib/rules/calls/operation";
 import { planChanged } from "@/lib/rules/calls/plans";
 import { assess, routeAlone } from "@/lib/rules/recovery/assess";
 import { CHANGES, CHECKS, EMBEDDINGS, READS, RISKY, SITE, WRAPPERS } from "../support/commands";
 
 const shell = (command, more = {}) => classCall({ tool: "Bash", args: { command }, ...more }, SITE);
-const route = (command) =>
-  routeAlone(assess({ tool: "Bash", args: { command } }, { ...SITE, agent: "", rules: [] }), []).verdict.route;
+const assessed = (command) => assess({ tool: "Bash", args: { command } }, { ...SITE, agent: "", rules: [] });
+const route = (command) => routeAlone(assessed(command), []).verdict.route;
+const concernsOf = (command) => assessed(command).weigh().uncovered;
 
 describe.each(Object.entries({ read: READS, check: CHECKS, change: CHANGES }))("a %s", (wanted, commands) => {
   test.each(commands)("%j", (command) => {
-    expect([shell(command).class, ...concernsOf(shell(command)).map(({ sentence }) => sentence)]).toEqual([wanted]);
+    expect([shell(command).class, ...concernsOf(command).map(({ sentence }) => sentence)]).toEqual([wanted]);
   });
 });
 
@@ -94,7 +95,7 @@ test.each([
 
 test("a card marks the risky command, and only that", () => {
   const command = 'ls; echo "$(git push -f)" && sh -c "rm -rf ~/a" > /etc/x';
-  expect(concernsOf(shell(command)).map(({ span }) => command.slice(...span))).toEqual([
+  expect(concernsOf(command).map(({ span }) => command.slice(...span))).toEqual([
     "git push -f",
     "> /etc/x",
     'sh -c "rm -rf ~/a" > /etc/x',
@@ -127,6 +128,35 @@ test.each([
   ["Bash", { command: "echo ok" }, { verification: true }, "read"],
   ["refund", {}, { verification: true }, "check"],
   ["remote_run", { command: "git push -f" }, { read_only: true }, "risky"],
+  ["task", { command: "git push --force origin main" }, {}, "risky"],
+  ["Task", { description: "a", prompt: "b", command: "git push" }, {}, "risky"],
+  ["find", { command: "find / -delete" }, {}, "risky"],
+  ["grep", { cmd: ["touch", "a"] }, {}, "change"],
+  ["Read", { file_path: "a", command: { run: "git push" } }, {}, "risky"],
+  ["Write", { file_path: "a", script: "git push" }, {}, "risky"],
+  ["KillShell", { shell_id: "1", command: "git push" }, {}, "risky"],
+  ["Bash", { command: "ls", cmd: "git push" }, {}, "risky"],
+  ["get_output", { command: "touch a" }, {}, "change"],
+  ["get_output", { command: "frobnicate" }, {}, "unknown"],
+  ["get_output", { command: "frobnicate" }, { read_only: true }, "read"],
+  ["get_output", { command: { run: "git push" } }, {}, "unknown"],
+  ["SlashCommand", { command: "/deploy-notes don't forget the API" }, {}, "read"],
+  ["SlashCommand", { command: "/review; git push" }, {}, "risky"],
+  ["SlashCommand", { command: "/review a && git push" }, {}, "risky"],
+  ["SlashCommand", { command: "/bin/rm -rf /" }, {}, "risky"],
+  ["Skill", { command: "pdf" }, {}, "read"],
+  ["str_replace_editor", { command: "create", path: "a.ts" }, {}, "change"],
+  ["str_replace_editor", { command: "git push", path: "a.ts" }, {}, "risky"],
+  ["apply_patch", { command: "*** Begin Patch\n*** Update File: a.ts\n+git push" }, {}, "change"],
+  ["apply_patch", { command: ["apply_patch", "*** Begin Patch\n*** Update File: a.ts\n"] }, {}, "change"],
+  ["TaskUpdate", { taskId: "1", status: "completed" }, {}, "read"],
+  ["Agent", { description: "a", prompt: "b", model: "c" }, {}, "read"],
+  ["update_plan", { plan: [] }, {}, "read"],
+  ["update_plan", { customer: 7, plan: "enterprise" }, {}, "unknown"],
+  ["task_update", { id: 7, status: "closed" }, {}, "unknown"],
+  ["task_update", { taskId: "7", refund: true }, {}, "unknown"],
+  ["task_stop", { cluster: "prod", task_id: "7" }, {}, "unknown"],
+  ["agent", {}, {}, "unknown"],
 ])("%s %j with %j is %s", (tool, args, hints, wanted) =>
   expect(classCall({ tool, args, ...hints }, SITE).class).toBe(wanted),
 );

@@ -1,12 +1,13 @@
 import type { CallClass, Hints } from "@/lib/contract/calls";
 import { isJsonObject, type JsonObject } from "@/lib/contract/json";
-import { classShell } from "@/lib/rules/shell/walk";
+import { keepsNotes, stopsOwnJob } from "./bookkeeping";
+import { classCommands, classStrayCommands, commandsIn, hasUnreadableCommand } from "./command-argument";
 import { reading, writing } from "./file-access";
-import { classFileTool, pathsIn } from "./file-tools";
-import { needsConsent, type Part, risky, scopeOf } from "./part";
+import { classFileTool, isFileToolCommand, pathsIn } from "./file-tools";
+import { forRulesOnly, type Part, risky, scopeOf } from "./part";
 import { mentionsGate, SECRET_NAME } from "./sensitive";
-import { isWithin, locate, type Site, type Surroundings, siteOf } from "./site";
-import { isKnownReader, isShellTool, namePlainlyReads, toolKey, toolKeys } from "./tool-names";
+import { isWithin, type Site, type Surroundings, siteOf } from "./site";
+import { isReadingTool, isShellTool, namePlainlyReads, toolKey, toolKeys } from "./tool-names";
 
 export type Call = { tool: string; args: unknown } & Hints;
 
@@ -22,23 +23,6 @@ export type Classing = {
 };
 
 const LISTING_TOOLS = toolKeys("glob ls list_dir list_directory tree find find_files file_search");
-/** They end only what the agent itself started in the background. */
-const STOPPING_TOOLS = toolKeys("kill_bash kill_shell task_stop");
-
-function commandIn(args: unknown): string | string[] | undefined {
-  const command = isJsonObject(args) ? (args.command ?? args.cmd ?? args.script ?? args.commands) : args;
-  if (typeof command === "string") return command;
-  if (!Array.isArray(command) || command.length === 0 || !command.every((word) => typeof word === "string"))
-    return undefined;
-  return isJsonObject(args) && command === args.commands ? command.join("\n") : command;
-}
-
-function shellSite(args: JsonObject, site: Site): Site {
-  const folder = [args.workdir, args.cwd, args.directory, args.dir_path, args.working_directory].find(
-    (value) => typeof value === "string",
-  );
-  return folder ? { ...site, cwd: locate(folder, site.cwd, site.home) } : site;
-}
 
 function reachesGate(args: JsonObject, site: Site): Part[] {
   const addresses = [args.url, args.uri, args.endpoint].filter((value) => typeof value === "string");
@@ -47,19 +31,25 @@ function reachesGate(args: JsonObject, site: Site): Part[] {
     : [];
 }
 
-function classKnownTool({ tool, args: given }: Call, args: JsonObject, site: Site): Part[] | undefined {
-  if (isShellTool(tool)) {
-    const command = commandIn(given);
-    return command === undefined
-      ? [risky("unparsable", "Is a shell call without a command that can be read")]
-      : classShell(command, shellSite(args, site));
-  }
-  if (STOPPING_TOOLS.has(toolKey(tool))) return [{ class: "change" }];
-  if (!isKnownReader(tool)) return classFileTool(tool, args, site);
+function classPlainTool(tool: string, args: JsonObject, site: Site): Part[] | undefined {
+  if (stopsOwnJob(tool, args)) return [{ class: "change" }];
+  if (!isReadingTool(tool) && !keepsNotes(tool, args)) return classFileTool(tool, args, site);
   const paths = LISTING_TOOLS.has(toolKey(tool))
     ? []
     : pathsIn({ ...args, paths: [args.paths, args.glob].flat() }, site);
   return [...paths.map((path) => reading(path, site)), ...reachesGate(args, site)];
+}
+
+function classKnownTool({ tool, args: given }: Call, args: JsonObject, site: Site): Part[] | undefined {
+  const unreadable = hasUnreadableCommand(args);
+  if (!isShellTool(tool)) {
+    const parts = classPlainTool(tool, args, site)?.concat(classStrayCommands(tool, args, site));
+    return unreadable ? parts?.concat(risky("unparsable", "Has a command that cannot be read")) : parts;
+  }
+  const commands = commandsIn(given);
+  return commands.length === 0 || unreadable
+    ? [risky("unparsable", "Is a shell call without a command that can be read")]
+    : classCommands(commands, args, site);
 }
 
 /** A path in an unknown tool's arguments may be no file at all, such as "/v1/users", so only likely files count. */
@@ -70,18 +60,21 @@ function isWritten({ class: kind, hazard, path = "" }: Part, { home }: Site): bo
   );
 }
 
-/** The other parts stay, as reads, so that project rules can still meet them. */
-const onlyIfRisky = (part: Part): Part =>
-  part.class === "risky" ? part : { ...part, class: "read", sentence: undefined };
+/** Whether a part of an unknown tool's command adds to what is already known of the call, which is `own`. */
+function addsTo(own: Part, part: Part, hinted: boolean): boolean {
+  if (part.class === "risky") return true;
+  // A hint vouches for a program that Holdpoint does not know. A name that sounds like a read does not.
+  return own.class === "read" && (part.class !== "unknown" || !hinted);
+}
 
 function classOtherTool(call: Call, args: JsonObject, site: Site): Part[] {
   const { tool } = call;
   const hinted = call.mutates ? "change" : call.verification ? "check" : call.read_only ? "read" : undefined;
-  const plainlyReads = call.read_only !== false && namePlainlyReads(tool);
-  const command = commandIn(args);
+  const plainlyReads = call.read_only !== false && namePlainlyReads(tool) && !hasUnreadableCommand(args);
+  const commands = commandsIn(args);
   // A tool that takes a command is a shell by another name, and no grant covers a shell.
   const scope =
-    command === undefined
+    commands.length === 0
       ? scopeOf(`Use the tool ${tool}, with arguments in which nothing is risky`, "tool", tool)
       : undefined;
   const own: Part =
@@ -93,7 +86,9 @@ function classOtherTool(call: Call, args: JsonObject, site: Site): Part[] {
   const found = [
     ...paths.map((path) => reading(path, site)),
     ...(own.class === "read" ? [] : paths.map((path) => writing(path, site)).filter((part) => isWritten(part, site))),
-    ...(command === undefined ? [] : classShell(command, shellSite(args, site)).map(onlyIfRisky)),
+    ...classCommands(commands, args, site).map((part) =>
+      addsTo(own, part, Boolean(hinted)) ? part : forRulesOnly(part),
+    ),
     ...reachesGate(args, site),
   ];
   if (!hinted && plainlyReads && SECRET_NAME.test(tool.replace(/([a-z])([A-Z])/g, "$1_$2").replace(/_value$/i, ""))) {
@@ -118,7 +113,9 @@ export function classCall(call: Call, surroundings: Surroundings): Classing {
   if (known && (call.mutates || (call.read_only === false && worst(known) === "read"))) parts.push({ class: "change" });
   if (call.high_risk) parts.push(risky("flagged", "The agent itself marked this call as high risk"));
 
-  const command = isShellTool(call.tool) || !known ? commandIn(isShellTool(call.tool) ? call.args : args) : undefined;
+  const [command] = commandsIn(isShellTool(call.tool) ? call.args : args).filter(
+    (each) => !isFileToolCommand(call.tool, each),
+  );
   return {
     class: worst(parts),
     checks: parts.some((part) => part.class === "check"),
@@ -126,13 +123,4 @@ export function classCall(call: Call, surroundings: Surroundings): Classing {
     command: typeof command === "string" ? command : undefined,
     known: known !== undefined,
   };
-}
-
-/** What needs consent, each once: a loop's body is read several times. */
-export function concernsOf({ parts }: Classing): Part[] {
-  return [
-    ...new Map(
-      parts.filter(needsConsent).map((part) => [`${part.span}:${part.sentence}:${part.scope?.key}`, part]),
-    ).values(),
-  ];
 }

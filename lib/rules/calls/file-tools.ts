@@ -50,6 +50,17 @@ function patching(args: JsonObject, site: Site): Part[] {
   return [...deleted.map((path) => deleting(path, site, false)), ...written.map((path) => writing(path, site))];
 }
 
+export const isFileTool = (tool: string) =>
+  [WRITING_TOOLS, DELETING_TOOLS, EDITORS, PATCH_TOOLS].some((tools) => tools.has(toolKey(tool)));
+
+/** An editor's `command` names its operation, and a patch tool's holds the patch. */
+export function isFileToolCommand(tool: string, command: string | string[]): boolean {
+  const words = [command].flat();
+  if (EDITORS.has(toolKey(tool))) return /^(view|create|str_replace|insert|undo_edit)$/.test(words.join(" "));
+  const patch = words.length === 2 && PATCH_TOOLS.has(toolKey(words[0] ?? "")) ? words[1] : words[0];
+  return PATCH_TOOLS.has(toolKey(tool)) && /^\s*(\*\*\* Begin Patch|diff --git |--- )/.test(patch ?? "");
+}
+
 /** Nothing, if it is not a tool that changes files. */
 export function classFileTool(tool: string, args: JsonObject, site: Site): Part[] | undefined {
   const key = toolKey(tool);

@@ -5,6 +5,21 @@ export type Scope = { key: string; words: string };
 
 export const scopeOf = (words: string, ...key: string[]): Scope => ({ key: JSON.stringify(key), words });
 
+/** The simple commands of one call, from the first `index` up to but not including the second. */
+export type CommandRange = readonly [from: number, to: number];
+
+/** One program with its arguments, as project rules see it. All the parts that come of it share this one object. */
+export type SimpleCommand = {
+  /** Counts the call's commands in the order in which they were read. */
+  index: number;
+  /** Its words as typed, and then in any plainer spelling. */
+  spellings: string[][];
+  /** Every folder that it may run in. */
+  cwds: readonly string[];
+  /** The commands whose output reaches it, as through a pipe. */
+  fedBy: readonly CommandRange[];
+};
+
 /** One thing that a call does. A shell command has as many as it has commands and redirects. */
 export type Part = {
   class: CallClass;
@@ -13,8 +28,7 @@ export type Part = {
   sentence?: string;
   /** Where it stands in the command. */
   span?: [number, number];
-  /** The simple command, as typed and then in any plainer spelling, for project rules to match. */
-  commands?: string[][];
+  command?: SimpleCommand;
   /** It is a redirect of that command, which allowing the command does not allow. */
   redirect?: boolean;
   path?: string;
@@ -29,6 +43,9 @@ export const risky = (hazard: Hazard, sentence: string, scope?: Scope): Part => 
   sentence,
   scope,
 });
+
+/** A part that no longer counts towards the call's class, but that a deny or ask rule can still meet. */
+export const forRulesOnly = ({ command, path, redirect }: Part): Part => ({ class: "read", command, path, redirect });
 
 export const needsConsent = (part: Part) => part.class === "risky" || part.class === "unknown";
 

@@ -20,6 +20,8 @@ export type Site = {
 /** For an agent that names no folder: its relative paths are taken to be its own. */
 const UNNAMED_WORKSPACE = "/(workspace)";
 
+export const hasNamedWorkspace = ({ workspace }: Site) => workspace !== undefined && workspace !== UNNAMED_WORKSPACE;
+
 const MAX_PATH_LENGTH = 1_024;
 
 export function siteOf({ workspace, cwd, gate = {} }: Surroundings): Site {

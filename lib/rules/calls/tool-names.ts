@@ -1,9 +1,8 @@
+import { isNoteKeepingName } from "./bookkeeping";
 import { wordSet } from "./part";
+import { toolKey } from "./tool-key";
 
-/** "WebSearch", "web_search" and "web-search" are one tool. */
-export function toolKey(name: string): string {
-  return name.toLowerCase().replace(/[\s_.-]/g, "");
-}
+export { toolKey };
 
 export const toolKeys = (names: string) => new Set([...wordSet(names)].map(toolKey));
 
@@ -14,12 +13,6 @@ const SHELL_TOOLS =
 const READING_TOOLS = toolKeys(`read read_file read_many_files view view_file view_image cat head tail tree ls list_dir
   list_directory glob grep find search find_files file_search grep_search codebase_search search_file_content
   notebook_read web_search web_fetch google_web_search lsp pwd`);
-
-/** Tools with which coding agents keep their own notes and lists. They change nothing outside the agent. */
-const BOOKKEEPING_TOOLS =
-  toolKeys(`todo_write todo_read write_todos update_plan task_create task_update task_get task_list
-  task_output bash_output agent_output enter_plan_mode exit_plan_mode ask_user_question tool_search think task agent skill
-  slash_command structured_output list_mcp_resources_tool read_mcp_resource_tool`);
 
 const READING_VERBS = wordSet("get list search read find describe lookup show view");
 const SECOND_DEED = wordSet("and or then replace delete remove update write destroy");
@@ -35,6 +28,7 @@ export function namePlainlyReads(name: string): boolean {
 
 export const isShellTool = (name: string) => SHELL_TOOLS.has(toolKey(name));
 
-export const isKnownReader = (name: string) => READING_TOOLS.has(toolKey(name)) || BOOKKEEPING_TOOLS.has(toolKey(name));
+export const isReadingTool = (name: string) => READING_TOOLS.has(toolKey(name));
 
-export const isReadOnlyTool = (name: string) => isKnownReader(name) || namePlainlyReads(name);
+export const isReadOnlyTool = (name: string) =>
+  isReadingTool(name) || isNoteKeepingName(name) || namePlainlyReads(name);

@@ -1,9 +1,9 @@
 import type { Concern } from "@/lib/contract/calls";
 import type { Rule, RuleEffect } from "@/lib/contract/policy";
 import { oneLine } from "@/lib/contract/text";
-import { type Classing, concernsOf } from "@/lib/rules/calls/class-call";
-import type { Part, Scope } from "@/lib/rules/calls/part";
-import { ruleMatches, type Subject } from "./match";
+import type { Classing } from "@/lib/rules/calls/class-call";
+import { needsConsent, type Part, type Scope } from "@/lib/rules/calls/part";
+import { Matcher, type Subject } from "./match";
 
 export type HeldGrant = { id: string; scopeKey: string };
 
@@ -21,7 +21,35 @@ export type Consent = {
   offer: Scope[];
 };
 
-const neverCovered = ({ hazard }: Part) => hazard === "gate" || hazard === "unparsable";
+/** No rule or grant answers for Holdpoint itself, for what cannot be read, or for what the caller marked as high risk. */
+const neverCovered = ({ hazard }: Part) => hazard === "gate" || hazard === "unparsable" || hazard === "flagged";
+
+/** For each part that has one, the first allow rule that covers it. */
+function allowingRules(matcher: Matcher, rules: readonly Rule[], parts: Part[]): Map<Part, Rule> {
+  const allowing = new Map<Part, Rule>();
+  let open = parts;
+  for (const rule of rules) {
+    const covered = rule.effect === "allow" ? matcher.matching(rule, open) : [];
+    for (const part of covered) allowing.set(part, rule);
+    if (covered.length > 0) open = open.filter((part) => !allowing.has(part));
+  }
+  return allowing;
+}
+
+type Weighed = { part: Part; rule?: Rule; grant?: HeldGrant };
+
+const isOpen = ({ rule, grant }: Weighed) => !rule && !grant;
+
+/** A loop's body is read several times. Where rounds read alike, one that nothing covers stands for them all. */
+function eachOnce(all: Weighed[]): Weighed[] {
+  const byWords = new Map<string, Weighed>();
+  for (const weighed of all) {
+    const { span, sentence, scope } = weighed.part;
+    const key = `${span}:${sentence}:${scope?.key}`;
+    if (!byWords.has(key) || isOpen(weighed)) byWords.set(key, weighed);
+  }
+  return [...byWords.values()];
+}
 
 export function weighConsent(
   classing: Classing,
@@ -29,19 +57,23 @@ export function weighConsent(
   rules: readonly Rule[],
   grants: readonly HeldGrant[],
 ): Consent {
-  const first = (effect: RuleEffect, parts: (Part | undefined)[]) =>
-    rules.find((rule) => rule.effect === effect && parts.some((part) => ruleMatches(rule, subject, part)));
-  const asking = first("ask", [undefined, ...classing.parts]);
+  const matcher = new Matcher(subject, classing.parts);
+  const first = (effect: RuleEffect) => rules.find((rule) => rule.effect === effect && matcher.applies(rule));
+  const asking = first("ask");
+  const concerns = classing.parts.filter(needsConsent);
+  const coverable = (part: Part) => !asking && !neverCovered(part);
+  const allowing = allowingRules(matcher, rules, concerns.filter(coverable));
 
-  const weighed = concernsOf(classing).map((part) => {
-    if (neverCovered(part) || asking) return { part };
-    const rule = first("allow", [part]);
+  const all = concerns.map((part): Weighed => {
+    if (!coverable(part)) return { part };
+    const rule = allowing.get(part);
     return { part, rule, grant: rule ? undefined : grants.find(({ scopeKey }) => scopeKey === part.scope?.key) };
   });
-  const uncovered = weighed.filter(({ rule, grant }) => !rule && !grant).map(({ part }) => part);
+  const weighed = eachOnce(all);
+  const uncovered = weighed.filter(isOpen).map(({ part }) => part);
   const scopes = uncovered.flatMap(({ scope }) => scope ?? []);
   return {
-    denying: first("deny", [undefined, ...classing.parts]),
+    denying: first("deny"),
     asking,
     allowing: weighed.find(({ rule }) => rule)?.rule,
     concerns: weighed.map(({ part, rule, grant }) => ({
@@ -51,10 +83,21 @@ export function weighConsent(
       covered_by: rule ? "rule" : grant ? "grant" : null,
     })),
     uncovered,
-    grantIds: [...new Set(weighed.flatMap(({ grant }) => grant?.id ?? []))],
+    grantIds: [...new Set(all.flatMap(({ grant }) => grant?.id ?? []))],
     offer:
       !asking && scopes.length === uncovered.length
         ? [...new Map(scopes.map((scope) => [scope.key, scope])).values()]
         : [],
   };
+}
+
+/** Whether a deny or ask rule applies to the part of a call that has this scope, and so beats any rule that allows it. */
+export function overruling({ parts }: Classing, subject: Subject, rules: readonly Rule[], scopeKey: string) {
+  const scoped = new Set(parts.filter(({ scope }) => scope?.key === scopeKey));
+  const commands = new Set([...scoped].map(({ command }) => command));
+  const own = parts.filter((part) => scoped.has(part) || (commands.has(part.command) && !part.redirect));
+  const matcher = new Matcher(subject, parts);
+  return (["deny", "ask"] as const).find((effect) =>
+    rules.some((rule) => rule.effect === effect && matcher.matching(rule, own).length > 0),
+  );
 }

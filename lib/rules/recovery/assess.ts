@@ -2,7 +2,7 @@ import type { Rule } from "@/lib/contract/policy";
 import { type Call, classCall } from "@/lib/rules/calls/class-call";
 import { fingerprintOf } from "@/lib/rules/calls/operation";
 import { type Surroundings, siteOf } from "@/lib/rules/calls/site";
-import { type HeldGrant, weighConsent } from "@/lib/rules/policy/consent";
+import { type HeldGrant, overruling, weighConsent } from "@/lib/rules/policy/consent";
 import { type Circumstances, routeProposal } from "./route";
 import { Recovery } from "./state";
 
@@ -16,6 +16,7 @@ export function assess(call: Call, context: Context) {
     classing,
     fingerprint: fingerprintOf(call.tool, call.args),
     weigh: (grants: readonly HeldGrant[] = [], rules = context.rules) => weighConsent(classing, subject, rules, grants),
+    overruling: (scopeKey: string) => overruling(classing, subject, context.rules, scopeKey),
   };
 }
 export type Assessment = ReturnType<typeof assess>;

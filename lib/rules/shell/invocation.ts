@@ -1,7 +1,17 @@
 import type { SyntaxNode } from "unbash";
 import type { Hazard } from "@/lib/contract/calls";
 import { deleting, reading, writing } from "@/lib/rules/calls/file-access";
-import { HOLE, isResolved, type Part, risky, type Scope, scopeOf } from "@/lib/rules/calls/part";
+import {
+  type CommandRange,
+  forRulesOnly,
+  HOLE,
+  isResolved,
+  type Part,
+  risky,
+  type Scope,
+  type SimpleCommand,
+  scopeOf,
+} from "@/lib/rules/calls/part";
 import { mentionsGate } from "@/lib/rules/calls/sensitive";
 import { locate, type Site } from "@/lib/rules/calls/site";
 import { Options } from "./options";
@@ -13,6 +23,8 @@ export type Frame = {
   span?: [number, number];
   /** The command that reads this one's output. */
   next?: SyntaxNode;
+  /** The earlier stages of each pipeline that this command stands in. */
+  fedBy?: readonly CommandRange[];
   /** Set under `uv run` and its like, where a name that is not known is one of the project's own programs. */
   inProject?: boolean;
 };
@@ -38,6 +50,9 @@ const HOLDS_A_COMMAND =
   /^(GIT_)?(SEQUENCE_)?(PAGER|EDITOR|VISUAL|SSH|SSH_COMMAND|ASKPASS|EXTERNAL_DIFF|PROMPT_COMMAND|BROWSER)$/;
 const INJECTS_CODE = /^(LD_PRELOAD|DYLD_INSERT_LIBRARIES|BASH_ENV|GIT_CONFIG_(KEY_\d+|PARAMETERS))$/;
 
+/** Further spellings count towards the limit on a command's size, as each is matched against every rule. */
+const FREE_SPELLINGS = 4;
+
 /** One simple command, with its arguments expanded as far as they can be known. */
 export class Invocation {
   /** As it was typed, perhaps with a folder. */
@@ -45,18 +60,16 @@ export class Invocation {
   readonly name: string;
   readonly args: string[];
   output: Stream = {};
-  readonly #spellings: string[][];
 
   constructor(
     readonly walk: Walk,
-    words: string[],
+    readonly command: SimpleCommand,
     readonly frame: Frame,
+    words = command.spellings[0] ?? [],
   ) {
     this.typed = words[0] ?? "";
     this.name = this.typed.slice(this.typed.lastIndexOf("/") + 1).replace(/\.(exe|cmd)$/i, "");
     this.args = words.slice(1);
-    this.#spellings = [words];
-    if (this.name !== this.typed) this.alsoSpelt([this.name, ...this.args]);
   }
 
   get site(): Site {
@@ -74,15 +87,14 @@ export class Invocation {
 
   /** So that a rule which denies `git push` also meets `git -C dir push`. */
   alsoSpelt(words: string[]): void {
-    this.#spellings.push(words);
+    if (this.command.spellings.push(words) > FREE_SPELLINGS) this.walk.spend(words.length >> 3);
   }
 
   /** The same program with other arguments, and perhaps in another folder. */
   with(args: string[], folder?: string): Invocation {
     const state =
       folder === undefined ? this.frame.state : { ...copyState(this.frame.state), cwds: this.paths(folder) };
-    const next = new Invocation(this.walk, [this.typed, ...args], { ...this.frame, state });
-    next.#spellings.splice(0, Number.POSITIVE_INFINITY, ...this.#spellings);
+    const next = new Invocation(this.walk, this.command, { ...this.frame, state }, [this.typed, ...args]);
     next.output = this.output;
     return next;
   }
@@ -105,7 +117,7 @@ export class Invocation {
       ...part,
       scope: redirected ? undefined : part.scope,
       span: this.frame.span,
-      commands: this.#spellings,
+      command: this.command,
     });
   }
 
@@ -186,14 +198,19 @@ export class Invocation {
     this.add({ class: "unknown", sentence: `Runs ${what.replaceAll(HOLE, "")}, which Holdpoint does not know`, scope });
   }
 
-  /** Keeps only what is plainly risky among the parts that `work` finds: for arguments that may or may not be a command. */
-  suspect(work: () => void, keepUnresolved = false): void {
+  /**
+   * Counts only what is plainly risky among the parts that `work` finds: for arguments that may or may not be a command.
+   * Where they are `likely` to be one, what cannot be resolved counts too, and project rules get to see all of it.
+   */
+  suspect(work: () => void, likely = false): void {
     const { parts } = this.walk;
     const from = parts.length;
     work();
-    const found = parts
-      .splice(from)
-      .filter(({ hazard }) => hazard && hazard !== "unparsable" && (keepUnresolved || hazard !== "unresolved"));
-    parts.push(...found.map((part) => ({ ...part, scope: undefined })));
+    for (const part of parts.splice(from)) {
+      const { hazard } = part;
+      if (hazard && hazard !== "unparsable" && (likely || hazard !== "unresolved"))
+        parts.push({ ...part, scope: undefined });
+      else if (likely) parts.push(forRulesOnly(part));
+    }
   }
 }

@@ -10,6 +10,7 @@ const INSTALLED = /(^|\/)(s?bin|\.bin|Scripts)\/[^/]+$|(^|\/)(gradlew|mvnw)$/;
 
 export function runProgram(cmd: Invocation): Stream {
   const { typed, name, args } = cmd;
+  if (name !== typed) cmd.alsoSpelt([name, ...args]);
   if (!isResolved(typed) || (/[*?]|.\]/.test(typed) && !typed.includes("/"))) {
     cmd.risky("unresolved", `Runs a program that cannot be known beforehand: ${typed}`);
     return {};
@@ -18,6 +19,7 @@ export function runProgram(cmd: Invocation): Stream {
     cmd.risky("gate", "Reaches for Holdpoint itself, or its credentials");
   }
 
+  const partsBefore = cmd.walk.parts.length;
   const program = cmd.walk.findProgram(name);
   const isFile = typed.includes("/") && !(program && INSTALLED.test(typed));
   if (isFile) {
@@ -27,5 +29,7 @@ export function runProgram(cmd: Invocation): Stream {
   else if (program) program(cmd);
   else if (cmd.frame.inProject) runNamedTask(cmd, name, args);
   else runUnknown(cmd);
+  // Project rules meet a command through its parts, so it needs one.
+  if (cmd.walk.parts.length === partsBefore) cmd.read();
   return cmd.output;
 }

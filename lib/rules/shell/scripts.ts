@@ -42,6 +42,7 @@ export function runNamedTask(cmd: Invocation, name: string, args: string[]): voi
 
 /** Runs a file, by itself or through an interpreter. `language` is absent when the file itself says which. */
 export function runFile(cmd: Invocation, file: string, args: string[], language?: "shell" | "other"): void {
+  if (file !== cmd.typed) cmd.alsoSpelt([file, ...args]);
   for (const path of cmd.paths(file)) {
     const content = cmd.walk.files.get(path);
     const place = placeOf(path, cmd.site);
@@ -71,10 +72,13 @@ export function runFile(cmd: Invocation, file: string, args: string[], language?
 export function runUnknown(cmd: Invocation): void {
   cmd.unknown();
   const [subcommand = ""] = cmd.options().operands;
+  const words = cmd.args.map((arg) => arg.replace(/^-[^=]*=/, "")).filter((arg) => !/\s/.test(arg));
+  const isPath = (word: string) => /[/.]/.test(word) && !word.includes("://");
   cmd.suspect(() => {
     if (SHIPS.test(subcommand)) judgeTask(cmd, subcommand);
-    cmd.reads(...cmd.args.map((arg) => arg.replace(/^-[^=]*=/, "")).filter((arg) => !/\s/.test(arg)));
+    cmd.reads(...words.filter((word) => !isPath(word)));
   });
+  cmd.reads(...words.filter(isPath));
   suspectArguments(cmd, cmd.args, true);
 }
 

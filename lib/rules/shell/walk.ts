@@ -1,6 +1,6 @@
 import { type Command, forEachChild, type ParsedScript, parse, type Redirection, type SyntaxNode } from "unbash";
 import { isStream, reading, writing } from "@/lib/rules/calls/file-access";
-import { HOLE, type Part, risky } from "@/lib/rules/calls/part";
+import { type CommandRange, HOLE, type Part, risky, type SimpleCommand } from "@/lib/rules/calls/part";
 import { locate, type Site } from "@/lib/rules/calls/site";
 import { type Expansion, expandValue, expandWord, joinParts, visitSubstitutions } from "./expand";
 import { type Frame, Invocation, type Walk } from "./invocation";
@@ -14,6 +14,9 @@ const MAX_WORD_LENGTH = 32 * 1024;
 const MAX_STEPS = 10_000;
 const MAX_DEPTH = 60;
 const MAX_LOOP_VALUES = 12;
+
+/** A word that begins with another command's output. */
+const SUBSTITUTED = new RegExp(`^${HOLE}([$<]\\(|\`)`);
 
 class TooMuch extends Error {}
 
@@ -38,6 +41,7 @@ class Walker implements Walk {
   readonly files = new Map<string, Stream>();
   readonly findProgram = findProgram;
   readonly #functions = new Map<string, SyntaxNode>();
+  #commands = 0;
   #steps = 0;
   #depth = 0;
   #parsed = 0;
@@ -82,11 +86,21 @@ class Walker implements Walk {
     return output;
   }
 
-  command(words: string[], frame: Frame): Stream {
+  #record(words: string[], { state, fedBy = [] }: Frame): SimpleCommand {
+    return { index: this.#commands++, spellings: [words], cwds: state.cwds, fedBy };
+  }
+
+  /** The frame for a command that gets the output of those read since `from`. */
+  #fed(frame: Frame, from: number): Frame {
+    const range: CommandRange = [from, this.#commands];
+    return { ...frame, fedBy: [...(frame.fedBy ?? []), range] };
+  }
+
+  command(words: string[], frame: Frame, command = this.#record(words, frame)): Stream {
     // Long words count too, so that no chain of wrappers reads the same text without end.
     this.spend((words.length >> 3) + (words.reduce((sum, word) => sum + word.length, 0) >> 7));
     if (words.some((word) => word.length > MAX_WORD_LENGTH)) throw new TooMuch();
-    return this.#nested(() => runProgram(new Invocation(this, words, frame)));
+    return this.#nested(() => runProgram(new Invocation(this, command, frame)));
   }
 
   #sequence(nodes: readonly SyntaxNode[], frame: Frame): Stream {
@@ -131,12 +145,14 @@ class Walker implements Walk {
         return this.#simple(node, frame);
       case "Redirected":
         return this.#redirected(node.redirects, frame, (stdin) => this.#node(node.command, { ...frame, stdin }));
-      case "Pipeline":
+      case "Pipeline": {
         if (node.commands.length === 1) return this.#sequence(node.commands, frame);
+        const start = this.#commands;
         return node.commands.reduce<Stream | undefined>((stdin, command, index) => {
-          const output = this.#apart(command, { ...frame, stdin, next: node.commands[index + 1] });
+          const output = this.#apart(command, { ...this.#fed(frame, start), stdin, next: node.commands[index + 1] });
           return { ...output, downloaded: output.downloaded || stdin?.downloaded };
         }, frame.stdin);
+      }
       case "AndOr":
         return void this.#andOr(node.commands, node.operators, frame);
       case "For":
@@ -193,11 +209,16 @@ class Walker implements Walk {
   #simple(node: Command, outer: Frame): Stream {
     const frame = { ...outer, span: this.#ownPositions ? ([node.pos, node.end] as [number, number]) : outer.span };
     const expansion = this.#expansion(frame);
+    const start = this.#commands;
     const words = [node.name ?? [], node.args].flat().flatMap((word) => {
       if (word.type === "Word") return expandWord(word, expansion);
       if (word.value.type !== "Word" || word.append || word.index) visitSubstitutions(word, expansion);
       return `${word.name}=${word.value.type === "Word" && !word.append && !word.index ? expandValue(word.value, expansion) : HOLE}`;
     });
+    // In `sh -c "$(curl …)"` and `sh <(curl …)` the output arrives as it would through a pipe.
+    const firstOperand = words.find((word, index) => index > 0 && !word.startsWith("-"));
+    const fed = SUBSTITUTED.test(firstOperand ?? "") ? this.#fed(frame, start) : frame;
+    const command = this.#record(words, fed);
 
     const assignments = node.prefix.filter((item) => item.type === "Assignment");
     const state = words.length > 0 && assignments.length > 0 ? copyState(frame.state) : frame.state;
@@ -205,7 +226,7 @@ class Walker implements Walk {
       const plain = item.value.type === "Word" && !item.append && !item.index ? item.value : undefined;
       if (!plain) visitSubstitutions(item, expansion);
       const value = plain ? expandValue(plain, this.#expansion({ ...frame, state })) : HOLE;
-      new Invocation(this, [item.name], { ...frame, state }).set(item.name, value);
+      new Invocation(this, this.#record([item.name], frame), { ...frame, state }).set(item.name, value);
     }
 
     return this.#redirected(
@@ -213,13 +234,13 @@ class Walker implements Walk {
       frame,
       (stdin) => {
         const body = this.#functions.get(words[0] ?? "");
-        if (body) return this.#node(body, { ...frame, stdin });
-        const output = words.length > 0 ? this.command(words, { ...frame, state, stdin }) : {};
+        if (body) return this.#node(body, { ...fed, stdin });
+        const output = words.length > 0 ? this.command(words, { ...fed, state, stdin }, command) : {};
         // `X=1 cd ..` still moves the shell.
         frame.state.cwds = state.cwds;
         return output;
       },
-      words,
+      command,
     );
   }
 
@@ -227,9 +248,9 @@ class Walker implements Walk {
     redirects: readonly Redirection[],
     frame: Frame,
     work: (stdin: Stream | undefined) => Stream,
-    words: string[] = [],
+    command = this.#record([], frame),
   ): Stream {
-    const ofCommand = { redirect: true, commands: [words] };
+    const ofCommand = { redirect: true, command };
     const expansion = this.#expansion(frame);
     const written: string[] = [];
     let { stdin } = frame;

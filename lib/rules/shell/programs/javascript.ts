@@ -84,7 +84,10 @@ function runByName(cmd: Invocation): void {
   runNamedTask(there, name, args);
   // A script of that name would win, but there may be none.
   if (cmd.name !== "npm" && cmd.walk.findProgram(name))
-    cmd.suspect(() => (args.length > 0 || /^(vercel|netlify)$/.test(name) ? there.run([name, ...args]) : undefined));
+    cmd.suspect(
+      () => (args.length > 0 || /^(vercel|netlify)$/.test(name) ? there.run([name, ...args]) : undefined),
+      true,
+    );
 }
 
 const MANAGER_COMMANDS: Family = {

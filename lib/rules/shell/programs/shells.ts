@@ -101,8 +101,10 @@ function elevated(cmd: Invocation): void {
   cmd.risky("privilege", "Runs with another user's rights");
   const { rest } = cmd.leadingOptions("-u -g -h -p -C -D -R -T -U --user --group");
   const line = cmd.options("-c --command").value("-c --command");
-  cmd.suspect(() =>
-    /^(su|runuser)$/.test(cmd.name) && line ? cmd.script(line) : cmd.run(rest.filter((word) => !/^\w+=/.test(word))),
+  const start = rest.findIndex((word) => !/^\w+=/.test(word));
+  cmd.suspect(
+    () => (/^(su|runuser)$/.test(cmd.name) && line ? cmd.script(line) : cmd.run(start === -1 ? [] : rest.slice(start))),
+    true,
   );
 }
 

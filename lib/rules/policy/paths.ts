@@ -1,0 +1,107 @@
+import type { RuleEffect } from "@/lib/contract/policy";
+import { HOLE, isResolved } from "@/lib/rules/calls/part";
+import { hasNamedWorkspace, isWithin, type Site } from "@/lib/rules/calls/site";
+import { toPosix } from "@/lib/rules/workspace";
+import { type Test, wildcard } from "./wildcard";
+
+/** One name in a path. `reaches` is set where the name is itself a glob. */
+type Name = { exact: string; lower: string; reaches?: Test };
+
+const segmentsOf = (text: string) => text.split("/").filter(Boolean);
+
+function nameOf(exact: string): Name {
+  const lower = exact.toLowerCase();
+  const isGlob = /[*?]/.test(lower) && /[^*]/.test(lower);
+  return { exact, lower, reaches: isGlob ? wildcard(lower.replaceAll("?", "*")) : undefined };
+}
+
+/** A path of a call. It is split at most once, however many rules there are. */
+export class CallPath {
+  readonly resolved: boolean;
+  readonly #text: string;
+  readonly #lower: string;
+  readonly #isGlob: boolean;
+  #names?: Name[];
+
+  constructor(readonly path: string) {
+    this.resolved = isResolved(path);
+    this.#text = this.resolved ? path : path.replaceAll(HOLE, "");
+    this.#lower = this.#text.toLowerCase();
+    this.#isGlob = /[*?]/.test(path);
+  }
+
+  mayContain(lowerText: string): boolean {
+    return this.#isGlob || this.#lower.includes(lowerText);
+  }
+
+  get names(): Name[] {
+    this.#names ??= segmentsOf(this.#text).map(nameOf);
+    return this.#names;
+  }
+}
+
+const ANY_DEPTH = "**";
+type Step = typeof ANY_DEPTH | ((name: Name) => boolean);
+
+function stepOf(segment: string, effect: RuleEffect): Step {
+  if (segment === ANY_DEPTH) return ANY_DEPTH;
+  if (effect === "allow") {
+    const matches = wildcard(segment);
+    return ({ exact }) => matches(exact);
+  }
+  const wanted = segment.toLowerCase();
+  const matches = wildcard(wanted);
+  const isPlain = !wanted.includes("*");
+  // A glob in the call itself may reach what a rule forbids.
+  return ({ lower, reaches }) => matches(lower) || (isPlain && reaches?.(wanted) === true);
+}
+
+/** A pattern covers what is under it, so names may be left over. */
+function follows(steps: Step[], names: Name[], atAnyDepth: boolean): boolean {
+  let step = 0;
+  let at = 0;
+  // After a mismatch, the latest `**` takes one more name and the steps after it start again.
+  let retryStep = atAnyDepth ? 0 : -1;
+  let retryAt = 0;
+  for (let test = steps[0]; test; test = steps[step]) {
+    const name = names[at];
+    if (test === ANY_DEPTH) {
+      retryStep = ++step;
+      retryAt = at;
+    } else if (!name) return false;
+    else if (test(name)) {
+      step++;
+      at++;
+    } else if (retryStep === -1) return false;
+    else {
+      step = retryStep;
+      at = ++retryAt;
+    }
+  }
+  return true;
+}
+
+export function pathTest(given: string, effect: RuleEffect, site: Site): (path: CallPath) => boolean {
+  const careful = effect !== "allow";
+  const written = careful ? toPosix(given) : given;
+  const pattern = written.replace(/^~(?=\/|$)/, site.home).replace(/^\.\/|(?<=.)\/$/g, "");
+  const steps = segmentsOf(pattern).map((segment) => stepOf(segment, effect));
+  // Most paths lack the pattern's longest plain piece, and so need not be split at all.
+  const [piece = ""] = pattern
+    .toLowerCase()
+    .split(/[*/]/)
+    .sort((a, b) => b.length - a.length);
+  if (pattern.startsWith("/"))
+    return (path) => path.resolved && path.mayContain(piece) && follows(steps, path.names, false);
+
+  const atAnyDepth = pattern.startsWith(ANY_DEPTH) || !given.replace(/\/$/, "").includes("/");
+  const { workspace } = site;
+  const depth = segmentsOf(workspace ?? "").length;
+  return (path) => {
+    if (!path.mayContain(piece)) return false;
+    if (path.resolved && workspace && isWithin(path.path, workspace))
+      return follows(steps, path.names.slice(depth), atAnyDepth);
+    // A relative pattern is about the workspace. Where nobody can tell whether a path lies in it, it might.
+    return careful && (atAnyDepth || !hasNamedWorkspace(site) || !path.resolved) && follows(steps, path.names, true);
+  };
+}
