@@ -15,6 +15,13 @@ export const Grant = z
     task_id: z.string(),
     task_scope_id: z.string().nullable(),
     scope: z.string().describe("What it covers, in the words that the person agreed to"),
+    has_rule: z.boolean().describe("Whether an allow rule of the project has this scope"),
+    overruled_by: z
+      .enum(["ask", "deny"])
+      .nullable()
+      .describe(
+        "The effect of a rule that now applies to the granted call, and beats both the grant and an allow rule",
+      ),
     granted_by: z.string(),
     review_id: z.string(),
     uses: z.int(),

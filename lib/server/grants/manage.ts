@@ -4,7 +4,9 @@ import { grants, runs } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import type { Grant, GrantQuery } from "@/lib/contract/grants";
 import { Problem } from "@/lib/contract/problem";
+import { standsAsRule } from "@/lib/rules/policy/match";
 import { type Actor, requireRunWriter } from "@/lib/server/access/actor";
+import { findOverruled } from "@/lib/server/policy/overruled";
 import { toPage } from "@/lib/server/queries";
 import { lockRun, noSuchRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
@@ -21,8 +23,15 @@ function selectGrants(db: Db, actor: Actor, where: SQL | undefined) {
 
 type Row = Awaited<ReturnType<typeof selectGrants>>[number];
 
-function toGrant({ grant, active, run }: Row): Grant {
-  return {
+/** Returns a function that shapes these rows, with what the project's rules now say of each. */
+async function grantShaper(db: Db, actor: Actor, rows: Row[]): Promise<(row: Row) => Grant> {
+  const { rules } = actor.project.policy;
+  const overruled = await findOverruled(
+    db,
+    rows.map(({ grant }) => grant.id),
+    rules,
+  );
+  return ({ grant, active, run }) => ({
     id: grant.id,
     status: active ? "active" : (grant.endedBy ?? "expired"),
     run_id: run.id,
@@ -30,6 +39,8 @@ function toGrant({ grant, active, run }: Row): Grant {
     task_id: grant.taskId,
     task_scope_id: grant.taskScopeId,
     scope: grant.scope.words,
+    has_rule: standsAsRule(grant.scope, rules),
+    overruled_by: overruled.get(grant.id) ?? null,
     granted_by: grant.grantedBy,
     review_id: grant.reviewId,
     uses: grant.uses,
@@ -37,7 +48,7 @@ function toGrant({ grant, active, run }: Row): Grant {
     expires_at: grant.expiresAt.toISOString(),
     last_used_at: grant.lastUsedAt?.toISOString() ?? null,
     ended_at: active ? null : (grant.endedAt ?? grant.expiresAt).toISOString(),
-  };
+  });
 }
 
 export async function findGrant(db: Db, actor: Actor, id: string): Promise<Row> {
@@ -52,19 +63,21 @@ export async function listGrants(actor: Actor, { run, status, cursor, limit }: G
     { active: isActive, ended: not(isActive), all: undefined }[status],
     cursor === undefined ? undefined : lt(grants.pk, cursor),
   );
-  const rows = await selectGrants(runtime().db, actor, where)
+  const { db } = runtime();
+  const rows = await selectGrants(db, actor, where)
     .orderBy(desc(grants.pk))
     .limit(limit + 1);
-  return toPage(rows, limit, (row) => row.grant.pk, toGrant);
+  return toPage(rows, limit, (row) => row.grant.pk, await grantShaper(db, actor, rows));
 }
 
 /** A supervisor may, and so may the run's own key: giving up a permission loosens nothing. */
 export async function revokeGrant(actor: Actor, id: string): Promise<Grant> {
-  return transact(async (tx) => {
+  const row = await transact(async (tx) => {
     const run = await lockRun(tx, actor, (await findGrant(tx.db, actor, id)).run.id);
     if (!run) throw noSuchRun();
     requireRunWriter(actor, run);
     await endGrants(tx, actor, run, "revoked", eq(grants.id, id));
-    return toGrant(await findGrant(tx.db, actor, id));
+    return findGrant(tx.db, actor, id);
   });
+  return (await grantShaper(runtime().db, actor, [row]))(row);
 }

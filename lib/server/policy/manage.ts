@@ -1,8 +1,9 @@
 import { eq } from "drizzle-orm";
 import { projects } from "@/db/schema";
-import type { Policy, PolicyInput } from "@/lib/contract/policy";
+import { MAX_RULES, type Policy, type PolicyInput, ruleKey } from "@/lib/contract/policy";
 import { Problem } from "@/lib/contract/problem";
 import { standsAsRule } from "@/lib/rules/policy/match";
+import { warningsFor } from "@/lib/rules/policy/warnings";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { findGrant } from "@/lib/server/grants/manage";
 import { only } from "@/lib/server/queries";
@@ -11,7 +12,13 @@ import { digest } from "@/lib/server/tokens";
 import { type Tx, transact } from "@/lib/server/transaction";
 
 function toPolicy({ leastMode, policy, policyVersion }: typeof projects.$inferSelect): Policy {
-  return { least_mode: leastMode, two_person: "never", bar_on_behalf_of: false, ...policy, version: policyVersion };
+  const { two_person = "never", bar_on_behalf_of = false } = policy;
+  return { least_mode: leastMode, ...policy, two_person, bar_on_behalf_of, version: policyVersion };
+}
+
+function withWarnings(policy: Policy): Policy {
+  const warnings = warningsFor(policy.rules);
+  return warnings.length > 0 ? { ...policy, warnings } : policy;
 }
 
 const selectProject = (db: Tx["db"], actor: Actor) =>
@@ -19,7 +26,7 @@ const selectProject = (db: Tx["db"], actor: Actor) =>
 
 export async function getPolicy(actor: Actor): Promise<Policy> {
   requireRole(actor, "viewer");
-  return toPolicy(only(await selectProject(runtime().db, actor)));
+  return withWarnings(toPolicy(only(await selectProject(runtime().db, actor))));
 }
 
 async function changePolicy(
@@ -34,31 +41,54 @@ async function changePolicy(
       rules,
       deadlines = {},
       version = current.version,
-      ...approvals
+      two_person,
+      bar_on_behalf_of,
     } = await change(current, tx);
     if (version !== current.version)
       throw new Problem("conflict", "Someone else changed the policy meanwhile. Read it again, and redo your change.");
-    const changes = { leastMode, policy: { rules, deadlines, ...approvals }, policyVersion: version + 1 };
+    const changes = {
+      leastMode,
+      policy: { rules, deadlines, two_person, bar_on_behalf_of },
+      policyVersion: version + 1,
+    };
     const saved = toPolicy(
       only(await tx.db.update(projects).set(changes).where(eq(projects.pk, actor.project.pk)).returning()),
     );
     // A scope is made of an agent's words, which the log could never erase.
     const logged = saved.rules.map(({ scope, ...rule }) => ({ ...rule, scope_digest: scope && digest(scope) }));
     tx.record({ type: "policy.changed", by: actor, projectPk: actor.project.pk, data: { ...saved, rules: logged } });
-    return saved;
+    return withWarnings(saved);
   });
 }
 
 /** Replaces the whole policy. Runs that are under way come under it with their next call. */
 export const putPolicy = (actor: Actor, input: PolicyInput) => changePolicy(actor, () => input);
 
+/**
+ * For the editor, which refuses a rule that can never match. The API only warns, as scripts have always sent such rules.
+ * One that is already stored passes, so that it stands in the way of no other change.
+ */
+export function requireMatchable(actor: Actor, input: PolicyInput): PolicyInput {
+  requireRole(actor, "admin");
+  const stored = new Set(actor.project.policy.rules.map(ruleKey));
+  const isStored = input.rules.map((rule) => stored.has(ruleKey(rule)));
+  const errors = warningsFor(input.rules)
+    .filter(({ rule }) => !isStored[rule])
+    .map(({ rule, field, message }) => ({ path: `rules.${rule}.${field}`, message }));
+  if (errors.length > 0) throw new Problem("invalid", errors.map(({ message }) => message).join(" "), { errors });
+  return input;
+}
+
 /** Makes a grant's scope a standing rule for every run of the project. */
 export function adoptGrant(actor: Actor, grantId: string): Promise<Policy> {
   return changePolicy(actor, async (current, tx) => {
     const { scope } = (await findGrant(tx.db, actor, grantId)).grant;
-    return standsAsRule(scope, current.rules)
-      ? current
-      : { ...current, rules: [...current.rules, { effect: "allow", scope }] };
+    if (!scope.key)
+      throw new Problem("conflict", "This grant's call was erased, so there is nothing to make a rule of.");
+    if (standsAsRule(scope, current.rules)) return current;
+    if (current.rules.length >= MAX_RULES)
+      throw new Problem("conflict", `The policy already has ${MAX_RULES} rules, which is the limit. Remove one first.`);
+    return { ...current, rules: [...current.rules, { effect: "allow", scope }] };
   });
 }
 

@@ -3,6 +3,7 @@ import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { calls, runs } from "@/db/schema";
 import type { PolicyInput, PolicyPreview, Trial, TrialInput } from "@/lib/contract/policy";
 import { summariseCall } from "@/lib/rules/calls/summary";
+import { warningsFor } from "@/lib/rules/policy/warnings";
 import { assess, routeAlone } from "@/lib/rules/recovery/assess";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { contextOf } from "@/lib/server/calls/record";
@@ -30,6 +31,9 @@ const RECENT_CALLS = 1_000;
 const MAX_ARGS_BYTES = 64 * 1024;
 const MAX_CHANGES = 50;
 
+/** Where many stored calls are classed again, the rare huge ones are left out. */
+export const isSmallCall = sql`octet_length(${calls.args}) <= ${MAX_ARGS_BYTES}`;
+
 /** Which of the project's recent calls other rules would have routed differently, leaving aside grants and failures. */
 export async function previewPolicy(actor: Actor, { rules }: PolicyInput): Promise<PolicyPreview> {
   requireRole(actor, "admin");
@@ -44,7 +48,7 @@ export async function previewPolicy(actor: Actor, { rules }: PolicyInput): Promi
   const recent = await db
     .select({ runPk: calls.runPk, tool: calls.tool, args: calls.args, context: calls.context })
     .from(calls)
-    .where(and(inArray(calls.runPk, [...byPk.keys()]), sql`octet_length(${calls.args}) <= ${MAX_ARGS_BYTES}`))
+    .where(and(inArray(calls.runPk, [...byPk.keys()]), isSmallCall))
     .orderBy(desc(calls.pk))
     .limit(RECENT_CALLS);
 
@@ -76,6 +80,7 @@ export async function previewPolicy(actor: Actor, { rules }: PolicyInput): Promi
   const all = [...changes.values()].sort((a, b) => b.count - a.count);
   return {
     calls: recent.length,
+    warnings: warningsFor(rules),
     changed: all.reduce((sum, { count }) => sum + count, 0),
     changes: all.slice(0, MAX_CHANGES),
   };

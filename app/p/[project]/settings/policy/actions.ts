@@ -4,17 +4,17 @@ import { inProject } from "@/app/_server/action";
 import type { CommandTrial } from "@/lib/client/action-types";
 import { type Policy, PolicyInput, TrialInput } from "@/lib/contract/policy";
 import { parseInput } from "@/lib/contract/problem";
-import { putPolicy } from "@/lib/server/policy/manage";
+import { putPolicy, requireMatchable } from "@/lib/server/policy/manage";
 import { previewPolicy as preview, tryCall } from "@/lib/server/policy/try";
 
 export async function savePolicy(project: string, policy: Policy) {
-  return inProject(project, (actor) => putPolicy(actor, parseInput(PolicyInput, policy)));
+  return inProject(project, (actor) => putPolicy(actor, requireMatchable(actor, parseInput(PolicyInput, policy))));
 }
 
 // These two only read. They are actions because a draft policy does not fit in an address.
 
 export async function previewPolicy(project: string, policy: Policy) {
-  return inProject(project, (actor) => preview(actor, parseInput(PolicyInput, policy)));
+  return inProject(project, (actor) => preview(actor, requireMatchable(actor, parseInput(PolicyInput, policy))));
 }
 
 export async function tryCommand(project: string, trial: CommandTrial) {
