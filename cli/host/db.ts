@@ -49,9 +49,11 @@ export async function backup(file = "-"): Promise<void> {
 
 async function* linesOf(input: Readable): AsyncGenerator<string> {
   try {
-    yield* decodeLines(connectStreams(input, createGunzip(), () => {}));
+    for await (const line of decodeLines(connectStreams(input, createGunzip(), () => {}))) if (line.trim()) yield line;
   } catch (error) {
-    throw new Error(`The backup cannot be read (${messageOf(error)}). Nothing was changed.`);
+    // Some browsers unpack a download by themselves.
+    const advice = messageOf(error).includes("header check") ? " If it was unpacked, gzip it again." : "";
+    throw new Error(`The backup cannot be read (${messageOf(error)}). Nothing was changed.${advice}`);
   }
 }
 

@@ -104,7 +104,9 @@ export const ServerSettings = z.object({
     .min(0, "cannot be negative")
     .default(1_000),
   HOLDPOINT_LOG_LEVEL: z
-    .enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent")
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent"))
     .default("info"),
 });
 export type ServerSettings = z.output<typeof ServerSettings>;

@@ -9,8 +9,8 @@ type ListedCall = RecordedCall & { recordedAs?: string };
 
 /** The tool calls of a transcript, or of a list with one call on each line. */
 export function readCalls(bytes: Uint8Array, name: string, relatives?: Relatives): ListedCall[] {
-  const text = decodeText(bytes).trimStart();
-  if (!text) throw new Error("It is empty.");
+  const text = decodeText(bytes);
+  if (!text.trim()) throw new Error("It is empty.");
   const { lines, warnings } = parseJsonLines(text);
   if (typeof lines[0]?.type === "string" && lines[0].tool === undefined) {
     const { runId = name, details, calls } = readTranscript(text, relatives);

@@ -1,5 +1,6 @@
 import { type JsonObject, nestsDeeperThan, parseExact } from "@/lib/contract/json";
 import { MAX_JSON_DEPTH } from "@/lib/contract/limits";
+import { oneLine } from "@/lib/contract/text";
 
 function encodingOf(bytes: Uint8Array): string {
   const [first, second] = bytes;
@@ -20,7 +21,20 @@ export function decodeText(bytes: Uint8Array): string {
 
 export function parseJsonText(text: string): unknown {
   if (nestsDeeperThan(text, MAX_JSON_DEPTH)) throw new Error(`It nests deeper than ${MAX_JSON_DEPTH}.`);
-  return parseExact(text);
+  try {
+    return parseExact(text);
+  } catch (error) {
+    throw new Error(describeSyntaxError(text, (error as Error).message));
+  }
+}
+
+/** The parser counts characters, or else quotes the lines around the fault. A person wants a line number, and one line. */
+function describeSyntaxError(text: string, message: string): string {
+  const [, fault, position] = /^(.*?)(?: in JSON)? at position (\d+)/.exec(message) ?? [];
+  if (!position) return `${oneLine(message)}.`;
+  const lines = text.slice(0, Number(position)).split("\n");
+  const column = `column ${(lines.at(-1)?.length ?? 0) + 1}`;
+  return `${fault} at ${text.includes("\n") ? `line ${lines.length}, ${column}` : column}.`;
 }
 
 /** Go reads JSON keys in any letter case, so files with such keys work in the tools that own these formats. */

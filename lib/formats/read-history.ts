@@ -16,9 +16,9 @@ function tryParse(text: string): { value?: unknown; error?: Error } {
 
 /** Tells the format by content. `folder` is the name of the file's folder, which names a step file's run; `name` is its own. */
 export function readHistory(bytes: Uint8Array, folder: string, name = "", relatives?: Relatives): History {
-  const text = decodeText(bytes).trimStart();
-  if (!text) throw new Error("It is empty.");
-  const firstLine = tryParse(text.split("\n", 1)[0] ?? "").value;
+  const text = decodeText(bytes);
+  if (!text.trim()) throw new Error("It is empty.");
+  const firstLine = tryParse(text.trimStart().split("\n", 1)[0] ?? "").value;
   if (isJsonObject(firstLine) && typeof firstLine.type === "string" && !isStepFile(firstLine))
     return readTranscript(text, relatives);
 

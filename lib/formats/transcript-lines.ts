@@ -13,7 +13,7 @@ export function parseJsonLines(text: string): { lines: JsonObject[]; warnings: s
       const value = parseJsonText(line);
       if (isJsonObject(value)) lines.push(value);
     } catch (error) {
-      if (index > 0 && index === raw.length - 1)
+      if (lines.length > 0 && index === raw.length - 1)
         return { lines, warnings: [`Line ${index + 1} is half-written and was left out.`] };
       throw new Error(`Line ${index + 1} is not JSON. ${(error as Error).message}`);
     }

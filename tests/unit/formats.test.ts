@@ -130,3 +130,11 @@ test("a stream is cut into the same lines wherever its chunks end, and only at l
     }
   }
 });
+
+test.each([
+  ['\n\n{\n  "pre": {},\n}', /at line 5, column 1\.$/],
+  ['{\n  "pre": NaN\n}', /^[^\n]*NaN[^\n]*$/],
+  ['\n{"type": "user"}\n{"type": "user",}\n{"type": "user"}', /^Line 3 is not JSON.* at column 17\.$/],
+])("broken JSON is reported on one line, with its place (%#)", (text, message) =>
+  expect(() => readHistory(Buffer.from(text), "run")).toThrow(message),
+);
