@@ -63,6 +63,7 @@ describe("auto-orchestrate", () => {
   async function withModel(...moves) {
     const asked = [];
     const model = await localServer(async (request, response) => {
+      if (request.headers["x-team"] !== "shop") return void response.writeHead(403).end();
       const body = await json(request);
       asked.push({ ...body, told: body.messages.at(-1).content, key: request.headers.authorization });
       const answer =
@@ -79,6 +80,7 @@ describe("auto-orchestrate", () => {
     const t = await setUp({
       HOLDPOINT_MODEL_URL: model.url,
       HOLDPOINT_MODEL_KEY: "model-key-123",
+      HOLDPOINT_MODEL_HEADERS: '{"X-Team": "shop"}',
       COPY: "model-key-123",
       OPENROUTER_API_KEY: "router-key",
       HOLDPOINT_MODEL_ALIASES: "gemini=local/small",

@@ -1,8 +1,6 @@
 import { z } from "zod";
 import { CHANGE_KINDS } from "@/lib/contract/calls";
 import { anyCase } from "@/lib/contract/fields";
-import { isExactNumber, isJsonObject, stringifyExact } from "@/lib/contract/json";
-import { maskTokens } from "@/lib/contract/mask";
 import type { DecisionInput } from "@/lib/contract/reviews";
 import { VERDICTS } from "@/lib/contract/steps";
 import { head } from "@/lib/contract/text";
@@ -78,30 +76,3 @@ ${UNTRUSTED}
     return { passOn: rationale || "It gave no reason.", changeKind };
   },
 };
-
-const MAX_EVIDENCE = 24_000;
-
-function bounded(value: unknown, room: number): unknown {
-  if (typeof value === "string") {
-    const masked = maskTokens(head(value, room + 500));
-    return value.length > room ? `${head(masked, room)}… [cut]` : masked;
-  }
-  if (typeof value !== "object" || value === null || isExactNumber(value)) return value;
-  if (Array.isArray(value))
-    return [...value.slice(0, 20).map((item) => bounded(item, room)), ...(value.length > 20 ? ["… [cut]"] : [])];
-  return (
-    isJsonObject(value) &&
-    Object.fromEntries(
-      Object.entries(value)
-        .slice(0, 40)
-        .map(([key, item]) => [head(key, 100), bounded(item, room)]),
-    )
-  );
-}
-
-/** Bounded, masked, and unable to close its own tags. */
-export function asUntrusted(evidence: object): string {
-  const texts = [3_000, 600, 120].map((room) => stringifyExact(bounded(evidence, room)));
-  const text = texts.find(({ length }) => length <= MAX_EVIDENCE) ?? head(texts.at(-1) ?? "", MAX_EVIDENCE);
-  return `<untrusted>\n${maskTokens(text).replaceAll("<", "\\u003c")}\n</untrusted>`;
-}
