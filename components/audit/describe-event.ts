@@ -62,6 +62,7 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "project.created": "Created the project",
   "policy.changed": ({ version }) => `Saved version ${version} of the policy`,
   "channel.created": ({ name }) => `Added the channel ${name}`,
+  "channel.changed": ({ name }) => `Changed the channel ${name}`,
   "channel.removed": ({ name }) => `Removed the channel ${name}`,
   "delivery.retried": "Retried a notification",
   "payload.erased": "Erased a payload",

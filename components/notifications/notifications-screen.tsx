@@ -1,27 +1,25 @@
 "use client";
 
-import { Check, Plus } from "lucide-react";
 import { useState } from "react";
 import { SettingsPage } from "@/components/settings/settings-page";
 import { Ago, Clock } from "@/components/text/time";
 import { Button } from "@/components/ui/button";
-import { ConfirmButton } from "@/components/ui/confirm";
 import { Checkbox } from "@/components/ui/fields";
 import { Section } from "@/components/ui/page";
-import { Failure, Pending } from "@/components/ui/states";
-import { Status } from "@/components/ui/status";
+import { Failure } from "@/components/ui/states";
+import { SteadyButton } from "@/components/ui/steady-button";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
 import { showNotice, useBrowserFilter } from "@/lib/client/browser-notices";
 import { resources } from "@/lib/client/resources";
 import { useHasRole, useProject, useViewer } from "@/lib/client/viewer";
-import { CHANNEL_TEXT, type Channel, type ChannelType } from "@/lib/contract/channels";
+import type { ChannelForms } from "@/lib/contract/channels";
 import { testNotice } from "@/lib/contract/notice";
 import { plural } from "@/lib/contract/text";
-import { ChannelDialog } from "./channel-dialog";
-import { describeFilter, EVERYTHING, FilterFields } from "./filter-fields";
+import { ChannelList } from "./channel-list";
+import { EVERYTHING, FilterFields } from "./filter-fields";
 
-export function NotificationsScreen() {
+export function NotificationsScreen({ forms }: { forms: ChannelForms }) {
   const isAdmin = useHasRole("admin");
   return (
     <SettingsPage>
@@ -30,7 +28,7 @@ export function NotificationsScreen() {
         about="A message has the review's title, agent, reason, deadline and link, and never an agent's output."
       >
         {isAdmin ? (
-          <Channels />
+          <ChannelList forms={forms} />
         ) : (
           <p className="text-muted text-sm">Only an admin of this project can manage its channels.</p>
         )}
@@ -40,76 +38,6 @@ export function NotificationsScreen() {
         <BrowserNotices />
       </Section>
     </SettingsPage>
-  );
-}
-
-function Channels() {
-  const query = useResource(resources.channels(useProject()));
-  const [adding, setAdding] = useState(false);
-  if (!query.data) return <Pending query={query} />;
-  return (
-    <>
-      <ul className="divide-y border-y empty:hidden">
-        {query.data.items.map((channel) => (
-          <ChannelRow key={channel.id} channel={channel} />
-        ))}
-      </ul>
-      <Button className="justify-self-start" onClick={() => setAdding(true)}>
-        <Plus className="size-3.5" />
-        Add a channel
-      </Button>
-      {adding && <ChannelDialog onClose={() => setAdding(false)} />}
-    </>
-  );
-}
-
-function ChannelRow({ channel }: { channel: Channel }) {
-  const test = useAction("testChannel");
-  const remove = useAction("removeChannel");
-  const problem =
-    test.data?.error ??
-    (channel.disabled
-      ? "Its server said that it is gone, so nothing is sent. A test that works turns it on again."
-      : null);
-  return (
-    <li className="flex min-h-14 flex-wrap items-center gap-x-1.5 gap-y-1 py-2">
-      <div className="min-w-0 flex-1 basis-72">
-        <p className="truncate font-medium text-sm">{channel.name}</p>
-        <p className="text-muted text-xs wrap-anywhere">
-          {[
-            CHANNEL_TEXT[channel.type as ChannelType],
-            channel.leads_to,
-            describeFilter(channel),
-            channel.escalation && "Reminders only",
-          ]
-            .filter(Boolean)
-            .join(" · ")}
-        </p>
-      </div>
-      <span role="status" className="text-sm">
-        {test.data?.sent && (
-          <Status tone="green" icon={Check}>
-            Sent
-          </Status>
-        )}
-      </span>
-      <ConfirmButton
-        quiet
-        label={`Remove ${channel.name}`}
-        question={`Remove “${channel.name}”?`}
-        consequence="Messages that wait for it are dropped."
-        confirm="Remove"
-        onConfirm={() => remove.run(channel.id)}
-      >
-        Remove
-      </ConfirmButton>
-      <Button disabled={test.isPending} onClick={() => test.run(channel.id)}>
-        Send a test
-      </Button>
-      <div className="basis-full empty:hidden">
-        <Failure error={test.error ?? remove.error ?? (problem ? new Error(problem) : null)} />
-      </div>
-    </li>
   );
 }
 
@@ -137,9 +65,9 @@ function TroubledDeliveries() {
                 )}
               </p>
             </div>
-            <Button disabled={retry.isPending} onClick={() => retry.run(id)}>
+            <SteadyButton disabled={retry.isPending} onClick={() => retry.run(id)}>
               Retry
-            </Button>
+            </SteadyButton>
           </li>
         ))}
       </ul>

@@ -1,6 +1,8 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, text } from "drizzle-orm/pg-core";
-import type { ChannelFilter, ChannelType, Delivery } from "@/lib/contract/channels";
+import type { ChannelFilter, Delivery, SendResult } from "@/lib/contract/channels";
+import type { JsonObject } from "@/lib/contract/json";
+import type { Notice } from "@/lib/contract/notice";
 import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
 import { projects } from "./projects";
 
@@ -13,12 +15,13 @@ export const channels = pgTable(
       .notNull()
       .references(() => projects.pk),
     name: text().notNull(),
-    type: text().$type<ChannelType>().notNull(),
+    type: text().notNull(),
     leadsTo: text().notNull(),
     encrypted: text().notNull(),
     filter: exactJson<ChannelFilter>().notNull(),
     escalation: boolean().notNull(),
     disabled: boolean().notNull().default(false),
+    lastResult: exactJson<SendResult>(),
   },
   (table) => [index().on(table.projectPk)],
 );
@@ -34,7 +37,7 @@ export const deliveries = pgTable(
       .references(() => channels.pk, { onDelete: "cascade" }),
     runPk: internalKey(),
     ticketPk: internalKey(),
-    type: text().$type<"review.opened" | "review.reminder" | "review.closed" | "handoff.operator">().notNull(),
+    type: text().$type<Exclude<Notice["type"], "test">>().notNull(),
     reviewIds: text().array().notNull(),
     /** The delivery whose message this one rewrites. */
     replacesPk: internalKey(),
@@ -43,12 +46,13 @@ export const deliveries = pgTable(
     /** While a replica is sending it, the time at which another may take over. */
     dueAt: timeNow(),
     error: text(),
-    sentAs: exactJson<{ channel: string; ts: string }>(),
+    /** The receipt that the channel's type gave. Only that type reads it. */
+    sentAs: exactJson<JsonObject>(),
     createdAt: timeNow(),
     sentAt: time(),
   },
   (table) => [
-    index("deliveries_due").on(table.dueAt).where(sql`status = 'pending'`),
+    index("deliveries_due_by_channel").on(table.channelPk, table.dueAt).where(sql`status = 'pending'`),
     index("deliveries_troubled").on(table.channelPk, table.pk).where(sql`error is not null`),
     index().on(table.runPk, table.channelPk, table.pk),
   ],

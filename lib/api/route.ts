@@ -15,7 +15,7 @@ export type Call<Params, Query, Body> = {
 };
 
 type Description<Params, Query, Body, Reply> = {
-  method: "GET" | "POST" | "PUT" | "DELETE";
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   /** Under /api/v1, with parameters in braces. A `{slug}` names the project. */
   path: string;
   summary: string;

@@ -34,7 +34,7 @@ export type Actions = {
   deleteTicket: Action<[id: string]>;
   writeHandoff: Action<[handoff: unknown]>;
   addInstruction: Action<[context: string, input: InstructionInput]>;
-  removeInstruction: Action<[context: string, id: string]>;
+  removeInstruction: Action<[context: string, id: string], { was_under_way: boolean }>;
   pruneSnapshots: Action<[context: string]>;
   deleteContext: Action<[context: string]>;
   revokeGrant: Action<[id: string]>;
@@ -50,6 +50,7 @@ export type Actions = {
   reinvite: Action<[person: string], Invitation>;
   saveGroups: Action<[input: GroupRoles]>;
   createChannel: Action<[input: unknown], Channel>;
+  changeChannel: Action<[id: string, change: unknown], Channel>;
   removeChannel: Action<[id: string]>;
   testChannel: Action<[id: string], { sent: boolean; error: string | null }>;
   retryDelivery: Action<[id: string]>;

@@ -50,6 +50,7 @@ export const TOPICS = {
     "project.created",
     "policy.changed",
     "channel.created",
+    "channel.changed",
     "channel.removed",
     "delivery.retried",
     "payload.erased",

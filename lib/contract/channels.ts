@@ -1,36 +1,24 @@
 import { z } from "zod";
-import { anyCase, list, Name } from "./fields";
+import { AnyObject, anyCase, array, list, Name, optional } from "./fields";
 import { REVIEW_KINDS, RISKS, type Risk } from "./reviews";
 
-const HttpUrl = z.url({ protocol: /^https?$/, error: "Expected an http or https address." }).max(4_096);
-
-/** Where a channel leads. It is stored encrypted, and never shown again. */
-export const Destination = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("slack_webhook"), url: HttpUrl }),
-  z.strictObject({
-    type: z.literal("slack_bot"),
-    token: z.string().regex(/^[\w.-]{1,500}$/, "Expected a bot token, such as xoxb-…"),
-    channel: Name,
-  }),
-  z.strictObject({ type: z.literal("teams"), url: HttpUrl }),
-  z.strictObject({
-    type: z.literal("email"),
-    url: z.url({ protocol: /^smtps?$/, error: "Expected smtp://user:password@host:port, or smtps://…" }).max(4_096),
-    from: z.email(),
-    to: z.array(z.email()).min(1).max(50),
-  }),
-  z.strictObject({ type: z.literal("webhook"), url: HttpUrl }),
-]);
-export type Destination = z.output<typeof Destination>;
-export type ChannelType = Destination["type"];
-
-export const CHANNEL_TEXT: Record<ChannelType, string> = {
-  slack_webhook: "Slack, by webhook",
-  slack_bot: "Slack, by bot token",
-  teams: "Microsoft Teams",
-  email: "E-mail",
-  webhook: "Signed webhook",
+/** One field of a destination, as Settings asks for it. */
+export type ChannelField = {
+  name: string;
+  label: string;
+  example?: string;
+  /** By default, a line of text. */
+  takes?: "number" | "list" | "password";
+  options?: Record<string, string>;
+  optional?: boolean;
+  /** It is never shown again. */
+  secret?: boolean;
+  /** Names the field that says where this secret is sent. Whoever changes that one must enter the secret again. */
+  onlyFor?: string;
 };
+
+/** The form of each type of channel, by the type's name. */
+export type ChannelForms = Record<string, { label: string; fields: ChannelField[] }>;
 
 export const NOTICE_KINDS = [...REVIEW_KINDS, "handoff"] as const;
 type NoticeKind = (typeof NOTICE_KINDS)[number];
@@ -45,17 +33,31 @@ export function passesFilter({ kinds, least_risk }: ChannelFilter, review: { kin
   return (kinds.length === 0 || kinds.includes(review.kind)) && RISKS.indexOf(review.risk) <= RISKS.indexOf(least_risk);
 }
 
-export const ChannelInput = z.strictObject({
+const ESCALATION = "Gets only reminders, when a review nears its deadline";
+
+/** A new channel, but for its destination, whose schema comes from the registry of channel types. */
+export const ChannelBasics = z.strictObject({
   name: Name,
-  destination: Destination,
   ...ChannelFilter.shape,
-  escalation: z
-    .boolean()
-    .nullish()
-    .transform(Boolean)
-    .describe("Gets only reminders, when a review nears its deadline"),
+  escalation: z.boolean().nullish().transform(Boolean).describe(ESCALATION),
 });
-export type ChannelInput = z.output<typeof ChannelInput>;
+
+export const ChannelChange = z.strictObject({
+  name: optional(Name),
+  destination: optional(AnyObject).describe("The fields to change. `null` clears an optional one. The type is fixed."),
+  kinds: optional(array(anyCase(NOTICE_KINDS))).describe("Empty means every kind"),
+  least_risk: optional(anyCase(RISKS)),
+  escalation: optional(z.boolean()).describe(ESCALATION),
+});
+export type ChannelChange = z.output<typeof ChannelChange>;
+
+const SendResult = z.object({
+  status: z.enum(["sent", "partly_sent", "failed"]),
+  error: z.string().nullable(),
+  test: z.boolean().describe("Whether the message was a test"),
+  at: z.string(),
+});
+export type SendResult = z.infer<typeof SendResult>;
 
 export const Channel = z
   .object({
@@ -63,10 +65,17 @@ export const Channel = z
     name: z.string(),
     type: z.string(),
     leads_to: z.string().describe("Enough of the destination to know it by"),
+    settings: AnyObject.describe("The fields of its destination that are not secret"),
+    stored_secrets: z.array(z.string()).describe("The names of the secret fields that have a value"),
+    last_result: SendResult.nullable().describe("Of the last try to send to its present destination"),
     kinds: z.array(z.enum(NOTICE_KINDS)),
     least_risk: z.enum(RISKS),
     escalation: z.boolean(),
-    disabled: z.boolean().describe("Its server said that it is gone for good. A test that works enables it again."),
+    disabled: z
+      .boolean()
+      .describe(
+        "Its server said that it is gone for good. A message that arrives, or a new destination, enables it again.",
+      ),
     signing_secret: z.string().optional().describe("Of a new webhook; shown once"),
   })
   .meta({ id: "Channel" });

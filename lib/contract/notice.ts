@@ -4,7 +4,7 @@ import { describeStatus, KIND_TEXT, RISK_TEXT } from "./wording";
 
 /** All that a notification says. No output of an agent is ever in it. */
 export type Notice = {
-  type: "review.opened" | "review.reminder" | "review.closed" | "handoff.operator" | "test";
+  type: "review.opened" | "review.reminder" | "review.closed" | "handoff.operator" | "call.unpermitted" | "test";
   heading: string;
   title: string;
   agent: string;
@@ -13,6 +13,8 @@ export type Notice = {
   url: string;
   project: string;
   review?: Pick<ReviewSummary, "id" | "kind" | "risk" | "run_id">;
+  /** Of a message that is about a run, and about none of its reviews. */
+  run_id?: string;
   /** Further reviews of the same run, for which this one stands too. */
   more: string[];
 };
@@ -57,6 +59,25 @@ export function handoffNotice(
     deadline: null,
     url,
     project,
+    more: [],
+  };
+}
+
+export function unpermittedCallNotice(
+  run: { id: string; title: string | null; agent: string },
+  url: string,
+  project: string,
+): Notice {
+  return {
+    type: "call.unpermitted",
+    heading: `Ran without permission · ${RISK_TEXT.high}`,
+    title: maskLine(run.title || run.id),
+    agent: maskTokens(run.agent),
+    reason: "A tool call that was not allowed ran all the same",
+    deadline: null,
+    url,
+    project,
+    run_id: maskTokens(run.id),
     more: [],
   };
 }

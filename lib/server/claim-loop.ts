@@ -1,14 +1,16 @@
 import { runtime } from "./runtime";
 
-const AT_ONCE = 8;
-
-/** Background work from rows. `wake` claims as many as there is room for, and works on each without waiting for the others. */
+/**
+ * Background work from rows. `wake` claims as many as there is room for, and works on each without waiting for the
+ * others. `claim` is also told which rows are under way, so that it can share the room out.
+ */
 export function createClaimLoop<Row>(
-  claim: (room: number) => Promise<Row[]>,
+  claim: (room: number, underWay: Row[]) => Promise<Row[]>,
   work: (row: Row) => Promise<void>,
   onError: (error: unknown) => void,
+  atOnce = 8,
 ) {
-  const busy = new Set<Promise<void>>();
+  const busy = new Map<Promise<void>, Row>();
   let claiming = false;
   let wanted = false;
 
@@ -21,17 +23,17 @@ export function createClaimLoop<Row>(
     wanted = true;
     if (claiming) return;
     claiming = true;
-    while (wanted && busy.size < AT_ONCE && !runtime().closing.aborted) {
+    while (wanted && busy.size < atOnce && !runtime().closing.aborted) {
       wanted = false;
-      for (const row of await claim(AT_ONCE - busy.size).catch(claimNothing)) {
+      for (const row of await claim(atOnce - busy.size, [...busy.values()]).catch(claimNothing)) {
         const job: Promise<void> = work(row)
           .catch(onError)
           .finally(() => busy.delete(job) && void wake());
-        busy.add(job);
+        busy.set(job, row);
       }
     }
     claiming = false;
   }
 
-  return { wake, idle: () => Promise.all(busy) };
+  return { wake, idle: () => Promise.all(busy.keys()) };
 }

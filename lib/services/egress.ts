@@ -2,14 +2,24 @@ import { lookup } from "node:dns/promises";
 import { request as plainRequest } from "node:http";
 import { request as secureRequest } from "node:https";
 import ipaddr from "ipaddr.js";
+import type { JsonObject } from "@/lib/contract/json";
 
-/** `retryAfterMs` is set if another try may work. `gone` means that the destination has said not to come back. */
+type Advice = {
+  /** Set if another try may work. */
+  retryAfterMs?: number;
+  /** The destination has said not to come back. */
+  gone?: boolean;
+  /** Set if the message reached some of its recipients. The next try is given it. */
+  receipt?: JsonObject;
+};
+
+/** Its message is stored and shown, and erasing does not reach it, so it must hold none of an agent's text. */
 export class DeliveryError extends Error {
   override readonly name = "DeliveryError";
 
   constructor(
     message: string,
-    readonly advice: { retryAfterMs?: number; gone?: boolean } = {},
+    readonly advice: Advice = {},
   ) {
     super(message);
   }
@@ -42,6 +52,14 @@ export async function checkedAddresses(hostname: string, { allowPrivate }: Pick<
 
 function retryAfterMs(header: string | undefined): number {
   return (/^\d+$/.test(header ?? "") ? Number(header) * 1_000 : Date.parse(header ?? "") - Date.now()) || 0;
+}
+
+/**
+ * A reply that is a bare error code, and nothing of any other. Its text could be a page of another server, or
+ * quote the message, and with it an agent's words.
+ */
+export function errorCodeIn(reply: string, sent: string): string | undefined {
+  return /^[a-z_]{1,40}$/.test(reply) && !sent.toLowerCase().includes(reply) ? reply : undefined;
 }
 
 const MAX_REPLY_BYTES = 64 * 1024;
@@ -88,8 +106,8 @@ export async function postJson(
   });
   const { status, text } = reply;
   if (status >= 200 && status < 300) return text;
-  // Only an error code is repeated, so that this cannot be used to read pages of other servers.
-  const said = `${url.host} answered HTTP ${status}${/^[a-z_]{1,40}$/.test(text) ? ` (${text})` : ""}${status < 400 ? ", a redirect, which is not followed" : ""}.`;
+  const code = errorCodeIn(text, body);
+  const said = `${url.host} answered HTTP ${status}${code ? ` (${code})` : ""}${status < 400 ? ", a redirect, which is not followed" : ""}.`;
   throw status >= 500 || status === 429 || status === 408
     ? tryAgain(said, retryAfterMs(reply.retryAfter))
     : new DeliveryError(said, { gone: status === 410 });

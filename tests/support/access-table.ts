@@ -11,6 +11,7 @@ export const PEOPLE = ["otherAdmin", ...MEMBERS];
 const EVERYONE = ["otherKey", "key", ...PEOPLE];
 
 export const CHANNEL = { name: "c", destination: { type: "webhook", url: "http://127.0.0.1:1" } };
+const SECOND_CHANNEL = { ...CHANNEL, escalation: true };
 const rows = (who, names) =>
   Object.fromEntries(
     names
@@ -132,7 +133,8 @@ export const ROUTE_ROWS = {
   "POST /projects/{slug}/keys": [ADMINS, { name: "k" }],
   "POST /projects/{slug}/members": [ADMINS, { name: "Guest", role: "viewer" }],
   "PUT /projects/{slug}/members/{id}": [ADMINS, { role: "admin" }],
-  "POST /projects/{slug}/channels": [ADMINS, CHANNEL],
+  "POST /projects/{slug}/channels": [ADMINS, SECOND_CHANNEL],
+  "PATCH /projects/{slug}/channels/{id}": [ADMINS, { name: "d" }],
   "POST /runs/{run}/erasures": [ADMINS, { position: 1 }],
   "GET /backup": [["installAdmin"]],
   "POST /projects": [["installAdmin"], { slug: "taken", name: "P" }],
@@ -182,7 +184,8 @@ export const ACTION_ROWS = {
   invite: [ADMINS, () => [{ name: "Guest", role: "viewer" }]],
   reinvite: [ADMINS, (ids) => [ids.members]],
   saveGroups: [ADMINS, () => [{ groups: [] }]],
-  createChannel: [ADMINS, () => [CHANNEL]],
+  createChannel: [ADMINS, () => [SECOND_CHANNEL]],
+  changeChannel: [ADMINS, (ids) => [ids.channels, { name: "d" }]],
   removeChannel: [ADMINS, (ids) => [ids.channels]],
   testChannel: [ADMINS, (ids) => [ids.channels]],
   retryDelivery: [ADMINS, (ids) => [ids.deliveries]],

@@ -3,26 +3,40 @@ import { simpleParser } from "mailparser";
 import { SMTPServer } from "smtp-server";
 import { localServer } from "./local-server";
 
-/** A real SMTP server that keeps what it gets. */
-export async function mailServer() {
-  const mails = [];
+const smtpError = (responseCode, message) => Object.assign(new Error(message), { responseCode });
+
+/**
+ * A real SMTP server that keeps what it gets. `refusals` maps a recipient to the code with which it is refused.
+ * A mail whose subject has "spam" in it is refused by a reply that quotes the subject.
+ */
+export async function mailServer(wanted = "p@ss") {
+  const [mails, refusals] = [[], {}];
   const server = new SMTPServer({
     allowInsecureAuth: true,
+    authOptional: true,
+    disabledCommands: ["STARTTLS"],
     disableReverseLookup: true,
     closeTimeout: 100,
     onAuth: ({ password }, _session, done) =>
-      password === "p@ss" ? done(null, { user: "u" }) : done(new Error("Wrong password")),
-    onData: (stream, _session, done) => simpleParser(stream).then((mail) => done(null, String(mails.push(mail)))),
+      password === wanted ? done(null, { user: "u" }) : done(new Error("Wrong password")),
+    onRcptTo: ({ address }, _session, done) =>
+      done(refusals[address] && smtpError(refusals[address], "No such mailbox")),
+    async onData(stream, { envelope }, done) {
+      const mail = await simpleParser(stream);
+      if (mail.subject.includes("spam")) return done(smtpError(554, `5.7.1 Refused: ${mail.subject}`));
+      done(null, String(mails.push({ ...mail, recipients: envelope.rcptTo.map(({ address }) => address) })));
+    },
   });
   server.on("error", () => {});
   await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.server.address();
   const destination = {
     type: "email",
-    url: `smtp://u:p%40ss@127.0.0.1:${server.server.address().port}`,
+    url: `smtp://u:p%40ss@127.0.0.1:${port}`,
     from: "holdpoint@example.com",
     to: ["oncall@example.com"],
   };
-  return { mails, destination, close: () => server.close() };
+  return { mails, refusals, port, destination, close: () => server.close() };
 }
 
 /** What Slack refuses, by its documented limits. */
@@ -46,10 +60,11 @@ export async function receiver() {
     if (faults.length > 0) return faults.shift()(response);
     if (path === "/slack")
       return response.writeHead(slackObjection(body) ? 400 : 200).end(slackObjection(body) ?? "ok");
-    if (path === "/teams")
-      return response
-        .writeHead(text.length < 28_000 && body.attachments?.[0].content.type === "AdaptiveCard" ? 202 : 400)
-        .end();
+    if (path === "/teams") {
+      const { content, contentUrl } = body.attachments?.[0] ?? {};
+      const isCard = content?.type === "AdaptiveCard" && contentUrl === null;
+      return response.writeHead(text.length < 28_000 && isCard ? 202 : 400).end();
+    }
     if (!path.startsWith("/api/")) return response.end();
     const known = path === "/api/chat.postMessage" || (body.channel === "C1" && body.ts === "1.000100");
     const error =

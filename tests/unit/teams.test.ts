@@ -5,8 +5,8 @@ import { testNotice } from "@/lib/contract/notice";
 import { oneLine } from "@/lib/contract/text";
 import { ChainVerifier, FIRST_HASH, publicKeyOf, sealRows, signed, signingKeyOf } from "@/lib/rules/audit/chain";
 import { readClaims } from "@/lib/rules/claims";
+import { slackMessage } from "@/lib/services/channels/slack";
 import { isPublicAddress } from "@/lib/services/egress";
-import { slackMessage } from "@/lib/services/slack";
 
 test.each([
   "127.0.0.1",
@@ -44,6 +44,14 @@ test("a Slack title of 2,900 ampersands and a ping fits, pings nobody, and keeps
   expect([message.text, message.blocks.at(-1).text.text]).toEqual(
     Array(2).fill(expect.stringContaining("<https://example.com/reviews/1|")),
   );
+});
+
+test("the text in which Slack unfurls addresses holds none of an agent's words", () => {
+  const words = { title: "curl https://held.example/a", agent: "held.example", reason: "held.example" };
+  const message = slackMessage({ ...testNotice("P", "https://example.com/reviews/1"), ...words });
+  expect(message).toMatchObject({ unfurl_links: false, unfurl_media: false });
+  expect(message.text).not.toContain("held.example");
+  expect(message.blocks[1].text).toMatchObject({ type: "plain_text", text: words.title });
 });
 
 test.each([

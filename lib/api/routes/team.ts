@@ -1,13 +1,14 @@
 import { z } from "zod";
-import { Channel, ChannelInput, Delivery } from "@/lib/contract/channels";
+import { Channel, ChannelChange, Delivery } from "@/lib/contract/channels";
 import { pageOf } from "@/lib/contract/fields";
 import { GroupRoles, GroupRolesReply, Invitation, InviteInput, Member, RoleInput } from "@/lib/contract/members";
+import { ChannelInput } from "@/lib/server/notifications/destinations";
+import { listTroubledDeliveries, retryDelivery } from "@/lib/server/notifications/failures";
 import {
+  changeChannel,
   createChannel,
   listChannels,
-  listTroubledDeliveries,
   removeChannel,
-  retryDelivery,
   testChannel,
 } from "@/lib/server/notifications/manage";
 import { getGroupRoles, putGroupRoles } from "@/lib/server/people/groups";
@@ -116,6 +117,15 @@ export const teamRoutes = [
     reply: Channel,
     status: 201,
     handle: (actor, { body }) => createChannel(actor, body),
+  }),
+  route({
+    method: "PATCH",
+    path: "/projects/{slug}/channels/{id}",
+    summary: "Change a channel, keeping what is not sent",
+    params: ItemParams,
+    body: ChannelChange,
+    reply: Channel,
+    handle: (actor, { params, body }) => changeChannel(actor, params.id, body),
   }),
   route({
     method: "DELETE",

@@ -1,38 +1,71 @@
-import { randomBytes } from "node:crypto";
-import { and, desc, eq, inArray, isNotNull } from "drizzle-orm";
-import { channels, dbNow, deliveries } from "@/db/schema";
-import type { Channel, ChannelInput, Delivery, Destination } from "@/lib/contract/channels";
+import { and, eq } from "drizzle-orm";
+import { channels } from "@/db/schema";
+import type { Channel, ChannelChange } from "@/lib/contract/channels";
 import type { Page } from "@/lib/contract/fields";
+import { sameJson } from "@/lib/contract/json";
 import { testNotice } from "@/lib/contract/notice";
 import { paths } from "@/lib/contract/paths";
 import { Problem } from "@/lib/contract/problem";
-import { oneLine } from "@/lib/contract/text";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
+import { lockName } from "@/lib/server/lock-name";
 import { only } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
-import { encrypt } from "@/lib/server/secrets";
 import { newId } from "@/lib/server/tokens";
-import { transact } from "@/lib/server/transaction";
-import { sendTo } from "./deliver";
+import { type Tx, transact } from "@/lib/server/transaction";
+import { DeliveryError } from "@/lib/services/egress";
+import {
+  type ChannelInput,
+  type ChannelRow,
+  changedDestination,
+  destinationOf,
+  repeats,
+  shownOf,
+  storeDestination,
+} from "./destinations";
+import { sendTo } from "./send";
 
-function ofProject(actor: Actor) {
+/** The condition for the channels of the actor's project. Only an admin gets it. */
+export function channelsOf(actor: Actor) {
   requireRole(actor, "admin");
   return eq(channels.projectPk, actor.project.pk);
 }
 
 const noSuchChannel = () => new Problem("not_found", "This project has no channel with that id.");
 
-function toChannel({ id, name, type, leadsTo, filter, escalation, disabled }: typeof channels.$inferSelect): Channel {
-  return { id, name, type, leads_to: leadsTo, ...filter, escalation, disabled };
+function toChannel(row: ChannelRow): Channel {
+  const { id, name, type, leadsTo, filter, escalation, disabled, lastResult } = row;
+  return {
+    id,
+    name,
+    type,
+    leads_to: leadsTo,
+    ...shownOf(row),
+    ...filter,
+    escalation,
+    disabled,
+    last_result: lastResult,
+  };
 }
 
-/** Only a host: the rest of a webhook's address is its secret. */
-const hintOf = (to: Destination) =>
-  oneLine(to.type === "slack_bot" ? to.channel : to.type === "email" ? to.to.join(", ") : new URL(to.url).host);
-
 export async function listChannels(actor: Actor): Promise<Page<Channel>> {
-  const rows = await runtime().db.select().from(channels).where(ofProject(actor)).orderBy(channels.pk);
+  const rows = await runtime().db.select().from(channels).where(channelsOf(actor)).orderBy(channels.pk);
   return { items: rows.map(toChannel), next_cursor: null };
+}
+
+/** Locked, so that two admins cannot add the same channel at once, or undo each other's changes. */
+async function lockChannels(tx: Tx, actor: Actor): Promise<ChannelRow[]> {
+  await lockName(tx, `channels of ${actor.project.pk}`);
+  return tx.db.select().from(channels).where(channelsOf(actor));
+}
+
+function refuseDuplicate(channel: ChannelRow, others: ChannelRow[]): void {
+  const twin = others.find((other) => repeats(channel, other));
+  if (twin)
+    throw new Problem(
+      "conflict",
+      `The channel “${twin.name}” already sends these messages to the same place. Edit that one instead.`,
+      { channel_id: twin.id },
+    );
 }
 
 export async function createChannel(
@@ -40,23 +73,65 @@ export async function createChannel(
   { name, destination, escalation, ...filter }: ChannelInput,
 ): Promise<Channel> {
   requireRole(actor, "admin");
-  const [id, projectPk, { type }] = [newId("chan"), actor.project.pk, destination];
-  const signingSecret = type === "webhook" ? `whsec_${randomBytes(32).toString("base64")}` : undefined;
+  const [id, projectPk] = [newId("chan"), actor.project.pk];
+  const { columns, newSecret } = storeDestination(id, destination);
   return transact(async (tx) => {
-    const encrypted = encrypt({ ...destination, signingSecret }, id);
+    const others = await lockChannels(tx, actor);
     const row = only(
       await tx.db
         .insert(channels)
-        .values({ id, projectPk, name, type, leadsTo: hintOf(destination), encrypted, filter, escalation })
+        .values({ id, projectPk, name, filter, escalation, ...columns })
         .returning(),
     );
-    tx.record({ type: "channel.created", by: actor, projectPk, data: { id, name, type, leads_to: row.leadsTo } });
-    return { ...toChannel(row), signing_secret: signingSecret };
+    refuseDuplicate(row, others);
+    tx.record({
+      type: "channel.created",
+      by: actor,
+      projectPk,
+      data: { id, name, type: row.type, leads_to: row.leadsTo },
+    });
+    return { ...toChannel(row), signing_secret: newSecret };
+  });
+}
+
+export async function changeChannel(actor: Actor, id: string, change: ChannelChange): Promise<Channel> {
+  requireRole(actor, "admin");
+  return transact(async (tx) => {
+    const all = await lockChannels(tx, actor);
+    const before = all.find((channel) => channel.id === id);
+    if (!before) throw noSuchChannel();
+    const { name = before.name, escalation = before.escalation } = change;
+    const { kinds = before.filter.kinds, least_risk = before.filter.least_risk } = change;
+    const basics = { name, escalation, filter: { kinds, least_risk } };
+    const destination = change.destination && changedDestination(before, change.destination);
+    const moved =
+      destination && !sameJson(destination, destinationOf(before)) ? storeDestination(id, destination) : undefined;
+    const changed = (["name", "escalation", "filter"] as const).filter((key) => !sameJson(basics[key], before[key]));
+    if (changed.length === 0 && !moved) return toChannel(before);
+
+    const [row] = await tx.db
+      .update(channels)
+      .set({ ...basics, ...(moved && { ...moved.columns, disabled: false, lastResult: null }) })
+      .where(eq(channels.pk, before.pk))
+      .returning();
+    if (!row) throw noSuchChannel();
+    // Earlier releases took duplicates, and such a channel must stay editable.
+    refuseDuplicate(
+      row,
+      all.filter((other) => !repeats(before, other)),
+    );
+    tx.record({
+      type: "channel.changed",
+      by: actor,
+      projectPk: row.projectPk,
+      data: { id, name, leads_to: row.leadsTo, changed: moved ? [...changed, "destination"] : changed },
+    });
+    return { ...toChannel(row), signing_secret: moved?.newSecret };
   });
 }
 
 export async function removeChannel(actor: Actor, id: string): Promise<Channel> {
-  const named = and(ofProject(actor), eq(channels.id, id));
+  const named = and(channelsOf(actor), eq(channels.id, id));
   return transact(async (tx) => {
     const [row] = await tx.db.delete(channels).where(named).returning();
     if (!row) throw noSuchChannel();
@@ -67,53 +142,20 @@ export async function removeChannel(actor: Actor, id: string): Promise<Channel> 
 
 /** Sent at once, past the outbox, so that the admin sees what came of it. */
 export async function testChannel(actor: Actor, id: string): Promise<{ sent: boolean; error: string | null }> {
-  const { db, publicUrl } = runtime();
+  const { db, bus, publicUrl } = runtime();
   const [channel] = await db
     .select()
     .from(channels)
-    .where(and(ofProject(actor), eq(channels.id, id)));
+    .where(and(channelsOf(actor), eq(channels.id, id)));
   if (!channel) throw noSuchChannel();
+  const notice = testNotice(actor.project.name, publicUrl + paths.queue(actor.project.slug));
   try {
-    await sendTo(channel, testNotice(actor.project.name, publicUrl + paths.queue(actor.project.slug)), {
-      id: newId("msg"),
-    });
+    await sendTo(channel, { id: newId("msg"), notice });
+    return { sent: true, error: null };
   } catch (error) {
-    if (error instanceof Error && error.name === "DeliveryError") return { sent: false, error: error.message };
+    if (error instanceof DeliveryError) return { sent: false, error: error.message };
     throw error;
+  } finally {
+    bus.publish([{ project: channel.projectPk }]);
   }
-  await db.update(channels).set({ disabled: false }).where(eq(channels.pk, channel.pk));
-  return { sent: true, error: null };
-}
-
-/** The latest deliveries that have failed, or are being tried again. */
-export async function listTroubledDeliveries(actor: Actor): Promise<Page<Delivery>> {
-  const rows = await runtime()
-    .db.select({ delivery: deliveries, channel: channels.name })
-    .from(deliveries)
-    .innerJoin(channels, eq(channels.pk, deliveries.channelPk))
-    .where(and(ofProject(actor), isNotNull(deliveries.error)))
-    .orderBy(desc(deliveries.pk))
-    .limit(50);
-  const items = rows.map(({ channel, delivery: { id, status, reviewIds, attempts, error, createdAt, dueAt } }) => ({
-    ...{ id, channel, status, attempts, error },
-    review_ids: reviewIds,
-    created_at: createdAt.toISOString(),
-    next_try_at: status === "pending" ? dueAt.toISOString() : null,
-  }));
-  return { items, next_cursor: null };
-}
-
-export async function retryDelivery(actor: Actor, id: string): Promise<{ id: string }> {
-  const mine = ofProject(actor);
-  return transact(async (tx) => {
-    const inProject = inArray(deliveries.channelPk, tx.db.select({ pk: channels.pk }).from(channels).where(mine));
-    const [row] = await tx.db
-      .update(deliveries)
-      .set({ status: "pending", dueAt: dbNow })
-      .where(and(eq(deliveries.id, id), isNotNull(deliveries.error), inProject))
-      .returning();
-    if (!row) throw new Problem("not_found", "This project has no failed delivery with that id.");
-    tx.record({ type: "delivery.retried", by: actor, projectPk: actor.project.pk, data: { id } });
-    return { id };
-  });
 }

@@ -6,6 +6,7 @@ import { RISKS } from "@/lib/contract/reviews";
 import { secondsFromNow } from "@/lib/server/queries";
 import { newId } from "@/lib/server/tokens";
 import type { Tx } from "@/lib/server/transaction";
+import { CHANNEL_TYPES } from "@/lib/services/channels";
 
 /** After a message about a run, further reviews that it opens within this time share one more. */
 const BURST_SECONDS = 10;
@@ -21,6 +22,14 @@ async function channelsFor(tx: Tx, projectPk: number, subject: Parameters<typeof
   return all.filter(({ filter }) => passesFilter(filter, subject));
 }
 
+const inLastBurst = (runPk: number, channelPk: number, type: typeof deliveries.$inferSelect.type) =>
+  and(
+    eq(deliveries.runPk, runPk),
+    eq(deliveries.channelPk, channelPk),
+    eq(deliveries.type, type),
+    gt(deliveries.createdAt, secondsFromNow(-BURST_SECONDS)),
+  );
+
 /** A handoff has no deadline, and so no reminder. */
 export async function announceHandoff(tx: Tx, ticket: { pk: number; projectPk: number }): Promise<void> {
   for (const { pk, escalation } of await channelsFor(tx, ticket.projectPk, { kind: "handoff", risk: "medium" })) {
@@ -28,6 +37,15 @@ export async function announceHandoff(tx: Tx, ticket: { pk: number; projectPk: n
       await tx.db
         .insert(deliveries)
         .values({ id: newId("msg"), channelPk: pk, ticketPk: ticket.pk, type: "handoff.operator", reviewIds: [] });
+  }
+}
+
+/** Queues word that a call ran which was not allowed. A burst of them makes one message. The caller holds the run's lock. */
+export async function announceUnpermittedCall(tx: Tx, run: { pk: number; projectPk: number }): Promise<void> {
+  const type = "call.unpermitted";
+  for (const { pk, escalation } of await channelsFor(tx, run.projectPk, { kind: "tool", risk: "high" })) {
+    if (escalation || (await tx.db.$count(deliveries, inLastBurst(run.pk, pk, type))) > 0) continue;
+    await tx.db.insert(deliveries).values({ id: newId("msg"), channelPk: pk, runPk: run.pk, type, reviewIds: [] });
   }
 }
 
@@ -39,12 +57,7 @@ export async function announce(tx: Tx, review: ReviewRow): Promise<void> {
   })) {
     const type = channel.escalation ? "review.reminder" : "review.opened";
     const row = { id: newId("msg"), channelPk: channel.pk, runPk: review.runPk, type } as const;
-    const ofRun = and(
-      eq(deliveries.runPk, review.runPk),
-      eq(deliveries.channelPk, channel.pk),
-      eq(deliveries.type, type),
-    );
-    const recent = and(ofRun, gt(deliveries.createdAt, secondsFromNow(-BURST_SECONDS)));
+    const recent = inLastBurst(review.runPk, channel.pk, type);
     const [last] = await tx.db.select().from(deliveries).where(recent).orderBy(desc(deliveries.pk)).limit(1);
     const inBurst =
       last &&
@@ -70,11 +83,13 @@ export async function announce(tx: Tx, review: ReviewRow): Promise<void> {
   }
 }
 
+const REWRITING_TYPES = Object.entries(CHANNEL_TYPES).flatMap(([name, { update }]) => (update ? [name] : []));
+
 const selectRewritable = prepared((db) =>
   db
     .select({ replacesPk: deliveries.pk, channelPk: deliveries.channelPk, reviewIds: deliveries.reviewIds })
     .from(deliveries)
-    .innerJoin(channels, and(eq(channels.pk, deliveries.channelPk), eq(channels.type, "slack_bot")))
+    .innerJoin(channels, and(eq(channels.pk, deliveries.channelPk), inArray(channels.type, REWRITING_TYPES)))
     .where(
       and(
         eq(deliveries.runPk, sql.placeholder("runPk")),

@@ -1,13 +1,21 @@
 "use server";
 
 import { inProject } from "@/app/_server/action";
-import { ChannelInput } from "@/lib/contract/channels";
+import { ChannelChange } from "@/lib/contract/channels";
 import { Id } from "@/lib/contract/fields";
 import { parseInput } from "@/lib/contract/problem";
+import { ChannelInput } from "@/lib/server/notifications/destinations";
+import * as failures from "@/lib/server/notifications/failures";
 import * as notifications from "@/lib/server/notifications/manage";
 
 export async function createChannel(project: string, input: unknown) {
   return inProject(project, (actor) => notifications.createChannel(actor, parseInput(ChannelInput, input)));
+}
+
+export async function changeChannel(project: string, id: string, change: unknown) {
+  return inProject(project, (actor) =>
+    notifications.changeChannel(actor, parseInput(Id, id), parseInput(ChannelChange, change)),
+  );
 }
 
 export async function removeChannel(project: string, id: string) {
@@ -19,5 +27,5 @@ export async function testChannel(project: string, id: string) {
 }
 
 export async function retryDelivery(project: string, id: string) {
-  return inProject(project, (actor) => notifications.retryDelivery(actor, parseInput(Id, id)));
+  return inProject(project, (actor) => failures.retryDelivery(actor, parseInput(Id, id)));
 }

@@ -1,0 +1,42 @@
+import { and, desc, eq, inArray, isNotNull } from "drizzle-orm";
+import { channels, dbNow, deliveries } from "@/db/schema";
+import type { Delivery } from "@/lib/contract/channels";
+import type { Page } from "@/lib/contract/fields";
+import { Problem } from "@/lib/contract/problem";
+import type { Actor } from "@/lib/server/access/actor";
+import { runtime } from "@/lib/server/runtime";
+import { transact } from "@/lib/server/transaction";
+import { channelsOf } from "./manage";
+
+/** The latest deliveries that have failed, or are being tried again. */
+export async function listTroubledDeliveries(actor: Actor): Promise<Page<Delivery>> {
+  const rows = await runtime()
+    .db.select({ delivery: deliveries, channel: channels.name })
+    .from(deliveries)
+    .innerJoin(channels, eq(channels.pk, deliveries.channelPk))
+    .where(and(channelsOf(actor), isNotNull(deliveries.error)))
+    .orderBy(desc(deliveries.pk))
+    .limit(50);
+  const items = rows.map(({ channel, delivery: { id, status, reviewIds, attempts, error, createdAt, dueAt } }) => ({
+    ...{ id, channel, status, attempts, error },
+    review_ids: reviewIds,
+    created_at: createdAt.toISOString(),
+    next_try_at: status === "pending" ? dueAt.toISOString() : null,
+  }));
+  return { items, next_cursor: null };
+}
+
+export async function retryDelivery(actor: Actor, id: string): Promise<{ id: string }> {
+  const mine = channelsOf(actor);
+  return transact(async (tx) => {
+    const inProject = inArray(deliveries.channelPk, tx.db.select({ pk: channels.pk }).from(channels).where(mine));
+    const [row] = await tx.db
+      .update(deliveries)
+      .set({ status: "pending", dueAt: dbNow })
+      .where(and(eq(deliveries.id, id), isNotNull(deliveries.error), inProject))
+      .returning();
+    if (!row) throw new Problem("not_found", "This project has no failed delivery with that id.");
+    tx.record({ type: "delivery.retried", by: actor, projectPk: actor.project.pk, data: { id } });
+    return { id };
+  });
+}
