@@ -55,6 +55,8 @@ export const calls = pgTable(
     interrupted: boolean().notNull().default(false),
     /** It ran although nothing had allowed it. */
     unpermitted: boolean().notNull().default(false),
+    /** An admin erased its text, so a result that arrives later is stored without any. */
+    erased: boolean().notNull().default(false),
     error: exactJson<string>(),
     output: exactJson<unknown>(),
     observed: exactJson<Observed>(),
@@ -65,6 +67,7 @@ export const calls = pgTable(
     uniqueIndex().on(table.runPk, table.id),
     index().on(table.attemptPk, table.pk),
     index("calls_outside_steps").on(table.runPk, table.afterPosition, table.pk).where(sql`attempt_pk is null`),
+    index("calls_unpermitted").on(table.runPk).where(sql`unpermitted`),
   ],
 );
 

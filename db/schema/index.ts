@@ -1,3 +1,4 @@
+export * from "./access-version";
 export * from "./attempts";
 export * from "./calls";
 export * from "./channels";

@@ -41,6 +41,8 @@ export const reviews = pgTable(
     approvalsRequired: smallint().notNull().default(1),
     votes: exactJson<Vote[]>().notNull().default(sql`'[]'`),
     erasedAt: time(),
+    /** When a yes stopped being one. The decision stays on record, and `outcome` no longer says proceed. */
+    takenBackAt: time(),
     renewedFrom: text(),
     /** Set while a yes that is good only soon waits to be collected. */
     collectBy: time(),
