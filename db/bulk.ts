@@ -1,7 +1,7 @@
 import { getTableColumns, getTableName, type SQL, sql } from "drizzle-orm";
 import { toSnakeCase } from "drizzle-orm/casing";
 import type { PgTable } from "drizzle-orm/pg-core";
-import type { Db } from "./database";
+import { type Db, rowsOf } from "./database";
 
 // Many rows as one JSON parameter, so that the statement is the same however many there are, and stays prepared.
 
@@ -52,12 +52,14 @@ export function updateMany<Table extends PgTable>(
   return sql`update ${table} own set ${sql.raw(changes.join(", "))} from ${from} where own.pk = given.pk and own.pk = any(${pks}::text::bigint[])`;
 }
 
-/** Runs writes in one round trip. None sees what another does. */
-export async function executeTogether(db: Db, writes: readonly (SQL | undefined)[]): Promise<void> {
-  const [first, ...rest] = writes.filter((write) => write !== undefined);
-  const others = sql.join(
-    rest.map((write, index) => sql`${sql.raw(`write${index}`)} as (${write})`),
-    sql`, `,
-  );
-  if (first) await db.execute(rest.length > 0 ? sql`with ${others} ${first}` : first);
+/** Runs writes and a query in one round trip. None sees what another does. */
+export async function selectAfterWriting<Row>(
+  db: Db,
+  writes: readonly (SQL | undefined)[],
+  query: SQL,
+): Promise<Row[]> {
+  const named = writes
+    .filter((write) => write !== undefined)
+    .map((write, index) => sql`${sql.raw(`write${index}`)} as (${write})`);
+  return rowsOf<Row>(await db.execute(named.length > 0 ? sql`with ${sql.join(named, sql`, `)} ${query}` : query));
 }

@@ -3,7 +3,9 @@ import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { routePath } from "hono/route";
 import { Problem, parseInput } from "@/lib/contract/problem";
+import type { Principal } from "@/lib/server/access/actor";
 import { enterProject } from "@/lib/server/access/enter-project";
+import { withStanding } from "@/lib/server/access/standing";
 import { toProblem } from "@/lib/server/errors";
 import { requireReady } from "@/lib/server/health";
 import { runtime } from "@/lib/server/runtime";
@@ -29,33 +31,57 @@ export function createApi(): Hono<Env> {
   const takeRequest = createRateLimiter(runtime().settings.HOLDPOINT_RATE_LIMIT);
 
   async function serve(route: Route, context: Context<Env>): Promise<Response> {
-    const principal = await identify(context);
-    if (principal.type === "agent" || principal.via === "token") takeRequest(principal.id);
     const { req, env } = context;
-    context.set("actor", principal.id);
-    if (principal.type === "person" && req.header("holdpoint-agent-only"))
-      throw new Problem(
-        "forbidden",
-        "This is a personal token, with which an agent could decide its own reviews. Give it an agent key.",
-      );
-    const readCall = async () => ({
-      params: route.params && parseInput(route.params, req.param()),
-      query: route.query && parseInput(route.query, givenValues(req.query())),
-      body: route.body && parseInput(route.body, await readJsonBody(env.incoming)),
-      onHangUp: (callback: () => void) =>
-        void (env.outgoing.destroyed ? callback() : env.outgoing.once("close", callback)),
-      get request() {
-        return req.raw;
-      },
-      reauthenticate: () => identify(context),
-    });
+    let admitted = false;
+    async function identifyCaller(): Promise<Principal> {
+      const principal = await identify(context);
+      if (!admitted) admit(principal, context);
+      admitted = true;
+      return principal;
+    }
+    let body: Promise<unknown> | undefined;
+    const readBody = () => (body ??= readJsonBody(env.incoming));
+    async function readCall({ standing }: Principal) {
+      const [params, query] = [
+        route.params && parseInput(route.params, req.param()),
+        route.query && parseInput(route.query, givenValues(req.query())),
+      ];
+      const wasArriving = route.body && !env.incoming.complete;
+      const given = route.body && (await readBody());
+      // A sender can take minutes over a body. Not every route goes on to a transaction that would notice a revocation.
+      if (wasArriving) await standing?.confirm();
+      return {
+        params,
+        query,
+        body: route.body && parseInput(route.body, given),
+        onHangUp: (callback: () => void) =>
+          void (env.outgoing.destroyed ? callback() : env.outgoing.once("close", callback)),
+        get request() {
+          return req.raw;
+        },
+        reauthenticate: () => identify(context),
+      };
+    }
     // A download link cannot set a header, so the project may also come in the query.
     const slug = req.param("slug") ?? req.header("holdpoint-project") ?? req.query("project");
     const reply =
       route.scope === "install"
-        ? await route.handle(principal, await readCall())
-        : await route.handle(await enterProject(principal, slug), await readCall());
+        ? await withStanding(identifyCaller, async (principal) => route.handle(principal, await readCall(principal)))
+        : await withStanding(
+            async () => enterProject(await identifyCaller(), slug),
+            async (actor) => route.handle(actor, await readCall(actor)),
+          );
     return reply instanceof Response ? reply : jsonReply(env.outgoing, reply, route.status);
+  }
+
+  function admit(principal: Principal, context: Context<Env>): void {
+    if (principal.type === "agent" || principal.via === "token") takeRequest(principal.id);
+    context.set("actor", principal.id);
+    if (principal.type === "person" && context.req.header("holdpoint-agent-only"))
+      throw new Problem(
+        "forbidden",
+        "This is a personal token, with which an agent could decide its own reviews. Give it an agent key.",
+      );
   }
 
   const api = new Hono<Env>();

@@ -21,6 +21,8 @@ export type Runtime = {
   bus: Bus;
   waiters: Waiters;
   log: Logger;
+  /** See `knownAccessVersion`. */
+  accessVersion?: number;
   /** Aborted when the server begins to shut down. */
   closing: AbortSignal;
 };

@@ -1,10 +1,11 @@
-import type { SQL } from "drizzle-orm";
-import { executeTogether, insertMany } from "@/db/bulk";
+import { type SQL, sql } from "drizzle-orm";
+import { insertMany, selectAfterWriting } from "@/db/bulk";
 import type { Db } from "@/db/database";
 import { events } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
 import type { JsonObject } from "@/lib/contract/json";
 import type { Identity } from "./access/actor";
+import { knownAccessVersion, type Standing } from "./access/standing";
 import type { Change } from "./live/bus";
 import { runtime } from "./runtime";
 
@@ -26,21 +27,77 @@ export type Tx = {
   record(event: NewEvent): void;
   /** For a write that nothing in the transaction reads back. It goes in one statement with the events. */
   writeAtEnd(write: SQL | undefined): void;
+  /** The transaction commits only if this caller's standing still holds. Recording an event of theirs says the same. */
+  actsFor(caller: Identity): void;
+  /** For a change to what someone may do that has no event. */
+  changesAccess(): void;
 };
 
-/** Commits a change together with its events, and only then tells whoever waits. */
+/** Besides those that name whose access they affect. */
+const ACCESS_EVENTS: ReadonlySet<EventType> = new Set<EventType>([
+  "policy.changed",
+  "project.paused",
+  "project.resumed",
+  "key.paused",
+  "key.resumed",
+]);
+
+const changesAccess = ({ type, affects }: NewEvent): boolean =>
+  ACCESS_EVENTS.has(type) || (affects !== undefined && !type.endsWith(".created"));
+
+/** Rolls back a transaction that began before the latest change to access. */
+class Outdated extends Error {}
+
+/**
+ * Commits a change together with its events, and only then tells whoever waits.
+ *
+ * No transaction commits after a change to access that it has not seen. Its last statement takes a lock that such changes
+ * wait for, and compares the access version. If that has moved, `work` runs again, so it must do nothing outside the database.
+ */
 export async function transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  for (;;) {
+    const callers = new Set<Standing>();
+    try {
+      return await commitOnce(work, callers);
+    } catch (error) {
+      if (!(error instanceof Outdated)) throw error;
+    }
+    for (const standing of callers) await standing.confirm();
+  }
+}
+
+async function commitOnce<Result>(work: (tx: Tx) => Promise<Result>, callers: Set<Standing>): Promise<Result> {
   const recorded: NewEvent[] = [];
-  const result = await runtime().db.transaction(async (db) => {
-    const writes: (SQL | undefined)[] = [];
-    const value = await work({
+  const writes: (SQL | undefined)[] = [];
+  const versionAtStart = knownAccessVersion();
+  let changing = false;
+  const actsFor = ({ standing }: Identity) => void (standing && callers.add(standing));
+  const { result, version } = await runtime().db.transaction(async (db) => {
+    const result = await work({
       db,
-      record: (event) => void recorded.push(event),
+      actsFor,
+      record(event) {
+        recorded.push(event);
+        actsFor(event.by);
+        changing ||= changesAccess(event);
+      },
       writeAtEnd: (write) => void writes.push(write),
+      changesAccess() {
+        changing = true;
+      },
     });
-    await executeTogether(db, [insertMany(events, recorded.map(toRow)), ...writes]);
-    return value;
+    const [locked] = await selectAfterWriting<{ version: string }>(
+      db,
+      [insertMany(events, recorded.map(toRow)), ...writes],
+      sql`select holdpoint_lock_access(${sql.raw(String(changing))})::text as version`,
+    );
+    const version = Number(locked?.version);
+    runtime().accessVersion = version;
+    if ([versionAtStart, ...[...callers].map((standing) => standing.version)].some((seen) => seen !== version))
+      throw new Outdated();
+    return { result, version };
   });
+  if (changing) runtime().accessVersion = Math.max(knownAccessVersion(), version + 1);
   runtime().bus.publish(recorded.map(toChange));
   return result;
 }
@@ -66,5 +123,8 @@ function toRow(event: NewEvent) {
 }
 
 function toChange(event: NewEvent): Change {
-  return { project: projectOf(event), run: event.run?.id, review: event.reviewId, affects: event.affects };
+  const { run, reviewId: review, affects } = event;
+  // A brake or a revoked key changes what every run and card of the project shows.
+  const everything = ACCESS_EVENTS.has(event.type) || event.type === "key.revoked" || undefined;
+  return { project: projectOf(event), run: run?.id, review, affects, everything };
 }

@@ -3,8 +3,9 @@ import type { StoredPolicy } from "@/lib/contract/policy";
 import { Problem } from "@/lib/contract/problem";
 import { hasRole, type Role } from "@/lib/contract/projects";
 import type { Mode } from "@/lib/contract/runs";
+import type { Standing } from "./standing";
 
-export type Identity = ActorRef & { id: string };
+export type Identity = ActorRef & { id: string; standing?: Standing };
 
 export const MODEL_ID = "model";
 
@@ -19,8 +20,22 @@ export type ProjectRef = {
   paused: boolean;
 };
 
-export type Person = { type: "person"; id: string; name: string; isAdmin: boolean; via: "session" | "token" };
-export type Agent = { type: "agent"; id: string; name: string; paused: boolean; project: ProjectRef };
+export type Person = {
+  type: "person";
+  id: string;
+  name: string;
+  isAdmin: boolean;
+  via: "session" | "token";
+  standing?: Standing;
+};
+export type Agent = {
+  type: "agent";
+  id: string;
+  name: string;
+  paused: boolean;
+  project: ProjectRef;
+  standing?: Standing;
+};
 
 /** Whoever proved who they are. */
 export type Principal = Person | Agent;

@@ -1,7 +1,15 @@
 import { randomUUID } from "node:crypto";
 import type { Database } from "@/db/database";
 
-export type Change = { project: number; run?: string; review?: string; affects?: string };
+export type Change = {
+  project: number;
+  run?: string;
+  review?: string;
+  /** The person or key whose access changed. */
+  affects?: string;
+  /** Whatever a page shows of the project may have changed. */
+  everything?: boolean;
+};
 /** Said in place of whatever was missed while this process heard nothing from the others. */
 export const ANYTHING: Change = { project: 0 };
 

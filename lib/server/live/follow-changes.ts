@@ -37,6 +37,7 @@ export async function followChanges(
     if (change.affects === id || change === ANYTHING) void renew(true);
     const slug = slugs.get(change.project);
     if (!slug) return;
+    if (change.everything) return flush(true);
     const entry = gathered.get(slug) ?? { runs: new Set<string>(), reviews: false };
     if (change.run) entry.runs.add(change.run);
     entry.reviews ||= Boolean(change.review);

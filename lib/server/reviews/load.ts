@@ -56,6 +56,7 @@ export async function currentReview(tx: Tx, id: string): Promise<ReviewRow> {
 
 /** For a change: the run's lock, then the review's. */
 export async function lockReview(tx: Tx, actor: Actor, id: string): Promise<{ review: ReviewRow; run: RunRow }> {
+  tx.actsFor(actor);
   const [run] = await lockItsRun(tx.db, { id, projectPk: actor.project.pk });
   if (!run) throw noSuchReview();
   return { run, review: await currentReview(tx, id) };

@@ -40,6 +40,7 @@ const selectLocked = prepared((db) =>
 
 /** Every change to a run or its reviews takes this lock first, which orders them and rules out deadlocks. */
 export async function lockRun(tx: Tx, actor: Actor, id: string): Promise<RunRow | undefined> {
+  tx.actsFor(actor);
   const [run] = await selectLocked(tx.db, { projectPk: actor.project.pk, id });
   return run;
 }

@@ -3,6 +3,7 @@ import { updateMany } from "@/db/bulk";
 import { isDatabaseAway } from "@/db/database";
 import { prepared } from "@/db/prepared";
 import { type RunRow, runs } from "@/db/schema";
+import { isProblem } from "@/lib/contract/problem";
 import { tighter } from "@/lib/rules/modes";
 import type { Actor } from "@/lib/server/access/actor";
 import { createBatcher } from "@/lib/server/batcher";
@@ -76,7 +77,7 @@ export function routineLane<Input, Result>(identity: (input: Input) => string, w
   const enqueue = createBatcher((requests: Request<Input>[]) =>
     transact((tx) => writeBatch(tx, requests)).catch((error) => {
       if (isDatabaseAway(error)) throw error;
-      reportBackgroundError(error);
+      if (!isProblem(error)) reportBackgroundError(error);
       // Each is tried alone, so that only the one at fault fails.
       return requests.map(() => undefined);
     }),

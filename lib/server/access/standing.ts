@@ -1,0 +1,52 @@
+import { sameJson } from "@/lib/contract/json";
+import { Problem } from "@/lib/contract/problem";
+import { runtime } from "@/lib/server/runtime";
+import type { Principal } from "./actor";
+
+// A caller's standing is all that was read about them when their request began: who they are, their role, the brakes and
+// the project's policy. It may change before their write commits, so `transact` checks it again at the commit.
+
+export type Standing = {
+  /** The standing was read when the access version was at least this. */
+  version: number;
+  /** Reads it again. Throws if the caller has lost their access, or if anything about it has changed. */
+  confirm(): Promise<void>;
+};
+
+class StandingChanged extends Problem {
+  constructor() {
+    super(
+      "conflict",
+      "The policy, the brake or your role changed while this was handled. Nothing was stored; send it again.",
+    );
+  }
+}
+
+const MAX_TRIES = 8;
+
+/** The latest count of changes to access that this process knows to have been committed. */
+export const knownAccessVersion = (): number => runtime().accessVersion ?? 0;
+
+/** Does a caller's work, and does it again from the start if their standing changes before it commits. */
+export async function withStanding<Who extends Principal, Result>(
+  identify: () => Promise<Who>,
+  work: (who: Who) => Promise<Result>,
+): Promise<Result> {
+  for (let tries = 1; ; tries++) {
+    const version = knownAccessVersion();
+    const who = await identify();
+    const standing: Standing = {
+      version,
+      async confirm() {
+        const now = knownAccessVersion();
+        if (!sameJson(await identify(), who)) throw new StandingChanged();
+        standing.version = now;
+      },
+    };
+    try {
+      return await work({ ...who, standing });
+    } catch (error) {
+      if (tries === MAX_TRIES || !(error instanceof StandingChanged)) throw error;
+    }
+  }
+}
