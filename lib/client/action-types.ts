@@ -3,7 +3,7 @@ import type { Channel } from "@/lib/contract/channels";
 import type { InstructionInput } from "@/lib/contract/contexts";
 import type { GroupRoles, Invitation, InviteInput } from "@/lib/contract/members";
 import type { Policy, PolicyPreview, Rule, Trial } from "@/lib/contract/policy";
-import type { CredentialKind, Issued, Project, ProjectInput, Role } from "@/lib/contract/projects";
+import type { Brake, CredentialKind, Issued, Project, ProjectInput, Role } from "@/lib/contract/projects";
 import type { DecisionInput, ReviewStatus } from "@/lib/contract/reviews";
 import type { RunControl } from "@/lib/contract/runs";
 import type { Receipt } from "@/lib/contract/tickets";
@@ -28,7 +28,7 @@ export type Actions = {
   startDemo: Action<[], string>;
   decide: Action<[id: string, answer: Answer], ReviewStatus>;
   renew: Action<[id: string], string>;
-  controlRun: Action<[run: string, control: RunControl, release?: boolean]>;
+  controlRun: Action<[run: string, control: RunControl, release?: boolean], number | undefined>;
   createTicket: Action<[spec: unknown], Receipt>;
   followTicket: Action<[url: string], string>;
   deleteTicket: Action<[id: string]>;
@@ -43,7 +43,7 @@ export type Actions = {
   previewPolicy: Action<[policy: Policy], PolicyPreview>;
   tryCommand: Action<[trial: CommandTrial], Trial>;
   createProject: Action<[input: ProjectInput], Project>;
-  setBrake: Action<[paused: boolean, keyId: string | null, release?: boolean]>;
+  setBrake: Action<[paused: boolean, keyId: string | null, release?: boolean], Brake>;
   erase: Action<[run: string, target: ErasureInput]>;
   setRole: Action<[person: string, role: Role | null]>;
   invite: Action<[input: InviteInput], Invitation>;

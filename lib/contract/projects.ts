@@ -50,6 +50,12 @@ export type NewToken = z.infer<typeof NewToken>;
 export const LoginLink = z.object({ url: z.string(), expires_at: z.string() });
 export type LoginLink = z.infer<typeof LoginLink>;
 
+export const Brake = z.object({
+  paused: z.boolean(),
+  released: z.int().optional().describe("With `release`: how many cards were let go"),
+});
+export type Brake = z.infer<typeof Brake>;
+
 export const Overview = z.object({
   waiting: z.int(),
   waiting_tickets: z.int().describe("Tickets that need a person"),
@@ -57,7 +63,10 @@ export const Overview = z.object({
   last_report_at: z.string().nullable(),
   agents: z.array(z.string()),
   paused: z.boolean().describe("Whether the emergency brake is on for the whole project"),
-  keys: z.array(z.object({ id: z.string(), name: z.string(), paused: z.boolean() })),
+  held_by_pause: z
+    .int()
+    .describe("Cards that wait only because of the project's brake, and that resuming could release"),
+  keys: z.array(z.object({ id: z.string(), name: z.string(), paused: z.boolean(), held_by_pause: z.int() })),
   deciders: z.array(z.string()),
 });
 export type Overview = z.infer<typeof Overview>;
@@ -65,7 +74,7 @@ export type Overview = z.infer<typeof Overview>;
 /** What the live stream says: ids only, so that it shows nothing that a query would refuse. */
 export type LiveUpdate = {
   projects: Record<string, { runs: string[]; reviews: boolean }>;
-  /** Someone's role has changed, so everything should be read again. */
+  /** A role, a brake or the policy has changed, so everything should be read again. */
   access?: boolean;
 };
 export const HEARTBEAT_MS = 10_000;

@@ -56,6 +56,7 @@ export const TRIGGERS = [
   "excess_assumptions",
   "unplanned_tools",
   "failing_check",
+  "unpermitted_call",
 ] as const;
 export type Trigger = (typeof TRIGGERS)[number];
 
@@ -131,6 +132,10 @@ export const Review = z
     created_at: z.string(),
     closed_at: z.string().nullable(),
     collected_at: z.string().nullable().describe("When the agent first read the answer"),
+    taken_back_at: z
+      .string()
+      .nullable()
+      .describe("When a yes stopped being one. `decision` still says yes, so always go by `outcome`."),
     renewed_from: z.string().nullable(),
   })
   .meta({ id: "Review" });

@@ -27,6 +27,12 @@ export type EndInput = z.output<typeof EndInput>;
 export const RUN_CONTROLS = ["pause", "resume", "stop", "reopen"] as const;
 export type RunControl = (typeof RUN_CONTROLS)[number];
 
+/** Not strict, because these routes once ignored whatever body they were sent. */
+export const ResumeInput = z.object({
+  release: optional(z.boolean()).describe("Also approve the cards that wait only because of the pause"),
+});
+export type ResumeInput = z.output<typeof ResumeInput>;
+
 export const RunQuery = PageQuery.extend({ status: anyCase(RUN_STATUSES).optional(), q: Search });
 export type RunQuery = z.output<typeof RunQuery>;
 
@@ -46,11 +52,19 @@ export const Run = z
     task_url: z.string().nullable(),
     on_behalf_of: z.string().nullable(),
     step_count: z.int(),
-    flagged_count: z.int(),
+    flagged_count: z.int().describe("Steps of which an attempt was flagged"),
+    unpermitted_count: z.int().describe("Calls that ran although they were not allowed"),
     pending_reviews: z.int(),
+    held_by_pause: z.int().describe("Pending reviews whose only reason is a pause"),
+    key_revoked: z.boolean().describe("Its key was revoked, so its agent can no longer report or collect answers"),
     created_at: z.string(),
     updated_at: z.string(),
     ended_at: z.string().nullable(),
   })
   .meta({ id: "Run" });
 export type Run = z.infer<typeof Run>;
+
+export const ControlledRun = Run.extend({
+  released: z.int().optional().describe("With `release`: how many cards were let go"),
+});
+export type ControlledRun = z.infer<typeof ControlledRun>;

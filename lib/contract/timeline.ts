@@ -34,7 +34,7 @@ export const Moment = z.object({
   review: ReviewSummary.nullable(),
   data: z.record(z.string(), z.unknown()).optional().describe("The ids and enums of its event"),
   calls: z
-    .object({ call_count: z.int(), failed_call_count: z.int() })
+    .object({ call_count: z.int(), failed_call_count: z.int(), unpermitted_count: z.int() })
     .optional()
     .describe("For tool calls outside any step"),
 });
@@ -123,10 +123,12 @@ export const AttemptView = AttemptRow.extend({
   unused_tools: z.array(z.string()),
   observed: z.object({
     unplanned_tools: z.array(z.string()),
+    unpermitted: z.boolean().describe("One of its calls ran although it was not allowed"),
     last_check: z.object({ summary: z.string(), passed: z.boolean() }).nullable(),
   }),
   reported: z.object({ verdict: z.string(), correction: Excerpt, question: Excerpt }).nullable(),
   reviews: z.array(ReviewSummary),
+  asked_call_count: z.int().describe("How many of its calls were put to a person"),
 }).meta({ id: "AttemptView" });
 export type AttemptView = z.infer<typeof AttemptView>;
 
@@ -139,6 +141,7 @@ export const CallRow = z
     class: z.enum(CALL_CLASSES),
     interrupted: z.boolean(),
     unpermitted: z.boolean().describe("It ran although nothing had allowed it"),
+    allowed_by_rule: z.boolean().describe("It would have been held, but an allow rule covers it"),
     task_id: z.string(),
     generation: z.int(),
     route: z.enum(ROUTES).nullable(),
@@ -170,6 +173,10 @@ export const Card = z.object({
   request_json: z.string().describe("The request as JSON text, so that no number is rounded on the way"),
   edits_json: z.string().nullable().describe("The edit that was decided, or that has a vote"),
   erased: z.boolean(),
+  agent_gone: z
+    .enum(["key_revoked", "run_ended", "not_waiting"])
+    .nullable()
+    .describe("Why no agent can be expected to collect the answer, if so"),
   you: z.object({ voted: z.boolean(), barred: z.boolean() }),
   call: CallRow.nullable().describe("What became of the call that the review is about"),
   run: Run,

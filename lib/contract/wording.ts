@@ -20,6 +20,7 @@ export const REASON_TEXT: Record<Reason, string> = {
   agent_paused: "Its own supervisor asked for a person",
   question: "Has a question for you",
   failing_check: "Its last check failed",
+  unpermitted_call: "A call that was not allowed ran all the same",
   episode_failures: "Failed six times without progress",
   check_loop: "Its checks keep failing",
   review_rejects: "The reviewing model turned it down three times",
@@ -128,6 +129,7 @@ export function describeUncollected(action: Action): string {
 }
 
 const MOST_TELLING: readonly Reason[] = [
+  "unpermitted_call",
   "failing_check",
   "scope_deviation",
   "unplanned_tools",

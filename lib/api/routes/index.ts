@@ -1,6 +1,7 @@
 import type { Route } from "../route";
 import { accessRoutes } from "./access";
 import { auditRoutes } from "./audit";
+import { brakeRoutes } from "./brake";
 import { callRoutes } from "./calls";
 import { contextRoutes } from "./contexts";
 import { dashboardRoutes } from "./dashboard";
@@ -25,6 +26,7 @@ export const ROUTES: readonly Route[] = [
   ...policyRoutes,
   ...accessRoutes,
   ...teamRoutes,
+  ...brakeRoutes,
   ...auditRoutes,
   ...dashboardRoutes,
 ];

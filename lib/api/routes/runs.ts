@@ -1,6 +1,15 @@
 import { pageOf } from "@/lib/contract/fields";
 import { ImportInput, ImportResult } from "@/lib/contract/imports";
-import { EndInput, RUN_CONTROLS, Run, type RunControl, RunInput, RunQuery } from "@/lib/contract/runs";
+import {
+  ControlledRun,
+  EndInput,
+  ResumeInput,
+  RUN_CONTROLS,
+  Run,
+  type RunControl,
+  RunInput,
+  RunQuery,
+} from "@/lib/contract/runs";
 import { importHistory } from "@/lib/server/imports/import-history";
 import { controlRun } from "@/lib/server/runs/control-run";
 import { endRun } from "@/lib/server/runs/end-run";
@@ -58,8 +67,9 @@ export const runRoutes = [
       path: `/runs/{run}/${control}`,
       summary: CONTROL_SUMMARIES[control],
       params: RunParams,
-      reply: Run,
-      handle: (actor, { params }) => controlRun(actor, params.run, control),
+      body: control === "resume" ? ResumeInput : undefined,
+      reply: ControlledRun,
+      handle: (actor, { params, body }) => controlRun(actor, params.run, control, body),
     }),
   ),
   route({

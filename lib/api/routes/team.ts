@@ -13,12 +13,10 @@ import {
 } from "@/lib/server/notifications/manage";
 import { getGroupRoles, putGroupRoles } from "@/lib/server/people/groups";
 import { invite, listMembers, reinvite, setRole } from "@/lib/server/people/members";
-import { setBrake } from "@/lib/server/projects/brake";
 import { IdParams, ProjectParams, route } from "../route";
 
 const ItemParams = ProjectParams.extend(IdParams.shape);
 const Membership = Member.pick({ id: true, role: true });
-const Brake = z.object({ paused: z.boolean() });
 
 export const teamRoutes = [
   route({
@@ -82,24 +80,6 @@ export const teamRoutes = [
     reply: GroupRolesReply,
     handle: (actor, { body }) => putGroupRoles(actor, body),
   }),
-  ...(["pause", "resume"] as const).flatMap((verb) => [
-    route({
-      method: "POST",
-      path: `/projects/{slug}/${verb}`,
-      summary: `The emergency brake: ${verb} every run of a project`,
-      params: ProjectParams,
-      reply: Brake,
-      handle: (actor) => setBrake(actor, verb === "pause"),
-    }),
-    route({
-      method: "POST",
-      path: `/projects/{slug}/keys/{id}/${verb}`,
-      summary: `The emergency brake: ${verb} every run of a key`,
-      params: ItemParams,
-      reply: Brake,
-      handle: (actor, { params }) => setBrake(actor, verb === "pause", params.id),
-    }),
-  ]),
   route({
     method: "GET",
     path: "/projects/{slug}/channels",

@@ -8,6 +8,8 @@ const TRY_ANOTHER_WAY =
 export const call: KindRules = {
   actions: ["continue", "revise", "stop"],
   unanswered: "revise",
+  startsWork: true,
+  editing: { original: ({ args }) => args, unchanged: "continue" },
   resolve({ action, note, edits }) {
     if (action === "stop") return aboutCall(stopRun(note));
     if (action === "revise") return aboutCall({ outcome: "revise", message: note ?? TRY_ANOTHER_WAY });

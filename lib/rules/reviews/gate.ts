@@ -6,6 +6,8 @@ export const gate: KindRules = {
   actions: GATE_ACTIONS,
   unanswered: "stop",
   resumable: true,
+  startsWork: true,
+  editing: { original: ({ stage_output }) => ({ stage_output }), unchanged: "approve" },
   resolve({ action, note, edits }, { bridged }) {
     if (action === "approve") return { outcome: "proceed", message: withNote("The stage was approved. Go on.", note) };
     if (action === "abort")

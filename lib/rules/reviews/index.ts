@@ -1,4 +1,4 @@
-import type { JsonObject } from "@/lib/contract/json";
+import { type JsonObject, sameJson } from "@/lib/contract/json";
 import { invalidField } from "@/lib/contract/problem";
 import type { Action, DecisionInput, ReviewKind } from "@/lib/contract/reviews";
 import { call } from "./call";
@@ -10,10 +10,20 @@ import { step } from "./step";
 
 export const KIND_RULES: Record<ReviewKind, KindRules> = { step, plan, tool: call, recovery: call, gate, question };
 
-export function resolveDecision(
-  review: { kind: ReviewKind; actions: readonly Action[]; request: JsonObject },
-  decision: DecisionInput,
-): Resolution {
+type Asked = { kind: ReviewKind; actions: readonly Action[]; request: JsonObject };
+
+/** An edit that changes nothing is a plain yes, and must not be recorded, or told to the agent, as an edit. */
+export function withoutEmptyEdit(review: Asked, decision: DecisionInput): DecisionInput {
+  const { editing } = KIND_RULES[review.kind];
+  const isEmpty =
+    editing &&
+    decision.action === "edit" &&
+    [decision.action, editing.unchanged].every((action) => review.actions.includes(action)) &&
+    sameJson(decision.edits, editing.original(review.request));
+  return isEmpty ? { ...decision, action: editing.unchanged, edits: undefined } : decision;
+}
+
+export function resolveDecision(review: Asked, decision: DecisionInput): Resolution {
   if (!review.actions.includes(decision.action)) {
     throw invalidField("action", `This review takes one of: ${review.actions.join(", ")}.`);
   }

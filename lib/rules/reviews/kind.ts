@@ -17,6 +17,10 @@ export type KindRules = {
   unanswered: Exclude<Outcome, "proceed">;
   /** It can be asked again after any outcome `stop`, and not only after an expiry. */
   resumable?: boolean;
+  /** Its yes lets the agent start something, so a brake or a stop takes that yes back until the agent has it. */
+  startsWork?: boolean;
+  /** What an edit replaces, and the plain yes that an edit which changes nothing comes to. */
+  editing?: { original(request: JsonObject): unknown; unchanged: Action };
   /** Called only with an action that the review offers. Throws a Problem when the answer is incomplete. */
   resolve(decision: DecisionInput, request: JsonObject): Resolution;
 };

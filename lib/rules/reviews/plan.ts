@@ -3,6 +3,7 @@ import { aboutCall, type KindRules, stopRun, withNote } from "./kind";
 export const plan: KindRules = {
   actions: ["continue", "revise", "stop"],
   unanswered: "revise",
+  startsWork: true,
   resolve({ action, note }) {
     if (action === "stop") return aboutCall(stopRun(note));
     if (action === "continue")

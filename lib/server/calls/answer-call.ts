@@ -55,7 +55,8 @@ export async function reassess(tx: Tx, run: RunRow, call: CallRecord, args: unkn
   const { policy } = only(await tx.db.select().from(projects).where(eq(projects.pk, run.projectPk)));
   const described = { ...call.context, tool: call.tool, args };
   const assessment = assess(described, contextOf(run, call.context.cwd, policy.rules));
-  return { denying: assessment.weigh().denying, classed: classedColumns(run, described, assessment) };
+  const consent = assessment.weigh();
+  return { assessment, consent, denying: consent.denying, classed: classedColumns(run, described, assessment) };
 }
 
 /** No yes overrules a deny rule: not to an edit, and not to a card that is older than the rule. */

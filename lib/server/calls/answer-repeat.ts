@@ -1,5 +1,4 @@
 import type { CallRecord, ReviewRow, RunRow } from "@/db/schema";
-import { ERASED } from "@/lib/contract/audit";
 import type { CallRoute, RouteReason, Routing } from "@/lib/contract/calls";
 import { messageFor } from "@/lib/rules/recovery/describe";
 import { YES_LASTS_SECONDS } from "@/lib/rules/reviews/kind";
@@ -7,6 +6,7 @@ import type { Actor } from "@/lib/server/access/actor";
 import { collect } from "@/lib/server/reviews/collect";
 import { currentReview } from "@/lib/server/reviews/load";
 import { toReview } from "@/lib/server/reviews/shape";
+import { recheckApproval } from "@/lib/server/reviews/take-back";
 import type { Tx } from "@/lib/server/transaction";
 import { updateCall } from "./record";
 
@@ -31,13 +31,13 @@ export async function answerRepeat(
     grant_ids: [],
     review: review ? toReview(review, run) : null,
   });
-  const review = call.reviewId ? await currentReview(tx, call.reviewId) : undefined;
+  const review = call.reviewId ? await recheckApproval(tx, run, await currentReview(tx, call.reviewId)) : undefined;
   const isYes = review?.outcome === "proceed";
 
   if (run.status !== "running")
     return answer("stop", "run_ended", review && !isYes ? await collect(tx, actor, run, review) : undefined);
   if (call.observationDigest || (call.claim && call.claim !== claim)) return answer("deny", "already_run");
-  if (review?.erasedAt || call.summary === ERASED) return answer("deny", "approval_lapsed");
+  if (review?.erasedAt || call.erased) return answer("deny", "approval_lapsed");
   if (call.route === "deny" && call.reason) return answer("deny", call.reason, undefined, call.message ?? undefined);
   if (!review || !call.reason) return undefined;
 

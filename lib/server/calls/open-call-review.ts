@@ -42,6 +42,8 @@ export async function openCallReview(
   await updateCall(tx, call, { card: { refusal, episodeStopped: task.stop !== undefined, offer } });
   return openReview(tx, actor, run, {
     ...card,
+    // The harness's wish is stored nowhere else, and lifting a pause must not release such a card.
+    reasons: input.hold && verdict.reason === "run_paused" ? [...card.reasons, "harness_asks"] : card.reasons,
     kind,
     toModel,
     callPk: call.pk,

@@ -9,7 +9,7 @@ import type { Recovery } from "@/lib/rules/recovery/state";
 import { canBeWorkspace } from "@/lib/rules/workspace";
 import type { Actor } from "@/lib/server/access/actor";
 import { heldGrants, logGrantUses } from "@/lib/server/grants/store";
-import { isPaused } from "@/lib/server/projects/brake";
+import { isPaused } from "@/lib/server/projects/paused";
 import { withRecovery } from "@/lib/server/recovery/store";
 import { toReview } from "@/lib/server/reviews/shape";
 import { claimRun, updateRun } from "@/lib/server/runs/load";

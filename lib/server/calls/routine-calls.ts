@@ -9,7 +9,7 @@ import { messageFor } from "@/lib/rules/recovery/describe";
 import { routeProposal } from "@/lib/rules/recovery/route";
 import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
 import { canBeWorkspace } from "@/lib/rules/workspace";
-import { isPaused } from "@/lib/server/projects/brake";
+import { isPaused } from "@/lib/server/projects/paused";
 import { type Routine, routineLane } from "@/lib/server/runs/routine-lane";
 import { runtime } from "@/lib/server/runtime";
 import { classedColumns, contextOf, describedColumns, proposalDigestOf, proposedEvent } from "./record";

@@ -11,7 +11,7 @@ import { type Identity, MODEL_ID, SYSTEM } from "@/lib/server/access/actor";
 import { contextOf } from "@/lib/server/calls/record";
 import { countLongText } from "@/lib/server/contexts/count-tokens";
 import { announce } from "@/lib/server/notifications/outbox";
-import { isBraked } from "@/lib/server/projects/brake";
+import { isBraked } from "@/lib/server/projects/paused";
 import { only } from "@/lib/server/queries";
 import { addToCounters, loadRecovery } from "@/lib/server/recovery/store";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";

@@ -1,43 +1,45 @@
-import { and, eq, isNull, ne, sql } from "drizzle-orm";
-import { credentials, projects, type RunRow } from "@/db/schema";
+import { and, eq, isNull, ne } from "drizzle-orm";
+import { credentials, projects, runs } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
+import type { Brake } from "@/lib/contract/projects";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
-import { transact } from "@/lib/server/transaction";
+import { recheckApprovals } from "@/lib/server/reviews/take-back";
+import { releaseHeld } from "@/lib/server/runs/release-held";
+import { type Tx, transact } from "@/lib/server/transaction";
 
-// The emergency brake is a flag on the project or the key, and not on each run, so that it holds new runs too
-// and releasing it leaves each run's own pause as it was.
+type BrakeInput = {
+  paused: boolean;
+  /** Without it, the brake is that of the whole project. */
+  keyId?: string;
+  /** On resuming, also let go the cards that wait only because of the pause. */
+  release?: boolean;
+};
 
-/** For a query of runs. */
-export const isBraked = sql<boolean>`(exists (select from projects p where p.pk = runs.project_pk and p.paused)
-  or exists (select from credentials c where c.id = runs.owner_id and c.paused))`;
-
-/** For a run that `actor` is writing to: the flags came with its key, and cost no query. */
-export function isPaused(actor: Actor, run: RunRow): boolean {
-  return run.paused || actor.project.paused || (actor.type === "agent" && actor.paused);
+async function brakeProject(tx: Tx, actor: Actor, paused: boolean): Promise<void> {
+  const projectPk = actor.project.pk;
+  const changed = await tx.db
+    .update(projects)
+    .set({ paused })
+    .where(and(eq(projects.pk, projectPk), ne(projects.paused, paused)))
+    .returning();
+  if (changed.length > 0) tx.record({ type: paused ? "project.paused" : "project.resumed", by: actor, projectPk });
 }
 
-/** Pauses or resumes the whole project, or one of its keys. */
-export async function setBrake(actor: Actor, paused: boolean, keyId?: string): Promise<{ paused: boolean }> {
-  requireRole(actor, "supervisor");
+async function brakeKey(tx: Tx, actor: Actor, paused: boolean, id: string): Promise<void> {
   const projectPk = actor.project.pk;
-  const verb = paused ? "paused" : "resumed";
-  return transact(async (tx) => {
-    if (keyId === undefined) {
-      const changed = await tx.db
-        .update(projects)
-        .set({ paused })
-        .where(and(eq(projects.pk, projectPk), ne(projects.paused, paused)))
-        .returning();
-      if (changed.length > 0) tx.record({ type: `project.${verb}`, by: actor, projectPk });
-      return { paused };
-    }
-    const [key] = await tx.db
-      .update(credentials)
-      .set({ paused })
-      .where(and(eq(credentials.projectPk, projectPk), eq(credentials.id, keyId), isNull(credentials.revokedAt)))
-      .returning();
-    if (!key) throw new Problem("not_found", "No such key is in use here.");
-    tx.record({ type: `key.${verb}`, by: actor, projectPk, data: { id: key.id, name: key.name } });
-    return { paused };
-  });
+  const named = and(eq(credentials.projectPk, projectPk), eq(credentials.id, id), isNull(credentials.revokedAt));
+  const [key] = await tx.db.select().from(credentials).where(named).for("no key update");
+  if (!key) throw new Problem("not_found", "No such key is in use here.");
+  if (key.paused === paused) return;
+  await tx.db.update(credentials).set({ paused }).where(named);
+  tx.record({ type: paused ? "key.paused" : "key.resumed", by: actor, projectPk, data: { id, name: key.name } });
+}
+
+/** Pauses or resumes the whole project, or one of its keys. Doing it twice changes nothing. */
+export async function setBrake(actor: Actor, { paused, keyId, release }: BrakeInput): Promise<Brake> {
+  requireRole(actor, "supervisor");
+  await transact((tx) => (keyId === undefined ? brakeProject(tx, actor, paused) : brakeKey(tx, actor, paused, keyId)));
+  if (paused) await recheckApprovals(actor.project.pk);
+  if (paused || !release) return { paused };
+  return { paused, released: await releaseHeld(actor, keyId === undefined ? undefined : eq(runs.ownerId, keyId)) };
 }

@@ -2,6 +2,7 @@ import { and, desc, eq, gt, isNull, ne, or } from "drizzle-orm";
 import { credentials, dbNow, members, people, reviews, runs, tickets } from "@/db/schema";
 import type { Overview } from "@/lib/contract/projects";
 import type { Actor } from "@/lib/server/access/actor";
+import { countHeldByKey } from "@/lib/server/runs/release-held";
 import { runtime } from "@/lib/server/runtime";
 
 const RECENT_RUNS = 500;
@@ -9,7 +10,8 @@ const RECENT_RUNS = 500;
 export async function getOverview(actor: Actor): Promise<Overview> {
   const { db } = runtime();
   const { pk } = actor.project;
-  const [keys, waiting, waitingTickets, activeRuns, recent, deciders] = await Promise.all([
+  const [held, keys, waiting, waitingTickets, activeRuns, recent, deciders] = await Promise.all([
+    countHeldByKey(pk),
     db
       .select({ id: credentials.id, name: credentials.name, paused: credentials.paused })
       .from(credentials)
@@ -48,7 +50,13 @@ export async function getOverview(actor: Actor): Promise<Overview> {
     last_report_at: recent.length ? new Date(lastReport).toISOString() : null,
     agents: [...new Set(recent.map((run) => run.agent))].sort(),
     paused: actor.project.paused,
-    keys: actor.type === "person" ? keys : [],
+    held_by_pause: held
+      .filter(({ keyId }) => !keys.some(({ id, paused }) => paused && id === keyId))
+      .reduce((sum, each) => sum + each.held, 0),
+    keys:
+      actor.type === "person"
+        ? keys.map((key) => ({ ...key, held_by_pause: held.find(({ keyId }) => keyId === key.id)?.held ?? 0 }))
+        : [],
     deciders: actor.type === "person" ? deciders.map((person) => person.name) : [],
   };
 }

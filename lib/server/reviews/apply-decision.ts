@@ -40,6 +40,7 @@ export async function applyDecision(
   review: ReviewRow,
   input: DecisionInput,
   resolution: Resolution,
+  cause?: "pause_lifted",
 ): Promise<ReviewRow> {
   const { outcome, message, effects = [] } = resolution;
   const answer = {
@@ -66,6 +67,7 @@ export async function applyDecision(
     data: {
       action: input.action,
       outcome,
+      cause,
       request_digest: digest(review.request),
       answer_digest: digest(answerOf(input)),
     },

@@ -42,7 +42,10 @@ async function lapse(tx: Tx, by: Identity, where: SQL | undefined, cause: Cause)
   const outcome = cause === "run_ended" ? "stop" : "revise";
   const message = `The call was allowed, but the answer was not collected in time. ${outcome === "stop" ? "The run has ended." : "Propose it again if it is still needed."}`;
   for (const { id, run } of await lockReviews(tx, and(isNotNull(reviews.collectBy), where))) {
-    await tx.db.update(reviews).set({ outcome, message, collectBy: null }).where(eq(reviews.id, id));
+    await tx.db
+      .update(reviews)
+      .set({ outcome, message, collectBy: null, takenBackAt: dbNow })
+      .where(eq(reviews.id, id));
     tx.record({ type: "review.lapsed", by, run, reviewId: id, data: { outcome } });
   }
 }

@@ -3,7 +3,7 @@ import { sameJson } from "@/lib/contract/json";
 import { Problem } from "@/lib/contract/problem";
 import type { DecisionInput, Review } from "@/lib/contract/reviews";
 import { describeStatus } from "@/lib/contract/wording";
-import { resolveDecision } from "@/lib/rules/reviews";
+import { resolveDecision, withoutEmptyEdit } from "@/lib/rules/reviews";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { transact } from "@/lib/server/transaction";
 import { answerOf, applyDecision } from "./apply-decision";
@@ -11,12 +11,13 @@ import { castVote, hasVoted } from "./cast-vote";
 import { lockReview } from "./load";
 import { toReview } from "./shape";
 
-export async function decideReview(actor: Actor, id: string, input: DecisionInput): Promise<Review> {
+export async function decideReview(actor: Actor, id: string, given: DecisionInput): Promise<Review> {
   requireRole(actor, "supervisor");
 
   // A loser is refused after the commit, so that an expiry found on the way is kept.
   const { review, applied } = await transact(async (tx) => {
     const { review, run } = await lockReview(tx, actor, id);
+    const input = withoutEmptyEdit(review, given);
     const resolution = resolveDecision(review, input);
     if (review.status !== "pending")
       return {

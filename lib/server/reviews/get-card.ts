@@ -1,6 +1,7 @@
 import { and, between, eq, lt } from "drizzle-orm";
-import { attempts, calls, reviews } from "@/db/schema";
+import { attempts, calls, type ReviewRow, reviews } from "@/db/schema";
 import { stringifyExact } from "@/lib/contract/json";
+import type { Run } from "@/lib/contract/runs";
 import type { Card } from "@/lib/contract/timeline";
 import type { Actor } from "@/lib/server/access/actor";
 import { getGateContext } from "@/lib/server/gates/read-gates";
@@ -15,6 +16,13 @@ import { readReview } from "./load";
 import { summaryColumns, toSummary } from "./shape";
 
 const EARLIER_STEPS = 3;
+
+function whyAgentIsGone(review: ReviewRow, run: Run): Card["agent_gone"] {
+  if (run.key_revoked) return "key_revoked";
+  if (run.status !== "running") return "run_ended";
+  // Holdpoint opened this card by itself, about a call that is over.
+  return review.kind === "step" && !review.attemptPk ? "not_waiting" : null;
+}
 
 export async function getCard(actor: Actor, id: string): Promise<Card> {
   const { db } = runtime();
@@ -54,6 +62,7 @@ export async function getCard(actor: Actor, id: string): Promise<Card> {
     request_json: stringifyExact(review.request),
     edits_json: edits ? stringifyExact(edits) : null,
     erased: review.erasedAt !== null,
+    agent_gone: whyAgentIsGone(review, shownRun),
     you: { voted: review.votes.some(({ by }) => by.id === actor.id), barred: await isBarred(db, actor, run, review) },
     call: call?.row ?? null,
     run: withShortGoal(shownRun),

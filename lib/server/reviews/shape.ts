@@ -55,6 +55,7 @@ export function toSummary(row: SummaryRow, run: RunLabel): ReviewSummary {
     created_at: row.createdAt.toISOString(),
     closed_at: row.closedAt?.toISOString() ?? null,
     collected_at: row.collectedAt?.toISOString() ?? null,
+    taken_back_at: row.takenBackAt?.toISOString() ?? null,
     renewed_from: row.renewedFrom,
   };
 }

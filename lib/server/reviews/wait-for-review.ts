@@ -1,10 +1,9 @@
 import type { Review } from "@/lib/contract/reviews";
 import type { Actor, Principal } from "@/lib/server/access/actor";
-import { enterProject } from "@/lib/server/access/enter-project";
 import { runtime } from "@/lib/server/runtime";
 import { transact } from "@/lib/server/transaction";
-import { collect, collectOnWaking, collects } from "./collect";
-import { readReview } from "./load";
+import { collect, isItsAgent } from "./collect";
+import { lockReview, readReview } from "./load";
 import { toReview } from "./shape";
 
 export type Caller = {
@@ -12,6 +11,13 @@ export type Caller = {
   onHangUp(callback: () => void): void;
   reauthenticate(): Promise<Principal>;
 };
+
+function handOver(actor: Actor, id: string): Promise<Review> {
+  return transact(async (tx) => {
+    const { review, run } = await lockReview(tx, actor, id);
+    return toReview(await collect(tx, actor, run, review), run);
+  });
+}
 
 /** Answers when the review is no longer pending, or after `seconds`. */
 export async function waitForReview(actor: Actor, id: string, seconds: number, caller: Caller): Promise<Review> {
@@ -26,18 +32,16 @@ export async function waitForReview(actor: Actor, id: string, seconds: number, c
   try {
     for (;;) {
       const { review, run, msLeft } = await readReview(actor, id);
+      const isForAgent = isItsAgent(actor, run) && (review.outcome === "proceed" || !review.collectedAt);
       // An answer that nobody is there to receive has not been collected.
-      if (collects(actor, run, review) && !gone)
-        return toReview(await transact((tx) => collect(tx, actor, run, review)), run);
+      if (review.status !== "pending" && isForAgent && !gone) return await handOver(actor, id);
       const patience = giveUpAt - performance.now();
       if (review.status !== "pending" || patience <= 0 || gone || closing.aborted) return toReview(review, run);
       const woken = await watch.sleep(Math.min(patience, msLeft + 5));
       // Thousands may wake for a shutdown, and each will ask again elsewhere.
       if ((!woken && patience < msLeft) || gone || closing.aborted) return toReview(review, run);
       // The caller may have lost its access while it slept.
-      const stillAllowed = caller.reauthenticate().then((principal) => enterProject(principal, actor.project.slug));
-      const [answer] = await Promise.all([collectOnWaking(actor, id), stillAllowed]);
-      if (answer) return answer;
+      await actor.standing?.confirm();
     }
   } finally {
     watch.close();

@@ -1,15 +1,24 @@
+import { eq } from "drizzle-orm";
+import { runs } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
-import type { Run, RunControl } from "@/lib/contract/runs";
+import type { ControlledRun, ResumeInput, RunControl } from "@/lib/contract/runs";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
+import { recheckApprovals } from "@/lib/server/reviews/take-back";
 import { transact } from "@/lib/server/transaction";
 import { closeRun, reopenRun } from "./lifecycle";
 import { lockRun, noSuchRun, requireRunning, updateRun } from "./load";
 import { getRun } from "./read-runs";
+import { releaseHeld } from "./release-held";
 
 /** A person pauses, resumes, stops or reopens a run. Doing it twice changes nothing. */
-export async function controlRun(actor: Actor, id: string, control: RunControl): Promise<Run> {
+export async function controlRun(
+  actor: Actor,
+  id: string,
+  control: RunControl,
+  { release }: ResumeInput = {},
+): Promise<ControlledRun> {
   requireRole(actor, "supervisor");
-  return transact(async (tx) => {
+  const runPk = await transact(async (tx) => {
     const run = await lockRun(tx, actor, id);
     if (!run) throw noSuchRun();
     if (run.importedFrom) throw new Problem("run_imported", "This run is imported history; no agent is at work in it.");
@@ -24,6 +33,9 @@ export async function controlRun(actor: Actor, id: string, control: RunControl):
       await updateRun(tx, run, { paused: !run.paused });
       tx.record({ type: run.paused ? "run.resumed" : "run.paused", by: actor, run });
     }
-    return getRun(actor, id, tx.db);
+    return run.pk;
   });
+  if (control === "pause") await recheckApprovals(actor.project.pk, eq(runs.pk, runPk));
+  const released = control === "resume" && release ? await releaseHeld(actor, eq(runs.pk, runPk)) : undefined;
+  return { ...(await getRun(actor, id)), released };
 }

@@ -5,6 +5,7 @@ import type { Identity } from "@/lib/server/access/actor";
 import { spendApprovals } from "@/lib/server/calls/answer-call";
 import { endGrants } from "@/lib/server/grants/store";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
+import { recheckApprovalsOfRun } from "@/lib/server/reviews/take-back";
 import { reviewLateReports } from "@/lib/server/steps/review-late-reports";
 import type { Tx } from "@/lib/server/transaction";
 import { updateRun } from "./load";
@@ -19,6 +20,7 @@ export async function closeRun(
   const ended = await updateRun(tx, run, { status, endedAt: dbNow });
   tx.record({ type: "run.ended", by, run, data: { status } });
   await withdrawReviews(tx, by, eq(reviews.runPk, run.pk), "run_ended");
+  await recheckApprovalsOfRun(tx, ended);
   await spendApprovals(tx, run);
   await endGrants(tx, by, run, "run_ended");
   return ended;
@@ -27,6 +29,6 @@ export async function closeRun(
 export async function reopenRun(tx: Tx, by: Identity, run: RunRow): Promise<RunRow> {
   tx.record({ type: "run.reopened", by, run });
   const reopened = await updateRun(tx, run, { status: "running", endedAt: null });
-  if (run.endedAt) await reviewLateReports(tx, by, reopened, run.endedAt);
+  await reviewLateReports(tx, by, reopened);
   return reopened;
 }

@@ -1,27 +1,33 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { prepared } from "@/db/prepared";
-import { attempts, type RunRow, reviews, runs } from "@/db/schema";
+import { calls, reviews, runs } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import { paths } from "@/lib/contract/paths";
 import type { Run, RunQuery } from "@/lib/contract/runs";
 import { head } from "@/lib/contract/text";
 import type { Actor } from "@/lib/server/access/actor";
-import { isBraked } from "@/lib/server/projects/brake";
+import { isBraked, isKeyRevoked } from "@/lib/server/projects/paused";
 import { containsWords, toPage } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
 import { isRun, noSuchRun } from "./load";
+import { isHeldByPauseAlone } from "./release-held";
 
 function selectRuns(db: Db) {
   return db
     .select({
       run: runs,
       braked: isBraked,
-      flagged: db.$count(attempts, and(eq(attempts.runPk, runs.pk), sql`${attempts.flagged}`)),
+      keyRevoked: isKeyRevoked,
+      flagged: sql`(select count(distinct a.step_id) from attempts a where a.run_pk = runs.pk and a.flagged)`.mapWith(
+        Number,
+      ),
+      unpermitted: db.$count(calls, and(eq(calls.runPk, runs.pk), sql`${calls.unpermitted}`)),
       pending: db.$count(
         reviews,
         and(eq(reviews.runPk, runs.pk), eq(reviews.status, "pending"), sql`${reviews.deadline} > now()`),
       ),
+      heldByPause: db.$count(reviews, and(eq(reviews.runPk, runs.pk), isHeldByPauseAlone)),
     })
     .from(runs);
 }
@@ -30,7 +36,7 @@ export const runUrl = (actor: Actor, id: string) => runtime().publicUrl + paths.
 
 function toRun(
   actor: Actor,
-  { run, braked, flagged, pending }: { run: RunRow; braked: boolean; flagged: number; pending: number },
+  { run, braked, flagged, pending, ...more }: Awaited<ReturnType<typeof selectRuns>>[number],
 ): Run {
   return {
     id: run.id,
@@ -48,7 +54,10 @@ function toRun(
     on_behalf_of: run.details.on_behalf_of ?? null,
     step_count: run.stepCount,
     flagged_count: flagged,
+    unpermitted_count: more.unpermitted,
     pending_reviews: pending,
+    held_by_pause: more.heldByPause,
+    key_revoked: more.keyRevoked,
     created_at: run.createdAt.toISOString(),
     updated_at: run.updatedAt.toISOString(),
     ended_at: run.endedAt?.toISOString() ?? null,

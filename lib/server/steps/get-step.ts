@@ -1,6 +1,7 @@
 import { Problem } from "@/lib/contract/problem";
 import type { Step } from "@/lib/contract/steps";
 import type { Actor } from "@/lib/server/access/actor";
+import { lockReview } from "@/lib/server/reviews/load";
 import { findRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
 import { transact } from "@/lib/server/transaction";
@@ -11,5 +12,7 @@ export async function getStep(actor: Actor, runId: string, stepId: string, numbe
   const run = await findRun(actor, runId);
   const attempt = await findAttempt(runtime().db, run, stepId, number);
   if (!attempt) throw new Problem("not_found", "This run has no such step or attempt.");
-  return attempt.reviewId ? transact((tx) => answerStep(tx, actor, run, attempt)) : toStep(attempt, null, run);
+  const { reviewId } = attempt;
+  if (!reviewId) return toStep(attempt, null, run);
+  return transact(async (tx) => answerStep(tx, actor, (await lockReview(tx, actor, reviewId)).run, attempt));
 }

@@ -1,22 +1,60 @@
-import { and, eq, gte, isNull, ne, or } from "drizzle-orm";
-import { attempts, type RunRow, reviews, runs } from "@/db/schema";
+import { and, eq, gt, gte, inArray, isNull, max, min, ne, or, sql } from "drizzle-orm";
+import { attempts, events, type RunRow, reviews, runs } from "@/db/schema";
+import type { EventType } from "@/lib/contract/audit";
+import { readReported } from "@/lib/contract/checkpoint";
+import type { Reason } from "@/lib/contract/reviews";
 import { reasonsToReview } from "@/lib/rules/steps/reconcile";
 import type { Identity } from "@/lib/server/access/actor";
-import { isBraked } from "@/lib/server/projects/brake";
+import { isBraked } from "@/lib/server/projects/paused";
 import type { Tx } from "@/lib/server/transaction";
 import { openStepReview } from "./open-step-review";
 
-/** A report to an ended run opens no review. Once the run goes on, it must not pass for accepted because of that. */
-export async function reviewLateReports(tx: Tx, by: Identity, run: RunRow, endedAt: Date): Promise<void> {
+const ofRun = (run: RunRow, type: EventType) => and(eq(events.runPk, run.pk), eq(events.type, type));
+
+/** When the run last ceased to be running. Its `ended_at` is later if a person stopped it after it had ended. */
+async function whenItEnded(tx: Tx, run: RunRow): Promise<Date | null> {
+  const reopened = tx.db
+    .select({ pk: max(events.pk) })
+    .from(events)
+    .where(ofRun(run, "run.reopened"));
+  const [ended] = await tx.db
+    .select({ at: min(events.createdAt) })
+    .from(events)
+    .where(and(ofRun(run, "run.ended"), gt(events.pk, sql`coalesce(${reopened}, 0)`)));
+  return ended?.at ?? null;
+}
+
+/** What reaches an ended run opens no review. Once the run goes on, it must not pass for accepted because of that. */
+export async function reviewLateReports(tx: Tx, by: Identity, run: RunRow): Promise<void> {
+  const endedAt = await whenItEnded(tx, run);
+  if (!endedAt) return;
+  const verdicts = await tx.db
+    .select({ data: events.data })
+    .from(events)
+    .where(and(ofRun(run, "step.supervise"), gte(events.createdAt, endedAt)));
+  const judgedSteps = verdicts.map(({ data }) => String(data.step_id));
   const unreviewed = or(isNull(reviews.id), and(ne(reviews.kind, "step"), eq(reviews.outcome, "proceed")));
+  const reportedLate = sql<boolean | null>`${and(gte(attempts.reportedAt, endedAt), unreviewed)}`;
+  // A call that ran without permission can be reported after its step was.
+  const isUnpermitted = sql<
+    boolean | null
+  >`${and(sql`strpos(${attempts.triggers}, 'unpermitted_call') > 0`, unreviewed)}`;
   const late = await tx.db
-    .select({ attempt: attempts, braked: isBraked })
+    .select({ attempt: attempts, braked: isBraked, reportedLate, isUnpermitted })
     .from(attempts)
     .innerJoin(runs, eq(runs.pk, attempts.runPk))
     .leftJoin(reviews, eq(reviews.id, attempts.reviewId))
-    .where(and(eq(attempts.runPk, run.pk), gte(attempts.reportedAt, endedAt), unreviewed));
-  for (const { attempt, braked } of late) {
-    const reasons = reasonsToReview(attempt.triggers ?? [], { mode: run.mode, paused: run.paused || braked });
+    .where(and(eq(attempts.runPk, run.pk), or(reportedLate, isUnpermitted, inArray(attempts.stepId, judgedSteps))));
+  for (const { attempt, braked, reportedLate, isUnpermitted } of late) {
+    const triggers = attempt.triggers ?? [];
+    const asksForPerson =
+      readReported(null, attempt.reportedSupervise).verdict === "PAUSE" &&
+      verdicts.some(({ data }) => data.step_id === attempt.stepId && data.attempt === attempt.attempt);
+    const ofReport =
+      reportedLate || isUnpermitted ? reasonsToReview(triggers, { mode: run.mode, paused: run.paused || braked }) : [];
+    const reasons: Reason[] = asksForPerson
+      ? [...new Set([...triggers, ...ofReport, "agent_paused" as const])]
+      : ofReport;
     if (reasons.length > 0)
       await openStepReview(tx, by, run, attempt, { kind: "step", reasons, timeoutSeconds: undefined });
   }

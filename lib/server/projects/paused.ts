@@ -1,0 +1,18 @@
+import { sql } from "drizzle-orm";
+import type { RunRow } from "@/db/schema";
+import type { Actor } from "@/lib/server/access/actor";
+
+// The emergency brake is a flag on the project or the key, and not on each run, so that it holds new runs too
+// and releasing it leaves each run's own pause as it was.
+
+/** For a query of runs. */
+export const isBraked = sql<boolean>`(exists (select from projects p where p.pk = runs.project_pk and p.paused)
+  or exists (select from credentials c where c.id = runs.owner_id and c.paused))`;
+
+/** For a query of runs: the key that made the run was revoked, so its agent can no longer reach Holdpoint. */
+export const isKeyRevoked = sql<boolean>`exists (select from credentials c where c.id = runs.owner_id and c.revoked_at is not null)`;
+
+/** For a run that `actor` is writing to: the flags came with its key, and cost no query. */
+export function isPaused(actor: Actor, run: RunRow): boolean {
+  return run.paused || actor.project.paused || (actor.type === "agent" && actor.paused);
+}

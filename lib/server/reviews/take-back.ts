@@ -1,0 +1,114 @@
+import { and, eq, gt, inArray, isNull, max, or, type SQL } from "drizzle-orm";
+import { calls, dbNow, events, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
+import { type Outcome, REVIEW_KINDS } from "@/lib/contract/reviews";
+import { KIND_RULES } from "@/lib/rules/reviews";
+import { type Identity, MODEL_ID, SYSTEM } from "@/lib/server/access/actor";
+import { reassess } from "@/lib/server/calls/answer-call";
+import { isBraked } from "@/lib/server/projects/paused";
+import { only } from "@/lib/server/queries";
+import { runtime } from "@/lib/server/runtime";
+import { type Tx, transact } from "@/lib/server/transaction";
+import { approvalsUnderPolicy } from "./open-review";
+
+// A yes counts only if it still holds at the moment when the agent is given it. Otherwise it is taken back: the decision
+// stays on record, and the outcome changes.
+
+export type Objection = { cause: "paused" | "stopped" | "policy" | "erased"; outcome?: Outcome; why: string };
+
+export async function takeBack(
+  tx: Tx,
+  by: Identity,
+  run: RunRow,
+  review: ReviewRow,
+  { cause, why, outcome = KIND_RULES[review.kind].unanswered }: Objection,
+): Promise<ReviewRow> {
+  const message = `The approval was taken back: ${why} ${outcome === "stop" ? "Do no more work." : "Do not go ahead with it; ask again if it is still needed."}`;
+  tx.record({ type: "review.lapsed", by, run, reviewId: review.id, data: { outcome, cause } });
+  return only(
+    await tx.db
+      .update(reviews)
+      .set({ outcome, message, collectBy: null, takenBackAt: dbNow })
+      .where(eq(reviews.pk, review.pk))
+      .returning(),
+  );
+}
+
+/** A yes that was given during a pause stands, since that is how a paused run goes on. A pause that began later overrules it. */
+async function wasPausedSince(tx: Tx, run: RunRow, review: ReviewRow): Promise<boolean> {
+  if (!run.paused && !(await tx.db.$count(runs, and(eq(runs.pk, run.pk), isBraked)))) return false;
+  const decided = tx.db
+    .select({ pk: max(events.pk) })
+    .from(events)
+    .where(and(eq(events.runPk, run.pk), eq(events.type, "review.decided"), eq(events.reviewId, review.id)));
+  const pauses = await tx.db
+    .select({ type: events.type, data: events.data })
+    .from(events)
+    .where(
+      and(
+        eq(events.projectPk, run.projectPk),
+        inArray(events.type, ["project.paused", "key.paused", "run.paused"]),
+        or(isNull(events.runPk), eq(events.runPk, run.pk)),
+        gt(events.pk, decided),
+      ),
+    );
+  return pauses.some(({ type, data }) => type !== "key.paused" || data.id === run.ownerId);
+}
+
+async function objectionTo(tx: Tx, run: RunRow, review: ReviewRow): Promise<Objection | undefined> {
+  const [call] = review.callPk ? await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)) : [];
+  // An agent may ask twice about a call that it has not run. Any other answer that it has collected is history.
+  if (call ? call.observedAt : review.collectedAt) return undefined;
+  if (run.status === "stopped" || run.status === "aborted")
+    return { cause: "stopped", outcome: "stop", why: `the run was ${run.status} after it was given.` };
+  if (await wasPausedSince(tx, run, review)) return { cause: "paused", why: "the run was paused after it was given." };
+  if ((await approvalsUnderPolicy(tx, run, review)) > review.approvalsRequired)
+    return { cause: "policy", why: "the project's policy now asks for two people." };
+  if (!call) return undefined;
+  const { denying, asking } = (await reassess(tx, run, call, call.editedArgs ?? call.args)).consent;
+  if (denying)
+    return { cause: "policy", why: `a rule of this project now forbids this call. ${denying.note ?? ""}`.trim() };
+  if (asking && review.decidedById === MODEL_ID)
+    return { cause: "policy", why: "a rule of this project now asks a person about this call." };
+  return undefined;
+}
+
+/** The review as it stands under today's brakes and policy. The caller holds the locks of run and review. */
+export async function recheckApproval(tx: Tx, run: RunRow, review: ReviewRow): Promise<ReviewRow> {
+  const objection =
+    review.outcome === "proceed" && KIND_RULES[review.kind].startsWork && (await objectionTo(tx, run, review));
+  return objection ? takeBack(tx, SYSTEM, run, review, objection) : review;
+}
+
+const isUncollectedYes = and(
+  eq(reviews.outcome, "proceed"),
+  isNull(reviews.collectedAt),
+  inArray(
+    reviews.kind,
+    REVIEW_KINDS.filter((kind) => KIND_RULES[kind].startsWork),
+  ),
+);
+
+/** The caller holds the run's lock. */
+export async function recheckApprovalsOfRun(tx: Tx, run: RunRow): Promise<void> {
+  const uncollected = await tx.db
+    .select()
+    .from(reviews)
+    .where(and(eq(reviews.runPk, run.pk), isUncollectedYes))
+    .for("update");
+  for (const review of uncollected) await recheckApproval(tx, run, review);
+}
+
+/** After a brake or a new policy, so that screens and lists need not wait for each agent to come for its answer. */
+export async function recheckApprovals(projectPk: number, ofRuns?: SQL): Promise<void> {
+  const waiting = await runtime()
+    .db.selectDistinct({ pk: runs.pk })
+    .from(runs)
+    .innerJoin(reviews, eq(reviews.runPk, runs.pk))
+    .where(and(eq(runs.projectPk, projectPk), eq(runs.status, "running"), ofRuns, isUncollectedYes));
+  for (const { pk } of waiting) {
+    await transact(async (tx) => {
+      for (const run of await tx.db.select().from(runs).where(eq(runs.pk, pk)).for("no key update"))
+        await recheckApprovalsOfRun(tx, run);
+    });
+  }
+}

@@ -1,0 +1,75 @@
+import { and, count, eq, gt, not, type SQL } from "drizzle-orm";
+import { calls, dbNow, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
+import type { CallRequest } from "@/lib/contract/calls";
+import { routeProposal } from "@/lib/rules/recovery/route";
+import { resolveDecision } from "@/lib/rules/reviews";
+import type { Actor } from "@/lib/server/access/actor";
+import { reassess } from "@/lib/server/calls/answer-call";
+import { heldGrants, logGrantUses } from "@/lib/server/grants/store";
+import { isBraked } from "@/lib/server/projects/paused";
+import { only } from "@/lib/server/queries";
+import { loadRecovery } from "@/lib/server/recovery/store";
+import { applyDecision } from "@/lib/server/reviews/apply-decision";
+import { lockReview } from "@/lib/server/reviews/load";
+import { runtime } from "@/lib/server/runtime";
+import { type Tx, transact } from "@/lib/server/transaction";
+
+/** For a query of reviews: the card waits, and the pause is its only reason. */
+export const isHeldByPauseAlone = and(
+  eq(reviews.status, "pending"),
+  gt(reviews.deadline, dbNow),
+  eq(reviews.reasons, ["run_paused"]),
+) as SQL;
+
+/** How many cards a pause alone holds, for each key whose runs have no pause of their own. */
+export function countHeldByKey(projectPk: number): Promise<{ keyId: string; held: number }[]> {
+  return runtime()
+    .db.select({ keyId: runs.ownerId, held: count() })
+    .from(reviews)
+    .innerJoin(runs, eq(runs.pk, reviews.runPk))
+    .where(and(eq(reviews.projectPk, projectPk), isHeldByPauseAlone, not(runs.paused)))
+    .groupBy(runs.ownerId);
+}
+
+/** The call is routed again, since the policy, its grants or its episode may have changed while it waited. */
+async function passCall(tx: Tx, actor: Actor, run: RunRow, review: ReviewRow, callPk: number): Promise<boolean> {
+  const call = only(await tx.db.select().from(calls).where(eq(calls.pk, callPk)));
+  const { classing, fingerprint, weigh } = (await reassess(tx, run, call, call.args)).assessment;
+  const consent = weigh(await heldGrants(tx, run, call));
+  const { plan_before, plan_after } = review.request as CallRequest;
+  const plan = { plan_before: plan_before ?? undefined, plan_after: plan_after ?? undefined };
+  const { route, reason } = routeProposal(
+    await loadRecovery(tx.db, run),
+    { ...call.context, ...plan, taskId: call.taskId, fingerprint, classing, consent },
+    { run: { ended: false, paused: false, mode: run.mode }, stopCardExpired: false, hasModel: false },
+  );
+  if (reason === "grant") await logGrantUses(tx, actor, run, consent.grantIds, call.id);
+  return route === "allow";
+}
+
+async function release(tx: Tx, actor: Actor, id: string): Promise<boolean> {
+  const { review, run } = await lockReview(tx, actor, id);
+  if (review.status !== "pending" || run.paused) return false;
+  if (await tx.db.$count(runs, and(eq(runs.pk, run.pk), isBraked))) return false;
+  if (!(review.callPk ? await passCall(tx, actor, run, review, review.callPk) : run.mode !== "human")) return false;
+  const decision = { action: "continue" } as const;
+  const resolution = { ...resolveDecision(review, decision), message: "The pause was lifted. Go on." };
+  await applyDecision(tx, actor, run, review, decision, resolution, "pause_lifted");
+  return true;
+}
+
+/**
+ * Approves, in the actor's name, the cards that would have passed unasked but for a pause that has been lifted.
+ * They take no second approval, since without the pause they would have taken none. Returns how many there were.
+ */
+export async function releaseHeld(actor: Actor, ofRuns: SQL | undefined): Promise<number> {
+  const held = await runtime()
+    .db.select({ id: reviews.id })
+    .from(reviews)
+    .innerJoin(runs, eq(runs.pk, reviews.runPk))
+    .where(and(eq(reviews.projectPk, actor.project.pk), isHeldByPauseAlone, ofRuns))
+    .orderBy(reviews.pk);
+  let released = 0;
+  for (const { id } of held) released += Number(await transact((tx) => release(tx, actor, id)));
+  return released;
+}
