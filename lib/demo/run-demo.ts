@@ -15,6 +15,9 @@ import { publishFixtures } from "./tool-calls";
 
 export const DEMO_PROJECT = { slug: "demo", name: "Demo" };
 
+/** The name of the key of a demo that runs inside the server. */
+export const DEMO_KEY_NAME = "Demo agent";
+
 export type DemoOptions = {
   url: string;
   key: string;

@@ -24,6 +24,8 @@ export function isLowConfidence(confidence: string): boolean {
 export type Observations = {
   tools: { tool: string; readOnly: boolean }[];
   lastCheck: { summary: string; passed: boolean } | null;
+  /** One of them was proposed and not allowed. */
+  unpermitted?: boolean;
 };
 
 const NOTHING_OBSERVED: Observations = { tools: [], lastCheck: null };
@@ -48,13 +50,15 @@ export function reconcile(pre: Commitment, post: Report, observed = NOTHING_OBSE
         observedOutsidePlan(pre.tools_planned, observed).length >
       0,
     failing_check: observed.lastCheck?.passed === false && post.met_commitment !== false,
+    unpermitted_call: observed.unpermitted === true,
   };
   return TRIGGERS.filter((trigger) => fired[trigger]);
 }
 
 /** Why a reported step goes to a person. Empty when it does not. */
 export function reasonsToReview(triggers: readonly Trigger[], run: { mode: Mode; paused: boolean }): Reason[] {
-  if (run.paused) return [...triggers, "run_paused"];
+  // A step that would wait in any case says so, or lifting the pause would seem to release it.
+  if (run.paused) return [...triggers, "run_paused", ...(run.mode === "human" ? (["human_mode"] as const) : [])];
   if (run.mode === "human") return [...triggers, "human_mode"];
   return run.mode === "supervised" ? [...triggers] : [];
 }
@@ -62,6 +66,6 @@ export function reasonsToReview(triggers: readonly Trigger[], run: { mode: Mode;
 /** High when the agent did what it had not announced, or the evidence contradicts it; low when it only voiced doubt beforehand. */
 export function stepRisk(reasons: readonly Reason[]): Risk {
   const any = (...wanted: Reason[]) => wanted.some((reason) => reasons.includes(reason));
-  if (any("scope_deviation", "unplanned_tools", "failing_check")) return "high";
+  if (any("scope_deviation", "unplanned_tools", "failing_check", "unpermitted_call")) return "high";
   return any("commitment_not_met", "concerns_raised", "unexpected_results", "agent_paused") ? "medium" : "low";
 }

@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { type CallRecord, dbNow, type RunRow, reviews } from "@/db/schema";
+import { ERASED } from "@/lib/contract/audit";
 import { type ObservationInput, ROOT_TASK } from "@/lib/contract/calls";
 import { invalidField, Problem } from "@/lib/contract/problem";
 import type { Observed } from "@/lib/contract/recovery";
@@ -14,13 +15,17 @@ import { currentReview } from "@/lib/server/reviews/load";
 import { claimRun, updateRun } from "@/lib/server/runs/load";
 import { digest } from "@/lib/server/tokens";
 import { type Tx, transact } from "@/lib/server/transaction";
+import { flagUnpermitted } from "./flag-unpermitted";
 import { classedColumns, contextOf, findCall, insertCall, updateCall } from "./record";
 
-export async function observeCall(actor: Actor, runId: string, input: ObservationInput): Promise<Observed> {
-  const observationDigest = digest(input);
+export async function observeCall(actor: Actor, runId: string, given: ObservationInput): Promise<Observed> {
+  const observationDigest = digest(given);
   return transact(async (tx) => {
     const run = await claimRun(tx, actor, runId);
-    const proposed = await findCall(tx, run, input.call_id);
+    const proposed = await findCall(tx, run, given.call_id);
+    const input = proposed?.erased
+      ? { ...given, output: undefined, err_summary: given.success ? undefined : ERASED }
+      : given;
     if (proposed?.observed) {
       if (proposed.observationDigest === observationDigest) return proposed.observed;
       throw new Problem("conflict", "This call already has another result. Give each call an id of its own.");
@@ -53,6 +58,7 @@ export async function observeCall(actor: Actor, runId: string, input: Observatio
         output: input.output,
         observedAt: dbNow,
       });
+      if (unpermitted) await flagUnpermitted(tx, actor, run, call);
       tx.record({
         type: "call.observed",
         by: actor,
@@ -79,10 +85,11 @@ async function insertUnproposed(tx: Tx, run: RunRow, recovery: Recovery, input: 
 async function settlePermission(tx: Tx, actor: Actor, run: RunRow, call: CallRecord): Promise<boolean> {
   if (!call.reviewId) return call.route === null || call.route === "allow";
   const review = await currentReview(tx, call.reviewId);
-  if (review.status === "pending") await withdrawReviews(tx, actor, eq(reviews.id, review.id), "withdrawn");
-  else await collect(tx, actor, run, review);
-  // An erasure takes a yes back, but not from an agent that had already acted on it.
-  if (review.erasedAt && review.collectedAt && review.collectedAt < review.erasedAt)
-    return ["continue", "continue_task", "edit"].includes(review.decision?.action ?? "");
-  return review.outcome === "proceed";
+  if (review.status === "pending") {
+    await withdrawReviews(tx, actor, eq(reviews.id, review.id), "withdrawn");
+    return false;
+  }
+  // A yes may be taken back later, but an agent that had been given it was right to act on it.
+  const { outcome, collectedAt, takenBackAt } = review.collectedAt ? review : await collect(tx, actor, run, review);
+  return outcome === "proceed" || Boolean(collectedAt && takenBackAt && collectedAt < takenBackAt);
 }

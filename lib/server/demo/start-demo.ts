@@ -1,12 +1,15 @@
+import { eq } from "drizzle-orm";
+import { credentials } from "@/db/schema";
 import { isProblem } from "@/lib/contract/problem";
-import { DEMO_PROJECT, runDemo } from "@/lib/demo/run-demo";
+import { DEMO_KEY_NAME, DEMO_PROJECT, runDemo } from "@/lib/demo/run-demo";
 import { type Principal, requireInstallAdmin } from "@/lib/server/access/actor";
 import { enterProject } from "@/lib/server/access/enter-project";
-import { createCredential, revokeCredential } from "@/lib/server/credentials/manage";
+import { createCredential } from "@/lib/server/credentials/manage";
 import { keysOf } from "@/lib/server/credentials/owner";
 import { describeError } from "@/lib/server/errors";
 import { createProject } from "@/lib/server/projects/create-project";
 import { runtime } from "@/lib/server/runtime";
+import { endDemos } from "./end-demo";
 
 /** Runs the demo's agent inside this process, as an ordinary client of it. Returns the project to watch. */
 export async function startDemo(principal: Principal): Promise<string> {
@@ -16,9 +19,9 @@ export async function startDemo(principal: Principal): Promise<string> {
     if (!isProblem(error) || error.body.code !== "conflict") throw error;
   });
   const keys = keysOf(await enterProject(principal, DEMO_PROJECT.slug));
-  const { credential, secret } = await createCredential(keys, "Demo agent");
+  const { credential, secret } = await createCredential(keys, DEMO_KEY_NAME);
   runDemo({ url: localUrl, key: secret, signal: closing })
-    .finally(() => revokeCredential(keys, credential.id))
+    .finally(() => closing.aborted || endDemos(eq(credentials.id, credential.id)))
     .catch((error) => closing.aborted || log.warn(describeError(error), "the demo ended early"));
   return DEMO_PROJECT.slug;
 }

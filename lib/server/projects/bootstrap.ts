@@ -3,6 +3,7 @@ import { credentials, people, projects } from "@/db/schema";
 import { DEFAULT_PROJECT } from "@/lib/contract/projects";
 import { SYSTEM } from "@/lib/server/access/actor";
 import { secretColumns } from "@/lib/server/credentials/owner";
+import { endDemos } from "@/lib/server/demo/end-demo";
 import { FIRST_ADMIN_ID } from "@/lib/server/people/first-admin";
 import { only } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
@@ -39,4 +40,5 @@ export async function bootstrap(): Promise<void> {
         tx.record({ type: `${kind}.created`, by: SYSTEM, projectPk: project.pk, data: { id, name: row.name } });
     }
   });
+  await endDemos();
 }

@@ -20,5 +20,10 @@ export async function observationsOf(db: Db, attemptPk: number): Promise<Observa
           .where(and(ran, eq(calls.checks, true)))
           .orderBy(desc(calls.observedAt), desc(calls.pk))
           .limit(1);
-  return { tools, lastCheck: lastCheck ? { summary: lastCheck.summary, passed: lastCheck.success === true } : null };
+  const unpermitted = tools.length > 0 && (await db.$count(calls, and(ran, eq(calls.unpermitted, true)))) > 0;
+  return {
+    tools,
+    unpermitted,
+    lastCheck: lastCheck ? { summary: lastCheck.summary, passed: lastCheck.success === true } : null,
+  };
 }

@@ -3,7 +3,7 @@ import { readCommitment, readReport } from "@/lib/contract/checkpoint";
 import type { PostInput, Step } from "@/lib/contract/steps";
 import { reasonsToReview, reconcile } from "@/lib/rules/steps/reconcile";
 import type { Actor } from "@/lib/server/access/actor";
-import { isPaused } from "@/lib/server/projects/brake";
+import { isPaused } from "@/lib/server/projects/paused";
 import { claimRun, updateRun } from "@/lib/server/runs/load";
 import { transact } from "@/lib/server/transaction";
 import { committedAttempt, isRetry, updateAttempt } from "./load";
@@ -42,8 +42,9 @@ export async function reportStep(actor: Actor, runId: string, input: PostInput):
     const paused = isPaused(actor, run);
     const reasons = run.status === "running" ? reasonsToReview(triggers, { mode: run.mode, paused }) : [];
     if (reasons.length === 0) return toStep(attempt, earlier, run);
-    // No model overrules a person's no to the plan.
-    const toModel = run.mode === "supervised" && !paused && (earlier?.outcome ?? "proceed") === "proceed";
+    // No model overrules a person's no, whether to the plan or to a call.
+    const wasRefused = (earlier?.outcome ?? "proceed") !== "proceed" || triggers.includes("unpermitted_call");
+    const toModel = run.mode === "supervised" && !paused && !wasRefused;
     return toStep(
       attempt,
       await openStepReview(tx, actor, run, attempt, { kind: "step", reasons, timeoutSeconds, toModel }),

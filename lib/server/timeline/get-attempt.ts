@@ -1,12 +1,12 @@
-import { and, eq, type SQL } from "drizzle-orm";
-import { type AttemptRecord, attempts, type RunRow, reviews } from "@/db/schema";
+import { and, eq, type SQL, sql } from "drizzle-orm";
+import { type AttemptRecord, attempts, calls, type RunRow, reviews } from "@/db/schema";
 import { readCommitment, readReport, readReported } from "@/lib/contract/checkpoint";
 import { excerpt, listExcerpt } from "@/lib/contract/excerpt";
 import { Problem } from "@/lib/contract/problem";
 import { asText, oneLine } from "@/lib/contract/text";
 import type { AttemptView } from "@/lib/contract/timeline";
 import { compareTools, observedOutsidePlan } from "@/lib/rules/steps/reconcile";
-import type { Actor } from "@/lib/server/access/actor";
+import { type Actor, MODEL_ID } from "@/lib/server/access/actor";
 import { only } from "@/lib/server/queries";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
@@ -29,7 +29,10 @@ async function loadAttempt(run: RunRow, which: SQL): Promise<AttemptRecord> {
 /** An attempt for the screen, with every field bounded. */
 export async function viewAttempt(run: RunRow, which: SQL): Promise<AttemptView> {
   const attempt = await loadAttempt(run, which);
-  const [observed, rows, itsReviews] = await Promise.all([
+  const askedPeople = sql`exists (select from reviews r where r.call_pk = ${calls.pk} and r.model_until is null
+    and r.decided_by_id is distinct from ${MODEL_ID})`;
+  const [asked_call_count, observed, rows, itsReviews] = await Promise.all([
+    runtime().db.$count(calls, and(eq(calls.attemptPk, attempt.pk), askedPeople)),
     observationsOf(runtime().db, attempt.pk),
     selectAttemptRows(run, which),
     runtime()
@@ -73,12 +76,17 @@ export async function viewAttempt(run: RunRow, which: SQL): Promise<AttemptView>
     },
     unplanned_tools: bounded(tools.unplanned),
     unused_tools: bounded(tools.unused),
-    observed: { unplanned_tools: observedOutsidePlan(pre.tools_planned, observed), last_check: observed.lastCheck },
+    observed: {
+      unplanned_tools: observedOutsidePlan(pre.tools_planned, observed),
+      last_check: observed.lastCheck,
+      unpermitted: observed.unpermitted === true,
+    },
     reported: attempt.reportedSupervise && {
       verdict: oneLine(own.verdict),
       correction: excerpt(own.correction),
       question: excerpt(own.question),
     },
+    asked_call_count,
     reviews: itsReviews.map((review) => toSummary(review, run)),
   };
 }

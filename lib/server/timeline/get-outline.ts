@@ -1,9 +1,10 @@
-import { and, count, desc, eq, inArray, isNull, min, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, inArray, isNull, lte, min, sql } from "drizzle-orm";
 import { attempts, callFailed, calls, events, type RunRow, reviews } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
 import { oneLine } from "@/lib/contract/text";
 import { MARKS, type Moment, type Outline } from "@/lib/contract/timeline";
 import type { Actor } from "@/lib/server/access/actor";
+import { countWhere } from "@/lib/server/queries";
 import { loadRecovery } from "@/lib/server/recovery/store";
 import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
@@ -69,15 +70,36 @@ export async function getOutline(actor: Actor, runId: string): Promise<Outline> 
   };
 }
 
+/** The brakes that were pulled or released on the run's project or key while it was under way, newest first. */
+async function selectBrakes(run: RunRow) {
+  if (run.importedFrom) return [];
+  const found = await runtime()
+    .db.select()
+    .from(events)
+    .where(
+      and(
+        eq(events.projectPk, run.projectPk),
+        inArray(events.type, ["project.paused", "project.resumed", "key.paused", "key.resumed", "key.revoked"]),
+        gte(events.createdAt, run.createdAt),
+        run.endedAt ? lte(events.createdAt, run.endedAt) : undefined,
+      ),
+    )
+    .orderBy(desc(events.pk))
+    .limit(MAX_MOMENTS + 1);
+  return found.filter(({ type, data }) => type.startsWith("project.") || data.id === run.ownerId);
+}
+
 async function selectMoments(run: RunRow): Promise<Omit<Moment, "after">[]> {
   const { db } = runtime();
-  const [looseCalls, happenings, asked] = await Promise.all([
+  const [brakes, looseCalls, happenings, asked] = await Promise.all([
+    selectBrakes(run),
     db
       .select({
         after: calls.afterPosition,
         at: min(calls.createdAt),
         call_count: count(),
-        failed_call_count: sql`count(*) filter (where ${callFailed})`.mapWith(Number),
+        failed_call_count: countWhere(callFailed),
+        unpermitted_count: countWhere(sql`${calls.unpermitted}`),
       })
       .from(calls)
       .where(and(eq(calls.runPk, run.pk), isNull(calls.attemptPk)))
@@ -99,7 +121,7 @@ async function selectMoments(run: RunRow): Promise<Omit<Moment, "after">[]> {
   ]);
   // The end of a run says for itself that its grants have ended, and a change of mode that an episode began.
   const told = happenings.filter(({ data }) => data.cause !== "run_ended" && data.cause !== "mode_change");
-  const fromEvents = told.reverse().map((event) => ({
+  const fromEvents = [...told, ...brakes].reverse().map((event) => ({
     id: `event-${event.pk}`,
     type: event.type,
     at: event.createdAt.toISOString(),

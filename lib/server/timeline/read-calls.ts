@@ -53,6 +53,8 @@ export async function selectCallRows(run: RunRow, where: SQL | undefined, limit:
       source_agent: call.sourceAgent,
       task_id: call.taskId,
       generation: call.generation,
+      // Only an allow rule lets a call of these classes through as routine.
+      allowed_by_rule: call.route === "allow" && call.reason === "routine" && ["unknown", "risky"].includes(call.class),
       route: call.route,
       reason: call.reason,
       would_be: call.wouldBe,
