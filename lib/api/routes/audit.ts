@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { AuditEvent, AuditQuery, ErasureInput } from "@/lib/contract/audit";
 import { pageOf } from "@/lib/contract/fields";
-import { erasePayload } from "@/lib/server/audit/erase";
 import { auditPublicKey, exportChain, exportCsv, listEvents } from "@/lib/server/audit/read";
 import { spoolBackup } from "@/lib/server/database/backup";
+import { erasePayload } from "@/lib/server/erasure/erase";
 import { download } from "../replies";
 import { installRoute, RunParams, route } from "../route";
 

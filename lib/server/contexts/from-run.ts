@@ -2,7 +2,7 @@ import { and, desc, eq, isNotNull } from "drizzle-orm";
 import { attempts, calls, type RunRow, reviews } from "@/db/schema";
 import { readReport } from "@/lib/contract/checkpoint";
 import { TASK_STATUSES, type Task, type TaskStatus } from "@/lib/contract/contexts";
-import { isJsonObject } from "@/lib/contract/json";
+import { isJsonObject, type JsonObject } from "@/lib/contract/json";
 import type { Trigger } from "@/lib/contract/reviews";
 import { asText, head, oneLine } from "@/lib/contract/text";
 import type { AttemptState } from "@/lib/contract/timeline";
@@ -31,7 +31,7 @@ const statusOf = (state: AttemptState, triggers: Trigger[] | null): TaskStatus =
   STATUS_OF[state] === "completed" && triggers?.includes("commitment_not_met") ? "blocked" : STATUS_OF[state];
 
 /** A coding agent's own to-do list says more than the prompts that make its steps. */
-function todosIn(args: unknown): Task[] {
+export function todosIn(args: unknown): Task[] {
   return blocksOf(isJsonObject(args) ? args.todos : [])
     .slice(0, 500)
     .map(({ content, status }, index) => ({
@@ -39,6 +39,11 @@ function todosIn(args: unknown): Task[] {
       title: oneLine(content, 500),
       status: TASK_STATUSES.find((known) => known === status) ?? "pending",
     }));
+}
+
+export function outputOf(post: JsonObject | null): string {
+  const text = asText(readReport(post).actual_output);
+  return text.length > OUTPUTS.length ? `${head(text, OUTPUTS.length)}… [cut]` : text;
 }
 
 /** A run's steps as tasks, each by its latest attempt, and its last outputs. */
@@ -66,7 +71,6 @@ export async function stateOfRun(run: RunRow): Promise<{ tasks: Task[]; recent_o
       .orderBy(desc(calls.pk))
       .limit(1),
   ]);
-  const shorten = (text: string) => (text.length > OUTPUTS.length ? `${head(text, OUTPUTS.length)}… [cut]` : text);
   return {
     tasks: [
       ...todosIn(todoList?.args),
@@ -76,7 +80,7 @@ export async function stateOfRun(run: RunRow): Promise<{ tasks: Task[]; recent_o
     ],
     recent_outputs: reports
       .reverse()
-      .map(({ post }) => shorten(asText(readReport(post).actual_output)))
+      .map(({ post }) => outputOf(post))
       .filter(Boolean),
   };
 }

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, type SQL } from "drizzle-orm";
+import { and, desc, eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { type ContextRow, contexts, dbNow, type SnapshotRow, snapshots } from "@/db/schema";
 import type { Snapshot } from "@/lib/contract/contexts";
@@ -29,7 +29,16 @@ export async function claimContext(tx: Tx, actor: Actor, name: string): Promise<
 
 /** For a change that would be none in a context that does not exist. */
 export async function lockContext(tx: Tx, actor: Actor, name: string): Promise<ContextRow | undefined> {
+  tx.actsFor(actor);
   return (await tx.db.select().from(contexts).where(contextNamed(actor, name)).for("no key update"))[0];
+}
+
+const SNAPSHOT_LOCKS = 48_151_623;
+
+/** Keeps an erasure and a save apart, so that no snapshot is stored with a text that the erasure did not see. */
+export async function lockSnapshotSaves(tx: Tx, projectPk: number, mode: "shared" | "exclusive"): Promise<void> {
+  const lock = sql.raw(mode === "shared" ? "pg_advisory_xact_lock_shared" : "pg_advisory_xact_lock");
+  await tx.db.execute(sql`select ${lock}(${SNAPSHOT_LOCKS}::int, ${projectPk}::int)`);
 }
 
 export async function newestSnapshot(

@@ -1,6 +1,6 @@
-import { eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import type { Db } from "@/db/database";
-import { snapshots } from "@/db/schema";
+import { events, snapshots } from "@/db/schema";
 import type { Snapshot, SnapshotInput, SnapshotState } from "@/lib/contract/contexts";
 import { stringifyExact } from "@/lib/contract/json";
 import { MAX_BODY_BYTES } from "@/lib/contract/limits";
@@ -17,7 +17,7 @@ import { digest, newId } from "@/lib/server/tokens";
 import { transact } from "@/lib/server/transaction";
 import { countLongText } from "./count-tokens";
 import { stateOfRun } from "./from-run";
-import { claimContext, newestSnapshot, toSnapshot } from "./load";
+import { claimContext, lockSnapshotSaves, newestSnapshot, toSnapshot } from "./load";
 
 function lineOf(state: SnapshotState) {
   const mask = maskerFor(state);
@@ -29,11 +29,14 @@ export async function saveSnapshot(actor: Actor, context: string, input: Snapsho
   requireWriter(actor);
   const [requestId, requestDigest] = [input.request_id, digest(input)];
   const run = input.run_id ? await findRun(actor, input.run_id) : undefined;
-  const ofRun = run && { agent: run.agent, ...(await stateOfRun(run)) };
+  const countErasures = (db: Db) =>
+    db.$count(events, and(eq(events.projectPk, actor.project.pk), eq(events.type, "payload.erased")));
   const newest = (db: Db) => newestSnapshot(db, actor, context);
 
-  // Counting can take seconds, so it is done outside the lock, and again if someone else saved meanwhile.
+  // Counting can take seconds, so it is done outside the lock, and again if someone saved or erased meanwhile.
   for (;;) {
+    const erasures = await countErasures(runtime().db);
+    const ofRun = run && { agent: run.agent, ...(await stateOfRun(run)) };
     const previous = await newest(runtime().db);
     const saved = requestId && (await newestSnapshot(runtime().db, actor, context, eq(snapshots.requestId, requestId)));
     if (saved && saved.requestDigest !== requestDigest)
@@ -55,8 +58,9 @@ export async function saveSnapshot(actor: Actor, context: string, input: Snapsho
     };
 
     const stored = await transact(async (tx) => {
+      await lockSnapshotSaves(tx, actor.project.pk, "shared");
       const { pk: contextPk, projectPk } = await claimContext(tx, actor, context);
-      if ((await newest(tx.db))?.pk !== previous?.pk) return undefined;
+      if ((await newest(tx.db))?.pk !== previous?.pk || (await countErasures(tx.db)) !== erasures) return undefined;
       // A key adds nothing to the timeline of another's run.
       const onTimeline = actor.type === "person" || run?.ownerId === actor.id ? run : undefined;
       tx.record({

@@ -1,4 +1,5 @@
 import type { AttemptRecord, RunRow } from "@/db/schema";
+import { ERASED } from "@/lib/contract/audit";
 import type { Trigger } from "@/lib/contract/reviews";
 import type { PostInput, PreInput } from "@/lib/contract/steps";
 import type { Actor } from "@/lib/server/access/actor";
@@ -18,6 +19,22 @@ export function asReported({ attempt: number, timeout_seconds: _timeout, ...cont
 }
 export type Reported = ReturnType<typeof asReported>;
 
+export const erasedCommitment = (step_id: string) => ({
+  step_id,
+  instruction: ERASED,
+  interpretation: ERASED,
+  erased: true,
+});
+export const erasedReport = (step_id: string) => ({
+  step_id,
+  actual_output: ERASED,
+  met_commitment: null,
+  erased: true,
+});
+
+/** What arrives later for an erased attempt is judged as usual, and stored without its text. */
+export const isErased = ({ pre }: Pick<AttemptRecord, "pre">): boolean => pre?.erased === true;
+
 export const committedColumns = ({ content, digest }: Committed) => ({
   stepId: content.step_id,
   pre: stamped(content),
@@ -25,11 +42,11 @@ export const committedColumns = ({ content, digest }: Committed) => ({
 });
 
 export const reportedColumns = (
-  attempt: Pick<AttemptRecord, "digests" | "flagged">,
+  attempt: Pick<AttemptRecord, "digests" | "flagged" | "pre">,
   { content, digest }: Reported,
   triggers: Trigger[],
 ) => ({
-  post: stamped(content),
+  post: isErased(attempt) ? erasedReport(content.step_id) : stamped(content),
   digests: { ...attempt.digests, post: digest },
   triggers,
   flagged: attempt.flagged || triggers.length > 0,

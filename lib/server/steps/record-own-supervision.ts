@@ -6,6 +6,7 @@ import { digest } from "@/lib/server/tokens";
 import { type Tx, transact } from "@/lib/server/transaction";
 import { committedAttempt, isRetry, stamped, updateAttempt } from "./load";
 import { openStepReview } from "./open-step-review";
+import { isErased } from "./phases";
 import { answerStep, latestReview, requireNotPending, toStep } from "./shape";
 
 // What an agent's own supervisor says is kept beside Holdpoint's findings. It can open a review, and never closes one.
@@ -47,7 +48,7 @@ async function store(
   run: RunRow,
   attempt: AttemptRecord,
   phase: "reconcile" | "supervise",
-  content: { step_id: string; timestamp?: string },
+  content: { step_id: string; timestamp?: string; verdict?: string },
   objects: boolean,
 ): Promise<AttemptRecord | undefined> {
   const contentDigest = digest(content);
@@ -58,8 +59,11 @@ async function store(
     run,
     data: { step_id: attempt.stepId, attempt: attempt.attempt, digest: contentDigest },
   });
+  const { step_id, verdict, timestamp } = content;
   return updateAttempt(tx, attempt, {
-    [phase === "reconcile" ? "reportedReconcile" : "reportedSupervise"]: stamped(content),
+    [phase === "reconcile" ? "reportedReconcile" : "reportedSupervise"]: stamped(
+      isErased(attempt) ? { step_id, verdict, timestamp } : content,
+    ),
     digests: { ...attempt.digests, [phase]: contentDigest },
     flagged: attempt.flagged || objects,
   });

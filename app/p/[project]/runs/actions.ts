@@ -6,20 +6,26 @@ import { ErasureInput } from "@/lib/contract/audit";
 import { Id } from "@/lib/contract/fields";
 import { parseInput } from "@/lib/contract/problem";
 import { RUN_CONTROLS, type RunControl } from "@/lib/contract/runs";
-import { erasePayload } from "@/lib/server/audit/erase";
+import { erasePayload } from "@/lib/server/erasure/erase";
 import { setBrake as brake } from "@/lib/server/projects/brake";
 import { controlRun as control } from "@/lib/server/runs/control-run";
 
-export async function controlRun(project: string, run: string, what: RunControl) {
-  return inProject(
-    project,
-    async (actor) => void (await control(actor, parseInput(Id, run), parseInput(z.enum(RUN_CONTROLS), what))),
-  );
+const Flag = z.boolean().optional();
+
+export async function controlRun(project: string, run: string, what: RunControl, release?: boolean) {
+  return inProject(project, async (actor) => {
+    const [id, input] = [parseInput(Id, run), { release: parseInput(Flag, release) }];
+    return (await control(actor, id, parseInput(z.enum(RUN_CONTROLS), what), input)).released;
+  });
 }
 
-export async function setBrake(project: string, paused: boolean, keyId: string | null) {
+export async function setBrake(project: string, paused: boolean, keyId: string | null, release?: boolean) {
   return inProject(project, (actor) =>
-    brake(actor, parseInput(z.boolean(), paused), parseInput(Id.nullable(), keyId) ?? undefined),
+    brake(actor, {
+      paused: parseInput(z.boolean(), paused),
+      keyId: parseInput(Id.nullable(), keyId) ?? undefined,
+      release: parseInput(Flag, release),
+    }),
   );
 }
 

@@ -1,0 +1,65 @@
+import { and, eq, isNotNull, isNull, or, type SQL } from "drizzle-orm";
+import { calls, dbNow, type ReviewRow, type RunRow, reviews } from "@/db/schema";
+import { ERASED } from "@/lib/contract/audit";
+import { type Actor, MODEL_ID } from "@/lib/server/access/actor";
+import { takeBack } from "@/lib/server/reviews/take-back";
+import { digest } from "@/lib/server/tokens";
+import type { Tx } from "@/lib/server/transaction";
+
+/** A yes to an edit or an answer must not come to read as a yes to the original, or to nothing. Nor may an erased call run. */
+async function dependsOnErasedText(tx: Tx, { callPk, decision }: ReviewRow): Promise<boolean> {
+  if (callPk) return (await tx.db.$count(calls, and(eq(calls.pk, callPk), isNull(calls.observedAt)))) > 0;
+  return decision?.action === "edit" || decision?.action === "answer";
+}
+
+/** Who answered what, and when, stays. Returns the digests of the requests. */
+export async function eraseReviews(tx: Tx, actor: Actor, run: RunRow, where: SQL): Promise<string[]> {
+  const digests = [];
+  for (const { pk } of await tx.db.select({ pk: reviews.pk }).from(reviews).where(where).for("update")) {
+    // One at a time, since each request can be megabytes.
+    for (const review of await tx.db.select().from(reviews).where(eq(reviews.pk, pk))) {
+      const { request, decision, votes, erasedAt } = review;
+      const kept = erasedAt ? String(request.digest) : digest(request);
+      digests.push(kept);
+      if (erasedAt) continue;
+      await tx.db
+        .update(reviews)
+        .set({
+          request: { erased: true, digest: kept },
+          decision: decision && { ...decision, note: null, edits: null, answers: null },
+          votes: votes.map(({ action, by, at }) => ({ action, by, at })),
+          message: review.message && ERASED,
+          modelNote: null,
+          title: ERASED,
+          why: null,
+          searchText: "",
+          erasedAt: dbNow,
+        })
+        .where(eq(reviews.pk, pk));
+      if (review.outcome === "proceed" && (await dependsOnErasedText(tx, review)))
+        await takeBack(tx, actor, run, review, { cause: "erased", why: "an admin erased what it was for." });
+    }
+  }
+  return digests;
+}
+
+/** The model reads a run's goal, steps and calls, and may have quoted any of them on any card of the run. */
+export async function eraseModelsWords(tx: Tx, run: RunRow): Promise<void> {
+  const modelSpoke = or(isNotNull(reviews.modelNote), eq(reviews.decidedById, MODEL_ID));
+  const spoken = await tx.db
+    .select()
+    .from(reviews)
+    .where(and(eq(reviews.runPk, run.pk), isNull(reviews.erasedAt), modelSpoke));
+  for (const { pk, request, decision, decidedById, modelNote } of spoken) {
+    const withoutNote = Object.entries(request).map(([name, value]) => [
+      name,
+      modelNote !== null && value === modelNote ? ERASED : value,
+    ]);
+    const ofDecision = decidedById === MODEL_ID &&
+      decision?.note && { decision: { ...decision, note: null }, message: ERASED };
+    await tx.db
+      .update(reviews)
+      .set({ request: Object.fromEntries(withoutNote), modelNote: modelNote && ERASED, ...ofDecision })
+      .where(eq(reviews.pk, pk));
+  }
+}

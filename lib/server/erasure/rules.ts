@@ -1,0 +1,44 @@
+import { and, desc, eq, lt, sql } from "drizzle-orm";
+import { events, grants } from "@/db/schema";
+import { stringifyExact } from "@/lib/contract/json";
+import type { Actor } from "@/lib/server/access/actor";
+import { dropScopedRules } from "@/lib/server/policy/manage";
+import { digest } from "@/lib/server/tokens";
+import type { Tx } from "@/lib/server/transaction";
+
+type Scope = { key: string; words: string };
+
+/** A rule does not say where its words came from, but another grant of the same scope, or its age, shows that it is no copy. */
+async function hasAnotherSource(tx: Tx, projectPk: number, scope: Scope, proposedAt: Date): Promise<boolean> {
+  const sameKey = sql`starts_with(${grants.scope}, ${stringifyExact({ key: scope.key }).slice(0, -1)})`;
+  if (await tx.db.$count(grants, and(eq(grants.projectPk, projectPk), sameKey))) return true;
+  const [policyThen] = await tx.db
+    .select({ data: events.data })
+    .from(events)
+    .where(
+      and(
+        eq(events.projectPk, projectPk),
+        eq(events.type, "policy.changed"),
+        lt(events.createdAt, proposedAt),
+        sql`strpos(${events.data}, '"rules":') > 0`,
+      ),
+    )
+    .orderBy(desc(events.pk))
+    .limit(1);
+  return stringifyExact(policyThen?.data.rules).includes(digest(scope));
+}
+
+/** A standing rule holds a call's words, whether it was made from a grant or from a suggestion. Call this once the calls' own grants are erased. */
+export async function eraseRulesMadeFrom(
+  tx: Tx,
+  actor: Actor,
+  offered: { scope: Scope; createdAt: Date }[],
+): Promise<void> {
+  const standing = new Set(actor.project.policy.rules.map(({ scope }) => scope?.key));
+  const copies = [];
+  for (const { scope, createdAt } of offered) {
+    if (standing.has(scope.key) && !(await hasAnotherSource(tx, actor.project.pk, scope, createdAt)))
+      copies.push(scope.key);
+  }
+  await dropScopedRules(tx, actor, copies);
+}
