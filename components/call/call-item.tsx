@@ -67,7 +67,13 @@ function CallDetail({ run, id }: { run: string; id: string }) {
       )}
       <div className="flex flex-wrap items-center justify-between">
         <p className="text-muted text-xs wrap-anywhere">
-          {[CLASS_TEXT[call.class], why, resultOf(call).word].filter(Boolean).join(" · ")}
+          {[
+            call.allowed_by_rule ? "Allowed by a rule of this project" : CLASS_TEXT[call.class],
+            why,
+            resultOf(call).word,
+          ]
+            .filter(Boolean)
+            .join(" · ")}
           {call.review && (
             <Link
               href={paths.reviewInQueue(project, call.review.id)}

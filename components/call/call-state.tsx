@@ -1,4 +1,4 @@
-import { Ban, Check, CircleDashed, CircleSlash, Hand, KeyRound, OctagonAlert, X } from "lucide-react";
+import { Ban, Check, CircleDashed, CircleSlash, Hand, KeyRound, ListChecks, OctagonAlert, X } from "lucide-react";
 import { lookOf } from "@/components/review/looks";
 import { type Look, Status } from "@/components/ui/status";
 import type { CallRow } from "@/lib/contract/timeline";
@@ -13,12 +13,13 @@ export function resultOf({ success, interrupted }: CallRow): Said {
   return success ? { tone: "grey", icon: Check, word: "Ran" } : { tone: "red", icon: X, word: "Failed" };
 }
 
-function consentOf({ unpermitted, review, route, reason, would_be }: CallRow): Said | undefined {
+function consentOf({ unpermitted, review, route, reason, would_be, allowed_by_rule }: CallRow): Said | undefined {
   if (unpermitted) return { tone: "red", icon: OctagonAlert, word: "Ran without permission" };
   if (review) return { ...lookOf(review), word: review.with_model ? "With the model" : describeStatus(review) };
   if (route === "deny" || route === "stop")
     return { tone: "red", icon: Ban, word: route === "deny" ? "Denied" : "Stopped" };
   if (reason === "grant") return { tone: "grey", icon: KeyRound, word: "By a grant" };
+  if (allowed_by_rule) return { tone: "grey", icon: ListChecks, word: "By a rule" };
   if (would_be)
     return {
       tone: "violet",

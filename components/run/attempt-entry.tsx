@@ -88,6 +88,12 @@ export function AttemptEntry({ run, state, row, open, targeted, onToggle }: Prop
   );
 }
 
+function describeSupervision({ reviews, reported, asked_call_count: asked }: AttemptView): string {
+  if (reviews.length > 0) return "Supervised";
+  if (asked > 0) return `A person was asked about ${plural(asked, "call")}`;
+  return reported ? "Supervised" : "No person asked";
+}
+
 function AttemptDetail({ run, attempt }: { run: Run; attempt: AttemptView }) {
   const project = useProject();
   const { triggers, reviews, pre, post } = attempt;
@@ -95,7 +101,7 @@ function AttemptDetail({ run, attempt }: { run: Run; attempt: AttemptView }) {
     pre ? "Committed" : "Commitment lost",
     post ? "Reported" : "Not reported",
     post && `Reconciled: ${triggers.length ? plural(triggers.length, "finding") : "nothing flagged"}`,
-    post && (reviews.length || attempt.reported ? "Supervised" : "No person asked"),
+    post && describeSupervision(attempt),
   ];
   return (
     <div className="@container px-2 pb-4">

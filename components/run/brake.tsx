@@ -9,31 +9,60 @@ import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { useHasRole } from "@/lib/client/viewer";
+import { Released, ResumeChoice } from "./resume";
+
+type Target = { id: string | null; name: string; paused: boolean; held_by_pause: number };
 
 function BrakeDialog({ onClose }: { onClose(): void }) {
   const overview = useResource(resources.overview()).data;
+  const [resuming, setResuming] = useState<Target>();
   const brake = useAction("setBrake");
-  const targets = [{ id: null, name: "The whole project", paused: overview?.paused }, ...(overview?.keys ?? [])];
+  const targets: Target[] = overview
+    ? [
+        { id: null, name: "The whole project", paused: overview.paused, held_by_pause: overview.held_by_pause },
+        ...overview.keys,
+      ]
+    : [];
+
+  function toggle(target: Target) {
+    brake.reset();
+    // While the project's brake is on, resuming one key releases nothing.
+    const offersRelease = target.paused && target.held_by_pause > 0 && !(target.id && overview?.paused);
+    setResuming(offersRelease ? target : undefined);
+    if (!offersRelease) brake.run(!target.paused, target.id);
+  }
+
   return (
     <Dialog title="Emergency brake" onClose={onClose}>
       <p className="text-soft">
-        While paused, every report and every call but a read waits for a person, in new runs too.
+        While paused, every report and every call but a read waits for a person, in new runs too. Approvals that an
+        agent has yet to collect are taken back.
       </p>
       <ul className="min-w-0 divide-y border-y">
-        {targets.map(({ id, name, paused }) => (
-          <li key={id} className="flex items-center gap-3 py-2 text-sm">
-            <span className="flex-1 truncate">{id ? `Key: ${name}` : name}</span>
-            {paused && <span className="text-amber">Paused</span>}
+        {targets.map((target) => (
+          <li key={target.id} className="flex items-center gap-3 py-2 text-sm">
+            <span className="flex-1 truncate">{target.id ? `Key: ${target.name}` : target.name}</span>
+            {target.paused && <span className="text-amber">Paused</span>}
             <Button
-              aria-label={`${paused ? "Resume" : "Pause"} ${name}`}
+              aria-label={`${target.paused ? "Resume" : "Pause"} ${target.name}`}
               disabled={brake.isPending}
-              onClick={() => brake.run(!paused, id)}
+              onClick={(event) => event.detail < 2 && toggle(target)}
             >
-              {paused ? "Resume" : "Pause"}
+              {target.paused ? "Resume" : "Pause"}
             </Button>
           </li>
         ))}
       </ul>
+      {resuming && !brake.isSuccess && (
+        <ResumeChoice
+          held={targets.find(({ id }) => id === resuming.id)?.held_by_pause ?? 0}
+          disabled={brake.isPending}
+          onResume={(release) => brake.run(false, resuming.id, release)}
+        />
+      )}
+      {resuming && brake.data?.released !== undefined && (
+        <Released count={brake.data.released} offered={resuming.held_by_pause} />
+      )}
       <Failure error={brake.error} />
     </Dialog>
   );
@@ -69,7 +98,7 @@ export function BrakeBar() {
           </span>
           {mayRelease && (
             <button type="button" className="link py-1.5" onClick={() => setOpen(true)}>
-              Release
+              Resume
             </button>
           )}
         </p>

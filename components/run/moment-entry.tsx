@@ -4,6 +4,7 @@ import {
   FileQuestion,
   KeyRound,
   Layers,
+  OctagonAlert,
   OctagonPause,
   Pause,
   Play,
@@ -11,6 +12,7 @@ import {
   RotateCcw,
   SlidersHorizontal,
   TriangleAlert,
+  Unplug,
   Wrench,
 } from "lucide-react";
 import Link from "next/link";
@@ -86,6 +88,12 @@ function describe({ type, detail, actor, data = {} }: Moment): Look & { words: s
     };
   if (type === "run.paused") return { tone: "amber", icon: Pause, words: `Paused${by}` };
   if (type === "run.resumed") return { tone: "grey", icon: Play, words: `Resumed${by}` };
+  const braked = type.startsWith("key.") ? "its key" : "the project";
+  if (type === "project.paused" || type === "key.paused")
+    return { tone: "amber", icon: OctagonPause, words: `Emergency brake pulled on ${braked}${by}` };
+  if (type === "project.resumed" || type === "key.resumed")
+    return { tone: "grey", icon: Play, words: `Emergency brake released on ${braked}${by}` };
+  if (type === "key.revoked") return { tone: "grey", icon: Unplug, words: `Its key was revoked${by}` };
   if (type === "run.reopened") return { tone: "grey", icon: RotateCcw, words: `Reopened${by}` };
   return {
     tone: "grey",
@@ -104,13 +112,15 @@ export function MomentEntry({ run, moment }: { run: string; moment: Moment }) {
   );
   if (moment.calls) {
     return (
-      <TimelineEntry tone="grey" icon={Wrench}>
+      <TimelineEntry
+        {...(moment.calls.unpermitted_count > 0 ? { tone: "red", icon: OctagonAlert } : { tone: "grey", icon: Wrench })}
+      >
         <div className="@container px-2 py-1.5">
           <CallList
             run={run}
             of={{ after: Number(moment.detail) }}
             counts={moment.calls}
-            startOpen={moment.after === 0}
+            startOpen={moment.after === 0 || moment.calls.unpermitted_count > 0}
           />
         </div>
       </TimelineEntry>

@@ -1,6 +1,6 @@
 "use client";
 
-import { CircleAlert, Pause } from "lucide-react";
+import { CircleAlert, OctagonAlert, Pause, Unplug } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import { useMemo } from "react";
@@ -102,6 +102,13 @@ function Summary({ outline: { run, source, failures, ticket } }: { outline: Outl
           </a>
         )}
       </p>
+      {run.unpermitted_count > 0 && (
+        <Notice tone="red" icon={OctagonAlert}>
+          {plural(run.unpermitted_count, "call")} ran without permission. Check what{" "}
+          {run.unpermitted_count === 1 ? "it" : "they"} did, and why the agent's harness did not hold{" "}
+          {run.unpermitted_count === 1 ? "it" : "them"}.
+        </Notice>
+      )}
       {failures.map(({ task_id, action, error, stop_reason }) => (
         <Notice key={task_id} tone={stop_reason ? "red" : "grey"} icon={CircleAlert}>
           {stop_reason && `${REASON_TEXT[stop_reason]}. `}
@@ -110,9 +117,14 @@ function Summary({ outline: { run, source, failures, ticket } }: { outline: Outl
           <span className="line-clamp-2 text-soft">{error}</span>
         </Notice>
       ))}
-      {run.paused && run.status === "running" && (
+      {run.key_revoked && run.status === "running" && (
+        <Notice tone="grey" icon={Unplug}>
+          This run's key was revoked, so its agent can no longer report or collect an answer. Stop the run to close it.
+        </Notice>
+      )}
+      {run.paused && run.status === "running" && !run.key_revoked && (
         <Notice tone="amber" icon={Pause}>
-          Paused. Whatever the agent does next waits for a person.
+          {run.braked ? "Paused by the emergency brake." : "Paused."} Whatever the agent does next waits for a person.
         </Notice>
       )}
     </div>

@@ -1,4 +1,4 @@
-import { Archive, Ban, Check, CircleDot, CircleSlash, Hand, Pause, X } from "lucide-react";
+import { Archive, Ban, Check, CircleDot, CircleSlash, Hand, Pause, Unplug, X } from "lucide-react";
 import { type Look, Status } from "@/components/ui/status";
 import type { Run, RunStatus as State } from "@/lib/contract/runs";
 import { RUN_STATUS_TEXT } from "@/lib/contract/wording";
@@ -16,6 +16,12 @@ export function RunStatus({ run }: { run: Run }) {
     return (
       <Status tone="grey" icon={Archive}>
         Imported
+      </Status>
+    );
+  if (run.status === "running" && run.key_revoked)
+    return (
+      <Status tone="grey" icon={Unplug}>
+        Key revoked
       </Status>
     );
   if (run.status === "running" && run.paused)

@@ -1,6 +1,6 @@
 "use client";
 
-import { Flag, Route, SearchX } from "lucide-react";
+import { Flag, OctagonAlert, Route, SearchX } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import { SearchBox } from "@/components/shell/search-box";
@@ -78,8 +78,13 @@ function RunRow({ run }: { run: Run }) {
             {run.title !== run.id && <span className="max-md:hidden"> · {run.id}</span>}
           </span>
         </span>
-        <span className="w-24 max-md:hidden">
-          {run.flagged_count > 0 && (
+        <span className={run.unpermitted_count > 0 ? "shrink-0" : "w-24 max-md:hidden"}>
+          {run.unpermitted_count > 0 && (
+            <Status tone="red" icon={OctagonAlert}>
+              <span className="max-md:sr-only">Ran without permission</span>
+            </Status>
+          )}
+          {run.flagged_count > 0 && run.unpermitted_count === 0 && (
             <Status tone="violet" icon={Flag}>
               {run.flagged_count} flagged
             </Status>

@@ -3,6 +3,7 @@ import { CallList } from "@/components/call/call-list";
 import { AgentText } from "@/components/text/agent-text";
 import { Labelled } from "@/components/ui/page";
 import type { AttemptView } from "@/lib/contract/timeline";
+import { REASON_TEXT } from "@/lib/contract/wording";
 import { Comparison } from "./comparison";
 
 const OWN_VERDICTS: Record<string, string> = {
@@ -66,6 +67,7 @@ function Observed({ attempt }: { attempt: AttemptView }) {
           Last check {check.passed ? "passed" : "failed"}: <span className="font-mono text-xs">{check.summary}</span>
         </p>
       )}
+      {attempt.observed.unpermitted && <p className={finding(true)}>{REASON_TEXT.unpermitted_call}.</p>}
       {unplanned.length > 0 && (
         <p className={finding(true)}>
           Not planned: <span className="font-mono text-xs">{unplanned.join(", ")}</span>
@@ -75,7 +77,7 @@ function Observed({ attempt }: { attempt: AttemptView }) {
         run={attempt.run_id}
         of={{ position: attempt.position }}
         counts={attempt}
-        startOpen={attempt.state === "waiting" && !attempt.post}
+        startOpen={(attempt.state === "waiting" && !attempt.post) || attempt.observed.unpermitted}
       />
     </>
   );
