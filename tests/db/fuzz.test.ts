@@ -63,6 +63,7 @@ test.each(routes)(
     async function send({ path, query, body, caller }) {
       // A channel is aimed nowhere but at loopback.
       if (body?.destination?.url) body.destination.url = "http://127.0.0.1:1";
+      if (body?.destination?.host) body.destination.host = "127.0.0.1";
       const address = `${fillPath(template, asTexts(path))}?${new URLSearchParams(asTexts(query))}`;
       const reply = await t[caller].send(method, address, JSON.stringify(body));
       expect(reply.status, reply.text).toBeLessThan(500);

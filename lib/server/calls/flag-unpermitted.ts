@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { attempts, type CallRecord, type RunRow, reviews } from "@/db/schema";
 import { REASON_TEXT } from "@/lib/contract/wording";
 import type { Actor } from "@/lib/server/access/actor";
+import { announceUnpermittedCall } from "@/lib/server/notifications/outbox";
 import { only } from "@/lib/server/queries";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { openReview } from "@/lib/server/reviews/open-review";
@@ -15,6 +16,7 @@ export const unpermittedIdentity = (callId: string): string => `unpermitted:${ca
 /** Flags the step of a call that ran although it was not allowed, and brings it before a person. */
 export async function flagUnpermitted(tx: Tx, actor: Actor, run: RunRow, call: CallRecord): Promise<void> {
   const asks = run.status === "running" && run.mode !== "unsupervised";
+  await announceUnpermittedCall(tx, run);
   const ask = { kind: "step", timeoutSeconds: actor.project.policy.deadlines.step } as const;
   if (!call.attemptPk) {
     if (!asks) return;

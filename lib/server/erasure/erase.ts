@@ -1,5 +1,5 @@
-import { and, eq, inArray, or, type SQL, sql } from "drizzle-orm";
-import { attempts, calls, type RunRow, reviews, runs } from "@/db/schema";
+import { and, eq, inArray, isNotNull, or, type SQL, sql } from "drizzle-orm";
+import { attempts, calls, deliveries, type RunRow, reviews, runs } from "@/db/schema";
 import { ERASED, type ErasureInput } from "@/lib/contract/audit";
 import { Problem } from "@/lib/contract/problem";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
@@ -84,6 +84,11 @@ export async function erasePayload(actor: Actor, runId: string, input: ErasureIn
 
     if (input.everything || ofItsAttempts.madeTheGoal) await eraseGoal(tx, run, input);
     await eraseModelsWords(tx, run);
+    // An error that an earlier version stored can hold a mail server's reply, which may quote a card's title.
+    await tx.db
+      .update(deliveries)
+      .set({ error: ERASED })
+      .where(and(eq(deliveries.runPk, run.pk), isNotNull(deliveries.error)));
     await eraseInSnapshots(tx, run, copied);
     const data = { ...input, digests: digests.slice(0, 100) };
     tx.record({ type: "payload.erased", by: actor, run, reviewId: input.review_id, data });
