@@ -78,7 +78,7 @@ function Summary({ outline: { run, source, failures, ticket } }: { outline: Outl
   const project = useProject();
   return (
     <div className="grid grid-cols-1 gap-2 pt-5 pb-3">
-      <h2 className="line-clamp-3 font-semibold text-lg wrap-anywhere md:text-xl">{run.title}</h2>
+      <h2 className="font-semibold text-lg wrap-anywhere md:text-xl">{run.title}</h2>
       <p className="flex flex-wrap items-center gap-x-4 gap-y-1 text-sm text-soft wrap-anywhere">
         <RunStatus run={run} />
         <span>{run.agent}</span>
@@ -114,7 +114,7 @@ function Summary({ outline: { run, source, failures, ticket } }: { outline: Outl
           {stop_reason && `${REASON_TEXT[stop_reason]}. `}
           Last failure of {describeTask({ task_id, task_scope_id: null })}:{" "}
           <span className="font-mono text-xs">{action}</span>
-          <span className="line-clamp-2 text-soft">{error}</span>
+          <span className="block text-soft wrap-anywhere">{error}</span>
         </Notice>
       ))}
       {run.key_revoked && run.status === "running" && (

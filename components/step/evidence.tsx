@@ -2,6 +2,8 @@ import clsx from "clsx";
 import { CallList } from "@/components/call/call-list";
 import { AgentText } from "@/components/text/agent-text";
 import { Labelled } from "@/components/ui/page";
+import { apiUrl, runPath } from "@/lib/client/resources";
+import { useProject } from "@/lib/client/viewer";
 import type { AttemptView } from "@/lib/contract/timeline";
 import { REASON_TEXT } from "@/lib/contract/wording";
 import { Comparison } from "./comparison";
@@ -23,6 +25,8 @@ type Props = {
 /** Everything known of one attempt, with what the agent claims kept apart from what was observed. */
 export function Evidence({ attempt, whole, hideInstruction, quiet }: Props) {
   const { reported } = attempt;
+  const project = useProject();
+  const href = (field: string) => apiUrl(project, `${runPath(attempt.run_id)}/attempts/${attempt.position}/${field}`);
   const observes = attempt.call_count > 0 || (attempt.post !== null && !quiet);
   return (
     <div className="@container">
@@ -35,8 +39,8 @@ export function Evidence({ attempt, whole, hideInstruction, quiet }: Props) {
                 {OWN_VERDICTS[reported.verdict] ?? "Gave no known verdict"}{" "}
                 <span className="text-muted text-xs">· Agent reported</span>
               </p>
-              {reported.correction.text && <AgentText value={reported.correction} />}
-              {reported.question.text && <AgentText value={reported.question} />}
+              {reported.correction.text && <AgentText value={reported.correction} href={href("correction")} />}
+              {reported.question.text && <AgentText value={reported.question} href={href("question")} />}
             </Labelled>
           )}
           {observes && (
