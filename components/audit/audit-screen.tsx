@@ -34,10 +34,11 @@ function boundsOf(day: string) {
 
 export function AuditScreen() {
   const params = useSearchParams();
-  const [topic = "", actor = "", run = "", day = ""] = ["topic", "actor", "run", "day"].map(
+  const [q = "", topic = "", actor = "", run = "", day = ""] = ["q", "topic", "actor", "run", "day"].map(
     (name) => params.get(name) ?? "",
   );
-  const filter = { topic, actor, run, ...boundsOf(day) };
+  const filter = { q, topic, actor, run, ...boundsOf(day) };
+  const [actorText, setActorText] = useSettledText(actor, (actor) => setParams({ actor }));
   const [runText, setRunText] = useSettledText(run, (run) => setParams({ run }));
   const [exporting, setExporting] = useState(false);
   const { query, items } = usePages(resources.audit(filter), { keepPrevious: true });
@@ -49,7 +50,14 @@ export function AuditScreen() {
   );
   return (
     <Page title="Audit" tools={tools}>
-      <div className="grid shrink-0 grid-cols-2 gap-1.5 border-b px-4 py-3 md:grid-cols-[repeat(4,minmax(0,12rem))] md:px-6">
+      <div className="grid shrink-0 grid-cols-2 gap-1.5 border-b px-4 py-3 md:grid-cols-[minmax(0,18rem)_repeat(4,minmax(0,12rem))] md:px-6">
+        <SearchBox
+          label="Command or title"
+          placeholder="Command or title"
+          className="max-md:col-span-2"
+          value={q}
+          onSettle={(q) => setParams({ q })}
+        />
         <Select
           aria-label="Topic"
           none="People and grants"
@@ -57,7 +65,13 @@ export function AuditScreen() {
           options={TOPIC_TEXT}
           onChange={(topic) => setParams({ topic })}
         />
-        <SearchBox label="Who" placeholder="Who" value={actor} onSettle={(actor) => setParams({ actor })} />
+        <Input
+          aria-label="Who"
+          placeholder="Who"
+          maxLength={200}
+          value={actorText}
+          onChange={(event) => setActorText(event.target.value)}
+        />
         <Input
           aria-label="Run id"
           placeholder="Run id"
@@ -86,7 +100,7 @@ export function AuditScreen() {
 
 function EventRow({ event }: { event: AuditEvent }) {
   const project = useProject();
-  const { at, actor, run_id, review_id, data } = event;
+  const { at, actor, run_id, review_id, review_title, data } = event;
   return (
     <li className="border-b">
       <details>
@@ -95,11 +109,16 @@ function EventRow({ event }: { event: AuditEvent }) {
             <Clock at={at} seconds />
           </span>
           <span className="truncate font-medium md:w-40">{actor.name}</span>
-          <span className="min-w-0 flex-1 truncate max-md:basis-full">{describeEvent(event)}</span>
+          <span className="min-w-0 flex-1 truncate max-md:basis-full">
+            {describeEvent(event)}
+            {review_title && (
+              <bdi className="truncate font-mono text-soft text-xs max-md:block md:ml-3">{review_title}</bdi>
+            )}
+          </span>
           <span className="max-w-48 truncate font-mono text-muted text-xs max-md:hidden">{run_id}</span>
         </summary>
         <div className="grid grid-cols-1 gap-2 px-4 pb-3 md:px-6">
-          <AgentText value={wholeOf({ actor, ...data })} />
+          <AgentText value={wholeOf({ ...(review_title && { review: review_title }), actor, ...data })} />
           <p className="flex gap-4 text-sm empty:hidden">
             {review_id && (
               <Link href={paths.reviewInQueue(project, review_id)} prefetch={false} className="link py-1">

@@ -66,7 +66,8 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "channel.removed": ({ name }) => `Removed the channel ${name}`,
   "delivery.retried": "Retried a notification",
   "payload.erased": "Erased a payload",
-  "member.changed": ({ name, role }) => `Gave ${name} the role ${role}`,
+  "member.changed": ({ name, role, previous_role }) =>
+    `Gave ${name} the role ${role}${previous_role ? `, in place of ${previous_role}` : ""}`,
   "member.removed": ({ name }) => `Removed ${name}`,
   "groups.changed": "Changed which groups give a role",
   "key.created": ({ name }) => `Created the key ${name}`,

@@ -96,6 +96,10 @@ export const AuditEvent = z
     actor: ActorRef.extend({ id: z.string() }),
     run_id: z.string().nullable(),
     review_id: z.string().nullable(),
+    review_title: z
+      .string()
+      .nullish()
+      .describe("The review's title as it is now, or null once retention has removed it. Not in the signed log."),
     data: AnyObject,
   })
   .meta({ id: "AuditEvent" });
@@ -106,6 +110,7 @@ export const AuditQuery = PageQuery.extend({
     .optional()
     .describe("By default, what people did, and grants"),
   actor: Search,
+  q: Search.describe("Finds the events of reviews with these words, such as a command"),
   run: Id.optional(),
   since: Timestamp.optional(),
   until: Timestamp.optional(),

@@ -1,6 +1,6 @@
 import { stringify as toCsv } from "csv-stringify/sync";
 import { and, between, desc, eq, gt, inArray, lt, lte, or, sql } from "drizzle-orm";
-import { events, runs, seals } from "@/db/schema";
+import { events, reviews, runs, seals } from "@/db/schema";
 import { type AuditEvent, type AuditQuery, TOPICS } from "@/lib/contract/audit";
 import type { Page } from "@/lib/contract/fields";
 import { stringifyExact } from "@/lib/contract/json";
@@ -18,10 +18,10 @@ async function ofRun(actor: Actor, id: string) {
   return run ? eq(events.runPk, run.pk) : eq(events.runId, id);
 }
 
-/** Newest first. */
+/** Newest first. A review's title is looked up here and never stored with the event, so that erasing reaches it. */
 export async function listEvents(
   actor: Actor,
-  { topic, actor: who, run, since, until, cursor, limit }: AuditQuery,
+  { topic, actor: who, q, run, since, until, cursor, limit }: AuditQuery,
 ): Promise<Page<AuditEvent>> {
   requireRole(actor, "viewer");
   const byDefault = or(
@@ -29,8 +29,9 @@ export async function listEvents(
     inArray(events.type, [...TOPICS.grants, ...TOPICS.access]),
   );
   const rows = await runtime()
-    .db.select()
+    .db.select({ event: events, title: reviews.title })
     .from(events)
+    .leftJoin(reviews, and(eq(reviews.id, events.reviewId), eq(reviews.projectPk, actor.project.pk)))
     .where(
       and(
         eq(events.projectPk, actor.project.pk),
@@ -40,6 +41,7 @@ export async function listEvents(
         until ? sql`${events.createdAt} < ${instant(until)}` : undefined,
         cursor === undefined ? undefined : lt(events.pk, cursor),
         ...containsWords(events.actorName, who),
+        ...containsWords(reviews.searchText, q),
       ),
     )
     .orderBy(desc(events.pk))
@@ -47,8 +49,8 @@ export async function listEvents(
   return toPage(
     rows,
     limit,
-    ({ pk }) => pk,
-    (event) => toAuditEvent(event, actor.project.slug),
+    ({ event }) => event.pk,
+    ({ event, title }) => ({ ...toAuditEvent(event, actor.project.slug), review_title: title }),
   );
 }
 
@@ -111,12 +113,12 @@ export async function exportChain(actor: Actor): Promise<AsyncIterable<string>> 
 export async function exportCsv(actor: Actor, query: AuditQuery): Promise<AsyncIterable<string>> {
   let page = await listEvents(actor, { ...query, limit: 1_000 });
   return (async function* () {
-    yield toCsv([["time", "event", "actor_type", "actor", "run", "review", "details"]], {
+    yield toCsv([["time", "event", "actor_type", "actor", "run", "review", "details", "review_title"]], {
       bom: true,
       record_delimiter: "windows",
     });
     for (;;) {
-      const cells = page.items.map(({ at, type, actor, run_id, review_id, data }) => [
+      const cells = page.items.map(({ at, type, actor, run_id, review_id, review_title, data }) => [
         at,
         type,
         actor.type,
@@ -124,6 +126,7 @@ export async function exportCsv(actor: Actor, query: AuditQuery): Promise<AsyncI
         run_id?.trimStart(),
         review_id,
         stringifyExact(data),
+        review_title,
       ]);
       yield toCsv(cells, { escape_formulas: true, quoted: true, record_delimiter: "windows" });
       if (!page.next_cursor) return;
