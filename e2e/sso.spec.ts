@@ -144,10 +144,65 @@ test("the same e-mail under another subject is another person, and another domai
   });
   for (const [account, words] of [
     ["twin", "You have no role yet"],
-    ["outsider", "does not belong to a domain"],
+    ["outsider", "its domain is other.example, and this server allows corp.example"],
   ]) {
     const other = await (await browser.newContext()).newPage();
     await arrive(other, t.url, account);
     await expect(other.getByText(words)).toBeVisible();
   }
+});
+
+test("a failed sign-in names its cause, and keeps the review's link", async ({ page, t, world: { provider } }) => {
+  await t.drift("first", { run: "other" });
+  const review = await t.drift("wanted");
+  const alert = page.getByRole("main").getByRole("alert");
+  const json = (status, body) => (_request, response) =>
+    response.writeHead(status, { "Content-Type": "application/json" }).end(JSON.stringify(body));
+  async function failing(path, handler, steps, words) {
+    provider.faults[path] = handler;
+    try {
+      await steps();
+      await expect(alert).toContainText(words, { timeout: 20_000 });
+    } finally {
+      delete provider.faults[path];
+    }
+  }
+  const DISCOVERY = "/.well-known/openid-configuration";
+  await page.goto(review.url);
+
+  const start = () => startSso(page);
+  await failing(
+    DISCOVERY,
+    json(200, { issuer: `${provider.url}/realm/` }),
+    start,
+    `is “${provider.url}”, but the provider calls itself “${provider.url}/realm/”`,
+  );
+  await expectAccessible(page);
+  await failing(
+    DISCOVERY,
+    json(404, {}),
+    start,
+    `HTTP 404 at ${provider.url}${DISCOVERY}. Check HOLDPOINT_OIDC_ISSUER.`,
+  );
+  await failing(
+    DISCOVERY,
+    (_request, response) => response.write("{"),
+    () => page.getByRole("link", { name: "Continue with SSO" }).click({ timeout: 20_000 }),
+    "did not answer within 10 seconds",
+  );
+
+  await startSso(page);
+  await page.getByRole("link", { name: "Cancel" }).click();
+  await expect(alert).toContainText("cancelled or refused at the SSO provider");
+
+  const signIn = () => start().then(() => signInAs(page, t.account));
+  await failing(
+    "/token",
+    json(401, { error: "invalid_client" }),
+    signIn,
+    /invalid_client.*HOLDPOINT_OIDC_CLIENT_SECRET/,
+  );
+
+  await startSso(page);
+  await expect(card(page).getByRole("heading")).toContainText("Do wanted");
 });

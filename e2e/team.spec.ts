@@ -83,7 +83,10 @@ test("the brake is pulled and released, a payload erased, and a project made", a
   await expect(page.getByText("No agent has connected yet")).toBeVisible();
 });
 
-test("a channel is added and tested, its failure shows with Retry, and the tab notifies", async ({ page, t }) => {
+test("a channel is added, tested and edited, its failure shows with Retry, and the tab notifies", async ({
+  page,
+  t,
+}) => {
   // Headless Chromium shows no notifications, so the page's calls are recorded.
   await page.addInitScript(() => {
     window.shown = [];
@@ -103,6 +106,14 @@ test("a channel is added and tested, its failure shows with Retry, and the tab n
   await button(page, "Add channel").click();
   await button(page, "Send a test").click();
   await expect(page.getByRole("region", { name: "Channels" })).toContainText("private or local address");
+  await button(page, "Edit On call").click();
+  await page.getByLabel("Incoming webhook").fill("ftp://127.0.0.1:1");
+  await button(page, "Save").click();
+  await expect(page.getByLabel("Incoming webhook")).toHaveAccessibleDescription(/http or https address/);
+  await page.getByLabel("Incoming webhook").fill("");
+  await page.getByLabel("Name", { exact: true }).fill("Day shift");
+  await button(page, "Save").click();
+  await expect(page.getByRole("region", { name: "Channels" })).toContainText(/Day shift.*127.0.0.1:1.*Test failed/s);
   await Promise.all([page.waitForResponse(/\/queue\?/), page.getByLabel("Notify me of new reviews").click()]);
 
   await t.drift("a");

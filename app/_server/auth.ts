@@ -1,6 +1,7 @@
-import NextAuth, { type NextAuthConfig } from "next-auth";
+import NextAuth, { customFetch, type NextAuthConfig } from "next-auth";
 import type { Adapter } from "next-auth/adapters";
 import type { Person } from "@/lib/server/access/actor";
+import { toProblem } from "@/lib/server/errors";
 import {
   endSession,
   findSession,
@@ -9,6 +10,7 @@ import {
   storeSession,
 } from "@/lib/server/people/sessions";
 import { admit, findBySubject } from "@/lib/server/people/sso";
+import { describeSsoFailure, fetchFromProvider } from "@/lib/server/people/sso-failure";
 import { runtime } from "@/lib/server/runtime";
 import { FLOW_COOKIES } from "./sso-flow";
 
@@ -75,14 +77,14 @@ function providers(): NextAuthConfig["providers"] {
       idToken: false,
       checks: ["pkce", "state", "nonce"],
       authorization: { params: { scope } },
+      [customFetch]: fetchFromProvider,
     },
   ];
 }
 
 const claimsIn = (idToken = "") => JSON.parse(Buffer.from(idToken.split(".")[1] ?? "", "base64url").toString());
 
-// The function form, so that a build opens no database.
-export const { auth, handlers, signIn, signOut } = NextAuth(() => ({
+const configure = (onFailure: (cause: string) => void): NextAuthConfig => ({
   adapter,
   providers: providers(),
   secret: runtime().secret,
@@ -93,13 +95,27 @@ export const { auth, handlers, signIn, signOut } = NextAuth(() => ({
     ...Object.fromEntries(Object.entries(FLOW_COOKIES).map(([role, name]) => [role, { name }])),
   },
   pages: { signIn: "/sign-in", error: "/sign-in" },
-  logger: {
-    error: (error) =>
-      runtime().log.warn({ error: (error.cause as { err?: Error })?.err?.message ?? error.message }, "sign-in failed"),
-  },
+  logger: { error: (error) => onFailure(describeSsoFailure(error, runtime().settings.HOLDPOINT_OIDC_ISSUER)) },
   callbacks: {
-    signIn: async ({ account, profile }) =>
-      (await admit({ ...profile, ...claimsIn(account?.id_token) })) || "/sign-in?error=domain",
+    async signIn({ account, profile }) {
+      const refusal = await admit({ ...profile, ...claimsIn(account?.id_token) }).catch(
+        (error) => toProblem(error).body.detail,
+      );
+      if (refusal) onFailure(refusal);
+      return !refusal;
+    },
     session: ({ session, user }) => ({ expires: session.expires, person: user.person }),
   },
-}));
+});
+
+// The function form, so that a build opens no database.
+export const { auth, handlers, signOut } = NextAuth(() =>
+  configure((error) => runtime().log.warn({ error }, "session failed")),
+);
+
+/** next-auth for one request of a sign-in. It tells only its logger why a sign-in failed, and `failure` has that cause. */
+export function ssoAttempt() {
+  const causes: string[] = [];
+  const { signIn, handlers } = NextAuth(() => configure((cause) => causes.push(cause)));
+  return { signIn, handlers, failure: () => causes[0] };
+}

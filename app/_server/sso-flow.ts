@@ -1,6 +1,9 @@
 import { cookies } from "next/headers";
+import { redirect } from "next/navigation";
 import { NextRequest } from "next/server";
+import { RETURN_COOKIE, safeReturnPath } from "@/lib/contract/paths";
 import { sessionCookie } from "@/lib/server/people/sessions";
+import { runtime } from "@/lib/server/runtime";
 import { sha256 } from "@/lib/server/tokens";
 
 // next-auth keeps one sign-in under way for each browser, so a second tab would overwrite the first one's checks and
@@ -29,19 +32,36 @@ export async function packFlow(authorizationUrl: string): Promise<void> {
   for (const name of [...Object.values(FLOW_COOKIES), ...older.map((cookie) => cookie.name)]) jar.delete(name);
   jar.set(nameFor(new URL(authorizationUrl).searchParams.get("state")), values.join(" "), {
     ...sessionCookie().options,
-    maxAge: 15 * 60,
+    // Longer than the checks inside it, which next-auth ends after 15 minutes, so that a slow sign-in keeps its link.
+    maxAge: 2 * 3_600,
   });
 }
 
-/** The callback as next-auth expects it. Without the session, so that signing in replaces whoever was signed in. */
-export async function unpackFlow(request: NextRequest): Promise<NextRequest> {
+/**
+ * The page that the person wanted, and the callback as next-auth expects it, unless this browser has no such sign-in.
+ * The callback carries no session, so that signing in replaces whoever was signed in.
+ */
+export async function unpackFlow(request: NextRequest): Promise<{ callback?: NextRequest; returnTo: string }> {
   const name = nameFor(request.nextUrl.searchParams.get("state"));
-  const values = request.cookies.get(name)?.value.split(" ") ?? [];
+  const packed = request.cookies.get(name)?.value;
+  if (!packed) return { returnTo: safeReturnPath(request.cookies.get(RETURN_COOKIE)?.value) };
   (await cookies()).delete(name);
+  const [names, values] = [Object.values(FLOW_COOKIES), packed.split(" ")];
   const headers = new Headers(request.headers);
-  headers.set(
-    "cookie",
-    values.map((value, index) => `${Object.values(FLOW_COOKIES)[index]}=${encodeURIComponent(value)}`).join("; "),
-  );
-  return new NextRequest(request.url, { headers });
+  headers.set("cookie", values.map((value, index) => `${names[index]}=${encodeURIComponent(value)}`).join("; "));
+  const wanted = values[names.indexOf(FLOW_COOKIES.callbackUrl)] ?? "";
+  return {
+    callback: new NextRequest(request.url, { headers }),
+    returnTo: safeReturnPath(wanted.replace(/^https?:\/\/[^/]*/, "")),
+  };
+}
+
+/** The cause travels in a cookie, because anyone could send a link whose address puts their own words on the sign-in page. */
+export const FAILURE_COOKIE = "holdpoint.sso-failure";
+
+/** Goes back to the sign-in page, which shows the cause and still leads to the page that the person wanted. */
+export async function failSignIn(cause: string, returnTo: string): Promise<never> {
+  runtime().log.warn({ error: cause }, "sign-in failed");
+  (await cookies()).set(FAILURE_COOKIE, cause, { ...sessionCookie().options, maxAge: 15 * 60 });
+  redirect(`/sign-in?${new URLSearchParams({ error: "sso", to: returnTo })}`);
 }

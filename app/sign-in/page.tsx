@@ -1,7 +1,9 @@
 import { TriangleAlert } from "lucide-react";
+import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
 import { auth } from "@/app/_server/auth";
 import type { PageProps } from "@/app/_server/page";
+import { FAILURE_COOKIE } from "@/app/_server/sso-flow";
 import { AwaitSignIn } from "@/components/shell/await-sign-in";
 import { Doorway } from "@/components/shell/doorway";
 import { buttonClass } from "@/components/ui/button";
@@ -10,17 +12,11 @@ import { Notice } from "@/components/ui/status";
 import { safeReturnPath } from "@/lib/contract/paths";
 import { runtime } from "@/lib/server/runtime";
 
-function explain(error: unknown): string {
-  if (error === "domain") return "That account does not belong to a domain that may sign in here.";
-  if (error === "unreachable")
-    return "The SSO provider cannot be reached. An admin can still get in by a one-time link.";
-  return "SSO did not complete. Try again; if it keeps failing, the server's log has the cause.";
-}
-
 export default async function SignIn({ searchParams }: PageProps) {
   const { to, spent, error } = await searchParams;
   const returnTo = safeReturnPath(to);
   if (!error && (await auth())) redirect(returnTo);
+  const cause = (await cookies()).get(FAILURE_COOKIE)?.value;
   const byLink = (
     <>
       <p>
@@ -34,7 +30,7 @@ export default async function SignIn({ searchParams }: PageProps) {
     <Doorway title={spent ? "That link no longer works" : "Sign in to Holdpoint"}>
       {error && (
         <Notice role="alert" tone="amber" icon={TriangleAlert}>
-          {explain(error)}
+          <span className="wrap-anywhere">{cause ?? "SSO did not complete. Try again."}</span>
         </Notice>
       )}
       {runtime().settings.HOLDPOINT_OIDC_ISSUER ? (

@@ -2,9 +2,11 @@
 
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
+import { FormFailure } from "@/components/ui/field-errors";
 import { Input } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
-import { Failure, Pending } from "@/components/ui/states";
+import { Pending } from "@/components/ui/states";
+import { SteadyButton } from "@/components/ui/steady-button";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
@@ -24,13 +26,14 @@ export function GroupRoles() {
         {groups.map(({ group, role }, index) => (
           <li key={group} className="flex items-center gap-1.5 py-2">
             <span className="min-w-0 flex-1 font-mono text-sm wrap-anywhere">{group}</span>
-            <Button
+            <SteadyButton
               variant="quiet"
+              disabled={save.isPending}
               aria-label={`Remove ${group}`}
               onClick={() => save.run({ groups: groups.toSpliced(index, 1) })}
             >
               Remove
-            </Button>
+            </SteadyButton>
             <RoleSelect
               aria-label={`Role of ${group}`}
               value={role}
@@ -57,7 +60,7 @@ export function GroupRoles() {
           Add
         </Button>
       </Form>
-      <Failure error={save.error} />
+      <FormFailure error={save.error} />
     </>
   );
 }

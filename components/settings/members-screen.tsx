@@ -6,6 +6,7 @@ import { Button } from "@/components/ui/button";
 import { ConfirmButton } from "@/components/ui/confirm";
 import { CopyBlock } from "@/components/ui/copy";
 import { Dialog } from "@/components/ui/dialog";
+import { FieldProblem, FormFailure } from "@/components/ui/field-errors";
 import { Input } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Section } from "@/components/ui/page";
@@ -27,14 +28,25 @@ export function MembersScreen() {
   const query = useResource(resources.members(useProject()));
   const [role, setRole] = useState<Role>("supervisor");
   const [invitation, setInvitation] = useState<Invitation>();
-  const invite = useAction("invite", { onSuccess: setInvitation });
+  // The form is emptied only by an invitation that worked.
+  const [invited, setInvited] = useState<string>();
+  const invite = useAction("invite", {
+    onSuccess(made) {
+      setInvitation(made);
+      setInvited(made.url);
+    },
+  });
+  const twinsOf = ({ id, email }: Member) =>
+    query.data?.items.filter(
+      (other) => other.id !== id && other.role && email && other.email?.toLowerCase() === email.toLowerCase(),
+    ) ?? [];
   const list = (inProject: boolean) => {
     const people = query.data?.items.filter((member) => Boolean(member.role) === inProject) ?? [];
     return (
       people.length > 0 && (
         <ul className="divide-y border-y">
           {people.map((member) => (
-            <MemberRow key={member.id} member={member} onLink={setInvitation} />
+            <MemberRow key={member.id} member={member} twins={twinsOf(member)} onLink={setInvitation} />
           ))}
         </ul>
       )
@@ -53,7 +65,8 @@ export function MembersScreen() {
       {isAdmin && (
         <Section title="Invite by link" about="For someone without SSO. The link works once, for a week.">
           <Form
-            key={invitation?.url}
+            key={invited}
+            error={invite.error}
             className="flex flex-wrap gap-1.5"
             onValues={({ name = "", email }) => invite.run({ name, email, role })}
           >
@@ -76,8 +89,12 @@ export function MembersScreen() {
             <Button type="submit" size="field" disabled={invite.isPending}>
               Invite
             </Button>
+            <FieldProblem path="name" />
+            <FieldProblem path="email" />
+            <div className="basis-full empty:hidden">
+              <FormFailure error={invite.error} />
+            </div>
           </Form>
-          <Failure error={invite.error} />
         </Section>
       )}
       {isAdmin && sso && (
@@ -90,7 +107,7 @@ export function MembersScreen() {
       )}
       {others && <Section title="Without a role here">{others}</Section>}
       {invitation && (
-        <Dialog title="Send them this link" onClose={() => setInvitation(undefined)}>
+        <Dialog title="Send them this link" shownOnce onClose={() => setInvitation(undefined)}>
           <p className="text-soft">Whoever opens it first signs in as them, so send it privately.</p>
           <CopyBlock text={invitation.url} />
         </Dialog>
@@ -99,7 +116,14 @@ export function MembersScreen() {
   );
 }
 
-function MemberRow({ member, onLink }: { member: Member; onLink(invitation: Invitation): void }) {
+type RowProps = {
+  member: Member;
+  /** Other members with the same address. */
+  twins: Member[];
+  onLink(invitation: Invitation): void;
+};
+
+function MemberRow({ member, twins, onLink }: RowProps) {
   const { id, name, email, role, source, sso, last_signed_in_at } = member;
   const editable = useHasRole("admin") && source !== "install";
   const { person } = useViewer();
@@ -122,6 +146,11 @@ function MemberRow({ member, onLink }: { member: Member; onLink(invitation: Invi
             "Never signed in"
           )}
         </p>
+        {twins.length > 0 && (
+          <p className="text-amber text-xs wrap-anywhere">
+            Has the same address as {twins.map((twin) => twin.name).join(" and ")}, so they count as one voter.
+          </p>
+        )}
       </div>
       <div className="ml-auto flex items-center gap-1.5">
         {editable && role && !sso && (

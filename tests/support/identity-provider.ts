@@ -1,12 +1,16 @@
 import Provider from "oidc-provider";
 import { localServer } from "./local-server";
 
-/** A real OIDC provider with a one-field sign-in page. `accounts` maps a subject to its claims. Call `serve` once the client's address is known. */
+/**
+ * A real OIDC provider with a one-field sign-in page. `accounts` maps a subject to its claims, and `faults` a path to a
+ * handler that answers in the provider's place. Call `serve` once the client's address is known.
+ */
 export async function identityProvider() {
   const accounts = {};
   const authorizations = [];
   let handle;
-  const server = await localServer((request, response) => handle(request, response));
+  const faults = {};
+  const server = await localServer((request, response) => (faults[request.url] ?? handle)(request, response));
 
   function serve(clientUrl) {
     const provider = new Provider(server.url, {
@@ -25,11 +29,13 @@ export async function identityProvider() {
       const url = new URL(request.url, server.url);
       if (url.pathname === "/auth") authorizations.push(Object.fromEntries(url.searchParams));
       if (!url.pathname.startsWith("/interaction/")) return callback(request, response);
+      if (url.searchParams.has("cancel"))
+        return provider.interactionFinished(request, response, { error: "access_denied" });
       const accountId = url.searchParams.get("account");
       if (!accountId)
         return response
           .setHeader("Content-Type", "text/html")
-          .end('<form><input name="account" aria-label="Account"></form>');
+          .end('<form><input name="account" aria-label="Account"></form><a href="?cancel">Cancel</a>');
       const grant = new provider.Grant({ accountId, clientId: "holdpoint" });
       grant.addOIDCScope("openid profile email");
       await provider.interactionFinished(request, response, {
@@ -43,5 +49,5 @@ export async function identityProvider() {
     HOLDPOINT_OIDC_CLIENT_ID: "holdpoint",
     HOLDPOINT_OIDC_CLIENT_SECRET: "secret",
   };
-  return { ...server, accounts, authorizations, serve, settings };
+  return { ...server, accounts, authorizations, faults, serve, settings };
 }

@@ -54,13 +54,30 @@ test("the text in which Slack unfurls addresses holds none of an agent's words",
   expect(message.blocks[1].text).toMatchObject({ type: "plain_text", text: words.title });
 });
 
+const ENTRA = "https://login.microsoftonline.com/tenant/v2.0";
+
 test.each([
-  [{ email: "a@Corp.example" }, { admitted: true, groups: [], groupsLeftOut: false }],
-  [{ email: "a@corp.example", email_verified: false }, { admitted: false }],
-  [{ email: "a@corp.example@other.example" }, { admitted: false }],
-  [{}, { admitted: false }],
-  [{ iss: "https://accounts.google.com", email: "a@corp.example" }, { admitted: false }],
-  [{ iss: "accounts.google.com", hd: "corp.example" }, { admitted: true }],
+  [{ email: "a@Corp.example" }, { refusal: undefined, groups: [], groupsLeftOut: false }],
+  [{ email: "a@corp.example", email_verified: false }, { refusal: expect.stringContaining("allows corp.example") }],
+  [{ email: "a@corp.example@other.example" }, { refusal: expect.stringContaining("allows corp.example") }],
+  [{}, { refusal: expect.stringContaining("allows corp.example") }],
+  [
+    { iss: "https://accounts.google.com", email: "a@corp.example" },
+    { refusal: expect.stringContaining("allows corp.example") },
+  ],
+  [{ iss: "accounts.google.com", hd: "corp.example" }, { refusal: undefined }],
+  [{ email: "a@other.example" }, { refusal: expect.stringContaining("its domain is other.example") }],
+  [
+    { iss: ENTRA, preferred_username: "A@corp.example" },
+    { refusal: undefined, email: "a@corp.example" },
+  ],
+  [
+    { iss: ENTRA, email: "a@corp.example", preferred_username: "a@other.example" },
+    { refusal: expect.stringContaining("other.example") },
+  ],
+  [{ iss: ENTRA, email: "a@corp.example", xms_edov: true, upn: "a@other.example" }, { refusal: undefined }],
+  [{ iss: ENTRA, email: "a@corp.example" }, { refusal: expect.stringContaining("neither a verified address") }],
+  [{ preferred_username: "a@corp.example" }, { refusal: expect.stringContaining("no e-mail address") }],
   [{ realm: { groups: ["/ops"] }, roles: "lead" }, { groups: ["/ops", "lead"] }],
   [{ _claim_names: { groups: "src1" } }, { groups: [], groupsLeftOut: true }],
   [{ _claim_names: { groups: "src1" }, roles: ["lead"] }, { groups: ["lead"] }],

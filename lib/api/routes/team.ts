@@ -12,7 +12,8 @@ import {
   testChannel,
 } from "@/lib/server/notifications/manage";
 import { getGroupRoles, putGroupRoles } from "@/lib/server/people/groups";
-import { invite, listMembers, reinvite, setRole } from "@/lib/server/people/members";
+import { invite, reinvite } from "@/lib/server/people/invitations";
+import { listMembers, setRole } from "@/lib/server/people/members";
 import { IdParams, ProjectParams, route } from "../route";
 
 const ItemParams = ProjectParams.extend(IdParams.shape);

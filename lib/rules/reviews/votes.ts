@@ -10,9 +10,12 @@ export function approvalsRequired({ two_person }: StoredPolicy, review: { kind: 
     : 1;
 }
 
-/** Adds a yes. One person has one vote, and votes count together only if they are for the same thing. */
-export function addVote(votes: readonly Vote[], vote: Vote): Vote[] {
-  return [...votes.filter(({ by, edits }) => by.id !== vote.by.id && sameJson(edits, vote.edits)), vote];
+/**
+ * Adds a yes. One person has one vote, and votes count together only if they are for the same thing.
+ * `voterIds` are all the ids under which this voter is known.
+ */
+export function addVote(votes: readonly Vote[], vote: Vote, voterIds: readonly string[]): Vote[] {
+  return [...votes.filter(({ by, edits }) => !voterIds.includes(by.id) && sameJson(edits, vote.edits)), vote];
 }
 
 /** What all the voters agreed to: a grant only if each gave one, and everyone's notes. */

@@ -2,17 +2,14 @@ import { and, eq, isNotNull, type SQL } from "drizzle-orm";
 import { groupRoles, members, people } from "@/db/schema";
 import type { GroupRoles } from "@/lib/contract/members";
 import { highestRole } from "@/lib/contract/projects";
-import { type Actor, type Identity, requireRole } from "@/lib/server/access/actor";
+import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { runtime } from "@/lib/server/runtime";
 import { type Tx, transact } from "@/lib/server/transaction";
 import { keepingAnAdmin } from "./members";
+import { type RoleScope, recordingRoleChanges } from "./role-changes";
 
 /** Brings the roles that groups give in line with people's groups, as of their last sign-in. */
-export async function applyGroups(
-  tx: Tx,
-  by: Identity,
-  only: { personId: string } | { projectPk: number },
-): Promise<void> {
+export async function applyGroups(tx: Tx, only: RoleScope): Promise<void> {
   const scoped = (ofPerson: (id: string) => SQL, ofProject: (pk: number) => SQL) =>
     "personId" in only ? ofPerson(only.personId) : ofProject(only.projectPk);
   const everyone = await tx.db
@@ -59,13 +56,6 @@ export async function applyGroups(
           .insert(members)
           .values({ ...key, role })
           .onConflictDoNothing();
-      tx.record({
-        type: role ? "member.changed" : "member.removed",
-        by,
-        projectPk,
-        affects: person.id,
-        data: { person_id: person.id, name: person.name, role, source: "group" },
-      });
     }
   }
 }
@@ -88,10 +78,12 @@ export async function putGroupRoles(actor: Actor, input: GroupRoles): Promise<Gr
   const groups = [...new Map(input.groups.map((row) => [row.group, row])).values()];
   return transact((tx) =>
     keepingAnAdmin(tx, actor, async () => {
-      await tx.db.delete(groupRoles).where(eq(groupRoles.projectPk, projectPk));
+      const before = await tx.db.delete(groupRoles).where(eq(groupRoles.projectPk, projectPk)).returning();
+      const roleBefore = new Map(before.map(({ group, role }) => [group, role]));
       if (groups.length > 0) await tx.db.insert(groupRoles).values(groups.map((row) => ({ ...row, projectPk })));
-      tx.record({ type: "groups.changed", by: actor, projectPk, data: { groups } });
-      await applyGroups(tx, actor, { projectPk });
+      if (before.length !== groups.length || groups.some(({ group, role }) => roleBefore.get(group) !== role))
+        tx.record({ type: "groups.changed", by: actor, projectPk, data: { groups } });
+      await recordingRoleChanges(tx, actor, { projectPk }, () => applyGroups(tx, { projectPk }));
       return { groups };
     }),
   );

@@ -1,19 +1,15 @@
 import { and, eq, isNotNull, or } from "drizzle-orm";
-import { loginLinks, members, people, projects } from "@/db/schema";
+import { loginLinks, members, people } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
-import type { Invitation, InviteInput, Member } from "@/lib/contract/members";
+import type { Member } from "@/lib/contract/members";
 import { Problem } from "@/lib/contract/problem";
 import { hasRole, highestRole, type Role } from "@/lib/contract/projects";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
-import { projectsOf } from "@/lib/server/access/enter-project";
-import { only } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
-import { newId } from "@/lib/server/tokens";
 import { type Tx, transact } from "@/lib/server/transaction";
-import { createLink } from "./login-links";
+import type { PersonRow } from "./addresses";
+import { effectiveRoles, lockPeople, recordingRoleChanges } from "./role-changes";
 import { signOutEverywhere } from "./sign-out";
-
-const INVITATION_SECONDS = 7 * 24 * 3_600;
 
 /** An admin also sees people without a role here, to give them one. */
 export async function listMembers(actor: Actor): Promise<Page<Member>> {
@@ -51,7 +47,7 @@ export async function keepingAnAdmin<Result>(
   change: () => Promise<Result>,
 ): Promise<Result> {
   // Locked, so that two admins cannot remove each other at once.
-  await tx.db.select({ pk: projects.pk }).from(projects).where(eq(projects.pk, actor.project.pk)).for("no key update");
+  await lockPeople(tx);
   const result = await change();
   if (
     !actor.isAdmin &&
@@ -62,20 +58,36 @@ export async function keepingAnAdmin<Result>(
   return result;
 }
 
-async function findPerson(db: Tx["db"], id: string) {
+export async function findPerson(db: Tx["db"], id: string) {
   const [person] = await db.select().from(people).where(eq(people.id, id));
   if (!person) throw new Problem("not_found", "Nobody has that id.");
   return person;
 }
 
 /** For a leaver, who will never make the sign-in that would take their admin group away. */
-async function removeFromInstall(tx: Tx, actor: Actor, person: typeof people.$inferSelect): Promise<void> {
+async function removeFromInstall(tx: Tx, actor: Actor, person: PersonRow): Promise<void> {
   await signOutEverywhere(tx, actor, person);
   await tx.db.update(people).set({ isAdmin: false, groups: [] }).where(eq(people.id, person.id));
   await tx.db.delete(members).where(eq(members.personId, person.id));
 }
 
-/** `null` takes every role away, also one from a group, though that returns with the person's next sign-in. */
+async function removeFromProject(tx: Tx, projectPk: number, person: PersonRow): Promise<void> {
+  const held = await tx.db
+    .delete(members)
+    .where(and(eq(members.projectPk, projectPk), eq(members.personId, person.id)))
+    .returning();
+  await tx.db
+    .update(people)
+    .set({ removedFrom: [...new Set([...person.removedFrom, projectPk])] })
+    .where(eq(people.id, person.id));
+  // Whoever made a link can use it.
+  if (held.length > 0 || person.isAdmin) await tx.db.delete(loginLinks).where(eq(loginLinks.issuedBy, person.id));
+}
+
+/**
+ * `null` takes every role away, also one from a group, though that returns with the person's next sign-in.
+ * The reply has the role that the person now has, which is their group's if that is higher.
+ */
 export async function setRole(
   actor: Actor,
   personId: string,
@@ -85,83 +97,26 @@ export async function setRole(
   const projectPk = actor.project.pk;
   return transact((tx) =>
     keepingAnAdmin(tx, actor, async () => {
-      const person = await findPerson(tx.db, personId);
-      if (person.isAdmin) {
-        if (role || !actor.isAdmin || !person.subject)
-          throw new Problem(
-            "last_admin",
-            "An admin of the whole install is an admin of every project. Only another can remove them, and nobody the first admin.",
-          );
-        await removeFromInstall(tx, actor, person);
-      }
-      if (!role) {
+      await recordingRoleChanges(tx, actor, { personId }, async () => {
+        const person = await findPerson(tx.db, personId);
+        if (person.isAdmin) {
+          if (role || !actor.isAdmin || !person.subject)
+            throw new Problem(
+              "last_admin",
+              "An admin of the whole install is an admin of every project. Only another can remove them, and nobody the first admin.",
+            );
+          await removeFromInstall(tx, actor, person);
+        }
+        if (!role) return removeFromProject(tx, projectPk, person);
         await tx.db
-          .update(people)
-          .set({ removedFrom: [...person.removedFrom, projectPk] })
-          .where(eq(people.id, personId));
-        // Whoever made a link can use it.
-        await tx.db.delete(loginLinks).where(eq(loginLinks.issuedBy, personId));
-      }
-      await tx.db
-        .delete(members)
-        .where(
-          and(
-            eq(members.projectPk, projectPk),
-            eq(members.personId, personId),
-            role ? eq(members.source, "direct") : undefined,
-          ),
-        );
-      if (role) await tx.db.insert(members).values({ projectPk, personId, role });
-      tx.record({
-        type: role ? "member.changed" : "member.removed",
-        by: actor,
-        projectPk,
-        affects: personId,
-        data: { person_id: personId, name: person.name, role: role ?? undefined },
+          .insert(members)
+          .values({ projectPk, personId, role })
+          .onConflictDoUpdate({ target: [members.projectPk, members.personId, members.source], set: { role } });
       });
-      return { id: personId, role };
+      const held = [...(await effectiveRoles(tx, { personId })).values()];
+      return { id: personId, role: held.find((each) => each.projectPk === projectPk)?.role ?? null };
     }),
   );
-}
-
-export async function invite(actor: Actor, { role, ...details }: InviteInput): Promise<Invitation> {
-  requireRole(actor, "admin");
-  const projectPk = actor.project.pk;
-  return transact(async (tx) => {
-    const person = only(
-      await tx.db
-        .insert(people)
-        .values({ id: newId("per"), ...details })
-        .returning(),
-    );
-    await tx.db.insert(members).values({ projectPk, personId: person.id, role });
-    tx.record({
-      type: "member.changed",
-      by: actor,
-      projectPk,
-      data: { person_id: person.id, name: person.name, role },
-    });
-    return { person_id: person.id, ...(await createLink(tx, actor, person, INVITATION_SECONDS)) };
-  });
-}
-
-/** Whoever holds the link becomes that person, so it takes an admin of everything that the person can reach. */
-export async function reinvite(actor: Actor, personId: string): Promise<Invitation> {
-  requireRole(actor, "admin");
-  const person = await findPerson(runtime().db, personId);
-  const [theirs, mine] = await Promise.all([
-    projectsOf({ ...person, type: "person", via: "token" }),
-    projectsOf(actor),
-  ]);
-  const administered = theirs.every(({ pk }) => mine.some((project) => project.pk === pk && project.role === "admin"));
-  if (person.subject || person.isAdmin || !administered || !theirs.some(({ pk }) => pk === actor.project.pk)) {
-    throw new Problem("forbidden", "A link can be made only for an invited member, by an admin of all their projects.");
-  }
-  return transact(async (tx) => {
-    // A new link is also the remedy for one that leaked.
-    await signOutEverywhere(tx, actor, person);
-    return { person_id: personId, ...(await createLink(tx, actor, person, INVITATION_SECONDS)) };
-  });
 }
 
 /** For someone who has no role anywhere. */

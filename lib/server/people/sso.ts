@@ -4,24 +4,27 @@ import { Id } from "@/lib/contract/fields";
 import type { JsonObject } from "@/lib/contract/json";
 import { readClaims } from "@/lib/rules/claims";
 import { type Person, SYSTEM } from "@/lib/server/access/actor";
-import { only } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
 import { newId } from "@/lib/server/tokens";
 import { transact } from "@/lib/server/transaction";
 import { applyGroups } from "./groups";
 import { recordAbout } from "./record";
+import { lockPeople, recordingRoleChanges } from "./role-changes";
 
 const issuer = () => runtime().settings.HOLDPOINT_OIDC_ISSUER?.replace(/\/+$/, "") ?? "";
 
-/** Takes in someone whom the provider has vouched for, and applies their groups afresh. Returns whether they may sign in. */
-export async function admit(claims: JsonObject): Promise<boolean> {
+const withSubject = (subject: string) => and(eq(people.issuer, issuer()), eq(people.subject, subject));
+
+/** Takes in someone whom the provider has vouched for, and applies their groups afresh. Resolves to why they may not sign in, if so. */
+export async function admit(claims: JsonObject): Promise<string | undefined> {
   const { settings } = runtime();
-  const { admitted, ...described } = readClaims(claims, {
+  const { refusal, ...described } = readClaims(claims, {
     groupsClaim: settings.HOLDPOINT_OIDC_GROUPS_CLAIM,
     allowedDomains: settings.HOLDPOINT_OIDC_ALLOWED_DOMAINS,
   });
   const subject = Id.safeParse(claims.sub).data;
-  if (!admitted || !subject) return false;
+  if (!subject) return "The SSO provider sent no usable subject for that account.";
+  if (refusal) return refusal;
   const details = {
     ...described,
     isAdmin: settings.HOLDPOINT_OIDC_ADMIN_GROUPS.some((group) => described.groups.includes(group)),
@@ -30,15 +33,13 @@ export async function admit(claims: JsonObject): Promise<boolean> {
   };
 
   await transact(async (tx) => {
-    const values = { id: newId("per"), issuer: issuer(), subject, ...details };
-    const person = only(
-      await tx.db
-        .insert(people)
-        .values(values)
-        .onConflictDoUpdate({ target: [people.issuer, people.subject], set: details })
-        .returning(),
-    );
-    await applyGroups(tx, SYSTEM, { personId: person.id });
+    await lockPeople(tx);
+    const [known] = await tx.db.select({ id: people.id }).from(people).where(withSubject(subject));
+    const person = { id: known?.id ?? newId("per"), issuer: issuer(), subject, ...details };
+    await recordingRoleChanges(tx, SYSTEM, { personId: person.id }, async () => {
+      await tx.db.insert(people).values(person).onConflictDoUpdate({ target: people.id, set: details });
+      await applyGroups(tx, { personId: person.id });
+    });
     const by = { type: "person", id: person.id, name: person.name } as const;
     await recordAbout(tx, person, {
       type: "person.signed_in",
@@ -47,13 +48,10 @@ export async function admit(claims: JsonObject): Promise<boolean> {
       data: { method: "sso", install_admin: person.isAdmin },
     });
   });
-  return true;
+  return undefined;
 }
 
 export async function findBySubject(subject: string): Promise<Person | undefined> {
-  const [person] = await runtime()
-    .db.select()
-    .from(people)
-    .where(and(eq(people.issuer, issuer()), eq(people.subject, subject)));
+  const [person] = await runtime().db.select().from(people).where(withSubject(subject));
   return person && { type: "person", via: "session", id: person.id, name: person.name, isAdmin: person.isAdmin };
 }

@@ -2,15 +2,24 @@ import { and, eq, inArray, ne, or } from "drizzle-orm";
 import { calls, members, people, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { sameJson } from "@/lib/contract/json";
 import { Problem } from "@/lib/contract/problem";
-import { type DecisionInput, RISKS, type Vote } from "@/lib/contract/reviews";
+import { type DecisionInput, type ReviewKind, RISKS, type Vote } from "@/lib/contract/reviews";
 import { resolveDecision } from "@/lib/rules/reviews";
 import { actsFor, addVote, agreedBy, approvalsRequired } from "@/lib/rules/reviews/votes";
 import type { Actor } from "@/lib/server/access/actor";
 import { requireNotDenied } from "@/lib/server/calls/answer-call";
+import { withTwins } from "@/lib/server/people/addresses";
 import { only } from "@/lib/server/queries";
 import { digest } from "@/lib/server/tokens";
 import type { Tx } from "@/lib/server/transaction";
 import { answerOf, applyDecision } from "./apply-decision";
+
+/** Whether the policy keeps this person from approving, because the run acts for them or for a twin of theirs. */
+async function barsPerson(db: Tx["db"], { project }: Actor, run: RunRow, kind: ReviewKind, personId: string) {
+  // A question is usually meant for exactly that person.
+  if (!project.policy.bar_on_behalf_of || kind === "question") return false;
+  const actingFor = { ownerId: run.ownerId, onBehalfOf: run.details.on_behalf_of };
+  return (await withTwins(db, personId)).some((person) => actsFor(actingFor, person));
+}
 
 export async function isBarred(
   db: Tx["db"],
@@ -18,19 +27,23 @@ export async function isBarred(
   run: RunRow,
   review: Pick<ReviewRow, "kind">,
 ): Promise<boolean> {
-  // A question is usually meant for exactly that person.
-  if (!actor.project.policy.bar_on_behalf_of || actor.type !== "person" || review.kind === "question") return false;
-  return actsFor(
-    { ownerId: run.ownerId, onBehalfOf: run.details.on_behalf_of },
-    only(await db.select().from(people).where(eq(people.id, actor.id))),
-  );
+  return actor.type === "person" && barsPerson(db, actor, run, review.kind, actor.id);
+}
+
+const voterIdsOf = async (db: Tx["db"], actor: Actor) =>
+  actor.type === "person" ? (await withTwins(db, actor.id)).map(({ id }) => id) : [actor.id];
+
+/** Whether one of the review's votes is this person's, under any of their accounts. */
+export async function isAmongVoters(db: Tx["db"], actor: Actor, { votes }: Pick<ReviewRow, "votes">): Promise<boolean> {
+  const ids = votes.length > 0 ? await voterIdsOf(db, actor) : [];
+  return votes.some(({ by }) => ids.includes(by.id));
 }
 
 export const hasVoted = (review: ReviewRow, actor: Actor, input: DecisionInput) =>
   review.votes.some((vote) => vote.by.id === actor.id && sameJson(answerOf(vote), answerOf(input)));
 
-/** The vote of someone who can no longer decide does not count. */
-async function standingVotes(tx: Tx, run: RunRow, { votes }: ReviewRow): Promise<Vote[]> {
+/** The vote of someone who can no longer approve does not count. */
+async function standingVotes(tx: Tx, actor: Actor, run: RunRow, { votes, kind }: ReviewRow): Promise<Vote[]> {
   if (votes.length === 0) return [];
   const deciders = await tx.db
     .select({ id: people.id })
@@ -45,7 +58,9 @@ async function standingVotes(tx: Tx, run: RunRow, { votes }: ReviewRow): Promise
         or(eq(people.isAdmin, true), ne(members.role, "viewer")),
       ),
     );
-  return votes.filter(({ by }) => deciders.some(({ id }) => id === by.id));
+  const standing = new Set<string>();
+  for (const { id } of deciders) if (!(await barsPerson(tx.db, actor, run, kind, id))) standing.add(id);
+  return votes.filter(({ by }) => standing.has(by.id));
 }
 
 /** An edit may make a call riskier than its card, and the policy may have tightened since the card was opened. */
@@ -69,7 +84,7 @@ export async function castVote(
     throw new Problem("barred", "This run acts for you, so someone else must approve it. You can still refuse.");
   if (hasVoted(review, actor, input)) return review;
   const vote: Vote = { ...input, by: { id: actor.id, name: actor.name }, at: new Date().toISOString() };
-  const votes = addVote(await standingVotes(tx, run, review), vote);
+  const votes = addVote(await standingVotes(tx, actor, run, review), vote, await voterIdsOf(tx.db, actor));
   const required = await requiredNow(tx, actor, run, review, input);
   const voted =
     required > 1

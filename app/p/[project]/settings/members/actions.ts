@@ -6,6 +6,7 @@ import { GroupRoles, InviteInput, RoleInput } from "@/lib/contract/members";
 import { parseInput } from "@/lib/contract/problem";
 import type { Role } from "@/lib/contract/projects";
 import { putGroupRoles } from "@/lib/server/people/groups";
+import * as invitations from "@/lib/server/people/invitations";
 import * as members from "@/lib/server/people/members";
 
 export async function setRole(project: string, id: string, role: Role | null) {
@@ -15,11 +16,11 @@ export async function setRole(project: string, id: string, role: Role | null) {
 }
 
 export async function invite(project: string, input: InviteInput) {
-  return inProject(project, (actor) => members.invite(actor, parseInput(InviteInput, input)));
+  return inProject(project, (actor) => invitations.invite(actor, parseInput(InviteInput, input)));
 }
 
 export async function reinvite(project: string, id: string) {
-  return inProject(project, (actor) => members.reinvite(actor, parseInput(Id, id)));
+  return inProject(project, (actor) => invitations.reinvite(actor, parseInput(Id, id)));
 }
 
 export async function saveGroups(project: string, input: GroupRoles) {

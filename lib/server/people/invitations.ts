@@ -1,0 +1,104 @@
+import { and, eq, inArray, notInArray, sql } from "drizzle-orm";
+import { events, members, people, projects } from "@/db/schema";
+import type { Invitation, InviteInput } from "@/lib/contract/members";
+import { Problem } from "@/lib/contract/problem";
+import { type Actor, requireRole } from "@/lib/server/access/actor";
+import { only } from "@/lib/server/queries";
+import { newId } from "@/lib/server/tokens";
+import { type Tx, transact } from "@/lib/server/transaction";
+import { type PersonRow, peopleAt } from "./addresses";
+import { createLink } from "./login-links";
+import { findPerson } from "./members";
+import { effectiveRoles, lockPeople, recordingRoleChanges } from "./role-changes";
+import { signOutEverywhere } from "./sign-out";
+
+const INVITATION_SECONDS = 7 * 24 * 3_600;
+
+const rolesOf = async (tx: Tx, { id }: { id: string }) => [...(await effectiveRoles(tx, { personId: id })).values()];
+
+const isMember = async (tx: Tx, actor: Actor, person: PersonRow) =>
+  (await rolesOf(tx, person)).some(({ projectPk }) => projectPk === actor.project.pk);
+
+/** Whoever holds a link becomes that person, so making one takes an admin of everything that the person can reach. */
+async function mayLink(tx: Tx, actor: Actor, person: PersonRow): Promise<boolean> {
+  if (person.subject || person.isAdmin) return false;
+  const administered = (await rolesOf(tx, actor)).filter(({ role }) => role === "admin");
+  return (await rolesOf(tx, person)).every(({ projectPk }) => administered.some((own) => own.projectPk === projectPk));
+}
+
+/** Whether another admin has ever made a link for the person, and so could be signed in as them. */
+async function wasLinkedByAnother(tx: Tx, actor: Actor, person: PersonRow): Promise<boolean> {
+  const linked = and(
+    inArray(events.projectPk, tx.db.select({ pk: projects.pk }).from(projects)),
+    eq(events.type, "person.link_issued"),
+    notInArray(events.actorId, [actor.id, person.id]),
+    sql`strpos(${events.data}, ${JSON.stringify(person.id)}) > 0`,
+  );
+  return (await tx.db.$count(events, linked)) > 0;
+}
+
+function addressTaken({ id }: PersonRow, message: string): Problem {
+  return new Problem("conflict", message, { person_id: id, errors: [{ path: "email", message }] });
+}
+
+/** The person who already has this address, made ready to join the project. One address is never given a second person. */
+async function reusePersonAt(tx: Tx, actor: Actor, address: string): Promise<PersonRow | undefined> {
+  const known = await peopleAt(tx.db, address);
+  for (const person of known) {
+    if (await isMember(tx, actor, person))
+      throw addressTaken(
+        person,
+        `${person.name} is already a member with this address. Change their role${person.subject ? "" : ", or make them a new link,"} in the list of members.`,
+      );
+  }
+  for (const person of known) {
+    if (!(await mayLink(tx, actor, person))) continue;
+    // The new role must not reach a session that was left from before a removal, or that another admin could hold.
+    if ((await rolesOf(tx, person)).length === 0 || (await wasLinkedByAnother(tx, actor, person)))
+      await signOutEverywhere(tx, actor, person);
+    return person;
+  }
+  const [other] = known;
+  if (!other) return undefined;
+  const why = other.subject ? "signs in by SSO" : "belongs to a project that you do not administer";
+  throw addressTaken(
+    other,
+    `${other.name} has this address and ${why}, so you cannot make them a link. Give them a role instead, under “Without a role here”.`,
+  );
+}
+
+export async function invite(actor: Actor, { role, ...details }: InviteInput): Promise<Invitation> {
+  requireRole(actor, "admin");
+  return transact(async (tx) => {
+    await lockPeople(tx);
+    const known = details.email ? await reusePersonAt(tx, actor, details.email) : undefined;
+    const person =
+      known ??
+      only(
+        await tx.db
+          .insert(people)
+          .values({ id: newId("per"), ...details })
+          .returning(),
+      );
+    await recordingRoleChanges(tx, actor, { personId: person.id }, () =>
+      tx.db.insert(members).values({ projectPk: actor.project.pk, personId: person.id, role }),
+    );
+    return { person_id: person.id, ...(await createLink(tx, actor, person, INVITATION_SECONDS)) };
+  });
+}
+
+export async function reinvite(actor: Actor, personId: string): Promise<Invitation> {
+  requireRole(actor, "admin");
+  return transact(async (tx) => {
+    await lockPeople(tx);
+    const person = await findPerson(tx.db, personId);
+    if (!(await isMember(tx, actor, person)) || !(await mayLink(tx, actor, person)))
+      throw new Problem(
+        "forbidden",
+        "A link can be made only for an invited member, by an admin of all their projects.",
+      );
+    // A new link is also the remedy for one that leaked.
+    await signOutEverywhere(tx, actor, person);
+    return { person_id: personId, ...(await createLink(tx, actor, person, INVITATION_SECONDS)) };
+  });
+}
