@@ -46,6 +46,8 @@ export async function keepingAnAdmin<Result>(
   actor: Extract<Actor, { type: "person" }>,
   change: () => Promise<Result>,
 ): Promise<Result> {
+  // A change that has no effect yet records no event, which would otherwise have the actor checked at the commit.
+  tx.actsFor(actor);
   // Locked, so that two admins cannot remove each other at once.
   await lockPeople(tx);
   const result = await change();

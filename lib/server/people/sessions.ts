@@ -4,6 +4,7 @@ import { dbNow, people, sessions } from "@/db/schema";
 import type { Person } from "@/lib/server/access/actor";
 import { runtime } from "@/lib/server/runtime";
 import { sha256 } from "@/lib/server/tokens";
+import { transact } from "@/lib/server/transaction";
 
 export const SESSION_SECONDS = 14 * 24 * 3_600;
 
@@ -35,7 +36,12 @@ export async function findSession(token: string): Promise<{ person: Person; expi
 }
 
 export async function endSession(token: string): Promise<void> {
-  await runtime()
-    .db.delete(sessions)
-    .where(eq(sessions.hash, sha256(token)));
+  await transact(async (tx) => {
+    const ended = await tx.db
+      .delete(sessions)
+      .where(eq(sessions.hash, sha256(token)))
+      .returning();
+    // So that a write which this session has under way does not commit after the sign-out.
+    if (ended.length > 0) tx.changesAccess();
+  });
 }
