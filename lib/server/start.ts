@@ -11,7 +11,7 @@ import { createWaiters } from "./live/waiters";
 import { createLog } from "./log";
 import { consultModel } from "./model/consult";
 import { claimForModel, passOnOverdue } from "./model/worker";
-import { claimDeliveries, deliver } from "./notifications/deliver";
+import { createOutboxLoop } from "./notifications/deliver";
 import { bootstrap } from "./projects/bootstrap";
 import { expireDueReviews } from "./reviews/close-unanswered";
 import { removeOldRuns } from "./runs/retention";
@@ -56,7 +56,7 @@ export async function startRuntime(options: {
   await bootstrap();
   bus.subscribe((change) => change === ANYTHING && void waiters.recheck().catch(report));
   await bus.connect();
-  const outbox = createClaimLoop(claimDeliveries, deliver, report);
+  const outbox = createOutboxLoop();
   const loops = [outbox, createClaimLoop(claimForModel, consultModel, report)];
   const wakeLoops = () => Promise.all(loops.map((loop) => loop.wake()));
   let aboutToWake = false;
