@@ -11,7 +11,11 @@ import { gateIdentity } from "./series";
 
 /** What the bridge itself would have written for a review that has closed. */
 function ownAnswer(review: ReviewRow | undefined, runStopped: boolean): string | undefined {
-  return review?.decision?.action ?? (review?.status === "expired" || runStopped ? "abort" : undefined);
+  if (review?.status !== "decided") return review?.status === "expired" || runStopped ? "abort" : undefined;
+  // A yes that was taken back before the bridge had it was written as a refusal.
+  const { takenBackAt, collectedAt, outcome } = review;
+  if (takenBackAt && !(collectedAt && collectedAt < takenBackAt)) return outcome === "stop" ? "abort" : "reject";
+  return review.decision?.action;
 }
 
 /** Takes note of a response file. Unless it is what Holdpoint answered, it is shown as unverified, and never as a decision. */
