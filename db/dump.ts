@@ -128,9 +128,15 @@ export function load(db: Db, migrations: readonly string[][], lines: AsyncIterab
     const flush = async () => {
       if (batch.length === 0) return;
       const name = sql.identifier(table);
-      await tx.execute(
-        sql`insert into ${name} select * from json_populate_recordset(null::${name}, ${`[${batch.join(",")}]`}::text::json)`,
-      );
+      await tx
+        .execute(
+          sql`insert into ${name} select * from json_populate_recordset(null::${name}, ${`[${batch.join(",")}]`}::text::json)`,
+        )
+        .catch((error: Error) => {
+          // Postgres meets a damaged row before the digest at the end of the file is reached.
+          const isBadData = /^22/.test(String((error.cause as { code?: string } | undefined)?.code));
+          throw isBadData ? new Error("The backup is damaged: a row cannot be read. Nothing was changed.") : error;
+        });
       [batch, bytes] = [[], 0];
     };
 

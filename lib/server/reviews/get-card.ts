@@ -11,7 +11,7 @@ import { runtime } from "@/lib/server/runtime";
 import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
 import { viewAttempt } from "@/lib/server/timeline/get-attempt";
 import { selectCallRows } from "@/lib/server/timeline/read-calls";
-import { isBarred } from "./cast-vote";
+import { isAmongVoters, isBarred } from "./cast-vote";
 import { readReview } from "./load";
 import { summaryColumns, toSummary } from "./shape";
 
@@ -63,7 +63,7 @@ export async function getCard(actor: Actor, id: string): Promise<Card> {
     edits_json: edits ? stringifyExact(edits) : null,
     erased: review.erasedAt !== null,
     agent_gone: whyAgentIsGone(review, shownRun),
-    you: { voted: review.votes.some(({ by }) => by.id === actor.id), barred: await isBarred(db, actor, run, review) },
+    you: { voted: await isAmongVoters(db, actor, review), barred: await isBarred(db, actor, run, review) },
     call: call?.row ?? null,
     run: withShortGoal(shownRun),
     attempt,
