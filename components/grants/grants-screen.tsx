@@ -1,20 +1,22 @@
 "use client";
 
-import { KeyRound } from "lucide-react";
+import { Ban, Hand, KeyRound, Scale } from "lucide-react";
 import Link from "next/link";
 import { useRouter, useSearchParams } from "next/navigation";
 import { Marked } from "@/components/text/marked";
 import { Ago, Left } from "@/components/text/time";
-import { Button } from "@/components/ui/button";
 import { ConfirmButton } from "@/components/ui/confirm";
 import { Select } from "@/components/ui/fields";
 import { Page } from "@/components/ui/page";
 import { Empty, Failure, Pending, ShowMore } from "@/components/ui/states";
+import { Status } from "@/components/ui/status";
+import { SteadyButton } from "@/components/ui/steady-button";
 import { useAction } from "@/lib/client/actions";
 import { usePages } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
 import { useHasRole, useProject } from "@/lib/client/viewer";
+import { ERASED } from "@/lib/contract/audit";
 import { GRANT_HOURS, type Grant, type GrantStatus } from "@/lib/contract/grants";
 import { paths } from "@/lib/contract/paths";
 import { plural } from "@/lib/contract/text";
@@ -58,6 +60,49 @@ export function GrantsScreen() {
   );
 }
 
+const OVERRULED = {
+  ask: {
+    tone: "amber",
+    icon: Hand,
+    sign: "An ask rule wins: people are still asked",
+    rule: "An ask",
+    result: "go to a person",
+  },
+  deny: { tone: "red", icon: Ban, sign: "A deny rule wins: this is denied", rule: "A deny", result: "be denied" },
+} as const;
+
+function consequenceOfRule({ scope, overruled_by }: Grant): string {
+  if (!overruled_by)
+    return `Every agent of this project may then do this without asking, in any run, until you remove the rule: ${scope}. Ask and deny rules still come first.`;
+  const { rule, result } = OVERRULED[overruled_by];
+  return `${rule} rule matches this call and beats any allow rule, so the call will still ${result} until you change that rule. The new rule would allow: ${scope}.`;
+}
+
+/** What the project's rules say of a grant's scope. */
+function Standing({ grant: { has_rule, overruled_by } }: { grant: Grant }) {
+  const project = useProject();
+  const overruled = overruled_by && OVERRULED[overruled_by];
+  return (
+    <p className="flex flex-wrap items-center gap-x-3 text-xs leading-6 empty:hidden">
+      {has_rule && (
+        <Link
+          href={paths.settings(project, "policy")}
+          prefetch={false}
+          className="link inline-flex items-center gap-1 text-soft"
+        >
+          <Scale className="size-3.5" />
+          Made a standing rule
+        </Link>
+      )}
+      {overruled && (
+        <Status tone={overruled.tone} icon={overruled.icon}>
+          {overruled.sign}
+        </Status>
+      )}
+    </p>
+  );
+}
+
 function GrantRow({ grant }: { grant: Grant }) {
   const project = useProject();
   const router = useRouter();
@@ -79,6 +124,7 @@ function GrantRow({ grant }: { grant: Grant }) {
             granted by {grant.granted_by}
           </Link>
         </p>
+        <Standing grant={grant} />
         <Failure error={revoke.error ?? adopt.error} />
       </div>
       <p className="text-soft text-xs max-md:mr-auto">
@@ -92,11 +138,11 @@ function GrantRow({ grant }: { grant: Grant }) {
         )}
       </p>
       <div className="flex gap-1.5 empty:hidden">
-        {isAdmin && (
+        {isAdmin && !grant.has_rule && grant.scope !== ERASED && (
           <ConfirmButton
             quiet
             question="Make this a standing rule?"
-            consequence={`Every agent of this project may then do this without asking, in any run, until you remove the rule: ${grant.scope}.`}
+            consequence={consequenceOfRule(grant)}
             confirm="Add the rule"
             onConfirm={() => adopt.run(grant.id)}
           >
@@ -104,9 +150,9 @@ function GrantRow({ grant }: { grant: Grant }) {
           </ConfirmButton>
         )}
         {mayRevoke && grant.status === "active" && (
-          <Button disabled={revoke.isPending} onClick={() => revoke.run(grant.id)}>
+          <SteadyButton disabled={revoke.isPending} onClick={() => revoke.run(grant.id)}>
             Revoke
-          </Button>
+          </SteadyButton>
         )}
       </div>
     </li>

@@ -1,10 +1,13 @@
 "use client";
 
 import { SettingsPage } from "@/components/settings/settings-page";
+import { Marked } from "@/components/text/marked";
 import { Button } from "@/components/ui/button";
+import { fieldErrorsOf } from "@/components/ui/error-words";
+import { FieldErrors, FieldProblem, FormFailure } from "@/components/ui/field-errors";
 import { Checkbox, Input, Select } from "@/components/ui/fields";
 import { Section } from "@/components/ui/page";
-import { Failure, Pending } from "@/components/ui/states";
+import { Pending } from "@/components/ui/states";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
@@ -15,20 +18,16 @@ import type { Policy } from "@/lib/contract/policy";
 import { REVIEW_KINDS } from "@/lib/contract/reviews";
 import { MODES, type Mode } from "@/lib/contract/runs";
 import { KIND_TEXT, MODE_TEXT } from "@/lib/contract/wording";
+import { describeChanges } from "./changes";
 import { PreviewDialog } from "./preview-dialog";
 import { RuleList } from "./rule-list";
 import { TryBox } from "./try-box";
+import { TWO_PERSON_TEXT } from "./wording";
 
 const MODE_MEANS: Record<Mode, string> = {
   unsupervised: "An agent may choose to be only recorded. Deny rules still hold.",
   supervised: "Drift, risk and repeated failure stop at a person.",
   human: "Every step stops at a person too, and no model decides.",
-};
-
-const TWO_PERSON_TEXT: Record<Policy["two_person"], string> = {
-  never: "One person approves",
-  high_risk: "Two people approve what is high risk",
-  always: "Two people approve everything",
 };
 
 export function PolicyScreen() {
@@ -40,20 +39,24 @@ function PolicyForm({ saved }: { saved: Policy }) {
   const isAdmin = useHasRole("admin");
   const [draft, setDraft] = useUnsaved<Policy>(`policy ${useProject()}`);
   const policy = draft ?? saved;
-  const change = (changes: Partial<Policy>) => setDraft({ ...policy, ...changes });
   const preview = useAction("previewPolicy");
-  const save = useAction("savePolicy", {
-    onSuccess() {
-      preview.reset();
-      setDraft(undefined);
-    },
-  });
+  const edit = (next: Policy | undefined) => {
+    // An error names a rule by its place, which the edit may change.
+    preview.reset();
+    setDraft(next);
+  };
+  const change = (changes: Partial<Policy>) => edit({ ...policy, ...changes });
+  const closeDialog = () => {
+    preview.reset();
+    save.reset();
+  };
+  const save = useAction("savePolicy", { onSuccess: () => edit(undefined) });
 
   return (
-    <>
+    <FieldErrors error={preview.error}>
       <fieldset disabled={!isAdmin} className="grid min-w-0 grid-cols-1 gap-10">
         <Section
-          title="Least mode"
+          title="Minimum supervision"
           about={
             isAdmin
               ? "No run of this project is supervised less closely than this."
@@ -93,7 +96,7 @@ function PolicyForm({ saved }: { saved: Policy }) {
           title="Rules"
           about="Deny beats ask, and ask beats allow. A rule applies where all of its fields match; * stands for any text."
         >
-          <RuleList rules={policy.rules} onChange={(rules) => change({ rules })} />
+          <RuleList rules={policy.rules} saved={saved} onChange={(rules) => change({ rules })} />
         </Section>
       </fieldset>
       <Section title="Try a command" about="See its route under the rules above, saved or not. Nothing is run.">
@@ -129,13 +132,18 @@ function PolicyForm({ saved }: { saved: Policy }) {
             );
           })}
         </fieldset>
+        <FieldProblem path="deadlines" />
       </Section>
       {draft && (
         <div className="sticky bottom-0 -mb-6 grid grid-cols-1 gap-2 border-t bg-page py-3 md:-mb-8">
-          <Failure error={preview.error} />
+          <FormFailure error={preview.error} />
           <div className="flex items-center gap-2">
-            <p className="mr-auto text-sm text-soft">Unsaved changes</p>
-            <Button size="large" onClick={() => setDraft(undefined)}>
+            <p className="mr-auto text-sm text-soft">
+              {fieldErrorsOf(preview.error).length > 0
+                ? "Unsaved changes. Correct what is marked in red."
+                : "Unsaved changes"}
+            </p>
+            <Button size="large" onClick={() => edit(undefined)}>
               Discard
             </Button>
             <Button size="large" variant="primary" disabled={preview.isPending} onClick={() => preview.run(draft)}>
@@ -150,15 +158,24 @@ function PolicyForm({ saved }: { saved: Policy }) {
           wording={{ title: "Save this policy?", cancel: "Keep editing", save: "Save" }}
           save={save}
           onSave={() => save.run(draft)}
-          onClose={preview.reset}
+          onClose={closeDialog}
         >
-          {draft.least_mode !== saved.least_mode && (
-            <p className="text-soft">
-              The least mode becomes “{MODE_TEXT[draft.least_mode]}”; looser runs are raised to it at their next call.
-            </p>
-          )}
+          <ChangeList changes={describeChanges(saved, draft)} />
         </PreviewDialog>
       )}
-    </>
+    </FieldErrors>
+  );
+}
+
+function ChangeList({ changes }: { changes: string[] }) {
+  if (changes.length === 0) return <p className="text-soft">This is the same as the saved policy.</p>;
+  return (
+    <ul aria-label="Changes" className="grid min-w-0 list-disc grid-cols-1 gap-1 pl-5 wrap-anywhere">
+      {changes.map((change, index) => (
+        <li key={index}>
+          <Marked text={change} code />
+        </li>
+      ))}
+    </ul>
   );
 }

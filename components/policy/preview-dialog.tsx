@@ -2,7 +2,7 @@ import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
-import { Failure } from "@/components/ui/states";
+import { FormFailure } from "@/components/ui/field-errors";
 import type { PolicyPreview } from "@/lib/contract/policy";
 import { plural } from "@/lib/contract/text";
 import { RouteStatus } from "./route-status";
@@ -31,7 +31,7 @@ export function PreviewDialog({
       <p className="text-soft">
         {calls === 0
           ? "This project has no recent tool calls to try it on."
-          : `Of the last ${plural(calls, "tool call")}, ${changed || "none"} would have gone another way.`}
+          : `Under these rules, of the last ${plural(calls, "tool call")}, ${changed || "none"} would have gone another way.`}
       </p>
       <ul className="min-w-0 divide-y border-y text-xs empty:hidden">
         {changes.map(({ tool, summary, count, before, after }, index) => (
@@ -48,7 +48,7 @@ export function PreviewDialog({
           </li>
         ))}
       </ul>
-      <Failure error={save.error} />
+      <FormFailure error={save.error} />
       <div className="flex justify-end gap-2">
         <Button size="large" onClick={onClose}>
           {wording.cancel}

@@ -1,10 +1,12 @@
 import { Plus, Trash2 } from "lucide-react";
 import { Marked } from "@/components/text/marked";
 import { Button } from "@/components/ui/button";
+import { FieldProblem } from "@/components/ui/field-errors";
 import { Input, Select } from "@/components/ui/fields";
-import type { Rule, RuleEffect } from "@/lib/contract/policy";
-
-const EFFECT_TEXT: Record<RuleEffect, string> = { allow: "Allow", ask: "Ask", deny: "Deny" };
+import { SteadyButton } from "@/components/ui/steady-button";
+import type { Policy, Rule, RuleEffect } from "@/lib/contract/policy";
+import { RuleMark } from "./rule-mark";
+import { EFFECT_TEXT } from "./wording";
 
 const FIELDS = [
   { name: "command", label: "Command", example: "Command: git push *", width: "col-span-2 sm:col-span-3" },
@@ -14,7 +16,9 @@ const FIELDS = [
   { name: "note", label: "Note", example: "Why, for the agent", width: "col-span-2" },
 ] as const;
 
-export function RuleList({ rules, onChange }: { rules: Rule[]; onChange(rules: Rule[]): void }) {
+type Props = { rules: Rule[]; saved: Policy; onChange(rules: Rule[]): void };
+
+export function RuleList({ rules, saved, onChange }: Props) {
   return (
     <>
       <ol className="divide-y border-y empty:hidden">
@@ -51,8 +55,12 @@ export function RuleList({ rules, onChange }: { rules: Rule[]; onChange(rules: R
                     />
                   ))
                 )}
+                <div className="col-span-full grid grid-cols-1 gap-1.5 empty:hidden">
+                  <FieldProblem path={`rules.${index}`} />
+                  <RuleMark rule={rule} saved={saved} />
+                </div>
               </div>
-              <Button
+              <SteadyButton
                 variant="quiet"
                 size="icon"
                 className="ml-auto"
@@ -60,7 +68,7 @@ export function RuleList({ rules, onChange }: { rules: Rule[]; onChange(rules: R
                 onClick={() => onChange(rules.toSpliced(index, 1))}
               >
                 <Trash2 />
-              </Button>
+              </SteadyButton>
             </li>
           );
         })}

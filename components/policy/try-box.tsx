@@ -3,9 +3,9 @@
 import { Command } from "@/components/call/command";
 import { Concerns } from "@/components/call/concerns";
 import { Button } from "@/components/ui/button";
+import { FormFailure } from "@/components/ui/field-errors";
 import { Input } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
-import { Failure } from "@/components/ui/states";
 import { useAction } from "@/lib/client/actions";
 import type { Rule } from "@/lib/contract/policy";
 import { CLASS_TEXT } from "@/lib/contract/wording";
@@ -37,7 +37,7 @@ export function TryBox({ rules }: { rules: Rule[] }) {
           Try
         </Button>
       </Form>
-      <Failure error={trial.error} />
+      <FormFailure error={trial.error} />
       <div role="status" className="grid grid-cols-1 gap-2 empty:hidden">
         {asked && result && (
           <>

@@ -1,0 +1,69 @@
+import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/contract/limits";
+import { type Policy, type Rule, ruleKey } from "@/lib/contract/policy";
+import { REVIEW_KINDS } from "@/lib/contract/reviews";
+import { MODES } from "@/lib/contract/runs";
+import { plural } from "@/lib/contract/text";
+import { KIND_TEXT, MODE_TEXT } from "@/lib/contract/wording";
+import { EFFECT_TEXT, TWO_PERSON_TEXT } from "./wording";
+
+function describeRule({ effect, scope, note, ...rule }: Rule): string {
+  const fields = (["command", "path", "tool", "agent"] as const).flatMap((field) =>
+    rule[field]?.trim() ? `${field} “${rule[field].trim()}”` : [],
+  );
+  const what = [scope ? `“${scope.words}”` : [], fields].flat().join(", ");
+  return `${EFFECT_TEXT[effect]}, for ${what}${note ? `, with the note “${note}”` : ""}.`;
+}
+
+/** The rules of `these` that `those` lacks. A rule that is there twice counts twice. */
+function without(these: Rule[], those: Rule[]): Rule[] {
+  const unmatched = those.map(ruleKey);
+  return these.filter((rule) => {
+    const at = unmatched.indexOf(ruleKey(rule));
+    if (at !== -1) unmatched.splice(at, 1);
+    return at === -1;
+  });
+}
+
+function ruleChanges(before: Rule[], after: Rule[]): string[] {
+  const changes = [
+    ...without(before, after).map((rule) => `Removes a rule: ${describeRule(rule)}`),
+    ...without(after, before).map((rule) => `Adds a rule: ${describeRule(rule)}`),
+  ];
+  const reordered = changes.length === 0 && before.map(ruleKey).join() !== after.map(ruleKey).join();
+  return reordered ? ["The rules change their order."] : changes;
+}
+
+function deadlineText(seconds: number | undefined): string {
+  if (seconds === undefined) return `the default of ${deadlineText(DEFAULT_TIMEOUT_SECONDS)}`;
+  return seconds % 60 === 0 ? plural(seconds / 60, "minute") : plural(seconds, "second");
+}
+
+type Setting = Exclude<keyof Policy, "version" | "warnings">;
+
+/** Typed over every setting, so that a new one cannot be saved without being named. */
+const DESCRIBE: { [Name in Setting]: (before: Policy[Name], after: Policy[Name]) => string[] } = {
+  least_mode: (before, after) => [
+    `Minimum supervision changes from “${MODE_TEXT[before]}” to “${MODE_TEXT[after]}”.${
+      MODES.indexOf(after) > MODES.indexOf(before) ? " Looser runs are raised to it at their next call." : ""
+    }`,
+  ],
+  two_person: (before, after) => [
+    after === "never"
+      ? "Two-person approval is turned off: one person can approve anything."
+      : `Who must agree changes from “${TWO_PERSON_TEXT[before]}” to “${TWO_PERSON_TEXT[after]}”.`,
+  ],
+  bar_on_behalf_of: (_, barred) => [`The person for whom a run acts can ${barred ? "no longer" : "now"} approve it.`],
+  rules: ruleChanges,
+  deadlines: (before, after) =>
+    REVIEW_KINDS.filter((kind) => before[kind] !== after[kind]).map(
+      (kind) =>
+        `The deadline for “${KIND_TEXT[kind]}” changes from ${deadlineText(before[kind])} to ${deadlineText(after[kind])}.`,
+    ),
+};
+
+/** A sentence for each difference between two policies. */
+export function describeChanges(saved: Policy, draft: Policy): string[] {
+  const describe = <Name extends Setting>(name: Name) =>
+    saved[name] === draft[name] ? [] : DESCRIBE[name](saved[name], draft[name]);
+  return (Object.keys(DESCRIBE) as Setting[]).flatMap(describe);
+}
