@@ -226,3 +226,14 @@ describe("a copied session", () => {
     expect(added(await upload(await setUp(), transcript(shared), randomUUID()))).toEqual([1, 1]);
   });
 });
+
+test("a longer copy gives an erased call no result, and an erased step no new call", async () => {
+  const t = await setUp();
+  const start = [user("Fix it"), assistant([toolUse("c1", "Bash", { command: "npm test" })])];
+  await upload(t, transcript(start));
+  await t.admin.post("/runs/old/erasures", { everything: true });
+  const rest = [toolResult("c1", "MARKER", true), assistant([toolUse("c2", "Bash", { command: "echo MARKER" })])];
+  expect((await upload(t, transcript([...start, ...rest]))).body.calls_added).toBe(0);
+  for (const path of ["call-log", "recovery?view=persisted", "trail"])
+    expect(JSON.stringify(await t.agent.get(`/runs/old/${path}`))).not.toContain("MARKER");
+});

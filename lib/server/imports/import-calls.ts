@@ -20,7 +20,7 @@ export async function importCalls(tx: Tx, actor: Actor, run: RunRow, imported: I
   const batch = [...new Map(imported.map((call) => [call.call_id, call])).values()];
   const ofRun = eq(calls.runPk, run.pk);
   const known = await tx.db
-    .select({ pk: calls.pk, id: calls.id, success: calls.success })
+    .select({ pk: calls.pk, id: calls.id, success: calls.success, erased: calls.erased })
     .from(calls)
     .where(
       and(
@@ -31,9 +31,11 @@ export async function importCalls(tx: Tx, actor: Actor, run: RunRow, imported: I
         ),
       ),
     );
-  const attemptPks = new Map<string | undefined, number | undefined>();
-  for (const stepId of new Set(batch.map((call) => call.step_id)))
-    if (stepId) attemptPks.set(stepId, (await findAttempt(tx.db, run, stepId))?.pk);
+  const steps = new Map<string | undefined, { pk: number; erased: boolean }>();
+  for (const stepId of new Set(batch.map((call) => call.step_id))) {
+    const attempt = stepId && (await findAttempt(tx.db, run, stepId));
+    if (attempt) steps.set(stepId, { pk: attempt.pk, erased: attempt.pre?.erased === true });
+  }
   let [previous] = await tx.db
     .select({ attemptPk: calls.attemptPk })
     .from(calls)
@@ -48,7 +50,10 @@ export async function importCalls(tx: Tx, actor: Actor, run: RunRow, imported: I
       const stored = known.find(({ id }) => id === call.call_id);
       // A recording that was imported while a call ran has its result the next time.
       if (stored && (stored.success !== null || call.success === undefined)) continue;
-      const attemptPk = attemptPks.get(call.step_id) ?? null;
+      const step = steps.get(call.step_id);
+      // Importing the file again must not bring back what was erased, or add to it.
+      if (stored ? stored.erased : step?.erased) continue;
+      const attemptPk = step?.pk ?? null;
       if (previous && attemptPk && previous.attemptPk !== attemptPk) recovery.rotate("user_message");
       previous = { attemptPk };
 
