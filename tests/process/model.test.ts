@@ -195,6 +195,16 @@ describe("on a step", () => {
     });
   });
 
+  test.each(["before", "after"])("its note keeps no quotation of a call that is erased %s it answers", async (when) => {
+    const t = await withSlowModel({ verdict: "PAUSE", question: "Why MARKER?" });
+    const { call_id } = await t.propose("echo MARKER");
+    const erase = () => t.admin.post("/runs/run/erasures", { call_id });
+    const review = await t.answerAfter(await t.drift("a"), when === "before" ? erase : () => {});
+    expect(review.model_note.includes("MARKER")).toBe(when === "after");
+    if (when === "after") await erase();
+    expect(JSON.stringify(await t.admin.get(`/reviews/${review.id}`))).not.toContain("MARKER");
+  });
+
   test("a human run never goes to it", async () => {
     const t = await withModel(says(CONTINUE));
     await t.agent.put("/runs/run", { mode: "human" });

@@ -1,14 +1,13 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, gte, sql } from "drizzle-orm";
 import { ZodError } from "zod";
-import { attempts, calls, projects, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
+import { attempts, calls, events, projects, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
 import type { ReviewKind } from "@/lib/contract/reviews";
 import { doubtThatAllWasRead } from "@/lib/rules/model/prompt";
 import { type ModelQuestion, type Opinion, RECOVERY_QUESTION, STEP_QUESTION } from "@/lib/rules/model/questions";
 import { tighter } from "@/lib/rules/modes";
-import { assess } from "@/lib/rules/recovery/assess";
 import { resolveDecision } from "@/lib/rules/reviews";
 import { type Identity, MODEL_ID, SYSTEM } from "@/lib/server/access/actor";
-import { contextOf } from "@/lib/server/calls/record";
+import { reassess } from "@/lib/server/calls/answer-call";
 import { countLongText } from "@/lib/server/contexts/count-tokens";
 import { announce } from "@/lib/server/notifications/outbox";
 import { isBraked } from "@/lib/server/projects/paused";
@@ -71,11 +70,14 @@ function noteOn(result: Result): string | undefined {
   return "error" in result ? `The model could not judge this. ${result.error}` : undefined;
 }
 
-export async function settleOpinion(asked: ReviewRow, result: Result, model?: Consulted): Promise<void> {
+export async function settleOpinion(asked: ReviewRow, given: Result, model?: Consulted): Promise<void> {
   await transact(async (tx) => {
     const run = only(await tx.db.select().from(runs).where(eq(runs.pk, asked.runPk)).for("no key update"));
     const review = await currentReview(tx, asked.id);
     if (!review.modelUntil) return;
+    // The model's words may quote what it read before the erasure.
+    const isStale = model && (await wasErasedSince(tx, run, review));
+    const result: Result = isStale ? { error: "Something in this run was erased while it was looking." } : given;
     const counts = [
       ["reviewer_calls", 1],
       ["reviewer_latency_ms", model?.ms ?? 0],
@@ -105,6 +107,13 @@ export async function settleOpinion(asked: ReviewRow, result: Result, model?: Co
   });
 }
 
+async function wasErasedSince(tx: Tx, run: RunRow, { createdAt }: ReviewRow): Promise<boolean> {
+  const ofRun = and(eq(events.projectPk, run.projectPk), eq(events.runId, run.id));
+  return (
+    (await tx.db.$count(events, and(ofRun, eq(events.type, "payload.erased"), gte(events.createdAt, createdAt)))) > 0
+  );
+}
+
 /** Why a decision that the model has reached must go to people all the same. */
 async function objectionTo(
   tx: Tx,
@@ -114,7 +123,7 @@ async function objectionTo(
   model: Consulted | undefined,
 ): Promise<string | undefined> {
   // A minimum that was raised reaches the run's own mode only with its next write.
-  const { leastMode, policy } = only(await tx.db.select().from(projects).where(eq(projects.pk, run.projectPk)));
+  const { leastMode } = only(await tx.db.select().from(projects).where(eq(projects.pk, run.projectPk)));
   const isHuman = tighter(run.mode, leastMode) === "human";
   if (run.paused || isHuman || (await tx.db.$count(runs, and(eq(runs.pk, run.pk), isBraked))))
     return "The run came under closer watch while the model was looking at this.";
@@ -127,8 +136,7 @@ async function objectionTo(
     const recovery = await loadRecovery(tx.db, run);
     if (recovery.task(call.taskId).stop || recovery.state.refusals[call.fingerprint])
       return "While the model was looking, the episode stopped or a person refused this call.";
-    const context = contextOf(run, call.context.cwd, policy.rules);
-    const consent = assess({ ...call.context, tool: call.tool, args: call.args }, context).weigh();
+    const { consent } = await reassess(tx, run, call, call.args);
     if (consent.denying) return "While the model was looking, a rule came to deny this call.";
     if (consent.asking || consent.uncovered.length > 0)
       return "While the model was looking, the rules came to ask a person about this call.";
