@@ -12,7 +12,8 @@ export async function demo(): Promise<void> {
     if (!hasCode(error, "conflict")) throw error;
   });
   const keys = `/projects/${DEMO_PROJECT.slug}/keys`;
-  const { id, key } = await api<NewKey>("POST", keys, { name: "Demo agent" });
+  // Not the name of the server's own demo key, whose runs a restart ends.
+  const { id, key } = await api<NewKey>("POST", keys, { name: "Demo agent in a terminal" });
 
   const interrupted = new AbortController();
   process.once("SIGINT", () => interrupted.abort(new Error("Interrupted.")));
