@@ -1,8 +1,10 @@
-import { asSchema, type Tool, type ToolSet } from "ai";
-import { type AdapterOptions, optionsFor, Remarks } from "./adapter.ts";
+import { asSchema, jsonSchema, type ModelMessage, type Tool, type ToolSet } from "ai";
+import { type AdapterOptions, callIdFor, guardToolCall, optionsFor, Remarks } from "./adapter.ts";
 import { describeRefusal, HoldpointError, hasCode } from "./errors.ts";
 import { stringify } from "./json.ts";
 import type { Run } from "./run.ts";
+import { type InputSchema, showInput, yields } from "./tool-input.ts";
+import { readable } from "./values.ts";
 
 /**
  * The same tools for the Vercel AI SDK, each of whose calls passes through Holdpoint. A refusal is thrown, which the
@@ -20,28 +22,39 @@ function guardTool(run: Run, name: string, tool: Tool, options: AdapterOptions):
       "not_configured",
       `The tool ${name} has no execute, so it runs where Holdpoint cannot hold it. Pass it apart.`,
     );
+  const { inputSchema, schema, sourceOf } = watchSchema(tool);
   const remarksByCall = new Map<string, Remarks>();
   return {
     ...tool,
-    async execute(input, context) {
+    inputSchema,
+    async execute(value, context) {
+      const { toolCallId, messages = [], abortSignal } = context;
       const remarks = new Remarks();
-      remarksByCall.delete(context.toolCallId);
+      remarksByCall.delete(toolCallId);
       try {
-        const result = await run.guard(
-          name,
-          input,
-          async (args, { edited, remark }) => {
-            remarks.add(remark);
-            // Unedited input is kept as the schema made it, dates and all.
-            return lastOf(execute.call(tool, edited ? await validated(tool, args) : input, context));
+        const source = await sourceOf(value, inputBeforeApproval(messages, toolCallId));
+        const input = source ? await showInput(schema, source.input, value) : { args: readable(value), value };
+        const result = await guardToolCall(
+          run,
+          {
+            tool: name,
+            input,
+            schema,
+            remarks,
+            execute: (allowed) => lastOf(execute.call(tool, allowed.value, context)),
           },
-          { ...optionsFor(name, options, context.abortSignal), onGuidance: remarks.add },
+          {
+            ...optionsFor(name, options, abortSignal),
+            call_id: callIdFor(toolCallId, [name, source?.input ?? input.args, messages.length, messages.at(-1)]),
+            // An edit of the schema's output would be transformed a second time.
+            ...(!source && { editable: false }),
+          },
         );
-        if (remarks.any) remarksByCall.set(context.toolCallId, remarks);
+        if (remarks.text) remarksByCall.set(toolCallId, remarks);
         return result;
       } catch (error) {
         if (hasCode(error, "refused")) error.message = describeRefusal(error);
-        throw remarks.any && error instanceof Error ? new Error(remarks.after(error.message), { cause: error }) : error;
+        throw remarks.onto(error);
       }
     },
     async toModelOutput(call) {
@@ -53,19 +66,42 @@ function guardTool(run: Run, name: string, tool: Tool, options: AdapterOptions):
       const shown = (await tool.toModelOutput?.(call)) ?? plain;
       const remarks = remarksByCall.get(toolCallId);
       if (!remarks) return shown;
-      if (shown.type === "content")
-        return { ...shown, value: [...shown.value, { type: "text", text: remarks.after("").trim() }] };
-      if (shown.type !== "text" && shown.type !== "json") return shown;
-      return { type: "text", value: remarks.after(shown.type === "text" ? shown.value : stringify(shown.value)) };
+      if (shown.type === "content") return { ...shown, value: [...shown.value, { type: "text", text: remarks.text }] };
+      if (shown.type === "execution-denied") return shown;
+      const text = remarks.after(typeof shown.value === "string" ? shown.value : stringify(shown.value));
+      return { type: shown.type.startsWith("error") ? "error-text" : "text", value: text };
     },
   } as Tool;
 }
 
-async function validated(tool: Tool, edits: unknown): Promise<unknown> {
-  const result = await asSchema(tool.inputSchema).validate?.(edits);
-  if (result && !result.success)
-    throw new Error(`The supervisor's edit does not fit the tool, so nothing ran. ${result.error.message}`);
-  return result ? result.value : edits;
+/** The AI SDK gives `execute` only the schema's output, so the input behind each output is noted as it passes. */
+function watchSchema(tool: Tool) {
+  const original = asSchema(tool.inputSchema);
+  const sources = new WeakMap<object, { input: unknown }>();
+  const validate = async (input: unknown) => {
+    const source = { input: structuredClone(input) };
+    const result = (await original.validate?.(input)) ?? { success: true as const, value: input };
+    if (result.success && typeof result.value === "object" && result.value) sources.set(result.value, source);
+    return result;
+  };
+  const schema: InputSchema = async (input) => {
+    const result = await validate(input);
+    if (!result.success) throw result.error;
+    return result.value;
+  };
+  /** A value that did not come straight from the schema has a source only if a guess can be proved. */
+  async function sourceOf(value: unknown, guess: unknown = value) {
+    return sources.get(Object(value)) ?? ((await yields(schema, guess, value)) ? { input: guess } : undefined);
+  }
+  return { inputSchema: jsonSchema(() => original.jsonSchema, { validate }), schema, sourceOf };
+}
+
+/** A call that waited for the AI SDK's own `needsApproval` comes back from the messages, which keep its input. */
+function inputBeforeApproval(messages: ModelMessage[], toolCallId: string): unknown {
+  const request = messages
+    .flatMap(({ role, content }) => (role === "assistant" && Array.isArray(content) ? content : []))
+    .findLast((part) => part.type === "tool-approval-request" && part.toolCallId === toolCallId);
+  return request && "inputSchemaInput" in request ? request.inputSchemaInput : undefined;
 }
 
 /** A tool that streams has ended only with its last value. */

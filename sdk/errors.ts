@@ -51,3 +51,5 @@ export function describeRefusal({ code, message, details }: HoldpointError): str
     ? `A supervisor refused this call, and it did not run. Their note: ${message}`
     : message;
 }
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

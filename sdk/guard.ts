@@ -1,8 +1,9 @@
-import { HoldpointError, hasCode, RefusedError, StoppedError } from "./errors.ts";
-import { parse, stringify } from "./json.ts";
+import { HoldpointError, hasCode, messageOf, RefusedError, StoppedError } from "./errors.ts";
+import { stringify } from "./json.ts";
 import { knownOutcome, type WaitOptions } from "./reviews.ts";
 import type { Run } from "./run.ts";
 import type { Observation, Proposal, Review } from "./types.ts";
+import { copyArguments, describeDifferences, withTypesOf } from "./values.ts";
 
 export type GuardOptions<Result> = WaitOptions &
   Partial<Omit<Proposal, "tool" | "args" | "claim">> & {
@@ -22,10 +23,26 @@ export type Consent = {
   remark: string | null;
 };
 
-function consentIn({ decision, message }: Review, proposal: Proposal): Consent {
+/** Turns a person's edit into what the tool takes. It throws if the tool could not run the edit as it was written. */
+type EditReader = (edits: Record<string, unknown>) => unknown;
+
+type ConsentOptions = WaitOptions & { readEdit: EditReader };
+
+async function consentIn(run: Run, review: Review, proposal: Proposal, options: ConsentOptions): Promise<Consent> {
+  const { decision, message } = review;
   const edits = decision?.edits ?? undefined;
+  let { args } = proposal;
+  try {
+    if (edits) args = await options.readEdit(edits);
+  } catch (error) {
+    const err_summary = `The supervisor's edit does not fit the tool, so nothing ran. ${messageOf(error)}`;
+    // The supervisor gave a yes, and would otherwise believe that the call ran.
+    await run.observe({ call_id: proposal.call_id, success: false, blocked: true, err_summary }, options);
+    const note = decision?.note ? ` Their note: ${decision.note}` : "";
+    throw new RefusedError("edit_does_not_fit", `${err_summary} The edit was: ${stringify(edits)}${note}`);
+  }
   return {
-    args: edits ?? proposal.args,
+    args,
     edited: edits !== undefined,
     by: decision?.decided_by.type === "person" ? "person" : "model",
     remark: edits ? `${message} The new arguments: ${stringify(edits)}` : decision?.note ? message : null,
@@ -33,7 +50,7 @@ function consentIn({ decision, message }: Review, proposal: Proposal): Consent {
 }
 
 /** Anything but a yes throws. */
-export async function obtainConsent(run: Run, proposal: Proposal, options: WaitOptions): Promise<Consent> {
+export async function obtainConsent(run: Run, proposal: Proposal, options: ConsentOptions): Promise<Consent> {
   const propose = () =>
     run.propose(proposal, options).catch((error) => {
       // Arguments are never shortened, so what cannot be shown cannot be allowed.
@@ -50,7 +67,7 @@ export async function obtainConsent(run: Run, proposal: Proposal, options: WaitO
 
     // After the wait the proposal is sent again: only that reply claims the one execution that a yes is good for.
     if (review.status === "pending") await run.reviews.wait(review, options);
-    else if (knownOutcome(review.outcome) === "proceed") return consentIn(review, proposal);
+    else if (knownOutcome(review.outcome) === "proceed") return consentIn(run, review, proposal, options);
     else
       throw review.outcome === "revise"
         ? new RefusedError(review.status, review.message ?? message, review)
@@ -58,25 +75,48 @@ export async function obtainConsent(run: Run, proposal: Proposal, options: WaitO
   }
 }
 
-export async function guardCall<Args, Result>(
+/** One call, as a card shows it and as its tool takes it. */
+export type GuardedCall<Value> = {
+  tool: string;
+  /** The arguments on the card. */
+  args: unknown;
+  /** What the tool gets unless a person edits the call. */
+  value: Value;
+  readEdit: EditReader;
+};
+
+/** The caller's own preview, and then what the tool gets where that is not what the arguments say. */
+export const previewOf = (own: string | undefined, args: unknown, value: unknown): string | undefined =>
+  [own, describeDifferences(args, value)].filter(Boolean).join("\n\n") || undefined;
+
+export async function guardFunction<Args, Result>(
   run: Run,
   tool: string,
-  args: Args,
+  given: Args,
   execute: (args: Args, consent: Consent) => Result | Promise<Result>,
   options: GuardOptions<Result>,
 ): Promise<Result> {
+  // A copy, so that nothing can change the arguments while a person reads them.
+  const { args, value } = copyArguments(given);
+  return guardCall(
+    run,
+    { tool, args, value: value as Args, readEdit: (edits) => withTypesOf(value, edits) },
+    execute,
+    // A function that takes no arguments cannot apply an edit.
+    { editable: execute.length > 0, ...options, preview: previewOf(options.preview, args, value) },
+  );
+}
+
+export async function guardCall<Value, Result>(
+  run: Run,
+  { tool, args, value, readEdit }: GuardedCall<Value>,
+  execute: (value: Value, consent: Consent) => Result | Promise<Result>,
+  options: GuardOptions<Result>,
+): Promise<Result> {
   const { signal, onWaiting, failure, onGuidance, call_id = crypto.randomUUID(), ...described } = options;
-  // A copy through JSON, so that what runs is what a person read.
-  // A function that takes none cannot apply an edit.
-  const proposal = {
-    editable: execute.length > 0,
-    ...described,
-    call_id,
-    tool,
-    args: parse(stringify(args ?? null)),
-    claim: crypto.randomUUID(),
-  };
-  const consent = await obtainConsent(run, proposal, { signal, onWaiting });
+  const proposal = { ...described, call_id, tool, args, claim: crypto.randomUUID() };
+  const given = await obtainConsent(run, proposal, { signal, onWaiting, readEdit });
+  const consent = given.edited ? given : { ...given, args: value };
 
   const report = async (observation: Omit<Observation, "call_id">) => {
     const { guidance } = await run.observe(
@@ -87,13 +127,13 @@ export async function guardCall<Args, Result>(
   };
   let result: Result;
   try {
-    result = await execute(consent.args as Args, consent);
+    result = await execute(consent.args as Value, consent);
   } catch (error) {
     // The tool's own error matters more to the caller than one in reporting it.
     await report({
       success: false,
       cancelled: signal?.aborted,
-      err_summary: error instanceof Error ? error.message : String(error),
+      err_summary: messageOf(error),
     }).catch(() => {});
     throw error;
   }

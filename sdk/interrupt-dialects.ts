@@ -3,8 +3,8 @@
 export type Interrupt = { id?: string; value?: unknown; response_schema?: unknown };
 
 export type Answer =
-  | { type: "approve" }
-  | { type: "edit"; args: unknown }
+  | { type: "approve"; remark?: string }
+  | { type: "edit"; args: unknown; remark?: string }
   | { type: "reject" | "respond"; message: string }
   | { type: "ignore" };
 
@@ -45,16 +45,20 @@ function agentInbox(value: unknown): Dialect | undefined {
   }));
   const toResponse = (answer: Answer, index: number) => {
     const { tool: action, args } = calls[index] ?? {};
-    if (answer.type === "approve") return { type: "accept", args: { action, args } };
-    if (answer.type === "edit") return { type: "edit", args: { action, args: answer.args } };
+    // Agent Inbox has no field for a note with a yes. A node that makes no tool message can pass this one on itself.
+    const remark = "remark" in answer && answer.remark ? { remark: answer.remark } : {};
+    if (answer.type === "approve") return { type: "accept", args: { action, args }, ...remark };
+    if (answer.type === "edit") return { type: "edit", args: { action, args: answer.args }, ...remark };
     return answer.type === "ignore" ? { type: "ignore", args: null } : { type: "response", args: answer.message };
   };
   // Agent Inbox answers with a list, also to a single request.
   return { calls, resumeWith: (answers) => answers.map(toResponse) };
 }
 
-const toDecision = (answer: Answer | undefined, name: string | undefined, editField: string) =>
-  answer?.type === "edit" ? { type: "edit", [editField]: { name, args: answer.args } } : answer;
+function toDecision(answer: Answer | undefined, name: string | undefined, editField: string) {
+  if (answer?.type === "edit") return { type: "edit", [editField]: { name, args: answer.args } };
+  return answer?.type === "approve" ? { type: "approve" } : answer;
+}
 
 /** The middleware's stock description only repeats the call. */
 const ownWords = (description: unknown) =>

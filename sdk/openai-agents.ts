@@ -1,8 +1,9 @@
 import type { FunctionTool, Tool } from "@openai/agents-core";
-import { type AdapterOptions, optionsFor, Remarks } from "./adapter.ts";
+import { type AdapterOptions, callIdFor, guardToolCall, optionsFor, Remarks } from "./adapter.ts";
 import { describeRefusal, HoldpointError, hasCode } from "./errors.ts";
-import { parse, stringify } from "./json.ts";
+import { stringify } from "./json.ts";
 import type { Run } from "./run.ts";
+import { conformTo } from "./strict-schema.ts";
 
 /** The Agents SDK turns a tool's error into a result that starts like this. */
 const FAILED = /^An error occurred while running the tool\.|^Tool '.*' timed out/;
@@ -31,31 +32,42 @@ type Invoke<Context> = FunctionTool<Context>["invoke"];
 
 function guardedInvoke<Context>(
   run: Run,
-  tool: Pick<FunctionTool<Context>, "name" | "invoke" | "inputGuardrails">,
+  tool: Pick<FunctionTool<Context>, "name" | "invoke" | "inputGuardrails" | "parameters" | "strict">,
   options: AdapterOptions,
 ): Invoke<Context> {
-  return async (context, input, details) => {
+  const { name } = tool;
+  // Only a strict tool can have a Zod schema. Any other gets its input as it is.
+  const schema = (input: unknown) => (tool.strict ? conformTo(tool.parameters, input) : input);
+  return async (context, text, details) => {
     const remarks = new Remarks();
-    const invoke = (args: unknown, edited: boolean) =>
-      // Without the runner's marks on `details`, the tool keeps its own time.
-      tool.invoke(context, edited ? stringify(args) : input, details && Object.fromEntries(Object.entries(details)));
+    const parsed = parseInput(text);
+    const args = parsed ? schema(parsed.input) : text;
+    const { callId, id } = details?.toolCall ?? {};
     try {
-      const result = await run.guard(
-        tool.name,
-        argumentsIn(input),
-        (args, { edited, remark }) => {
-          remarks.add(remark);
-          return invoke(args, edited);
+      const result = await guardToolCall(
+        run,
+        {
+          tool: name,
+          input: { args, value: args },
+          schema,
+          remarks,
+          execute: ({ value }) =>
+            // Without the runner's marks on `details`, the tool keeps its own time.
+            tool.invoke(
+              context,
+              !parsed && value === text ? text : stringify(value),
+              details && Object.fromEntries(Object.entries(details)),
+            ),
         },
         {
-          ...optionsFor(tool.name, options, details?.signal),
+          ...optionsFor(name, options, details?.signal),
+          call_id: callIdFor(callId, [name, text, id, context?.usage?.requests]),
           // Guardrails have seen the model's input, and would not see an edit.
           ...(tool.inputGuardrails?.length && { editable: false }),
           failure: (result) => (typeof result === "string" && FAILED.test(result) ? result : undefined),
-          onGuidance: remarks.add,
         },
       );
-      return remarks.any ? remarks.after(typeof result === "string" ? result : stringify(result ?? null)) : result;
+      return remarks.text ? remarks.after(typeof result === "string" ? result : stringify(result ?? null)) : result;
     } catch (error) {
       if (hasCode(error, "refused") || hasCode(error, "stopped")) return describeRefusal(error);
       throw error;
@@ -63,10 +75,11 @@ function guardedInvoke<Context>(
   };
 }
 
-function argumentsIn(input: string): unknown {
+/** With `JSON.parse`, as the Agents SDK reads it, so that a card shows a long number as the tool will get it. */
+function parseInput(text: string): { input: unknown } | undefined {
   try {
-    return parse(input || "{}");
+    return { input: JSON.parse(text || "{}") };
   } catch {
-    return input;
+    return undefined;
   }
 }

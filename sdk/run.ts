@@ -1,6 +1,6 @@
 import { hasCode, StoppedError } from "./errors.ts";
 import { type Gate, type GateResult, runStages, type Stage, type StagesOptions, settleGate } from "./gates.ts";
-import { type Consent, type GuardOptions, guardCall } from "./guard.ts";
+import { type Consent, type GuardOptions, guardFunction } from "./guard.ts";
 import { Reviews, type WaitOptions } from "./reviews.ts";
 import { shortenOutput } from "./shorten.ts";
 import { type CommitmentSource, type StepOptions, superviseStep, type Work } from "./step.ts";
@@ -19,6 +19,7 @@ import type {
   Step,
   StoredReport,
 } from "./types.ts";
+import { copyArguments, readable } from "./values.ts";
 
 type OfAttempt = { step_id: string; attempt: number };
 
@@ -58,11 +59,12 @@ export class Run {
     execute: (args: Args, consent: Consent) => Result | Promise<Result>,
     options: GuardOptions<Result> = {},
   ): Promise<Result> {
-    return guardCall(this, tool, args, execute, options);
+    return guardFunction(this, tool, args, execute, options);
   }
 
-  propose(proposal: Proposal, options: CallOptions = {}): Promise<Routing> {
-    return this.#send("POST", "/proposals", proposal, options);
+  /** Throws `RefusedError` for arguments that a card would show as something else, such as a Set or NaN. */
+  async propose(proposal: Proposal, options: CallOptions = {}): Promise<Routing> {
+    return this.#send("POST", "/proposals", { ...proposal, args: copyArguments(proposal.args).args }, options);
   }
 
   observe(observation: Observation, options: CallOptions = {}): Promise<{ episode: Episode; guidance: string | null }> {
@@ -104,7 +106,7 @@ export class Run {
     const asked = await this.#send<Review>(
       "POST",
       "/gates",
-      { ...request, request_id: request.request_id ?? crypto.randomUUID() },
+      { ...request, facts: readable(request.facts), request_id: request.request_id ?? crypto.randomUUID() },
       options,
     );
     return settleGate(this, asked, { ...options, timeout_seconds: request.timeout_seconds });

@@ -1,4 +1,5 @@
 import { stringify } from "./json.ts";
+import { readable } from "./values.ts";
 
 /** Leaves room for the rest of a body under the server's 8 MiB. */
 const MAX_OUTPUT_BYTES = 7 * 1024 * 1024;
@@ -6,11 +7,11 @@ const MAX_OUTPUT_BYTES = 7 * 1024 * 1024;
 const KEPT_AT_EACH_END = 256 * 1024;
 
 /** An output that would not fit a request, as its head and tail. Losing its middle beats losing the record. */
-export function shortenOutput(output: unknown, maxBytes = MAX_OUTPUT_BYTES): { output: unknown; cut: boolean } {
-  const json = asJson(output ?? null);
-  if (json === undefined) return { output: String(output), cut: true };
+export function shortenOutput(result: unknown, maxBytes = MAX_OUTPUT_BYTES): { output: unknown; cut: boolean } {
+  const { output, json } = asJson(result ?? null);
+  if (json === undefined) return { output: String(result), cut: true };
   const text = typeof output === "string" ? output : json;
-  if (Buffer.byteLength(json) <= maxBytes) return { output: output ?? null, cut: false };
+  if (Buffer.byteLength(json) <= maxBytes) return { output, cut: false };
   const kept = Math.min(KEPT_AT_EACH_END, Math.floor(maxBytes / 14));
   const head = text.slice(0, kept).replace(/[\ud800-\udbff]$/, "");
   const tail = text.slice(-kept).replace(/^[\udc00-\udfff]/, "");
@@ -18,10 +19,11 @@ export function shortenOutput(output: unknown, maxBytes = MAX_OUTPUT_BYTES): { o
 }
 
 /** Nothing for a value that JSON cannot hold, such as a function or one that refers to itself. */
-function asJson(value: unknown): string | undefined {
+function asJson(value: unknown): { output?: unknown; json?: string } {
   try {
-    return stringify(value);
+    const output = readable(value);
+    return { output, json: stringify(output) };
   } catch {
-    return undefined;
+    return {};
   }
 }

@@ -4,6 +4,7 @@ import { blocksOf, stringOr } from "@/lib/formats/transcript-lines";
 import { describeRefusal, hasCode } from "@/sdk/errors";
 import { type Consent, obtainConsent } from "@/sdk/guard";
 import type { Proposal } from "@/sdk/types";
+import { withPlainNumbers } from "@/sdk/values";
 import { denial, fit, type Handler, permissionDenial, required, type Session, specific } from "./events";
 
 /** Claude Code takes a yes to these only together with their input. */
@@ -25,7 +26,8 @@ function askConsent(session: Session, more: Pick<Proposal, "call_id"> & Partial<
   const call = callOf(session);
   const rationale = call.tool === "Bash" && isJsonObject(call.args) ? stringOr(call.args.description) : undefined;
   const proposal = { ...call, rationale, workspace, timeout_seconds, scope_to_step: true, editable: true, ...more };
-  return obtainConsent(run, proposal, { onWaiting });
+  // Claude Code reads an edit with `JSON.parse`, which would round a long number.
+  return obtainConsent(run, proposal, { onWaiting, readEdit: withPlainNumbers });
 }
 
 /** A no is an answer. Any other error is a failure, which the hook denies with its cause. */

@@ -175,3 +175,50 @@ test("a replay knows an accepted attempt whose instruction took in the correctio
   await (await start(t)).step(reworded, work, answering(t, "reorient", { note: "Less" }));
   expect([await (await start(t)).step(reworded, work), work.mock.calls.length]).toEqual(["right", 2]);
 });
+
+test.each([
+  ["a Set", new Set(["a"])],
+  ["a Map", new Map([["a", 1]])],
+  ["NaN", Number.NaN],
+  ["Infinity", Number.POSITIVE_INFINITY],
+  ["an invalid Date", new Date("never")],
+  ["a pattern", /a/],
+  ["a function", () => {}],
+  ["a hole in a list", undefined],
+])("%s in a call's arguments is refused by its place, and opens no card", async (_, value) => {
+  const t = await setUp();
+  const [run, pay] = [await start(t), vi.fn()];
+  const args = { order: { lines: [value] } };
+  for (const call of [() => run.guard("pay", args, pay), () => run.propose({ call_id: "a", tool: "pay", args })])
+    await expect(call()).rejects.toMatchObject({ code: "refused", message: expect.stringContaining("order.lines.0") });
+  expect([pay.mock.calls, (await t.admin.get("/reviews")).items]).toEqual([[], []]);
+});
+
+test("a guarded function gets its BigInts, large numbers and Dates as such, also after an edit", async () => {
+  const t = await setUp();
+  const run = await start(t);
+  const given = () => ({ cents: 5n, wei: 1e18, at: new Date("2030-01-31T09:00:00Z") });
+  async function guard(decision) {
+    const args = given();
+    const result = run.guard("pay", args, (allowed) => allowed).catch(({ message }) => message);
+    const card = await t.nextReview();
+    // What the caller changes while the card waits does not run.
+    args.at.setFullYear(1999);
+    await t.decide(card, decision ? "edit" : "continue", { edits: decision && { ...card.request.args, ...decision } });
+    expect(card.request.preview).toBe("As proposed, the tool gets at as the Date 2030-01-31T09:00:00.000Z.");
+    return result;
+  }
+  expect(await guard()).toEqual(given());
+  expect(await guard({ cents: 7 })).toEqual({ ...given(), cents: 7n });
+  for (const at of ["2030-02-30T09:00:00Z", "2030-01-31T09:00"]) expect(await guard({ at })).toContain("is not a date");
+});
+
+test("a gate's facts and a step's output say NaN and Set where JSON would say null and {}", async () => {
+  const t = await setUp();
+  const run = await start(t);
+  const facts = { loss: Number.NaN, skipped: new Set(["a"]) };
+  const { review } = await run.gate({ stage: "train", stage_output: "Done", facts }, answering(t, "approve"));
+  await run.step(commitment("a"), () => done(facts));
+  const shown = { loss: "NaN", skipped: "Set(1) { 'a' }" };
+  expect([review.request.facts, (await run.getStep("a")).post.actual_output]).toEqual([shown, shown]);
+});

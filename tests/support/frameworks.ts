@@ -1,18 +1,24 @@
-import { Annotation, interrupt, MemorySaver, START, StateGraph } from "@langchain/langgraph";
+import { AIMessage } from "@langchain/core/messages";
+import { fakeModel } from "@langchain/core/testing";
+import { Annotation, interrupt, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
+import { ToolNode } from "@langchain/langgraph/prebuilt";
 import { Agent, tool as openAiTool, Runner, Usage } from "@openai/agents-core";
 import { tool as aiTool, generateText, stepCountIs } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
-import { createAgent, FakeToolCallingModel, humanInTheLoopMiddleware, tool as langchainTool } from "langchain";
-import { z } from "zod";
+import { createAgent, humanInTheLoopMiddleware, tool as langchainTool } from "langchain";
+// The Agents SDK refuses the transforms of Zod 4, and every framework takes Zod 3.
+import { z } from "zod/v3";
+import { Holdpoint } from "@/sdk";
 import * as ai from "@/sdk/ai";
-import { invokeWithReviews } from "@/sdk/langgraph";
+import { parse } from "@/sdk/json";
+import * as langgraph from "@/sdk/langgraph";
 import * as openAi from "@/sdk/openai-agents";
 
-const schema = z.object({ amount: z.number() });
 export const THREAD = { configurable: { thread_id: "thread" } };
 
 export const ALLOW_ALL = { allow_accept: true, allow_edit: true, allow_respond: true, allow_ignore: true };
 
+/** A graph whose nodes all run at once, each adding its result to `said`. */
 export function graphOf(nodes) {
   const State = Annotation.Root({ said: Annotation({ reducer: (all, more) => [...all, ...more], default: () => [] }) });
   const graph = new StateGraph(State);
@@ -21,84 +27,146 @@ export function graphOf(nodes) {
   return graph.compile({ checkpointer: new MemorySaver() });
 }
 
-const middleware =
-  (interruptMode) =>
-  async (run, pay, options, { allowedDecisions = undefined } = {}) => {
-    const agent = createAgent({
-      model: new FakeToolCallingModel({ toolCalls: [[{ id: "1", name: "pay", args: { amount: 50 } }], []] }),
-      tools: [langchainTool(pay, { name: "pay", description: "Pays", schema })],
-      middleware: [
-        humanInTheLoopMiddleware({
-          interruptMode,
-          interruptOn: { pay: allowedDecisions ? { allowedDecisions } : true },
-        }),
-      ],
-      checkpointer: new MemorySaver(),
-    });
-    const { messages } = await invokeWithReviews(
-      run,
-      agent,
-      { messages: [{ role: "user", content: "Pay" }] },
-      THREAD,
-      options,
-    );
-    return JSON.stringify(messages.findLast(({ type }) => type === "tool").content);
+/** A graph of one `ToolNode`, which runs the calls of the last message. */
+export const toolNodeOf = (tools) =>
+  new StateGraph(MessagesAnnotation)
+    .addNode("tools", new ToolNode(tools))
+    .addEdge(START, "tools")
+    .compile({ checkpointer: new MemorySaver() });
+
+export const toolTexts = (messages) =>
+  messages
+    .filter(({ type }) => type === "tool")
+    .sort((a, b) => a.tool_call_id.localeCompare(b.tool_call_id))
+    .map(({ content }) => content);
+
+const modelCalls = (calls) => calls.map((text, index) => ({ id: `c${index}`, name: "pay", args: JSON.parse(text) }));
+const payTool = ({ pay, schema }) => langchainTool(pay, { name: "pay", description: "Pays", schema });
+
+/** `invoke` gets the first input once, and `null` on each replay. */
+function langchainAgent({ calls }, parts, invoke) {
+  let heard: string[];
+  const answer = (messages) => {
+    heard = toolTexts(messages);
+    return new AIMessage({ content: "", tool_calls: heard.length > 0 ? [] : modelCalls(calls) });
   };
+  const model = [1, 2, 3, 4].reduce((fake) => fake.respond(answer), fakeModel());
+  const agent = createAgent({ model, ...parts, checkpointer: new MemorySaver() });
+  const inputs = [{ messages: [{ role: "user", content: "Pay" }] }];
+  return (signal) => invoke(agent, inputs.pop() ?? null, { ...THREAD, signal }).then(() => heard);
+}
 
-/** Each has its framework's agent call `pay` with 50, and resolves to what its model was then told. */
-export const FRAMEWORKS = {
-  "LangChain, batched": middleware("batched"),
-  "LangChain, per call": middleware("per_call"),
+const middleware = (interruptMode) => (run, spec) =>
+  langchainAgent(
+    spec,
+    {
+      tools: [payTool(spec)],
+      middleware: [humanInTheLoopMiddleware({ interruptMode, interruptOn: { pay: spec.more ?? true } })],
+    },
+    (agent, input, config) => langgraph.invokeWithReviews(run, agent, input, config, spec.options),
+  );
 
-  async "LangGraph, Agent Inbox"(run, pay, options) {
-    const graph = graphOf({
-      pay() {
-        const [{ type, args }] = interrupt([
-          { action_request: { action: "pay", args: { amount: 50 } }, config: ALLOW_ALL },
-        ]);
-        return type === "response" ? args : pay(args.args);
-      },
-    });
-    return (await invokeWithReviews(run, graph, { said: [] }, THREAD, options)).said[0];
-  },
+/**
+ * Each builds an agent whose model calls the tool `pay` once for each JSON text in `calls`, all in one reply. It returns
+ * a function that runs the agent, or replays it, and resolves to what the model was then told of each call.
+ */
+export const ADAPTERS = {
+  "run.guard":
+    (run, { pay, schema, calls, options }) =>
+    (signal) =>
+      Promise.all(
+        calls.map((text, index) =>
+          run
+            .guard(
+              "pay",
+              parse(text),
+              (args, { remark }) => [pay(schema.parse(args)), remark].filter(Boolean).join("\n\n"),
+              { ...options, signal, call_id: `c${index}` },
+            )
+            .catch(({ message }) => message),
+        ),
+      ),
 
-  async "AI SDK"(run, pay, options) {
-    const model = new MockLanguageModelV3({
-      doGenerate: async ({ prompt }) => ({
-        content:
-          prompt.length > 1 ? [] : [{ type: "tool-call", toolCallId: "1", toolName: "pay", input: '{"amount": 50}' }],
-        finishReason: { unified: prompt.length > 1 ? "stop" : "tool-calls" },
-        usage: { inputTokens: {}, outputTokens: {} },
-        warnings: [],
-      }),
-    });
-    const tools = ai.guardTools(run, { pay: aiTool({ inputSchema: schema, execute: pay }) }, options);
-    await generateText({ model, tools, prompt: "Pay", stopWhen: stepCountIs(3) });
-    return model.doGenerateCalls[1].prompt.at(-1).content[0].output.value;
-  },
+  "LangChain tools": (run, spec) =>
+    langchainAgent(spec, { tools: langgraph.guardTools(run, [payTool(spec)], spec.options) }, (agent, input, config) =>
+      agent.invoke(input, config),
+    ),
 
-  async "OpenAI Agents"(run, pay, options, more = {}) {
-    const model = {
-      async getResponse({ input }) {
-        const text = input.at(-1).output?.text;
-        const words = {
-          type: "message",
-          role: "assistant",
-          status: "completed",
-          content: [{ type: "output_text", text }],
-        };
-        return {
-          usage: new Usage(),
-          output: [text ? words : { type: "function_call", callId: "1", name: "pay", arguments: '{"amount": 50}' }],
-        };
-      },
+  "LangChain middleware, batched": middleware("batched"),
+  "LangChain middleware, per call": middleware("per_call"),
+
+  "LangGraph, Agent Inbox"(run, { pay, schema, calls, options }) {
+    const node = (text) => () => {
+      const request = { action_request: { action: "pay", args: JSON.parse(text) }, config: ALLOW_ALL };
+      const [{ type, args, remark }] = interrupt([request]);
+      return type === "response" ? args : [pay(schema.parse(args.args)), remark].filter(Boolean).join("\n\n");
     };
-    const tools = openAi.guardTools(
-      run,
-      [openAiTool({ name: "pay", description: "Pays", parameters: schema, execute: pay, ...more })],
-      options,
-    );
-    return (await new Runner({ tracingDisabled: true }).run(new Agent({ name: "payer", model, tools }), "Pay"))
-      .finalOutput;
+    const graph = graphOf(Object.fromEntries(calls.map((text, index) => [`c${index}`, node(text)])));
+    const inputs = [{ said: [] }];
+    return async (signal) =>
+      (await langgraph.invokeWithReviews(run, graph, inputs.pop() ?? null, { ...THREAD, signal }, options)).said;
   },
+
+  "AI SDK":
+    (run, { pay, schema, calls, options }) =>
+    async (abortSignal) => {
+      const model = aiModel(calls);
+      const tools = ai.guardTools(run, { pay: aiTool({ inputSchema: schema, execute: pay }) }, options);
+      await generateText({ model, tools, prompt: "Pay", stopWhen: stepCountIs(3), abortSignal });
+      return model.doGenerateCalls[1].prompt.at(-1).content.map(({ output }) => output.value);
+    },
+
+  "OpenAI Agents":
+    (run, { pay, schema, calls, options, more }) =>
+    async (signal) => {
+      let heard: string[];
+      const done = { type: "message", role: "assistant", content: [{ type: "output_text", text: "Done" }] };
+      const asks = calls.map((text, at) => ({ type: "function_call", callId: `c${at}`, name: "pay", arguments: text }));
+      const model = {
+        async getResponse({ input }) {
+          heard = input.filter(({ type }) => type === "function_call_result").map(({ output }) => output.text);
+          return { usage: new Usage(), output: heard.length > 0 ? [done] : asks };
+        },
+      };
+      const tool = openAiTool({ name: "pay", description: "Pays", parameters: schema, execute: pay, ...more });
+      const agent = new Agent({ name: "payer", model, tools: openAi.guardTools(run, [tool], options) });
+      await new Runner({ tracingDisabled: true }).run(agent, "Pay", { signal });
+      return heard;
+    },
 };
+
+export const aiModel = (calls) =>
+  new MockLanguageModelV3({
+    doGenerate: async ({ prompt }) => ({
+      content:
+        prompt.length > 1
+          ? []
+          : calls.map((input, index) => ({ type: "tool-call", toolCallId: `c${index}`, toolName: "pay", input })),
+      finishReason: { unified: prompt.length > 1 ? "stop" : "tool-calls" },
+      usage: { inputTokens: {}, outputTokens: {} },
+      warnings: [],
+    }),
+  });
+
+/** Starts an adapter's agent in a project. `paid` collects what its tool was given. */
+export async function startAgent(project, name, spec = {}) {
+  const run = await new Holdpoint({ url: project.url, key: project.key }).run("run");
+  const [paid, seen, crash] = [[], new Set(), new AbortController()];
+  const replay = ADAPTERS[name](run, {
+    schema: z.object({ amount: z.number() }),
+    calls: ['{"amount": 50}'],
+    pay: (args) => paid.push(args) && `Paid ${args.amount}`,
+    ...spec,
+  });
+  const told = replay(crash.signal);
+  const ended = told.catch(() => {});
+  return {
+    ...project,
+    paid,
+    told,
+    replay,
+    crash: () => crash.abort() ?? ended,
+    nextCard: () => project.nextReview(seen),
+    calls: async () => (await project.agent.get("/runs/run/call-log")).items,
+  };
+}
