@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { runtime } from "@/lib/server/runtime";
 import { setUp } from "../support/api-server";
 import { commitment, report } from "../support/client";
 import { mcpClient } from "../support/mcp";
@@ -37,4 +38,22 @@ test("no tool decides, bad input is named, and another project's review is not f
   expect((await call("commit_step", { run_id: "run", ...commitment("a", { hodl: true }) })).error).toContain("hodl");
   expect((await call("wait_for_decision", { review_id: (await other.drift("a")).id })).error).toContain("no review");
   expect((await t.agent.send("GET", "/mcp")).status).toBe(405);
+});
+
+test("every tool gives every hint, and only ticket tools on a server with GitHub reach outside", async () => {
+  const { client } = await mcpClient(await setUp());
+  async function toolsWith(hint) {
+    const { tools } = await client.listTools();
+    expect(tools.filter(({ annotations }) => typeof annotations[hint] !== "boolean")).toEqual([]);
+    return tools.filter(({ annotations }) => annotations[hint]).map(({ name }) => name);
+  }
+  expect(await toolsWith("destructiveHint")).toEqual(["prune_snapshots", "clear_instructions"]);
+  expect(await toolsWith("readOnlyHint")).not.toContain("wait_for_decision");
+  expect(await toolsWith("idempotentHint")).not.toContain("pop_instruction");
+  expect(await toolsWith("openWorldHint")).toEqual([]);
+
+  const { github } = runtime();
+  onTestFinished(() => void Object.assign(runtime(), { github }));
+  Object.assign(runtime(), { github: () => Promise.reject(new Error("Listing tools asks GitHub nothing.")) });
+  expect(await toolsWith("openWorldHint")).toEqual(["create_ticket", "write_handoff", "resume_handoff"]);
 });

@@ -57,6 +57,7 @@ export const contextTools = [
     description: "Remove all but the newest snapshots, for good.",
     input: PruneInput.extend(inContext),
     destructive: true,
+    idempotent: true,
     call: (actor, { context, keep }) => pruneSnapshots(actor, context, keep),
   }),
   mcpTool({
@@ -83,6 +84,7 @@ export const contextTools = [
     description: "Remove every queued instruction, for good.",
     input: z.strictObject(inContext),
     destructive: true,
+    idempotent: true,
     call: (actor, { context }) => removeInstructions(actor, context),
   }),
 ];

@@ -14,20 +14,38 @@ import { stringifyExact } from "@/lib/contract/json";
 import { parseInput } from "@/lib/contract/problem";
 import { type Actor, requireWriter } from "@/lib/server/access/actor";
 import { toProblem } from "@/lib/server/errors";
+import { runtime } from "@/lib/server/runtime";
 import manifest from "@/package.json";
 import { contextTools } from "./contexts";
 import { supervisionTools } from "./supervision";
 import { ticketTools } from "./tickets";
+import type { McpTool } from "./tool";
 
 // No tool decides a review, whoever's token is behind the client: the caller here is always a model.
 const TOOLS = [...supervisionTools, ...ticketTools, ...contextTools];
 
-const LISTED = TOOLS.map(({ name, description, input, readOnly = false, destructive = false }) => ({
-  name,
-  description,
-  inputSchema: z.toJSONSchema(input, { io: "input", unrepresentable: "any" }) as Tool["inputSchema"],
-  annotations: { readOnlyHint: readOnly, destructiveHint: destructive },
+const DESCRIBED = TOOLS.map((tool) => ({
+  tool,
+  inputSchema: z.toJSONSchema(tool.input, { io: "input", unrepresentable: "any" }) as Tool["inputSchema"],
 }));
+
+/** Every hint is given, because clients take a missing one to mean that the tool destroys, or reaches the open world. */
+function annotationsOf({ readOnly = false, destructive = false, idempotent = readOnly, usesGitHub }: McpTool) {
+  return {
+    readOnlyHint: readOnly,
+    destructiveHint: destructive,
+    idempotentHint: idempotent,
+    openWorldHint: Boolean(usesGitHub && runtime().github),
+  };
+}
+
+const listTools = (): Tool[] =>
+  DESCRIBED.map(({ tool, inputSchema }) => ({
+    name: tool.name,
+    description: tool.description,
+    inputSchema,
+    annotations: annotationsOf(tool),
+  }));
 
 const INSTRUCTIONS = `People supervise your work through Holdpoint. Call commit_step before each step and report_step after it.
 Obey each outcome: proceed; revise as the message says; stop and do no more work; or, if pending, call wait_for_decision.`;
@@ -41,7 +59,7 @@ export async function answerMcp(actor: Actor, call: Call<unknown, unknown, unkno
     { name: "holdpoint", version: manifest.version },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: LISTED }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools() }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
     const tool = TOOLS.find(({ name }) => name === params.name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, "There is no tool of that name.");

@@ -23,7 +23,7 @@ function answerOf({ id, url, outcome, message, decision }: Review) {
   return {
     outcome: outcome ?? "pending",
     message: message ?? pending,
-    answers: decision?.answers ?? undefined,
+    answers: (outcome === "proceed" && decision?.answers) || undefined,
     review_id: id,
     url,
   };
@@ -44,6 +44,7 @@ export const supervisionTools = [
     name: "start_run",
     description: "Say who you are and what this piece of work is for. It also reopens a run that you ended.",
     input: RunInput.extend(ofRun),
+    idempotent: true,
     call: (actor, { run_id, ...input }) => putRun(actor, run_id, input),
   }),
   mcpTool({
@@ -78,6 +79,8 @@ export const supervisionTools = [
       review_id: Id,
       wait_seconds: optional(integer(0, 3_600)).describe(`At most ${WAIT_SECONDS.most} are waited`),
     }),
+    // It is not read-only, because it marks the answer as collected.
+    idempotent: true,
     call: (actor, { review_id, wait_seconds = WAIT_SECONDS.usual }, request) =>
       waitForReview(actor, review_id, Math.min(wait_seconds, WAIT_SECONDS.most), request).then(answerOf),
   }),
@@ -85,6 +88,7 @@ export const supervisionTools = [
     name: "end_run",
     description: "Say that this piece of work is over.",
     input: EndInput.extend(ofRun),
+    idempotent: true,
     call: (actor, { run_id, ...input }) => endRun(actor, run_id, input),
   }),
 ];

@@ -8,6 +8,10 @@ export type McpTool<Input = unknown> = {
   input: z.ZodType<Input>;
   readOnly?: boolean;
   destructive?: boolean;
+  /** A second call with the same input changes nothing more. */
+  idempotent?: boolean;
+  /** It reaches outside Holdpoint, on a server that has a GitHub token. */
+  usesGitHub?: boolean;
   call(actor: Actor, input: Input, request: Call<unknown, unknown, unknown>): Promise<object>;
 };
 
