@@ -47,7 +47,8 @@ export function hasCode(error: unknown, code: string): error is HoldpointError {
 
 /** For a model. A person's note alone could read as the tool's own output. */
 export function describeRefusal({ code, message, details }: HoldpointError): string {
-  return code === "refused" && details.review?.decision?.note
+  // When a yes was taken back, the message is the server's reason, and the note belongs to that yes.
+  return code === "refused" && details.review?.decision?.note === message
     ? `A supervisor refused this call, and it did not run. Their note: ${message}`
     : message;
 }

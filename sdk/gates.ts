@@ -66,13 +66,15 @@ export async function awaitGate(run: Run, asked: Review, options: WaitOptions & 
 export async function settleGate(run: Run, asked: Review, options: WaitOptions & Terms): Promise<GateResult> {
   const review = await awaitGate(run, asked, options);
   if (review.outcome === "stop") throw new StoppedError(review);
-  const stage_output = review.decision?.edits?.stage_output ?? review.request.stage_output;
+  const { decision, request } = review;
+  const stage_output = decision?.action === "edit" ? decision.edits?.stage_output : request.stage_output;
   if (typeof stage_output !== "string")
     throw new HoldpointError(
       "output_not_kept",
       "An admin erased this stage's artifact. Use a new run id to make it again.",
     );
-  return { approved: review.outcome === "proceed", stage_output, feedback: review.decision?.note ?? null, review };
+  const approved = review.outcome === "proceed";
+  return { approved, stage_output, feedback: approved ? (decision?.note ?? null) : review.message, review };
 }
 
 /** Where an earlier process left this stage. */

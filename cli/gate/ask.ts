@@ -12,6 +12,7 @@ import { awaitGate } from "@/sdk/gates";
 import { Run } from "@/sdk/run";
 import { segment } from "@/sdk/transport";
 import type { Review, RunInfo } from "@/sdk/types";
+import { responseTo } from "./answer";
 import { GateFolder, hasSettled } from "./folder";
 import { promptFor } from "./prompt";
 
@@ -36,6 +37,8 @@ type Answer = {
   note?: string | null;
   json: object;
 };
+
+const OUTCOMES: Record<GateAction, Outcome> = { approve: "proceed", edit: "proceed", reject: "revise", abort: "stop" };
 
 async function gateIn({ stage, phase, output, file, fact = [], warning = [], actions }: Options): Promise<GateFile> {
   if ((output === undefined) === (file === undefined))
@@ -98,12 +101,13 @@ async function askServer(gate: GateFile, timeout_seconds: number, options: Optio
     timeout_seconds,
     onWaiting: sent.status === "pending" ? undefined : onWaiting,
   }).finally(() => closePrompt?.());
+  const { action, reason, edits } = responseTo(review);
+  const outcome = OUTCOMES[action];
   // A run that was made for this one gate ends with it.
-  if (!options.run) await run.end(review.outcome === "stop" ? "aborted" : "completed");
-  return { outcome: review.outcome, message: review.message ?? "", ...review.decision, json: review };
+  if (!options.run) await run.end(outcome === "stop" ? "aborted" : "completed");
+  const message = (outcome === review.outcome ? review.message : reason) ?? "";
+  return { outcome, message, edits, note: reason, json: { ...review, outcome, message } };
 }
-
-const OUTCOMES: Record<GateAction, Outcome> = { approve: "proceed", edit: "proceed", reject: "revise", abort: "stop" };
 
 async function askByFile(gate: GateFile, timeoutSeconds: number, repo: string): Promise<Answer> {
   const folder = new GateFolder(repo);

@@ -10,9 +10,10 @@ import { MAX_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import type { Review } from "@/lib/contract/reviews";
 import type { Run } from "@/lib/contract/runs";
 import { oneLine } from "@/lib/contract/text";
-import { asGateAction, type GateResponse } from "@/lib/formats/gate-files";
+import type { GateResponse } from "@/lib/formats/gate-files";
 import { hasCode } from "@/sdk/errors";
 import { segment, type Transport } from "@/sdk/transport";
+import { responseTo } from "./answer";
 import { GateFolder, hasSettled, type Request } from "./folder";
 
 const POLL_MS = 300;
@@ -126,9 +127,11 @@ class Bridge {
     const { review: known, nextId } = await this.#findReview(stem);
     const isShown =
       known &&
-      (known.request.erased ||
-        (Object.entries(gate).every(([name, value]) => name === "actions" || sameJson(known.request[name], value)) &&
-          gate.actions.every((action) => known.actions.includes(action))));
+      // An erased request cannot be compared, so it counts as shown unless its file has been seen to change.
+      (known.request.erased
+        ? !cached
+        : Object.entries(gate).every(([name, value]) => name === "actions" || sameJson(known.request[name], value)) &&
+          gate.actions.every((action) => known.actions.includes(action)));
     let review = isShown ? known : undefined;
     if (!review || review.status === "withdrawn") {
       await this.openRun();
@@ -153,16 +156,12 @@ class Bridge {
       return this.#respond(stem, { action: "abort", reason: "A supervisor stopped this run." });
     const id = await this.#reviewFor(request);
     if (!id) return false;
-    const { status, decision, message } = await this.#send<Review>("GET", `/reviews/${id}?wait=1`);
+    const review = await this.#send<Review>("GET", `/reviews/${id}?wait=1`);
+    const { status } = review;
     // A withdrawal is no answer. If the request still waits, it is asked again.
     if (status === "withdrawn") this.#reviews.delete(stem);
     if (status === "pending" || status === "withdrawn" || (await this.#reviewFor(request)) !== id) return false;
-    const reason = (decision ? decision.note : message) ?? undefined;
-    return this.#respond(stem, {
-      action: asGateAction(decision?.action) ?? "abort",
-      reason,
-      edits: decision?.edits ?? undefined,
-    });
+    return this.#respond(stem, responseTo(review));
   }
 
   #respond(stem: string, response: GateResponse): boolean {
