@@ -12,18 +12,23 @@ import { oneLine } from "@/lib/contract/text";
 import { Transport } from "@/sdk/transport";
 import type { Page, Review } from "@/sdk/types";
 import { checkKey, connectedFolder, connectionFile } from "./connect";
-import { installedGate, LOCAL_SETTINGS, readSettings } from "./settings";
+import { installedGate, LOCAL_SETTINGS, missingEvents, readSettings } from "./settings";
 import { readConnection } from "./stored-connection";
 
 const PROBE_MS = 20_000;
 
-function findGate(folder: string): string {
+/** Claude Code merges the hooks of these three files. */
+function readLevels(folder: string) {
   const files = [
     join(folder, LOCAL_SETTINGS),
     join(folder, ".claude/settings.json"),
     join(homedir(), ".claude/settings.json"),
   ];
-  const levels = files.map((file) => ({ file, settings: readSettings(file) }));
+  return files.map((file) => ({ file, settings: readSettings(file) }));
+}
+
+function findGate(folder: string): string {
+  const levels = readLevels(folder);
   const switched = levels.find(({ settings }) => settings.disableAllHooks !== undefined);
   if (switched?.settings.disableAllHooks) throw new Error(`${switched.file} sets disableAllHooks, so no hook runs.`);
   const gate = levels.map(({ settings }) => installedGate(settings)).find(Boolean);
@@ -34,6 +39,20 @@ function findGate(folder: string): string {
   if (Number(gate.timeout ?? 600) <= waits + 15)
     throw new Error("Claude Code would stop waiting before the hook does, and run the call. Connect again.");
   return gate.command;
+}
+
+/** Settings that lack an event still hold calls, so this is advice and no failure. */
+function adviceOnEvents(folder: string): { missing_events: string[]; advice?: string } {
+  const settings = readLevels(folder).map((level) => level.settings);
+  const missing = missingEvents(settings, findGate(folder).includes("--unattended"));
+  const losses = missing.map(([event, loss]) => `The settings lack ${event}, so ${loss}.`);
+  return {
+    missing_events: missing.map(([event]) => event),
+    advice:
+      losses.length > 0
+        ? `${losses.join(" ")} Run \`holdpoint connect claude-code\` again, with the same options.`
+        : undefined,
+  };
 }
 
 /** Only the event is sent, for a tool that does not exist, so nothing could run whatever the answer. */
@@ -105,7 +124,9 @@ export async function doctor({ json }: { json?: boolean }): Promise<void> {
     if (!result.ok) break;
   }
   const ok = items.every((item) => item.ok);
-  if (json) printJson({ ok, items });
+  const events = ok ? adviceOnEvents(folder) : undefined;
+  if (json) printJson({ ok, items, ...events });
+  else if (events?.advice) print(`note    events   ${events.advice}`);
   if (process.env.HOLDPOINT_TOKEN)
     say("HOLDPOINT_TOKEN is set here. Start Claude Code without it, or the hook denies every call.");
   if (!ok) process.exitCode = 1;

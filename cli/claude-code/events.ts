@@ -17,11 +17,12 @@ export type HookEvent = {
   tool_use_id?: string;
   tool_response?: unknown;
   error?: string;
+  error_details?: string;
   is_interrupt?: boolean;
   last_assistant_message?: string;
 };
 
-/** Nothing is no opinion. */
+/** Printing nothing leaves a call to Claude Code's own permission rules. */
 export type HookOutput = object | undefined;
 
 export type Session = {

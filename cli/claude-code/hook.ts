@@ -23,6 +23,7 @@ const HANDLERS: Record<string, Handler> = {
   PostToolUseFailure: afterTool,
   PreCompact: ofTurns("beforeCompaction"),
   Stop: ofTurns("stopTurn"),
+  StopFailure: ofTurns("failTurn"),
   SessionEnd: ofTurns("endSession"),
 };
 

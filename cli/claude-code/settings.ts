@@ -58,16 +58,21 @@ export function withoutOurHooks(settings: Settings): Settings {
   return events.length > 0 ? { ...settings, hooks: Object.fromEntries(events) } : rest;
 }
 
-const EVENTS = [
-  "SessionStart",
-  "UserPromptSubmit",
-  "PreToolUse",
-  "PostToolUse",
-  "PostToolUseFailure",
-  "PreCompact",
-  "Stop",
-  "SessionEnd",
-];
+/** Every event that the hook needs, and what is lost without it. */
+const EVENTS: Record<string, string> = {
+  SessionStart: "a resumed session keeps its old grants",
+  UserPromptSubmit: "prompts do not become steps",
+  PreToolUse: "no call is held",
+  PostToolUse: "results are not recorded",
+  PostToolUseFailure: "failures are not counted",
+  PreCompact: "no snapshot is saved before compaction",
+  Stop: "a turn's work is not reviewed",
+  StopFailure: "an API error is noticed only at the next prompt or the session's end",
+  SessionEnd: "runs never end",
+};
+
+const eventsFor = (unattended: boolean | undefined) =>
+  unattended ? { ...EVENTS, PermissionRequest: "Claude Code's own prompts do not reach the queue" } : EVENTS;
 
 function hookFor(event: string, command: string, waitSeconds: number) {
   const timeout = GRACE_SECONDS * 2 + (WAITING_EVENTS.includes(event) ? waitSeconds : 0);
@@ -88,7 +93,7 @@ export function withOurHooks(
   options: { timeout: number; unattended?: boolean },
 ): Settings {
   const hooks = { ...withoutOurHooks(settings).hooks };
-  for (const event of options.unattended ? [...EVENTS, "PermissionRequest"] : EVENTS)
+  for (const event of Object.keys(eventsFor(options.unattended)))
     hooks[event] = [...(hooks[event] ?? []), { hooks: [hookFor(event, command, options.timeout)] }];
   return { ...settings, hooks };
 }
@@ -100,4 +105,11 @@ export function installedGate(settings: Settings): { command: string; matcher: u
     if (ours) return { command: String(ours.command), matcher, timeout: ours.timeout };
   }
   return undefined;
+}
+
+/** The events on which none of these settings runs the hook, each with what is lost. */
+export function missingEvents(levels: Settings[], unattended: boolean): [event: string, loss: string][] {
+  const isInstalled = (event: string) =>
+    levels.some((settings) => blocksOf(settings.hooks?.[event]).some(({ hooks }) => blocksOf(hooks).some(isOurs)));
+  return Object.entries(eventsFor(unattended)).filter(([event]) => !isInstalled(event));
 }

@@ -1,7 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { isJsonObject } from "@/lib/contract/json";
 import { oneLine } from "@/lib/contract/text";
 import { readTranscript } from "@/lib/formats/transcript";
-import { stringOr } from "@/lib/formats/transcript-lines";
+import { parseJsonLines, stringOr, textOf } from "@/lib/formats/transcript-lines";
 
 /** Transcripts grow to hundreds of megabytes, and the turn is at the end. */
 const TAIL_BYTES = 16 * 1024 * 1024;
@@ -27,5 +28,17 @@ export function wordsOfTurn(path: string | undefined, prompt: string): { first?:
     return { first: stringOr(turn?.pre?.interpretation), last: stringOr(turn?.post?.actual_output) };
   } catch {
     return {};
+  }
+}
+
+/** The error, if the transcript's last reply is the one that Claude Code writes when the model's API fails. */
+export function apiErrorAtEnd(path: string | undefined): string | undefined {
+  try {
+    const { lines } = parseJsonLines(readTail(path ?? ""));
+    const last = lines.findLast(({ type, isSidechain }) => (type === "assistant" || type === "user") && !isSidechain);
+    if (!last?.isApiErrorMessage) return undefined;
+    return (isJsonObject(last.message) && textOf(last.message.content)) || "API error";
+  } catch {
+    return undefined;
   }
 }

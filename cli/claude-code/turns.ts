@@ -1,11 +1,13 @@
 import { oneLine } from "@/lib/contract/text";
 import { segment } from "@/sdk/transport";
-import type { Page, Review, RunInfo, Step } from "@/sdk/types";
+import type { RunInfo, Step } from "@/sdk/types";
 import { afterCompaction } from "./compaction";
+import { closeUnfinishedTurn } from "./endings";
 import { fit, type Handler, type HookEvent, type Session, specific } from "./events";
 import { wordsOfTurn } from "./turn-words";
 
 export { beforeCompaction } from "./compaction";
+export { endSession, failTurn } from "./endings";
 
 function describeRun({ transport, run, workspace }: Session, goal?: string) {
   const body = { agent: "Claude Code", workspace, goal };
@@ -20,35 +22,23 @@ export const startSession: Handler = async (session) => {
   if (event.source === "compact") return afterCompaction(session);
   const { status, url } = await describeRun(session);
   if (event.source === "resume") {
-    await closeInterruptedTurn(session, await run.latestStep());
+    await closeUnfinishedTurn(session, await run.latestStep());
     await run.newEpisode("restore");
   }
   return { systemMessage: status === "stopped" ? `${STOPPED}: ${url}` : `Holdpoint supervises this session: ${url}` };
 };
 
-async function report({ event, run, timeout_seconds }: Session, step: Step, interrupted: boolean): Promise<Step> {
+function report({ event, run, timeout_seconds }: Session, step: Step): Promise<Step> {
   const { first, last } = wordsOfTurn(event.transcript_path, step.pre?.instruction ?? "");
-  const words = interrupted ? ["[The turn was interrupted.]", last] : [event.last_assistant_message ?? last];
   return run.post({
     step_id: step.step_id,
     attempt: step.attempt,
-    actual_output: words.filter(Boolean).join("\n\n"),
+    actual_output: event.last_assistant_message ?? last ?? "",
     met_commitment: null,
     // The turn's first words came before any correction.
     interpretation: step.attempt === 1 ? first : undefined,
     timeout_seconds,
   });
-}
-
-/** An interrupted turn has no Stop. Nobody waits for its cards any longer. */
-async function closeInterruptedTurn(session: Session, step: Step | null): Promise<void> {
-  const { run, transport } = session;
-  if (!step || (step.post && step.outcome !== null)) return;
-  if (!step.post) await report(session, step, true);
-  const pending = await transport.request<Page<Review>>("GET", `/reviews?status=pending&run=${segment(run.id)}`);
-  // A sub-agent may be at work in the background. If it was interrupted too, its own hook has withdrawn its card.
-  for (const { id, request } of pending.items)
-    if ((request.task_id ?? "root") === "root") await run.reviews.withdraw(id);
 }
 
 /** What Claude Code itself said, if this prompt is not a person's. */
@@ -73,7 +63,7 @@ export const startTurn: Handler = async (session) => {
   const latest = await run.latestStep();
   // What arrives while the agent is at work comes under that turn's id.
   const joinsTurn = latest && !latest.post && (event.prompt_id ? latest.step_id === step_id : notice !== undefined);
-  if (!joinsTurn) await closeInterruptedTurn(session, latest);
+  if (!joinsTurn) await closeUnfinishedTurn(session, latest);
   // Only a person's word clears the counts of failures, or an agent could clear them with a background task.
   if (notice === undefined) await run.newEpisode("user_message");
   if (joinsTurn) return undefined;
@@ -86,7 +76,7 @@ export const stopTurn: Handler = async (session) => {
   const { run, onWaiting } = session;
   const latest = await run.latestStep();
   if (!latest || (latest.post && latest.outcome !== null)) return undefined;
-  const step = latest.post ? latest : await report(session, latest, false);
+  const step = latest.post ? latest : await report(session, latest);
   if (!step.review) return undefined;
 
   const { outcome, message, status, decision } = await run.reviews.wait(step.review, { onWaiting });
@@ -96,10 +86,4 @@ export const stopTurn: Handler = async (session) => {
   await run.pre({ step_id: step.step_id, attempt: step.attempt + 1, instruction, interpretation: null });
   await run.newEpisode("user_message");
   return { decision: "block", reason: fit(`Your work was not accepted. Keep working, and do this: ${message}`) };
-};
-
-export const endSession: Handler = async (session) => {
-  await closeInterruptedTurn(session, await session.run.latestStep());
-  await session.run.end("completed");
-  return undefined;
 };

@@ -2,8 +2,9 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { ADMIN_TOKEN, AGENT_KEY } from "../support/client";
-import { holdpoint, startServer } from "../support/server-process";
+import { bash } from "../support/claude-code";
+import { ADMIN_TOKEN, AGENT_KEY, httpClient, unique } from "../support/client";
+import { CLI, holdpoint, startServer } from "../support/server-process";
 import { tempFolder } from "../support/storage";
 
 let server;
@@ -82,4 +83,40 @@ test("doctor sees a held call denied, and fails on a hook that is missing, off, 
   writeFileSync(p.file, installed.replaceAll("/dist/", "/moved/"));
   expect((await doctor()).detail).toContain("Cannot find module");
   expect(spawnSync(JSON.parse(p.read()).hooks.PreToolUse[0].hooks[0].command, { shell: true }).status).toBe(2);
+});
+
+test("the settings that version 0.1.0 wrote work unchanged, and doctor names the event that they lack", async () => {
+  const p = project();
+  await p.connect();
+  const [, connection] = /--connection (.*) --timeout/.exec(JSON.parse(p.read()).hooks.Stop[0].hooks[0].command);
+  const paths = { NODE: `'${process.execPath}'`, HOLDPOINT: `'${CLI}'`, CONNECTION: connection };
+  const released = readFileSync("tests/fixtures/hook-settings/claude-code-0.1.0.json", "utf8").replace(
+    /'<(\w+)>'/g,
+    (_, name) => JSON.stringify(paths[name]).slice(1, -1),
+  );
+  writeFileSync(p.file, released);
+
+  const session_id = unique("session");
+  const send = (hook_event_name, fields = {}) => {
+    const input = JSON.stringify({ hook_event_name, session_id, ...fields });
+    const [{ command }] = JSON.parse(released).hooks[hook_event_name][0].hooks;
+    return execFileSync(command, { shell: true, input, env: {}, encoding: "utf8" });
+  };
+  const call = bash("ls");
+  expect([
+    send("UserPromptSubmit", { prompt: "Look around" }),
+    send("PreToolUse", call),
+    send("PostToolUse", call),
+    send("Stop"),
+    send("SessionEnd"),
+  ]).toEqual(["", "", "", "", ""]);
+  expect(await httpClient(server.url, AGENT_KEY).get(`/runs/${session_id}`)).toMatchObject({
+    status: "completed",
+    step_count: 1,
+  });
+
+  expect(await p.run(["doctor"])).toMatchObject({ code: 0, stdout: expect.stringContaining("lack StopFailure, so") });
+  expect(p.read()).toBe(released);
+  await p.connect();
+  expect(JSON.parse((await p.run(["doctor", "--json"])).stdout)).toMatchObject({ ok: true, missing_events: [] });
 });

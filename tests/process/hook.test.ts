@@ -62,6 +62,22 @@ describe("tool calls", () => {
     expect((await t.answered("PreToolUse", write, "edit", { edits })).updatedInput).toEqual(edits);
   });
 
+  test("the model hears of an edit, and one that Claude Code would round is denied", async () => {
+    const t = await setUp();
+    async function edited(account) {
+      const call = { tool_name: "mcp__bank__pay", tool_input: { account: 1 }, tool_use_id: account };
+      const output = t.hook("PreToolUse", call);
+      const { id } = await t.nextReview(t.seen);
+      await t.admin.post(`/reviews/${id}/decision`, `{"action":"edit","edits":{"account":${account}}}`);
+      return output;
+    }
+    expect(await edited("9007199254740992")).toMatchObject({
+      updatedInput: { account: 2 ** 53 },
+      additionalContext: expect.stringContaining('{"account":9007199254740992}'),
+    });
+    expect(await edited("9007199254740993")).toMatchObject(denied("would get 9007199254740993 as 9007199254740992"));
+  });
+
   test("a plan is a plan review, and a question is answered with labels", async () => {
     const t = await setUp();
     const tool_input = { plan: "# Plan\n1. Test" };
@@ -192,6 +208,52 @@ describe("turns", () => {
     expect(await t.answered("PreToolUse", bash(PUSH), "stop")).toMatchObject(denied("stopped this run"));
     expect((await t.hook("UserPromptSubmit", { prompt: "Go on" })).systemMessage).toContain("stopped this session");
     expect(await t.hook("PreToolUse", bash("ls"))).toMatchObject(denied("no more tools"));
+  });
+});
+
+describe("a session's end says what happened", () => {
+  const OVERLOADED = "API Error: 529 Overloaded";
+  async function working() {
+    const t = await setUp();
+    await t.hook("UserPromptSubmit", { prompt: "Ship it", prompt_id: "p1" });
+    const end = (fields) =>
+      t.hook("SessionEnd", fields).then(async (output) => output ?? (await t.agent.get("/runs/run")).status);
+    return { ...t, end, report: async () => (await t.agent.get("/runs/run/steps/p1")).post };
+  }
+
+  test("an API error fails it, unless a later turn goes well", async () => {
+    const t = await working();
+    await t.hook("StopFailure", { error: "server_error", last_assistant_message: OVERLOADED });
+    expect([(await t.report()).error, await t.end()]).toEqual([OVERLOADED, "failed"]);
+    await t.hook("UserPromptSubmit", { prompt: "Again" });
+    await t.hook("Stop", { last_assistant_message: "Shipped" });
+    expect(await t.end()).toBe("completed");
+  });
+
+  test("without StopFailure, the transcript tells of the error", async () => {
+    const t = await working();
+    const transcript_path = join(tempFolder(), "t.jsonl");
+    const message = { model: "<synthetic>", content: [{ type: "text", text: OVERLOADED }] };
+    writeFileSync(transcript_path, JSON.stringify({ type: "assistant", isApiErrorMessage: true, message }));
+    expect([await t.end({ transcript_path }), (await t.report()).error]).toEqual(["failed", OVERLOADED]);
+  });
+
+  test.each([
+    ["a call's card", "PreToolUse", bash(PUSH)],
+    ["the review of its turn", "Stop", { last_assistant_message: "Shipped" }],
+    ["a background sub-agent's card", "PreToolUse", bash(PUSH, { agent_id: "a1", prompt_id: "p1" })],
+  ])("being killed while %s waits aborts it, whether or not the hook withdrew the card", async (_, name, fields) => {
+    for (const withdrawn of [true, false]) {
+      const t = await working();
+      if (name === "Stop") await t.admin.put("/runs/run", { mode: "human" });
+      if (fields.agent_id) await t.hook("Stop", { last_assistant_message: "It goes on in the background" });
+      const waiting = t.hook(name, fields);
+      const { id } = await t.nextReview();
+      waiting.child.kill("SIGKILL");
+      await waiting.catch(() => {});
+      if (withdrawn) await t.agent.post(`/reviews/${id}/withdraw`);
+      expect([await t.end(), (await t.admin.get(`/reviews/${id}`)).status]).toEqual(["aborted", "withdrawn"]);
+    }
   });
 });
 

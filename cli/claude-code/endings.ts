@@ -1,0 +1,71 @@
+// The ways in which a turn or a session ends without a Stop event.
+import { hasCode } from "@/sdk/errors";
+import { segment } from "@/sdk/transport";
+import type { Page, Review, Step } from "@/sdk/types";
+import type { Handler, Session } from "./events";
+import { apiErrorAtEnd, wordsOfTurn } from "./turn-words";
+
+const INTERRUPTED = "[The turn was interrupted.]";
+
+const reviewsOf = async ({ run, transport }: Session, query: string) =>
+  (await transport.request<Page<Review>>("GET", `/reviews?run=${segment(run.id)}&${query}`)).items;
+
+const isSubAgents = ({ request }: Review) => (request.task_id ?? "root") !== "root";
+
+async function reportUnfinished({ event, run }: Session, step: Step, error: string | undefined): Promise<void> {
+  const { first, last } = wordsOfTurn(event.transcript_path, step.pre?.instruction ?? "");
+  await run
+    .post({
+      step_id: step.step_id,
+      attempt: step.attempt,
+      actual_output: [error ? `[The turn failed: ${error}]` : INTERRUPTED, last].filter(Boolean).join("\n\n"),
+      // `false` would open a card, and no agent is left to wait for it.
+      met_commitment: null,
+      interpretation: step.attempt === 1 ? first : undefined,
+      error,
+    })
+    .catch((refusal) => {
+      // Claude Code does not wait for StopFailure, so that hook and SessionEnd may both be reporting this turn.
+      if (!hasCode(refusal, "conflict") && !hasCode(refusal, "review_pending")) throw refusal;
+    });
+}
+
+/** Reports a turn that was interrupted or failed, and withdraws its cards, for which nobody waits any longer. */
+export async function closeUnfinishedTurn(session: Session, step: Step | null, error?: string): Promise<void> {
+  if (!step || (step.post && step.outcome !== null)) return;
+  // Settings from an earlier `connect` send no StopFailure, and then only the transcript tells of the error.
+  if (!step.post) await reportUnfinished(session, step, error ?? apiErrorAtEnd(session.event.transcript_path));
+  // A sub-agent may be at work in the background. If it was interrupted too, its own hook has withdrawn its card.
+  for (const review of await reviewsOf(session, "status=pending"))
+    if (!isSubAgents(review)) await session.run.reviews.withdraw(review.id);
+}
+
+/** The run stays open, since a person at the terminal can try again. */
+export const failTurn: Handler = async (session) => {
+  const { agent_id, last_assistant_message, error_details, error } = session.event;
+  // A sub-agent's failure is a result for the agent that started it, whose turn goes on.
+  if (agent_id) return undefined;
+  const cause = last_assistant_message || error_details || `API error: ${error ?? "unknown"}`;
+  await closeUnfinishedTurn(session, await session.run.latestStep(), cause);
+  return undefined;
+};
+
+/** SessionEnd also comes when Claude Code gives up or is killed, so the last turn says how the session ended. */
+async function statusAtEnd(session: Session): Promise<"completed" | "failed" | "aborted"> {
+  const step = await session.run.latestStep();
+  if (step?.post?.error !== undefined) return "failed";
+  if (step && (step.outcome !== "proceed" || String(step.post?.actual_output).startsWith(INTERRUPTED)))
+    return "aborted";
+  const [waiting] = await reviewsOf(session, "status=pending&limit=1");
+  // A hook that is killed withdraws its card, and may have done so a moment ago.
+  const [closed] = await reviewsOf(session, "status=closed&limit=1");
+  const wasCutShort =
+    closed?.status === "withdrawn" && (!step || (isSubAgents(closed) && closed.request.task_scope_id === step.step_id));
+  return waiting || wasCutShort ? "aborted" : "completed";
+}
+
+export const endSession: Handler = async (session) => {
+  await closeUnfinishedTurn(session, await session.run.latestStep());
+  await session.run.end(await statusAtEnd(session));
+  return undefined;
+};
