@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { card, expect, expectAccessible, PHONE, test, untilLive } from "./fixtures";
+import { button, card, expect, expectAccessible, PHONE, test, untilLive } from "./fixtures";
 
 test("terminal colours are drawn, other escapes dropped, and HTML stays text", async ({ page, t }) => {
   await page.goto((await t.drift("a", { post: { actual_output: "\u001b[31mFAIL\u001b[0m\u001b[2J<b>end</b>" } })).url);
@@ -11,7 +11,7 @@ test("Markdown loads no image, runs no script and disguises no link", async ({ p
   const actual_output =
     "# Done\n\n![pixel](http://127.0.0.1:1/p.png) <img src=x onerror=alert(1)> [docs](http://127.0.0.1:1/real) [x](javascript:alert(1))";
   await page.goto((await t.drift("a", { post: { actual_output } })).url);
-  await expect(card(page)).toContainText("<img src=x onerror=alert(1)> docs (http://127.0.0.1:1/real)");
+  await expect(card(page)).toContainText("<img src=x onerror=alert(1)> [docs](http://127.0.0.1:1/real)");
   await expect(card(page).locator("img, a[href^=javascript]")).toHaveCount(0);
 });
 
@@ -65,4 +65,20 @@ test("a run of 2,000 steps with huge outputs opens without loading them all", as
   await expect(timeline.getByRole("button", { name: /Instruction 1234/ })).toBeInViewport();
   await page.getByLabel("Problems only").click();
   await expect(timeline.getByRole("button", { name: /Instruction/ })).toHaveCount(2);
+});
+
+test("Markdown loses no character, and a long error can be opened", async ({ page, t }) => {
+  const lines = ["- a: false", "+ a: true", "src/__init__.py", "1. one", "5. five", "# rm `pwd`/**/*.a C:\\_b &amp;"];
+  await page.goto((await t.drift("a", { post: { actual_output: lines.join("\n") } })).url);
+  await untilLive(page);
+  for (const line of lines) await expect(card(page)).toContainText(line);
+  await button(page, "As written").click();
+  await expect(button(page, "Formatted")).toBeVisible();
+
+  const err_summary = `${"A line\n".repeat(30)}The cause`;
+  await t.observe(await t.propose("npm test", { run: "r" }), false, { err_summary });
+  await page.goto((await t.propose("git push origin a", { run: "r" })).review.url);
+  await untilLive(page);
+  await button(page, "Show all").click();
+  await expect(card(page)).toContainText("The cause");
 });

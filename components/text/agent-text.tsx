@@ -4,7 +4,8 @@ import clsx from "clsx";
 import { useState } from "react";
 import type { Excerpt, ListExcerpt } from "@/lib/contract/excerpt";
 import { head, plural } from "@/lib/contract/text";
-import { looksLikeMarkdown, Markdown } from "./markdown";
+import { Markdown } from "./markdown";
+import { looksLikeMarkdown } from "./markdown-blocks";
 import { Marked } from "./marked";
 import { TerminalText } from "./terminal";
 
@@ -38,6 +39,8 @@ export function AgentText({ value, href, as = "prose", whole = false }: Props) {
   const isCode = as === "code" || value.json;
   const isTerminal = !isCode && (as === "output" || value.text.includes("\u001b"));
   const isMarkdown = !isCode && !isTerminal && looksLikeMarkdown(value.text);
+  // A terminal's escapes and lone carriage returns are not drawn as characters.
+  const isRestyled = isMarkdown || (isTerminal && (value.text.includes("\u001b") || /\r(?!\n)/.test(value.text)));
 
   const tools = [
     hidden > 0 && <span key="count">{plural(hidden, "more character")}</span>,
@@ -51,7 +54,7 @@ export function AgentText({ value, href, as = "prose", whole = false }: Props) {
         Download
       </a>
     ),
-    isMarkdown && (whole || expanded) && (
+    isRestyled && (
       <button key="raw" type="button" className="link py-1" onClick={() => setRaw(!raw)}>
         {raw ? "Formatted" : "As written"}
       </button>
@@ -69,7 +72,7 @@ export function AgentText({ value, href, as = "prose", whole = false }: Props) {
             (isCode || isTerminal || raw) && "font-mono text-xs leading-5",
           )}
         >
-          {isTerminal ? <TerminalText text={text} /> : <Marked text={text} code={isCode} />}
+          {isTerminal && !raw ? <TerminalText text={text} /> : <Marked text={text} code={isCode || raw} />}
         </div>
       )}
       {tools.length > 0 && <div className="flex flex-wrap items-center gap-x-3 text-muted text-xs">{tools}</div>}

@@ -26,13 +26,15 @@ type Props = {
 /** Two versions of one text, line by line. */
 export function TextDiff({ before, after, code, fold }: Props) {
   const chunks = useMemo(() => {
-    const [old = [], next = []] = [before, after].map((text) => (text ? text.split("\n") : []));
+    // Where every line of two documents ends in CRLF, a mark on each would only hide the change.
+    const lineEnd = code || [before, after].some((text) => /(?<!\r)\n/.test(text)) ? "\n" : "\r\n";
+    const [old = [], next = []] = [before, after].map((text) => (text ? text.split(lineEnd) : []));
     const apart = [
       { value: old, removed: true, added: false },
       { value: next, removed: false, added: true },
     ];
     return diffArrays(old, next, { maxEditLength: MAX_EDITS }) ?? apart;
-  }, [before, after]);
+  }, [before, after, code]);
   return (
     <div className={clsx("overflow-hidden rounded-md border py-1", code ? "font-mono text-xs leading-5" : "text-sm")}>
       {chunks.flatMap(({ value, added, removed }, chunk) =>

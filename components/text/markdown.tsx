@@ -1,50 +1,126 @@
-import { memo } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
-import remarkGfm from "remark-gfm";
-import { spellOutHidden } from "./marked";
+import { memo, type ReactNode } from "react";
+import { type Block, toBlocks, toSpans } from "./markdown-blocks";
+import { Marked } from "./marked";
 
-const BLOCK_SYNTAX = /^(#{1,6} \S|```|\|.*\|\s*$|[-*] \S|\d+\. \S)|\*\*[^*\s][^*\n]{0,200}\*\*|`[^`\n]{1,200}`/m;
-// Link definitions draw nothing, and deep nesting is slow to parse: such text is shown as it is.
-const UNSAFE_TO_DRAW = /\[[^\]\n]{1,200}\]:|[>*_[]{30}|(?:[>*+-] ){20}/;
-
-/** Plain text is not parsed, because Markdown would eat the stars of `rm *.a *.b`. */
-export function looksLikeMarkdown(text: string): boolean {
-  return BLOCK_SYNTAX.test(text) && !UNSAFE_TO_DRAW.test(text);
+function Syntax({ children }: { children: ReactNode }) {
+  return <span className="font-normal text-muted">{children}</span>;
 }
 
-const Heading: Components["h1"] = ({ children }) => <p className="font-semibold">{children}</p>;
+function Enclosed({ text, by }: { text: string; by: string }) {
+  return (
+    <>
+      <Syntax>{by}</Syntax>
+      <Marked text={text.slice(by.length, -by.length)} code={by === "`"} />
+      <Syntax>{by}</Syntax>
+    </>
+  );
+}
 
-const components: Components = {
-  ...Object.fromEntries(["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => [tag, Heading])),
-  img: ({ alt, src }) => `[image: ${[alt, src].filter(Boolean).join(", ")}]`,
-  input: ({ checked }) => (checked ? "☑" : "☐"),
-  // The address is always in view, so that a link's words cannot disguise it.
-  a({ href = "", children }) {
-    const address = /^https?:\/\//i.test(href) ? (
-      <a href={href} target="_blank" rel="noreferrer nofollow" className="link">
-        {href}
-      </a>
-    ) : (
-      href
-    );
-    if (children === href) return address;
-    return href ? (
-      <>
-        {children} ({address})
-      </>
-    ) : (
-      children
-    );
-  },
-};
+function Inline({ text }: { text: string }) {
+  return toSpans(text).map(({ type, text }, index) => {
+    if (type === "code")
+      return (
+        <code key={index} className="rounded bg-fill font-mono text-xs">
+          <Enclosed text={text} by="`" />
+        </code>
+      );
+    if (type === "strong")
+      return (
+        <strong key={index} className="font-semibold">
+          <Enclosed text={text} by="**" />
+        </strong>
+      );
+    // Only an address is a link, so that no words can disguise where it leads.
+    if (type === "address")
+      return (
+        <a key={index} href={text} target="_blank" rel="noreferrer nofollow" className="link">
+          {text}
+        </a>
+      );
+    return <Marked key={index} text={text} />;
+  });
+}
 
-/** HTML stays text, and no image is fetched. */
+function Table({ header, rows }: Extract<Block, { type: "table" }>) {
+  return (
+    <table className="text-sm">
+      <thead>
+        <tr>
+          {header.map((cell, column) => (
+            <th key={column} className="border-b py-1 pr-4 text-left font-medium text-muted">
+              <Inline text={cell} />
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((cells, row) => (
+          <tr key={row}>
+            {cells.map((cell, column) => (
+              <td key={column} className="border-b py-1 pr-4 align-top">
+                <Inline text={cell} />
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** An empty line between paragraphs is drawn at half height. */
+function Lines({ text }: { text: string }) {
+  return text.split("\n").map((line, index) => (
+    <p key={index} className="min-h-2">
+      <Inline text={line} />
+    </p>
+  ));
+}
+
+function Drawn({ block }: { block: Block }) {
+  switch (block.type) {
+    case "heading":
+      return (
+        <p className="font-semibold">
+          <Syntax>{block.marker}</Syntax>
+          <Inline text={block.text} />
+        </p>
+      );
+    case "item":
+      return (
+        <p className="flex">
+          <span className="shrink-0 whitespace-pre text-soft">{block.marker}</span>
+          <span className="min-w-0">
+            <Inline text={block.text} />
+          </span>
+        </p>
+      );
+    case "code":
+      return (
+        <pre className="whitespace-break-spaces rounded-md bg-fill px-2 py-1 font-mono text-xs leading-5">
+          <Syntax>
+            <Marked text={`${block.opening}\n`} code />
+          </Syntax>
+          <Marked text={block.text} code />
+          <Syntax>
+            <Marked text={`\n${block.closing}`} code />
+          </Syntax>
+        </pre>
+      );
+    case "table":
+      return <Table {...block} />;
+    case "lines":
+      return <Lines text={block.text} />;
+  }
+}
+
+/** Styles Markdown and keeps its characters in view. HTML stays text, and no image is fetched. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   return (
-    <div className="markdown">
-      <ReactMarkdown remarkPlugins={[[remarkGfm, { singleTilde: false }]]} components={components}>
-        {spellOutHidden(text)}
-      </ReactMarkdown>
+    <div className="whitespace-break-spaces wrap-anywhere">
+      {toBlocks(text).map((block, index) => (
+        <Drawn key={index} block={block} />
+      ))}
     </div>
   );
 });

@@ -5,11 +5,6 @@ const IN_PROSE = /([^\P{Cc}\n\t]|[\p{Cs}\u200b\u2060-\u2069\u202a-\u202e\ufeff\u
 
 const nameOf = (char: string) => `U+${char.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 
-/** For text that is about to be parsed, where no element can stand. */
-export function spellOutHidden(text: string): string {
-  return text.replaceAll("\r\n", "\n").replace(new RegExp(IN_PROSE, "gu"), (char) => `⟨${nameOf(char)}⟩`);
-}
-
 /** Text with its invisible characters shown as marked escapes. */
 export function Marked({ text, code }: { text: string; code?: boolean }) {
   const parts = code ? text.split(IN_CODE) : text.replaceAll("\r\n", "\n").split(IN_PROSE);
