@@ -25,7 +25,7 @@ export function KeysDialog({ onClose }: { onClose(): void }) {
           </div>
         ))}
       </dl>
-      <p className="text-muted text-sm">No single key decides: the agent acts at once, so there is no undo.</p>
+      <p className="text-muted text-sm">No single key decides: an answer cannot be undone.</p>
     </Dialog>
   );
 }

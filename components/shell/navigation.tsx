@@ -37,7 +37,7 @@ function WaitingCount({ count = 0 }: { count?: number }) {
 function ProjectMenu() {
   const { project, projects, person } = useViewer();
   const [creating, setCreating] = useState(false);
-  const signOut = useAction("signOut", { onSuccess: leaveAfterSignOut });
+  const signOut = useAction("signOut", { onSuccess: leaveAfterSignOut, showsNoError: true });
   const trigger = (
     <button
       type="button"

@@ -13,6 +13,7 @@ import { useLiveUpdates } from "@/lib/client/live";
 import { resources } from "@/lib/client/resources";
 import { useProject } from "@/lib/client/viewer";
 import { LAST_PROJECT_COOKIE } from "@/lib/contract/paths";
+import { ActionNotices } from "./action-notices";
 import { JumpDialog } from "./jump-dialog";
 import { KeysDialog } from "./keys-dialog";
 import { PhoneBar, Sidebar } from "./navigation";
@@ -54,6 +55,7 @@ export function Shell({ children }: { children: ReactNode }) {
           </p>
         )}
         <BrakeBar />
+        <ActionNotices />
         {children}
       </main>
       {dialog === "jump" && <JumpDialog onClose={() => setDialog(undefined)} />}

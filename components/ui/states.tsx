@@ -1,6 +1,7 @@
 import { CircleAlert, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "./button";
+import { errorInWords, fieldErrorsOf } from "./error-words";
 import { Notice } from "./status";
 
 export function Empty({ icon: Icon, title, children }: { icon: LucideIcon; title: string; children?: ReactNode }) {
@@ -23,7 +24,14 @@ export function Loading({ lines = 3 }: { lines?: number }) {
   );
 }
 
-export function Failure({ error, onRetry }: { error: Error | null; onRetry?: () => void }) {
+/** An action's error brings its own Retry, where sending it again could help. */
+export function Failure({
+  error,
+  onRetry = error?.retry,
+}: {
+  error: (Error & { retry?: () => void }) | null;
+  onRetry?: () => void;
+}) {
   if (!error) return null;
   return (
     <Notice
@@ -32,7 +40,9 @@ export function Failure({ error, onRetry }: { error: Error | null; onRetry?: () 
       icon={CircleAlert}
       action={onRetry && <Button onClick={() => onRetry()}>Retry</Button>}
     >
-      {error.message}
+      {fieldErrorsOf(error)
+        .map((each) => errorInWords(each))
+        .join(" ") || error.message}
     </Notice>
   );
 }

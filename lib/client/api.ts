@@ -14,6 +14,9 @@ const TIMEOUT_MS = 15_000;
 export type FieldError = { path: string; message: string };
 
 export class ApiError extends Error {
+  /** Sends the action again. Set where that could help. */
+  retry?: () => void;
+
   constructor(
     readonly code: string,
     detail: string,

@@ -1,6 +1,8 @@
 "use client";
 
 import { useEffect, useState } from "react";
+import type { ReviewSummary } from "@/lib/contract/reviews";
+import { tryStorage } from "./storage";
 import { useViewer } from "./viewer";
 
 /** What a person has put into a card so far. `picked` and `typed` hold one entry for each question. */
@@ -8,32 +10,38 @@ export type Draft = { note: string; picked: string[][]; typed: string[]; grant: 
 
 const EMPTY: Draft = { note: "", picked: [], typed: [], grant: false };
 
-/** Storage can be off or full. A draft then lasts as long as the page. */
-export function tryStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
+export const holdsWork = ({ note, picked, typed, edits }: Draft) =>
+  edits !== undefined || [note, ...typed, ...picked.flat()].some(Boolean);
+
+/** A review that is asked again takes over the draft of the one that expired. */
+function load(key: string, earlierKey: string | null): Partial<Draft> {
+  const inherited = earlierKey && !localStorage.getItem(key) && localStorage.getItem(earlierKey);
+  if (inherited) {
+    localStorage.setItem(key, inherited);
+    localStorage.removeItem(earlierKey);
   }
+  return JSON.parse(localStorage.getItem(key) ?? "{}");
 }
 
-/** Survives a reload and a new sign-in. */
-export function useDraft(reviewId: string) {
-  const key = `holdpoint.draft.${useViewer().person.id}.${reviewId}`;
+/** Survives a reload, a new sign-in and the review's expiry. */
+export function useDraft({ id, renewed_from }: Pick<ReviewSummary, "id" | "renewed_from">) {
+  const prefix = `holdpoint.draft.${useViewer().person.id}.`;
+  const key = prefix + id;
+  const earlierKey = renewed_from && prefix + renewed_from;
   const [draft, setDraft] = useState(EMPTY);
   useEffect(() => {
-    setDraft({ ...EMPTY, ...tryStorage((storage) => JSON.parse(storage.getItem(key) ?? "{}")) });
-  }, [key]);
+    setDraft({ ...EMPTY, ...tryStorage(() => load(key, earlierKey)) });
+  }, [key, earlierKey]);
   return {
     draft,
     change(changes: Partial<Draft>) {
       const next = { ...draft, ...changes };
       setDraft(next);
-      tryStorage((storage) => storage.setItem(key, JSON.stringify(next)));
+      tryStorage(() => localStorage.setItem(key, JSON.stringify(next)));
     },
     discard() {
       setDraft(EMPTY);
-      tryStorage((storage) => storage.removeItem(key));
+      tryStorage(() => localStorage.removeItem(key));
     },
   };
 }

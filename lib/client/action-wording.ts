@@ -1,0 +1,50 @@
+import type { Actions } from "./action-types";
+
+type Wording = {
+  /** Completes "… failed." */
+  doing: string;
+  /** Retry is offered only on the action's own screen, which shows its result or what it acts on. */
+  needsScreen?: true;
+};
+
+/** `null` is for an action that changes nothing, whose failure matters only while its screen is open. */
+const WORDING: Partial<Record<keyof Actions, Wording | null>> = {
+  signOut: { doing: "Signing out", needsScreen: true },
+  startDemo: { doing: "Starting the demo", needsScreen: true },
+  decide: { doing: "Sending your answer", needsScreen: true },
+  renew: { doing: "Asking again" },
+  controlRun: { doing: "Changing the run's state" },
+  createTicket: { doing: "Creating the ticket" },
+  followTicket: { doing: "Following the ticket" },
+  deleteTicket: { doing: "Deleting the ticket" },
+  writeHandoff: { doing: "Adding the handoff" },
+  addInstruction: { doing: "Adding the instruction" },
+  removeInstruction: { doing: "Removing the instruction" },
+  pruneSnapshots: { doing: "Pruning the snapshots" },
+  deleteContext: { doing: "Deleting the context" },
+  revokeGrant: { doing: "Revoking the grant" },
+  adoptGrant: { doing: "Making a rule of the grant" },
+  savePolicy: { doing: "Saving the policy", needsScreen: true },
+  previewPolicy: null,
+  tryCommand: null,
+  createProject: { doing: "Creating the project" },
+  setBrake: { doing: "Changing the brake" },
+  erase: { doing: "Erasing" },
+  setRole: { doing: "Changing the member's role" },
+  invite: { doing: "Inviting the person", needsScreen: true },
+  reinvite: { doing: "Making a new sign-in link", needsScreen: true },
+  saveGroups: { doing: "Saving the groups", needsScreen: true },
+  createChannel: { doing: "Adding the channel", needsScreen: true },
+  changeChannel: { doing: "Changing the channel", needsScreen: true },
+  removeChannel: { doing: "Removing the channel" },
+  testChannel: { doing: "Testing the channel", needsScreen: true },
+  retryDelivery: { doing: "Sending the notification again" },
+  createCredential: { doing: "Creating the key or token", needsScreen: true },
+  rotateCredential: { doing: "Rotating the key or token", needsScreen: true },
+  revokeCredential: { doing: "Revoking the key or token" },
+};
+
+const ANY_CHANGE: Wording = { doing: "Saving your change", needsScreen: true };
+
+export const wordingOf = (name: keyof Actions): Wording | null =>
+  name in WORDING ? (WORDING[name] ?? null) : ANY_CHANGE;
