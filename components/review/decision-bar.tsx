@@ -1,142 +1,67 @@
 "use client";
 
 import clsx from "clsx";
-import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type MouseEvent, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Textarea } from "@/components/ui/fields";
 import { Kbd } from "@/components/ui/kbd";
-import { Failure } from "@/components/ui/states";
-import type { Answer } from "@/lib/client/action-types";
-import { hasCode } from "@/lib/client/api";
-import type { Draft } from "@/lib/client/draft";
-import { useFreeLetters, useHotkeys } from "@/lib/client/hotkeys";
-import { MAX_NOTE_LENGTH } from "@/lib/contract/limits";
 import type { Card } from "@/lib/contract/timeline";
+import { AGENT_GONE_TEXT } from "./hearing";
 import type { Choice } from "./kinds/kind";
+import type { Choosing } from "./use-choice";
 
-/** The second half of a double click must not land on the card that has just replaced the first. */
-const SETTLE_MS = 350;
+/** Each answer has the same place on every card, whatever the other buttons say and whichever of them are missing. */
+const COLUMN: Record<Choice["key"], string> = { 1: "col-start-1", 2: "col-start-2", 3: "col-start-3" };
 
-type Props = {
-  card: Card;
-  choices: Choice[];
-  draft: Draft;
-  onChange(changes: Partial<Draft>): void;
-  onSend(answer: Answer): void;
-  children?: ReactNode;
-  sending: boolean;
-  error: Error | null;
-};
+type Props = { card: Card; choices: Choice[]; choosing: Choosing; disabled: boolean; ignoringKeys: boolean };
 
-export function DecisionBar({ card, choices, draft, onChange, onSend, sending, error, children }: Props) {
-  const noteField = useRef<HTMLTextAreaElement>(null);
-  // By action and not by key, so that after an edit or a grant the answer must be chosen anew.
-  const [chosenAction, setChosenAction] = useState<Choice["action"]>();
-  const [sentUnchosen, setSentUnchosen] = useState(false);
+/** The answers. They come last in the card, so that nothing that grows or appears can move them. */
+export function DecisionBar({ card, choices, choosing, disabled, ignoringKeys }: Props) {
+  const { chosen, missing, chooseByKey, send } = choosing;
   const [hoveredKey, setHoveredKey] = useState<Choice["key"]>();
-  const [settled, setSettled] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(true), SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, []);
-
-  const chosen = choices.find(({ action }) => action === chosenAction);
-  const missing = chosen
-    ? chosen.missing?.(draft, card)
-    : sentUnchosen && "Choose an answer first: Escape, then its number.";
-  const toNote = () => noteField.current?.focus();
-
-  function choose(choice: Choice): boolean {
-    setChosenAction(choice.action);
-    if (!choice.missing?.(draft, card)) return true;
-    const needed = noteField.current
-      ?.closest("article")
-      ?.querySelector<HTMLElement>("[data-unanswered] input, [aria-invalid=true]");
-    ((choice.extras && needed) || noteField.current)?.focus();
-    return false;
-  }
-
-  /** A refusal is followed by its reason, whose digits must not choose something else. */
-  function chooseByKey(choice: Choice) {
-    choose(choice);
-    if (choice.key !== "1") toNote();
-  }
-
-  function send(choice: Choice | undefined) {
-    setSentUnchosen(!choice);
-    if (choice && choose(choice)) onSend({ action: choice.action, note: draft.note, ...choice.extras?.(draft, card) });
-  }
 
   function onPress(choice: Choice, event: MouseEvent) {
     // Enter or Space on a focused button is a single key, and no single key decides.
-    if (event.detail === 0) chooseByKey(choice);
+    if (event.detail === 0) chooseByKey(choice.key);
     else if (event.detail === 1) send(choice);
   }
 
-  useHotkeys(
-    {
-      ...Object.fromEntries(choices.map((choice) => [choice.key, () => chooseByKey(choice)])),
-      n: toNote,
-      "mod+Enter": () => send(chosen),
-      Escape: () => setChosenAction(undefined),
-    },
-    !sending,
-  );
-  useFreeLetters(toNote, !sending);
-
   const described = choices.find(({ key }) => key === hoveredKey) ?? chosen;
+  const warning =
+    (ignoringKeys &&
+      !chosen &&
+      "Your typing began before this card was open, so it was ignored. Pause, then type again.") ||
+    (described === chosen && missing);
+  // What an answer makes the agent do is true only while there is an agent to hear it.
+  const consequence = card.agent_gone
+    ? AGENT_GONE_TEXT[card.agent_gone].beforeAnswer
+    : (described?.consequence ?? "The agent acts on your answer at once. There is no undo.");
   return (
-    <div className="grid grid-cols-1 gap-2">
-      <Failure
-        error={error && new Error(`Your answer was not sent. ${error.message}`)}
-        onRetry={hasCode(error, "invalid") ? undefined : () => send(chosen)}
-      />
-      <Textarea
-        ref={noteField}
-        aria-label="Note to the agent"
-        placeholder="Add a note to the agent"
-        maxLength={MAX_NOTE_LENGTH}
-        className="max-h-40"
-        value={draft.note}
-        onChange={(event) => onChange({ note: event.target.value })}
-      />
-      <div className="flex flex-wrap items-center gap-2">
+    <>
+      <p aria-live="polite" className={clsx("min-h-4 text-xs", warning ? "text-amber" : "text-muted")}>
+        {warning || (described?.key === "3" ? described.consequence : consequence)}
+      </p>
+      <div className="grid max-w-136 grid-cols-3 gap-2">
         {choices.map((choice) => (
           <Button
             key={choice.key}
             size="large"
             aria-pressed={choice === chosen}
             aria-keyshortcuts={choice.key}
-            disabled={sending || !settled}
+            disabled={disabled}
             onClick={(event) => onPress(choice, event)}
             onPointerEnter={(event) => event.pointerType === "mouse" && setHoveredKey(choice.key)}
             onPointerLeave={() => setHoveredKey(undefined)}
-            className={clsx("max-md:flex-auto max-md:px-2", choice === chosen && "border-ink ring-1 ring-ink")}
+            className={clsx(
+              "min-w-0 whitespace-normal! px-1! leading-4",
+              COLUMN[choice.key],
+              choice === chosen && "border-ink ring-1 ring-ink",
+            )}
           >
             <Kbd>{choice.key}</Kbd>
             {choice.label}
           </Button>
         ))}
-        <Button
-          variant="primary"
-          size="large"
-          disabled={!chosen || sending}
-          onClick={() => send(chosen)}
-          className={clsx("max-md:w-full md:ml-auto", !chosen && "hidden!")}
-        >
-          {sending ? "Sending…" : "Send"}
-          <Kbd>Ctrl ↵</Kbd>
-        </Button>
       </div>
-      {children}
-      <p
-        aria-live="polite"
-        className={clsx("min-h-4 text-xs", missing && described === chosen ? "text-amber" : "text-muted")}
-      >
-        {(described === chosen && missing) ||
-          described?.consequence ||
-          "The agent acts on your answer at once. There is no undo."}
-      </p>
-    </div>
+    </>
   );
 }

@@ -10,9 +10,9 @@ import { describeUncollected } from "@/lib/contract/wording";
 const PATIENCE_MS = 10_000;
 
 /** Deciding and being heard are separate facts. */
-export function Delivery({ review: { decision, collected_at } }: { review: ReviewSummary }) {
+export function Delivery({ review: { decision, collected_at, taken_back_at } }: { review: ReviewSummary }) {
   const overdue = useByClock((now) => decision !== null && now - Date.parse(decision.decided_at) > PATIENCE_MS);
-  if (!decision) return null;
+  if (!decision || taken_back_at) return null;
   if (collected_at)
     return (
       <Status tone="grey" icon={CheckCheck}>

@@ -1,18 +1,26 @@
 "use client";
 
 import { Pencil } from "lucide-react";
-import type { ComponentProps } from "react";
+import { type ComponentProps, useRef } from "react";
+import { flushSync } from "react-dom";
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
-import { useHotkeys } from "@/lib/client/hotkeys";
+import { useCardKeys } from "./attention";
 
+/** Opens the card's editor, which is marked `data-editor`. An editor that comes back with a draft does not take the focus. */
 export function EditButton({
   onEdit,
   ...look
 }: Pick<ComponentProps<typeof Button>, "variant" | "className"> & { onEdit(): void }) {
-  useHotkeys({ e: onEdit });
+  const button = useRef<HTMLButtonElement>(null);
+  function edit() {
+    const article = button.current?.closest("article");
+    flushSync(onEdit);
+    article?.querySelector<HTMLElement>("[data-editor]")?.focus();
+  }
+  useCardKeys({ e: edit });
   return (
-    <Button aria-keyshortcuts="e" onClick={onEdit} {...look}>
+    <Button ref={button} aria-keyshortcuts="e" onClick={edit} {...look}>
       <Pencil className="size-3.5" />
       Edit <Kbd>e</Kbd>
     </Button>

@@ -33,6 +33,7 @@ export function ReviewStatus({ review, className }: { review: ReviewSummary; cla
   return (
     <Status {...lookOf(review)} className={className}>
       {describeStatus(review)}
+      {review.taken_back_at && ", taken back"}
     </Status>
   );
 }

@@ -10,7 +10,11 @@ type Props = {
 };
 
 function sourceOf(reason: Reason, attempt: Props["attempt"]): string {
-  if (reason === "failing_check" || (reason === "unplanned_tools" && attempt?.observed.unplanned_tools.length))
+  if (
+    reason === "failing_check" ||
+    reason === "unpermitted_call" ||
+    (reason === "unplanned_tools" && attempt?.observed.unplanned_tools.length)
+  )
     return "Observed";
   return (TRIGGERS as readonly Reason[]).includes(reason) ? "Agent reported" : "";
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { TriangleAlert } from "lucide-react";
+import { TriangleAlert, Undo2 } from "lucide-react";
 import { EraseButton } from "@/components/audit/erase-button";
 import { resultOf } from "@/components/call/call-state";
 import { StopRunButton } from "@/components/run/run-controls";
@@ -13,53 +13,81 @@ import { Notice, Status } from "@/components/ui/status";
 import { useAction } from "@/lib/client/actions";
 import { useHasRole, useProject } from "@/lib/client/viewer";
 import { paths } from "@/lib/contract/paths";
+import type { ReviewSummary } from "@/lib/contract/reviews";
 import type { Card } from "@/lib/contract/timeline";
 import { Delivery } from "./delivery";
+import { describeHearing, describeTakingBack } from "./hearing";
 import { ReviewStatus } from "./looks";
 
-type Props = {
-  card: Card;
-  /** This person answered too late. */
-  lost: boolean;
-  /** A note that they had written and that was never sent. */
-  unsentNote: string;
-  onOpen(id: string): void;
-  onNext?: () => void;
-};
-
-/** What stands in for the decision bar once a review has closed. */
-export function Receipt({ card: { review, run, call, erased, renewed_as }, lost, unsentNote, onOpen, onNext }: Props) {
-  const project = useProject();
-  const renew = useAction("renew", { onSuccess: onOpen });
-  const mayAct = useHasRole("supervisor") && run.status === "running";
-  const why = review.decision
-    ? `${review.decision.decided_by.name} was first.`
-    : `This review ${review.status === "expired" ? "expired" : "was withdrawn"} first.`;
+/** Tells someone who was answering a review what closed it first. */
+export function TooLate({ review: { decision, status }, sent }: { review: ReviewSummary; sent: boolean }) {
+  const first = decision
+    ? `${decision.decided_by.name} was first.`
+    : `This review ${status === "expired" ? "expired" : "was withdrawn"} first.`;
   return (
-    <div className="grid max-h-[45dvh] grid-cols-1 gap-2 overflow-y-auto">
-      {lost && (
-        <Notice role="alert" tone="amber" icon={TriangleAlert}>
-          {why} Your answer was not applied.
-        </Notice>
-      )}
+    <Notice role="alert" tone="amber" icon={TriangleAlert}>
+      {first} Your answer was not {sent ? "applied" : "sent"}.
+    </Notice>
+  );
+}
+
+/** What became of a closed review. */
+export function Receipt({ card }: { card: Card }) {
+  const { review, call, agent_gone } = card;
+  const takingBack = describeTakingBack(card);
+  const result = call && (review.outcome === "proceed" || call.success !== null) && resultOf(call);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+    <div tabIndex={0} className="grid max-h-[30dvh] grid-cols-1 gap-2 overflow-y-auto">
       <div role="status" className="flex flex-wrap items-center gap-x-3 gap-y-1 text-sm">
         <ReviewStatus review={review} className="font-medium text-base" />
         <span className="text-muted">{review.closed_at && <Clock at={review.closed_at} />}</span>
-        <Delivery review={review} />
-        {call && review.outcome === "proceed" && <Status {...resultOf(call)}>{resultOf(call).word}</Status>}
+        {(review.collected_at || !agent_gone) && <Delivery review={review} />}
+        {result && <Status {...result}>{result.word}</Status>}
       </div>
+      {takingBack && (
+        <Notice tone="amber" icon={Undo2}>
+          {takingBack}
+        </Notice>
+      )}
       <div>
-        <p className="caption">{review.collected_at ? "The agent was told" : "The agent will be told"}</p>
+        <p className="caption">{describeHearing(card)}</p>
         <PlainText text={review.message ?? ""} />
       </div>
-      {unsentNote && unsentNote !== review.decision?.note && (
-        <div>
-          <p className="caption">Your note, which was not sent</p>
-          <PlainText text={unsentNote} className="text-soft" />
-        </div>
-      )}
+    </div>
+  );
+}
+
+export type ReceiptLinks = { onOpen(id: string): void; onNext?: () => void };
+
+type ButtonsProps = ReceiptLinks & {
+  card: Card;
+  /** Until then a click was meant for an answer that stood in the same place. */
+  settled: boolean;
+  /** Someone who was too late to refuse may want to stop the run instead. */
+  offerStop?: boolean;
+};
+
+export function ReceiptButtons({
+  card: { review, run, erased, renewed_as },
+  settled,
+  offerStop,
+  onOpen,
+  onNext,
+}: ButtonsProps) {
+  const project = useProject();
+  const renew = useAction("renew", { onSuccess: onOpen });
+  const mayAct = useHasRole("supervisor") && run.status === "running";
+  return (
+    <>
       <Failure error={renew.error} />
-      <div className="flex flex-wrap gap-2 empty:hidden">
+      <fieldset disabled={!settled} className="flex min-w-0 flex-wrap gap-2">
+        {mayAct && review.status === "expired" && !renewed_as && !erased && (
+          <Button disabled={renew.isPending} onClick={() => renew.run(review.id)}>
+            Ask again
+          </Button>
+        )}
+        {renewed_as && <Button onClick={() => onOpen(renewed_as)}>Open its renewal</Button>}
         {onNext && (
           <Button onClick={onNext}>
             Next review <Kbd>j</Kbd>
@@ -70,19 +98,11 @@ export function Receipt({ card: { review, run, call, erased, renewed_as }, lost,
             The run has ended: open it
           </ButtonLink>
         )}
-        {renewed_as && <Button onClick={() => onOpen(renewed_as)}>Open its renewal</Button>}
-        {mayAct && review.status === "expired" && !renewed_as && !erased && (
-          <Button disabled={renew.isPending} onClick={() => renew.run(review.id)}>
-            Ask again
-          </Button>
-        )}
-        {mayAct && (lost || unsentNote) && <StopRunButton run={run} />}
-        {!erased && (
-          <span className="ml-auto">
-            <EraseButton run={run.id} target={{ review_id: review.id }} what="what this review showed" />
-          </span>
-        )}
-      </div>
-    </div>
+        <div className="ml-auto flex flex-wrap justify-end gap-2">
+          {!erased && <EraseButton run={run.id} target={{ review_id: review.id }} what="what this review showed" />}
+          {mayAct && offerStop && <StopRunButton run={run} />}
+        </div>
+      </fieldset>
+    </>
   );
 }

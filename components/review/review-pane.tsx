@@ -1,33 +1,30 @@
 "use client";
 
 import { Eye, SearchX, TriangleAlert } from "lucide-react";
+import { useEffect, useEffectEvent } from "react";
 import { stepLabel } from "@/components/step/looks";
 import { AgentText, PlainText } from "@/components/text/agent-text";
 import { ErrorBoundary } from "@/components/ui/error-boundary";
 import { Labelled } from "@/components/ui/page";
 import { Empty, Pending } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
-import { useAction } from "@/lib/client/actions";
 import { hasCode, useResource } from "@/lib/client/api";
 import { useDraft } from "@/lib/client/draft";
 import { resources } from "@/lib/client/resources";
 import { useHasRole } from "@/lib/client/viewer";
 import type { Card } from "@/lib/contract/timeline";
+import { useAttention } from "./attention";
+import { CardFooter } from "./card-footer";
 import { CardHeader } from "./card-header";
-import { DecisionBar } from "./decision-bar";
 import { History } from "./history";
 import { KIND_VIEWS } from "./kinds";
-import { ABORT, type KindView, STOP } from "./kinds/kind";
+import { ABORT, isOpen, type KindView, STOP } from "./kinds/kind";
 import { Reasons } from "./reasons";
-import { Receipt } from "./receipt";
+import { Receipt, ReceiptButtons, type ReceiptLinks } from "./receipt";
 import { useCardFocus } from "./use-card-focus";
-import { Votes } from "./votes";
+import { useDecide } from "./use-decide";
 
-type Handlers = {
-  onDecided(id: string): void;
-  onOpen(id: string): void;
-  onNext?: () => void;
-};
+type Handlers = ReceiptLinks & { onDecided(id: string): void };
 
 /** Give it `key={id}`: a draft and a choice belong to one review. */
 export function ReviewPane({ id, onBack, ...handlers }: Handlers & { id: string; onBack(): void }) {
@@ -75,19 +72,20 @@ const ERASED_VIEW: KindView = {
   choices: () => [],
 };
 
-function CardBody({ card, view, onDecided, onOpen, onNext }: Handlers & { card: Card; view: KindView }) {
+function CardBody({ card, view, onDecided, ...links }: Handlers & { card: Card; view: KindView }) {
   const { review, attempt } = card;
-  const { draft, change, discard } = useDraft(review.id);
+  const { draft, change, discard } = useDraft(review);
   const mayDecide = useHasRole("supervisor");
-  const decide = useAction("decide", {
-    onSuccess(status) {
-      discard();
-      // After a first vote the card stays, to say that it waits for someone else.
-      if (status !== "pending") onDecided(review.id);
-    },
-  });
-  const pending = review.status === "pending";
+  const decide = useDecide(card, { onApplied: discard, onClosed: () => onDecided(review.id) });
   const evidence = useCardFocus();
+  const attention = useAttention(card, evidence);
+
+  // An edit is a copy of the request, and must not outlast its erasure.
+  const dropEdit = useEffectEvent(() => change({ edits: undefined }));
+  const holdsErasedText = card.erased && draft.edits !== undefined;
+  useEffect(() => {
+    if (holdsErasedText) dropEdit();
+  }, [holdsErasedText]);
 
   return (
     <>
@@ -110,37 +108,29 @@ function CardBody({ card, view, onDecided, onOpen, onNext }: Handlers & { card: 
               <PlainText text={review.model_note} className="text-soft" />
             </Labelled>
           )}
-          <view.Body card={card} draft={draft} onChange={pending && mayDecide ? change : undefined} />
+          <view.Body card={card} draft={draft} onChange={mayDecide ? change : undefined} />
           <History card={card} />
         </div>
       </div>
       <footer className="shrink-0 border-t bg-panel">
         <div className="max-w-5xl px-4 py-3 md:px-6">
-          {!pending ? (
-            <Receipt
+          {mayDecide ? (
+            <CardFooter
               card={card}
-              lost={hasCode(decide.error, "already_decided", "review_expired", "review_withdrawn")}
-              unsentNote={draft.note}
-              onOpen={onOpen}
-              onNext={onNext}
-            />
-          ) : mayDecide ? (
-            <DecisionBar
-              card={card}
-              choices={view
-                .choices(draft, card)
-                .filter(({ action, key }) => review.actions.includes(action) && !(card.you.barred && key === "1"))}
+              view={view}
               draft={draft}
               onChange={change}
-              onSend={(decision) => decide.run(review.id, decision)}
-              sending={decide.isPending}
-              error={decide.error}
-            >
-              {view.Options && !card.you.barred && <view.Options card={card} draft={draft} onChange={change} />}
-              <Votes card={card} />
-            </DecisionBar>
-          ) : (
+              decide={decide}
+              {...attention}
+              {...links}
+            />
+          ) : isOpen(card) ? (
             <WhoCanDecide />
+          ) : (
+            <div className="grid grid-cols-1 gap-2">
+              <Receipt card={card} />
+              <ReceiptButtons card={card} settled={attention.settled} {...links} />
+            </div>
           )}
         </div>
       </footer>

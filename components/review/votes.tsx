@@ -19,7 +19,7 @@ export function Votes({ card: { review, you } }: { card: Card }) {
           ? "It waits for someone else."
           : "One refusal decides."}
       {review.votes.map(
-        ({ note, decided_at }) => note && <PlainText key={decided_at} text={note} className="line-clamp-3 text-soft" />,
+        ({ note, decided_at }) => note && <PlainText key={decided_at} text={note} className="text-soft" />,
       )}
     </Notice>
   );

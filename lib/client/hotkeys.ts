@@ -9,7 +9,7 @@ export function isTyping(target: EventTarget | null): boolean {
   );
 }
 
-const isModified = (event: KeyboardEvent) => event.ctrlKey || event.metaKey;
+export const isModified = (event: KeyboardEvent) => event.ctrlKey || event.metaKey;
 
 /** A held key does nothing, nor does a bare key while someone types, nor any key under a dialog or menu. */
 function isShortcut(event: KeyboardEvent): boolean {
@@ -17,11 +17,11 @@ function isShortcut(event: KeyboardEvent): boolean {
   return (isModified(event) || !isTyping(event.target)) && !document.querySelector("[role=dialog], [role=menu]");
 }
 
-/** Binds keys such as "j" and "mod+Enter". */
-export function useHotkeys(bindings: Record<string, (() => void) | undefined>, enabled = true): void {
+/** Binds keys such as "j" and "mod+Enter". `applies` is asked at each key. */
+export function useHotkeys(bindings: Record<string, (() => void) | undefined>, applies = () => true): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const handler = bindings[isModified(event) ? `mod+${event.key}` : event.key];
-    if (!handler || !enabled || !isShortcut(event)) return;
+    if (!handler || !applies() || !isShortcut(event)) return;
     event.preventDefault();
     handler();
   });
@@ -32,9 +32,9 @@ export function useHotkeys(bindings: Record<string, (() => void) | undefined>, e
 }
 
 /** Hears the letters that nothing has bound, since the window hears a key after the document. They are still typed. */
-export function useFreeLetters(handler: () => void, enabled: boolean): void {
+export function useFreeLetters(handler: () => void, applies: () => boolean): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    if (enabled && !isModified(event) && /^\p{L}$/u.test(event.key) && isShortcut(event)) handler();
+    if (applies() && !isModified(event) && /^\p{L}$/u.test(event.key) && isShortcut(event)) handler();
   });
   useEffect(() => {
     addEventListener("keydown", onKey);

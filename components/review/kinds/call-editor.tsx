@@ -24,7 +24,7 @@ export function CallEditor({
   return (
     <div className="grid grid-cols-1 gap-2">
       <Textarea
-        autoFocus
+        data-editor
         aria-label="Arguments, as JSON"
         aria-invalid={Boolean(problem)}
         spellCheck={false}

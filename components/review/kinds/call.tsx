@@ -10,18 +10,18 @@ import { Checkbox } from "@/components/ui/fields";
 import { Kbd } from "@/components/ui/kbd";
 import { Labelled } from "@/components/ui/page";
 import type { Draft } from "@/lib/client/draft";
-import { useHotkeys } from "@/lib/client/hotkeys";
 import type { CallRequest } from "@/lib/contract/calls";
 import { wholeOf } from "@/lib/contract/excerpt";
 import { GRANT_HOURS } from "@/lib/contract/grants";
-import { isJsonObject, parseExact, stringifyExact } from "@/lib/contract/json";
+import { isJsonObject, parseExact, sameJson, stringifyExact } from "@/lib/contract/json";
 import { asText } from "@/lib/contract/text";
 import type { Card } from "@/lib/contract/timeline";
 import { describeTask } from "@/lib/contract/wording";
+import { useCardKeys } from "../attention";
 import { EditButton } from "../edit-button";
 import { CallEditor, editProblem } from "./call-editor";
 import { Budgets, WhatFailed } from "./failure";
-import { type BodyProps, type Choice, type KindView, requestOf, STOP } from "./kind";
+import { type BodyProps, type Choice, editLabel, isOpen, type KindView, requestOf, STOP } from "./kind";
 
 function AgentsWords({ request }: { request: CallRequest }) {
   const said = [request.subject, request.rationale, request.preview].filter(
@@ -86,7 +86,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
                     .join(" ")}
                 />
               </p>
-              {onChange && !editing && card.review.actions.includes("edit") && (
+              {onChange && isOpen(card) && !editing && card.review.actions.includes("edit") && (
                 <EditButton
                   variant="quiet"
                   className="-mr-2"
@@ -100,7 +100,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
         </Labelled>
       )}
       {editing && (
-        <Labelled label="Your edit">
+        <Labelled label={editLabel(card)}>
           <CallEditor original={original} text={draft.edits ?? ""} onChange={(edits) => onChange({ edits })} />
         </Labelled>
       )}
@@ -128,7 +128,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
 function GrantOffer({ card, draft, onChange }: BodyProps) {
   const request = requestOf<CallRequest>(card);
   const offered = card.review.actions.includes("continue_task") && draft.edits === undefined && !card.edits_json;
-  useHotkeys({ "+": () => onChange?.({ grant: !draft.grant }) }, offered);
+  useCardKeys({ "+": () => onChange?.({ grant: !draft.grant }) }, offered);
   if (!offered) return null;
   return (
     <Checkbox
@@ -146,10 +146,13 @@ function GrantOffer({ card, draft, onChange }: BodyProps) {
   );
 }
 
-/** Where someone has voted for an edit, a plain yes is a yes to that.  */
+const changesNothing = (edits: string, card: Card) =>
+  !editProblem(edits) && sameJson(parseExact(edits), requestOf<CallRequest>(card).args);
+
+/** Where someone has voted for an edit, a plain yes is a yes to that. */
 function allowChoice({ grant, ...draft }: Draft, card: Card): Choice {
   const edits = draft.edits ?? card.edits_json ?? undefined;
-  if (edits !== undefined) {
+  if (edits !== undefined && !changesNothing(edits, card)) {
     return {
       action: "edit",
       key: "1",
@@ -159,7 +162,7 @@ function allowChoice({ grant, ...draft }: Draft, card: Card): Choice {
       extras: () => ({ edits_json: edits }),
     };
   }
-  return grant
+  return grant && edits === undefined
     ? {
         action: "continue_task",
         key: "1",

@@ -1,5 +1,4 @@
 import { AgentText, PlainText } from "@/components/text/agent-text";
-import { Marked } from "@/components/text/marked";
 import { Labelled } from "@/components/ui/page";
 import type { CallRequest } from "@/lib/contract/calls";
 import { wholeOf } from "@/lib/contract/excerpt";
@@ -10,10 +9,10 @@ export function WhatFailed({ request: { failure, failed_tool, failed_summary, di
     <>
       {failure && (
         <Labelled label="What failed">
-          <p className="line-clamp-2 font-mono text-sm leading-5.5 wrap-anywhere">
-            <Marked text={failure.action || (failed_tool ?? "")} code />
-          </p>
-          <PlainText text={failed_summary || "It gave no error."} className="line-clamp-3 text-red" />
+          <AgentText value={wholeOf(failure.action || (failed_tool ?? ""))} as="code" />
+          <div className="text-red">
+            <AgentText value={wholeOf(failed_summary || "It gave no error.")} as="output" />
+          </div>
           {(failure.output || failure.notes.length > 0) && (
             <details className="text-xs">
               <summary className="w-fit py-1 text-muted">

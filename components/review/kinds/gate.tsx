@@ -10,6 +10,7 @@ import { Textarea } from "@/components/ui/fields";
 import { Labelled } from "@/components/ui/page";
 import { Notice, Status } from "@/components/ui/status";
 import type { Draft } from "@/lib/client/draft";
+import { withLineEndsOf, withPlainLineEnds } from "@/lib/client/line-ends";
 import { wholeOf } from "@/lib/contract/excerpt";
 import { type GateContext, type GateRequest, stageLabel } from "@/lib/contract/gates";
 import { asText } from "@/lib/contract/text";
@@ -18,7 +19,7 @@ import { describeStatus } from "@/lib/contract/wording";
 import { EditButton } from "../edit-button";
 import { Feedback } from "../history";
 import { lookOf } from "../looks";
-import { ABORT, type BodyProps, type Choice, type KindView, requestOf } from "./kind";
+import { ABORT, type BodyProps, type Choice, editLabel, isOpen, type KindView, requestOf } from "./kind";
 
 const editIn = ({ edits_json }: Card): string | undefined =>
   edits_json ? JSON.parse(edits_json).stage_output : undefined;
@@ -69,38 +70,46 @@ function EarlierAttempt({ gate: { earlier, previous_output }, output }: { gate: 
 
 function Artifact({ card, draft, onChange }: BodyProps) {
   const { stage_output: output } = requestOf<GateRequest>(card);
-  if (onChange && draft.edits !== undefined)
-    return (
-      <Labelled label="Your edit">
-        <div className="grid grid-cols-1 gap-2">
-          <Textarea
-            autoFocus
-            aria-label="The artifact"
-            className="max-h-96 font-mono"
-            value={draft.edits}
-            onChange={(event) => onChange({ edits: event.target.value })}
-          />
-          {draft.edits !== output && <TextDiff before={output} after={draft.edits} fold />}
-          <Button className="justify-self-start" onClick={() => onChange({ edits: undefined })}>
-            Discard the edit
-          </Button>
-        </div>
-      </Labelled>
-    );
   const edited = editIn(card);
+  const typed = onChange && draft.edits;
+  // The editor stands in for the artifact only while the edit can still be sent.
+  const showsArtifact = typed === undefined || !isOpen(card);
   return (
     <>
-      {edited !== undefined && (
+      {typed !== undefined && (
+        <Labelled label={editLabel(card)}>
+          <div className="grid grid-cols-1 gap-2">
+            <Textarea
+              data-editor
+              aria-label="The artifact"
+              className="max-h-96 font-mono"
+              value={withPlainLineEnds(typed)}
+              onChange={(event) => onChange?.({ edits: withLineEndsOf(edited ?? output, event.target.value) })}
+            />
+            {typed !== output && <TextDiff before={output} after={typed} fold />}
+            <Button className="justify-self-start" onClick={() => onChange?.({ edits: undefined })}>
+              Discard the edit
+            </Button>
+          </div>
+        </Labelled>
+      )}
+      {showsArtifact && edited !== undefined && (
         <Labelled label="Edited to">
           <TextDiff before={output} after={edited} fold />
         </Labelled>
       )}
-      <Labelled label="Artifact">
-        {output ? <AgentText value={wholeOf(output)} whole /> : <p className="text-soft">The stage gave no output.</p>}
-        {onChange && card.review.actions.includes("edit") && (
-          <EditButton className="mt-1" onEdit={() => onChange({ edits: edited ?? output })} />
-        )}
-      </Labelled>
+      {showsArtifact && (
+        <Labelled label="Artifact">
+          {output ? (
+            <AgentText value={wholeOf(output)} whole />
+          ) : (
+            <p className="text-soft">The stage gave no output.</p>
+          )}
+          {onChange && isOpen(card) && card.review.actions.includes("edit") && (
+            <EditButton className="mt-1" onEdit={() => onChange({ edits: edited ?? output })} />
+          )}
+        </Labelled>
+      )}
     </>
   );
 }

@@ -20,7 +20,7 @@ export type Choice = {
 export type BodyProps = {
   card: Card;
   draft: Draft;
-  /** Absent when the card can no longer be answered, or not by this person. */
+  /** Absent for someone who may not decide. A closed card has it too, so that a field in use stays as it is. */
   onChange?: (changes: Partial<Draft>) => void;
 };
 
@@ -28,10 +28,14 @@ export type BodyProps = {
 export type KindView = {
   question(card: Card): string;
   Body: ComponentType<BodyProps>;
-  /** Shown in the decision bar, under the buttons. */
+  /** Shown in the decision bar, above the note. */
   Options?: ComponentType<BodyProps>;
   choices(draft: Draft, card: Card): Choice[];
 };
+
+export const isOpen = ({ review }: Card) => review.status === "pending";
+
+export const editLabel = (card: Card) => (isOpen(card) ? "Your edit" : "Your edit, not sent");
 
 export const STOP: Choice = {
   action: "stop",

@@ -4,7 +4,7 @@ import { Checkbox, Input } from "@/components/ui/fields";
 import type { Draft } from "@/lib/client/draft";
 import type { Question } from "@/lib/contract/reviews";
 import type { Card } from "@/lib/contract/timeline";
-import { type BodyProps, type KindView, STOP } from "./kind";
+import { type BodyProps, isOpen, type KindView, STOP } from "./kind";
 
 const questionsOf = (card: Card): Question[] => JSON.parse(card.request_json).questions;
 
@@ -17,14 +17,15 @@ function answersOf({ picked, typed }: Draft, card: Card): string[][] {
 
 function Questions({ card, draft, onChange }: BodyProps) {
   const questions = questionsOf(card);
-  const given = card.review.decision?.answers;
+  const open = isOpen(card);
   return (
     <div className="grid grid-cols-1 gap-5 py-2">
       {questions.map(({ text, options, multiple }, index) => {
-        const picked = (given ?? draft.picked)[index] ?? [];
-        const typed = given
-          ? picked.filter((answer) => !options.includes(answer)).join(", ")
-          : (draft.typed[index] ?? "");
+        const picked = draft.picked[index] ?? [];
+        const typed = draft.typed[index] ?? "";
+        // A closed question shows what was answered, and sets apart what this person had not sent.
+        const shown = open ? picked : (card.review.decision?.answers?.[index] ?? []);
+        const givenInWords = open ? [] : shown.filter((answer) => !options.includes(answer));
         const set = (nextPicked: string[], nextTyped: string) =>
           onChange?.({
             picked: questions.map((_, each) => (each === index ? nextPicked : (draft.picked[each] ?? []))),
@@ -35,7 +36,6 @@ function Questions({ card, draft, onChange }: BodyProps) {
         return (
           <fieldset
             key={index}
-            disabled={!onChange}
             data-unanswered={picked.length === 0 && !typed.trim() ? "" : undefined}
             className="min-w-0"
           >
@@ -48,13 +48,20 @@ function Questions({ card, draft, onChange }: BodyProps) {
                 type={multiple ? "checkbox" : "radio"}
                 name={`question-${index}`}
                 className="max-md:py-2.5"
-                checked={picked.includes(option)}
+                disabled={!open || !onChange}
+                checked={shown.includes(option)}
                 onChange={() => (multiple ? set(toggle(option), typed) : set([option], ""))}
               >
                 <Marked text={option} />
               </Checkbox>
             ))}
-            {(onChange || typed) && (
+            {givenInWords.length > 0 && <PlainText text={`Answered: ${givenInWords.join(", ")}`} className="py-1" />}
+            {!open && onChange && (picked.length > 0 || typed) && (
+              <p className="mt-1.5 text-muted text-xs wrap-anywhere">
+                Your answer, which was not sent: <Marked text={picked.join(", ")} />
+              </p>
+            )}
+            {onChange && (open || typed) && (
               <Input
                 aria-label={options.length ? "Another answer" : "Your answer"}
                 placeholder={options.length ? "Or type another answer" : "Your answer"}

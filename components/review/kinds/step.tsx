@@ -1,4 +1,7 @@
+import { Command } from "@/components/call/command";
 import { Evidence } from "@/components/step/evidence";
+import { Labelled } from "@/components/ui/page";
+import type { Card } from "@/lib/contract/timeline";
 import { type BodyProps, type KindView, STOP } from "./kind";
 
 /** The heading quotes the instruction, so the body repeats it only when the heading could not hold all of it. */
@@ -10,9 +13,23 @@ export function AttemptBody({ card: { attempt, review } }: BodyProps) {
 
 export const quote = (title: string) => `“${title.replace(/[.。]$/, "")}”`;
 
+/** A call outside any step that ran without permission has no attempt to show. */
+const isLoneCall = ({ attempt, review }: Card) => !attempt && review.reasons.includes("unpermitted_call");
+
+function LoneCall({ card }: BodyProps) {
+  return (
+    <Labelled label="What ran">
+      <Command text={card.review.title} />
+    </Labelled>
+  );
+}
+
 export const step: KindView = {
-  question: ({ review }) => `Go on after ${quote(review.title)}?`,
-  Body: AttemptBody,
+  question: (card) =>
+    isLoneCall(card)
+      ? "Let the run go on after a call that was not allowed?"
+      : `Go on after ${quote(card.review.title)}?`,
+  Body: (props) => (isLoneCall(props.card) ? <LoneCall {...props} /> : <AttemptBody {...props} />),
   choices: () => [
     {
       action: "continue",
