@@ -85,7 +85,7 @@ test("a failed send keeps the note and can be retried", async ({ page, t }) => {
   await page.getByLabel("Note to the agent").fill("Keep me");
   await page.route("**/p/**", (route) => route.abort(), { times: 1 });
   await button(page, "Reorient").click();
-  await expect(card(page).getByRole("alert")).toContainText("Your answer was not sent");
+  await expect(card(page).getByRole("alert")).toContainText("Your answer may not have arrived");
   await button(page, "Retry").click();
   await expect(card(page).getByRole("status")).toContainText("Reoriented by Admin");
   expect((await t.agent.get(`/reviews/${review.id}`)).message).toBe("Keep me");
@@ -154,3 +154,34 @@ for (const locks of [true, false]) {
     await expect(card(tabs[3]).getByRole("status")).toContainText("Approved by Admin");
   });
 }
+
+test("with over a page waiting, only arrivals are new, and j goes on to the next page", async ({ page, t }) => {
+  const reviews = [];
+  for (let n = 1; n <= 103; n++) reviews.push((await t.propose(`git push origin b${n}`, { run: `r${n % 4}` })).review);
+  await page.goto(t.at("reviews"));
+  await untilLive(page);
+  await t.decide(reviews[1], "revise");
+  await expect(rows(page)).toHaveCount(101);
+  await expect(button(page, /new$/)).toHaveCount(0);
+  await t.propose("git push origin late");
+  await expect(button(page, "1 new")).toBeVisible();
+
+  await rows(page).nth(100).click();
+  await expect(card(page)).toContainText("origin b101");
+  await page.keyboard.press("j");
+  await expect(card(page)).toContainText("origin b102");
+  await button(page, "1 new").click();
+  await expect(rows(page).last()).toContainText("origin late");
+});
+
+test("Decided opens on the latest decision", async ({ page, t }) => {
+  await t.decide(await t.drift("earlier"), "continue");
+  await t.drift("mine");
+  await page.goto(t.at("reviews?tab=decided"));
+  await untilLive(page);
+  await button(page, /^Waiting/).click();
+  await button(page, "Continue").click();
+  await expect(card(page).getByRole("status")).toContainText("Approved by Admin");
+  await button(page, "Decided").click();
+  await expect(rows(page)).toHaveText([/mine/, /earlier/]);
+});

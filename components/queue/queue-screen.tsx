@@ -2,7 +2,8 @@
 
 import clsx from "clsx";
 import { useSearchParams } from "next/navigation";
-import { useCallback, useRef, useState } from "react";
+import { useCallback, useEffect, useRef, useState } from "react";
+import { endTyping, useTypingWatch } from "@/components/review/attention";
 import { ReviewPane } from "@/components/review/review-pane";
 import { Pending, ShowMore } from "@/components/ui/states";
 import { useResource } from "@/lib/client/api";
@@ -18,10 +19,14 @@ import { useSteadyRows } from "./use-steady-rows";
 /** Whether list and card stand side by side. The same width as the `lg:` classes below. */
 const isWide = () => matchMedia("(min-width: 64rem)").matches;
 
+/** The next page is read this many rows before it is needed. */
+const READ_AHEAD = 10;
+
 export function QueueScreen() {
+  useTypingWatch();
   const params = useSearchParams();
   const filter = readQueueFilter((name) => params.get(name));
-  const { query, rows, arrivals, showArrivals } = useSteadyRows(filter);
+  const { query, rows, arrivals, moreArrivals, showArrivals } = useSteadyRows(filter);
 
   // Without a review in the address, a wide screen opens the row that was first when the list appeared, and stays on it.
   const listKey = JSON.stringify(filter);
@@ -41,16 +46,46 @@ export function QueueScreen() {
     if (arrivals.includes(next)) showArrivals();
     select(next.id);
   }
-  const move = (by: number) => {
+
+  const { hasNextPage, isFetching, isError, fetchNextPage } = query;
+  const nearEnd = rows !== undefined && index >= 0 && index >= rows.length - READ_AHEAD;
+  useEffect(() => {
+    if (nearEnd && hasNextPage && !isFetching && !isError) void fetchNextPage();
+  }, [nearEnd, hasNextPage, isFetching, isError, fetchNextPage]);
+
+  // A `j` on the last row that is loaded takes effect when the next page comes, unless the person has gone on to the card.
+  const [leaving, setLeaving] = useState<string>();
+  const below = leaving && leaving === selected ? rows?.[index + 1]?.id : undefined;
+  useEffect(() => {
+    if (!leaving) return;
+    const stay = new AbortController();
+    for (const event of ["keydown", "pointerdown"])
+      addEventListener(event, () => setLeaving(undefined), { capture: true, signal: stay.signal });
+    if (below) {
+      setLeaving(undefined);
+      select(below);
+    }
+    return () => stay.abort();
+  }, [leaving, below, select]);
+
+  function move(by: number) {
+    endTyping();
     const row = rows?.[Math.max(index + by, 0)];
     if (row) select(row.id);
+    else if (hasNextPage) setLeaving(selected);
     else if (rows?.[index]?.status !== "pending") openNext();
-  };
+  }
   useHotkeys({ j: () => move(1), k: () => move(-1) });
 
   // A send can finish after the person has moved on by themselves, and must not move them again.
   const afterDecision = useRef((_id: string) => {});
   afterDecision.current = (id) => id === selected && isWide() && openNext();
+  useEffect(
+    () => () => {
+      afterDecision.current = () => {};
+    },
+    [],
+  );
 
   return (
     <div className="flex min-h-0 flex-1 flex-col lg:flex-row" data-review-open={opened ? "" : undefined}>
@@ -62,7 +97,12 @@ export function QueueScreen() {
           opened ? "hidden" : "flex",
         )}
       >
-        <QueueToolbar filter={filter} arrivals={arrivals.length} onShowArrivals={showArrivals} />
+        <QueueToolbar
+          filter={filter}
+          arrivals={arrivals.length}
+          moreArrivals={moreArrivals}
+          onShowArrivals={showArrivals}
+        />
         <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
           {!rows && <Pending query={query} />}
           <ul className="empty:hidden">

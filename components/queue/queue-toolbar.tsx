@@ -15,12 +15,12 @@ import { REVIEW_KINDS } from "@/lib/contract/reviews";
 import { KIND_TEXT, RISK_TEXT } from "@/lib/contract/wording";
 import { FigureFilter } from "./figure-filter";
 
-type Props = { filter: QueueFilter; arrivals: number; onShowArrivals(): void };
+type Props = { filter: QueueFilter; arrivals: number; moreArrivals: boolean; onShowArrivals(): void };
 
 /** A new filter makes a new list, whose first row is then selected. */
 const setFilter = (changes: Record<string, string | null>) => setParams({ ...changes, review: null });
 
-export function QueueToolbar({ filter, arrivals, onShowArrivals }: Props) {
+export function QueueToolbar({ filter, arrivals, moreArrivals, onShowArrivals }: Props) {
   const overview = useResource(resources.overview()).data;
   useHotkeys({ ".": arrivals > 0 ? onShowArrivals : undefined });
 
@@ -47,7 +47,8 @@ export function QueueToolbar({ filter, arrivals, onShowArrivals }: Props) {
           {arrivals > 0 && (
             <Button onClick={onShowArrivals} className="border-[transparent]! bg-amber-tint! text-amber">
               <ArrowUp className="size-3.5" />
-              {arrivals} new <Kbd>.</Kbd>
+              {arrivals}
+              {moreArrivals && "+"} new <Kbd>.</Kbd>
             </Button>
           )}
         </div>

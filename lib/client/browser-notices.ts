@@ -4,8 +4,8 @@ import { useEffect, useMemo, useRef, useSyncExternalStore } from "react";
 import { ChannelFilter, passesFilter } from "@/lib/contract/channels";
 import { factsOf, type Notice, noticeOf } from "@/lib/contract/notice";
 import { usePages } from "./api";
-import { tryStorage } from "./draft";
 import { resources } from "./resources";
+import { tryStorage } from "./storage";
 import { useViewer } from "./viewer";
 
 const CHANGED = "holdpoint-notices";
@@ -21,14 +21,14 @@ export function useBrowserFilter(): [ChannelFilter | undefined, (filter: Channel
   const key = `holdpoint.notices.${useViewer().project.slug}`;
   const stored = useSyncExternalStore(
     subscribe,
-    () => tryStorage((storage) => storage.getItem(key)),
+    () => tryStorage(() => localStorage.getItem(key)),
     () => null,
   );
   const filter = useMemo(() => (stored ? ChannelFilter.safeParse(JSON.parse(stored)).data : undefined), [stored]);
   return [
     filter,
     (next) => {
-      tryStorage((storage) => (next ? storage.setItem(key, JSON.stringify(next)) : storage.removeItem(key)));
+      tryStorage(() => (next ? localStorage.setItem(key, JSON.stringify(next)) : localStorage.removeItem(key)));
       dispatchEvent(new Event(CHANGED));
     },
   ];

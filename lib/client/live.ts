@@ -1,8 +1,9 @@
 "use client";
 
-import { type QueryClient, useQueryClient } from "@tanstack/react-query";
+import { type Query, type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useEffect, useState } from "react";
+import type { Card } from "@/lib/contract/timeline";
 import type { Topic } from "./resources";
 import { joinStream, SILENCE_MS } from "./shared-stream";
 import { useProject } from "./viewer";
@@ -11,23 +12,32 @@ const POLL_MS = 3_000;
 /** A reconnect within this time is not worth a warning. */
 const GRACE_MS = 4_000;
 
+const REST_MS = 250;
+/** A card can be megabytes, so changes outside its run, such as a revoked key, re-read it at most this often. */
+const CARD_REST_MS = 3_000;
+
 /** One re-read of a topic at a time, and always one after its last change. */
 function createRefresher(client: QueryClient, project: string) {
   const wantedAgain = new Map<string, boolean>();
-  return async function refresh(topic?: Topic) {
-    const name = topic ?? "";
+  async function reread(name: string, restMs: number, matches: (query: Query) => boolean) {
     const underWay = wantedAgain.has(name);
     wantedAgain.set(name, true);
     if (underWay) return;
     while (wantedAgain.get(name)) {
       wantedAgain.set(name, false);
-      await client.invalidateQueries({
-        queryKey: topic ? [project, topic] : [project],
-        predicate: ({ queryKey }) => queryKey[1] !== "none",
-      });
-      if (topic !== "reviews") await new Promise((resolve) => setTimeout(resolve, 250));
+      await client.invalidateQueries({ queryKey: [project], predicate: matches });
+      if (restMs > 0) await new Promise((resolve) => setTimeout(resolve, restMs));
     }
     wantedAgain.delete(name);
+  }
+  const runOfCard = ({ queryKey, state }: Query) =>
+    queryKey[1] === "reviews" ? (state.data as Partial<Card> | undefined)?.run?.id : undefined;
+  return {
+    everything: () => reread("", REST_MS, ({ queryKey }) => queryKey[1] !== "none"),
+    topic: (topic: Topic) => reread(topic, topic === "reviews" ? 0 : REST_MS, ({ queryKey }) => queryKey[1] === topic),
+    /** A card also shows what its run has done since, such as the result of the call that it approved. */
+    cardsOf: (run: string) => reread(`cards:${run}`, REST_MS, (query) => runOfCard(query) === run),
+    cards: () => reread("cards", CARD_REST_MS, (query) => runOfCard(query) !== undefined),
   };
 }
 
@@ -56,18 +66,21 @@ export function useLiveUpdates(): "connecting" | "live" | "lost" {
       // Whatever happened while there was no stream was never announced.
       // The role is part of what the server rendered.
       if (message.update.access) router.refresh();
-      if (!wasLive || message.update.access) return void refresh();
+      if (!wasLive || message.update.access) return void refresh.everything();
       const changes = message.update.projects[project];
       if (!changes) return;
-      if (changes.reviews) void refresh("reviews");
-      for (const run of changes.runs) void refresh(`run:${run}`);
-      void refresh("project");
+      for (const run of changes.runs) void refresh.topic(`run:${run}`);
+      void refresh.topic("project");
+      // The topic of reviews includes every card.
+      if (changes.reviews) return void refresh.topic("reviews");
+      for (const run of changes.runs) void refresh.cardsOf(run);
+      void refresh.cards();
     }, leave.signal);
 
     const poll = setInterval(() => {
       if (Date.now() < trustedUntil) return;
       if (Date.now() > warnAt) setState("lost");
-      void refresh();
+      void refresh.everything();
     }, POLL_MS);
     return () => {
       leave.abort();

@@ -25,6 +25,13 @@ export function readQueueFilter(param: (name: string) => unknown): QueueFilter {
   return { status, ...Object.fromEntries(FILTERS.map((name) => [name, text(name)])) };
 }
 
+/** The same waiting reviews, but newest first. */
+export const newestWaiting = (filter: QueueFilter): QueueFilter => ({
+  ...filter,
+  status: undefined,
+  result: "waiting",
+});
+
 export const isFiltered = (filter: Filters) => FILTERS.some((name) => filter[name]);
 
 export const NO_FILTERS = Object.fromEntries(FILTERS.map((name) => [name, null]));

@@ -1,7 +1,7 @@
 import { enterPage, orNotFound, type PageProps } from "@/app/_server/page";
 import { loaded, Preload } from "@/app/_server/preload";
 import { QueueScreen } from "@/components/queue/queue-screen";
-import { readQueueFilter } from "@/lib/client/queue-filter";
+import { newestWaiting, readQueueFilter } from "@/lib/client/queue-filter";
 import { resources } from "@/lib/client/resources";
 import { ReviewId, ReviewQuery } from "@/lib/contract/reviews";
 import { getCard } from "@/lib/server/reviews/get-card";
@@ -13,10 +13,16 @@ export default async function QueuePage({ params, searchParams }: PageProps) {
   const filter = readQueueFilter((name) => query[name]);
   const parsed = ReviewQuery.safeParse(filter).data;
   const page = parsed && (await listReviewSummaries(actor, parsed));
+  // The browser counts arrivals from the newest review that there is now, which may not be on the first page.
+  const newest =
+    filter.status === "pending" &&
+    page?.next_cursor &&
+    (await listReviewSummaries(actor, ReviewQuery.parse(newestWaiting(filter))));
   const selected = query.review ? ReviewId.catch("rev_none").parse(query.review) : page?.items[0]?.id;
   const card = selected && (await orNotFound(getCard(actor, selected)));
   const entries = [
     ...(page ? [loaded(project, resources.queue(filter), page)] : []),
+    ...(newest ? [loaded(project, resources.queue(newestWaiting(filter)), newest)] : []),
     ...(card ? [loaded(project, resources.card(card.review.id), card)] : []),
   ];
   return (
