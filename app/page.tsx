@@ -2,7 +2,7 @@ import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
 import { Doorway } from "@/components/shell/doorway";
 import { buttonClass } from "@/components/ui/button";
-import { LAST_PROJECT_COOKIE, paths } from "@/lib/contract/paths";
+import { LAST_PROJECT_COOKIE, paths } from "@/lib/addresses/pages";
 import { whomToAsk } from "@/lib/server/people/members";
 import { listProjects } from "@/lib/server/projects/list-projects";
 import { runtime } from "@/lib/server/runtime";

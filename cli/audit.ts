@@ -1,8 +1,8 @@
 import { createReadStream, existsSync, readFileSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { plural } from "@/lib/contract/text";
 import { decodeLines, decodeText } from "@/lib/formats/decode";
 import { ChainVerifier } from "@/lib/rules/audit/chain";
+import { plural } from "@/lib/text/plain";
 import { type ClientOptions, connectAsAnyone, openDownload } from "./connection";
 import { messageOf, print, printJson, say } from "./output";
 

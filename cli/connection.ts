@@ -1,5 +1,5 @@
-import { parseExact, stringifyExact } from "@/lib/contract/json";
-import { makeLocalProof } from "@/lib/contract/local-proof";
+import { makeLocalProof } from "@/lib/install/local-proof";
+import { parseExact, stringifyExact } from "@/lib/text/json";
 import { Transport } from "@/sdk/transport";
 import { addressFile, readIfThere, secretFile } from "./environment";
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import type { JsonObject } from "@/lib/contract/json";
 import { decodeText } from "@/lib/formats/decode";
+import type { JsonObject } from "@/lib/text/json";
 import { messageOf } from "./output";
 
 /** A reader sees the old content or the new, never half. A link stays a link, and the file keeps its mode. */

@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { basename, dirname, parse, resolve } from "node:path";
 import { type ImportResult, MAX_IMPORT_ITEMS } from "@/lib/contract/imports";
-import { type JsonObject, stringifyExact } from "@/lib/contract/json";
-import { plural } from "@/lib/contract/text";
 import type { History } from "@/lib/formats/history";
 import { readHistory } from "@/lib/formats/read-history";
+import { type JsonObject, stringifyExact } from "@/lib/text/json";
+import { plural } from "@/lib/text/plain";
 import { hasCode } from "@/sdk/errors";
 import { shortenOutput } from "@/sdk/shorten";
 import { type Api, type ClientOptions, connectAsAnyone } from "./connection";

@@ -1,5 +1,5 @@
-import { stringifyExact } from "@/lib/contract/json";
-import { TERMINAL_ESCAPE } from "@/lib/contract/text";
+import { stringifyExact } from "@/lib/text/json";
+import { TERMINAL_ESCAPE } from "@/lib/text/plain";
 
 export class UsageError extends Error {}
 

@@ -3,11 +3,11 @@ import { basename } from "node:path";
 import type { RecordedCall } from "@/lib/contract/calls";
 import { PolicyInput } from "@/lib/contract/policy";
 import { parseInput } from "@/lib/contract/problem";
-import { oneLine, plural } from "@/lib/contract/text";
-import { ROUTE_REASON_TEXT } from "@/lib/contract/wording";
 import { readCalls } from "@/lib/formats/call-list";
 import { decodeText, parseJsonText } from "@/lib/formats/decode";
 import { replay } from "@/lib/rules/recovery/replay";
+import { oneLine, plural } from "@/lib/text/plain";
+import { ROUTE_REASON_TEXT } from "@/lib/wording/labels";
 import { messageOf, print, printJson, say } from "./output";
 import { findRecordings } from "./recordings";
 

@@ -1,10 +1,10 @@
 import type { Excerpt, ListExcerpt } from "@/lib/contract/excerpt";
 import type { Page } from "@/lib/contract/fields";
-import { parseExact } from "@/lib/contract/json";
 import type { Review } from "@/lib/contract/reviews";
-import { asText, oneLine } from "@/lib/contract/text";
 import type { AttemptView, Card } from "@/lib/contract/timeline";
-import { describeStatus, KIND_TEXT, REASON_TEXT, RISK_TEXT } from "@/lib/contract/wording";
+import { parseExact } from "@/lib/text/json";
+import { asText, oneLine } from "@/lib/text/plain";
+import { describeStatus, KIND_TEXT, REASON_TEXT, RISK_TEXT } from "@/lib/wording/labels";
 import { segment } from "@/sdk/transport";
 import { type ClientOptions, connect, connectAsAnyone } from "./connection";
 import { messageOf, print, printJson, printTable, say, UsageError } from "./output";

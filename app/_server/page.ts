@@ -1,7 +1,7 @@
 import { headers } from "next/headers";
 import { notFound, redirect } from "next/navigation";
 import { cache } from "react";
-import { paths, REQUEST_PATH_HEADER, safeReturnPath } from "@/lib/contract/paths";
+import { paths, REQUEST_PATH_HEADER, safeReturnPath } from "@/lib/addresses/pages";
 import { isProblem } from "@/lib/contract/problem";
 import type { Person } from "@/lib/server/access/actor";
 import { enterProject, projectsOf } from "@/lib/server/access/enter-project";

@@ -1,7 +1,7 @@
 import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
 import { NextRequest } from "next/server";
-import { RETURN_COOKIE, safeReturnPath } from "@/lib/contract/paths";
+import { RETURN_COOKIE, safeReturnPath } from "@/lib/addresses/pages";
 import { sessionCookie } from "@/lib/server/people/sessions";
 import { runtime } from "@/lib/server/runtime";
 import { sha256 } from "@/lib/server/tokens";

@@ -9,7 +9,7 @@ import { Doorway } from "@/components/shell/doorway";
 import { buttonClass } from "@/components/ui/button";
 import { CopyBlock } from "@/components/ui/copy";
 import { Notice } from "@/components/ui/status";
-import { safeReturnPath } from "@/lib/contract/paths";
+import { safeReturnPath } from "@/lib/addresses/pages";
 import { runtime } from "@/lib/server/runtime";
 
 export default async function SignIn({ searchParams }: PageProps) {

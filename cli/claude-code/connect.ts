@@ -6,7 +6,7 @@ import { connect, serverUrl } from "@/cli/connection";
 import { writeAtomically } from "@/cli/files";
 import { git } from "@/cli/git";
 import { print, say } from "@/cli/output";
-import { oneLine } from "@/lib/contract/text";
+import { oneLine } from "@/lib/text/plain";
 import { hasCode } from "@/sdk/errors";
 import { Transport } from "@/sdk/transport";
 import { installedGate, LOCAL_SETTINGS, readSettings, withOurHooks, withoutOurHooks, writeSettings } from "./settings";

@@ -8,7 +8,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { serverUrl } from "@/cli/connection";
 import { messageOf, print, printJson, say } from "@/cli/output";
-import { oneLine } from "@/lib/contract/text";
+import { oneLine } from "@/lib/text/plain";
 import { Transport } from "@/sdk/transport";
 import type { Page, Review } from "@/sdk/types";
 import { checkKey, connectedFolder, connectionFile } from "./connect";

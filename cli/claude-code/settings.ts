@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeAtomically } from "@/cli/files";
 import { messageOf } from "@/cli/output";
-import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/contract/json";
 import { decodeText, parseJsonText } from "@/lib/formats/decode";
 import { blocksOf } from "@/lib/formats/transcript-lines";
+import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/text/json";
 import { GRACE_SECONDS, WAITING_EVENTS } from "./hook";
 
 /** The one of Claude Code's settings files that stays on this machine, as the paths in the hook's command must. */

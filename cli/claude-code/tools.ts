@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { isJsonObject } from "@/lib/contract/json";
 import { blocksOf, stringOr } from "@/lib/formats/transcript-lines";
+import { isJsonObject } from "@/lib/text/json";
 import { describeRefusal, hasCode } from "@/sdk/errors";
 import { type Consent, obtainConsent } from "@/sdk/guard";
 import type { Proposal } from "@/sdk/types";

@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { isJsonObject } from "@/lib/contract/json";
-import { oneLine } from "@/lib/contract/text";
 import { readTranscript } from "@/lib/formats/transcript";
 import { parseJsonLines, stringOr, textOf } from "@/lib/formats/transcript-lines";
+import { isJsonObject } from "@/lib/text/json";
+import { oneLine } from "@/lib/text/plain";
 
 /** Transcripts grow to hundreds of megabytes, and the turn is at the end. */
 const TAIL_BYTES = 16 * 1024 * 1024;

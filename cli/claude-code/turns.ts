@@ -1,4 +1,4 @@
-import { oneLine } from "@/lib/contract/text";
+import { oneLine } from "@/lib/text/plain";
 import { segment } from "@/sdk/transport";
 import type { RunInfo, Step } from "@/sdk/types";
 import { afterCompaction } from "./compaction";

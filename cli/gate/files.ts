@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { messageOf, print, printJson, printTable, say } from "@/cli/output";
 import { stageLabel } from "@/lib/contract/gates";
-import { oneLine } from "@/lib/contract/text";
+import { oneLine } from "@/lib/text/plain";
 import { GateFolder } from "./folder";
 import { checkedResponse } from "./prompt";
 

@@ -2,8 +2,8 @@ import { createInterface } from "node:readline";
 import { readInput } from "@/cli/files";
 import { messageOf, say } from "@/cli/output";
 import { type GateAction, stageLabel } from "@/lib/contract/gates";
-import { asText } from "@/lib/contract/text";
 import { asGateAction, type GateFile, type GateResponse } from "@/lib/formats/gate-files";
+import { asText } from "@/lib/text/plain";
 
 const USAGE: Record<GateAction, string> = {
   approve: "approve",

@@ -6,11 +6,11 @@ import { createGunzip } from "node:zlib";
 import { openDownload, serverOfDataFolder } from "@/cli/connection";
 import { dataFolder, readIfThere, secretFile } from "@/cli/environment";
 import { messageOf, say, UsageError } from "@/cli/output";
-import { readSettings } from "@/lib/contract/settings";
-import { plural } from "@/lib/contract/text";
 import { decodeLines } from "@/lib/formats/decode";
+import { readSettings } from "@/lib/install/settings";
 import { readBackup, writeBackup } from "@/lib/server/database/backup";
 import { openDatabaseAnd } from "@/lib/server/database/open";
+import { plural } from "@/lib/text/plain";
 import { migrationsFolder, prepareDataFolder, whereSecretIs } from "./install";
 
 const secretAtHand = () => process.env.HOLDPOINT_SECRET || readIfThere(secretFile());

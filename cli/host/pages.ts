@@ -2,7 +2,7 @@ import { createHmac } from "node:crypto";
 import { existsSync } from "node:fs";
 import type { RequestListener, Server } from "node:http";
 import { join } from "node:path";
-import { REQUEST_PATH_HEADER } from "@/lib/contract/paths";
+import { REQUEST_PATH_HEADER } from "@/lib/addresses/pages";
 import { runtime } from "@/lib/server/runtime";
 import { guardPage } from "./page-guard";
 

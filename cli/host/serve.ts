@@ -7,7 +7,7 @@ import { getRequestListener } from "@hono/node-server";
 import { addressFile } from "@/cli/environment";
 import { print, say } from "@/cli/output";
 import { createApi, isApiPath } from "@/lib/api/app";
-import { readSettings } from "@/lib/contract/settings";
+import { readSettings } from "@/lib/install/settings";
 import { wasSealedElsewhere } from "@/lib/server/audit/seal";
 import { openDatabase } from "@/lib/server/database/open";
 import { firstAdmin } from "@/lib/server/people/first-admin";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { list } from "@/lib/contract/fields";
-import { ModelHeaders } from "@/lib/contract/settings";
+import { ModelHeaders } from "@/lib/install/settings";
 import { askForJson, jsonSchemaOf, type Message, type ModelServer, ModelServerError } from "@/lib/services/model";
 
 const OPENROUTER = "https://openrouter.ai/api/v1";

@@ -13,8 +13,8 @@ import type {
   Summary,
 } from "@/lib/contract/contexts";
 import type { Page } from "@/lib/contract/fields";
-import { changeText, maskState, TASK_STATUS_TEXT, valueText } from "@/lib/contract/snapshot-text";
-import { oneLine, plural } from "@/lib/contract/text";
+import { oneLine, plural } from "@/lib/text/plain";
+import { changeText, maskState, TASK_STATUS_TEXT, valueText } from "@/lib/wording/snapshot-text";
 import { segment } from "@/sdk/transport";
 import { contextOfFolder } from "./context-name";
 

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { Problem } from "@/lib/contract/problem";
-import { TrustedAssociations } from "@/lib/contract/settings";
-import { oneLine } from "@/lib/contract/text";
+import { TrustedAssociations } from "@/lib/install/settings";
+import { oneLine } from "@/lib/text/plain";
 import { type GitHubReply, type GitHubTransport, githubApi, MAX_READ_BYTES } from "@/lib/tickets/github-api";
 import { githubSource } from "@/lib/tickets/github-source";
 import type { TicketSource } from "@/lib/tickets/source";

@@ -4,13 +4,13 @@ import { type ClientOptions, connect } from "@/cli/connection";
 import { readFields } from "@/cli/files";
 import { git } from "@/cli/git";
 import { print, printJson, say, UsageError } from "@/cli/output";
+import { tidyTaskUrl } from "@/lib/addresses/task-url";
 import { Handoff, ResumeQuery, type ResumeRecord } from "@/lib/contract/handoffs";
 import { parseInput } from "@/lib/contract/problem";
-import { VERDICT_TEXT, verdictOf } from "@/lib/contract/resume-verdict";
-import { tidyTaskUrl } from "@/lib/contract/task-url";
-import { WORK_STATUS_TEXT } from "@/lib/contract/wording";
 import { resume as resumeFrom } from "@/lib/tickets/resume";
 import { writeHandoff } from "@/lib/tickets/write";
+import { WORK_STATUS_TEXT } from "@/lib/wording/labels";
+import { VERDICT_TEXT, verdictOf } from "@/lib/wording/resume-verdict";
 import { usersGitHub } from "./gh";
 
 type Common = ClientOptions & { gh?: boolean; revision?: string };

@@ -13,13 +13,13 @@ import { Dialog } from "@/components/ui/dialog";
 import { Input, Select } from "@/components/ui/fields";
 import { Page } from "@/components/ui/page";
 import { Empty, Pending, ShowMore } from "@/components/ui/states";
+import { paths } from "@/lib/addresses/pages";
 import { usePages, useResource } from "@/lib/client/api";
 import { apiUrl, resources } from "@/lib/client/resources";
 import { setParams, useSettledText } from "@/lib/client/url-state";
 import { useProject } from "@/lib/client/viewer";
 import type { AuditEvent } from "@/lib/contract/audit";
 import { wholeOf } from "@/lib/contract/excerpt";
-import { paths } from "@/lib/contract/paths";
 import { describeEvent, TOPIC_TEXT } from "./describe-event";
 
 /** A day in the reader's own zone. */

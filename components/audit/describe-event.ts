@@ -1,8 +1,8 @@
 import type { AuditEvent, EventType, Topic } from "@/lib/contract/audit";
 import type { WorkStatus } from "@/lib/contract/handoffs";
 import type { Action, Reason, ReviewKind } from "@/lib/contract/reviews";
-import { plural } from "@/lib/contract/text";
-import { ACTION_DONE, KIND_TEXT, REASON_TEXT, WORK_STATUS_TEXT } from "@/lib/contract/wording";
+import { plural } from "@/lib/text/plain";
+import { ACTION_DONE, KIND_TEXT, REASON_TEXT, WORK_STATUS_TEXT } from "@/lib/wording/labels";
 
 export const TOPIC_TEXT: Record<Topic | "all", string> = {
   decisions: "Decisions",

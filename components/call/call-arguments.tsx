@@ -2,7 +2,7 @@ import { AgentText } from "@/components/text/agent-text";
 import { TextDiff } from "@/components/text/diff";
 import { Marked } from "@/components/text/marked";
 import { type Excerpt, wholeOf } from "@/lib/contract/excerpt";
-import { isJsonObject, type JsonObject, parseExact } from "@/lib/contract/json";
+import { isJsonObject, type JsonObject, parseExact } from "@/lib/text/json";
 import { Command, type Span } from "./command";
 
 type Props = {

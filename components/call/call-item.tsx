@@ -7,12 +7,12 @@ import { EraseButton } from "@/components/audit/erase-button";
 import { AgentText, PlainText } from "@/components/text/agent-text";
 import { Pending } from "@/components/ui/states";
 import { TONE_TEXT } from "@/components/ui/status";
+import { paths } from "@/lib/addresses/pages";
 import { useResource } from "@/lib/client/api";
 import { apiUrl, resources, runPath } from "@/lib/client/resources";
 import { useProject } from "@/lib/client/viewer";
-import { paths } from "@/lib/contract/paths";
 import type { CallRow } from "@/lib/contract/timeline";
-import { CLASS_TEXT, ROUTE_REASON_TEXT } from "@/lib/contract/wording";
+import { CLASS_TEXT, ROUTE_REASON_TEXT } from "@/lib/wording/labels";
 import { ArgumentsExcerpt } from "./call-arguments";
 import { Consent, resultOf } from "./call-state";
 

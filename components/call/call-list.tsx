@@ -7,7 +7,7 @@ import { Checkbox } from "@/components/ui/fields";
 import { Pending, ShowMore } from "@/components/ui/states";
 import { usePages } from "@/lib/client/api";
 import { type CallsOf, resources } from "@/lib/client/resources";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
 import { CallItem } from "./call-item";
 
 const SHOWN_UNASKED = 8;

@@ -2,7 +2,7 @@ import { Ban, Check, CircleDashed, CircleSlash, Hand, KeyRound, ListChecks, Octa
 import { lookOf } from "@/components/review/looks";
 import { type Look, Status } from "@/components/ui/status";
 import type { CallRow } from "@/lib/contract/timeline";
-import { describeStatus } from "@/lib/contract/wording";
+import { describeStatus } from "@/lib/wording/labels";
 
 type Said = Look & { word: string };
 

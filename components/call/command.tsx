@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Marked } from "@/components/text/marked";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
 
 export type Span = [from: number, to: number];
 

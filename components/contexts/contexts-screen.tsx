@@ -15,7 +15,7 @@ import { usePages, useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
 import { useHasRole } from "@/lib/client/viewer";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
 import { InstructionQueue } from "./instruction-queue";
 import { SnapshotPane } from "./snapshot-pane";
 

@@ -16,7 +16,7 @@ import { useRequestId } from "@/lib/client/request-id";
 import { resources } from "@/lib/client/resources";
 import { useHasRole } from "@/lib/client/viewer";
 import { wholeOf } from "@/lib/contract/excerpt";
-import { oneLine } from "@/lib/contract/text";
+import { oneLine } from "@/lib/text/plain";
 
 export function InstructionQueue({ context }: { context: string }) {
   const { query, items } = usePages(resources.instructions(context));

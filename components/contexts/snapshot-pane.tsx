@@ -14,7 +14,7 @@ import { hasCode, useResource } from "@/lib/client/api";
 import { type Resource, resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
 import { type SnapshotLine, SUMMARY_LEVELS } from "@/lib/contract/contexts";
-import { oneLine } from "@/lib/contract/text";
+import { oneLine } from "@/lib/text/plain";
 import { Changes, State } from "./snapshot-parts";
 
 type Props = {

@@ -9,8 +9,8 @@ import { Labelled } from "@/components/ui/page";
 import { type Look, Status } from "@/components/ui/status";
 import type { Change, Snapshot, SnapshotDiff, TaskStatus } from "@/lib/contract/contexts";
 import { wholeOf } from "@/lib/contract/excerpt";
-import { changeText, TASK_STATUS_TEXT, valueText } from "@/lib/contract/snapshot-text";
-import { head } from "@/lib/contract/text";
+import { head } from "@/lib/text/plain";
+import { changeText, TASK_STATUS_TEXT, valueText } from "@/lib/wording/snapshot-text";
 
 const ROWS_AT_ONCE = 100;
 

@@ -11,6 +11,7 @@ import { Page } from "@/components/ui/page";
 import { Empty, Failure, Pending, ShowMore } from "@/components/ui/states";
 import { Status } from "@/components/ui/status";
 import { SteadyButton } from "@/components/ui/steady-button";
+import { paths } from "@/lib/addresses/pages";
 import { useAction } from "@/lib/client/actions";
 import { usePages } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
@@ -18,9 +19,8 @@ import { setParams } from "@/lib/client/url-state";
 import { useHasRole, useProject } from "@/lib/client/viewer";
 import { ERASED } from "@/lib/contract/audit";
 import { GRANT_HOURS, type Grant, type GrantStatus } from "@/lib/contract/grants";
-import { paths } from "@/lib/contract/paths";
-import { plural } from "@/lib/contract/text";
-import { describeTask } from "@/lib/contract/wording";
+import { plural } from "@/lib/text/plain";
+import { describeTask } from "@/lib/wording/labels";
 
 const ENDED_TEXT: Record<GrantStatus, string> = {
   active: "",

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { Filters } from "@/lib/client/queue-filter";
 import type { Tally } from "@/lib/contract/insights";
 import { RESULTS, type Result } from "@/lib/contract/reviews";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
 import { type Counted, Figure } from "./figure";
 import { whole } from "./words";
 

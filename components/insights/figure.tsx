@@ -5,7 +5,7 @@ import { type Filters, reviewsBehind } from "@/lib/client/queue-filter";
 import { useProject } from "@/lib/client/viewer";
 import { decidedByPeople, type Tally } from "@/lib/contract/insights";
 import type { Result } from "@/lib/contract/reviews";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
 
 /** When the period that is shown begins. */
 export const PeriodContext = createContext<string | undefined>(undefined);

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Insights } from "@/lib/contract/insights";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
 import { allOf, type Counted, decidedOf, Figure, withResult } from "./figure";
 import { approvalRate, medianTime, share, whole } from "./words";
 

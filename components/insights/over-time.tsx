@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import type { Insights, Tally } from "@/lib/contract/insights";
 import { RESULTS } from "@/lib/contract/reviews";
-import { plural } from "@/lib/contract/text";
-import { RESULT_TEXT } from "@/lib/contract/wording";
+import { plural } from "@/lib/text/plain";
+import { RESULT_TEXT } from "@/lib/wording/labels";
 import { RESULT_FILL, TallyBar } from "./bars";
 import { Figure } from "./figure";
 import { stretch, whole } from "./words";

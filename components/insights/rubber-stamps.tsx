@@ -9,16 +9,16 @@ import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
 import { Failure } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
+import { paths } from "@/lib/addresses/pages";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
 import type { Filters } from "@/lib/client/queue-filter";
 import { resources } from "@/lib/client/resources";
 import { useHasRole, useProject } from "@/lib/client/viewer";
 import type { Insights, Suggestion, Tally } from "@/lib/contract/insights";
-import { paths } from "@/lib/contract/paths";
 import type { Policy } from "@/lib/contract/policy";
 import type { Reason } from "@/lib/contract/reviews";
-import { REASON_TEXT } from "@/lib/contract/wording";
+import { REASON_TEXT } from "@/lib/wording/labels";
 import { decidedOf, Figure, withResult } from "./figure";
 import { medianTime, whole } from "./words";
 

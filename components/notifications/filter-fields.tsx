@@ -1,7 +1,7 @@
 import { Checkbox, Select } from "@/components/ui/fields";
 import { type ChannelFilter, NOTICE_KINDS } from "@/lib/contract/channels";
 import type { Risk } from "@/lib/contract/reviews";
-import { KIND_TEXT } from "@/lib/contract/wording";
+import { KIND_TEXT } from "@/lib/wording/labels";
 
 export const EVERYTHING: ChannelFilter = { kinds: [], least_risk: "low" };
 

@@ -14,8 +14,8 @@ import { showNotice, useBrowserFilter } from "@/lib/client/browser-notices";
 import { resources } from "@/lib/client/resources";
 import { useHasRole, useProject, useViewer } from "@/lib/client/viewer";
 import type { ChannelForms } from "@/lib/contract/channels";
-import { testNotice } from "@/lib/contract/notice";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
+import { testNotice } from "@/lib/wording/notice";
 import { ChannelList } from "./channel-list";
 import { EVERYTHING, FilterFields } from "./filter-fields";
 

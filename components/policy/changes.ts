@@ -2,8 +2,8 @@ import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { type Policy, type Rule, ruleKey } from "@/lib/contract/policy";
 import { REVIEW_KINDS } from "@/lib/contract/reviews";
 import { MODES } from "@/lib/contract/runs";
-import { plural } from "@/lib/contract/text";
-import { KIND_TEXT, MODE_TEXT } from "@/lib/contract/wording";
+import { plural } from "@/lib/text/plain";
+import { KIND_TEXT, MODE_TEXT } from "@/lib/wording/labels";
 import { EFFECT_TEXT, TWO_PERSON_TEXT } from "./wording";
 
 function describeRule({ effect, scope, note, ...rule }: Rule): string {

@@ -17,7 +17,7 @@ import { DEFAULT_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS } from "@/lib/contract/lim
 import type { Policy } from "@/lib/contract/policy";
 import { REVIEW_KINDS } from "@/lib/contract/reviews";
 import { MODES, type Mode } from "@/lib/contract/runs";
-import { KIND_TEXT, MODE_TEXT } from "@/lib/contract/wording";
+import { KIND_TEXT, MODE_TEXT } from "@/lib/wording/labels";
 import { describeChanges } from "./changes";
 import { PreviewDialog } from "./preview-dialog";
 import { RuleList } from "./rule-list";

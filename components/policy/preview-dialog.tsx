@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { FormFailure } from "@/components/ui/field-errors";
 import type { PolicyPreview } from "@/lib/contract/policy";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
 import { RouteStatus } from "./route-status";
 
 type Props = {

@@ -1,7 +1,7 @@
 import { Ban, Check, Hand } from "lucide-react";
 import { type Look, Status } from "@/components/ui/status";
 import type { CallRoute } from "@/lib/contract/calls";
-import { ROUTE_TEXT } from "@/lib/contract/wording";
+import { ROUTE_TEXT } from "@/lib/wording/labels";
 
 const LOOKS: Record<CallRoute, Look> = {
   allow: { tone: "green", icon: Check },

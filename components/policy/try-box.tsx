@@ -8,7 +8,7 @@ import { Input } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { useAction } from "@/lib/client/actions";
 import type { Rule } from "@/lib/contract/policy";
-import { CLASS_TEXT } from "@/lib/contract/wording";
+import { CLASS_TEXT } from "@/lib/wording/labels";
 import { RouteStatus } from "./route-status";
 
 export function TryBox({ rules }: { rules: Rule[] }) {

@@ -6,13 +6,13 @@ import { useState } from "react";
 import { Ago } from "@/components/text/time";
 import { Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/states";
+import { paths } from "@/lib/addresses/pages";
 import { useResource } from "@/lib/client/api";
 import { isFiltered, NO_FILTERS, type QueueFilter } from "@/lib/client/queue-filter";
 import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
 import { useProject } from "@/lib/client/viewer";
-import { paths } from "@/lib/contract/paths";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
 import { DemoButton, FirstAgent } from "./first-agent";
 
 export function EmptyQueue({ filter }: { filter: QueueFilter }) {

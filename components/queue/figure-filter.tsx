@@ -2,8 +2,8 @@ import { X } from "lucide-react";
 import { stretch, timeRange } from "@/components/insights/words";
 import { Button } from "@/components/ui/button";
 import { FIGURE_FILTERS, type Filters } from "@/lib/client/queue-filter";
-import { plural } from "@/lib/contract/text";
-import { REASON_TEXT, RESULT_TEXT } from "@/lib/contract/wording";
+import { plural } from "@/lib/text/plain";
+import { REASON_TEXT, RESULT_TEXT } from "@/lib/wording/labels";
 
 const ABOUT_TEXT = { calls: "Tool calls", grants: "Made a grant" };
 

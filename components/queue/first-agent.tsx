@@ -7,9 +7,9 @@ import { Button } from "@/components/ui/button";
 import { CopyBlock } from "@/components/ui/copy";
 import { Failure } from "@/components/ui/states";
 import { Status } from "@/components/ui/status";
+import { paths } from "@/lib/addresses/pages";
 import { useAction } from "@/lib/client/actions";
 import { useHasRole, useViewer } from "@/lib/client/viewer";
-import { paths } from "@/lib/contract/paths";
 
 export function DemoButton({ variant }: { variant: "primary" | "quiet" }) {
   const router = useRouter();

@@ -5,7 +5,7 @@ import { memo, useEffect, useRef } from "react";
 import { Delivery } from "@/components/review/delivery";
 import { ReviewStatus, RiskStatus } from "@/components/review/looks";
 import { Ago, Since } from "@/components/text/time";
-import { paths } from "@/lib/contract/paths";
+import { paths } from "@/lib/addresses/pages";
 import type { ReviewSummary } from "@/lib/contract/reviews";
 
 type Props = {

@@ -12,7 +12,7 @@ import type { QueueFilter } from "@/lib/client/queue-filter";
 import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
 import { REVIEW_KINDS } from "@/lib/contract/reviews";
-import { KIND_TEXT, RISK_TEXT } from "@/lib/contract/wording";
+import { KIND_TEXT, RISK_TEXT } from "@/lib/wording/labels";
 import { FigureFilter } from "./figure-filter";
 
 type Props = { filter: QueueFilter; arrivals: number; moreArrivals: boolean; onShowArrivals(): void };

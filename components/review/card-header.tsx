@@ -4,10 +4,10 @@ import { ChevronLeft } from "lucide-react";
 import Link from "next/link";
 import { Left, Since } from "@/components/text/time";
 import { Button } from "@/components/ui/button";
+import { paths } from "@/lib/addresses/pages";
 import { useProject } from "@/lib/client/viewer";
-import { paths } from "@/lib/contract/paths";
 import type { Card } from "@/lib/contract/timeline";
-import { KIND_TEXT } from "@/lib/contract/wording";
+import { KIND_TEXT } from "@/lib/wording/labels";
 import { ReviewStatus, RiskStatus } from "./looks";
 
 export function CardHeader({ card, onBack }: { card: Card | undefined; onBack(): void }) {

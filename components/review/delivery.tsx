@@ -4,7 +4,7 @@ import { CheckCheck, Send, TriangleAlert } from "lucide-react";
 import { Status } from "@/components/ui/status";
 import { useByClock } from "@/lib/client/clock";
 import type { ReviewSummary } from "@/lib/contract/reviews";
-import { describeUncollected } from "@/lib/contract/wording";
+import { describeUncollected } from "@/lib/wording/labels";
 
 /** A waiting agent collects within milliseconds, and one that is reconnecting within seconds. */
 const PATIENCE_MS = 10_000;

@@ -1,7 +1,7 @@
 import { Ban, Check, ChevronsDown, CircleSlash, Clock, Equal, Hand, OctagonAlert, Undo2 } from "lucide-react";
 import { type Look, Status } from "@/components/ui/status";
 import type { Outcome, ReviewSummary, Risk } from "@/lib/contract/reviews";
-import { describeStatus, RISK_TEXT } from "@/lib/contract/wording";
+import { describeStatus, RISK_TEXT } from "@/lib/wording/labels";
 
 const RISK_LOOKS: Record<Risk, Look> = {
   high: { tone: "red", icon: OctagonAlert },

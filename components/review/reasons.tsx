@@ -1,6 +1,6 @@
 import { type Reason, TRIGGERS } from "@/lib/contract/reviews";
 import type { AttemptView } from "@/lib/contract/timeline";
-import { REASON_TEXT } from "@/lib/contract/wording";
+import { REASON_TEXT } from "@/lib/wording/labels";
 
 type Props = {
   reasons: readonly Reason[];

@@ -1,13 +1,13 @@
 "use client";
 
 import { useEffect, useEffectEvent } from "react";
+import { paths } from "@/lib/addresses/pages";
 import { dismissUnconfirmed } from "@/lib/client/action-notices";
 import type { Answer } from "@/lib/client/action-types";
 import { isUnconfirmed, useAction } from "@/lib/client/actions";
 import { useViewer } from "@/lib/client/viewer";
-import { paths } from "@/lib/contract/paths";
-import { head } from "@/lib/contract/text";
 import type { Card } from "@/lib/contract/timeline";
+import { head } from "@/lib/text/plain";
 
 /** A decision takes milliseconds, an agent is waiting for it, and sending it twice is harmless. */
 const TIMEOUT_MS = 10_000;

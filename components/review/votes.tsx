@@ -2,7 +2,7 @@ import { Users } from "lucide-react";
 import { PlainText } from "@/components/text/agent-text";
 import { Notice } from "@/components/ui/status";
 import type { Card } from "@/lib/contract/timeline";
-import { ACTION_DONE } from "@/lib/contract/wording";
+import { ACTION_DONE } from "@/lib/wording/labels";
 
 /** Where a pending review stands when it takes more than one person's yes. */
 export function Votes({ card: { review, you } }: { card: Card }) {

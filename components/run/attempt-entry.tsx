@@ -16,14 +16,14 @@ import { CopyButton } from "@/components/ui/copy";
 import { Labelled } from "@/components/ui/page";
 import { Loading, Pending } from "@/components/ui/states";
 import { TONE_TEXT } from "@/components/ui/status";
+import { paths } from "@/lib/addresses/pages";
 import { useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { useProject } from "@/lib/client/viewer";
-import { paths } from "@/lib/contract/paths";
 import type { Run } from "@/lib/contract/runs";
-import { plural } from "@/lib/contract/text";
 import type { AttemptRow, AttemptState, AttemptView } from "@/lib/contract/timeline";
-import { describeReasons } from "@/lib/contract/wording";
+import { plural } from "@/lib/text/plain";
+import { describeReasons } from "@/lib/wording/labels";
 import { ENTRY_ROW, TimelineEntry } from "./timeline-entry";
 
 type Props = {

@@ -22,15 +22,15 @@ import { lookOf } from "@/components/review/looks";
 import { Clock } from "@/components/text/time";
 import { STATUS_LOOKS } from "@/components/tickets/looks";
 import type { Look } from "@/components/ui/status";
+import { paths } from "@/lib/addresses/pages";
 import { useProject } from "@/lib/client/viewer";
 import type { WorkStatus } from "@/lib/contract/handoffs";
-import { paths } from "@/lib/contract/paths";
 import type { EpisodeCause } from "@/lib/contract/recovery";
 import type { StopReason } from "@/lib/contract/reviews";
 import type { Mode, RunStatus } from "@/lib/contract/runs";
-import { plural } from "@/lib/contract/text";
 import type { Moment } from "@/lib/contract/timeline";
-import { KIND_TEXT, MODE_TEXT, REASON_TEXT, RUN_STATUS_TEXT, WORK_STATUS_TEXT } from "@/lib/contract/wording";
+import { plural } from "@/lib/text/plain";
+import { KIND_TEXT, MODE_TEXT, REASON_TEXT, RUN_STATUS_TEXT, WORK_STATUS_TEXT } from "@/lib/wording/labels";
 import { RUN_LOOKS } from "./run-status";
 import { ENTRY_ROW, TimelineEntry } from "./timeline-entry";
 

@@ -1,7 +1,7 @@
 "use client";
 
 import { Button } from "@/components/ui/button";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
 
 type Props = {
   /** How many cards wait only because of the pause. */

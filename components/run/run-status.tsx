@@ -1,7 +1,7 @@
 import { Archive, Ban, Check, CircleDot, CircleSlash, Hand, Pause, Unplug, X } from "lucide-react";
 import { type Look, Status } from "@/components/ui/status";
 import type { Run, RunStatus as State } from "@/lib/contract/runs";
-import { RUN_STATUS_TEXT } from "@/lib/contract/wording";
+import { RUN_STATUS_TEXT } from "@/lib/wording/labels";
 
 export const RUN_LOOKS: Record<State, Look> = {
   running: { tone: "blue", icon: CircleDot },

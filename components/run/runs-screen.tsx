@@ -9,14 +9,14 @@ import { Select } from "@/components/ui/fields";
 import { Page } from "@/components/ui/page";
 import { Empty, Pending, ShowMore } from "@/components/ui/states";
 import { Status } from "@/components/ui/status";
+import { paths } from "@/lib/addresses/pages";
 import { usePages } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
 import { useProject } from "@/lib/client/viewer";
-import { paths } from "@/lib/contract/paths";
 import type { Run } from "@/lib/contract/runs";
-import { plural } from "@/lib/contract/text";
-import { RUN_STATUS_TEXT } from "@/lib/contract/wording";
+import { plural } from "@/lib/text/plain";
+import { RUN_STATUS_TEXT } from "@/lib/wording/labels";
 import { BrakeButton } from "./brake";
 import { RunStatus } from "./run-status";
 

@@ -15,7 +15,7 @@ import { useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { useViewer } from "@/lib/client/viewer";
 import type { CredentialKind, Issued } from "@/lib/contract/projects";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
 
 export function Credentials({ kind }: { kind: CredentialKind }) {
   const { project, publicUrl } = useViewer();

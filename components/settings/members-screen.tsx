@@ -17,7 +17,7 @@ import { resources } from "@/lib/client/resources";
 import { useHasRole, useProject, useViewer } from "@/lib/client/viewer";
 import type { Invitation, Member } from "@/lib/contract/members";
 import type { Role } from "@/lib/contract/projects";
-import { ROLE_TEXT } from "@/lib/contract/wording";
+import { ROLE_TEXT } from "@/lib/wording/labels";
 import { GroupRoles } from "./group-roles";
 import { RoleSelect } from "./role-select";
 import { SettingsPage } from "./settings-page";

@@ -1,7 +1,7 @@
 import type { ComponentProps } from "react";
 import { Select } from "@/components/ui/fields";
 import type { Role } from "@/lib/contract/projects";
-import { ROLE_TEXT } from "@/lib/contract/wording";
+import { ROLE_TEXT } from "@/lib/wording/labels";
 
 type Props = Omit<ComponentProps<typeof Select>, "options" | "onChange"> & { onChange(role: Role): void };
 

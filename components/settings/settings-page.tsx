@@ -5,8 +5,8 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
+import { paths } from "@/lib/addresses/pages";
 import { useProject } from "@/lib/client/viewer";
-import { paths } from "@/lib/contract/paths";
 
 const TABS = [
   { name: "Keys", tab: undefined },

@@ -2,8 +2,8 @@
 
 import { useRouter } from "next/navigation";
 import { useEffect } from "react";
+import { RETURN_COOKIE } from "@/lib/addresses/pages";
 import { remember } from "@/lib/client/cookies";
-import { RETURN_COOKIE } from "@/lib/contract/paths";
 
 /** A sign-in link may be opened in this tab or in another. Either way, the person gets to the page that they wanted. */
 export function AwaitSignIn({ returnTo }: { returnTo: string }) {

@@ -5,10 +5,10 @@ import { FolderOpen, Inbox, Route } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useDeferredValue, useState } from "react";
 import { Dialog } from "@/components/ui/dialog";
+import { paths } from "@/lib/addresses/pages";
 import { usePages } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { useViewer } from "@/lib/client/viewer";
-import { paths } from "@/lib/contract/paths";
 import { SECTIONS } from "./sections";
 
 export function JumpDialog({ onClose }: { onClose(): void }) {

@@ -8,10 +8,10 @@ import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { Logo } from "@/components/ui/logo";
 import { Menu, MenuDivider, MenuItem } from "@/components/ui/menu";
+import { paths } from "@/lib/addresses/pages";
 import { useAction } from "@/lib/client/actions";
 import { leaveAfterSignOut } from "@/lib/client/sign-in";
 import { useViewer } from "@/lib/client/viewer";
-import { paths } from "@/lib/contract/paths";
 import { NewProjectDialog } from "./new-project-dialog";
 import { SECTIONS } from "./sections";
 

@@ -4,8 +4,8 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Form, Submit } from "@/components/ui/form";
+import { paths } from "@/lib/addresses/pages";
 import { useAction } from "@/lib/client/actions";
-import { paths } from "@/lib/contract/paths";
 
 const slugOf = (name: string) =>
   (

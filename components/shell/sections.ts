@@ -1,5 +1,5 @@
 import { ChartColumn, Inbox, KeyRound, Layers, Route, ScrollText, Settings, SquareKanban } from "lucide-react";
-import { paths } from "@/lib/contract/paths";
+import { paths } from "@/lib/addresses/pages";
 
 export const SECTIONS = [
   { name: "Reviews", icon: Inbox, path: paths.queue },

@@ -5,7 +5,7 @@ import { Labelled } from "@/components/ui/page";
 import { apiUrl, runPath } from "@/lib/client/resources";
 import { useProject } from "@/lib/client/viewer";
 import type { AttemptView } from "@/lib/contract/timeline";
-import { REASON_TEXT } from "@/lib/contract/wording";
+import { REASON_TEXT } from "@/lib/wording/labels";
 import { Comparison } from "./comparison";
 
 const OWN_VERDICTS: Record<string, string> = {

@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import { useState } from "react";
 import type { Excerpt, ListExcerpt } from "@/lib/contract/excerpt";
-import { head, plural } from "@/lib/contract/text";
+import { head, plural } from "@/lib/text/plain";
 import { Markdown } from "./markdown";
 import { looksLikeMarkdown } from "./markdown-blocks";
 import { Marked } from "./marked";

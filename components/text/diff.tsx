@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { diffArrays } from "diff";
 import { useMemo } from "react";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
 import { Marked } from "./marked";
 
 /** Past this many changed lines the two are shown one after the other, since comparing them takes quadratic time. */

@@ -1,6 +1,6 @@
 import Anser from "anser";
 import clsx from "clsx";
-import { TERMINAL_ESCAPE } from "@/lib/contract/text";
+import { TERMINAL_ESCAPE } from "@/lib/text/plain";
 import { Marked } from "./marked";
 
 // The theme's own colours, and no backgrounds, so that no output can make itself unreadable.

@@ -9,14 +9,14 @@ import { Button } from "@/components/ui/button";
 import { Page } from "@/components/ui/page";
 import { Empty, Pending, ShowMore } from "@/components/ui/states";
 import { Status } from "@/components/ui/status";
+import { paths } from "@/lib/addresses/pages";
 import { usePages, useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { useHasRole, useProject, useViewer } from "@/lib/client/viewer";
 import type { WorkStatus } from "@/lib/contract/handoffs";
-import { paths } from "@/lib/contract/paths";
-import { plural } from "@/lib/contract/text";
 import type { Ticket } from "@/lib/contract/tickets";
-import { CONDITION_TEXT, WORK_STATUS_TEXT } from "@/lib/contract/wording";
+import { plural } from "@/lib/text/plain";
+import { CONDITION_TEXT, WORK_STATUS_TEXT } from "@/lib/wording/labels";
 import { STATUS_LOOKS, VERDICT_LOOKS } from "./looks";
 import { FollowDialog, NewTicketDialog } from "./ticket-dialogs";
 

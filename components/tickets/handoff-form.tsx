@@ -14,7 +14,7 @@ import { useFreshId } from "@/lib/client/fresh-id";
 import { useViewer } from "@/lib/client/viewer";
 import { wholeOf } from "@/lib/contract/excerpt";
 import type { ChainLink } from "@/lib/contract/tickets";
-import { WORK_STATUS_TEXT } from "@/lib/contract/wording";
+import { WORK_STATUS_TEXT } from "@/lib/wording/labels";
 
 type Props = {
   taskUrl: string;

@@ -5,7 +5,7 @@ import { Status } from "@/components/ui/status";
 import { wholeOf } from "@/lib/contract/excerpt";
 import type { Handoff } from "@/lib/contract/handoffs";
 import type { ChainLink } from "@/lib/contract/tickets";
-import { WORK_STATUS_TEXT } from "@/lib/contract/wording";
+import { WORK_STATUS_TEXT } from "@/lib/wording/labels";
 import { STATUS_LOOKS } from "./looks";
 
 function Texts({ label, texts }: { label: string; texts: string[] }) {

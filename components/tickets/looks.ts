@@ -12,7 +12,7 @@ import {
 } from "lucide-react";
 import type { Look } from "@/components/ui/status";
 import type { WorkStatus } from "@/lib/contract/handoffs";
-import type { Verdict } from "@/lib/contract/resume-verdict";
+import type { Verdict } from "@/lib/wording/resume-verdict";
 
 export const STATUS_LOOKS: Record<WorkStatus, Look> = {
   WORK_STATUS_OPERATOR: { tone: "amber", icon: Hand },

@@ -1,7 +1,7 @@
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/status";
 import type { ResumeRecord } from "@/lib/contract/handoffs";
-import { VERDICT_TEXT, verdictOf } from "@/lib/contract/resume-verdict";
+import { VERDICT_TEXT, verdictOf } from "@/lib/wording/resume-verdict";
 import { VERDICT_LOOKS } from "./looks";
 
 /** Whether work on a ticket can go on, and if not, why. */

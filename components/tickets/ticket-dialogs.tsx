@@ -10,11 +10,11 @@ import { Input, Select } from "@/components/ui/fields";
 import { Field, Form, linesOf, Submit, TextField } from "@/components/ui/form";
 import { Notice } from "@/components/ui/status";
 import { SteadyButton } from "@/components/ui/steady-button";
+import { paths } from "@/lib/addresses/pages";
+import { tidyTaskUrl } from "@/lib/addresses/task-url";
 import { useAction } from "@/lib/client/actions";
 import { useRequestId } from "@/lib/client/request-id";
 import { useProject, useViewer } from "@/lib/client/viewer";
-import { paths } from "@/lib/contract/paths";
-import { tidyTaskUrl } from "@/lib/contract/task-url";
 import {
   DEPENDENCY_CONDITIONS,
   DEPENDENCY_TEXT,

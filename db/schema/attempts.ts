@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
-import type { JsonObject } from "@/lib/contract/json";
 import type { Trigger } from "@/lib/contract/reviews";
+import type { JsonObject } from "@/lib/text/json";
 import { exactJson, primaryInternalKey, time, timeNow } from "./columns";
 import { runPk } from "./runs";
 

@@ -1,8 +1,8 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, text } from "drizzle-orm/pg-core";
 import type { ChannelFilter, Delivery, SendResult } from "@/lib/contract/channels";
-import type { JsonObject } from "@/lib/contract/json";
-import type { Notice } from "@/lib/contract/notice";
+import type { JsonObject } from "@/lib/text/json";
+import type { Notice } from "@/lib/wording/notice";
 import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
 import { projects } from "./projects";
 

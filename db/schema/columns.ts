@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { bigint, customType, timestamp } from "drizzle-orm/pg-core";
-import { parseExact, stringifyExact } from "@/lib/contract/json";
+import { parseExact, stringifyExact } from "@/lib/text/json";
 
 /** JSON kept as text: `jsonb` refuses NUL and half a surrogate pair, and reorders keys. */
 export const exactJson = <Value>() =>

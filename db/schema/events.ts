@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { index, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import type { ActorRef } from "@/lib/contract/fields";
-import type { JsonObject } from "@/lib/contract/json";
+import type { JsonObject } from "@/lib/text/json";
 import { exactJson, internalKey, primaryInternalKey, timeNow } from "./columns";
 
 /** The audit log. It has no foreign keys, because it outlives what it describes. */

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, pgTable, smallint, text, uniqueIndex } from "drizzle-orm/pg-core";
-import type { JsonObject } from "@/lib/contract/json";
 import type { Action, Decision, Outcome, Reason, ReviewKind, ReviewStatus, Vote } from "@/lib/contract/reviews";
+import type { JsonObject } from "@/lib/text/json";
 import { attempts } from "./attempts";
 import { calls } from "./calls";
 import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";

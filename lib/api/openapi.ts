@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { JsonObject } from "@/lib/contract/json";
 import { ProblemBody } from "@/lib/contract/problem";
+import type { JsonObject } from "@/lib/text/json";
 import manifest from "@/package.json";
 import type { Route } from "./route";
 

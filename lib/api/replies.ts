@@ -1,8 +1,8 @@
 import type { ServerResponse } from "node:http";
 import { Readable } from "node:stream";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import { stringifyExact } from "@/lib/contract/json";
 import type { Problem } from "@/lib/contract/problem";
+import { stringifyExact } from "@/lib/text/json";
 
 export const BASE_HEADERS = {
   "Cache-Control": "no-store",

@@ -3,7 +3,7 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import type { Page } from "@/lib/contract/fields";
-import { parseExact } from "@/lib/contract/json";
+import { parseExact } from "@/lib/text/json";
 import { apiUrl, keyOf, type Resource } from "./resources";
 import { goToSignIn } from "./sign-in";
 import { useProject } from "./viewer";

@@ -2,7 +2,7 @@
 
 import { useEffect, useMemo, useRef, useSyncExternalStore } from "react";
 import { ChannelFilter, passesFilter } from "@/lib/contract/channels";
-import { factsOf, type Notice, noticeOf } from "@/lib/contract/notice";
+import { factsOf, type Notice, noticeOf } from "@/lib/wording/notice";
 import { usePages } from "./api";
 import { resources } from "./resources";
 import { tryStorage } from "./storage";

@@ -1,4 +1,4 @@
-import { paths } from "@/lib/contract/paths";
+import { paths } from "@/lib/addresses/pages";
 
 /** Set only by a link from Insights, and shown as one line that can be cleared. */
 export const FIGURE_FILTERS = [

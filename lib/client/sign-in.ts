@@ -1,4 +1,4 @@
-import { paths } from "@/lib/contract/paths";
+import { paths } from "@/lib/addresses/pages";
 
 let leaving = false;
 

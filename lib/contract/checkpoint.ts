@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject } from "./json";
-import { asText } from "./text";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
+import { asText } from "@/lib/text/plain";
 
 // Imported phases are stored as their file had them, so stored phases are read leniently, and only here.
 

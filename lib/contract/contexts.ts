@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { isExactNumber, stringifyExact } from "@/lib/text/json";
 import { AnyObject, anyCase, array, Id, integer, MAX_INTEGER, optional } from "./fields";
-import { isExactNumber, stringifyExact } from "./json";
 
 export const TASK_STATUSES = ["pending", "in_progress", "completed", "blocked"] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { asText, head } from "./text";
+import { asText, head } from "@/lib/text/plain";
 
 /** The start of a value, with the number of characters left out. */
 export const Excerpt = z.object({ text: z.string(), hidden: z.int(), json: z.boolean() }).meta({ id: "Excerpt" });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isJsonObject, type JsonObject, toPlainNumber } from "./json";
+import { isJsonObject, type JsonObject, toPlainNumber } from "@/lib/text/json";
 import { DEFAULT_PAGE_SIZE, MAX_ID_LENGTH, MAX_PAGE_SIZE, MAX_TIMEOUT_SECONDS } from "./limits";
 
 export const Id = z

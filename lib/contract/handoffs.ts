@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { isTaskUrl, readIssueUrl } from "@/lib/addresses/task-url";
+import { isJsonObject } from "@/lib/text/json";
 import { integer, list, MAX_INTEGER, optional, queryInteger, Timestamp } from "./fields";
-import { isJsonObject } from "./json";
-import { isTaskUrl, readIssueUrl } from "./task-url";
 
 // The shapes are protobuf's JSON, since another tool reads and writes the same comments.
 

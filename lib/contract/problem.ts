@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { issueInWords } from "./issue-words";
-import { nestsDeeperThan, parseExact } from "./json";
+import { issueInWords } from "@/lib/text/issue-words";
+import { nestsDeeperThan, parseExact } from "@/lib/text/json";
 import { MAX_JSON_DEPTH } from "./limits";
 
 const STATUS = {

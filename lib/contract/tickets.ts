@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ticketKeyOf } from "@/lib/addresses/task-url";
 import { anyCase, array, Id, list, optional, PageQuery } from "./fields";
 import {
   AnyWorkStatus,
@@ -15,7 +16,6 @@ import {
   Words,
 } from "./handoffs";
 import { RUN_STATUSES } from "./runs";
-import { ticketKeyOf } from "./task-url";
 
 export const DEPENDENCY_CONDITIONS = [
   "DEPENDENCY_CONDITION_COMPLETED",

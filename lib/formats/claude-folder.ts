@@ -1,4 +1,4 @@
-import { isJsonObject } from "@/lib/contract/json";
+import { isJsonObject } from "@/lib/text/json";
 import { decodeText, parseJsonText } from "./decode";
 import { stringOr } from "./transcript-lines";
 

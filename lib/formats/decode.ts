@@ -1,6 +1,6 @@
-import { type JsonObject, nestsDeeperThan, parseExact } from "@/lib/contract/json";
 import { MAX_JSON_DEPTH } from "@/lib/contract/limits";
-import { oneLine } from "@/lib/contract/text";
+import { type JsonObject, nestsDeeperThan, parseExact } from "@/lib/text/json";
+import { oneLine } from "@/lib/text/plain";
 
 function encodingOf(bytes: Uint8Array): string {
   const [first, second] = bytes;

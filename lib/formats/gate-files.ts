@@ -1,6 +1,6 @@
 import { GATE_ACTIONS, type GateAction, type StagePlace } from "@/lib/contract/gates";
-import { isJsonObject, type JsonObject } from "@/lib/contract/json";
-import { asText } from "@/lib/contract/text";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
+import { asText } from "@/lib/text/plain";
 import { parseFields, writeYaml11 } from "./yaml";
 
 // The stage-gate files of AKMS: a request, and beside it a response under the same name.

@@ -1,4 +1,4 @@
-import { isJsonObject } from "@/lib/contract/json";
+import { isJsonObject } from "@/lib/text/json";
 import { decodeText, parseJsonText } from "./decode";
 import type { History } from "./history";
 import { RECOVERY_ENDING, readRecoveryFile } from "./recovery-file";

@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject, toPlainNumber } from "@/lib/contract/json";
 import { Failure } from "@/lib/contract/recovery";
+import { isJsonObject, type JsonObject, toPlainNumber } from "@/lib/text/json";
 import { lowerKeys } from "./decode";
 import type { History } from "./history";
 

@@ -1,7 +1,7 @@
 import type { LoggedCall } from "@/lib/contract/calls";
 import type { Page } from "@/lib/contract/fields";
-import { stringifyExact } from "@/lib/contract/json";
 import type { Step } from "@/lib/contract/steps";
+import { stringifyExact } from "@/lib/text/json";
 import { toFileName, writeStepFiles } from "./step-files";
 
 export async function allPages<Item>(read: (cursor: string) => Promise<Page<Item>>): Promise<Item[]> {

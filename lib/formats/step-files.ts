@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import { instantOf } from "@/lib/contract/checkpoint";
 import { Id } from "@/lib/contract/fields";
 import type { ImportedAttempt } from "@/lib/contract/imports";
-import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/contract/json";
 import { PHASES, type Phase, type Step } from "@/lib/contract/steps";
-import { asText, head } from "@/lib/contract/text";
+import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/text/json";
+import { asText, head } from "@/lib/text/plain";
 import { lowerKeys } from "./decode";
 import type { History } from "./history";
 

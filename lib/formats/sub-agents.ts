@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject } from "@/lib/contract/json";
-import { oneLine } from "@/lib/contract/text";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
+import { oneLine } from "@/lib/text/plain";
 import type { SubAgentMeta } from "./claude-folder";
 import { stringOr, textOf } from "./transcript-lines";
 

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from "@/lib/contract/json";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { parseJsonText } from "./decode";
 
 export const stringOr = (value: unknown) => (typeof value === "string" && value ? value : undefined);

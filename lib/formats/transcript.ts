@@ -1,7 +1,7 @@
 import { timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedAttempt, ImportedCall } from "@/lib/contract/imports";
-import { isJsonObject, type JsonObject } from "@/lib/contract/json";
-import { oneLine } from "@/lib/contract/text";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
+import { oneLine } from "@/lib/text/plain";
 import type { History } from "./history";
 import { type Relatives, subAgentNames, unwrapProgress } from "./sub-agents";
 import { blocksOf, parseJsonLines, promptOf, promptTypedMidTurn, stringOr, textOf } from "./transcript-lines";

@@ -1,5 +1,5 @@
 import { parseDocument, stringify, type Tags, visit } from "yaml";
-import { isJsonObject, type JsonObject, parseExact, stringifyExact } from "@/lib/contract/json";
+import { isJsonObject, type JsonObject, parseExact, stringifyExact } from "@/lib/text/json";
 import { lowerKeys, parseJsonText } from "./decode";
 
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;

@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject } from "@/lib/contract/json";
-import { oneLine } from "@/lib/contract/text";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
+import { oneLine } from "@/lib/text/plain";
 
 /** "realm_access.roles" is a path, unless a claim has exactly that name, as Auth0's addresses do. */
 function claimAt(claims: JsonObject, path: string): unknown {

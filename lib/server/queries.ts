@@ -1,7 +1,7 @@
 import { type AnyColumn, ilike, type SQL, sql } from "drizzle-orm";
 import { dbNow } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
-import { oneLine } from "@/lib/contract/text";
+import { oneLine } from "@/lib/text/plain";
 
 /** For a statement that always returns a row. */
 export function only<Row>(rows: Row[]): Row {

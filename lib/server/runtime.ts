@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import type { Db } from "@/db/database";
-import type { ServerSettings } from "@/lib/contract/settings";
+import type { ServerSettings } from "@/lib/install/settings";
 import type { ModelServer } from "@/lib/services/model";
 import type { GitHubApi } from "@/lib/tickets/github-api";
 import type { Bus } from "./live/bus";

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Database } from "@/db/database";
-import type { ServerSettings } from "@/lib/contract/settings";
+import type { ServerSettings } from "@/lib/install/settings";
 import { tokenTransport } from "@/lib/services/github";
 import { githubApi } from "@/lib/tickets/github-api";
 import { sealEvents } from "./audit/seal";

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
-import { stringifyExact } from "@/lib/contract/json";
+import { stringifyExact } from "@/lib/text/json";
 
 export const newId = (prefix: string) => `${prefix}_${randomBytes(12).toString("hex")}`;
 

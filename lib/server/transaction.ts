@@ -3,7 +3,7 @@ import { insertMany, selectAfterWriting } from "@/db/bulk";
 import type { Db } from "@/db/database";
 import { events } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
-import type { JsonObject } from "@/lib/contract/json";
+import type { JsonObject } from "@/lib/text/json";
 import type { Identity } from "./access/actor";
 import { knownAccessVersion, type Standing } from "./access/standing";
 import type { Change } from "./live/bus";

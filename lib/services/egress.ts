@@ -2,7 +2,7 @@ import { lookup } from "node:dns/promises";
 import { request as plainRequest } from "node:http";
 import { request as secureRequest } from "node:https";
 import ipaddr from "ipaddr.js";
-import type { JsonObject } from "@/lib/contract/json";
+import type { JsonObject } from "@/lib/text/json";
 
 type Advice = {
   /** Set if another try may work. */

@@ -1,7 +1,7 @@
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { APICallError, defaultSettingsMiddleware, generateText, RetryError, wrapLanguageModel } from "ai";
 import { z } from "zod";
-import { isJsonObject } from "@/lib/contract/json";
+import { isJsonObject } from "@/lib/text/json";
 import { findJsonObject } from "./find-json";
 import { readBounded } from "./read-bounded";
 

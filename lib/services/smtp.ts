@@ -1,6 +1,6 @@
 import { isIP, Socket } from "node:net";
 import { createTransport, type SendMailOptions } from "nodemailer";
-import { oneLine } from "@/lib/contract/text";
+import { oneLine } from "@/lib/text/plain";
 import { checkedAddresses, DeliveryError, type Egress, tryAgain } from "./egress";
 
 const TIMEOUT_MS = 8_000;

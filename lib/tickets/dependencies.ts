@@ -1,6 +1,6 @@
+import { isTaskUrl, readIssueUrl } from "@/lib/addresses/task-url";
 import type { Issue, UnfinishedDependency } from "@/lib/contract/handoffs";
 import { isProblem } from "@/lib/contract/problem";
-import { isTaskUrl, readIssueUrl } from "@/lib/contract/task-url";
 import { blocks, DEPENDENCY_CONDITIONS, DEPENDENCY_TEXT, MAX_BLOCKERS } from "@/lib/contract/tickets";
 import type { TicketSource } from "./source";
 

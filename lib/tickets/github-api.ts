@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Problem } from "@/lib/contract/problem";
-import { oneLine } from "@/lib/contract/text";
+import { oneLine } from "@/lib/text/plain";
 
 /** Also the limit on a ticket's whole history. */
 export const MAX_READ_BYTES = 16 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { readIssueUrl } from "@/lib/addresses/task-url";
 import { Issue } from "@/lib/contract/handoffs";
 import { invalidField, Problem } from "@/lib/contract/problem";
-import { readIssueUrl } from "@/lib/contract/task-url";
 import { accessChecker } from "./github-access";
 import { type GitHubApi, MAX_READ_BYTES } from "./github-api";
 import type { TicketSource } from "./source";

@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { tickets } from "@/db/schema";
-import { verdictOf } from "@/lib/contract/resume-verdict";
+import { verdictOf } from "@/lib/wording/resume-verdict";
 import { Holdpoint } from "@/sdk";
 import { setUp } from "../support/api-server";
 import { mcpClient } from "../support/mcp";

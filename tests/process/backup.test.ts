@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { sql } from "drizzle-orm";
 import { beforeAll, expect, test } from "vitest";
-import { readSettings } from "@/lib/contract/settings";
+import { readSettings } from "@/lib/install/settings";
 import { openDatabaseAnd } from "@/lib/server/database/open";
 import { ADMIN_TOKEN, httpClient } from "../support/client";
 import { expectIntactLog } from "../support/load";

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { readSettings } from "@/lib/contract/settings";
+import { readSettings } from "@/lib/install/settings";
 import { openDatabase, openDatabaseAnd } from "@/lib/server/database/open";
 import { canStartPostgres, createDatabase, ownPostgres, selfSigned } from "../support/postgres";
 import { tempFolder } from "../support/storage";

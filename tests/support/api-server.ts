@@ -4,7 +4,7 @@ import { getRequestListener } from "@hono/node-server";
 import { eq, sql } from "drizzle-orm";
 import { credentials, events, members, people, projects, reviews } from "@/db/schema";
 import { createApi } from "@/lib/api/app";
-import { readSettings } from "@/lib/contract/settings";
+import { readSettings } from "@/lib/install/settings";
 import { secretColumns } from "@/lib/server/credentials/owner";
 import { openDatabase } from "@/lib/server/database/open";
 import { runtime } from "@/lib/server/runtime";

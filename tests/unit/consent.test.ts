@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { maskTokens } from "@/lib/contract/mask";
 import { assess, routeAlone } from "@/lib/rules/recovery/assess";
+import { maskTokens } from "@/lib/text/mask";
 import { SITE } from "../support/commands";
 
 const assessed = (call) =>

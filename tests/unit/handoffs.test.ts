@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { tidyTaskUrl } from "@/lib/contract/task-url";
+import { tidyTaskUrl } from "@/lib/addresses/task-url";
 import { readGateRequest, writeGateRequest, writeGateResponse } from "@/lib/formats/gate-files";
 import { readHistory, recordOf } from "@/lib/tickets/resume";
 import { comment } from "../support/tickets";

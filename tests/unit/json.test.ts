@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { safeReturnPath } from "@/lib/addresses/pages";
 import { excerpt } from "@/lib/contract/excerpt";
-import { nestsDeeperThan, parseExact, sameJson, stringifyExact } from "@/lib/contract/json";
-import { safeReturnPath } from "@/lib/contract/paths";
-import { oneLine } from "@/lib/contract/text";
+import { nestsDeeperThan, parseExact, sameJson, stringifyExact } from "@/lib/text/json";
+import { oneLine } from "@/lib/text/plain";
 import * as sdkJson from "@/sdk/json";
 import { shortenOutput } from "@/sdk/shorten";
 

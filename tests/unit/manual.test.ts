@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { program } from "@/cli/program";
 import { ROUTES } from "@/lib/api/routes";
-import { ServerSettings } from "@/lib/contract/settings";
+import { ServerSettings } from "@/lib/install/settings";
 import { PAGES } from "../support/manual";
 
 // `npm run docs` rewrites the generated parts.

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { createRateLimiter } from "@/lib/api/rate-limit";
-import { isLocalProof, makeLocalProof } from "@/lib/contract/local-proof";
-import { readSettings } from "@/lib/contract/settings";
+import { isLocalProof, makeLocalProof } from "@/lib/install/local-proof";
+import { readSettings } from "@/lib/install/settings";
 
 test.each([
   ["DATABASE_URL", "mysql://x"],

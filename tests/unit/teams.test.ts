@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { maskLine } from "@/lib/contract/mask";
-import { testNotice } from "@/lib/contract/notice";
-import { oneLine } from "@/lib/contract/text";
 import { ChainVerifier, FIRST_HASH, publicKeyOf, sealRows, signed, signingKeyOf } from "@/lib/rules/audit/chain";
 import { readClaims } from "@/lib/rules/claims";
 import { slackMessage } from "@/lib/services/channels/slack";
 import { isPublicAddress } from "@/lib/services/egress";
+import { maskLine } from "@/lib/text/mask";
+import { oneLine } from "@/lib/text/plain";
+import { testNotice } from "@/lib/wording/notice";
 
 test.each([
   "127.0.0.1",

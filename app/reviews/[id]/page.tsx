@@ -1,6 +1,6 @@
 import { notFound, redirect } from "next/navigation";
 import { type PageProps, sendHomeIfRoleless, signedInPerson } from "@/app/_server/page";
-import { paths } from "@/lib/contract/paths";
+import { paths } from "@/lib/addresses/pages";
 import { projectOfReview } from "@/lib/server/access/enter-project";
 
 export default async function ReviewLink({ params }: PageProps<{ id: string }>) {

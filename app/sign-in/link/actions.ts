@@ -2,7 +2,7 @@
 
 import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
-import { RETURN_COOKIE, safeReturnPath } from "@/lib/contract/paths";
+import { RETURN_COOKIE, safeReturnPath } from "@/lib/addresses/pages";
 import { isProblem } from "@/lib/contract/problem";
 import { redeemLoginLink } from "@/lib/server/people/login-links";
 import { sessionCookie } from "@/lib/server/people/sessions";

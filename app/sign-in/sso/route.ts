@@ -2,7 +2,7 @@ import { redirect } from "next/navigation";
 import type { NextRequest } from "next/server";
 import { SSO_PROVIDER, ssoAttempt } from "@/app/_server/auth";
 import { failSignIn, packFlow } from "@/app/_server/sso-flow";
-import { safeReturnPath } from "@/lib/contract/paths";
+import { safeReturnPath } from "@/lib/addresses/pages";
 import { runtime } from "@/lib/server/runtime";
 
 export async function GET(request: NextRequest): Promise<never> {

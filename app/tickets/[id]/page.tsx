@@ -1,6 +1,6 @@
 import { notFound, redirect } from "next/navigation";
 import { type PageProps, sendHomeIfRoleless, signedInPerson } from "@/app/_server/page";
-import { paths } from "@/lib/contract/paths";
+import { paths } from "@/lib/addresses/pages";
 import { projectOfTicket } from "@/lib/server/tickets/board";
 
 export default async function TicketLink({ params }: PageProps<{ id: string }>) {

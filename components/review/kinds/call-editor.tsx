@@ -1,7 +1,7 @@
 import { TextDiff } from "@/components/text/diff";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/fields";
-import { isJsonObject, parseExact, stringifyExact } from "@/lib/contract/json";
+import { isJsonObject, parseExact, stringifyExact } from "@/lib/text/json";
 
 export function editProblem(text: string): string | undefined {
   try {

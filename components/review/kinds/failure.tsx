@@ -2,7 +2,7 @@ import { AgentText, PlainText } from "@/components/text/agent-text";
 import { Labelled } from "@/components/ui/page";
 import type { CallRequest } from "@/lib/contract/calls";
 import { wholeOf } from "@/lib/contract/excerpt";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
 
 export function WhatFailed({ request: { failure, failed_tool, failed_summary, diagnosis } }: { request: CallRequest }) {
   return (

@@ -1,9 +1,9 @@
 import type { ComponentType } from "react";
 import type { Answer } from "@/lib/client/action-types";
 import type { Draft } from "@/lib/client/draft";
-import { parseExact } from "@/lib/contract/json";
 import type { Action } from "@/lib/contract/reviews";
 import type { Card } from "@/lib/contract/timeline";
+import { parseExact } from "@/lib/text/json";
 
 export type Choice = {
   action: Action;

@@ -10,11 +10,11 @@ import {
 import { z } from "zod";
 import { BASE_HEADERS } from "@/lib/api/replies";
 import type { Call } from "@/lib/api/route";
-import { stringifyExact } from "@/lib/contract/json";
 import { parseInput } from "@/lib/contract/problem";
 import { type Actor, requireWriter } from "@/lib/server/access/actor";
 import { toProblem } from "@/lib/server/errors";
 import { runtime } from "@/lib/server/runtime";
+import { stringifyExact } from "@/lib/text/json";
 import manifest from "@/package.json";
 import { contextTools } from "./contexts";
 import { supervisionTools } from "./supervision";

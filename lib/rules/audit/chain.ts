@@ -1,7 +1,7 @@
 import { createHash, createPrivateKey, createPublicKey, hkdfSync, type KeyObject, sign, verify } from "node:crypto";
 import { parse } from "lossless-json";
 import { z } from "zod";
-import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/contract/json";
+import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/text/json";
 
 // Each row's hash covers the row and the hash before it. A seal signs a batch: its last hash, which protects it, and a
 // short mark of every hash in it, by which a reader can say exactly which row is the first wrong one.

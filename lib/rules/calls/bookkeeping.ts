@@ -1,4 +1,4 @@
-import type { JsonObject } from "@/lib/contract/json";
+import type { JsonObject } from "@/lib/text/json";
 import { wordSet } from "./part";
 import { toolKey } from "./tool-key";
 

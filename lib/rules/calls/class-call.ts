@@ -1,5 +1,5 @@
 import type { CallClass, Hints } from "@/lib/contract/calls";
-import { isJsonObject, type JsonObject } from "@/lib/contract/json";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { keepsNotes, stopsOwnJob } from "./bookkeeping";
 import { classCommands, classStrayCommands, commandsIn, hasUnreadableCommand } from "./command-argument";
 import { reading, writing } from "./file-access";

@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject } from "@/lib/contract/json";
 import { classShell } from "@/lib/rules/shell/walk";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { isFileToolCommand } from "./file-tools";
 import { forRulesOnly, type Part } from "./part";
 import { locate, type Site } from "./site";

@@ -1,4 +1,4 @@
-import type { JsonObject } from "@/lib/contract/json";
+import type { JsonObject } from "@/lib/text/json";
 import { deleting, reading, writing } from "./file-access";
 import { HOLE, type Part, risky } from "./part";
 import { locate, type Site } from "./site";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isJsonObject, stringifyExact } from "@/lib/contract/json";
+import { isJsonObject, stringifyExact } from "@/lib/text/json";
 import { isShellTool, toolKey } from "./tool-names";
 
 const DESCRIBES_SHELL_CALL = new Set(["description", "timeout", "timeout_ms", "run_in_background", "is_background"]);

@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyExact } from "@/lib/contract/json";
+import { isJsonObject, stringifyExact } from "@/lib/text/json";
 
 const PROGRESS_FIELDS = new Set(["status", "state", "done", "completed", "checked", "activeForm", "active_form"]);
 

@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/contract/json";
-import { oneLine } from "@/lib/contract/text";
+import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/text/json";
+import { oneLine } from "@/lib/text/plain";
 
 const TELLING_ARGUMENTS = [
   "command",

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Handoff, Issue } from "@/lib/contract/handoffs";
-import { sameJson } from "@/lib/contract/json";
 import type { ChainLink } from "@/lib/contract/tickets";
+import { sameJson } from "@/lib/text/json";
 
 const DEFAULT_MAX_AGE_SECONDS = 24 * 3_600;
 const CLOCK_SKEW_MS = 5 * 60_000;

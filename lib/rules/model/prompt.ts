@@ -1,5 +1,5 @@
-import { isExactNumber, stringifyExact } from "@/lib/contract/json";
-import { maskTokens } from "@/lib/contract/mask";
+import { isExactNumber, stringifyExact } from "@/lib/text/json";
+import { maskTokens } from "@/lib/text/mask";
 
 // A model judges all of the evidence or none of it, since the one line that matters may be the last.
 

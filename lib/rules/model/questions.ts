@@ -3,7 +3,7 @@ import { CHANGE_KINDS } from "@/lib/contract/calls";
 import { anyCase } from "@/lib/contract/fields";
 import type { DecisionInput } from "@/lib/contract/reviews";
 import { VERDICTS } from "@/lib/contract/steps";
-import { head } from "@/lib/contract/text";
+import { head } from "@/lib/text/plain";
 
 /** Either the model's decision, or what it has to say to the people who now decide. */
 export type Opinion = { decision: DecisionInput } | { passOn: string; changeKind?: (typeof CHANGE_KINDS)[number] };

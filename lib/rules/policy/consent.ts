@@ -1,8 +1,8 @@
 import type { Concern } from "@/lib/contract/calls";
 import type { Rule, RuleEffect } from "@/lib/contract/policy";
-import { oneLine } from "@/lib/contract/text";
 import type { Classing } from "@/lib/rules/calls/class-call";
 import { needsConsent, type Part, type Scope } from "@/lib/rules/calls/part";
+import { oneLine } from "@/lib/text/plain";
 import { Matcher, type Subject } from "./match";
 
 export type HeldGrant = { id: string; scopeKey: string };

@@ -1,9 +1,9 @@
 import type { CallRequest, Concern, ProposalInput } from "@/lib/contract/calls";
 import type { Reason, Risk } from "@/lib/contract/reviews";
 import { REASONS } from "@/lib/contract/reviews";
-import { oneLine } from "@/lib/contract/text";
-import { REASON_TEXT, ROUTE_REASON_TEXT } from "@/lib/contract/wording";
 import type { Consent } from "@/lib/rules/policy/consent";
+import { oneLine } from "@/lib/text/plain";
+import { REASON_TEXT, ROUTE_REASON_TEXT } from "@/lib/wording/labels";
 import type { Proposal, Verdict } from "./route";
 import { LIMITS, type TaskState } from "./state";
 

@@ -1,7 +1,7 @@
 import type { CallClass } from "@/lib/contract/calls";
-import { stringifyExact } from "@/lib/contract/json";
 import type { Failure } from "@/lib/contract/recovery";
-import { asText, head, oneLine } from "@/lib/contract/text";
+import { stringifyExact } from "@/lib/text/json";
+import { asText, head, oneLine } from "@/lib/text/plain";
 import { LIMITS, type Recovery, type TaskState } from "./state";
 
 export type SeenCall = {

@@ -1,6 +1,6 @@
-import { type JsonObject, sameJson } from "@/lib/contract/json";
 import { invalidField } from "@/lib/contract/problem";
 import type { Action, DecisionInput, ReviewKind } from "@/lib/contract/reviews";
+import { type JsonObject, sameJson } from "@/lib/text/json";
 import { call } from "./call";
 import { gate } from "./gate";
 import type { KindRules, Resolution } from "./kind";

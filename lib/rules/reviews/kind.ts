@@ -1,5 +1,5 @@
-import type { JsonObject } from "@/lib/contract/json";
 import type { Action, DecisionInput, Outcome } from "@/lib/contract/reviews";
+import type { JsonObject } from "@/lib/text/json";
 
 /** What a decision does besides answering. The review core carries these out in the decision's transaction. */
 export type Effect = { type: "end_run"; status: "stopped" | "aborted" } | CallAnswer;

@@ -1,6 +1,6 @@
 import { invalidField } from "@/lib/contract/problem";
 import { type Question, QuestionRequest } from "@/lib/contract/reviews";
-import { plural } from "@/lib/contract/text";
+import { plural } from "@/lib/text/plain";
 import { type KindRules, stopRun } from "./kind";
 
 // An answer need not be one of the options: the right one is often one that the agent did not think of.

@@ -1,6 +1,6 @@
-import { sameJson } from "@/lib/contract/json";
 import type { StoredPolicy } from "@/lib/contract/policy";
 import type { DecisionInput, ReviewKind, Risk, Vote } from "@/lib/contract/reviews";
+import { sameJson } from "@/lib/text/json";
 
 /** Two people's answers to a question need not agree, so a question never takes two. */
 export function approvalsRequired({ two_person }: StoredPolicy, review: { kind: ReviewKind; risk: Risk }): number {

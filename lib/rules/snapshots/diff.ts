@@ -1,5 +1,5 @@
 import type { Change, SnapshotState } from "@/lib/contract/contexts";
-import { sameJson } from "@/lib/contract/json";
+import { sameJson } from "@/lib/text/json";
 
 export const EMPTY_STATE: SnapshotState = {
   agent: null,

@@ -1,5 +1,5 @@
 import type { SnapshotInput, SnapshotState, Task } from "@/lib/contract/contexts";
-import { secretsIn, withoutSecrets } from "@/lib/contract/snapshot-text";
+import { secretsIn, withoutSecrets } from "@/lib/wording/snapshot-text";
 
 export type Earlier = { state: SnapshotState; runTaskIds: string[] };
 

@@ -6,8 +6,8 @@ import {
   type Task,
   type TaskStatus,
 } from "@/lib/contract/contexts";
-import { maskerFor, valueText } from "@/lib/contract/snapshot-text";
-import { head, oneLine } from "@/lib/contract/text";
+import { head, oneLine } from "@/lib/text/plain";
+import { maskerFor, valueText } from "@/lib/wording/snapshot-text";
 
 /** Lines are cut to this many characters before any item is left out, and grow again if there is room. */
 const USUAL_LENGTH = 160;

@@ -1,8 +1,8 @@
 import { and, eq, inArray, isNull, sql } from "drizzle-orm";
 import { prepared } from "@/db/prepared";
 import { credentials, dbNow, people, projects } from "@/db/schema";
-import { isLocalProof } from "@/lib/contract/local-proof";
 import { Problem } from "@/lib/contract/problem";
+import { isLocalProof } from "@/lib/install/local-proof";
 import { createBatcher } from "@/lib/server/batcher";
 import { firstAdmin } from "@/lib/server/people/first-admin";
 import { runtime } from "@/lib/server/runtime";

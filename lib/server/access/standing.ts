@@ -1,6 +1,6 @@
-import { sameJson } from "@/lib/contract/json";
 import { Problem } from "@/lib/contract/problem";
 import { runtime } from "@/lib/server/runtime";
+import { sameJson } from "@/lib/text/json";
 import type { Principal } from "./actor";
 
 // A caller's standing is all that was read about them when their request began: who they are, their role, the brakes and

@@ -3,13 +3,13 @@ import { and, between, desc, eq, gt, inArray, lt, lte, or, sql } from "drizzle-o
 import { events, reviews, runs, seals } from "@/db/schema";
 import { type AuditEvent, type AuditQuery, TOPICS } from "@/lib/contract/audit";
 import type { Page } from "@/lib/contract/fields";
-import { stringifyExact } from "@/lib/contract/json";
 import { Problem } from "@/lib/contract/problem";
 import { publicKeyOf, signed, signingKeyOf } from "@/lib/rules/audit/chain";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { containsWords, instant, toPage } from "@/lib/server/queries";
 import { runNamed } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
+import { stringifyExact } from "@/lib/text/json";
 import { sealEvents, toAuditEvent } from "./seal";
 
 /** By the run's key, which has an index; only a run that retention has removed is looked for by its id. */

@@ -1,7 +1,6 @@
 import { and, eq, inArray, isNull } from "drizzle-orm";
 import { type CallRecord, calls, projects, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { ROOT_TASK } from "@/lib/contract/calls";
-import type { JsonObject } from "@/lib/contract/json";
 import { invalidField } from "@/lib/contract/problem";
 import { applyAnswer } from "@/lib/rules/recovery/answer";
 import { assess } from "@/lib/rules/recovery/assess";
@@ -11,6 +10,7 @@ import { makeGrants } from "@/lib/server/grants/store";
 import { only } from "@/lib/server/queries";
 import { withRecovery } from "@/lib/server/recovery/store";
 import type { Tx } from "@/lib/server/transaction";
+import type { JsonObject } from "@/lib/text/json";
 import { classedColumns, contextOf, updateCall } from "./record";
 
 /** What a decision means for the call that it is about, and for the run's episodes. */

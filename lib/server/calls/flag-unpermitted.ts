@@ -1,6 +1,5 @@
 import { eq } from "drizzle-orm";
 import { attempts, type CallRecord, type RunRow, reviews } from "@/db/schema";
-import { REASON_TEXT } from "@/lib/contract/wording";
 import type { Actor } from "@/lib/server/access/actor";
 import { announceUnpermittedCall } from "@/lib/server/notifications/outbox";
 import { only } from "@/lib/server/queries";
@@ -9,6 +8,7 @@ import { openReview } from "@/lib/server/reviews/open-review";
 import { updateAttempt } from "@/lib/server/steps/load";
 import { openStepReview } from "@/lib/server/steps/open-step-review";
 import type { Tx } from "@/lib/server/transaction";
+import { REASON_TEXT } from "@/lib/wording/labels";
 
 /** Names the card about a call that belongs to no step, so that erasing the call finds it. */
 export const unpermittedIdentity = (callId: string): string => `unpermitted:${callId}`;

@@ -1,6 +1,5 @@
 import type { CallRecord, ReviewRow, RunRow } from "@/db/schema";
 import type { ProposalInput } from "@/lib/contract/calls";
-import { isJsonObject } from "@/lib/contract/json";
 import type { Action } from "@/lib/contract/reviews";
 import { describeCard } from "@/lib/rules/recovery/describe";
 import type { Proposal, Verdict } from "@/lib/rules/recovery/route";
@@ -8,6 +7,7 @@ import type { Recovery } from "@/lib/rules/recovery/state";
 import type { Actor } from "@/lib/server/access/actor";
 import { openReview } from "@/lib/server/reviews/open-review";
 import type { Tx } from "@/lib/server/transaction";
+import { isJsonObject } from "@/lib/text/json";
 import { updateCall } from "./record";
 
 type Routed = { call: CallRecord; input: ProposalInput; proposal: Proposal; verdict: Verdict };

@@ -3,7 +3,6 @@ import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import { attempts, type CallRecord, calls, type RunRow } from "@/db/schema";
 import { Hints, type ProposalInput, ROOT_TASK } from "@/lib/contract/calls";
 import type { Rule } from "@/lib/contract/policy";
-import { oneLine } from "@/lib/contract/text";
 import type { Call, Classing } from "@/lib/rules/calls/class-call";
 import { summariseCall } from "@/lib/rules/calls/summary";
 import { isReadOnlyTool } from "@/lib/rules/calls/tool-names";
@@ -13,6 +12,7 @@ import { only } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
 import { digest } from "@/lib/server/tokens";
 import type { NewEvent, Tx } from "@/lib/server/transaction";
+import { oneLine } from "@/lib/text/plain";
 
 export function contextOf(
   run: { agent: string; details: { workspace?: string } },

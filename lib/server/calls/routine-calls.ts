@@ -3,7 +3,6 @@ import { insertMany } from "@/db/bulk";
 import { prepared } from "@/db/prepared";
 import { calls, recoveries } from "@/db/schema";
 import { type ProposalInput, ROOT_TASK, type Routing } from "@/lib/contract/calls";
-import { sameJson } from "@/lib/contract/json";
 import { assess } from "@/lib/rules/recovery/assess";
 import { messageFor } from "@/lib/rules/recovery/describe";
 import { routeProposal } from "@/lib/rules/recovery/route";
@@ -12,6 +11,7 @@ import { canBeWorkspace } from "@/lib/rules/workspace";
 import { isPaused } from "@/lib/server/projects/paused";
 import { type Routine, routineLane } from "@/lib/server/runs/routine-lane";
 import { runtime } from "@/lib/server/runtime";
+import { sameJson } from "@/lib/text/json";
 import { classedColumns, contextOf, describedColumns, proposalDigestOf, proposedEvent } from "./record";
 
 /** A row for each proposal, in order. The attempt is chosen as `insertCall` chooses it. */

@@ -2,13 +2,13 @@ import { and, desc, eq, isNotNull } from "drizzle-orm";
 import { attempts, calls, type RunRow, reviews } from "@/db/schema";
 import { readReport } from "@/lib/contract/checkpoint";
 import { TASK_STATUSES, type Task, type TaskStatus } from "@/lib/contract/contexts";
-import { isJsonObject, type JsonObject } from "@/lib/contract/json";
 import type { Trigger } from "@/lib/contract/reviews";
-import { asText, head, oneLine } from "@/lib/contract/text";
 import type { AttemptState } from "@/lib/contract/timeline";
 import { blocksOf } from "@/lib/formats/transcript-lines";
 import { runtime } from "@/lib/server/runtime";
 import { stateColumns, stateIn } from "@/lib/server/timeline/attempt-rows";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
+import { asText, head, oneLine } from "@/lib/text/plain";
 
 const MAX_STEPS = 5_000;
 const OUTPUTS = { count: 5, length: 4_000 };

@@ -3,11 +3,11 @@ import type { Db } from "@/db/database";
 import { type ContextRow, contexts, dbNow, type SnapshotRow, snapshots } from "@/db/schema";
 import type { Snapshot } from "@/lib/contract/contexts";
 import { Problem } from "@/lib/contract/problem";
-import { maskState } from "@/lib/contract/snapshot-text";
 import type { Actor } from "@/lib/server/access/actor";
 import { only } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
 import type { Tx } from "@/lib/server/transaction";
+import { maskState } from "@/lib/wording/snapshot-text";
 
 export const contextNamed = (actor: Actor, name: string) =>
   and(eq(contexts.projectPk, actor.project.pk), eq(contexts.name, name));

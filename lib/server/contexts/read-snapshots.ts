@@ -10,13 +10,13 @@ import type {
   SummaryQuery,
 } from "@/lib/contract/contexts";
 import type { Page, PageQuery } from "@/lib/contract/fields";
-import { maskerFor } from "@/lib/contract/snapshot-text";
 import { diffStates, EMPTY_STATE } from "@/lib/rules/snapshots/diff";
 import { summarise } from "@/lib/rules/snapshots/summarise";
 import type { Actor } from "@/lib/server/access/actor";
 import { toPage } from "@/lib/server/queries";
 import { findRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
+import { maskerFor } from "@/lib/wording/snapshot-text";
 import { tokenCounter } from "./count-tokens";
 import { contextPks, findSnapshot, newestSnapshot, toSnapshot } from "./load";
 

@@ -3,7 +3,7 @@ import { openEmbedded } from "@/db/embedded";
 import { migrate, readMigrations } from "@/db/migrate";
 import { openPostgres, withDeadlines, withWorkingTls } from "@/db/postgres";
 import { type Address, readAddress } from "@/db/postgres-address";
-import type { ServerSettings } from "@/lib/contract/settings";
+import type { ServerSettings } from "@/lib/install/settings";
 import { describeError, reportBackgroundError } from "@/lib/server/errors";
 
 async function addressIn(settings: ServerSettings, name: "DATABASE_URL" | "DATABASE_LISTEN_URL") {

@@ -1,10 +1,10 @@
 import { and, desc, eq, lt, sql } from "drizzle-orm";
 import { events, grants } from "@/db/schema";
-import { stringifyExact } from "@/lib/contract/json";
 import type { Actor } from "@/lib/server/access/actor";
 import { dropScopedRules } from "@/lib/server/policy/manage";
 import { digest } from "@/lib/server/tokens";
 import type { Tx } from "@/lib/server/transaction";
+import { stringifyExact } from "@/lib/text/json";
 
 type Scope = { key: string; words: string };
 

@@ -1,10 +1,8 @@
 import { and, countDistinct, eq } from "drizzle-orm";
 import { reviews } from "@/db/schema";
 import { GATE_ACTIONS, type GateInput, stageLabel } from "@/lib/contract/gates";
-import { sameJson } from "@/lib/contract/json";
 import { Problem } from "@/lib/contract/problem";
 import type { Review } from "@/lib/contract/reviews";
-import { oneLine, plural } from "@/lib/contract/text";
 import type { Actor } from "@/lib/server/access/actor";
 import { only } from "@/lib/server/queries";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
@@ -14,6 +12,8 @@ import { openReview } from "@/lib/server/reviews/open-review";
 import { toReview } from "@/lib/server/reviews/shape";
 import { claimRun, requireRunning, updateRun } from "@/lib/server/runs/load";
 import { transact } from "@/lib/server/transaction";
+import { sameJson } from "@/lib/text/json";
+import { oneLine, plural } from "@/lib/text/plain";
 import { gateIdentity, seriesOf } from "./series";
 
 export async function openGate(actor: Actor, runId: string, input: GateInput): Promise<Review> {

@@ -1,12 +1,12 @@
 import { and, eq } from "drizzle-orm";
 import { events, type ReviewRow, reviews } from "@/db/schema";
 import { type OutsideAnswerInput, stageLabel } from "@/lib/contract/gates";
-import { sameJson } from "@/lib/contract/json";
 import type { Actor } from "@/lib/server/access/actor";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { findByIdentity } from "@/lib/server/reviews/find-by-identity";
 import { claimRun } from "@/lib/server/runs/load";
 import { transact } from "@/lib/server/transaction";
+import { sameJson } from "@/lib/text/json";
 import { gateIdentity } from "./series";
 
 /** What the bridge itself would have written for a review that has closed. */

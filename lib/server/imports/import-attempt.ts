@@ -2,14 +2,14 @@ import { and, desc, eq } from "drizzle-orm";
 import { type AttemptRecord, attempts, type RunRow } from "@/db/schema";
 import { instantOf, readCommitment, readReport, readReported, timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedAttempt, ImportSource } from "@/lib/contract/imports";
-import type { JsonObject } from "@/lib/contract/json";
 import { PHASES, type Phase } from "@/lib/contract/steps";
-import { asText } from "@/lib/contract/text";
 import { reconcile } from "@/lib/rules/steps/reconcile";
 import { insertAttempt } from "@/lib/server/steps/insert-attempt";
 import { updateAttempt } from "@/lib/server/steps/load";
 import { digest } from "@/lib/server/tokens";
 import type { Tx } from "@/lib/server/transaction";
+import type { JsonObject } from "@/lib/text/json";
+import { asText } from "@/lib/text/plain";
 
 type Phases = Partial<Record<Phase, JsonObject | null>>;
 

@@ -3,8 +3,6 @@ import { attempts, calls, type RunRow } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import { readCommitment, readReport, timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedCall, ImportInput } from "@/lib/contract/imports";
-import { sameJson } from "@/lib/contract/json";
-import { oneLine } from "@/lib/contract/text";
 import { rehearse } from "@/lib/rules/recovery/rehearse";
 import { reconcile } from "@/lib/rules/steps/reconcile";
 import type { Actor } from "@/lib/server/access/actor";
@@ -13,6 +11,8 @@ import { withRecovery } from "@/lib/server/recovery/store";
 import { findAttempt, updateAttempt } from "@/lib/server/steps/load";
 import { observationsOf } from "@/lib/server/steps/observed";
 import type { Tx } from "@/lib/server/transaction";
+import { sameJson } from "@/lib/text/json";
+import { oneLine } from "@/lib/text/plain";
 
 /** Stores each new call with what supervision would have made of it. Returns how many were new. */
 export async function importCalls(tx: Tx, actor: Actor, run: RunRow, imported: ImportedCall[]): Promise<number> {

@@ -1,13 +1,13 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { channels, deliveries, projects, reviews, runs, statementTime, tickets } from "@/db/schema";
-import { handoffNotice, type Notice, noticeOf, unpermittedCallNotice } from "@/lib/contract/notice";
-import { paths } from "@/lib/contract/paths";
+import { paths } from "@/lib/addresses/pages";
 import { createClaimLoop } from "@/lib/server/claim-loop";
 import { reportBackgroundError } from "@/lib/server/errors";
 import { secondsFromNow } from "@/lib/server/queries";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { runtime } from "@/lib/server/runtime";
 import { tryAgain } from "@/lib/services/egress";
+import { handoffNotice, type Notice, noticeOf, unpermittedCallNotice } from "@/lib/wording/notice";
 import type { ChannelRow } from "./destinations";
 import { sendTo, toDeliveryError } from "./send";
 

@@ -2,12 +2,12 @@ import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import type { channels } from "@/db/schema";
 import { type Channel, ChannelBasics, type ChannelForms } from "@/lib/contract/channels";
-import type { JsonObject } from "@/lib/contract/json";
 import { invalidField, parseInput } from "@/lib/contract/problem";
-import { oneLine } from "@/lib/contract/text";
 import { decrypt, encrypt } from "@/lib/server/secrets";
 import { CHANNEL_TYPES, channelTypeNamed } from "@/lib/services/channels";
 import type { ChannelType } from "@/lib/services/channels/channel-type";
+import type { JsonObject } from "@/lib/text/json";
+import { oneLine } from "@/lib/text/plain";
 
 export type ChannelRow = typeof channels.$inferSelect;
 type Stored = Pick<ChannelRow, "id" | "type" | "encrypted">;

@@ -1,10 +1,8 @@
 import { and, eq } from "drizzle-orm";
 import { channels } from "@/db/schema";
+import { paths } from "@/lib/addresses/pages";
 import type { Channel, ChannelChange } from "@/lib/contract/channels";
 import type { Page } from "@/lib/contract/fields";
-import { sameJson } from "@/lib/contract/json";
-import { testNotice } from "@/lib/contract/notice";
-import { paths } from "@/lib/contract/paths";
 import { Problem } from "@/lib/contract/problem";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { lockName } from "@/lib/server/lock-name";
@@ -13,6 +11,8 @@ import { runtime } from "@/lib/server/runtime";
 import { newId } from "@/lib/server/tokens";
 import { type Tx, transact } from "@/lib/server/transaction";
 import { DeliveryError } from "@/lib/services/egress";
+import { sameJson } from "@/lib/text/json";
+import { testNotice } from "@/lib/wording/notice";
 import {
   type ChannelInput,
   type ChannelRow,

@@ -1,13 +1,13 @@
 import { and, eq } from "drizzle-orm";
 import { channels } from "@/db/schema";
 import type { SendResult } from "@/lib/contract/channels";
-import type { JsonObject } from "@/lib/contract/json";
-import { oneLine } from "@/lib/contract/text";
 import { reportBackgroundError } from "@/lib/server/errors";
 import { runtime } from "@/lib/server/runtime";
 import { channelTypeNamed } from "@/lib/services/channels";
 import type { Message } from "@/lib/services/channels/channel-type";
 import { DeliveryError, tryAgain } from "@/lib/services/egress";
+import type { JsonObject } from "@/lib/text/json";
+import { oneLine } from "@/lib/text/plain";
 import { type ChannelRow, destinationOf } from "./destinations";
 
 const SEND_TIMEOUT_MS = 15_000;

@@ -1,6 +1,6 @@
 import { and, eq, gt, lt } from "drizzle-orm";
 import { dbNow, loginLinks, people, sessions } from "@/db/schema";
-import { paths } from "@/lib/contract/paths";
+import { paths } from "@/lib/addresses/pages";
 import { Problem } from "@/lib/contract/problem";
 import type { LoginLink } from "@/lib/contract/projects";
 import { type Identity, type Principal, requirePerson } from "@/lib/server/access/actor";

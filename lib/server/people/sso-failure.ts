@@ -1,4 +1,4 @@
-import { oneLine } from "@/lib/contract/text";
+import { oneLine } from "@/lib/text/plain";
 
 const PROVIDER_TIMEOUT_SECONDS = 10;
 

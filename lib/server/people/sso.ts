@@ -1,12 +1,12 @@
 import { and, eq } from "drizzle-orm";
 import { dbNow, people } from "@/db/schema";
 import { Id } from "@/lib/contract/fields";
-import type { JsonObject } from "@/lib/contract/json";
 import { readClaims } from "@/lib/rules/claims";
 import { type Person, SYSTEM } from "@/lib/server/access/actor";
 import { runtime } from "@/lib/server/runtime";
 import { newId } from "@/lib/server/tokens";
 import { transact } from "@/lib/server/transaction";
+import type { JsonObject } from "@/lib/text/json";
 import { applyGroups } from "./groups";
 import { recordAbout } from "./record";
 import { lockPeople, recordingRoleChanges } from "./role-changes";

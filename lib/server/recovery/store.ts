@@ -1,11 +1,11 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { calls, counters, type RunRow, recoveries, reviews } from "@/db/schema";
-import { stringifyExact } from "@/lib/contract/json";
 import type { Counter, Episode } from "@/lib/contract/recovery";
 import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
 import { type Identity, SYSTEM } from "@/lib/server/access/actor";
 import type { Tx } from "@/lib/server/transaction";
+import { stringifyExact } from "@/lib/text/json";
 
 export async function loadRecovery(db: Db, run: RunRow): Promise<Recovery> {
   const [row] = await db.select().from(recoveries).where(eq(recoveries.runPk, run.pk));

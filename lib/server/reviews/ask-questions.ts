@@ -1,9 +1,9 @@
-import { sameJson } from "@/lib/contract/json";
 import { Problem } from "@/lib/contract/problem";
 import type { QuestionsInput, Review } from "@/lib/contract/reviews";
 import type { Actor } from "@/lib/server/access/actor";
 import { claimRun, requireRunning, updateRun } from "@/lib/server/runs/load";
 import { transact } from "@/lib/server/transaction";
+import { sameJson } from "@/lib/text/json";
 import { collect } from "./collect";
 import { findByIdentity } from "./find-by-identity";
 import { openReview } from "./open-review";

@@ -1,6 +1,5 @@
 import { and, eq, inArray, ne, or } from "drizzle-orm";
 import { calls, members, people, type ReviewRow, type RunRow, reviews } from "@/db/schema";
-import { sameJson } from "@/lib/contract/json";
 import { Problem } from "@/lib/contract/problem";
 import { type DecisionInput, type ReviewKind, RISKS, type Vote } from "@/lib/contract/reviews";
 import { resolveDecision } from "@/lib/rules/reviews";
@@ -11,6 +10,7 @@ import { withTwins } from "@/lib/server/people/addresses";
 import { only } from "@/lib/server/queries";
 import { digest } from "@/lib/server/tokens";
 import type { Tx } from "@/lib/server/transaction";
+import { sameJson } from "@/lib/text/json";
 import { answerOf, applyDecision } from "./apply-decision";
 
 /** Whether the policy keeps this person from approving, because the run acts for them or for a twin of theirs. */

@@ -1,11 +1,11 @@
 import type { ReviewRow } from "@/db/schema";
-import { sameJson } from "@/lib/contract/json";
 import { Problem } from "@/lib/contract/problem";
 import type { DecisionInput, Review } from "@/lib/contract/reviews";
-import { describeStatus } from "@/lib/contract/wording";
 import { resolveDecision, withoutEmptyEdit } from "@/lib/rules/reviews";
 import { type Actor, requireRole } from "@/lib/server/access/actor";
 import { transact } from "@/lib/server/transaction";
+import { sameJson } from "@/lib/text/json";
+import { describeStatus } from "@/lib/wording/labels";
 import { answerOf, applyDecision } from "./apply-decision";
 import { castVote, hasVoted } from "./cast-vote";
 import { lockReview } from "./load";

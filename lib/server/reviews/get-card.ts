@@ -1,6 +1,5 @@
 import { and, between, eq, lt } from "drizzle-orm";
 import { attempts, calls, type ReviewRow, reviews } from "@/db/schema";
-import { stringifyExact } from "@/lib/contract/json";
 import type { Run } from "@/lib/contract/runs";
 import type { Card } from "@/lib/contract/timeline";
 import type { Actor } from "@/lib/server/access/actor";
@@ -11,6 +10,7 @@ import { runtime } from "@/lib/server/runtime";
 import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
 import { viewAttempt } from "@/lib/server/timeline/get-attempt";
 import { selectCallRows } from "@/lib/server/timeline/read-calls";
+import { stringifyExact } from "@/lib/text/json";
 import { isAmongVoters, isBarred } from "./cast-vote";
 import { readReview } from "./load";
 import { summaryColumns, toSummary } from "./shape";

@@ -1,10 +1,7 @@
 import { eq, type SQL } from "drizzle-orm";
 import { attempts, calls, projects, type ReviewRow, type RunRow, reviews } from "@/db/schema";
-import type { JsonObject } from "@/lib/contract/json";
 import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { type Action, type Reason, type ReviewKind, RISKS, type Risk } from "@/lib/contract/reviews";
-import { oneLine } from "@/lib/contract/text";
-import { REASON_TEXT } from "@/lib/contract/wording";
 import { KIND_RULES } from "@/lib/rules/reviews";
 import { approvalsRequired } from "@/lib/rules/reviews/votes";
 import type { Identity } from "@/lib/server/access/actor";
@@ -13,6 +10,9 @@ import { only, secondsFromNow } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
 import { newId } from "@/lib/server/tokens";
 import type { Tx } from "@/lib/server/transaction";
+import type { JsonObject } from "@/lib/text/json";
+import { oneLine } from "@/lib/text/plain";
+import { REASON_TEXT } from "@/lib/wording/labels";
 
 export type ReviewDraft = {
   kind: ReviewKind;

@@ -1,9 +1,9 @@
 import { getTableColumns } from "drizzle-orm";
 import { type ReviewRow, reviews } from "@/db/schema";
-import { paths } from "@/lib/contract/paths";
+import { paths } from "@/lib/addresses/pages";
 import { type Review, type ReviewSummary, RISKS, type Vote } from "@/lib/contract/reviews";
-import { describeReasons } from "@/lib/contract/wording";
 import { runtime } from "@/lib/server/runtime";
+import { describeReasons } from "@/lib/wording/labels";
 
 const { request: _request, searchText: _searchText, ...lightColumns } = getTableColumns(reviews);
 

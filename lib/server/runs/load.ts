@@ -2,12 +2,11 @@ import { and, eq, type SQLWrapper, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import { prepared } from "@/db/prepared";
 import { dbNow, type RunRow, runs } from "@/db/schema";
+import { ticketKeyOf } from "@/lib/addresses/task-url";
 import { ERASED } from "@/lib/contract/audit";
 import type { ImportSource } from "@/lib/contract/imports";
 import { Problem } from "@/lib/contract/problem";
 import type { Mode, RunDetails } from "@/lib/contract/runs";
-import { ticketKeyOf } from "@/lib/contract/task-url";
-import { oneLine } from "@/lib/contract/text";
 import { tighter } from "@/lib/rules/modes";
 import { canBeWorkspace } from "@/lib/rules/workspace";
 import { type Actor, type Identity, requireRunWriter, requireWriter, SYSTEM } from "@/lib/server/access/actor";
@@ -15,6 +14,7 @@ import { only } from "@/lib/server/queries";
 import { withRecovery } from "@/lib/server/recovery/store";
 import { runtime } from "@/lib/server/runtime";
 import type { Tx } from "@/lib/server/transaction";
+import { oneLine } from "@/lib/text/plain";
 
 /** The `+ 0` keeps a prepared plan off the indexes that list a whole project, which look as good while it is small. */
 export const isRun = (projectPk: number | SQLWrapper, id: string | SQLWrapper) =>

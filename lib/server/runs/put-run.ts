@@ -1,8 +1,8 @@
-import { sameJson } from "@/lib/contract/json";
 import type { Run, RunInput } from "@/lib/contract/runs";
 import { tighter } from "@/lib/rules/modes";
 import { type Actor, actsAsAgent } from "@/lib/server/access/actor";
 import { transact } from "@/lib/server/transaction";
+import { sameJson } from "@/lib/text/json";
 import { reopenRun } from "./lifecycle";
 import { changeMode, claimRun, detailColumns, updateRun } from "./load";
 import { getRun } from "./read-runs";

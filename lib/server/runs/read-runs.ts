@@ -2,14 +2,14 @@ import { and, desc, eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { prepared } from "@/db/prepared";
 import { calls, reviews, runs } from "@/db/schema";
+import { paths } from "@/lib/addresses/pages";
 import type { Page } from "@/lib/contract/fields";
-import { paths } from "@/lib/contract/paths";
 import type { Run, RunQuery } from "@/lib/contract/runs";
-import { head } from "@/lib/contract/text";
 import type { Actor } from "@/lib/server/access/actor";
 import { isBraked, isKeyRevoked } from "@/lib/server/projects/paused";
 import { containsWords, toPage } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
+import { head } from "@/lib/text/plain";
 import { isRun, noSuchRun } from "./load";
 import { isHeldByPauseAlone } from "./release-held";
 

@@ -1,9 +1,9 @@
 import { type AttemptRecord, attempts, type RunRow } from "@/db/schema";
 import { readCommitment } from "@/lib/contract/checkpoint";
-import { oneLine } from "@/lib/contract/text";
 import { only } from "@/lib/server/queries";
 import { updateRun } from "@/lib/server/runs/load";
 import type { Tx } from "@/lib/server/transaction";
+import { oneLine } from "@/lib/text/plain";
 import { updateAttempt } from "./load";
 
 type Content = Omit<typeof attempts.$inferInsert, "runPk" | "attempt" | "position" | "stepNumber" | "title">;

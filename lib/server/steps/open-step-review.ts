@@ -2,11 +2,11 @@ import type { AttemptRecord, ReviewRow, RunRow } from "@/db/schema";
 import { readCommitment, readReport, readReported } from "@/lib/contract/checkpoint";
 import { excerpt } from "@/lib/contract/excerpt";
 import type { Reason } from "@/lib/contract/reviews";
-import { REASON_TEXT } from "@/lib/contract/wording";
 import { stepRisk } from "@/lib/rules/steps/reconcile";
 import type { Identity } from "@/lib/server/access/actor";
 import { openReview } from "@/lib/server/reviews/open-review";
 import type { Tx } from "@/lib/server/transaction";
+import { REASON_TEXT } from "@/lib/wording/labels";
 import { commitmentOf } from "./shape";
 
 function preview(value: unknown): string {

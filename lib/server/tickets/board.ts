@@ -1,8 +1,8 @@
 import { and, desc, eq, lt } from "drizzle-orm";
 import { projects, runs, ticketRequests, tickets } from "@/db/schema";
+import { tidyTaskUrl } from "@/lib/addresses/task-url";
 import type { Page } from "@/lib/contract/fields";
 import { invalidField } from "@/lib/contract/problem";
-import { tidyTaskUrl } from "@/lib/contract/task-url";
 import type { Ticket, TicketQuery, TicketView } from "@/lib/contract/tickets";
 import { type Actor, type Person, requireRole, requireWriter } from "@/lib/server/access/actor";
 import { projectsOf } from "@/lib/server/access/enter-project";

@@ -1,8 +1,8 @@
 import { and, eq } from "drizzle-orm";
 import { type TicketRow, tickets } from "@/db/schema";
+import { localTicketId, ticketKeyOf } from "@/lib/addresses/task-url";
 import type { Handoff, ResumeQuery, ResumeRecord } from "@/lib/contract/handoffs";
 import { hasRole } from "@/lib/contract/projects";
-import { localTicketId, ticketKeyOf } from "@/lib/contract/task-url";
 import { type Actor, requireWriter } from "@/lib/server/access/actor";
 import { runtime } from "@/lib/server/runtime";
 import { transact } from "@/lib/server/transaction";

@@ -1,6 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { type TicketRow, tickets } from "@/db/schema";
-import { localTicketId } from "@/lib/contract/task-url";
+import { localTicketId } from "@/lib/addresses/task-url";
 import type { Ticket } from "@/lib/contract/tickets";
 import { MAX_BLOCKERS } from "@/lib/contract/tickets";
 import { ageFinding } from "@/lib/rules/handoffs/chain";

@@ -1,15 +1,15 @@
 import { eq } from "drizzle-orm";
 import { handoffs, type TicketRow, tickets } from "@/db/schema";
+import { paths } from "@/lib/addresses/pages";
+import { localTicketId } from "@/lib/addresses/task-url";
 import type { Issue } from "@/lib/contract/handoffs";
-import { paths } from "@/lib/contract/paths";
 import { Problem } from "@/lib/contract/problem";
-import { localTicketId } from "@/lib/contract/task-url";
-import { oneLine } from "@/lib/contract/text";
 import type { Actor } from "@/lib/server/access/actor";
 import { only } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
 import { newId } from "@/lib/server/tokens";
 import { transact } from "@/lib/server/transaction";
+import { oneLine } from "@/lib/text/plain";
 import { githubSource } from "@/lib/tickets/github-source";
 import type { TicketSource } from "@/lib/tickets/source";
 import { findTicket, noteHandoff } from "./store";

@@ -1,15 +1,15 @@
 import { and, desc, eq } from "drizzle-orm";
 import { dbNow, type RunRow, runs, type TicketRow, tickets } from "@/db/schema";
+import { ticketKeyOf } from "@/lib/addresses/task-url";
 import type { Handoff, Issue, ResumeCondition } from "@/lib/contract/handoffs";
 import { Problem } from "@/lib/contract/problem";
-import { ticketKeyOf } from "@/lib/contract/task-url";
-import { oneLine } from "@/lib/contract/text";
 import type { Actor } from "@/lib/server/access/actor";
 import { announceHandoff } from "@/lib/server/notifications/outbox";
 import { only } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
 import { newId } from "@/lib/server/tokens";
 import type { Tx } from "@/lib/server/transaction";
+import { oneLine } from "@/lib/text/plain";
 
 export async function findTicket(actor: Actor, id: string): Promise<TicketRow> {
   const [ticket] = await runtime()

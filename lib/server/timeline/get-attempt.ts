@@ -3,7 +3,6 @@ import { type AttemptRecord, attempts, calls, type RunRow, reviews } from "@/db/
 import { readCommitment, readReport, readReported } from "@/lib/contract/checkpoint";
 import { excerpt, listExcerpt } from "@/lib/contract/excerpt";
 import { Problem } from "@/lib/contract/problem";
-import { asText, oneLine } from "@/lib/contract/text";
 import type { AttemptView } from "@/lib/contract/timeline";
 import { compareTools, observedOutsidePlan } from "@/lib/rules/steps/reconcile";
 import { type Actor, MODEL_ID } from "@/lib/server/access/actor";
@@ -13,6 +12,7 @@ import { findRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
 import { observationsOf } from "@/lib/server/steps/observed";
 import { commitmentOf } from "@/lib/server/steps/shape";
+import { asText, oneLine } from "@/lib/text/plain";
 import { selectAttemptRows } from "./attempt-rows";
 
 const MAX_TOOLS = 50;

@@ -1,7 +1,6 @@
 import { and, count, desc, eq, gte, inArray, isNull, lte, min, sql } from "drizzle-orm";
 import { attempts, callFailed, calls, events, type RunRow, reviews } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
-import { oneLine } from "@/lib/contract/text";
 import { MARKS, type Moment, type Outline } from "@/lib/contract/timeline";
 import type { Actor } from "@/lib/server/access/actor";
 import { countWhere } from "@/lib/server/queries";
@@ -12,6 +11,7 @@ import { findRun } from "@/lib/server/runs/load";
 import { getRun, withShortGoal } from "@/lib/server/runs/read-runs";
 import { runtime } from "@/lib/server/runtime";
 import { ticketOfRun } from "@/lib/server/tickets/store";
+import { oneLine } from "@/lib/text/plain";
 import { stateColumns, stateIn } from "./attempt-rows";
 
 const MAX_MOMENTS = 300;

@@ -3,13 +3,13 @@ import { attempts, callFailed, calls, type RunRow, reviews } from "@/db/schema";
 import { excerpt } from "@/lib/contract/excerpt";
 import type { Page } from "@/lib/contract/fields";
 import { Problem } from "@/lib/contract/problem";
-import { asText } from "@/lib/contract/text";
 import type { CallQuery, CallRow, CallView } from "@/lib/contract/timeline";
 import type { Actor } from "@/lib/server/access/actor";
 import { toPage } from "@/lib/server/queries";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
+import { asText } from "@/lib/text/plain";
 
 /** Without the payloads, which can be megabytes. */
 const LISTED = {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ChannelField } from "@/lib/contract/channels";
-import type { JsonObject } from "@/lib/contract/json";
-import type { Notice } from "@/lib/contract/notice";
+import type { JsonObject } from "@/lib/text/json";
+import type { Notice } from "@/lib/wording/notice";
 import type { Egress } from "../egress";
 
 export type Message<Receipt> = {

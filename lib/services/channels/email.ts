@@ -1,9 +1,9 @@
 import { unescape as percentDecode } from "node:querystring";
 import { z } from "zod";
 import { anyCase, integer, optional } from "@/lib/contract/fields";
-import type { JsonObject } from "@/lib/contract/json";
-import { factsOf } from "@/lib/contract/notice";
-import { oneLine, plural } from "@/lib/contract/text";
+import type { JsonObject } from "@/lib/text/json";
+import { oneLine, plural } from "@/lib/text/plain";
+import { factsOf } from "@/lib/wording/notice";
 import { DeliveryError } from "../egress";
 import { sendBySmtp } from "../smtp";
 import { channelType } from "./channel-type";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Name } from "@/lib/contract/fields";
-import { factsOf, type Notice } from "@/lib/contract/notice";
-import { head } from "@/lib/contract/text";
+import { head } from "@/lib/text/plain";
+import { factsOf, type Notice } from "@/lib/wording/notice";
 import { DeliveryError, type Egress, errorCodeIn, postJson, tryAgain } from "../egress";
 import { byAddress, channelType } from "./channel-type";
 

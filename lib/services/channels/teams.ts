@@ -1,4 +1,4 @@
-import { factsOf, type Notice } from "@/lib/contract/notice";
+import { factsOf, type Notice } from "@/lib/wording/notice";
 import { postJson } from "../egress";
 import { byAddress, channelType } from "./channel-type";
 

@@ -1,6 +1,6 @@
-import { maskLine, maskTokens } from "./mask";
-import type { ReviewSummary } from "./reviews";
-import { describeStatus, KIND_TEXT, RISK_TEXT } from "./wording";
+import type { ReviewSummary } from "@/lib/contract/reviews";
+import { maskLine, maskTokens } from "@/lib/text/mask";
+import { describeStatus, KIND_TEXT, RISK_TEXT } from "./labels";
 
 /** All that a notification says. No output of an agent is ever in it. */
 export type Notice = {

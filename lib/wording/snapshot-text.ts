@@ -1,6 +1,6 @@
-import type { Change, SnapshotState, Task, TaskStatus } from "./contexts";
-import { isJsonObject, type JsonObject, stringifyExact } from "./json";
-import { maskTokens } from "./mask";
+import type { Change, SnapshotState, Task, TaskStatus } from "@/lib/contract/contexts";
+import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/text/json";
+import { maskTokens } from "@/lib/text/mask";
 
 // How a snapshot reads: the same in summaries, the terminal and the dashboard.
 

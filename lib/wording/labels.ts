@@ -1,8 +1,8 @@
-import type { CallClass, CallRoute, RouteReason } from "./calls";
-import type { ResumeCondition, WorkStatus } from "./handoffs";
-import type { Role } from "./projects";
-import type { Action, Reason, Result, ReviewKind, ReviewSummary, Risk } from "./reviews";
-import type { Mode, RunStatus } from "./runs";
+import type { CallClass, CallRoute, RouteReason } from "@/lib/contract/calls";
+import type { ResumeCondition, WorkStatus } from "@/lib/contract/handoffs";
+import type { Role } from "@/lib/contract/projects";
+import type { Action, Reason, Result, ReviewKind, ReviewSummary, Risk } from "@/lib/contract/reviews";
+import type { Mode, RunStatus } from "@/lib/contract/runs";
 
 // What people read in place of enum values, in the dashboard and the terminal alike.
 

@@ -1,5 +1,5 @@
-import type { ResumeCondition, ResumeRecord } from "./handoffs";
-import { CONDITION_TEXT } from "./wording";
+import type { ResumeCondition, ResumeRecord } from "@/lib/contract/handoffs";
+import { CONDITION_TEXT } from "./labels";
 
 /** `RESUME_CONDITION_READY` only says that the handoff is current. The others say why work may still not go on. */
 export type Verdict = ResumeCondition | "done" | "needs_answer" | "blocked" | "waits_for_dependency" | "current";
