@@ -1,9 +1,9 @@
 import type { ActionResult } from "@/lib/client/action-types";
 import { Problem } from "@/lib/contract/problem";
-import type { Actor, Person } from "@/lib/server/access/actor";
 import { enterProject } from "@/lib/server/access/enter-project";
 import { withStanding } from "@/lib/server/access/standing";
-import { toProblem } from "@/lib/server/errors";
+import type { Actor, Person } from "@/lib/server/base/actor";
+import { toProblem } from "@/lib/server/base/errors";
 import { auth } from "./auth";
 
 async function signedIn(): Promise<Person> {

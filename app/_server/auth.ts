@@ -1,7 +1,7 @@
 import NextAuth, { customFetch, type NextAuthConfig } from "next-auth";
 import type { Adapter } from "next-auth/adapters";
-import type { Person } from "@/lib/server/access/actor";
-import { toProblem } from "@/lib/server/errors";
+import type { Person } from "@/lib/server/base/actor";
+import { toProblem } from "@/lib/server/base/errors";
 import {
   endSession,
   findSession,

@@ -3,8 +3,8 @@ import { notFound, redirect } from "next/navigation";
 import { cache } from "react";
 import { paths, REQUEST_PATH_HEADER, safeReturnPath } from "@/lib/addresses/pages";
 import { isProblem } from "@/lib/contract/problem";
-import type { Person } from "@/lib/server/access/actor";
 import { enterProject, projectsOf } from "@/lib/server/access/enter-project";
+import type { Person } from "@/lib/server/base/actor";
 import { auth } from "./auth";
 
 export type PageProps<Params = object> = {

@@ -2,9 +2,9 @@ import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
 import { NextRequest } from "next/server";
 import { RETURN_COOKIE, safeReturnPath } from "@/lib/addresses/pages";
+import { sha256 } from "@/lib/server/base/tokens";
 import { sessionCookie } from "@/lib/server/people/sessions";
 import { runtime } from "@/lib/server/runtime";
-import { sha256 } from "@/lib/server/tokens";
 
 // next-auth keeps one sign-in under way for each browser, so a second tab would overwrite the first one's checks and
 // return address. Each sign-in's cookies are therefore packed into one that is named after its `state`.

@@ -1,8 +1,8 @@
 import type { Context } from "hono";
 import { getCookie } from "hono/cookie";
 import { Problem } from "@/lib/contract/problem";
-import type { Principal } from "@/lib/server/access/actor";
 import { authenticateBearer } from "@/lib/server/access/authenticate";
+import type { Principal } from "@/lib/server/base/actor";
 import { findSession, sessionCookie } from "@/lib/server/people/sessions";
 import { isOwnOrigin } from "./origin";
 

@@ -1,9 +1,9 @@
 import type { Context } from "hono";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { COUNTERS } from "@/lib/contract/recovery";
+import { sha256 } from "@/lib/server/base/tokens";
 import { getGauges } from "@/lib/server/projects/get-gauges";
 import { runtime } from "@/lib/server/runtime";
-import { sha256 } from "@/lib/server/tokens";
 import { identify } from "./identify";
 import { BASE_HEADERS } from "./replies";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Id } from "@/lib/contract/fields";
-import type { Actor, Principal } from "@/lib/server/access/actor";
+import type { Actor, Principal } from "@/lib/server/base/actor";
 
 export type Call<Params, Query, Body> = {
   params: Params;

@@ -3,8 +3,8 @@ import type { Db } from "@/db/database";
 import type { ServerSettings } from "@/lib/install/settings";
 import type { ModelServer } from "@/lib/services/model";
 import type { GitHubApi } from "@/lib/tickets/github-api";
-import type { Bus } from "./live/bus";
-import type { Waiters } from "./live/waiters";
+import type { Bus } from "./base/bus";
+import type { Waiters } from "./base/waiters";
 
 export type Runtime = {
   settings: ServerSettings;

@@ -4,19 +4,19 @@ import type { ServerSettings } from "@/lib/install/settings";
 import { tokenTransport } from "@/lib/services/github";
 import { githubApi } from "@/lib/tickets/github-api";
 import { sealEvents } from "./audit/seal";
-import { createClaimLoop } from "./claim-loop";
-import { reportBackgroundError as report } from "./errors";
-import { ANYTHING, createBus } from "./live/bus";
-import { createWaiters } from "./live/waiters";
-import { createLog } from "./log";
+import { ANYTHING, createBus } from "./base/bus";
+import { createClaimLoop } from "./base/claim-loop";
+import { reportBackgroundError as report } from "./base/errors";
+import { createLog } from "./base/log";
+import { repeat } from "./base/timers";
+import { createWaiters } from "./base/waiters";
+import { bootstrap } from "./bootstrap";
 import { consultModel } from "./model/consult";
 import { claimForModel, passOnOverdue } from "./model/worker";
 import { createOutboxLoop } from "./notifications/deliver";
-import { bootstrap } from "./projects/bootstrap";
 import { expireDueReviews } from "./reviews/close-unanswered";
 import { removeOldRuns } from "./runs/retention";
 import { setRuntime } from "./runtime";
-import { repeat } from "./timers";
 
 /** Makes the runtime that every operation uses, and starts the background work. */
 export async function startRuntime(options: {

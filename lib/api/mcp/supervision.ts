@@ -3,13 +3,13 @@ import { Id, integer, optional } from "@/lib/contract/fields";
 import { QuestionsInput, type Review } from "@/lib/contract/reviews";
 import { EndInput, RunInput } from "@/lib/contract/runs";
 import { PostInput, PreInput, type Step } from "@/lib/contract/steps";
-import { askQuestions } from "@/lib/server/reviews/ask-questions";
+import { newId } from "@/lib/server/base/tokens";
+import { askQuestions } from "@/lib/server/questions/ask-questions";
 import { waitForReview } from "@/lib/server/reviews/wait-for-review";
-import { endRun } from "@/lib/server/runs/end-run";
-import { putRun } from "@/lib/server/runs/put-run";
+import { endRun } from "@/lib/server/run-control/end-run";
+import { putRun } from "@/lib/server/run-control/put-run";
 import { commitStep } from "@/lib/server/steps/commit-step";
 import { reportStep } from "@/lib/server/steps/report-step";
-import { newId } from "@/lib/server/tokens";
 import { mcpTool } from "./tool";
 
 /** MCP clients give up on a call after 60 s. */

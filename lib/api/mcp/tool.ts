@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Call } from "@/lib/api/route";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
 
 export type McpTool<Input = unknown> = {
   name: string;

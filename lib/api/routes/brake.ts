@@ -1,6 +1,6 @@
 import { Brake } from "@/lib/contract/projects";
 import { ResumeInput } from "@/lib/contract/runs";
-import { setBrake } from "@/lib/server/projects/brake";
+import { setBrake } from "@/lib/server/run-control/brake";
 import { IdParams, ProjectParams, route } from "../route";
 
 export const brakeRoutes = (["pause", "resume"] as const).flatMap((verb) => {

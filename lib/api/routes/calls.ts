@@ -6,9 +6,9 @@ import { Counters, Episode, Observed, PersistedRecovery, RecoveryView } from "@/
 import { getCallLog } from "@/lib/server/calls/get-call-log";
 import { observeCall } from "@/lib/server/calls/observe-call";
 import { proposeCall } from "@/lib/server/calls/propose-call";
-import { listGrants, revokeGrant } from "@/lib/server/grants/manage";
-import { getCounters, getPersistedRecovery, getRecovery } from "@/lib/server/recovery/read-recovery";
-import { startEpisode } from "@/lib/server/recovery/start-episode";
+import { getCounters, getPersistedRecovery, getRecovery } from "@/lib/server/episodes/read-recovery";
+import { startEpisode } from "@/lib/server/episodes/start-episode";
+import { listGrants, revokeGrant } from "@/lib/server/policy/grants";
 import { IdParams, RunParams, route } from "../route";
 
 export const callRoutes = [

@@ -15,10 +15,10 @@ import {
 } from "@/lib/contract/timeline";
 import { getInsights } from "@/lib/server/insights/get-insights";
 import { getOverview } from "@/lib/server/projects/get-overview";
-import { getCard } from "@/lib/server/reviews/get-card";
 import { listReviewSummaries } from "@/lib/server/reviews/list-reviews";
 import { listAttemptRows } from "@/lib/server/timeline/attempt-rows";
 import { getAttempt, getAttemptField } from "@/lib/server/timeline/get-attempt";
+import { getCard } from "@/lib/server/timeline/get-card";
 import { getOutline } from "@/lib/server/timeline/get-outline";
 import { getCall, getCallField, listCalls } from "@/lib/server/timeline/read-calls";
 import { download } from "../replies";

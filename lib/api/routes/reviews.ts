@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { pageOf, TimeoutSeconds } from "@/lib/contract/fields";
 import { DecisionInput, QuestionsInput, Review, ReviewQuery, WaitQuery } from "@/lib/contract/reviews";
-import { askQuestions } from "@/lib/server/reviews/ask-questions";
+import { askQuestions } from "@/lib/server/questions/ask-questions";
 import { decideReview } from "@/lib/server/reviews/decide-review";
 import { listReviews } from "@/lib/server/reviews/list-reviews";
 import { renewReview } from "@/lib/server/reviews/renew-review";

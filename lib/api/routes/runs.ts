@@ -10,11 +10,11 @@ import {
   RunInput,
   RunQuery,
 } from "@/lib/contract/runs";
+import { exportRun } from "@/lib/server/imports/export-run";
 import { importHistory } from "@/lib/server/imports/import-history";
-import { controlRun } from "@/lib/server/runs/control-run";
-import { endRun } from "@/lib/server/runs/end-run";
-import { exportRun } from "@/lib/server/runs/export-run";
-import { putRun } from "@/lib/server/runs/put-run";
+import { controlRun } from "@/lib/server/run-control/control-run";
+import { endRun } from "@/lib/server/run-control/end-run";
+import { putRun } from "@/lib/server/run-control/put-run";
 import { getRun, listRuns } from "@/lib/server/runs/read-runs";
 import { download } from "../replies";
 import { RunParams, route } from "../route";

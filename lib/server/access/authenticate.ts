@@ -3,12 +3,12 @@ import { prepared } from "@/db/prepared";
 import { credentials, dbNow, people, projects } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import { isLocalProof } from "@/lib/install/local-proof";
-import { createBatcher } from "@/lib/server/batcher";
-import { firstAdmin } from "@/lib/server/people/first-admin";
+import type { Principal } from "@/lib/server/base/actor";
+import { createBatcher } from "@/lib/server/base/batcher";
+import { sha256 } from "@/lib/server/base/tokens";
 import { runtime } from "@/lib/server/runtime";
-import { sha256 } from "@/lib/server/tokens";
-import type { Principal } from "./actor";
 import { projectRef } from "./enter-project";
+import { firstAdmin } from "./first-admin";
 
 const selectCredentials = prepared((db) =>
   db

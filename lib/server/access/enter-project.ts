@@ -5,8 +5,8 @@ import { members, projects, reviews } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import { DEFAULT_PROJECT, highestRole, type Role, Slug } from "@/lib/contract/projects";
 import { ReviewId } from "@/lib/contract/reviews";
+import type { Actor, Person, Principal, ProjectRef } from "@/lib/server/base/actor";
 import { runtime } from "@/lib/server/runtime";
-import type { Actor, Person, Principal, ProjectRef } from "./actor";
 
 export const projectRef = {
   pk: projects.pk,

@@ -1,17 +1,7 @@
 import { Problem } from "@/lib/contract/problem";
+import type { Principal, Standing } from "@/lib/server/base/actor";
 import { runtime } from "@/lib/server/runtime";
 import { sameJson } from "@/lib/text/json";
-import type { Principal } from "./actor";
-
-// A caller's standing is all that was read about them when their request began: who they are, their role, the brakes and
-// the project's policy. It may change before their write commits, so `transact` checks it again at the commit.
-
-export type Standing = {
-  /** The standing was read when the access version was at least this. */
-  version: number;
-  /** Reads it again. Throws if the caller has lost their access, or if anything about it has changed. */
-  confirm(): Promise<void>;
-};
 
 class StandingChanged extends Problem {
   constructor() {

@@ -5,11 +5,11 @@ import { invalidField } from "@/lib/contract/problem";
 import { applyAnswer } from "@/lib/rules/recovery/answer";
 import { assess } from "@/lib/rules/recovery/assess";
 import type { CallAnswer } from "@/lib/rules/reviews/kind";
-import type { Identity } from "@/lib/server/access/actor";
+import type { Identity } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import type { Tx } from "@/lib/server/base/transaction";
 import { makeGrants } from "@/lib/server/grants/store";
-import { only } from "@/lib/server/queries";
 import { withRecovery } from "@/lib/server/recovery/store";
-import type { Tx } from "@/lib/server/transaction";
 import type { JsonObject } from "@/lib/text/json";
 import { classedColumns, contextOf, updateCall } from "./record";
 

@@ -2,12 +2,12 @@ import type { CallRecord, ReviewRow, RunRow } from "@/db/schema";
 import type { CallRoute, RouteReason, Routing } from "@/lib/contract/calls";
 import { messageFor } from "@/lib/rules/recovery/describe";
 import { YES_LASTS_SECONDS } from "@/lib/rules/reviews/kind";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import type { Tx } from "@/lib/server/base/transaction";
 import { collect } from "@/lib/server/reviews/collect";
 import { currentReview } from "@/lib/server/reviews/load";
 import { toReview } from "@/lib/server/reviews/shape";
 import { recheckApproval } from "@/lib/server/reviews/take-back";
-import type { Tx } from "@/lib/server/transaction";
 import { updateCall } from "./record";
 
 /** The answer to a proposal that has been here before. Nothing, if it must be routed afresh. */

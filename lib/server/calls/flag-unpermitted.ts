@@ -1,13 +1,13 @@
 import { eq } from "drizzle-orm";
 import { attempts, type CallRecord, type RunRow, reviews } from "@/db/schema";
-import type { Actor } from "@/lib/server/access/actor";
-import { announceUnpermittedCall } from "@/lib/server/notifications/outbox";
-import { only } from "@/lib/server/queries";
+import type { Actor } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import type { Tx } from "@/lib/server/base/transaction";
+import { announceUnpermittedCall } from "@/lib/server/outbox/announce";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { openReview } from "@/lib/server/reviews/open-review";
 import { updateAttempt } from "@/lib/server/steps/load";
 import { openStepReview } from "@/lib/server/steps/open-step-review";
-import type { Tx } from "@/lib/server/transaction";
 import { REASON_TEXT } from "@/lib/wording/labels";
 
 /** Names the card about a call that belongs to no step, so that erasing the call finds it. */

@@ -2,8 +2,8 @@ import { and, eq, gt, sql } from "drizzle-orm";
 import { calls } from "@/db/schema";
 import type { LoggedCall } from "@/lib/contract/calls";
 import type { Page, PageQuery } from "@/lib/contract/fields";
-import type { Actor } from "@/lib/server/access/actor";
-import { fitReply } from "@/lib/server/queries";
+import type { Actor } from "@/lib/server/base/actor";
+import { fitReply } from "@/lib/server/base/queries";
 import { findRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
 

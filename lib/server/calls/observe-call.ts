@@ -7,14 +7,14 @@ import type { Observed } from "@/lib/contract/recovery";
 import { assess } from "@/lib/rules/recovery/assess";
 import { observe, wasInterrupted } from "@/lib/rules/recovery/observe";
 import type { Recovery } from "@/lib/rules/recovery/state";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import { digest } from "@/lib/server/base/tokens";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { selectWaitingCalls, toEpisode, withRecovery } from "@/lib/server/recovery/store";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { collect } from "@/lib/server/reviews/collect";
 import { currentReview } from "@/lib/server/reviews/load";
 import { claimRun, updateRun } from "@/lib/server/runs/load";
-import { digest } from "@/lib/server/tokens";
-import { type Tx, transact } from "@/lib/server/transaction";
 import { flagUnpermitted } from "./flag-unpermitted";
 import { classedColumns, contextOf, findCall, insertCall, updateCall } from "./record";
 

@@ -4,9 +4,9 @@ import type { Action } from "@/lib/contract/reviews";
 import { describeCard } from "@/lib/rules/recovery/describe";
 import type { Proposal, Verdict } from "@/lib/rules/recovery/route";
 import type { Recovery } from "@/lib/rules/recovery/state";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import type { Tx } from "@/lib/server/base/transaction";
 import { openReview } from "@/lib/server/reviews/open-review";
-import type { Tx } from "@/lib/server/transaction";
 import { isJsonObject } from "@/lib/text/json";
 import { updateCall } from "./record";
 

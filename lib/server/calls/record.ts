@@ -7,11 +7,11 @@ import type { Call, Classing } from "@/lib/rules/calls/class-call";
 import { summariseCall } from "@/lib/rules/calls/summary";
 import { isReadOnlyTool } from "@/lib/rules/calls/tool-names";
 import type { Context } from "@/lib/rules/recovery/assess";
-import type { Actor } from "@/lib/server/access/actor";
-import { only } from "@/lib/server/queries";
+import type { Actor } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import { digest } from "@/lib/server/base/tokens";
+import type { NewEvent, Tx } from "@/lib/server/base/transaction";
 import { runtime } from "@/lib/server/runtime";
-import { digest } from "@/lib/server/tokens";
-import type { NewEvent, Tx } from "@/lib/server/transaction";
 import { oneLine } from "@/lib/text/plain";
 
 export function contextOf(

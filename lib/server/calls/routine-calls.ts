@@ -8,7 +8,7 @@ import { messageFor } from "@/lib/rules/recovery/describe";
 import { routeProposal } from "@/lib/rules/recovery/route";
 import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
 import { canBeWorkspace } from "@/lib/rules/workspace";
-import { isPaused } from "@/lib/server/projects/paused";
+import { isPaused } from "@/lib/server/runs/paused";
 import { type Routine, routineLane } from "@/lib/server/runs/routine-lane";
 import { runtime } from "@/lib/server/runtime";
 import { sameJson } from "@/lib/text/json";

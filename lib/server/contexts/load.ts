@@ -3,10 +3,10 @@ import type { Db } from "@/db/database";
 import { type ContextRow, contexts, dbNow, type SnapshotRow, snapshots } from "@/db/schema";
 import type { Snapshot } from "@/lib/contract/contexts";
 import { Problem } from "@/lib/contract/problem";
-import type { Actor } from "@/lib/server/access/actor";
-import { only } from "@/lib/server/queries";
+import type { Actor } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import type { Tx } from "@/lib/server/base/transaction";
 import { runtime } from "@/lib/server/runtime";
-import type { Tx } from "@/lib/server/transaction";
 import { maskState } from "@/lib/wording/snapshot-text";
 
 export const contextNamed = (actor: Actor, name: string) =>

@@ -4,11 +4,11 @@ import type { EventType } from "@/lib/contract/audit";
 import type { Instruction, InstructionInput, LeaseInput, PopInput, Popped, Removed } from "@/lib/contract/contexts";
 import type { Page, PageQuery } from "@/lib/contract/fields";
 import { Problem, usedRequestId } from "@/lib/contract/problem";
-import { type Actor, requireWriter } from "@/lib/server/access/actor";
-import { only, secondsFromNow, toPage } from "@/lib/server/queries";
+import { type Actor, requireWriter } from "@/lib/server/base/actor";
+import { only, secondsFromNow, toPage } from "@/lib/server/base/queries";
+import { digest, newId } from "@/lib/server/base/tokens";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { runtime } from "@/lib/server/runtime";
-import { digest, newId } from "@/lib/server/tokens";
-import { type Tx, transact } from "@/lib/server/transaction";
 import { claimContext, contextPks, lockContext } from "./load";
 
 type Row = typeof instructions.$inferSelect;

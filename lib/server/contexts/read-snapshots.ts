@@ -12,8 +12,8 @@ import type {
 import type { Page, PageQuery } from "@/lib/contract/fields";
 import { diffStates, EMPTY_STATE } from "@/lib/rules/snapshots/diff";
 import { summarise } from "@/lib/rules/snapshots/summarise";
-import type { Actor } from "@/lib/server/access/actor";
-import { toPage } from "@/lib/server/queries";
+import type { Actor } from "@/lib/server/base/actor";
+import { toPage } from "@/lib/server/base/queries";
 import { findRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
 import { maskerFor } from "@/lib/wording/snapshot-text";

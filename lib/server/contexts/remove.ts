@@ -2,8 +2,8 @@ import { and, desc, eq, notInArray } from "drizzle-orm";
 import { contexts, snapshots } from "@/db/schema";
 import type { Removed } from "@/lib/contract/contexts";
 import { Problem } from "@/lib/contract/problem";
-import { type Actor, requireRole, requireWriter } from "@/lib/server/access/actor";
-import { transact } from "@/lib/server/transaction";
+import { type Actor, requireRole, requireWriter } from "@/lib/server/base/actor";
+import { transact } from "@/lib/server/base/transaction";
 import { contextNamed, lockContext } from "./load";
 
 export async function pruneSnapshots(actor: Actor, context: string, keep = 50): Promise<Removed> {

@@ -3,11 +3,11 @@ import { credentials, dbNow } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import { Problem } from "@/lib/contract/problem";
 import type { Credential, Issued } from "@/lib/contract/projects";
+import { only } from "@/lib/server/base/queries";
+import { newId, newSecret } from "@/lib/server/base/tokens";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { recordAbout } from "@/lib/server/people/record";
-import { only } from "@/lib/server/queries";
 import { runtime } from "@/lib/server/runtime";
-import { newId, newSecret } from "@/lib/server/tokens";
-import { type Tx, transact } from "@/lib/server/transaction";
 import { type Owner, secretColumns, toCredential } from "./owner";
 
 const notFound = (owner: Owner) => new Problem("not_found", `No such ${owner.kind} is in use here.`);

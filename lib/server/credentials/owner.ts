@@ -1,8 +1,8 @@
 import { eq, type SQL } from "drizzle-orm";
 import { credentials } from "@/db/schema";
 import type { Credential, CredentialKind } from "@/lib/contract/projects";
-import { type Actor, type Person, type Principal, requirePerson, requireRole } from "@/lib/server/access/actor";
-import { sha256 } from "@/lib/server/tokens";
+import { type Actor, type Person, type Principal, requirePerson, requireRole } from "@/lib/server/base/actor";
+import { sha256 } from "@/lib/server/base/tokens";
 
 /** The right to manage one set of credentials. Only the two functions below give it. */
 export type Owner = {

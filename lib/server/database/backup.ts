@@ -9,11 +9,11 @@ import type { Db } from "@/db/database";
 import { dump, load } from "@/db/dump";
 import { readMigrations } from "@/db/migrate";
 import { publicKeyOf, signingKeyOf } from "@/lib/rules/audit/chain";
-import { type Principal, requireInstallAdmin } from "@/lib/server/access/actor";
+import { type Principal, requireInstallAdmin } from "@/lib/server/base/actor";
+import { newId } from "@/lib/server/base/tokens";
+import { transact } from "@/lib/server/base/transaction";
 import { recordAbout } from "@/lib/server/people/record";
 import { runtime } from "@/lib/server/runtime";
-import { newId } from "@/lib/server/tokens";
-import { transact } from "@/lib/server/transaction";
 
 /** Stands for the secret in a backup, which must not hold the secret itself. */
 const markOf = (secret: string | undefined) => secret && publicKeyOf(signingKeyOf(secret));

@@ -4,7 +4,7 @@ import { migrate, readMigrations } from "@/db/migrate";
 import { openPostgres, withDeadlines, withWorkingTls } from "@/db/postgres";
 import { type Address, readAddress } from "@/db/postgres-address";
 import type { ServerSettings } from "@/lib/install/settings";
-import { describeError, reportBackgroundError } from "@/lib/server/errors";
+import { describeError, reportBackgroundError } from "@/lib/server/base/errors";
 
 async function addressIn(settings: ServerSettings, name: "DATABASE_URL" | "DATABASE_LISTEN_URL") {
   const url = settings[name];

@@ -1,9 +1,9 @@
 import { and, eq, inArray, isNull, type SQL } from "drizzle-orm";
 import { credentials, dbNow, projects, runs } from "@/db/schema";
 import { DEMO_KEY_NAME, DEMO_PROJECT } from "@/lib/demo/run-demo";
-import { SYSTEM } from "@/lib/server/access/actor";
-import { closeRun } from "@/lib/server/runs/lifecycle";
-import { transact } from "@/lib/server/transaction";
+import { SYSTEM } from "@/lib/server/base/actor";
+import { transact } from "@/lib/server/base/transaction";
+import { closeRun } from "@/lib/server/run-control/lifecycle";
 
 /**
  * Revokes the keys of demos, and ends the runs that they left unfinished. A demo that runs inside the server dies with it,

@@ -1,8 +1,8 @@
 import { eq, isNotNull, type SQL } from "drizzle-orm";
 import { attempts, type RunRow } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
+import type { Tx } from "@/lib/server/base/transaction";
 import { erasedCommitment, erasedReport } from "@/lib/server/steps/phases";
-import type { Tx } from "@/lib/server/transaction";
 
 /** `madeTheGoal` is true where the run took its goal from one of these prompts, as a hook's run and an imported one do. */
 export async function eraseAttempts(

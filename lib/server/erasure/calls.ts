@@ -2,11 +2,11 @@ import { and, eq, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm"
 import { calls, grants, type RunRow, reviews } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import type { CallRequest } from "@/lib/contract/calls";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import { digest } from "@/lib/server/base/tokens";
+import type { Tx } from "@/lib/server/base/transaction";
 import { endGrants } from "@/lib/server/grants/store";
 import { withRecovery } from "@/lib/server/recovery/store";
-import { digest } from "@/lib/server/tokens";
-import type { Tx } from "@/lib/server/transaction";
 import { oneLine } from "@/lib/text/plain";
 import { eraseRulesMadeFrom } from "./rules";
 

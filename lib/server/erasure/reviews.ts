@@ -1,10 +1,10 @@
 import { and, eq, isNotNull, isNull, or, type SQL } from "drizzle-orm";
 import { calls, dbNow, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
-import { type Actor, MODEL_ID } from "@/lib/server/access/actor";
+import { type Actor, MODEL_ID } from "@/lib/server/base/actor";
+import { digest } from "@/lib/server/base/tokens";
+import type { Tx } from "@/lib/server/base/transaction";
 import { takeBack } from "@/lib/server/reviews/take-back";
-import { digest } from "@/lib/server/tokens";
-import type { Tx } from "@/lib/server/transaction";
 
 /** A yes to an edit or an answer must not come to read as a yes to the original, or to nothing. Nor may an erased call run. */
 async function dependsOnErasedText(tx: Tx, { callPk, decision }: ReviewRow): Promise<boolean> {

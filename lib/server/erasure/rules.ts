@@ -1,9 +1,9 @@
 import { and, desc, eq, lt, sql } from "drizzle-orm";
 import { events, grants } from "@/db/schema";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import { digest } from "@/lib/server/base/tokens";
+import type { Tx } from "@/lib/server/base/transaction";
 import { dropScopedRules } from "@/lib/server/policy/manage";
-import { digest } from "@/lib/server/tokens";
-import type { Tx } from "@/lib/server/transaction";
 import { stringifyExact } from "@/lib/text/json";
 
 type Scope = { key: string; words: string };

@@ -2,9 +2,9 @@ import { and, eq, gte, inArray, or, type SQL } from "drizzle-orm";
 import { attempts, calls, contexts, events, type RunRow, snapshots } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import { wildcard } from "@/lib/rules/policy/wildcard";
+import type { Tx } from "@/lib/server/base/transaction";
 import { outputOf, todosIn } from "@/lib/server/contexts/from-run";
 import { lockSnapshotSaves } from "@/lib/server/contexts/load";
-import type { Tx } from "@/lib/server/transaction";
 
 // A snapshot takes a run's titles and outputs, and each later snapshot of its context may carry them over, also one of
 // another run. So the texts are followed by their value, from each snapshot to the next.

@@ -1,11 +1,11 @@
 import { and, eq } from "drizzle-orm";
 import { events, type ReviewRow, reviews } from "@/db/schema";
 import { type OutsideAnswerInput, stageLabel } from "@/lib/contract/gates";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import { transact } from "@/lib/server/base/transaction";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { findByIdentity } from "@/lib/server/reviews/find-by-identity";
 import { claimRun } from "@/lib/server/runs/load";
-import { transact } from "@/lib/server/transaction";
 import { sameJson } from "@/lib/text/json";
 import { gateIdentity } from "./series";
 

@@ -2,10 +2,10 @@ import { and, eq, gt, inArray, isNull, type SQL, sql } from "drizzle-orm";
 import { type CallRecord, dbNow, grants, type RunRow } from "@/db/schema";
 import { GRANT_HOURS } from "@/lib/contract/grants";
 import type { HeldGrant } from "@/lib/rules/policy/consent";
-import type { Identity } from "@/lib/server/access/actor";
-import { secondsFromNow } from "@/lib/server/queries";
-import { newId } from "@/lib/server/tokens";
-import type { Tx } from "@/lib/server/transaction";
+import type { Identity } from "@/lib/server/base/actor";
+import { secondsFromNow } from "@/lib/server/base/queries";
+import { newId } from "@/lib/server/base/tokens";
+import type { Tx } from "@/lib/server/base/transaction";
 
 // The caller of each holds the run's lock, so that no use slips past a revocation.
 

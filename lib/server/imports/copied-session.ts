@@ -3,8 +3,8 @@ import { attempts, calls, runs } from "@/db/schema";
 import { timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedAttempt, ImportedCall, ImportInput } from "@/lib/contract/imports";
 import { isSessionId } from "@/lib/formats/claude-folder";
-import type { Actor } from "@/lib/server/access/actor";
-import type { Tx } from "@/lib/server/transaction";
+import type { Actor } from "@/lib/server/base/actor";
+import type { Tx } from "@/lib/server/base/transaction";
 
 // Claude Code forks or resumes a session by copying its lines, with their ids and times, under a new session id.
 

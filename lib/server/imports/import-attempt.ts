@@ -4,10 +4,10 @@ import { instantOf, readCommitment, readReport, readReported, timeOf } from "@/l
 import type { ImportedAttempt, ImportSource } from "@/lib/contract/imports";
 import { PHASES, type Phase } from "@/lib/contract/steps";
 import { reconcile } from "@/lib/rules/steps/reconcile";
+import { digest } from "@/lib/server/base/tokens";
+import type { Tx } from "@/lib/server/base/transaction";
 import { insertAttempt } from "@/lib/server/steps/insert-attempt";
 import { updateAttempt } from "@/lib/server/steps/load";
-import { digest } from "@/lib/server/tokens";
-import type { Tx } from "@/lib/server/transaction";
 import type { JsonObject } from "@/lib/text/json";
 import { asText } from "@/lib/text/plain";
 

@@ -5,12 +5,12 @@ import { readCommitment, readReport, timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedCall, ImportInput } from "@/lib/contract/imports";
 import { rehearse } from "@/lib/rules/recovery/rehearse";
 import { reconcile } from "@/lib/rules/steps/reconcile";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import type { Tx } from "@/lib/server/base/transaction";
 import { classedColumns, contextOf, describedColumns, updateCall } from "@/lib/server/calls/record";
 import { withRecovery } from "@/lib/server/recovery/store";
 import { findAttempt, updateAttempt } from "@/lib/server/steps/load";
 import { observationsOf } from "@/lib/server/steps/observed";
-import type { Tx } from "@/lib/server/transaction";
 import { sameJson } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 

@@ -1,10 +1,10 @@
 import { sql } from "drizzle-orm";
 import type { RunRow } from "@/db/schema";
 import type { ImportInput, ImportResult } from "@/lib/contract/imports";
-import { type Actor, requireWriter } from "@/lib/server/access/actor";
+import { type Actor, requireWriter } from "@/lib/server/base/actor";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { claimRun, detailColumns, updateRun } from "@/lib/server/runs/load";
 import { runUrl } from "@/lib/server/runs/read-runs";
-import { type Tx, transact } from "@/lib/server/transaction";
 import { withoutCopies } from "./copied-session";
 import { importAttempt } from "./import-attempt";
 import { adoptCalls, importCalls, importFailures, reconcileWithCalls } from "./import-calls";

@@ -3,7 +3,7 @@ import { calls, reviews, runs } from "@/db/schema";
 import type { Suggestion } from "@/lib/contract/insights";
 import { type DecidedCard, suggestRules } from "@/lib/rules/insights/rubber-stamps";
 import { assess } from "@/lib/rules/recovery/assess";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
 import { contextOf } from "@/lib/server/calls/record";
 import { resultOfReview, secondsToDecide, wasEdited } from "@/lib/server/reviews/conditions";
 import { runtime } from "@/lib/server/runtime";

@@ -1,9 +1,9 @@
 import { and, count, desc, eq, gte, isNotNull, isNull, type SQL, sql, sum } from "drizzle-orm";
 import { calls, grants, reviews, runs } from "@/db/schema";
 import { type Insights, MAX_LINKED_REVIEWS } from "@/lib/contract/insights";
-import { type Actor, requireRole } from "@/lib/server/access/actor";
-import { countWhere, instant, only } from "@/lib/server/queries";
-import { getCounters } from "@/lib/server/recovery/read-recovery";
+import { type Actor, requireRole } from "@/lib/server/base/actor";
+import { countWhere, instant, only } from "@/lib/server/base/queries";
+import { getCounters } from "@/lib/server/episodes/read-recovery";
 import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
 import { isAboutCall, madeGrant } from "@/lib/server/reviews/conditions";
 import { runtime } from "@/lib/server/runtime";

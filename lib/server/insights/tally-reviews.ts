@@ -3,7 +3,7 @@ import { reviews, runs } from "@/db/schema";
 import { DECIDING_LIMITS, type Insights, type Tally } from "@/lib/contract/insights";
 import { RESULTS, type Reason, type Result } from "@/lib/contract/reviews";
 import { isRubberStamped, noResults } from "@/lib/rules/insights/rubber-stamps";
-import { countWhere, instant, only } from "@/lib/server/queries";
+import { countWhere, instant, only } from "@/lib/server/base/queries";
 import { resultOfReview, secondsToDecide, wasEdited } from "@/lib/server/reviews/conditions";
 import { runtime } from "@/lib/server/runtime";
 

@@ -1,8 +1,8 @@
 import { HEARTBEAT_MS, type LiveUpdate } from "@/lib/contract/projects";
-import type { Principal } from "@/lib/server/access/actor";
 import { projectsOf } from "@/lib/server/access/enter-project";
+import type { Principal } from "@/lib/server/base/actor";
+import { ANYTHING } from "@/lib/server/base/bus";
 import { runtime } from "@/lib/server/runtime";
-import { ANYTHING } from "./bus";
 
 const QUIET_MS = 150;
 

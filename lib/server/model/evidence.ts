@@ -3,10 +3,10 @@ import type { Db } from "@/db/database";
 import { attempts, type CallRecord, calls, type ReviewRow, type RunRow } from "@/db/schema";
 import type { CallRequest } from "@/lib/contract/calls";
 import { messageOf, tooLong, type Withheld } from "@/lib/rules/model/prompt";
-import { only } from "@/lib/server/queries";
+import { only } from "@/lib/server/base/queries";
+import { digest } from "@/lib/server/base/tokens";
 import { runtime } from "@/lib/server/runtime";
 import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
-import { digest } from "@/lib/server/tokens";
 
 const TRAIL_LENGTH = 15;
 

@@ -1,9 +1,9 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { channels, deliveries, projects, reviews, runs, statementTime, tickets } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
-import { createClaimLoop } from "@/lib/server/claim-loop";
-import { reportBackgroundError } from "@/lib/server/errors";
-import { secondsFromNow } from "@/lib/server/queries";
+import { createClaimLoop } from "@/lib/server/base/claim-loop";
+import { reportBackgroundError } from "@/lib/server/base/errors";
+import { secondsFromNow } from "@/lib/server/base/queries";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { runtime } from "@/lib/server/runtime";
 import { tryAgain } from "@/lib/services/egress";

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { channels } from "@/db/schema";
 import { type Channel, ChannelBasics, type ChannelForms } from "@/lib/contract/channels";
 import { invalidField, parseInput } from "@/lib/contract/problem";
-import { decrypt, encrypt } from "@/lib/server/secrets";
+import { decrypt, encrypt } from "@/lib/server/base/secrets";
 import { CHANNEL_TYPES, channelTypeNamed } from "@/lib/services/channels";
 import type { ChannelType } from "@/lib/services/channels/channel-type";
 import type { JsonObject } from "@/lib/text/json";

@@ -3,9 +3,9 @@ import { channels, dbNow, deliveries } from "@/db/schema";
 import type { Delivery } from "@/lib/contract/channels";
 import type { Page } from "@/lib/contract/fields";
 import { Problem } from "@/lib/contract/problem";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import { transact } from "@/lib/server/base/transaction";
 import { runtime } from "@/lib/server/runtime";
-import { transact } from "@/lib/server/transaction";
 import { channelsOf } from "./manage";
 
 /** The latest deliveries that have failed, or are being tried again. */

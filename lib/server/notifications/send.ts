@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { channels } from "@/db/schema";
 import type { SendResult } from "@/lib/contract/channels";
-import { reportBackgroundError } from "@/lib/server/errors";
+import { reportBackgroundError } from "@/lib/server/base/errors";
 import { runtime } from "@/lib/server/runtime";
 import { channelTypeNamed } from "@/lib/services/channels";
 import type { Message } from "@/lib/services/channels/channel-type";

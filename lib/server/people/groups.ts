@@ -2,9 +2,9 @@ import { and, eq, isNotNull, type SQL } from "drizzle-orm";
 import { groupRoles, members, people } from "@/db/schema";
 import type { GroupRoles } from "@/lib/contract/members";
 import { highestRole } from "@/lib/contract/projects";
-import { type Actor, requireRole } from "@/lib/server/access/actor";
+import { type Actor, requireRole } from "@/lib/server/base/actor";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { runtime } from "@/lib/server/runtime";
-import { type Tx, transact } from "@/lib/server/transaction";
 import { keepingAnAdmin } from "./members";
 import { type RoleScope, recordingRoleChanges } from "./role-changes";
 

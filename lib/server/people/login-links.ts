@@ -3,11 +3,11 @@ import { dbNow, loginLinks, people, sessions } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
 import { Problem } from "@/lib/contract/problem";
 import type { LoginLink } from "@/lib/contract/projects";
-import { type Identity, type Principal, requirePerson } from "@/lib/server/access/actor";
-import { only, secondsFromNow } from "@/lib/server/queries";
+import { type Identity, type Principal, requirePerson } from "@/lib/server/base/actor";
+import { only, secondsFromNow } from "@/lib/server/base/queries";
+import { newSecret, sha256 } from "@/lib/server/base/tokens";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { runtime } from "@/lib/server/runtime";
-import { newSecret, sha256 } from "@/lib/server/tokens";
-import { type Tx, transact } from "@/lib/server/transaction";
 import { recordAbout } from "./record";
 import { SESSION_SECONDS, storeSession } from "./sessions";
 

@@ -4,10 +4,10 @@ import type { Page } from "@/lib/contract/fields";
 import type { Member } from "@/lib/contract/members";
 import { Problem } from "@/lib/contract/problem";
 import { hasRole, highestRole, type Role } from "@/lib/contract/projects";
-import { type Actor, requireRole } from "@/lib/server/access/actor";
+import type { PersonRow } from "@/lib/server/access/addresses";
+import { type Actor, requireRole } from "@/lib/server/base/actor";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { runtime } from "@/lib/server/runtime";
-import { type Tx, transact } from "@/lib/server/transaction";
-import type { PersonRow } from "./addresses";
 import { effectiveRoles, lockPeople, recordingRoleChanges } from "./role-changes";
 import { signOutEverywhere } from "./sign-out";
 

@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import { members, projects } from "@/db/schema";
 import { DEFAULT_PROJECT } from "@/lib/contract/projects";
-import type { NewEvent, Tx } from "@/lib/server/transaction";
+import type { NewEvent, Tx } from "@/lib/server/base/transaction";
 
 /** An event about a person belongs in the log of each project that they can reach; failing any, in the default one's. */
 export async function recordAbout(tx: Tx, person: { id: string; isAdmin: boolean }, event: NewEvent): Promise<void> {

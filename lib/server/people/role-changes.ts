@@ -1,9 +1,9 @@
 import { and, eq, isNotNull, or } from "drizzle-orm";
 import { members, people, projects } from "@/db/schema";
 import { highestRole, type Role } from "@/lib/contract/projects";
-import type { Identity } from "@/lib/server/access/actor";
-import { lockName } from "@/lib/server/lock-name";
-import type { Tx } from "@/lib/server/transaction";
+import type { Identity } from "@/lib/server/base/actor";
+import { lockName } from "@/lib/server/base/lock-name";
+import type { Tx } from "@/lib/server/base/transaction";
 
 /** One person in every project, or everyone in one project. */
 export type RoleScope = { personId: string } | { projectPk: number };

@@ -1,10 +1,10 @@
 import { and, eq, gt } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { dbNow, people, sessions } from "@/db/schema";
-import type { Person } from "@/lib/server/access/actor";
+import type { Person } from "@/lib/server/base/actor";
+import { sha256 } from "@/lib/server/base/tokens";
+import { transact } from "@/lib/server/base/transaction";
 import { runtime } from "@/lib/server/runtime";
-import { sha256 } from "@/lib/server/tokens";
-import { transact } from "@/lib/server/transaction";
 
 export const SESSION_SECONDS = 14 * 24 * 3_600;
 

@@ -1,7 +1,7 @@
 import { and, eq, isNull } from "drizzle-orm";
 import { credentials, dbNow, loginLinks, sessions } from "@/db/schema";
-import type { Identity } from "@/lib/server/access/actor";
-import type { Tx } from "@/lib/server/transaction";
+import type { Identity } from "@/lib/server/base/actor";
+import type { Tx } from "@/lib/server/base/transaction";
 import { recordAbout } from "./record";
 
 /** Ends every way in that a person has: links, sessions and tokens. */

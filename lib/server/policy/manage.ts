@@ -4,12 +4,12 @@ import { MAX_RULES, type Policy, type PolicyInput, ruleKey } from "@/lib/contrac
 import { Problem } from "@/lib/contract/problem";
 import { standsAsRule } from "@/lib/rules/policy/match";
 import { warningsFor } from "@/lib/rules/policy/warnings";
-import { type Actor, requireRole } from "@/lib/server/access/actor";
-import { findGrant } from "@/lib/server/grants/manage";
-import { only } from "@/lib/server/queries";
+import { type Actor, requireRole } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import { digest } from "@/lib/server/base/tokens";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { runtime } from "@/lib/server/runtime";
-import { digest } from "@/lib/server/tokens";
-import { type Tx, transact } from "@/lib/server/transaction";
+import { findGrant } from "./grants";
 
 function toPolicy({ leastMode, policy, policyVersion }: typeof projects.$inferSelect): Policy {
   const { two_person = "never", bar_on_behalf_of = false } = policy;

@@ -5,7 +5,7 @@ import type { PolicyInput, PolicyPreview, Trial, TrialInput } from "@/lib/contra
 import { summariseCall } from "@/lib/rules/calls/summary";
 import { warningsFor } from "@/lib/rules/policy/warnings";
 import { assess, routeAlone } from "@/lib/rules/recovery/assess";
-import { type Actor, requireRole } from "@/lib/server/access/actor";
+import { type Actor, requireRole } from "@/lib/server/base/actor";
 import { contextOf } from "@/lib/server/calls/record";
 import { runtime } from "@/lib/server/runtime";
 

@@ -1,8 +1,8 @@
 import { projects } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import type { Project, ProjectInput } from "@/lib/contract/projects";
-import { type Principal, requireInstallAdmin } from "@/lib/server/access/actor";
-import { transact } from "@/lib/server/transaction";
+import { type Principal, requireInstallAdmin } from "@/lib/server/base/actor";
+import { transact } from "@/lib/server/base/transaction";
 
 export async function createProject(principal: Principal, input: ProjectInput): Promise<Project> {
   requireInstallAdmin(principal);

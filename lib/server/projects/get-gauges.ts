@@ -1,8 +1,8 @@
 import { and, count, eq, gt, inArray, isNotNull, sql, sum } from "drizzle-orm";
 import { channels, counters, dbNow, deliveries, projects, reviews } from "@/db/schema";
 import { COUNTERS } from "@/lib/contract/recovery";
-import type { Principal } from "@/lib/server/access/actor";
 import { projectsOf } from "@/lib/server/access/enter-project";
+import type { Principal } from "@/lib/server/base/actor";
 import { runtime } from "@/lib/server/runtime";
 
 /** The figures of the projects that `principal` may read; of all, for whoever holds the metrics token. */

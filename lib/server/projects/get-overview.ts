@@ -1,8 +1,8 @@
 import { and, desc, eq, gt, isNull, ne, or } from "drizzle-orm";
 import { credentials, dbNow, members, people, reviews, runs, tickets } from "@/db/schema";
 import type { Overview } from "@/lib/contract/projects";
-import type { Actor } from "@/lib/server/access/actor";
-import { countHeldByKey } from "@/lib/server/runs/release-held";
+import type { Actor } from "@/lib/server/base/actor";
+import { countHeldByKey } from "@/lib/server/run-control/release-held";
 import { runtime } from "@/lib/server/runtime";
 
 const RECENT_RUNS = 500;

@@ -1,7 +1,7 @@
 import type { Page } from "@/lib/contract/fields";
 import type { Project } from "@/lib/contract/projects";
-import type { Principal } from "@/lib/server/access/actor";
 import { projectsOf } from "@/lib/server/access/enter-project";
+import type { Principal } from "@/lib/server/base/actor";
 
 export async function listProjects(principal: Principal): Promise<Page<Project>> {
   const projects = await projectsOf(principal);

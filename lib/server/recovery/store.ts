@@ -3,8 +3,8 @@ import type { Db } from "@/db/database";
 import { calls, counters, type RunRow, recoveries, reviews } from "@/db/schema";
 import type { Counter, Episode } from "@/lib/contract/recovery";
 import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
-import { type Identity, SYSTEM } from "@/lib/server/access/actor";
-import type { Tx } from "@/lib/server/transaction";
+import { type Identity, SYSTEM } from "@/lib/server/base/actor";
+import type { Tx } from "@/lib/server/base/transaction";
 import { stringifyExact } from "@/lib/text/json";
 
 export async function loadRecovery(db: Db, run: RunRow): Promise<Recovery> {

@@ -3,13 +3,13 @@ import { prepared } from "@/db/prepared";
 import { dbNow, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import type { DecisionInput } from "@/lib/contract/reviews";
 import { type Resolution, YES_LASTS_SECONDS } from "@/lib/rules/reviews/kind";
-import type { Identity } from "@/lib/server/access/actor";
+import type { Identity } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import { digest } from "@/lib/server/base/tokens";
+import type { Tx } from "@/lib/server/base/transaction";
 import { answerCall } from "@/lib/server/calls/answer-call";
-import { announceClosed } from "@/lib/server/notifications/outbox";
-import { only } from "@/lib/server/queries";
-import { closeRun } from "@/lib/server/runs/lifecycle";
-import { digest } from "@/lib/server/tokens";
-import type { Tx } from "@/lib/server/transaction";
+import { announceClosed } from "@/lib/server/outbox/announce";
+import { closeRun } from "@/lib/server/run-control/lifecycle";
 
 export const answerOf = ({ action, note, edits, answers }: DecisionInput) => ({
   action,

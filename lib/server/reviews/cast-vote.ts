@@ -4,12 +4,12 @@ import { Problem } from "@/lib/contract/problem";
 import { type DecisionInput, type ReviewKind, RISKS, type Vote } from "@/lib/contract/reviews";
 import { resolveDecision } from "@/lib/rules/reviews";
 import { actsFor, addVote, agreedBy, approvalsRequired } from "@/lib/rules/reviews/votes";
-import type { Actor } from "@/lib/server/access/actor";
+import { withTwins } from "@/lib/server/access/addresses";
+import type { Actor } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import { digest } from "@/lib/server/base/tokens";
+import type { Tx } from "@/lib/server/base/transaction";
 import { requireNotDenied } from "@/lib/server/calls/answer-call";
-import { withTwins } from "@/lib/server/people/addresses";
-import { only } from "@/lib/server/queries";
-import { digest } from "@/lib/server/tokens";
-import type { Tx } from "@/lib/server/transaction";
 import { sameJson } from "@/lib/text/json";
 import { answerOf, applyDecision } from "./apply-decision";
 

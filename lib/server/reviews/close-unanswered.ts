@@ -1,10 +1,10 @@
 import { and, eq, inArray, isNotNull, lte, or, type SQL } from "drizzle-orm";
 import { dbNow, reviews, runs, statementTime } from "@/db/schema";
 import type { Outcome } from "@/lib/contract/reviews";
-import { type Identity, SYSTEM } from "@/lib/server/access/actor";
-import { announceClosed } from "@/lib/server/notifications/outbox";
+import { type Identity, SYSTEM } from "@/lib/server/base/actor";
+import { type Tx, transact } from "@/lib/server/base/transaction";
+import { announceClosed } from "@/lib/server/outbox/announce";
 import { runtime } from "@/lib/server/runtime";
-import { type Tx, transact } from "@/lib/server/transaction";
 
 const WHAT_HAPPENED = {
   expired: "The review expired: nobody answered before its deadline.",

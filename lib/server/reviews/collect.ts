@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
 import { dbNow, type ReviewRow, type RunRow, reviews } from "@/db/schema";
-import { type Actor, actsAsAgent } from "@/lib/server/access/actor";
-import { only } from "@/lib/server/queries";
-import type { Tx } from "@/lib/server/transaction";
+import { type Actor, actsAsAgent } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import type { Tx } from "@/lib/server/base/transaction";
 import { recheckApproval } from "./take-back";
 
 /** Only the run's own agent collects an answer. A person or another key that looks at it does not. */

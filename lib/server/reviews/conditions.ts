@@ -1,8 +1,8 @@
 import { type SQL, sql } from "drizzle-orm";
 import { grants, reviews } from "@/db/schema";
 import type { Result, ReviewQuery } from "@/lib/contract/reviews";
-import { MODEL_ID } from "@/lib/server/access/actor";
-import { instant } from "@/lib/server/queries";
+import { MODEL_ID } from "@/lib/server/base/actor";
+import { instant } from "@/lib/server/base/queries";
 
 // Insights counts by these, and the queue filters by them, so that a number and the list behind it agree.
 

@@ -1,6 +1,6 @@
 import { and, desc, eq } from "drizzle-orm";
 import { type ReviewRow, type RunRow, reviews } from "@/db/schema";
-import type { Tx } from "@/lib/server/transaction";
+import type { Tx } from "@/lib/server/base/transaction";
 import { currentReview } from "./load";
 
 /** The review that an earlier send of the same request opened, or its latest renewal. */

@@ -2,8 +2,8 @@ import { and, asc, desc, eq, inArray, isNull, lt, ne, type SQL, sql } from "driz
 import { reviews, runs } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import { type Review, type ReviewQuery, type ReviewSummary, RISKS } from "@/lib/contract/reviews";
-import type { Actor } from "@/lib/server/access/actor";
-import { containsWords, fitReply, toPage } from "@/lib/server/queries";
+import type { Actor } from "@/lib/server/base/actor";
+import { containsWords, fitReply, toPage } from "@/lib/server/base/queries";
 import { runtime } from "@/lib/server/runtime";
 import { expireDueReviews } from "./close-unanswered";
 import { matchingFigure } from "./conditions";

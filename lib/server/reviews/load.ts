@@ -2,10 +2,10 @@ import { and, eq, sql } from "drizzle-orm";
 import { prepared } from "@/db/prepared";
 import { dbNow, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
-import type { Actor } from "@/lib/server/access/actor";
-import { only } from "@/lib/server/queries";
+import type { Actor } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { runtime } from "@/lib/server/runtime";
-import { type Tx, transact } from "@/lib/server/transaction";
 import { expireReviews } from "./close-unanswered";
 
 export const noSuchReview = () => new Problem("not_found", "This project has no review with that id.");

@@ -2,12 +2,12 @@ import { and, eq, gt, inArray, isNull, max, or, type SQL } from "drizzle-orm";
 import { calls, dbNow, events, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
 import { type Outcome, REVIEW_KINDS } from "@/lib/contract/reviews";
 import { KIND_RULES } from "@/lib/rules/reviews";
-import { type Identity, MODEL_ID, SYSTEM } from "@/lib/server/access/actor";
+import { type Identity, MODEL_ID, SYSTEM } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { reassess } from "@/lib/server/calls/answer-call";
-import { isBraked } from "@/lib/server/projects/paused";
-import { only } from "@/lib/server/queries";
+import { isBraked } from "@/lib/server/runs/paused";
 import { runtime } from "@/lib/server/runtime";
-import { type Tx, transact } from "@/lib/server/transaction";
 import { approvalsUnderPolicy } from "./open-review";
 
 // A yes counts only if it still holds at the moment when the agent is given it. Otherwise it is taken back: the decision

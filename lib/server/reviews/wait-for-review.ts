@@ -1,7 +1,7 @@
 import type { Review } from "@/lib/contract/reviews";
-import type { Actor, Principal } from "@/lib/server/access/actor";
+import type { Actor, Principal } from "@/lib/server/base/actor";
+import { transact } from "@/lib/server/base/transaction";
 import { runtime } from "@/lib/server/runtime";
-import { transact } from "@/lib/server/transaction";
 import { collect, isItsAgent } from "./collect";
 import { lockReview, readReview } from "./load";
 import { toReview } from "./shape";

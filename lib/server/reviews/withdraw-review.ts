@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
 import { reviews } from "@/db/schema";
 import type { Review } from "@/lib/contract/reviews";
-import { type Actor, requireRunWriter } from "@/lib/server/access/actor";
-import { transact } from "@/lib/server/transaction";
+import { type Actor, requireRunWriter } from "@/lib/server/base/actor";
+import { transact } from "@/lib/server/base/transaction";
 import { withdrawReviews } from "./close-unanswered";
 import { currentReview, lockReview } from "./load";
 import { toReview } from "./shape";

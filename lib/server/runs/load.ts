@@ -9,11 +9,11 @@ import { Problem } from "@/lib/contract/problem";
 import type { Mode, RunDetails } from "@/lib/contract/runs";
 import { tighter } from "@/lib/rules/modes";
 import { canBeWorkspace } from "@/lib/rules/workspace";
-import { type Actor, type Identity, requireRunWriter, requireWriter, SYSTEM } from "@/lib/server/access/actor";
-import { only } from "@/lib/server/queries";
+import { type Actor, type Identity, requireRunWriter, requireWriter, SYSTEM } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import type { Tx } from "@/lib/server/base/transaction";
 import { withRecovery } from "@/lib/server/recovery/store";
 import { runtime } from "@/lib/server/runtime";
-import type { Tx } from "@/lib/server/transaction";
 import { oneLine } from "@/lib/text/plain";
 
 /** The `+ 0` keeps a prepared plan off the indexes that list a whole project, which look as good while it is small. */

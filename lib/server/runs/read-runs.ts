@@ -5,13 +5,12 @@ import { calls, reviews, runs } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
 import type { Page } from "@/lib/contract/fields";
 import type { Run, RunQuery } from "@/lib/contract/runs";
-import type { Actor } from "@/lib/server/access/actor";
-import { isBraked, isKeyRevoked } from "@/lib/server/projects/paused";
-import { containsWords, toPage } from "@/lib/server/queries";
+import type { Actor } from "@/lib/server/base/actor";
+import { containsWords, toPage } from "@/lib/server/base/queries";
 import { runtime } from "@/lib/server/runtime";
 import { head } from "@/lib/text/plain";
 import { isRun, noSuchRun } from "./load";
-import { isHeldByPauseAlone } from "./release-held";
+import { isBraked, isHeldByPauseAlone, isKeyRevoked } from "./paused";
 
 function selectRuns(db: Db) {
   return db

@@ -1,9 +1,9 @@
 import { and, inArray, lt, ne, sql } from "drizzle-orm";
 import { attempts, calls, deliveries, episodeRequests, grants, recoveries, reviews, runs } from "@/db/schema";
-import { SYSTEM } from "@/lib/server/access/actor";
-import { secondsFromNow } from "@/lib/server/queries";
+import { SYSTEM } from "@/lib/server/base/actor";
+import { secondsFromNow } from "@/lib/server/base/queries";
+import { transact } from "@/lib/server/base/transaction";
 import { runtime } from "@/lib/server/runtime";
-import { transact } from "@/lib/server/transaction";
 
 const RUNS_AT_ONCE = 20;
 

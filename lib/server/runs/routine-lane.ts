@@ -5,10 +5,10 @@ import { prepared } from "@/db/prepared";
 import { type RunRow, runs } from "@/db/schema";
 import { isProblem } from "@/lib/contract/problem";
 import { tighter } from "@/lib/rules/modes";
-import type { Actor } from "@/lib/server/access/actor";
-import { createBatcher } from "@/lib/server/batcher";
-import { reportBackgroundError } from "@/lib/server/errors";
-import { type Tx, transact } from "@/lib/server/transaction";
+import type { Actor } from "@/lib/server/base/actor";
+import { createBatcher } from "@/lib/server/base/batcher";
+import { reportBackgroundError } from "@/lib/server/base/errors";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { isRun } from "./load";
 
 // Nearly every write of an agent's is new, and needs nobody. Those share one transaction with others that arrive at

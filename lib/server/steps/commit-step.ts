@@ -1,9 +1,9 @@
 import type { AttemptRecord } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import type { PreInput, Step } from "@/lib/contract/steps";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { claimRun, requireRunning } from "@/lib/server/runs/load";
-import { type Tx, transact } from "@/lib/server/transaction";
 import { insertAttempt } from "./insert-attempt";
 import { findAttempt, isRetry } from "./load";
 import { openStepReview } from "./open-step-review";

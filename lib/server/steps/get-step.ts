@@ -1,10 +1,10 @@
 import { Problem } from "@/lib/contract/problem";
 import type { Step } from "@/lib/contract/steps";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import { transact } from "@/lib/server/base/transaction";
 import { lockReview } from "@/lib/server/reviews/load";
 import { findRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
-import { transact } from "@/lib/server/transaction";
 import { findAttempt } from "./load";
 import { answerStep, toStep } from "./shape";
 

@@ -1,8 +1,8 @@
 import { type AttemptRecord, attempts, type RunRow } from "@/db/schema";
 import { readCommitment } from "@/lib/contract/checkpoint";
-import { only } from "@/lib/server/queries";
+import { only } from "@/lib/server/base/queries";
+import type { Tx } from "@/lib/server/base/transaction";
 import { updateRun } from "@/lib/server/runs/load";
-import type { Tx } from "@/lib/server/transaction";
 import { oneLine } from "@/lib/text/plain";
 import { updateAttempt } from "./load";
 

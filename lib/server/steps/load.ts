@@ -4,8 +4,8 @@ import type { Db } from "@/db/database";
 import { type AttemptRecord, attempts, type RunRow } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import type { Phase } from "@/lib/contract/steps";
-import { only } from "@/lib/server/queries";
-import type { Tx } from "@/lib/server/transaction";
+import { only } from "@/lib/server/base/queries";
+import type { Tx } from "@/lib/server/base/transaction";
 
 /** That attempt of a step, or its latest. */
 export async function findAttempt(

@@ -3,9 +3,9 @@ import { readCommitment, readReport, readReported } from "@/lib/contract/checkpo
 import { excerpt } from "@/lib/contract/excerpt";
 import type { Reason } from "@/lib/contract/reviews";
 import { stepRisk } from "@/lib/rules/steps/reconcile";
-import type { Identity } from "@/lib/server/access/actor";
+import type { Identity } from "@/lib/server/base/actor";
+import type { Tx } from "@/lib/server/base/transaction";
 import { openReview } from "@/lib/server/reviews/open-review";
-import type { Tx } from "@/lib/server/transaction";
 import { REASON_TEXT } from "@/lib/wording/labels";
 import { commitmentOf } from "./shape";
 

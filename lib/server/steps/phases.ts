@@ -2,9 +2,9 @@ import type { AttemptRecord, RunRow } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import type { Trigger } from "@/lib/contract/reviews";
 import type { PostInput, PreInput } from "@/lib/contract/steps";
-import type { Actor } from "@/lib/server/access/actor";
-import { digest } from "@/lib/server/tokens";
-import type { NewEvent } from "@/lib/server/transaction";
+import type { Actor } from "@/lib/server/base/actor";
+import { digest } from "@/lib/server/base/tokens";
+import type { NewEvent } from "@/lib/server/base/transaction";
 import { stamped } from "./load";
 
 // What is stored of a commitment and a report, whichever way they are written.

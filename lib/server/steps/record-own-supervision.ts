@@ -1,9 +1,9 @@
 import type { AttemptRecord, RunRow } from "@/db/schema";
 import type { ReconcileInput, Step, SuperviseInput } from "@/lib/contract/steps";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import { digest } from "@/lib/server/base/tokens";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { claimRun } from "@/lib/server/runs/load";
-import { digest } from "@/lib/server/tokens";
-import { type Tx, transact } from "@/lib/server/transaction";
 import { committedAttempt, isRetry, stamped, updateAttempt } from "./load";
 import { openStepReview } from "./open-step-review";
 import { isErased } from "./phases";

@@ -4,9 +4,9 @@ import type { EventType } from "@/lib/contract/audit";
 import { readReported } from "@/lib/contract/checkpoint";
 import type { Reason } from "@/lib/contract/reviews";
 import { reasonsToReview } from "@/lib/rules/steps/reconcile";
-import type { Identity } from "@/lib/server/access/actor";
-import { isBraked } from "@/lib/server/projects/paused";
-import type { Tx } from "@/lib/server/transaction";
+import type { Identity } from "@/lib/server/base/actor";
+import type { Tx } from "@/lib/server/base/transaction";
+import { isBraked } from "@/lib/server/runs/paused";
 import { openStepReview } from "./open-step-review";
 
 const ofRun = (run: RunRow, type: EventType) => and(eq(events.runPk, run.pk), eq(events.type, type));

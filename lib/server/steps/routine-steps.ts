@@ -6,7 +6,7 @@ import { attempts, calls } from "@/db/schema";
 import { readCommitment, readReport } from "@/lib/contract/checkpoint";
 import type { Step } from "@/lib/contract/steps";
 import { reasonsToReview, reconcile } from "@/lib/rules/steps/reconcile";
-import { isPaused } from "@/lib/server/projects/paused";
+import { isPaused } from "@/lib/server/runs/paused";
 import { givenPairs, pairKey, type Routine, routineLane } from "@/lib/server/runs/routine-lane";
 import { placeAfter } from "./insert-attempt";
 import { type Committed, committedColumns, phaseEvent, type Reported, reportedColumns } from "./phases";

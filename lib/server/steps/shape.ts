@@ -2,11 +2,11 @@ import type { AttemptRecord, ReviewRow, RunRow } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import type { Step } from "@/lib/contract/steps";
 import { stepOutcome } from "@/lib/rules/steps/outcome";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import type { Tx } from "@/lib/server/base/transaction";
 import { collect } from "@/lib/server/reviews/collect";
 import { currentReview } from "@/lib/server/reviews/load";
 import { toReview } from "@/lib/server/reviews/shape";
-import type { Tx } from "@/lib/server/transaction";
 
 /** The commitment, with the interpretation that the report supplied if it had none. */
 export function commitmentOf({ pre, post }: Pick<AttemptRecord, "pre" | "post">) {

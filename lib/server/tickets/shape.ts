@@ -4,7 +4,7 @@ import { localTicketId } from "@/lib/addresses/task-url";
 import type { Ticket } from "@/lib/contract/tickets";
 import { MAX_BLOCKERS } from "@/lib/contract/tickets";
 import { ageFinding } from "@/lib/rules/handoffs/chain";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
 import { runtime } from "@/lib/server/runtime";
 import { blockersIn } from "@/lib/tickets/dependencies";
 

@@ -3,12 +3,12 @@ import { dbNow, type RunRow, runs, type TicketRow, tickets } from "@/db/schema";
 import { ticketKeyOf } from "@/lib/addresses/task-url";
 import type { Handoff, Issue, ResumeCondition } from "@/lib/contract/handoffs";
 import { Problem } from "@/lib/contract/problem";
-import type { Actor } from "@/lib/server/access/actor";
-import { announceHandoff } from "@/lib/server/notifications/outbox";
-import { only } from "@/lib/server/queries";
+import type { Actor } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import { newId } from "@/lib/server/base/tokens";
+import type { Tx } from "@/lib/server/base/transaction";
+import { announceHandoff } from "@/lib/server/outbox/announce";
 import { runtime } from "@/lib/server/runtime";
-import { newId } from "@/lib/server/tokens";
-import type { Tx } from "@/lib/server/transaction";
 import { oneLine } from "@/lib/text/plain";
 
 export async function findTicket(actor: Actor, id: string): Promise<TicketRow> {

@@ -2,7 +2,7 @@ import { and, between, eq, or, type SQL, sql } from "drizzle-orm";
 import { attempts, callFailed, calls, type RunRow, reviews } from "@/db/schema";
 import { type AttemptRow, MAX_ROWS } from "@/lib/contract/timeline";
 import { attemptState } from "@/lib/rules/steps/outcome";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
 import { findRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
 

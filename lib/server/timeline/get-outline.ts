@@ -2,8 +2,8 @@ import { and, count, desc, eq, gte, inArray, isNull, lte, min, sql } from "drizz
 import { attempts, callFailed, calls, events, type RunRow, reviews } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
 import { MARKS, type Moment, type Outline } from "@/lib/contract/timeline";
-import type { Actor } from "@/lib/server/access/actor";
-import { countWhere } from "@/lib/server/queries";
+import type { Actor } from "@/lib/server/base/actor";
+import { countWhere } from "@/lib/server/base/queries";
 import { loadRecovery } from "@/lib/server/recovery/store";
 import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";

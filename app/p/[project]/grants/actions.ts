@@ -3,7 +3,7 @@
 import { inProject } from "@/app/_server/action";
 import { Id } from "@/lib/contract/fields";
 import { parseInput } from "@/lib/contract/problem";
-import { revokeGrant as revoke } from "@/lib/server/grants/manage";
+import { revokeGrant as revoke } from "@/lib/server/policy/grants";
 import { adoptGrant as adopt } from "@/lib/server/policy/manage";
 
 export async function revokeGrant(project: string, id: string) {

@@ -4,8 +4,8 @@ import { QueueScreen } from "@/components/queue/queue-screen";
 import { newestWaiting, readQueueFilter } from "@/lib/client/queue-filter";
 import { resources } from "@/lib/client/resources";
 import { ReviewId, ReviewQuery } from "@/lib/contract/reviews";
-import { getCard } from "@/lib/server/reviews/get-card";
 import { listReviewSummaries } from "@/lib/server/reviews/list-reviews";
+import { getCard } from "@/lib/server/timeline/get-card";
 
 export default async function QueuePage({ params, searchParams }: PageProps) {
   const [{ project }, query] = await Promise.all([params, searchParams]);

@@ -7,8 +7,8 @@ import { Id } from "@/lib/contract/fields";
 import { parseInput } from "@/lib/contract/problem";
 import { RUN_CONTROLS, type RunControl } from "@/lib/contract/runs";
 import { erasePayload } from "@/lib/server/erasure/erase";
-import { setBrake as brake } from "@/lib/server/projects/brake";
-import { controlRun as control } from "@/lib/server/runs/control-run";
+import { setBrake as brake } from "@/lib/server/run-control/brake";
+import { controlRun as control } from "@/lib/server/run-control/control-run";
 
 const Flag = z.boolean().optional();
 

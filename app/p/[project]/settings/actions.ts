@@ -4,7 +4,7 @@ import { inProject } from "@/app/_server/action";
 import { Id, Name } from "@/lib/contract/fields";
 import { parseInput } from "@/lib/contract/problem";
 import type { CredentialKind } from "@/lib/contract/projects";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
 import * as credentials from "@/lib/server/credentials/manage";
 import { keysOf, tokensOf } from "@/lib/server/credentials/owner";
 

@@ -1,11 +1,11 @@
 import type { Run, RunInput } from "@/lib/contract/runs";
 import { tighter } from "@/lib/rules/modes";
-import { type Actor, actsAsAgent } from "@/lib/server/access/actor";
-import { transact } from "@/lib/server/transaction";
+import { type Actor, actsAsAgent } from "@/lib/server/base/actor";
+import { transact } from "@/lib/server/base/transaction";
+import { changeMode, claimRun, detailColumns, updateRun } from "@/lib/server/runs/load";
+import { getRun } from "@/lib/server/runs/read-runs";
 import { sameJson } from "@/lib/text/json";
 import { reopenRun } from "./lifecycle";
-import { changeMode, claimRun, detailColumns, updateRun } from "./load";
-import { getRun } from "./read-runs";
 
 export async function putRun(actor: Actor, id: string, input: RunInput): Promise<Run> {
   return transact(async (tx) => {

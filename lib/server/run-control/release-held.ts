@@ -1,25 +1,18 @@
-import { and, count, eq, gt, not, type SQL } from "drizzle-orm";
-import { calls, dbNow, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
+import { and, count, eq, not, type SQL } from "drizzle-orm";
+import { calls, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
 import type { CallRequest } from "@/lib/contract/calls";
 import { routeProposal } from "@/lib/rules/recovery/route";
 import { resolveDecision } from "@/lib/rules/reviews";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { reassess } from "@/lib/server/calls/answer-call";
 import { heldGrants, logGrantUses } from "@/lib/server/grants/store";
-import { isBraked } from "@/lib/server/projects/paused";
-import { only } from "@/lib/server/queries";
 import { loadRecovery } from "@/lib/server/recovery/store";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";
 import { lockReview } from "@/lib/server/reviews/load";
+import { isBraked, isHeldByPauseAlone } from "@/lib/server/runs/paused";
 import { runtime } from "@/lib/server/runtime";
-import { type Tx, transact } from "@/lib/server/transaction";
-
-/** For a query of reviews: the card waits, and the pause is its only reason. */
-export const isHeldByPauseAlone = and(
-  eq(reviews.status, "pending"),
-  gt(reviews.deadline, dbNow),
-  eq(reviews.reasons, ["run_paused"]),
-) as SQL;
 
 /** How many cards a pause alone holds, for each key whose runs have no pause of their own. */
 export function countHeldByKey(projectPk: number): Promise<{ keyId: string; held: number }[]> {

@@ -1,6 +1,6 @@
 import { isDatabaseAway } from "@/db/database";
 import { isProblem, Problem } from "@/lib/contract/problem";
-import { runtime } from "./runtime";
+import { runtime } from "@/lib/server/runtime";
 
 /** For the log. Drizzle puts a query's values, and so agents' text, in its message; the cause has only the fault. */
 export function describeError(error: unknown): { error: string; stack?: string } {

@@ -3,11 +3,11 @@ import { insertMany, selectAfterWriting } from "@/db/bulk";
 import type { Db } from "@/db/database";
 import { events } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
+import { knownAccessVersion } from "@/lib/server/access/standing";
+import { runtime } from "@/lib/server/runtime";
 import type { JsonObject } from "@/lib/text/json";
-import type { Identity } from "./access/actor";
-import { knownAccessVersion, type Standing } from "./access/standing";
-import type { Change } from "./live/bus";
-import { runtime } from "./runtime";
+import type { Identity, Standing } from "./actor";
+import type { Change } from "./bus";
 
 export type NewEvent = {
   type: EventType;

@@ -1,10 +1,10 @@
 import { Problem } from "@/lib/contract/problem";
 import type { EndInput, Run } from "@/lib/contract/runs";
-import type { Actor } from "@/lib/server/access/actor";
-import { transact } from "@/lib/server/transaction";
+import type { Actor } from "@/lib/server/base/actor";
+import { transact } from "@/lib/server/base/transaction";
+import { claimRun } from "@/lib/server/runs/load";
+import { getRun } from "@/lib/server/runs/read-runs";
 import { closeRun } from "./lifecycle";
-import { claimRun } from "./load";
-import { getRun } from "./read-runs";
 
 export async function endRun(actor: Actor, id: string, { status }: EndInput): Promise<Run> {
   return transact(async (tx) => {

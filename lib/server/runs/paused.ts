@@ -1,6 +1,6 @@
-import { sql } from "drizzle-orm";
-import type { RunRow } from "@/db/schema";
-import type { Actor } from "@/lib/server/access/actor";
+import { and, eq, gt, type SQL, sql } from "drizzle-orm";
+import { dbNow, type RunRow, reviews } from "@/db/schema";
+import type { Actor } from "@/lib/server/base/actor";
 
 // The emergency brake is a flag on the project or the key, and not on each run, so that it holds new runs too
 // and releasing it leaves each run's own pause as it was.
@@ -16,3 +16,10 @@ export const isKeyRevoked = sql<boolean>`exists (select from credentials c where
 export function isPaused(actor: Actor, run: RunRow): boolean {
   return run.paused || actor.project.paused || (actor.type === "agent" && actor.paused);
 }
+
+/** For a query of reviews: the card waits, and the pause is its only reason. */
+export const isHeldByPauseAlone = and(
+  eq(reviews.status, "pending"),
+  gt(reviews.deadline, dbNow),
+  eq(reviews.reasons, ["run_paused"]),
+) as SQL;

@@ -3,9 +3,9 @@ import { prepared } from "@/db/prepared";
 import { channels, dbNow, deliveries, type ReviewRow, reviews } from "@/db/schema";
 import { passesFilter } from "@/lib/contract/channels";
 import { RISKS } from "@/lib/contract/reviews";
-import { secondsFromNow } from "@/lib/server/queries";
-import { newId } from "@/lib/server/tokens";
-import type { Tx } from "@/lib/server/transaction";
+import { secondsFromNow } from "@/lib/server/base/queries";
+import { newId } from "@/lib/server/base/tokens";
+import type { Tx } from "@/lib/server/base/transaction";
 import { CHANNEL_TYPES } from "@/lib/services/channels";
 
 /** After a message about a run, further reviews that it opens within this time share one more. */

@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import { people } from "@/db/schema";
-import type { Person } from "@/lib/server/access/actor";
-import { only } from "@/lib/server/queries";
+import type { Person } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
 import { runtime } from "@/lib/server/runtime";
 
 export const FIRST_ADMIN_ID = "per_admin";

@@ -1,13 +1,13 @@
 import { Problem } from "@/lib/contract/problem";
 import type { QuestionsInput, Review } from "@/lib/contract/reviews";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import { transact } from "@/lib/server/base/transaction";
+import { collect } from "@/lib/server/reviews/collect";
+import { findByIdentity } from "@/lib/server/reviews/find-by-identity";
+import { openReview } from "@/lib/server/reviews/open-review";
+import { toReview } from "@/lib/server/reviews/shape";
 import { claimRun, requireRunning, updateRun } from "@/lib/server/runs/load";
-import { transact } from "@/lib/server/transaction";
 import { sameJson } from "@/lib/text/json";
-import { collect } from "./collect";
-import { findByIdentity } from "./find-by-identity";
-import { openReview } from "./open-review";
-import { toReview } from "./shape";
 
 export async function askQuestions(actor: Actor, runId: string, input: QuestionsInput): Promise<Review> {
   const { timeout_seconds: timeoutSeconds = actor.project.policy.deadlines.question, ...request } = input;

@@ -2,12 +2,12 @@ import { eq } from "drizzle-orm";
 import { runs } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import type { ControlledRun, ResumeInput, RunControl } from "@/lib/contract/runs";
-import { type Actor, requireRole } from "@/lib/server/access/actor";
+import { type Actor, requireRole } from "@/lib/server/base/actor";
+import { transact } from "@/lib/server/base/transaction";
 import { recheckApprovals } from "@/lib/server/reviews/take-back";
-import { transact } from "@/lib/server/transaction";
+import { lockRun, noSuchRun, requireRunning, updateRun } from "@/lib/server/runs/load";
+import { getRun } from "@/lib/server/runs/read-runs";
 import { closeRun, reopenRun } from "./lifecycle";
-import { lockRun, noSuchRun, requireRunning, updateRun } from "./load";
-import { getRun } from "./read-runs";
 import { releaseHeld } from "./release-held";
 
 /** A person pauses, resumes, stops or reopens a run. Doing it twice changes nothing. */

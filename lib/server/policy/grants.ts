@@ -5,13 +5,13 @@ import type { Page } from "@/lib/contract/fields";
 import type { Grant, GrantQuery } from "@/lib/contract/grants";
 import { Problem } from "@/lib/contract/problem";
 import { standsAsRule } from "@/lib/rules/policy/match";
-import { type Actor, requireRunWriter } from "@/lib/server/access/actor";
-import { findOverruled } from "@/lib/server/policy/overruled";
-import { toPage } from "@/lib/server/queries";
+import { type Actor, requireRunWriter } from "@/lib/server/base/actor";
+import { toPage } from "@/lib/server/base/queries";
+import { transact } from "@/lib/server/base/transaction";
+import { endGrants, isActive } from "@/lib/server/grants/store";
 import { lockRun, noSuchRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
-import { transact } from "@/lib/server/transaction";
-import { endGrants, isActive } from "./store";
+import { findOverruled } from "./overruled";
 
 function selectGrants(db: Db, actor: Actor, where: SQL | undefined) {
   return db

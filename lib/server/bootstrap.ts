@@ -1,13 +1,13 @@
 import { eq } from "drizzle-orm";
 import { credentials, people, projects } from "@/db/schema";
 import { DEFAULT_PROJECT } from "@/lib/contract/projects";
-import { SYSTEM } from "@/lib/server/access/actor";
-import { secretColumns } from "@/lib/server/credentials/owner";
-import { endDemos } from "@/lib/server/demo/end-demo";
-import { FIRST_ADMIN_ID } from "@/lib/server/people/first-admin";
-import { only } from "@/lib/server/queries";
-import { runtime } from "@/lib/server/runtime";
-import { transact } from "@/lib/server/transaction";
+import { FIRST_ADMIN_ID } from "./access/first-admin";
+import { SYSTEM } from "./base/actor";
+import { only } from "./base/queries";
+import { transact } from "./base/transaction";
+import { secretColumns } from "./credentials/owner";
+import { endDemos } from "./demo/end-demo";
+import { runtime } from "./runtime";
 
 /** Makes the first admin and the default project. Runs at every start, also on several replicas at once. */
 export async function bootstrap(): Promise<void> {

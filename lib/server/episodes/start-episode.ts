@@ -3,13 +3,13 @@ import { episodeRequests, reviews } from "@/db/schema";
 import { type EpisodeInput, ROOT_TASK } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
 import type { Episode } from "@/lib/contract/recovery";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import { transact } from "@/lib/server/base/transaction";
 import { spendApprovals } from "@/lib/server/calls/answer-call";
 import { endGrants } from "@/lib/server/grants/store";
+import { toEpisode, withRecovery } from "@/lib/server/recovery/store";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { claimRun } from "@/lib/server/runs/load";
-import { transact } from "@/lib/server/transaction";
-import { toEpisode, withRecovery } from "./store";
 
 export async function startEpisode(
   actor: Actor,

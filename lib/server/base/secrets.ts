@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
-import { runtime } from "./runtime";
+import { runtime } from "@/lib/server/runtime";
 
 const key = () => Buffer.from(hkdfSync("sha256", runtime().secret, "", "holdpoint secrets", 32));
 

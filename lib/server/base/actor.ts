@@ -3,7 +3,17 @@ import type { StoredPolicy } from "@/lib/contract/policy";
 import { Problem } from "@/lib/contract/problem";
 import { hasRole, type Role } from "@/lib/contract/projects";
 import type { Mode } from "@/lib/contract/runs";
-import type { Standing } from "./standing";
+
+/**
+ * A caller's standing is all that was read about them when their request began: who they are, their role, the brakes and
+ * the project's policy. It may change before their write commits, so `transact` checks it again at the commit.
+ */
+export type Standing = {
+  /** The standing was read when the access version was at least this. */
+  version: number;
+  /** Reads it again. Throws if the caller has lost their access, or if anything about it has changed. */
+  confirm(): Promise<void>;
+};
 
 export type Identity = ActorRef & { id: string; standing?: Standing };
 

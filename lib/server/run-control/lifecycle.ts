@@ -1,14 +1,14 @@
 import { eq } from "drizzle-orm";
 import { dbNow, type RunRow, reviews } from "@/db/schema";
 import type { RunStatus } from "@/lib/contract/runs";
-import type { Identity } from "@/lib/server/access/actor";
+import type { Identity } from "@/lib/server/base/actor";
+import type { Tx } from "@/lib/server/base/transaction";
 import { spendApprovals } from "@/lib/server/calls/answer-call";
 import { endGrants } from "@/lib/server/grants/store";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { recheckApprovalsOfRun } from "@/lib/server/reviews/take-back";
+import { updateRun } from "@/lib/server/runs/load";
 import { reviewLateReports } from "@/lib/server/steps/review-late-reports";
-import type { Tx } from "@/lib/server/transaction";
-import { updateRun } from "./load";
 
 /** However a run ends, nothing of it stays pending. The caller holds its lock. */
 export async function closeRun(

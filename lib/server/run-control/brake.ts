@@ -2,10 +2,10 @@ import { and, eq, isNull, ne } from "drizzle-orm";
 import { credentials, projects, runs } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import type { Brake } from "@/lib/contract/projects";
-import { type Actor, requireRole } from "@/lib/server/access/actor";
+import { type Actor, requireRole } from "@/lib/server/base/actor";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 import { recheckApprovals } from "@/lib/server/reviews/take-back";
-import { releaseHeld } from "@/lib/server/runs/release-held";
-import { type Tx, transact } from "@/lib/server/transaction";
+import { releaseHeld } from "./release-held";
 
 type BrakeInput = {
   paused: boolean;

@@ -1,7 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { people } from "@/db/schema";
-import { only } from "@/lib/server/queries";
+import { only } from "@/lib/server/base/queries";
 
 export type PersonRow = typeof people.$inferSelect;
 

@@ -1,4 +1,4 @@
-import { runtime } from "./runtime";
+import { runtime } from "@/lib/server/runtime";
 
 /**
  * Background work from rows. `wake` claims as many as there is room for, and works on each without waiting for the

@@ -1,10 +1,10 @@
 import { strToU8, zipSync } from "fflate";
 import { MAX_PAGE_SIZE } from "@/lib/contract/limits";
 import { allPages, writeRunFiles } from "@/lib/formats/run-files";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
 import { getCallLog } from "@/lib/server/calls/get-call-log";
+import { getRun } from "@/lib/server/runs/read-runs";
 import { getTrail } from "@/lib/server/steps/get-trail";
-import { getRun } from "./read-runs";
 
 /** The run's files, as a zip archive. */
 export async function exportRun(actor: Actor, id: string): Promise<Uint8Array> {

@@ -2,18 +2,18 @@ import { and, between, eq, lt } from "drizzle-orm";
 import { attempts, calls, type ReviewRow, reviews } from "@/db/schema";
 import type { Run } from "@/lib/contract/runs";
 import type { Card } from "@/lib/contract/timeline";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
 import { getGateContext } from "@/lib/server/gates/read-gates";
+import { isAmongVoters, isBarred } from "@/lib/server/reviews/cast-vote";
+import { readReview } from "@/lib/server/reviews/load";
+import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
 import { getRun, withShortGoal } from "@/lib/server/runs/read-runs";
 import { runtime } from "@/lib/server/runtime";
-import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
-import { viewAttempt } from "@/lib/server/timeline/get-attempt";
-import { selectCallRows } from "@/lib/server/timeline/read-calls";
 import { stringifyExact } from "@/lib/text/json";
-import { isAmongVoters, isBarred } from "./cast-vote";
-import { readReview } from "./load";
-import { summaryColumns, toSummary } from "./shape";
+import { selectAttemptRows } from "./attempt-rows";
+import { viewAttempt } from "./get-attempt";
+import { selectCallRows } from "./read-calls";
 
 const EARLIER_STEPS = 3;
 

@@ -1,10 +1,10 @@
 import { and, eq, gte, sum } from "drizzle-orm";
 import { counters } from "@/db/schema";
 import { COUNTERS, type Counters, type PersistedRecovery, type RecoveryView } from "@/lib/contract/recovery";
-import type { Actor } from "@/lib/server/access/actor";
+import type { Actor } from "@/lib/server/base/actor";
+import { loadRecovery, selectWaitingCalls, toEpisode } from "@/lib/server/recovery/store";
 import { findRun } from "@/lib/server/runs/load";
 import { runtime } from "@/lib/server/runtime";
-import { loadRecovery, selectWaitingCalls, toEpisode } from "./store";
 
 export async function getRecovery(actor: Actor, runId: string): Promise<RecoveryView> {
   const { db } = runtime();
