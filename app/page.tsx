@@ -5,20 +5,19 @@ import { buttonClass } from "@/components/ui/button";
 import { LAST_PROJECT_COOKIE, paths } from "@/lib/addresses/pages";
 import { whomToAsk } from "@/lib/server/people/members";
 import { listProjects } from "@/lib/server/projects/list-projects";
-import { runtime } from "@/lib/server/runtime";
-import { signedInPerson } from "./_server/page";
+import { signedIn } from "./_server/page";
 
 export default async function Home() {
-  const person = await signedInPerson();
-  const { items } = await listProjects(person);
+  const ctx = await signedIn();
+  const { items } = await listProjects(ctx);
   const last = (await cookies()).get(LAST_PROJECT_COOKIE)?.value;
   const project = items.find(({ slug }) => slug === last) ?? items[0];
   if (project) redirect(paths.queue(project.slug));
 
-  const { admins, groupsLeftOut } = await whomToAsk(person);
+  const { admins, groupsLeftOut } = await whomToAsk(ctx, ctx.actor);
   return (
     <Doorway title="You have no role yet">
-      <p>You are signed in as {person.name}, but are in no project.</p>
+      <p>You are signed in as {ctx.actor.name}, but are in no project.</p>
       {groupsLeftOut && (
         <p>
           Your identity provider left your groups out, because you are in too many. An admin can map an app role
@@ -28,7 +27,7 @@ export default async function Home() {
       <p>
         Ask an admin for access: {admins.map(({ name, email }) => (email ? `${name} (${email})` : name)).join(", ")}.
       </p>
-      {runtime().settings.HOLDPOINT_OIDC_ISSUER && (
+      {ctx.settings.HOLDPOINT_OIDC_ISSUER && (
         <a href="/sign-in/sso" className={buttonClass({ size: "large" })}>
           Sign in again
         </a>

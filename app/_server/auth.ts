@@ -34,7 +34,7 @@ const asUser = (person: Person) => ({ id: person.id, email: "", emailVerified: n
 // Our own adapter, because the stock one stores session tokens unhashed and finds people by e-mail.
 const adapter: Adapter = {
   async getSessionAndUser(sessionToken) {
-    const found = await findSession(sessionToken);
+    const found = await findSession(runtime(), sessionToken);
     return found
       ? { session: { sessionToken, userId: found.person.id, expires: found.expiresAt }, user: asUser(found.person) }
       : null;
@@ -44,10 +44,10 @@ const adapter: Adapter = {
     return session;
   },
   async getUserByAccount({ providerAccountId }) {
-    const person = await findBySubject(providerAccountId);
+    const person = await findBySubject(runtime(), providerAccountId);
     return person ? asUser(person) : null;
   },
-  deleteSession: endSession,
+  deleteSession: (token) => endSession(runtime(), token),
   // A session ends when it was first set to: use does not extend it.
   updateSession: async () => null,
   getUser: async () => null,
@@ -91,15 +91,15 @@ const configure = (onFailure: (cause: string) => void): NextAuthConfig => ({
   trustHost: true,
   session: { strategy: "database", maxAge: SSO_SESSION_SECONDS },
   cookies: {
-    sessionToken: sessionCookie(),
+    sessionToken: sessionCookie(runtime()),
     ...Object.fromEntries(Object.entries(FLOW_COOKIES).map(([role, name]) => [role, { name }])),
   },
   pages: { signIn: "/sign-in", error: "/sign-in" },
   logger: { error: (error) => onFailure(describeSsoFailure(error, runtime().settings.HOLDPOINT_OIDC_ISSUER)) },
   callbacks: {
     async signIn({ account, profile }) {
-      const refusal = await admit({ ...profile, ...claimsIn(account?.id_token) }).catch(
-        (error) => toProblem(error).body.detail,
+      const refusal = await admit(runtime(), { ...profile, ...claimsIn(account?.id_token) }).catch(
+        (error) => toProblem(runtime(), error).body.detail,
       );
       if (refusal) onFailure(refusal);
       return !refusal;

@@ -5,6 +5,8 @@ import { paths, REQUEST_PATH_HEADER, safeReturnPath } from "@/lib/addresses/page
 import { isProblem } from "@/lib/contract/problem";
 import { enterProject, projectsOf } from "@/lib/server/access/enter-project";
 import type { Person } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
+import { runtime } from "@/lib/server/runtime";
 import { auth } from "./auth";
 
 export type PageProps<Params = object> = {
@@ -12,22 +14,24 @@ export type PageProps<Params = object> = {
   searchParams: Promise<Record<string, string | string[] | undefined>>;
 };
 
-export const signedInPerson = cache(async (): Promise<Person> => {
+export const signedIn = cache(async (): Promise<Ctx<Person>> => {
   const session = await auth();
-  return session?.person ?? redirect(paths.signIn(safeReturnPath((await headers()).get(REQUEST_PATH_HEADER))));
+  if (!session) redirect(paths.signIn(safeReturnPath((await headers()).get(REQUEST_PATH_HEADER))));
+  return { ...runtime(), actor: session.person };
 });
 
 /** Every page calls this for itself: Next renders a page without waiting for its layout. */
-export const enterPage = cache(async (slug: string) => {
-  const person = await signedInPerson();
-  return orNotFound(
-    enterProject(person, slug).catch((error) => sendHomeIfRoleless(person).then(() => Promise.reject(error))),
+export const enterPage = cache(async (slug: string): Promise<Ctx> => {
+  const ctx = await signedIn();
+  const actor = await orNotFound(
+    enterProject(ctx, slug).catch((error) => sendHomeIfRoleless(ctx).then(() => Promise.reject(error))),
   );
+  return { ...ctx, actor };
 });
 
 /** The home page tells someone with no role at all whom to ask. */
-export async function sendHomeIfRoleless(person: Person): Promise<void> {
-  if ((await projectsOf(person)).length === 0) redirect("/");
+export async function sendHomeIfRoleless(ctx: Ctx<Person>): Promise<void> {
+  if ((await projectsOf(ctx)).length === 0) redirect("/");
 }
 
 export function orNotFound<Value>(loading: Promise<Value>): Promise<Value> {

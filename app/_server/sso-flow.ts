@@ -31,7 +31,7 @@ export async function packFlow(authorizationUrl: string): Promise<void> {
     .slice(0, 1 - MAX_FLOWS);
   for (const name of [...Object.values(FLOW_COOKIES), ...older.map((cookie) => cookie.name)]) jar.delete(name);
   jar.set(nameFor(new URL(authorizationUrl).searchParams.get("state")), values.join(" "), {
-    ...sessionCookie().options,
+    ...sessionCookie(runtime()).options,
     // Longer than the checks inside it, which next-auth ends after 15 minutes, so that a slow sign-in keeps its link.
     maxAge: 2 * 3_600,
   });
@@ -62,6 +62,6 @@ export const FAILURE_COOKIE = "holdpoint.sso-failure";
 /** Goes back to the sign-in page, which shows the cause and still leads to the page that the person wanted. */
 export async function failSignIn(cause: string, returnTo: string): Promise<never> {
   runtime().log.warn({ error: cause }, "sign-in failed");
-  (await cookies()).set(FAILURE_COOKIE, cause, { ...sessionCookie().options, maxAge: 15 * 60 });
+  (await cookies()).set(FAILURE_COOKIE, cause, { ...sessionCookie(runtime()).options, maxAge: 15 * 60 });
   redirect(`/sign-in?${new URLSearchParams({ error: "sso", to: returnTo })}`);
 }

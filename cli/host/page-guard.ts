@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { isOwnOrigin } from "@/lib/api/origin";
-import { runtime } from "@/lib/server/runtime";
+import type { Services } from "@/lib/server/base/ctx";
 
 function contentPolicy(dev: boolean): string {
   return [
@@ -17,11 +17,15 @@ function contentPolicy(dev: boolean): string {
 }
 
 /** Sets a page's security headers. Returns false, having answered, for a write from another origin. */
-export function guardPage(request: IncomingMessage, response: ServerResponse, dev: boolean): boolean {
-  const { publicUrl } = runtime();
+export function guardPage(
+  { services, dev }: { services: Services; dev: boolean },
+  request: IncomingMessage,
+  response: ServerResponse,
+): boolean {
+  const { publicUrl } = services;
   const { headers, method } = request;
   if (method !== "GET" && method !== "HEAD") {
-    if (!headers.origin || !isOwnOrigin(headers.origin, headers.host)) {
+    if (!headers.origin || !isOwnOrigin(services, headers.origin, headers.host)) {
       response
         .writeHead(403, { "Content-Type": "text/plain" })
         .end(`This request did not come from ${publicUrl}. If that is not this site's address, set HOLDPOINT_URL.\n`);

@@ -3,14 +3,17 @@ import { existsSync } from "node:fs";
 import type { RequestListener, Server } from "node:http";
 import { join } from "node:path";
 import { REQUEST_PATH_HEADER } from "@/lib/addresses/pages";
-import { runtime } from "@/lib/server/runtime";
+import type { Services } from "@/lib/server/base/ctx";
 import { guardPage } from "./page-guard";
 
 /** Starts Next, which answers everything that the API does not. */
-export async function startPages(root: string, httpServer: Server, dev: boolean): Promise<RequestListener> {
+export async function startPages(
+  services: Services,
+  { root, httpServer, dev }: { root: string; httpServer: Server; dev: boolean },
+): Promise<RequestListener> {
   if (!dev && !existsSync(join(root, ".next", "BUILD_ID")))
     throw new Error("The dashboard is not built. Run `npm run build`.");
-  const { secret, publicUrl, localUrl } = runtime();
+  const { secret, publicUrl, localUrl } = services;
   Object.assign(process.env, {
     NODE_ENV: dev ? "development" : "production",
     NEXT_TELEMETRY_DISABLED: "1",
@@ -26,6 +29,6 @@ export async function startPages(root: string, httpServer: Server, dev: boolean)
 
   return (request, response) => {
     request.headers[REQUEST_PATH_HEADER] = request.url?.replace(/[?&]_rsc=[^&]*/, "");
-    if (guardPage(request, response, dev)) void handle(request, response);
+    if (guardPage({ services, dev }, request, response)) void handle(request, response);
   };
 }

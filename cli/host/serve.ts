@@ -52,12 +52,13 @@ export async function serve({ port, host, dev = false }: { port: number; host: s
       dataFolder,
       migrationsFolder: migrationsFolder(),
     });
-    if (await wasSealedElsewhere())
+    const { services } = running;
+    if (await wasSealedElsewhere(services))
       say(
         `This database was used with another secret. Unless you meant to change it, stop now and put that one in ${whereSecretIs()}: what is sealed meanwhile will not verify under it.`,
       );
-    const api = getRequestListener(createApi().fetch, { overrideGlobalObjects: false });
-    const pages = await startPages(root, server, dev);
+    const api = getRequestListener(createApi(services).fetch, { overrideGlobalObjects: false });
+    const pages = await startPages(services, { root, httpServer: server, dev });
     handle = (request, response) => (isApiPath(request.url ?? "") ? api : pages)(request, response);
     if (dataFolder) writeFileSync(addressFile(), localUrl);
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => void shutDown(server, running));
@@ -66,13 +67,15 @@ export async function serve({ port, host, dev = false }: { port: number; host: s
     throw error;
   }
 
-  print(`Holdpoint is running at ${runtime().publicUrl}`);
+  const services = runtime();
+  const link = await issueLoginLink({ ...services, actor: await firstAdmin(services) });
+  print(`Holdpoint is running at ${services.publicUrl}`);
   print(`Data: ${settings.DATABASE_URL ? "Postgres" : dataFolder}`);
-  print(`Sign in (works once, for 15 minutes): ${(await issueLoginLink(await firstAdmin())).url}`);
+  print(`Sign in (works once, for 15 minutes): ${link.url}`);
 }
 
 async function shutDown(server: Server, running: Awaited<ReturnType<typeof startRuntime>>): Promise<void> {
-  if (runtime().closing.aborted) return;
+  if (running.services.closing.aborted) return;
   running.drain();
   const closed = once(server.close(), "close");
   setInterval(() => server.closeIdleConnections(), 50);

@@ -6,9 +6,9 @@ import { Problem, parseInput } from "@/lib/contract/problem";
 import { enterProject } from "@/lib/server/access/enter-project";
 import { withStanding } from "@/lib/server/access/standing";
 import type { Principal } from "@/lib/server/base/actor";
+import type { Services } from "@/lib/server/base/ctx";
 import { toProblem } from "@/lib/server/base/errors";
 import { requireReady } from "@/lib/server/health";
-import { runtime } from "@/lib/server/runtime";
 import { identify } from "./identify";
 import { createMetrics } from "./metrics";
 import { openApiDocument } from "./openapi";
@@ -27,14 +27,14 @@ export function isApiPath(url: string): boolean {
   return /^\/(api\/v1|healthz|readyz|metrics)([/?]|$)/.test(url);
 }
 
-export function createApi(): Hono<Env> {
-  const takeRequest = createRateLimiter(runtime().settings.HOLDPOINT_RATE_LIMIT);
+export function createApi(services: Services): Hono<Env> {
+  const takeRequest = createRateLimiter(services.settings.HOLDPOINT_RATE_LIMIT);
 
   async function serve(route: Route, context: Context<Env>): Promise<Response> {
     const { req, env } = context;
     let admitted = false;
     async function identifyCaller(): Promise<Principal> {
-      const principal = await identify(context);
+      const principal = await identify(services, context);
       if (!admitted) admit(principal, context);
       admitted = true;
       return principal;
@@ -59,17 +59,18 @@ export function createApi(): Hono<Env> {
         get request() {
           return req.raw;
         },
-        reauthenticate: () => identify(context),
+        reauthenticate: () => identify(services, context),
       };
     }
     // A download link cannot set a header, so the project may also come in the query.
     const slug = req.param("slug") ?? req.header("holdpoint-project") ?? req.query("project");
     const reply =
       route.scope === "install"
-        ? await withStanding(identifyCaller, async (principal) => route.handle(principal, await readCall(principal)))
+        ? await withStanding(services, identifyCaller, async (ctx) => route.handle(ctx, await readCall(ctx.actor)))
         : await withStanding(
-            async () => enterProject(await identifyCaller(), slug),
-            async (actor) => route.handle(actor, await readCall(actor)),
+            services,
+            async () => enterProject({ ...services, actor: await identifyCaller() }, slug),
+            async (ctx) => route.handle(ctx, await readCall(ctx.actor)),
           );
     return reply instanceof Response ? reply : jsonReply(env.outgoing, reply, route.status);
   }
@@ -85,7 +86,7 @@ export function createApi(): Hono<Env> {
   }
 
   const api = new Hono<Env>();
-  const metrics = createMetrics();
+  const metrics = createMetrics(services);
   api.use(`${BASE}/*`, async (context, next) => {
     const began = performance.now();
     const request_id = /^[\w.-]{8,100}$/.exec(context.req.header("x-request-id") ?? "")?.[0] ?? randomUUID();
@@ -101,13 +102,13 @@ export function createApi(): Hono<Env> {
     };
     const ms = performance.now() - began;
     metrics.observe(request, ms / 1_000);
-    runtime().log.info({ request_id, ...request, ms: Math.round(ms), actor: context.get("actor") }, "request");
+    services.log.info({ request_id, ...request, ms: Math.round(ms), actor: context.get("actor") }, "request");
   });
   api.get("/metrics", metrics.reply);
   api.get("/healthz", ({ env }) => jsonReply(env.outgoing, { status: "ok" }));
-  api.get("/readyz", ({ env }) => requireReady().then(() => jsonReply(env.outgoing, { status: "ok" })));
+  api.get("/readyz", ({ env }) => requireReady(services).then(() => jsonReply(env.outgoing, { status: "ok" })));
   api.get(`${BASE}/openapi.json`, ({ env }) =>
-    jsonReply(env.outgoing, openApiDocument(ROUTES, runtime().publicUrl + BASE)),
+    jsonReply(env.outgoing, openApiDocument(ROUTES, services.publicUrl + BASE)),
   );
   for (const route of ROUTES) {
     api.on(route.method, BASE + route.path.replace(/\{(\w+)\}/g, ":$1"), (context) => serve(route, context));
@@ -115,7 +116,7 @@ export function createApi(): Hono<Env> {
   // MCP clients ask for a stream and end their session; this server keeps neither.
   api.all(`${BASE}/mcp`, () => problemReply(new Problem("method_not_allowed", "Send MCP messages by POST.")));
   api.notFound(() => problemReply(new Problem("not_found", `No such route. ${BASE}/openapi.json lists them.`)));
-  api.onError((error, context) => problemReply(toProblem(error, context.get("requestId"))));
+  api.onError((error, context) => problemReply(toProblem(services, error, context.get("requestId"))));
   return api;
 }
 

@@ -1,9 +1,9 @@
 import type { Context } from "hono";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { COUNTERS } from "@/lib/contract/recovery";
+import type { Services } from "@/lib/server/base/ctx";
 import { sha256 } from "@/lib/server/base/tokens";
 import { getGauges } from "@/lib/server/projects/get-gauges";
-import { runtime } from "@/lib/server/runtime";
 import { identify } from "./identify";
 import { BASE_HEADERS } from "./replies";
 
@@ -34,7 +34,7 @@ function projectMetrics(all: Awaited<ReturnType<typeof getGauges>>): Registry {
   return registry;
 }
 
-export function createMetrics() {
+export function createMetrics(services: Services) {
   const ofProcess = new Registry();
   collectDefaultMetrics({ register: ofProcess, eventLoopMonitoringPrecision: 100 });
   const requests = new Histogram({
@@ -49,15 +49,15 @@ export function createMetrics() {
       requests.observe(request, seconds),
 
     async reply(context: Context): Promise<Response> {
-      const token = runtime().settings.HOLDPOINT_METRICS_TOKEN;
+      const token = services.settings.HOLDPOINT_METRICS_TOKEN;
       // By their hashes, so that the time taken says nothing of the token.
       const who =
         token && sha256(context.req.header("authorization") ?? "") === sha256(`Bearer ${token}`)
           ? "metrics token"
-          : await identify(context);
+          : await identify(services, context);
       const seesProcess = who === "metrics token" || (who.type === "person" && who.isAdmin);
       const texts = [
-        await projectMetrics(await getGauges(who)).metrics(),
+        await projectMetrics(await getGauges(services, who)).metrics(),
         seesProcess ? await ofProcess.metrics() : "",
       ];
       return new Response(texts.join("\n"), { headers: { ...BASE_HEADERS, "Content-Type": ofProcess.contentType } });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Id } from "@/lib/contract/fields";
 import type { Actor, Principal } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 
 export type Call<Params, Query, Body> = {
   params: Params;
@@ -28,7 +29,7 @@ type Description<Params, Query, Body, Reply> = {
 };
 
 type Handler<Who, Params, Query, Body, Reply> = {
-  handle(who: Who, call: Call<Params, Query, Body>): Promise<NoInfer<Reply> | Response>;
+  handle(ctx: Ctx<Who>, call: Call<Params, Query, Body>): Promise<NoInfer<Reply> | Response>;
 };
 
 export type Route = Description<unknown, unknown, unknown, unknown> &

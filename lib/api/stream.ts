@@ -1,10 +1,11 @@
+import type { Services } from "@/lib/server/base/ctx";
 import { followChanges } from "@/lib/server/live/follow-changes";
 import type { Caller } from "@/lib/server/reviews/wait-for-review";
 
 const encoder = new TextEncoder();
 const MAX_UNREAD_UPDATES = 100;
 
-export function liveStream({ reauthenticate, onHangUp }: Caller): Response {
+export function liveStream(ctx: Services, { reauthenticate, onHangUp }: Caller): Response {
   const stop = new AbortController();
   onHangUp(() => stop.abort());
   let cancelled = false;
@@ -20,7 +21,7 @@ export function liveStream({ reauthenticate, onHangUp }: Caller): Response {
         stop.abort();
         if (!cancelled) controller.close();
       };
-      followChanges(reauthenticate, send, stop.signal).then(end, end);
+      followChanges(ctx, reauthenticate, send, stop.signal).then(end, end);
     },
     cancel() {
       cancelled = true;

@@ -1,18 +1,18 @@
 import { eq } from "drizzle-orm";
 import { credentials, people, projects } from "@/db/schema";
 import { DEFAULT_PROJECT } from "@/lib/contract/projects";
+import type { Services } from "@/lib/server/base/ctx";
 import { FIRST_ADMIN_ID } from "./access/first-admin";
 import { SYSTEM } from "./base/actor";
 import { only } from "./base/queries";
 import { transact } from "./base/transaction";
 import { secretColumns } from "./credentials/owner";
 import { endDemos } from "./demo/end-demo";
-import { runtime } from "./runtime";
 
 /** Makes the first admin and the default project. Runs at every start, also on several replicas at once. */
-export async function bootstrap(): Promise<void> {
-  const { HOLDPOINT_INIT_ADMIN_TOKEN, HOLDPOINT_INIT_AGENT_KEY } = runtime().settings;
-  await transact(async (tx) => {
+export async function bootstrap(ctx: Services): Promise<void> {
+  const { HOLDPOINT_INIT_ADMIN_TOKEN, HOLDPOINT_INIT_AGENT_KEY } = ctx.settings;
+  await transact(ctx, async (tx) => {
     await tx.db.insert(people).values({ id: FIRST_ADMIN_ID, name: "Admin", isAdmin: true }).onConflictDoNothing();
     const made = await tx.db
       .insert(projects)
@@ -40,5 +40,5 @@ export async function bootstrap(): Promise<void> {
         tx.record({ type: `${kind}.created`, by: SYSTEM, projectPk: project.pk, data: { id, name: row.name } });
     }
   });
-  await endDemos();
+  await endDemos(ctx);
 }

@@ -5,14 +5,13 @@ import { tokenTransport } from "@/lib/services/github";
 import { githubApi } from "@/lib/tickets/github-api";
 import { sealEvents } from "./audit/seal";
 import { ANYTHING, createBus } from "./base/bus";
-import { createClaimLoop } from "./base/claim-loop";
-import { reportBackgroundError as report } from "./base/errors";
+import type { Services } from "./base/ctx";
+import { reportBackgroundError } from "./base/errors";
 import { createLog } from "./base/log";
 import { repeat } from "./base/timers";
 import { createWaiters } from "./base/waiters";
 import { bootstrap } from "./bootstrap";
-import { consultModel } from "./model/consult";
-import { claimForModel, passOnOverdue } from "./model/worker";
+import { createModelLoop, passOnOverdue } from "./model/worker";
 import { createOutboxLoop } from "./notifications/deliver";
 import { expireDueReviews } from "./reviews/close-unanswered";
 import { removeOldRuns } from "./runs/retention";
@@ -32,12 +31,13 @@ export async function startRuntime(options: {
   const model = url && name ? { url, key, headers: settings.HOLDPOINT_MODEL_HEADERS, model: name } : undefined;
   const { HOLDPOINT_GITHUB_API_URL: githubUrl, HOLDPOINT_GITHUB_TOKEN: githubToken } = settings;
   const log = createLog(settings.HOLDPOINT_LOG_LEVEL);
+  const report = (error: unknown) => reportBackgroundError({ log }, error);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const bus = createBus(database.peers, report);
   const waiters = createWaiters(database.db, bus, closing.signal);
   const publicUrl = settings.HOLDPOINT_URL ?? localUrl;
-  setRuntime({
+  const services: Services = {
     settings,
     secret,
     publicUrl,
@@ -50,14 +50,16 @@ export async function startRuntime(options: {
     bus,
     waiters,
     log,
+    access: { version: 0 },
     closing: closing.signal,
-  });
+  };
+  setRuntime(services);
 
-  await bootstrap();
+  await bootstrap(services);
   bus.subscribe((change) => change === ANYTHING && void waiters.recheck().catch(report));
   await bus.connect();
-  const outbox = createOutboxLoop();
-  const loops = [outbox, createClaimLoop(claimForModel, consultModel, report)];
+  const outbox = createOutboxLoop(services);
+  const loops = [outbox, createModelLoop(services)];
   const wakeLoops = () => Promise.all(loops.map((loop) => loop.wake()));
   let aboutToWake = false;
   // A moment later, so that the agent which waits for this review hears first.
@@ -69,7 +71,8 @@ export async function startRuntime(options: {
       void wakeLoops();
     }, 10);
   });
-  const every = (ms: number, work: () => Promise<unknown>) => repeat(work, ms, closing.signal, report);
+  const every = (ms: number, work: (ctx: Services) => Promise<unknown>) =>
+    repeat(() => work(services), ms, closing.signal, report);
   const chores = [
     every(1_000, expireDueReviews),
     every(1_000, passOnOverdue),
@@ -79,12 +82,13 @@ export async function startRuntime(options: {
     every(60_000, removeOldRuns),
   ];
   return {
+    services,
     /** Answers long-polls and ends streams, so that their clients reconnect elsewhere. */
     drain: () => closing.abort(),
     async close() {
       closing.abort();
       await Promise.all([...chores, outbox.idle()]);
-      await sealEvents().catch(report);
+      await sealEvents(services).catch(report);
       await bus.flush();
       await database.close();
     },

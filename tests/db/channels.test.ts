@@ -42,7 +42,13 @@ async function scene() {
     /** Writes a channel's row as earlier releases did. */
     async store(destination) {
       const id = unique("chan");
-      const row = { id, name: "Old", type: destination.type, leadsTo: "", encrypted: encrypt(destination, id) };
+      const row = {
+        id,
+        name: "Old",
+        type: destination.type,
+        leadsTo: "",
+        encrypted: encrypt(runtime(), destination, id),
+      };
       await t.db
         .insert(channels)
         .values({ ...row, projectPk: t.projectPk, filter: { kinds: [], least_risk: "low" }, escalation: false });
@@ -244,7 +250,7 @@ test("a burst of calls that ran without permission makes one message, with the r
   await t.add(t.hook, { escalation: true });
   await t.agent.put("/runs/run", { goal: "Tidy up" });
   const [run] = await t.db.select().from(runs).where(eq(runs.projectPk, t.projectPk));
-  for (const _ of [1, 2]) await transact((tx) => announceUnpermittedCall(tx, run));
+  for (const _ of [1, 2]) await transact(runtime(), (tx) => announceUnpermittedCall(tx, run));
   expect(await t.db.$count(deliveries, eq(deliveries.runPk, run.pk))).toBe(1);
   await until(() => t.outside.requests[0]?.body).toMatchObject({
     type: "call.unpermitted",

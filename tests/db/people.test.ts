@@ -5,13 +5,14 @@ import { people } from "@/db/schema";
 import { redeemLoginLink } from "@/lib/server/people/login-links";
 import { findSession } from "@/lib/server/people/sessions";
 import { admit, findBySubject } from "@/lib/server/people/sso";
+import { runtime } from "@/lib/server/runtime";
 import { setUp } from "../support/api-server";
 import { unique } from "../support/client";
 
 const newAddress = () => `${unique("someone")}@example.com`;
 const invite = (t, by, email) =>
   by.send("POST", `/projects/${t.slug}/members`, { name: "Guest", role: "supervisor", email });
-const signIn = async ({ url }) => (await redeemLoginLink(new URL(url).searchParams.get("token"))).token;
+const signIn = async ({ url }) => (await redeemLoginLink(runtime(), new URL(url).searchParams.get("token"))).token;
 const approve = async (who, review) =>
   (await who.send("POST", `/reviews/${review.id}/decision`, { action: "continue" })).body;
 
@@ -30,7 +31,7 @@ describe("inviting an address", () => {
     const first = (await invite(t, t.admin, address)).body;
     const session = await signIn(first);
     expect((await invite(other, other.admin, address)).body.person_id).toBe(first.person_id);
-    expect(await findSession(session)).toBeDefined();
+    expect(await findSession(runtime(), session)).toBeDefined();
   });
 
   test("gives no project's admin a way into another project", async () => {
@@ -40,12 +41,12 @@ describe("inviting an address", () => {
     const refused = await invite(other, await other.person("admin"), address);
     expect([refused.status, refused.body.person_id, refused.body.url]).toEqual([409, first.person_id, undefined]);
     expect((await invite(other, other.admin, address)).status).toBe(201);
-    expect(await findSession(heldByFirstAdmin)).toBeUndefined();
+    expect(await findSession(runtime(), heldByFirstAdmin)).toBeUndefined();
   });
 
   test("makes no link for an SSO account", async () => {
     const [t, email] = [await setUp(), newAddress()];
-    await admit({ sub: unique("sub"), email });
+    await admit(runtime(), { sub: unique("sub"), email });
     expect((await invite(t, t.admin, email)).body.detail).toContain("signs in by SSO");
   });
 
@@ -55,7 +56,7 @@ describe("inviting an address", () => {
     const session = await signIn(first);
     await t.admin.delete(`/projects/${t.slug}/members/${first.person_id}`);
     expect((await invite(t, t.admin, address)).body.person_id).toBe(first.person_id);
-    expect(await findSession(session)).toBeUndefined();
+    expect(await findSession(runtime(), session)).toBeUndefined();
   });
 });
 
@@ -99,12 +100,12 @@ describe("the audit log", () => {
     const mapTo = (role) =>
       t.admin.put(`/projects/${t.slug}/groups`, { groups: role ? [{ group: t.slug, role }] : [] });
     await mapTo("supervisor");
-    await admit({ sub, groups: [t.slug] });
-    const member = `/projects/${t.slug}/members/${(await findBySubject(sub)).id}`;
+    await admit(runtime(), { sub, groups: [t.slug] });
+    const member = `/projects/${t.slug}/members/${(await findBySubject(runtime(), sub)).id}`;
     expect((await t.admin.put(member, { role: "viewer" })).role).toBe("supervisor");
-    await admit({ sub, groups: [] });
+    await admit(runtime(), { sub, groups: [] });
     await t.admin.put(member, { role: "admin" });
-    await admit({ sub, groups: [t.slug] });
+    await admit(runtime(), { sub, groups: [t.slug] });
     for (const role of ["viewer", "viewer", null]) await mapTo(role);
     for (const _ of [1, 2]) await t.admin.delete(member);
 

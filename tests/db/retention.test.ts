@@ -2,6 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { runs } from "@/db/schema";
 import { removeOldRuns } from "@/lib/server/runs/retention";
+import { runtime } from "@/lib/server/runtime";
 import { setUp } from "../support/api-server";
 import { expectIntactLog } from "../support/load";
 import { objects } from "../support/objects";
@@ -23,7 +24,7 @@ test("old ended runs go with all that they hold, the rest stays, and the audit c
   await age("run", { endedAt: longAgo, updatedAt: longAgo });
   await age("running", { updatedAt: longAgo });
 
-  await removeOldRuns(20_000);
+  await removeOldRuns(runtime(), 20_000);
   expect((await t.admin.get("/runs")).items.map(({ id }) => id).sort()).toEqual(["recent", "running"]);
   expect((await t.admin.send("GET", `/reviews/${ids.reviews}`)).status).toBe(404);
   expect((await t.admin.get("/contexts/app/snapshots")).items).toHaveLength(2);

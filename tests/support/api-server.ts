@@ -25,7 +25,7 @@ async function start() {
   const server = createServer();
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const localUrl = `http://127.0.0.1:${server.address().port}`;
-  await startRuntime({
+  const { services } = await startRuntime({
     settings,
     secret: "s".repeat(32),
     database,
@@ -33,7 +33,7 @@ async function start() {
     migrationsFolder: "db/migrations",
     dataFolder: storage.HOLDPOINT_DATA_DIR,
   });
-  server.on("request", getRequestListener(createApi().fetch, { overrideGlobalObjects: false }));
+  server.on("request", getRequestListener(createApi(services).fetch, { overrideGlobalObjects: false }));
   return localUrl;
 }
 

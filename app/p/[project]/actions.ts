@@ -16,5 +16,5 @@ export async function startDemo() {
 }
 
 export async function createProject(_project: string, input: ProjectInput) {
-  return asPerson((person) => create(person, parseInput(ProjectInput, input)));
+  return asPerson((ctx) => create(ctx, parseInput(ProjectInput, input)));
 }

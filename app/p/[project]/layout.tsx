@@ -1,12 +1,11 @@
 import type { ReactNode } from "react";
-import { enterPage, type PageProps, signedInPerson } from "@/app/_server/page";
+import { enterPage, type PageProps, signedIn } from "@/app/_server/page";
 import { loaded, Preload } from "@/app/_server/preload";
 import { Providers } from "@/components/shell/providers";
 import { Shell } from "@/components/shell/shell";
 import { resources } from "@/lib/client/resources";
 import { getOverview } from "@/lib/server/projects/get-overview";
 import { listProjects } from "@/lib/server/projects/list-projects";
-import { runtime } from "@/lib/server/runtime";
 import * as shellActions from "./actions";
 import * as contextActions from "./contexts/actions";
 import * as grantActions from "./grants/actions";
@@ -19,17 +18,18 @@ import * as policyActions from "./settings/policy/actions";
 import * as ticketActions from "./tickets/actions";
 
 export default async function ProjectLayout({ params, children }: Pick<PageProps, "params"> & { children: ReactNode }) {
-  const actor = await enterPage((await params).project);
-  const person = await signedInPerson();
-  const [{ items: projects }, overview] = await Promise.all([listProjects(person), getOverview(actor)]);
+  const ctx = await enterPage((await params).project);
+  const signedInCtx = await signedIn();
+  const [{ actor }, person] = [ctx, signedInCtx.actor];
+  const [{ items: projects }, overview] = await Promise.all([listProjects(signedInCtx), getOverview(ctx)]);
   const { slug, name } = actor.project;
   const viewer = {
     person: { id: person.id, name: person.name, isAdmin: person.isAdmin },
     project: { slug, name, role: actor.type === "person" ? actor.role : "viewer" },
     projects,
-    publicUrl: runtime().publicUrl,
-    sso: runtime().settings.HOLDPOINT_OIDC_ISSUER !== undefined,
-    github: runtime().settings.HOLDPOINT_GITHUB_TOKEN !== undefined,
+    publicUrl: ctx.publicUrl,
+    sso: ctx.settings.HOLDPOINT_OIDC_ISSUER !== undefined,
+    github: ctx.settings.HOLDPOINT_GITHUB_TOKEN !== undefined,
     renderedAt: Date.now(),
   };
   return (

@@ -11,9 +11,9 @@ import { z } from "zod";
 import { BASE_HEADERS } from "@/lib/api/replies";
 import type { Call } from "@/lib/api/route";
 import { parseInput } from "@/lib/contract/problem";
-import { type Actor, requireWriter } from "@/lib/server/base/actor";
+import { requireWriter } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { toProblem } from "@/lib/server/base/errors";
-import { runtime } from "@/lib/server/runtime";
 import { stringifyExact } from "@/lib/text/json";
 import manifest from "@/package.json";
 import { contextTools } from "./contexts";
@@ -30,21 +30,24 @@ const DESCRIBED = TOOLS.map((tool) => ({
 }));
 
 /** Every hint is given, because clients take a missing one to mean that the tool destroys, or reaches the open world. */
-function annotationsOf({ readOnly = false, destructive = false, idempotent = readOnly, usesGitHub }: McpTool) {
+function annotationsOf(
+  ctx: Ctx,
+  { readOnly = false, destructive = false, idempotent = readOnly, usesGitHub }: McpTool,
+) {
   return {
     readOnlyHint: readOnly,
     destructiveHint: destructive,
     idempotentHint: idempotent,
-    openWorldHint: Boolean(usesGitHub && runtime().github),
+    openWorldHint: Boolean(usesGitHub && ctx.github),
   };
 }
 
-const listTools = (): Tool[] =>
+const listTools = (ctx: Ctx): Tool[] =>
   DESCRIBED.map(({ tool, inputSchema }) => ({
     name: tool.name,
     description: tool.description,
     inputSchema,
-    annotations: annotationsOf(tool),
+    annotations: annotationsOf(ctx, tool),
   }));
 
 const INSTRUCTIONS = `People supervise your work through Holdpoint. Call commit_step before each step and report_step after it.
@@ -53,20 +56,20 @@ Obey each outcome: proceed; revise as the message says; stop and do no more work
 const asResult = (text: string, isError = false) => ({ content: [{ type: "text" as const, text }], isError });
 
 /** A server for each request and no session, so that any replica can answer. */
-export async function answerMcp(actor: Actor, call: Call<unknown, unknown, unknown>): Promise<Response> {
-  requireWriter(actor);
+export async function answerMcp(ctx: Ctx, call: Call<unknown, unknown, unknown>): Promise<Response> {
+  requireWriter(ctx.actor);
   const server = new Server(
     { name: "holdpoint", version: manifest.version },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools() }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(ctx) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
     const tool = TOOLS.find(({ name }) => name === params.name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, "There is no tool of that name.");
     try {
-      return asResult(stringifyExact(await tool.call(actor, parseInput(tool.input, params.arguments ?? {}), call)));
+      return asResult(stringifyExact(await tool.call(ctx, parseInput(tool.input, params.arguments ?? {}), call)));
     } catch (error) {
-      return asResult(toProblem(error).body.detail, true);
+      return asResult(toProblem(ctx, error).body.detail, true);
     }
   });
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });

@@ -45,21 +45,21 @@ export const supervisionTools = [
     description: "Say who you are and what this piece of work is for. It also reopens a run that you ended.",
     input: RunInput.extend(ofRun),
     idempotent: true,
-    call: (actor, { run_id, ...input }) => putRun(actor, run_id, input),
+    call: (ctx, { run_id, ...input }) => putRun(ctx, run_id, input),
   }),
   mcpTool({
     name: "commit_step",
     description:
       "Before a step of work, say what you were asked and what you understood. Set hold to have a person approve the plan first.",
     input: PreInput.extend(ofRun),
-    call: (actor, { run_id, ...input }) => commitStep(actor, run_id, input).then(answerOfStep),
+    call: (ctx, { run_id, ...input }) => commitStep(ctx, run_id, input).then(answerOfStep),
   }),
   mcpTool({
     name: "report_step",
     description:
       "After a step, say truthfully what came of it. On the outcome revise, commit to the same step_id again and follow the message.",
     input: PostInput.extend(ofRun),
-    call: (actor, { run_id, ...input }) => reportStep(actor, run_id, input).then(answerOfStep),
+    call: (ctx, { run_id, ...input }) => reportStep(ctx, run_id, input).then(answerOfStep),
   }),
   mcpTool({
     name: "ask_person",
@@ -68,8 +68,8 @@ export const supervisionTools = [
       ...ofRun,
       request_id: optional(Id).describe("Repeat it to get the same review again"),
     }),
-    call: (actor, { run_id, request_id = newId("ask"), ...input }) =>
-      askQuestions(actor, run_id, { ...input, request_id }).then(answerOf),
+    call: (ctx, { run_id, request_id = newId("ask"), ...input }) =>
+      askQuestions(ctx, run_id, { ...input, request_id }).then(answerOf),
   }),
   mcpTool({
     name: "wait_for_decision",
@@ -81,14 +81,14 @@ export const supervisionTools = [
     }),
     // It is not read-only, because it marks the answer as collected.
     idempotent: true,
-    call: (actor, { review_id, wait_seconds = WAIT_SECONDS.usual }, request) =>
-      waitForReview(actor, review_id, Math.min(wait_seconds, WAIT_SECONDS.most), request).then(answerOf),
+    call: (ctx, { review_id, wait_seconds = WAIT_SECONDS.usual }, request) =>
+      waitForReview(ctx, review_id, Math.min(wait_seconds, WAIT_SECONDS.most), request).then(answerOf),
   }),
   mcpTool({
     name: "end_run",
     description: "Say that this piece of work is over.",
     input: EndInput.extend(ofRun),
     idempotent: true,
-    call: (actor, { run_id, ...input }) => endRun(actor, run_id, input),
+    call: (ctx, { run_id, ...input }) => endRun(ctx, run_id, input),
   }),
 ];

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Call } from "@/lib/api/route";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 
 export type McpTool<Input = unknown> = {
   name: string;
@@ -12,7 +12,7 @@ export type McpTool<Input = unknown> = {
   idempotent?: boolean;
   /** It reaches outside Holdpoint, on a server that has a GitHub token. */
   usesGitHub?: boolean;
-  call(actor: Actor, input: Input, request: Call<unknown, unknown, unknown>): Promise<object>;
+  call(ctx: Ctx, input: Input, request: Call<unknown, unknown, unknown>): Promise<object>;
 };
 
 export const mcpTool = <Input>(tool: McpTool<Input>): McpTool => tool;

@@ -27,7 +27,7 @@ export const accessRoutes = [
     path: "/projects",
     summary: "List the projects that are open to you",
     reply: pageOf(Project),
-    handle: (principal) => listProjects(principal),
+    handle: (ctx) => listProjects(ctx),
   }),
   installRoute({
     method: "POST",
@@ -36,7 +36,7 @@ export const accessRoutes = [
     body: ProjectInput,
     reply: Project,
     status: 201,
-    handle: (principal, { body }) => createProject(principal, body),
+    handle: (ctx, { body }) => createProject(ctx, body),
   }),
   route({
     method: "GET",
@@ -44,7 +44,7 @@ export const accessRoutes = [
     summary: "List a project's agent keys",
     params: ProjectParams,
     reply: pageOf(Credential),
-    handle: (actor) => listCredentials(keysOf(actor)),
+    handle: (ctx) => listCredentials(ctx, keysOf(ctx.actor)),
   }),
   route({
     method: "POST",
@@ -54,7 +54,7 @@ export const accessRoutes = [
     body: CredentialInput,
     reply: NewKey,
     status: 201,
-    handle: (actor, { body }) => createCredential(keysOf(actor), body.name).then(asKey),
+    handle: (ctx, { body }) => createCredential(ctx, keysOf(ctx.actor), body.name).then(asKey),
   }),
   route({
     method: "POST",
@@ -62,7 +62,7 @@ export const accessRoutes = [
     summary: "Give a key a new secret",
     params: KeyParams,
     reply: NewKey,
-    handle: (actor, { params }) => rotateCredential(keysOf(actor), params.id).then(asKey),
+    handle: (ctx, { params }) => rotateCredential(ctx, keysOf(ctx.actor), params.id).then(asKey),
   }),
   route({
     method: "DELETE",
@@ -70,14 +70,14 @@ export const accessRoutes = [
     summary: "Revoke a key",
     params: KeyParams,
     reply: Credential,
-    handle: (actor, { params }) => revokeCredential(keysOf(actor), params.id),
+    handle: (ctx, { params }) => revokeCredential(ctx, keysOf(ctx.actor), params.id),
   }),
   installRoute({
     method: "GET",
     path: "/tokens",
     summary: "List your personal tokens",
     reply: pageOf(Credential),
-    handle: (principal) => listCredentials(tokensOf(principal)),
+    handle: (ctx) => listCredentials(ctx, tokensOf(ctx.actor)),
   }),
   installRoute({
     method: "POST",
@@ -86,7 +86,7 @@ export const accessRoutes = [
     body: CredentialInput,
     reply: NewToken,
     status: 201,
-    handle: (principal, { body }) => createCredential(tokensOf(principal), body.name).then(asToken),
+    handle: (ctx, { body }) => createCredential(ctx, tokensOf(ctx.actor), body.name).then(asToken),
   }),
   installRoute({
     method: "DELETE",
@@ -94,7 +94,7 @@ export const accessRoutes = [
     summary: "Revoke a personal token",
     params: IdParams,
     reply: Credential,
-    handle: (principal, { params }) => revokeCredential(tokensOf(principal), params.id),
+    handle: (ctx, { params }) => revokeCredential(ctx, tokensOf(ctx.actor), params.id),
   }),
   installRoute({
     method: "POST",
@@ -102,6 +102,6 @@ export const accessRoutes = [
     summary: "Create a one-time sign-in link for yourself",
     reply: LoginLink,
     status: 201,
-    handle: (principal) => issueLoginLink(principal),
+    handle: (ctx) => issueLoginLink(ctx),
   }),
 ];

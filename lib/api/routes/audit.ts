@@ -13,8 +13,8 @@ export const auditRoutes = [
     path: "/backup",
     summary: "Download the whole database",
     reply: "application/gzip",
-    async handle(principal, { onHangUp }) {
-      const backup = await spoolBackup(principal);
+    async handle(ctx, { onHangUp }) {
+      const backup = await spoolBackup(ctx);
       onHangUp(() => backup.destroy());
       return download(backup, "holdpoint-backup.jsonl.gz", "application/gzip");
     },
@@ -25,15 +25,15 @@ export const auditRoutes = [
     summary: "List events, newest first",
     query: AuditQuery,
     reply: pageOf(AuditEvent),
-    handle: (actor, { query }) => listEvents(actor, query),
+    handle: (ctx, { query }) => listEvents(ctx, query),
   }),
   route({
     method: "GET",
     path: "/audit/export.jsonl",
     summary: "Seal what is outstanding, and download the whole chain",
     reply: "application/jsonl",
-    handle: async (actor) =>
-      download(await exportChain(actor), `${actor.project.slug}-audit.jsonl`, "application/jsonl"),
+    handle: async (ctx) =>
+      download(await exportChain(ctx), `${ctx.actor.project.slug}-audit.jsonl`, "application/jsonl"),
   }),
   route({
     method: "GET",
@@ -41,15 +41,15 @@ export const auditRoutes = [
     summary: "Download what a filter finds, for a spreadsheet",
     query: AuditQuery,
     reply: "text/csv",
-    handle: async (actor, { query }) =>
-      download(await exportCsv(actor, query), `${actor.project.slug}-audit.csv`, "text/csv; charset=utf-8"),
+    handle: async (ctx, { query }) =>
+      download(await exportCsv(ctx, query), `${ctx.actor.project.slug}-audit.csv`, "text/csv; charset=utf-8"),
   }),
   installRoute({
     method: "GET",
     path: "/audit/public-key",
     summary: "The key against which an export is verified",
     reply: z.object({ public_key: z.string() }),
-    handle: async () => auditPublicKey(),
+    handle: async (ctx) => auditPublicKey(ctx),
   }),
   route({
     method: "POST",
@@ -58,6 +58,6 @@ export const auditRoutes = [
     params: RunParams,
     body: ErasureInput,
     reply: z.object({ digests: z.array(z.string()) }),
-    handle: (actor, { params, body }) => erasePayload(actor, params.run, body),
+    handle: (ctx, { params, body }) => erasePayload(ctx, params.run, body),
   }),
 ];

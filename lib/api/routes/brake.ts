@@ -12,14 +12,14 @@ export const brakeRoutes = (["pause", "resume"] as const).flatMap((verb) => {
       path: `/projects/{slug}/${verb}`,
       summary: `The emergency brake: ${verb} every run of a project`,
       params: ProjectParams,
-      handle: (actor, { body }) => setBrake(actor, { paused, ...body }),
+      handle: (ctx, { body }) => setBrake(ctx, { paused, ...body }),
     }),
     route({
       ...shared,
       path: `/projects/{slug}/keys/{id}/${verb}`,
       summary: `The emergency brake: ${verb} every run of a key`,
       params: ProjectParams.extend(IdParams.shape),
-      handle: (actor, { params, body }) => setBrake(actor, { paused, keyId: params.id, ...body }),
+      handle: (ctx, { params, body }) => setBrake(ctx, { paused, keyId: params.id, ...body }),
     }),
   ];
 });

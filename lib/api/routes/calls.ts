@@ -19,7 +19,7 @@ export const callRoutes = [
     params: RunParams,
     body: ProposalInput,
     reply: Routing,
-    handle: (actor, { params, body }) => proposeCall(actor, params.run, body),
+    handle: (ctx, { params, body }) => proposeCall(ctx, params.run, body),
   }),
   route({
     method: "POST",
@@ -28,7 +28,7 @@ export const callRoutes = [
     params: RunParams,
     body: ObservationInput,
     reply: Observed,
-    handle: (actor, { params, body }) => observeCall(actor, params.run, body),
+    handle: (ctx, { params, body }) => observeCall(ctx, params.run, body),
   }),
   route({
     method: "POST",
@@ -37,7 +37,7 @@ export const callRoutes = [
     params: RunParams,
     body: EpisodeInput,
     reply: Episode,
-    handle: (actor, { params, body }) => startEpisode(actor, params.run, body),
+    handle: (ctx, { params, body }) => startEpisode(ctx, params.run, body),
   }),
   route({
     method: "GET",
@@ -46,8 +46,8 @@ export const callRoutes = [
     params: RunParams,
     query: z.object({ view: anyCase(["live", "persisted"]).default("live") }),
     reply: z.union([RecoveryView, PersistedRecovery]),
-    handle: (actor, { params, query }) =>
-      (query.view === "persisted" ? getPersistedRecovery : getRecovery)(actor, params.run),
+    handle: (ctx, { params, query }) =>
+      (query.view === "persisted" ? getPersistedRecovery : getRecovery)(ctx, params.run),
   }),
   route({
     method: "GET",
@@ -56,7 +56,7 @@ export const callRoutes = [
     params: RunParams,
     query: PageQuery,
     reply: pageOf(LoggedCall),
-    handle: (actor, { params, query }) => getCallLog(actor, params.run, query),
+    handle: (ctx, { params, query }) => getCallLog(ctx, params.run, query),
   }),
   route({
     method: "GET",
@@ -64,7 +64,7 @@ export const callRoutes = [
     summary: "List grants, newest first",
     query: GrantQuery,
     reply: pageOf(Grant),
-    handle: (actor, { query }) => listGrants(actor, query),
+    handle: (ctx, { query }) => listGrants(ctx, query),
   }),
   route({
     method: "DELETE",
@@ -72,13 +72,13 @@ export const callRoutes = [
     summary: "Revoke a grant",
     params: IdParams,
     reply: Grant,
-    handle: (actor, { params }) => revokeGrant(actor, params.id),
+    handle: (ctx, { params }) => revokeGrant(ctx, params.id),
   }),
   route({
     method: "GET",
     path: "/counters",
     summary: "The project's recovery counters",
     reply: Counters,
-    handle: (actor) => getCounters(actor),
+    handle: (ctx) => getCounters(ctx),
   }),
 ];

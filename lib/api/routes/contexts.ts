@@ -23,7 +23,7 @@ export const contextRoutes = [
     summary: "List contexts, the latest to change first",
     query: PageQuery,
     reply: pageOf(contract.Context),
-    handle: (actor, { query }) => listContexts(actor, query),
+    handle: (ctx, { query }) => listContexts(ctx, query),
   }),
   route({
     method: "DELETE",
@@ -31,7 +31,7 @@ export const contextRoutes = [
     summary: "Delete a context with its snapshots and instructions",
     params,
     reply: contract.Removed,
-    handle: (actor, call) => deleteContext(actor, call.params.context),
+    handle: (ctx, call) => deleteContext(ctx, call.params.context),
   }),
   route({
     method: "POST",
@@ -41,7 +41,7 @@ export const contextRoutes = [
     body: contract.SnapshotInput,
     reply: contract.Snapshot,
     status: 201,
-    handle: (actor, call) => saveSnapshot(actor, call.params.context, call.body),
+    handle: (ctx, call) => saveSnapshot(ctx, call.params.context, call.body),
   }),
   route({
     method: "GET",
@@ -50,7 +50,7 @@ export const contextRoutes = [
     params,
     query: PageQuery,
     reply: pageOf(contract.SnapshotLine),
-    handle: (actor, call) => listSnapshots(actor, call.params.context, call.query),
+    handle: (ctx, call) => listSnapshots(ctx, call.params.context, call.query),
   }),
   route({
     method: "GET",
@@ -58,7 +58,7 @@ export const contextRoutes = [
     summary: 'Load a snapshot; its id may be "latest"',
     params: ItemParams,
     reply: contract.Snapshot,
-    handle: (actor, call) => getSnapshot(actor, call.params.context, call.params.id),
+    handle: (ctx, call) => getSnapshot(ctx, call.params.context, call.params.id),
   }),
   route({
     method: "GET",
@@ -67,7 +67,7 @@ export const contextRoutes = [
     params,
     query: contract.DiffQuery,
     reply: contract.SnapshotDiff,
-    handle: (actor, call) => getDiff(actor, call.params.context, call.query),
+    handle: (ctx, call) => getDiff(ctx, call.params.context, call.query),
   }),
   route({
     method: "GET",
@@ -76,7 +76,7 @@ export const contextRoutes = [
     params,
     query: contract.SummaryQuery,
     reply: contract.Summary,
-    handle: (actor, call) => getSummary(actor, call.params.context, call.query),
+    handle: (ctx, call) => getSummary(ctx, call.params.context, call.query),
   }),
   route({
     method: "POST",
@@ -85,7 +85,7 @@ export const contextRoutes = [
     params,
     body: contract.PruneInput,
     reply: contract.Removed,
-    handle: (actor, call) => pruneSnapshots(actor, call.params.context, call.body.keep),
+    handle: (ctx, call) => pruneSnapshots(ctx, call.params.context, call.body.keep),
   }),
   route({
     method: "GET",
@@ -94,7 +94,7 @@ export const contextRoutes = [
     params,
     query: PageQuery,
     reply: pageOf(contract.Instruction),
-    handle: (actor, call) => listInstructions(actor, call.params.context, call.query),
+    handle: (ctx, call) => listInstructions(ctx, call.params.context, call.query),
   }),
   route({
     method: "POST",
@@ -104,7 +104,7 @@ export const contextRoutes = [
     body: contract.InstructionInput,
     reply: contract.Instruction,
     status: 201,
-    handle: (actor, call) => addInstruction(actor, call.params.context, call.body),
+    handle: (ctx, call) => addInstruction(ctx, call.params.context, call.body),
   }),
   route({
     method: "POST",
@@ -113,7 +113,7 @@ export const contextRoutes = [
     params,
     body: contract.PopInput,
     reply: contract.Popped,
-    handle: (actor, call) => popInstruction(actor, call.params.context, call.body),
+    handle: (ctx, call) => popInstruction(ctx, call.params.context, call.body),
   }),
   route({
     method: "POST",
@@ -122,7 +122,7 @@ export const contextRoutes = [
     params: ItemParams,
     body: contract.LeaseInput,
     reply: contract.Instruction,
-    handle: (actor, call) => leaseInstruction(actor, call.params.context, call.params.id, call.body),
+    handle: (ctx, call) => leaseInstruction(ctx, call.params.context, call.params.id, call.body),
   }),
   route({
     method: "DELETE",
@@ -130,7 +130,7 @@ export const contextRoutes = [
     summary: "Remove an instruction",
     params: ItemParams,
     reply: contract.Removed,
-    handle: (actor, call) => removeInstructions(actor, call.params.context, call.params.id),
+    handle: (ctx, call) => removeInstructions(ctx, call.params.context, call.params.id),
   }),
   route({
     method: "DELETE",
@@ -138,6 +138,6 @@ export const contextRoutes = [
     summary: "Clear the queue",
     params,
     reply: contract.Removed,
-    handle: (actor, call) => removeInstructions(actor, call.params.context),
+    handle: (ctx, call) => removeInstructions(ctx, call.params.context),
   }),
 ];

@@ -36,14 +36,14 @@ export const dashboardRoutes = [
     path: "/stream",
     summary: "Server-sent events with the ids of what changes",
     reply: "text/event-stream",
-    handle: async (_principal, call) => liveStream(call),
+    handle: async (ctx, call) => liveStream(ctx, call),
   }),
   route({
     method: "GET",
     path: "/overview",
     summary: "Counts for the project",
     reply: Overview,
-    handle: (actor) => getOverview(actor),
+    handle: (ctx) => getOverview(ctx),
   }),
   route({
     method: "GET",
@@ -51,7 +51,7 @@ export const dashboardRoutes = [
     summary: "Figures for a period, and rules that would spare cards",
     query: InsightsQuery,
     reply: Insights,
-    handle: (actor, { query }) => getInsights(actor, query.days),
+    handle: (ctx, { query }) => getInsights(ctx, query.days),
   }),
   route({
     method: "GET",
@@ -59,7 +59,7 @@ export const dashboardRoutes = [
     summary: "List reviews without their requests",
     query: ReviewQuery,
     reply: pageOf(ReviewSummary),
-    handle: (actor, { query }) => listReviewSummaries(actor, query),
+    handle: (ctx, { query }) => listReviewSummaries(ctx, query),
   }),
   route({
     method: "GET",
@@ -67,7 +67,7 @@ export const dashboardRoutes = [
     summary: "A review with its evidence and history",
     params: IdParams,
     reply: Card,
-    handle: (actor, { params }) => getCard(actor, params.id),
+    handle: (ctx, { params }) => getCard(ctx, params.id),
   }),
   route({
     method: "GET",
@@ -75,7 +75,7 @@ export const dashboardRoutes = [
     summary: "A mark for each attempt, and what happened between them",
     params: RunParams,
     reply: Outline,
-    handle: (actor, { params }) => getOutline(actor, params.run),
+    handle: (ctx, { params }) => getOutline(ctx, params.run),
   }),
   route({
     method: "GET",
@@ -84,7 +84,7 @@ export const dashboardRoutes = [
     params: RunParams,
     query: z.object({ at: Positions }),
     reply: pageOf(AttemptRow),
-    handle: (actor, { params, query }) => listAttemptRows(actor, params.run, query.at),
+    handle: (ctx, { params, query }) => listAttemptRows(ctx, params.run, query.at),
   }),
   route({
     method: "GET",
@@ -92,7 +92,7 @@ export const dashboardRoutes = [
     summary: "An attempt, in excerpts",
     params: AttemptParams,
     reply: AttemptView,
-    handle: (actor, { params }) => getAttempt(actor, params.run, params.position),
+    handle: (ctx, { params }) => getAttempt(ctx, params.run, params.position),
   }),
   route({
     method: "GET",
@@ -100,8 +100,8 @@ export const dashboardRoutes = [
     summary: "Download one field of an attempt, whole",
     params: AttemptParams.extend({ field: Id }),
     reply: "text/plain",
-    handle: async (actor, { params: { run, position, field } }) =>
-      download(await getAttemptField(actor, run, position, field), `${run}-${position}-${field}.txt`),
+    handle: async (ctx, { params: { run, position, field } }) =>
+      download(await getAttemptField(ctx, run, position, field), `${run}-${position}-${field}.txt`),
   }),
   route({
     method: "GET",
@@ -110,7 +110,7 @@ export const dashboardRoutes = [
     params: RunParams,
     query: CallQuery,
     reply: pageOf(CallRow),
-    handle: (actor, { params, query }) => listCalls(actor, params.run, query),
+    handle: (ctx, { params, query }) => listCalls(ctx, params.run, query),
   }),
   route({
     method: "GET",
@@ -118,7 +118,7 @@ export const dashboardRoutes = [
     summary: "A tool call, in excerpts",
     params: CallParams,
     reply: CallView,
-    handle: (actor, { params }) => getCall(actor, params.run, params.call_id),
+    handle: (ctx, { params }) => getCall(ctx, params.run, params.call_id),
   }),
   route({
     method: "GET",
@@ -126,7 +126,7 @@ export const dashboardRoutes = [
     summary: "Download a call's arguments or output, whole",
     params: CallParams.extend({ field: z.enum(["args", "edited_args", "error", "output"]) }),
     reply: "text/plain",
-    handle: async (actor, { params: { run, call_id, field } }) =>
-      download(await getCallField(actor, run, call_id, field), `${call_id}-${field}.txt`),
+    handle: async (ctx, { params: { run, call_id, field } }) =>
+      download(await getCallField(ctx, run, call_id, field), `${call_id}-${field}.txt`),
   }),
 ];

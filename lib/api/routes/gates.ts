@@ -15,7 +15,7 @@ export const gateRoutes = [
     params: RunParams,
     body: GateInput,
     reply: Review,
-    handle: (actor, { params, body }) => openGate(actor, params.run, body),
+    handle: (ctx, { params, body }) => openGate(ctx, params.run, body),
   }),
   route({
     method: "GET",
@@ -24,7 +24,7 @@ export const gateRoutes = [
     params: RunParams,
     query: GateQuery,
     reply: pageOf(Review),
-    handle: (actor, { params, query }) => listGates(actor, params.run, query),
+    handle: (ctx, { params, query }) => listGates(ctx, params.run, query),
   }),
   route({
     method: "POST",
@@ -33,6 +33,6 @@ export const gateRoutes = [
     params: RunParams,
     body: OutsideAnswerInput,
     reply: z.object({ verified: z.boolean().describe("It says what Holdpoint answered"), contradicts: z.boolean() }),
-    handle: (actor, { params, body }) => recordOutsideAnswer(actor, params.run, body),
+    handle: (ctx, { params, body }) => recordOutsideAnswer(ctx, params.run, body),
   }),
 ];

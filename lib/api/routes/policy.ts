@@ -10,7 +10,7 @@ export const policyRoutes = [
     summary: "Read a project's policy",
     params: ProjectParams,
     reply: Policy,
-    handle: (actor) => getPolicy(actor),
+    handle: (ctx) => getPolicy(ctx),
   }),
   route({
     method: "PUT",
@@ -19,7 +19,7 @@ export const policyRoutes = [
     params: ProjectParams,
     body: PolicyInput,
     reply: Policy,
-    handle: (actor, { body }) => putPolicy(actor, body),
+    handle: (ctx, { body }) => putPolicy(ctx, body),
   }),
   route({
     method: "POST",
@@ -28,7 +28,7 @@ export const policyRoutes = [
     params: ProjectParams,
     body: TrialInput,
     reply: Trial,
-    handle: (actor, { body }) => tryCall(actor, body),
+    handle: (ctx, { body }) => tryCall(ctx, body),
   }),
   route({
     method: "POST",
@@ -37,7 +37,7 @@ export const policyRoutes = [
     params: ProjectParams,
     body: PolicyInput,
     reply: PolicyPreview,
-    handle: (actor, { body }) => previewPolicy(actor, body),
+    handle: (ctx, { body }) => previewPolicy(ctx, body),
   }),
   route({
     method: "POST",
@@ -45,6 +45,6 @@ export const policyRoutes = [
     summary: "Make a standing rule of a grant",
     params: IdParams,
     reply: Policy,
-    handle: (actor, { params }) => adoptGrant(actor, params.id),
+    handle: (ctx, { params }) => adoptGrant(ctx, params.id),
   }),
 ];

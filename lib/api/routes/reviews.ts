@@ -16,7 +16,7 @@ export const reviewRoutes = [
     summary: "List reviews",
     query: ReviewQuery,
     reply: pageOf(Review),
-    handle: (actor, { query }) => listReviews(actor, query),
+    handle: (ctx, { query }) => listReviews(ctx, query),
   }),
   route({
     method: "GET",
@@ -25,7 +25,7 @@ export const reviewRoutes = [
     params: IdParams,
     query: WaitQuery,
     reply: Review,
-    handle: (actor, call) => waitForReview(actor, call.params.id, call.query.wait, call),
+    handle: (ctx, call) => waitForReview(ctx, call.params.id, call.query.wait, call),
   }),
   route({
     method: "POST",
@@ -34,7 +34,7 @@ export const reviewRoutes = [
     params: IdParams,
     body: DecisionInput,
     reply: Review,
-    handle: (actor, { params, body }) => decideReview(actor, params.id, body),
+    handle: (ctx, { params, body }) => decideReview(ctx, params.id, body),
   }),
   route({
     method: "POST",
@@ -43,7 +43,7 @@ export const reviewRoutes = [
     params: IdParams,
     body: z.strictObject({}),
     reply: Review,
-    handle: (actor, { params }) => withdrawReview(actor, params.id),
+    handle: (ctx, { params }) => withdrawReview(ctx, params.id),
   }),
   route({
     method: "POST",
@@ -52,7 +52,7 @@ export const reviewRoutes = [
     params: IdParams,
     body: z.strictObject({ timeout_seconds: TimeoutSeconds }),
     reply: Review,
-    handle: (actor, { params, body }) => renewReview(actor, params.id, body.timeout_seconds),
+    handle: (ctx, { params, body }) => renewReview(ctx, params.id, body.timeout_seconds),
   }),
   route({
     method: "POST",
@@ -61,6 +61,6 @@ export const reviewRoutes = [
     params: RunParams,
     body: QuestionsInput,
     reply: Review,
-    handle: (actor, { params, body }) => askQuestions(actor, params.run, body),
+    handle: (ctx, { params, body }) => askQuestions(ctx, params.run, body),
   }),
 ];

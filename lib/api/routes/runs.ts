@@ -33,7 +33,7 @@ export const runRoutes = [
     summary: "List runs, newest first",
     query: RunQuery,
     reply: pageOf(Run),
-    handle: (actor, { query }) => listRuns(actor, query),
+    handle: (ctx, { query }) => listRuns(ctx, query),
   }),
   route({
     method: "PUT",
@@ -42,7 +42,7 @@ export const runRoutes = [
     params: RunParams,
     body: RunInput,
     reply: Run,
-    handle: (actor, { params, body }) => putRun(actor, params.run, body),
+    handle: (ctx, { params, body }) => putRun(ctx, params.run, body),
   }),
   route({
     method: "GET",
@@ -50,7 +50,7 @@ export const runRoutes = [
     summary: "Read a run",
     params: RunParams,
     reply: Run,
-    handle: (actor, { params }) => getRun(actor, params.run),
+    handle: (ctx, { params }) => getRun(ctx, params.run),
   }),
   route({
     method: "POST",
@@ -59,7 +59,7 @@ export const runRoutes = [
     params: RunParams,
     body: EndInput,
     reply: Run,
-    handle: (actor, { params, body }) => endRun(actor, params.run, body),
+    handle: (ctx, { params, body }) => endRun(ctx, params.run, body),
   }),
   ...RUN_CONTROLS.map((control) =>
     route({
@@ -69,7 +69,7 @@ export const runRoutes = [
       params: RunParams,
       body: control === "resume" ? ResumeInput : undefined,
       reply: ControlledRun,
-      handle: (actor, { params, body }) => controlRun(actor, params.run, control, body),
+      handle: (ctx, { params, body }) => controlRun(ctx, params.run, control, body),
     }),
   ),
   route({
@@ -78,8 +78,8 @@ export const runRoutes = [
     summary: "Download a run as step files",
     params: RunParams,
     reply: "application/zip",
-    handle: async (actor, { params }) =>
-      download(await exportRun(actor, params.run), `${params.run}.zip`, "application/zip"),
+    handle: async (ctx, { params }) =>
+      download(await exportRun(ctx, params.run), `${params.run}.zip`, "application/zip"),
   }),
   route({
     method: "POST",
@@ -87,6 +87,6 @@ export const runRoutes = [
     summary: "Import a batch of history",
     body: ImportInput,
     reply: ImportResult,
-    handle: (actor, { body }) => importHistory(actor, body),
+    handle: (ctx, { body }) => importHistory(ctx, body),
   }),
 ];

@@ -16,7 +16,7 @@ export const stepRoutes = [
     params: RunParams,
     body: PreInput,
     reply: Step,
-    handle: (actor, { params, body }) => commitStep(actor, params.run, body),
+    handle: (ctx, { params, body }) => commitStep(ctx, params.run, body),
   }),
   route({
     method: "POST",
@@ -25,7 +25,7 @@ export const stepRoutes = [
     params: RunParams,
     body: PostInput,
     reply: Step,
-    handle: (actor, { params, body }) => reportStep(actor, params.run, body),
+    handle: (ctx, { params, body }) => reportStep(ctx, params.run, body),
   }),
   route({
     method: "POST",
@@ -34,7 +34,7 @@ export const stepRoutes = [
     params: RunParams,
     body: ReconcileInput,
     reply: Step,
-    handle: (actor, { params, body }) => recordReconcile(actor, params.run, body),
+    handle: (ctx, { params, body }) => recordReconcile(ctx, params.run, body),
   }),
   route({
     method: "POST",
@@ -43,7 +43,7 @@ export const stepRoutes = [
     params: RunParams,
     body: SuperviseInput,
     reply: Step,
-    handle: (actor, { params, body }) => recordSupervise(actor, params.run, body),
+    handle: (ctx, { params, body }) => recordSupervise(ctx, params.run, body),
   }),
   route({
     method: "GET",
@@ -52,7 +52,7 @@ export const stepRoutes = [
     params: RunParams.extend({ step_id: Id }),
     query: z.object({ attempt: queryInteger(1, MAX_INTEGER).optional() }),
     reply: Step,
-    handle: (actor, { params, query }) => getStep(actor, params.run, params.step_id, query.attempt),
+    handle: (ctx, { params, query }) => getStep(ctx, params.run, params.step_id, query.attempt),
   }),
   route({
     method: "GET",
@@ -61,7 +61,7 @@ export const stepRoutes = [
     params: RunParams,
     query: PageQuery,
     reply: pageOf(Step),
-    handle: (actor, { params, query }) => getTrail(actor, params.run, query),
+    handle: (ctx, { params, query }) => getTrail(ctx, params.run, query),
   }),
   route({
     method: "GET",
@@ -69,6 +69,6 @@ export const stepRoutes = [
     summary: "Read the newest attempt of any step",
     params: RunParams,
     reply: Step,
-    handle: (actor, { params }) => getLatestAttempt(actor, params.run),
+    handle: (ctx, { params }) => getLatestAttempt(ctx, params.run),
   }),
 ];

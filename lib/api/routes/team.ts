@@ -26,7 +26,7 @@ export const teamRoutes = [
     summary: "List a project's people",
     params: ProjectParams,
     reply: pageOf(Member),
-    handle: (actor) => listMembers(actor),
+    handle: (ctx) => listMembers(ctx),
   }),
   route({
     method: "POST",
@@ -36,7 +36,7 @@ export const teamRoutes = [
     body: InviteInput,
     reply: Invitation,
     status: 201,
-    handle: (actor, { body }) => invite(actor, body),
+    handle: (ctx, { body }) => invite(ctx, body),
   }),
   route({
     method: "PUT",
@@ -45,7 +45,7 @@ export const teamRoutes = [
     params: ItemParams,
     body: RoleInput,
     reply: Membership,
-    handle: (actor, { params, body }) => setRole(actor, params.id, body.role),
+    handle: (ctx, { params, body }) => setRole(ctx, params.id, body.role),
   }),
   route({
     method: "DELETE",
@@ -53,7 +53,7 @@ export const teamRoutes = [
     summary: "Remove a person from a project",
     params: ItemParams,
     reply: Membership,
-    handle: (actor, { params }) => setRole(actor, params.id, null),
+    handle: (ctx, { params }) => setRole(ctx, params.id, null),
   }),
   route({
     method: "POST",
@@ -62,7 +62,7 @@ export const teamRoutes = [
     params: ItemParams,
     reply: Invitation,
     status: 201,
-    handle: (actor, { params }) => reinvite(actor, params.id),
+    handle: (ctx, { params }) => reinvite(ctx, params.id),
   }),
   route({
     method: "GET",
@@ -70,7 +70,7 @@ export const teamRoutes = [
     summary: "Read which SSO groups give which role",
     params: ProjectParams,
     reply: GroupRolesReply,
-    handle: (actor) => getGroupRoles(actor),
+    handle: (ctx) => getGroupRoles(ctx),
   }),
   route({
     method: "PUT",
@@ -79,7 +79,7 @@ export const teamRoutes = [
     params: ProjectParams,
     body: GroupRoles,
     reply: GroupRolesReply,
-    handle: (actor, { body }) => putGroupRoles(actor, body),
+    handle: (ctx, { body }) => putGroupRoles(ctx, body),
   }),
   route({
     method: "GET",
@@ -87,7 +87,7 @@ export const teamRoutes = [
     summary: "List notification channels",
     params: ProjectParams,
     reply: pageOf(Channel),
-    handle: (actor) => listChannels(actor),
+    handle: (ctx) => listChannels(ctx),
   }),
   route({
     method: "POST",
@@ -97,7 +97,7 @@ export const teamRoutes = [
     body: ChannelInput,
     reply: Channel,
     status: 201,
-    handle: (actor, { body }) => createChannel(actor, body),
+    handle: (ctx, { body }) => createChannel(ctx, body),
   }),
   route({
     method: "PATCH",
@@ -106,7 +106,7 @@ export const teamRoutes = [
     params: ItemParams,
     body: ChannelChange,
     reply: Channel,
-    handle: (actor, { params, body }) => changeChannel(actor, params.id, body),
+    handle: (ctx, { params, body }) => changeChannel(ctx, params.id, body),
   }),
   route({
     method: "DELETE",
@@ -114,7 +114,7 @@ export const teamRoutes = [
     summary: "Remove a channel",
     params: ItemParams,
     reply: Channel,
-    handle: (actor, { params }) => removeChannel(actor, params.id),
+    handle: (ctx, { params }) => removeChannel(ctx, params.id),
   }),
   route({
     method: "POST",
@@ -122,7 +122,7 @@ export const teamRoutes = [
     summary: "Send a test",
     params: ItemParams,
     reply: z.object({ sent: z.boolean(), error: z.string().nullable() }),
-    handle: (actor, { params }) => testChannel(actor, params.id),
+    handle: (ctx, { params }) => testChannel(ctx, params.id),
   }),
   route({
     method: "GET",
@@ -130,7 +130,7 @@ export const teamRoutes = [
     summary: "List the latest deliveries that failed",
     params: ProjectParams,
     reply: pageOf(Delivery),
-    handle: (actor) => listTroubledDeliveries(actor),
+    handle: (ctx) => listTroubledDeliveries(ctx),
   }),
   route({
     method: "POST",
@@ -138,6 +138,6 @@ export const teamRoutes = [
     summary: "Try a failed delivery again",
     params: ItemParams,
     reply: z.object({ id: z.string() }),
-    handle: (actor, { params }) => retryDelivery(actor, params.id),
+    handle: (ctx, { params }) => retryDelivery(ctx, params.id),
   }),
 ];

@@ -14,7 +14,7 @@ export const ticketRoutes = [
     summary: "Add the next handoff to a ticket",
     body: Handoff,
     reply: ResumeRecord,
-    handle: (actor, { body }) => postHandoff(actor, body),
+    handle: (ctx, { body }) => postHandoff(ctx, body),
   }),
   route({
     method: "GET",
@@ -22,7 +22,7 @@ export const ticketRoutes = [
     summary: "Learn whether a ticket's latest handoff is current",
     query: z.object(ResumeQuery.shape),
     reply: ResumeRecord,
-    handle: (actor, { query }) => resumeHandoff(actor, query),
+    handle: (ctx, { query }) => resumeHandoff(ctx, query),
   }),
   route({
     method: "POST",
@@ -31,7 +31,7 @@ export const ticketRoutes = [
     body: TicketSpec,
     reply: Receipt,
     status: 201,
-    handle: (actor, { body }) => createTicket(actor, body),
+    handle: (ctx, { body }) => createTicket(ctx, body),
   }),
   route({
     method: "POST",
@@ -39,7 +39,7 @@ export const ticketRoutes = [
     summary: "Put an issue on the board",
     body: ResumeQuery.pick({ task_url: true }),
     reply: Ticket,
-    handle: (actor, { body }) => followTicket(actor, body.task_url),
+    handle: (ctx, { body }) => followTicket(ctx, body.task_url),
   }),
   route({
     method: "GET",
@@ -47,7 +47,7 @@ export const ticketRoutes = [
     summary: "List tickets, newest first",
     query: TicketQuery,
     reply: pageOf(Ticket),
-    handle: (actor, { query }) => listTickets(actor, query),
+    handle: (ctx, { query }) => listTickets(ctx, query),
   }),
   route({
     method: "GET",
@@ -55,7 +55,7 @@ export const ticketRoutes = [
     summary: "Read a ticket as the board has it",
     params: IdParams,
     reply: Ticket,
-    handle: (actor, { params }) => getTicket(actor, params.id),
+    handle: (ctx, { params }) => getTicket(ctx, params.id),
   }),
   route({
     method: "GET",
@@ -63,7 +63,7 @@ export const ticketRoutes = [
     summary: "Read a ticket from its source, with its chain and runs",
     params: IdParams,
     reply: TicketView,
-    handle: (actor, { params }) => viewTicket(actor, params.id),
+    handle: (ctx, { params }) => viewTicket(ctx, params.id),
   }),
   route({
     method: "DELETE",
@@ -71,6 +71,6 @@ export const ticketRoutes = [
     summary: "Remove a ticket; one on GitHub only leaves the board",
     params: IdParams,
     reply: Ticket,
-    handle: (actor, { params }) => deleteTicket(actor, params.id),
+    handle: (ctx, { params }) => deleteTicket(ctx, params.id),
   }),
 ];

@@ -5,8 +5,8 @@ import { Problem } from "@/lib/contract/problem";
 import { isLocalProof } from "@/lib/install/local-proof";
 import type { Principal } from "@/lib/server/base/actor";
 import { createBatcher } from "@/lib/server/base/batcher";
+import type { Services } from "@/lib/server/base/ctx";
 import { sha256 } from "@/lib/server/base/tokens";
-import { runtime } from "@/lib/server/runtime";
 import { projectRef } from "./enter-project";
 import { firstAdmin } from "./first-admin";
 
@@ -33,8 +33,8 @@ const selectCredentials = prepared((db) =>
 );
 
 /** Shared between concurrent requests but never cached, so that a revocation, a brake or a new rule holds at once. */
-const findCredential = createBatcher(async (hashes: string[]) => {
-  const { db, bus } = runtime();
+const findCredential = createBatcher(async (ctx: Services, hashes: string[]) => {
+  const { db, bus } = ctx;
   const rows = await selectCredentials(db, { hashes: [...new Set(hashes)].join(",") });
   for (const { id, project } of rows.filter(({ useIsNews }) => useIsNews)) {
     // A lock on one key's row must not hold up everyone's requests.
@@ -49,9 +49,9 @@ const findCredential = createBatcher(async (hashes: string[]) => {
   return hashes.map((hash) => rows.find((row) => row.hash === hash));
 });
 
-export async function authenticateBearer(bearer: string): Promise<Principal> {
-  if (isLocalProof(bearer, runtime().secret)) return firstAdmin();
-  const found = await findCredential(sha256(bearer));
+export async function authenticateBearer(ctx: Services, bearer: string): Promise<Principal> {
+  if (isLocalProof(bearer, ctx.secret)) return firstAdmin(ctx);
+  const found = await findCredential(ctx, sha256(bearer));
   if (found?.project)
     return { type: "agent", id: found.id, name: found.name, paused: found.paused, project: found.project };
   if (found?.person) return { type: "person", via: "token", ...found.person };

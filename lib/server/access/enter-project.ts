@@ -6,7 +6,7 @@ import { Problem } from "@/lib/contract/problem";
 import { DEFAULT_PROJECT, highestRole, type Role, Slug } from "@/lib/contract/projects";
 import { ReviewId } from "@/lib/contract/reviews";
 import type { Actor, Person, Principal, ProjectRef } from "@/lib/server/base/actor";
-import { runtime } from "@/lib/server/runtime";
+import type { Ctx } from "@/lib/server/base/ctx";
 
 export const projectRef = {
   pk: projects.pk,
@@ -18,9 +18,10 @@ export const projectRef = {
 };
 
 /** The projects that a person may read, oldest first. */
-export async function projectsOf(principal: Principal, where?: SQL): Promise<(ProjectRef & { role: Role })[]> {
+export async function projectsOf(ctx: Ctx<Principal>, where?: SQL): Promise<(ProjectRef & { role: Role })[]> {
+  const principal = ctx.actor;
   if (principal.type === "agent") return [{ ...principal.project, role: "viewer" }];
-  return withRoles(principal, await selectProjects(runtime().db, principal.id, where));
+  return withRoles(principal, await selectProjects(ctx.db, principal.id, where));
 }
 
 const selectProjects = (db: Db, personId: string | Placeholder, where: SQL | undefined) =>
@@ -45,12 +46,13 @@ function withRoles(principal: Person, all: (ProjectRef & { role: Role | null })[
 }
 
 /** A project that does not exist and one that is closed to you look the same. */
-export async function enterProject(principal: Principal, slug?: string): Promise<Actor> {
+export async function enterProject(ctx: Ctx<Principal>, slug?: string): Promise<Actor> {
+  const principal = ctx.actor;
   if (principal.type === "agent" && (slug === undefined || slug === principal.project.slug)) return principal;
   const wanted = Slug.safeParse(slug ?? DEFAULT_PROJECT).data;
   const [found] =
     wanted && principal.type === "person"
-      ? withRoles(principal, await selectBySlug(runtime().db, { personId: principal.id, slug: wanted }))
+      ? withRoles(principal, await selectBySlug(ctx.db, { personId: principal.id, slug: wanted }))
       : [];
   if (!found || principal.type === "agent") {
     throw new Problem(
@@ -62,9 +64,9 @@ export async function enterProject(principal: Principal, slug?: string): Promise
 }
 
 /** Where a review's link leads, if the person may go there. */
-export async function projectOfReview(person: Person, id: string): Promise<string | undefined> {
+export async function projectOfReview(ctx: Ctx<Person>, id: string): Promise<string | undefined> {
   if (!ReviewId.safeParse(id).success) return undefined;
-  const owner = runtime().db.select({ pk: reviews.projectPk }).from(reviews).where(eq(reviews.id, id));
-  const [project] = await projectsOf(person, eq(projects.pk, owner));
+  const owner = ctx.db.select({ pk: reviews.projectPk }).from(reviews).where(eq(reviews.id, id));
+  const [project] = await projectsOf(ctx, eq(projects.pk, owner));
   return project?.slug;
 }

@@ -1,6 +1,6 @@
 import { Problem } from "@/lib/contract/problem";
 import type { Principal, Standing } from "@/lib/server/base/actor";
-import { runtime } from "@/lib/server/runtime";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { sameJson } from "@/lib/text/json";
 
 class StandingChanged extends Problem {
@@ -14,27 +14,25 @@ class StandingChanged extends Problem {
 
 const MAX_TRIES = 8;
 
-/** The latest count of changes to access that this process knows to have been committed. */
-export const knownAccessVersion = (): number => runtime().accessVersion ?? 0;
-
 /** Does a caller's work, and does it again from the start if their standing changes before it commits. */
 export async function withStanding<Who extends Principal, Result>(
+  services: Services,
   identify: () => Promise<Who>,
-  work: (who: Who) => Promise<Result>,
+  work: (ctx: Ctx<Who>) => Promise<Result>,
 ): Promise<Result> {
   for (let tries = 1; ; tries++) {
-    const version = knownAccessVersion();
+    const version = services.access.version;
     const who = await identify();
     const standing: Standing = {
       version,
       async confirm() {
-        const now = knownAccessVersion();
+        const now = services.access.version;
         if (!sameJson(await identify(), who)) throw new StandingChanged();
         standing.version = now;
       },
     };
     try {
-      return await work({ ...who, standing });
+      return await work({ ...services, actor: { ...who, standing } });
     } catch (error) {
       if (tries === MAX_TRIES || !(error instanceof StandingChanged)) throw error;
     }

@@ -5,38 +5,39 @@ import { type AuditEvent, type AuditQuery, TOPICS } from "@/lib/contract/audit";
 import type { Page } from "@/lib/contract/fields";
 import { Problem } from "@/lib/contract/problem";
 import { publicKeyOf, signed, signingKeyOf } from "@/lib/rules/audit/chain";
-import { type Actor, requireRole } from "@/lib/server/base/actor";
+import { requireRole } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { containsWords, instant, toPage } from "@/lib/server/base/queries";
 import { runNamed } from "@/lib/server/runs/load";
-import { runtime } from "@/lib/server/runtime";
 import { stringifyExact } from "@/lib/text/json";
 import { sealEvents, toAuditEvent } from "./seal";
 
 /** By the run's key, which has an index; only a run that retention has removed is looked for by its id. */
-async function ofRun(actor: Actor, id: string) {
-  const [run] = await runtime().db.select({ pk: runs.pk }).from(runs).where(runNamed(actor, id));
+async function ofRun(ctx: Ctx, id: string) {
+  const [run] = await ctx.db.select({ pk: runs.pk }).from(runs).where(runNamed(ctx.actor, id));
   return run ? eq(events.runPk, run.pk) : eq(events.runId, id);
 }
 
 /** Newest first. A review's title is looked up here and never stored with the event, so that erasing reaches it. */
 export async function listEvents(
-  actor: Actor,
+  ctx: Ctx,
   { topic, actor: who, q, run, since, until, cursor, limit }: AuditQuery,
 ): Promise<Page<AuditEvent>> {
+  const { actor } = ctx;
   requireRole(actor, "viewer");
   const byDefault = or(
     inArray(events.actorType, ["person", "model"]),
     inArray(events.type, [...TOPICS.grants, ...TOPICS.access]),
   );
-  const rows = await runtime()
-    .db.select({ event: events, title: reviews.title })
+  const rows = await ctx.db
+    .select({ event: events, title: reviews.title })
     .from(events)
     .leftJoin(reviews, and(eq(reviews.id, events.reviewId), eq(reviews.projectPk, actor.project.pk)))
     .where(
       and(
         eq(events.projectPk, actor.project.pk),
         topic === undefined ? byDefault : topic === "all" ? undefined : inArray(events.type, [...TOPICS[topic]]),
-        run ? await ofRun(actor, run) : undefined,
+        run ? await ofRun(ctx, run) : undefined,
         since ? sql`${events.createdAt} >= ${instant(since)}` : undefined,
         until ? sql`${events.createdAt} < ${instant(until)}` : undefined,
         cursor === undefined ? undefined : lt(events.pk, cursor),
@@ -54,18 +55,18 @@ export async function listEvents(
   );
 }
 
-export function auditPublicKey(): { public_key: string } {
-  return { public_key: publicKeyOf(signingKeyOf(runtime().secret)) };
+export function auditPublicKey(ctx: Services): { public_key: string } {
+  return { public_key: publicKeyOf(signingKeyOf(ctx.secret)) };
 }
 
 const SEALS_AT_ONCE = 20;
 
 /** The whole chain as JSON Lines, in pieces. A batch's first row carries its seal, and the last row of all a closing signature. */
-export async function exportChain(actor: Actor): Promise<AsyncIterable<string>> {
-  requireRole(actor, "viewer");
-  await sealEvents();
-  const { db, secret } = runtime();
-  const { pk, slug } = actor.project;
+export async function exportChain(ctx: Ctx): Promise<AsyncIterable<string>> {
+  requireRole(ctx.actor, "viewer");
+  await sealEvents(ctx);
+  const { db, secret } = ctx;
+  const { pk, slug } = ctx.actor.project;
   const [newest] = await db.select().from(seals).where(eq(seals.projectPk, pk)).orderBy(desc(seals.lastSeq)).limit(1);
   const last = newest?.lastSeq ?? 0;
   // Such a row would show on the Audit page, and be missing from an export that verifies.
@@ -110,8 +111,8 @@ export async function exportChain(actor: Actor): Promise<AsyncIterable<string>> 
 }
 
 /** What a filter finds, for a spreadsheet. A cell that would be read as a formula gets a leading apostrophe. */
-export async function exportCsv(actor: Actor, query: AuditQuery): Promise<AsyncIterable<string>> {
-  let page = await listEvents(actor, { ...query, limit: 1_000 });
+export async function exportCsv(ctx: Ctx, query: AuditQuery): Promise<AsyncIterable<string>> {
+  let page = await listEvents(ctx, { ...query, limit: 1_000 });
   return (async function* () {
     yield toCsv([["time", "event", "actor_type", "actor", "run", "review", "details", "review_title"]], {
       bom: true,
@@ -130,7 +131,7 @@ export async function exportCsv(actor: Actor, query: AuditQuery): Promise<AsyncI
       ]);
       yield toCsv(cells, { escape_formulas: true, quoted: true, record_delimiter: "windows" });
       if (!page.next_cursor) return;
-      page = await listEvents(actor, { ...query, limit: 1_000, cursor: Number(page.next_cursor) });
+      page = await listEvents(ctx, { ...query, limit: 1_000, cursor: Number(page.next_cursor) });
     }
   })();
 }

@@ -2,7 +2,7 @@ import { desc, eq, isNull, sql } from "drizzle-orm";
 import { events, projects, seals } from "@/db/schema";
 import type { AuditEvent } from "@/lib/contract/audit";
 import { FIRST_HASH, isSignedBy, sealRows, signingKeyOf } from "@/lib/rules/audit/chain";
-import { runtime } from "@/lib/server/runtime";
+import type { Services } from "@/lib/server/base/ctx";
 
 const SEAL_LOCK = 4_815_162_343;
 const BATCH = 1_000;
@@ -25,8 +25,8 @@ export function toAuditEvent(event: typeof events.$inferSelect, project: string)
  * Chains what has been committed, after the fact: chaining in each request would make all of a project's writes wait on one another.
  * It takes whatever has no place yet, and not what follows the last row, because keys do not commit in order.
  */
-export async function sealEvents(): Promise<void> {
-  const { db, secret } = runtime();
+export async function sealEvents(ctx: Services): Promise<void> {
+  const { db, secret } = ctx;
   let more = (await db.select({ pk: events.pk }).from(events).where(isNull(events.seq)).limit(1)).length > 0;
   while (more) {
     more = await db.transaction(async (tx) => {
@@ -66,8 +66,8 @@ export async function sealEvents(): Promise<void> {
 }
 
 /** Whether the log was last sealed under a secret other than this server's. */
-export async function wasSealedElsewhere(): Promise<boolean> {
-  const { db, secret } = runtime();
+export async function wasSealedElsewhere(ctx: Services): Promise<boolean> {
+  const { db, secret } = ctx;
   const [last] = await db.select().from(seals).orderBy(desc(seals.projectPk), desc(seals.lastSeq)).limit(1);
   return last !== undefined && !isSignedBy(signingKeyOf(secret), last.seal);
 }

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { isDatabaseAway } from "@/db/database";
+import type { Services } from "./ctx";
 
 const MAX_BATCH = 64;
 
@@ -8,19 +9,22 @@ const MAX_BATCH = 64;
  * None joins a batch that has begun, so nobody gets an answer that was read before they asked.
  */
 export function createBatcher<Item, Result>(
-  work: (items: Item[]) => Promise<Result[]>,
-): (item: Item) => Promise<Result> {
+  work: (ctx: Services, items: Item[]) => Promise<Result[]>,
+): (ctx: Services, item: Item) => Promise<Result> {
   const waiting: { item: Item; resolve(result: Result): void; reject(error: unknown): void }[] = [];
   let working = false;
 
-  async function drain(): Promise<void> {
+  async function drain(ctx: Services): Promise<void> {
     working = true;
     while (waiting.length > 0) {
       // Lets in the requests that have already arrived on other sockets.
       await setImmediate();
       const batch = waiting.splice(0, MAX_BATCH);
       try {
-        const results = await work(batch.map(({ item }) => item));
+        const results = await work(
+          ctx,
+          batch.map(({ item }) => item),
+        );
         for (const [index, { resolve }] of batch.entries()) resolve(results[index] as Result);
       } catch (error) {
         // With the database away, each later batch would only wait out the same failure in its turn.
@@ -30,9 +34,9 @@ export function createBatcher<Item, Result>(
     working = false;
   }
 
-  return (item) =>
+  return (ctx, item) =>
     new Promise((resolve, reject) => {
       waiting.push({ item, resolve, reject });
-      if (!working) void drain();
+      if (!working) void drain(ctx);
     });
 }

@@ -1,15 +1,18 @@
-import { runtime } from "@/lib/server/runtime";
+import type { Services } from "./ctx";
+import { reportBackgroundError } from "./errors";
+
+type Job<Row> = {
+  claim(room: number, underWay: Row[]): Promise<Row[]>;
+  work(row: Row): Promise<void>;
+  atOnce?: number;
+};
 
 /**
  * Background work from rows. `wake` claims as many as there is room for, and works on each without waiting for the
  * others. `claim` is also told which rows are under way, so that it can share the room out.
  */
-export function createClaimLoop<Row>(
-  claim: (room: number, underWay: Row[]) => Promise<Row[]>,
-  work: (row: Row) => Promise<void>,
-  onError: (error: unknown) => void,
-  atOnce = 8,
-) {
+export function createClaimLoop<Row>(ctx: Services, { claim, work, atOnce = 8 }: Job<Row>) {
+  const onError = (error: unknown) => reportBackgroundError(ctx, error);
   const busy = new Map<Promise<void>, Row>();
   let claiming = false;
   let wanted = false;
@@ -23,7 +26,7 @@ export function createClaimLoop<Row>(
     wanted = true;
     if (claiming) return;
     claiming = true;
-    while (wanted && busy.size < atOnce && !runtime().closing.aborted) {
+    while (wanted && busy.size < atOnce && !ctx.closing.aborted) {
       wanted = false;
       for (const row of await claim(atOnce - busy.size, [...busy.values()]).catch(claimNothing)) {
         const job: Promise<void> = work(row)

@@ -1,6 +1,6 @@
 import { isDatabaseAway } from "@/db/database";
 import { isProblem, Problem } from "@/lib/contract/problem";
-import { runtime } from "@/lib/server/runtime";
+import type { Services } from "./ctx";
 
 /** For the log. Drizzle puts a query's values, and so agents' text, in its message; the cause has only the fault. */
 export function describeError(error: unknown): { error: string; stack?: string } {
@@ -12,13 +12,13 @@ export function describeError(error: unknown): { error: string; stack?: string }
   return { error: message || error.name, stack: error.stack?.replace(error.message, message) };
 }
 
-export function toProblem(error: unknown, request_id?: string): Problem {
+export function toProblem(ctx: Services, error: unknown, request_id?: string): Problem {
   if (isProblem(error)) return error;
-  runtime().log.error({ request_id, ...describeError(error) }, "request failed");
+  ctx.log.error({ request_id, ...describeError(error) }, "request failed");
   return isDatabaseAway(error)
     ? new Problem("database_away", "The database cannot be reached. Send the same request again shortly.")
     : new Problem("internal", "Holdpoint failed to handle this request. The server's log has the cause.");
 }
 
-export const reportBackgroundError = (error: unknown) =>
-  runtime().log.error(describeError(error), "background work failed");
+export const reportBackgroundError = (ctx: Pick<Services, "log">, error: unknown) =>
+  ctx.log.error(describeError(error), "background work failed");

@@ -1,21 +1,21 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
-import { runtime } from "@/lib/server/runtime";
+import type { Services } from "./ctx";
 
-const key = () => Buffer.from(hkdfSync("sha256", runtime().secret, "", "holdpoint secrets", 32));
+const key = (ctx: Services) => Buffer.from(hkdfSync("sha256", ctx.secret, "", "holdpoint secrets", 32));
 
 /** `owner` is bound in, so that one row's secret cannot be moved to another. */
-export function encrypt(value: unknown, owner: string): string {
+export function encrypt(ctx: Services, value: unknown, owner: string): string {
   const nonce = randomBytes(12);
-  const cipher = createCipheriv("aes-256-gcm", key(), nonce).setAAD(Buffer.from(owner));
+  const cipher = createCipheriv("aes-256-gcm", key(ctx), nonce).setAAD(Buffer.from(owner));
   const body = Buffer.concat([cipher.update(JSON.stringify(value)), cipher.final()]);
   return Buffer.concat([nonce, cipher.getAuthTag(), body]).toString("base64");
 }
 
 /** Nothing, if it was encrypted under another secret. */
-export function decrypt<Value>(text: string, owner: string): Value | undefined {
+export function decrypt<Value>(ctx: Services, text: string, owner: string): Value | undefined {
   try {
     const bytes = Buffer.from(text, "base64");
-    const decipher = createDecipheriv("aes-256-gcm", key(), bytes.subarray(0, 12))
+    const decipher = createDecipheriv("aes-256-gcm", key(ctx), bytes.subarray(0, 12))
       .setAAD(Buffer.from(owner))
       .setAuthTag(bytes.subarray(12, 28));
     return JSON.parse(Buffer.concat([decipher.update(bytes.subarray(28)), decipher.final()]).toString());

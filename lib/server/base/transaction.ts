@@ -1,13 +1,11 @@
 import { type SQL, sql } from "drizzle-orm";
 import { insertMany, selectAfterWriting } from "@/db/bulk";
-import type { Db } from "@/db/database";
 import { events } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
-import { knownAccessVersion } from "@/lib/server/access/standing";
-import { runtime } from "@/lib/server/runtime";
 import type { JsonObject } from "@/lib/text/json";
-import type { Identity, Standing } from "./actor";
+import type { Actor, Identity, Standing } from "./actor";
 import type { Change } from "./bus";
+import type { Services } from "./ctx";
 
 export type NewEvent = {
   type: EventType;
@@ -21,9 +19,8 @@ export type NewEvent = {
   data?: JsonObject;
 };
 
-/** Inside a transaction, use only its own `db`: the outer one deadlocks on the embedded database. */
-export type Tx = {
-  db: Db;
+/** A context whose `db` is an open transaction. Inside one, use no other: the outer `db` deadlocks on the embedded database. */
+export type Tx = Services & {
   record(event: NewEvent): void;
   /** For a write that nothing in the transaction reads back. It goes in one statement with the events. */
   writeAtEnd(write: SQL | undefined): void;
@@ -32,6 +29,8 @@ export type Tx = {
   /** For a change to what someone may do that has no event. */
   changesAccess(): void;
 };
+
+export type ActorTx = Tx & { actor: Actor };
 
 /** Besides those that name whose access they affect. */
 const ACCESS_EVENTS: ReadonlySet<EventType> = new Set<EventType>([
@@ -54,11 +53,14 @@ class Outdated extends Error {}
  * No transaction commits after a change to access that it has not seen. Its last statement takes a lock that such changes
  * wait for, and compares the access version. If that has moved, `work` runs again, so it must do nothing outside the database.
  */
-export async function transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+export async function transact<Context extends Services, Result>(
+  ctx: Context,
+  work: (tx: Context & Tx) => Promise<Result>,
+): Promise<Result> {
   for (;;) {
     const callers = new Set<Standing>();
     try {
-      return await commitOnce(work, callers);
+      return await commitOnce(ctx, work, callers);
     } catch (error) {
       if (!(error instanceof Outdated)) throw error;
     }
@@ -66,14 +68,19 @@ export async function transact<Result>(work: (tx: Tx) => Promise<Result>): Promi
   }
 }
 
-async function commitOnce<Result>(work: (tx: Tx) => Promise<Result>, callers: Set<Standing>): Promise<Result> {
+async function commitOnce<Context extends Services, Result>(
+  ctx: Context,
+  work: (tx: Context & Tx) => Promise<Result>,
+  callers: Set<Standing>,
+): Promise<Result> {
   const recorded: NewEvent[] = [];
   const writes: (SQL | undefined)[] = [];
-  const versionAtStart = knownAccessVersion();
+  const versionAtStart = ctx.access.version;
   let changing = false;
   const actsFor = ({ standing }: Identity) => void (standing && callers.add(standing));
-  const { result, version } = await runtime().db.transaction(async (db) => {
+  const { result, version } = await ctx.db.transaction(async (db) => {
     const result = await work({
+      ...ctx,
       db,
       actsFor,
       record(event) {
@@ -92,13 +99,13 @@ async function commitOnce<Result>(work: (tx: Tx) => Promise<Result>, callers: Se
       sql`select holdpoint_lock_access(${sql.raw(String(changing))})::text as version`,
     );
     const version = Number(locked?.version);
-    runtime().accessVersion = version;
+    ctx.access.version = version;
     if ([versionAtStart, ...[...callers].map((standing) => standing.version)].some((seen) => seen !== version))
       throw new Outdated();
     return { result, version };
   });
-  if (changing) runtime().accessVersion = Math.max(knownAccessVersion(), version + 1);
-  runtime().bus.publish(recorded.map(toChange));
+  if (changing) ctx.access.version = Math.max(ctx.access.version, version + 1);
+  ctx.bus.publish(recorded.map(toChange));
   return result;
 }
 

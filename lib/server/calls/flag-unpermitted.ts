@@ -1,8 +1,7 @@
 import { eq } from "drizzle-orm";
 import { attempts, type CallRecord, type RunRow, reviews } from "@/db/schema";
-import type { Actor } from "@/lib/server/base/actor";
 import { only } from "@/lib/server/base/queries";
-import type { Tx } from "@/lib/server/base/transaction";
+import type { ActorTx } from "@/lib/server/base/transaction";
 import { announceUnpermittedCall } from "@/lib/server/outbox/announce";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { openReview } from "@/lib/server/reviews/open-review";
@@ -14,7 +13,8 @@ import { REASON_TEXT } from "@/lib/wording/labels";
 export const unpermittedIdentity = (callId: string): string => `unpermitted:${callId}`;
 
 /** Flags the step of a call that ran although it was not allowed, and brings it before a person. */
-export async function flagUnpermitted(tx: Tx, actor: Actor, run: RunRow, call: CallRecord): Promise<void> {
+export async function flagUnpermitted(tx: ActorTx, run: RunRow, call: CallRecord): Promise<void> {
+  const { actor } = tx;
   const asks = run.status === "running" && run.mode !== "unsupervised";
   await announceUnpermittedCall(tx, run);
   const ask = { kind: "step", timeoutSeconds: actor.project.policy.deadlines.step } as const;

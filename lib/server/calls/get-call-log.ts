@@ -2,15 +2,14 @@ import { and, eq, gt, sql } from "drizzle-orm";
 import { calls } from "@/db/schema";
 import type { LoggedCall } from "@/lib/contract/calls";
 import type { Page, PageQuery } from "@/lib/contract/fields";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { fitReply } from "@/lib/server/base/queries";
 import { findRun } from "@/lib/server/runs/load";
-import { runtime } from "@/lib/server/runtime";
 
 /** A run's calls with their exact arguments, oldest first. */
-export async function getCallLog(actor: Actor, runId: string, query: PageQuery): Promise<Page<LoggedCall>> {
-  const { db } = runtime();
-  const run = await findRun(actor, runId);
+export async function getCallLog(ctx: Ctx, runId: string, query: PageQuery): Promise<Page<LoggedCall>> {
+  const { db } = ctx;
+  const run = await findRun(ctx, runId);
   const remaining = and(eq(calls.runPk, run.pk), gt(calls.pk, query.cursor ?? 0));
   const sizes = await db
     .select({ bytes: sql<number>`coalesce(octet_length(${calls.args}), 0)` })

@@ -7,8 +7,9 @@ import type { Observed } from "@/lib/contract/recovery";
 import { assess } from "@/lib/rules/recovery/assess";
 import { observe, wasInterrupted } from "@/lib/rules/recovery/observe";
 import type { Recovery } from "@/lib/rules/recovery/state";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { digest } from "@/lib/server/base/tokens";
+import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { selectWaitingCalls, toEpisode, withRecovery } from "@/lib/server/recovery/store";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
@@ -18,10 +19,10 @@ import { claimRun, updateRun } from "@/lib/server/runs/load";
 import { flagUnpermitted } from "./flag-unpermitted";
 import { classedColumns, contextOf, findCall, insertCall, updateCall } from "./record";
 
-export async function observeCall(actor: Actor, runId: string, given: ObservationInput): Promise<Observed> {
+export async function observeCall(ctx: Ctx, runId: string, given: ObservationInput): Promise<Observed> {
   const observationDigest = digest(given);
-  return transact(async (tx) => {
-    const run = await claimRun(tx, actor, runId);
+  return transact(ctx, async (tx) => {
+    const run = await claimRun(tx, runId);
     const proposed = await findCall(tx, run, given.call_id);
     const input = proposed?.erased
       ? { ...given, output: undefined, err_summary: given.success ? undefined : ERASED }
@@ -32,10 +33,10 @@ export async function observeCall(actor: Actor, runId: string, given: Observatio
     }
     await updateRun(tx, run);
 
-    return withRecovery(tx, actor, run, async (recovery) => {
+    return withRecovery(tx, ctx.actor, run, async (recovery) => {
       const call = proposed ?? (await insertUnproposed(tx, run, recovery, input));
       const interrupted = wasInterrupted(input);
-      const permitted = await settlePermission(tx, actor, run, call);
+      const permitted = await settlePermission(tx, run, call);
       const seen = { ...call, args: call.editedArgs ?? call.args, subject: call.context.subject };
       const guidance = observe(
         recovery,
@@ -58,10 +59,10 @@ export async function observeCall(actor: Actor, runId: string, given: Observatio
         output: input.output,
         observedAt: dbNow,
       });
-      if (unpermitted) await flagUnpermitted(tx, actor, run, call);
+      if (unpermitted) await flagUnpermitted(tx, run, call);
       tx.record({
         type: "call.observed",
-        by: actor,
+        by: ctx.actor,
         run,
         data: { call_id: call.id, success: input.success, unpermitted, digest: observationDigest },
       });
@@ -76,20 +77,20 @@ async function insertUnproposed(tx: Tx, run: RunRow, recovery: Recovery, input: 
   const call = { ...input, tool: input.tool, args: input.args ?? {} };
   const { generation } = recovery.task(input.task_id ?? ROOT_TASK);
   return insertCall(tx, run, call, {
-    ...classedColumns(run, call, assess(call, contextOf(run, input.cwd, []))),
+    ...classedColumns(run, call, assess(call, contextOf(tx, run, input.cwd, []))),
     generation,
   });
 }
 
 /** Whether the call was free to run. A card about a call that is over has nothing left to decide. */
-async function settlePermission(tx: Tx, actor: Actor, run: RunRow, call: CallRecord): Promise<boolean> {
+async function settlePermission(tx: ActorTx, run: RunRow, call: CallRecord): Promise<boolean> {
   if (!call.reviewId) return call.route === null || call.route === "allow";
   const review = await currentReview(tx, call.reviewId);
   if (review.status === "pending") {
-    await withdrawReviews(tx, actor, eq(reviews.id, review.id), "withdrawn");
+    await withdrawReviews(tx, tx.actor, eq(reviews.id, review.id), "withdrawn");
     return false;
   }
   // A yes may be taken back later, but an agent that had been given it was right to act on it.
-  const { outcome, collectedAt, takenBackAt } = review.collectedAt ? review : await collect(tx, actor, run, review);
+  const { outcome, collectedAt, takenBackAt } = review.collectedAt ? review : await collect(tx, run, review);
   return outcome === "proceed" || Boolean(collectedAt && takenBackAt && collectedAt < takenBackAt);
 }

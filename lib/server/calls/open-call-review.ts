@@ -4,8 +4,7 @@ import type { Action } from "@/lib/contract/reviews";
 import { describeCard } from "@/lib/rules/recovery/describe";
 import type { Proposal, Verdict } from "@/lib/rules/recovery/route";
 import type { Recovery } from "@/lib/rules/recovery/state";
-import type { Actor } from "@/lib/server/base/actor";
-import type { Tx } from "@/lib/server/base/transaction";
+import type { ActorTx } from "@/lib/server/base/transaction";
 import { openReview } from "@/lib/server/reviews/open-review";
 import { isJsonObject } from "@/lib/text/json";
 import { updateCall } from "./record";
@@ -13,8 +12,7 @@ import { updateCall } from "./record";
 type Routed = { call: CallRecord; input: ProposalInput; proposal: Proposal; verdict: Verdict };
 
 export async function openCallReview(
-  tx: Tx,
-  actor: Actor,
+  tx: ActorTx,
   run: RunRow,
   recovery: Recovery,
   { call, input, proposal, verdict }: Routed,
@@ -40,7 +38,7 @@ export async function openCallReview(
     if (task.active && task.prompts++ > 0) recovery.count("repeat_prompts");
   }
   await updateCall(tx, call, { card: { refusal, episodeStopped: task.stop !== undefined, offer } });
-  return openReview(tx, actor, run, {
+  return openReview(tx, tx.actor, run, {
     ...card,
     // The harness's wish is stored nowhere else, and lifting a pause must not release such a card.
     reasons: input.hold && verdict.reason === "run_paused" ? [...card.reasons, "harness_asks"] : card.reasons,
@@ -50,6 +48,6 @@ export async function openCallReview(
     actions: offered.filter((action) => typeof action === "string"),
     unansweredOutcome: task.stop ? "stop" : undefined,
     keywords: [input.tool, card.request.next_action, card.why, input.subject, card.request.failed_summary],
-    timeoutSeconds: input.timeout_seconds ?? actor.project.policy.deadlines[kind],
+    timeoutSeconds: input.timeout_seconds ?? tx.actor.project.policy.deadlines[kind],
   });
 }

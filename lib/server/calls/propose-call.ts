@@ -7,39 +7,39 @@ import { messageFor } from "@/lib/rules/recovery/describe";
 import { routeProposal } from "@/lib/rules/recovery/route";
 import type { Recovery } from "@/lib/rules/recovery/state";
 import { canBeWorkspace } from "@/lib/rules/workspace";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
+import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { heldGrants, logGrantUses } from "@/lib/server/grants/store";
 import { withRecovery } from "@/lib/server/recovery/store";
 import { toReview } from "@/lib/server/reviews/shape";
 import { claimRun, updateRun } from "@/lib/server/runs/load";
 import { isPaused } from "@/lib/server/runs/paused";
-import { runtime } from "@/lib/server/runtime";
 import { answerRepeat } from "./answer-repeat";
 import { openCallReview } from "./open-call-review";
 import { classedColumns, contextOf, findCall, insertCall, proposalDigestOf, proposedEvent, updateCall } from "./record";
 import { proposeRoutinely } from "./routine-calls";
 
-export async function proposeCall(actor: Actor, runId: string, input: ProposalInput): Promise<Routing> {
-  const routine = await proposeRoutinely(actor, runId, input);
+export async function proposeCall(ctx: Ctx, runId: string, input: ProposalInput): Promise<Routing> {
+  const routine = await proposeRoutinely(ctx, runId, input);
   if (routine) return routine;
 
   const proposalDigest = proposalDigestOf(input);
-  return transact(async (tx) => {
-    const claimed = await claimRun(tx, actor, runId);
+  return transact(ctx, async (tx) => {
+    const claimed = await claimRun(tx, runId);
     const earlier = await findCall(tx, claimed, input.call_id);
     if (earlier?.proposalDigest && earlier.proposalDigest !== proposalDigest) {
       throw new Problem("conflict", "This call_id was used for another call. Give each call an id of its own.");
     }
-    const stored = earlier && (await answerRepeat(tx, actor, claimed, earlier, input.claim));
+    const stored = earlier && (await answerRepeat(tx, claimed, earlier, input.claim));
     if (stored) return stored;
 
     const workspace = input.workspace ?? input.cwd;
     const learnsWorkspace = !claimed.details.workspace && workspace && canBeWorkspace(workspace);
     const run = await updateRun(tx, claimed, learnsWorkspace ? { details: { ...claimed.details, workspace } } : {});
     const task_scope_id = input.task_scope_id ?? (input.scope_to_step ? await latestStepId(tx, run) : undefined);
-    return withRecovery(tx, actor, run, (recovery) =>
-      route(tx, actor, run, recovery, { ...input, task_scope_id }, { proposalDigest, earlier }),
+    return withRecovery(tx, ctx.actor, run, (recovery) =>
+      route(tx, run, recovery, { ...input, task_scope_id }, { proposalDigest, earlier }),
     );
   });
 }
@@ -54,15 +54,15 @@ async function latestStepId(tx: Tx, run: RunRow): Promise<string | undefined> {
 
 /** `earlier` is this same proposal, allowed before. It is routed afresh, so that a pause or a revocation holds. */
 async function route(
-  tx: Tx,
-  actor: Actor,
+  tx: ActorTx,
   run: RunRow,
   recovery: Recovery,
   input: ProposalInput,
   { proposalDigest, earlier }: { proposalDigest: string; earlier?: CallRecord },
 ): Promise<Routing> {
+  const { actor } = tx;
   const place = { taskId: input.task_id ?? ROOT_TASK, taskScopeId: input.task_scope_id ?? null };
-  const assessment = assess(input, contextOf(run, input.cwd, actor.project.policy.rules));
+  const assessment = assess(input, contextOf(tx, run, input.cwd, actor.project.policy.rules));
   const { classing, fingerprint, weigh } = assessment;
   const consent = weigh(classing.parts.some(({ scope }) => scope) ? await heldGrants(tx, run, place) : []);
   const task = recovery.task(place.taskId);
@@ -73,7 +73,7 @@ async function route(
     run: { ended: run.status !== "running", paused: isPaused(actor, run), mode: run.mode },
     stopCardExpired: task.stop !== undefined && (await stopCardExpired(tx, run, place.taskId, task.generation)),
     // A retry of what was allowed has been past the model's questions already.
-    hasModel: runtime().model !== undefined && !earlier,
+    hasModel: tx.model !== undefined && !earlier,
   });
   const stillAllowed = earlier?.route === "allow" && verdict.route === "allow";
   if (stillAllowed) recovery.happenings.length = counted;
@@ -103,16 +103,14 @@ async function route(
   for (const _ of newUses) recovery.count("grant_uses");
 
   const review =
-    verdict.route === "review"
-      ? await openCallReview(tx, actor, run, recovery, { call, input, proposal, verdict })
-      : null;
+    verdict.route === "review" ? await openCallReview(tx, run, recovery, { call, input, proposal, verdict }) : null;
   return {
     route: verdict.route,
     reason,
     message: routed.message,
     generation: task.generation,
     grant_ids: grantIds,
-    review: review && toReview(review, run),
+    review: review && toReview(tx, review, run),
   };
 }
 

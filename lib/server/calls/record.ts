@@ -8,18 +8,19 @@ import { summariseCall } from "@/lib/rules/calls/summary";
 import { isReadOnlyTool } from "@/lib/rules/calls/tool-names";
 import type { Context } from "@/lib/rules/recovery/assess";
 import type { Actor } from "@/lib/server/base/actor";
+import type { Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { digest } from "@/lib/server/base/tokens";
 import type { NewEvent, Tx } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
 import { oneLine } from "@/lib/text/plain";
 
 export function contextOf(
+  ctx: Services,
   run: { agent: string; details: { workspace?: string } },
   cwd: string | undefined,
   rules: readonly Rule[],
 ): Context {
-  const { publicUrl, dataFolder } = runtime();
+  const { publicUrl, dataFolder } = ctx;
   return { workspace: run.details.workspace, cwd, agent: run.agent, rules, gate: { url: publicUrl, dataFolder } };
 }
 

@@ -8,9 +8,9 @@ import { messageFor } from "@/lib/rules/recovery/describe";
 import { routeProposal } from "@/lib/rules/recovery/route";
 import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
 import { canBeWorkspace } from "@/lib/rules/workspace";
+import type { Services } from "@/lib/server/base/ctx";
 import { isPaused } from "@/lib/server/runs/paused";
 import { type Routine, routineLane } from "@/lib/server/runs/routine-lane";
-import { runtime } from "@/lib/server/runtime";
 import { sameJson } from "@/lib/text/json";
 import { classedColumns, contextOf, describedColumns, proposalDigestOf, proposedEvent } from "./record";
 
@@ -33,11 +33,15 @@ const selectFacts = prepared((db) =>
 );
 
 /** Only for a call that passes and changes nothing else: no grant is looked at, no budget spent, no workspace learnt. */
-function routeIfRoutine({ actor, run, input }: Routine<ProposalInput>, state: RecoveryState | undefined) {
+function routeIfRoutine(
+  ctx: Services,
+  { actor, run, input }: Routine<ProposalInput>,
+  state: RecoveryState | undefined,
+) {
   const offered = input.workspace ?? input.cwd;
   if ((!run.details.workspace && offered && canBeWorkspace(offered)) || (input.scope_to_step && !input.task_scope_id))
     return undefined;
-  const assessment = assess(input, contextOf(run, input.cwd, actor.project.policy.rules));
+  const assessment = assess(input, contextOf(ctx, run, input.cwd, actor.project.policy.rules));
   const { classing, fingerprint, weigh } = assessment;
   if (classing.parts.some(({ scope }) => scope)) return undefined;
 
@@ -49,7 +53,7 @@ function routeIfRoutine({ actor, run, input }: Routine<ProposalInput>, state: Re
     {
       run: { ended: false, paused: isPaused(actor, run), mode: run.mode },
       stopCardExpired: false,
-      hasModel: runtime().model !== undefined,
+      hasModel: ctx.model !== undefined,
     },
   );
   const isPlain =
@@ -76,7 +80,7 @@ export const proposeRoutinely = routineLane<ProposalInput, Routing>(
     const routings = batch.map((item, index) => {
       const { actor, run, input } = item;
       const { repeats = true, state, attemptPk } = facts[index] ?? {};
-      const routed = repeats ? undefined : routeIfRoutine(item, (state ?? undefined) as RecoveryState | undefined);
+      const routed = repeats ? undefined : routeIfRoutine(tx, item, (state ?? undefined) as RecoveryState | undefined);
       if (!routed) return undefined;
       const row = {
         ...describedColumns(run, input),

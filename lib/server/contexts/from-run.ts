@@ -5,7 +5,7 @@ import { TASK_STATUSES, type Task, type TaskStatus } from "@/lib/contract/contex
 import type { Trigger } from "@/lib/contract/reviews";
 import type { AttemptState } from "@/lib/contract/timeline";
 import { blocksOf } from "@/lib/formats/transcript-lines";
-import { runtime } from "@/lib/server/runtime";
+import type { Services } from "@/lib/server/base/ctx";
 import { stateColumns, stateIn } from "@/lib/server/timeline/attempt-rows";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { asText, head, oneLine } from "@/lib/text/plain";
@@ -47,8 +47,8 @@ export function outputOf(post: JsonObject | null): string {
 }
 
 /** A run's steps as tasks, each by its latest attempt, and its last outputs. */
-export async function stateOfRun(run: RunRow): Promise<{ tasks: Task[]; recent_outputs: string[] }> {
-  const { db } = runtime();
+export async function stateOfRun(ctx: Services, run: RunRow): Promise<{ tasks: Task[]; recent_outputs: string[] }> {
+  const { db } = ctx;
   const ofRun = eq(attempts.runPk, run.pk);
   const [steps, reports, [todoList]] = await Promise.all([
     db

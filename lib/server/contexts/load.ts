@@ -4,33 +4,33 @@ import { type ContextRow, contexts, dbNow, type SnapshotRow, snapshots } from "@
 import type { Snapshot } from "@/lib/contract/contexts";
 import { Problem } from "@/lib/contract/problem";
 import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
-import type { Tx } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
+import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { maskState } from "@/lib/wording/snapshot-text";
 
 export const contextNamed = (actor: Actor, name: string) =>
   and(eq(contexts.projectPk, actor.project.pk), eq(contexts.name, name));
 
 /** For a read, to which a context that does not exist is an empty one. */
-export const contextPks = (actor: Actor, name: string, db: Db = runtime().db) =>
-  db.select({ pk: contexts.pk }).from(contexts).where(contextNamed(actor, name));
+export const contextPks = (ctx: Ctx, name: string, db: Db = ctx.db) =>
+  db.select({ pk: contexts.pk }).from(contexts).where(contextNamed(ctx.actor, name));
 
 /** Locks a context, which orders every change to it. A first write creates it. */
-export async function claimContext(tx: Tx, actor: Actor, name: string): Promise<ContextRow> {
+export async function claimContext(tx: ActorTx, name: string): Promise<ContextRow> {
   return only(
     await tx.db
       .insert(contexts)
-      .values({ projectPk: actor.project.pk, name })
+      .values({ projectPk: tx.actor.project.pk, name })
       .onConflictDoUpdate({ target: [contexts.projectPk, contexts.name], set: { updatedAt: dbNow } })
       .returning(),
   );
 }
 
 /** For a change that would be none in a context that does not exist. */
-export async function lockContext(tx: Tx, actor: Actor, name: string): Promise<ContextRow | undefined> {
-  tx.actsFor(actor);
-  return (await tx.db.select().from(contexts).where(contextNamed(actor, name)).for("no key update"))[0];
+export async function lockContext(tx: ActorTx, name: string): Promise<ContextRow | undefined> {
+  tx.actsFor(tx.actor);
+  return (await tx.db.select().from(contexts).where(contextNamed(tx.actor, name)).for("no key update"))[0];
 }
 
 const SNAPSHOT_LOCKS = 48_151_623;
@@ -42,6 +42,7 @@ export async function lockSnapshotSaves(tx: Tx, projectPk: number, mode: "shared
 }
 
 export async function newestSnapshot(
+  ctx: Services,
   db: Db,
   actor: Actor,
   context: string,
@@ -50,16 +51,17 @@ export async function newestSnapshot(
   const [row] = await db
     .select()
     .from(snapshots)
-    .where(and(inArray(snapshots.contextPk, contextPks(actor, context, db)), where))
+    .where(and(inArray(snapshots.contextPk, contextPks({ ...ctx, actor: actor }, context, db)), where))
     .orderBy(desc(snapshots.pk))
     .limit(1);
   return row;
 }
 
-export async function findSnapshot(actor: Actor, context: string, id: string, where?: SQL): Promise<SnapshotRow> {
+export async function findSnapshot(ctx: Ctx, context: string, id: string, where?: SQL): Promise<SnapshotRow> {
   const row = await newestSnapshot(
-    runtime().db,
-    actor,
+    ctx,
+    ctx.db,
+    ctx.actor,
     context,
     and(id === "latest" ? undefined : eq(snapshots.id, id), where),
   );

@@ -5,10 +5,11 @@ import type { Instruction, InstructionInput, LeaseInput, PopInput, Popped, Remov
 import type { Page, PageQuery } from "@/lib/contract/fields";
 import { Problem, usedRequestId } from "@/lib/contract/problem";
 import { type Actor, requireWriter } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { only, secondsFromNow, toPage } from "@/lib/server/base/queries";
 import { digest, newId } from "@/lib/server/base/tokens";
+import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
 import { claimContext, contextPks, lockContext } from "./load";
 
 type Row = typeof instructions.$inferSelect;
@@ -29,25 +30,26 @@ const record = (tx: Tx, type: EventType, by: Actor, { projectPk, name }: Context
 
 /** In the order in which they will be popped. */
 export async function listInstructions(
-  actor: Actor,
+  ctx: Ctx,
   context: string,
   { limit, cursor = 0 }: PageQuery,
 ): Promise<Page<Instruction>> {
-  const rows = await runtime()
-    .db.select()
+  const rows = await ctx.db
+    .select()
     .from(instructions)
-    .where(and(inArray(instructions.contextPk, contextPks(actor, context)), isQueued))
+    .where(and(inArray(instructions.contextPk, contextPks(ctx, context)), isQueued))
     .orderBy(...IN_ORDER)
     .offset(cursor)
     .limit(limit + 1);
   return toPage(rows, limit, () => cursor + limit, toInstruction);
 }
 
-export async function addInstruction(actor: Actor, name: string, input: InstructionInput): Promise<Instruction> {
+export async function addInstruction(ctx: Ctx, name: string, input: InstructionInput): Promise<Instruction> {
+  const { actor } = ctx;
   requireWriter(actor);
   const { instruction: text, priority = 0, request_id: requestId } = input;
-  return transact(async (tx) => {
-    const context = await claimContext(tx, actor, name);
+  return transact(ctx, async (tx) => {
+    const context = await claimContext(tx, name);
     const [earlier] = requestId
       ? await tx.db
           .select()
@@ -84,13 +86,13 @@ export async function addInstruction(actor: Actor, name: string, input: Instruct
 }
 
 export async function popInstruction(
-  actor: Actor,
+  ctx: Ctx,
   name: string,
   { request_id: takenBy = newId("pop"), lease_seconds }: PopInput,
 ): Promise<Popped> {
-  requireWriter(actor);
-  return transact(async (tx) => {
-    const context = await lockContext(tx, actor, name);
+  requireWriter(ctx.actor);
+  return transact(ctx, async (tx) => {
+    const context = await lockContext(tx, name);
     if (!context) return { item: null };
     const [taken] = await tx.db
       .select()
@@ -113,21 +115,21 @@ export async function popInstruction(
       changedAt: dbNow,
     };
     const row = only(await tx.db.update(instructions).set(changes).where(eq(instructions.pk, next.pk)).returning());
-    record(tx, "instruction.popped", actor, context, { instruction_id: row.id });
+    record(tx, "instruction.popped", ctx.actor, context, { instruction_id: row.id });
     return { item: toInstruction(row) };
   });
 }
 
 /** Renews a lease, or gives the instruction back. */
 export async function leaseInstruction(
-  actor: Actor,
+  ctx: Ctx,
   name: string,
   id: string,
   { request_id, lease_seconds }: LeaseInput,
 ): Promise<Instruction> {
-  requireWriter(actor);
-  return transact(async (tx) => {
-    const context = await lockContext(tx, actor, name);
+  requireWriter(ctx.actor);
+  return transact(ctx, async (tx) => {
+    const context = await lockContext(tx, name);
     const [row] = context
       ? await tx.db
           .update(instructions)
@@ -137,35 +139,35 @@ export async function leaseInstruction(
       : [];
     if (!context || !row)
       throw new Problem("conflict", "This instruction was removed, or someone else has taken it. Stop working on it.");
-    if (!lease_seconds) record(tx, "instruction.returned", actor, context, { instruction_id: id });
+    if (!lease_seconds) record(tx, "instruction.returned", ctx.actor, context, { instruction_id: id });
     return toInstruction(row);
   });
 }
 
-async function takeOffQueue(tx: Tx, actor: Actor, context: ContextRow, id?: string): Promise<string[]> {
+async function takeOffQueue(tx: ActorTx, context: ContextRow, id?: string): Promise<string[]> {
   const rows = await tx.db
     .update(instructions)
     .set({ gone: true, text: "", takenBy: null, changedAt: dbNow })
     .where(and(inContext(context), isQueued, id ? eq(instructions.id, id) : undefined))
     .returning({ id: instructions.id });
-  if (rows.length > 0) record(tx, "instruction.removed", actor, context, { instruction_id: id, count: rows.length });
+  if (rows.length > 0) record(tx, "instruction.removed", tx.actor, context, { instruction_id: id, count: rows.length });
   return rows.map((row) => row.id);
 }
 
 /** One instruction, or without `id` all of them. Safe to repeat: what has left the queue already is not listed. */
-export async function removeInstructions(actor: Actor, name: string, id?: string): Promise<Removed> {
-  requireWriter(actor);
-  return transact(async (tx) => {
-    const context = await lockContext(tx, actor, name);
-    return { removed: context ? await takeOffQueue(tx, actor, context, id) : [] };
+export async function removeInstructions(ctx: Ctx, name: string, id?: string): Promise<Removed> {
+  requireWriter(ctx.actor);
+  return transact(ctx, async (tx) => {
+    const context = await lockContext(tx, name);
+    return { removed: context ? await takeOffQueue(tx, context, id) : [] };
   });
 }
 
 /** Removes an instruction for a person who wants it not to be carried out, and so has to learn if that came too late. */
-export async function cancelInstruction(actor: Actor, name: string, id: string): Promise<{ was_under_way: boolean }> {
-  requireWriter(actor);
-  return transact(async (tx) => {
-    const context = await lockContext(tx, actor, name);
+export async function cancelInstruction(ctx: Ctx, name: string, id: string): Promise<{ was_under_way: boolean }> {
+  requireWriter(ctx.actor);
+  return transact(ctx, async (tx) => {
+    const context = await lockContext(tx, name);
     const [row] = context
       ? await tx.db
           .select()
@@ -182,7 +184,7 @@ export async function cancelInstruction(actor: Actor, name: string, id: string):
         "conflict",
         "This instruction had already left the queue. An agent finished it, or someone else removed it.",
       );
-    await takeOffQueue(tx, actor, context, id);
+    await takeOffQueue(tx, context, id);
     // A lease that has run out counts too, since its agent had begun the work.
     return { was_under_way: row.leasedUntil !== null };
   });

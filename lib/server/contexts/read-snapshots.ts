@@ -12,17 +12,16 @@ import type {
 import type { Page, PageQuery } from "@/lib/contract/fields";
 import { diffStates, EMPTY_STATE } from "@/lib/rules/snapshots/diff";
 import { summarise } from "@/lib/rules/snapshots/summarise";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { toPage } from "@/lib/server/base/queries";
 import { findRun } from "@/lib/server/runs/load";
-import { runtime } from "@/lib/server/runtime";
 import { maskerFor } from "@/lib/wording/snapshot-text";
 import { tokenCounter } from "./count-tokens";
 import { contextPks, findSnapshot, newestSnapshot, toSnapshot } from "./load";
 
 /** The latest to change first. */
-export async function listContexts(actor: Actor, { limit, cursor = 0 }: PageQuery): Promise<Page<Context>> {
-  const { db } = runtime();
+export async function listContexts(ctx: Ctx, { limit, cursor = 0 }: PageQuery): Promise<Page<Context>> {
+  const { db } = ctx;
   const rows = await db
     .select({
       name: contexts.name,
@@ -34,7 +33,7 @@ export async function listContexts(actor: Actor, { limit, cursor = 0 }: PageQuer
       ),
     })
     .from(contexts)
-    .where(eq(contexts.projectPk, actor.project.pk))
+    .where(eq(contexts.projectPk, ctx.actor.project.pk))
     .orderBy(desc(contexts.updatedAt), contexts.pk)
     .offset(cursor)
     .limit(limit + 1);
@@ -48,16 +47,16 @@ export async function listContexts(actor: Actor, { limit, cursor = 0 }: PageQuer
 
 /** Newest first. */
 export async function listSnapshots(
-  actor: Actor,
+  ctx: Ctx,
   context: string,
   { limit, cursor }: PageQuery,
 ): Promise<Page<SnapshotLine>> {
   const { pk, id, line, tokens, createdAt } = snapshots;
-  const rows = await runtime()
-    .db.select({ pk, id, line, tokens, createdAt })
+  const rows = await ctx.db
+    .select({ pk, id, line, tokens, createdAt })
     .from(snapshots)
     .where(
-      and(inArray(snapshots.contextPk, contextPks(actor, context)), cursor === undefined ? undefined : lt(pk, cursor)),
+      and(inArray(snapshots.contextPk, contextPks(ctx, context)), cursor === undefined ? undefined : lt(pk, cursor)),
     )
     .orderBy(desc(pk))
     .limit(limit + 1);
@@ -69,16 +68,16 @@ export async function listSnapshots(
   );
 }
 
-export async function getSnapshot(actor: Actor, context: string, id: string): Promise<Snapshot> {
-  return toSnapshot(actor, context, await findSnapshot(actor, context, id));
+export async function getSnapshot(ctx: Ctx, context: string, id: string): Promise<Snapshot> {
+  return toSnapshot(ctx.actor, context, await findSnapshot(ctx, context, id));
 }
 
 /** A secret that changed is listed, with both its values masked. */
-export async function getDiff(actor: Actor, context: string, query: DiffQuery): Promise<SnapshotDiff> {
-  const to = await findSnapshot(actor, context, query.to);
+export async function getDiff(ctx: Ctx, context: string, query: DiffQuery): Promise<SnapshotDiff> {
+  const to = await findSnapshot(ctx, context, query.to);
   const from = query.from
-    ? await findSnapshot(actor, context, query.from)
-    : await newestSnapshot(runtime().db, actor, context, lt(snapshots.pk, to.pk));
+    ? await findSnapshot(ctx, context, query.from)
+    : await newestSnapshot(ctx, ctx.db, ctx.actor, context, lt(snapshots.pk, to.pk));
   const earlier = from?.state ?? EMPTY_STATE;
   const mask = maskerFor(earlier, to.state);
   const changes = diffStates(earlier, to.state).map((change) => {
@@ -88,16 +87,12 @@ export async function getDiff(actor: Actor, context: string, query: DiffQuery): 
   return { from: from?.id ?? null, to: to.id, changes };
 }
 
-export async function getSummary(
-  actor: Actor,
-  context: string,
-  { level, snapshot, run }: SummaryQuery,
-): Promise<Summary> {
+export async function getSummary(ctx: Ctx, context: string, { level, snapshot, run }: SummaryQuery): Promise<Summary> {
   const { id, state } = await findSnapshot(
-    actor,
+    ctx,
     context,
     snapshot,
-    run ? eq(snapshots.runPk, (await findRun(actor, run)).pk) : undefined,
+    run ? eq(snapshots.runPk, (await findRun(ctx, run)).pk) : undefined,
   );
   return { snapshot_id: id, ...summarise(state, level, await tokenCounter()) };
 }

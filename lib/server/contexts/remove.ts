@@ -2,14 +2,15 @@ import { and, desc, eq, notInArray } from "drizzle-orm";
 import { contexts, snapshots } from "@/db/schema";
 import type { Removed } from "@/lib/contract/contexts";
 import { Problem } from "@/lib/contract/problem";
-import { type Actor, requireRole, requireWriter } from "@/lib/server/base/actor";
+import { requireRole, requireWriter } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
 import { contextNamed, lockContext } from "./load";
 
-export async function pruneSnapshots(actor: Actor, context: string, keep = 50): Promise<Removed> {
-  requireWriter(actor);
-  return transact(async (tx) => {
-    const found = await lockContext(tx, actor, context);
+export async function pruneSnapshots(ctx: Ctx, context: string, keep = 50): Promise<Removed> {
+  requireWriter(ctx.actor);
+  return transact(ctx, async (tx) => {
+    const found = await lockContext(tx, context);
     if (!found) return { removed: [] };
     const ofContext = eq(snapshots.contextPk, found.pk);
     const newest = tx.db
@@ -25,7 +26,7 @@ export async function pruneSnapshots(actor: Actor, context: string, keep = 50): 
     if (rows.length > 0)
       tx.record({
         type: "snapshots.pruned",
-        by: actor,
+        by: ctx.actor,
         projectPk: found.projectPk,
         data: { context, count: rows.length },
       });
@@ -33,9 +34,10 @@ export async function pruneSnapshots(actor: Actor, context: string, keep = 50): 
   });
 }
 
-export async function deleteContext(actor: Actor, context: string): Promise<Removed> {
+export async function deleteContext(ctx: Ctx, context: string): Promise<Removed> {
+  const { actor } = ctx;
   requireRole(actor, "admin");
-  return transact(async (tx) => {
+  return transact(ctx, async (tx) => {
     const [gone] = await tx.db.delete(contexts).where(contextNamed(actor, context)).returning();
     if (!gone) throw new Problem("not_found", "This project has no such context.");
     tx.record({ type: "context.deleted", by: actor, projectPk: gone.projectPk, data: { context } });

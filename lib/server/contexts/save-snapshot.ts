@@ -6,12 +6,12 @@ import { MAX_BODY_BYTES } from "@/lib/contract/limits";
 import { Problem } from "@/lib/contract/problem";
 import { EMPTY_STATE } from "@/lib/rules/snapshots/diff";
 import { nextState } from "@/lib/rules/snapshots/next-state";
-import { type Actor, requireWriter } from "@/lib/server/base/actor";
+import { requireWriter } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { digest, newId } from "@/lib/server/base/tokens";
 import { transact } from "@/lib/server/base/transaction";
 import { findRun } from "@/lib/server/runs/load";
-import { runtime } from "@/lib/server/runtime";
 import { stringifyExact } from "@/lib/text/json";
 import { head, oneLine } from "@/lib/text/plain";
 import { maskerFor } from "@/lib/wording/snapshot-text";
@@ -25,20 +25,21 @@ function lineOf(state: SnapshotState) {
   return { agent: short(state.agent), notes: short(state.notes), phase: short(state.phase) };
 }
 
-export async function saveSnapshot(actor: Actor, context: string, input: SnapshotInput): Promise<Snapshot> {
+export async function saveSnapshot(ctx: Ctx, context: string, input: SnapshotInput): Promise<Snapshot> {
+  const { actor } = ctx;
   requireWriter(actor);
   const [requestId, requestDigest] = [input.request_id, digest(input)];
-  const run = input.run_id ? await findRun(actor, input.run_id) : undefined;
+  const run = input.run_id ? await findRun(ctx, input.run_id) : undefined;
   const countErasures = (db: Db) =>
     db.$count(events, and(eq(events.projectPk, actor.project.pk), eq(events.type, "payload.erased")));
-  const newest = (db: Db) => newestSnapshot(db, actor, context);
+  const newest = (db: Db) => newestSnapshot(ctx, db, actor, context);
 
   // Counting can take seconds, so it is done outside the lock, and again if someone saved or erased meanwhile.
   for (;;) {
-    const erasures = await countErasures(runtime().db);
-    const ofRun = run && { agent: run.agent, ...(await stateOfRun(run)) };
-    const previous = await newest(runtime().db);
-    const saved = requestId && (await newestSnapshot(runtime().db, actor, context, eq(snapshots.requestId, requestId)));
+    const erasures = await countErasures(ctx.db);
+    const ofRun = run && { agent: run.agent, ...(await stateOfRun(ctx, run)) };
+    const previous = await newest(ctx.db);
+    const saved = requestId && (await newestSnapshot(ctx, ctx.db, actor, context, eq(snapshots.requestId, requestId)));
     if (saved && saved.requestDigest !== requestDigest)
       throw new Problem("conflict", "This request_id was used for another snapshot.");
     if (saved) return toSnapshot(actor, context, saved);
@@ -57,9 +58,9 @@ export async function saveSnapshot(actor: Actor, context: string, input: Snapsho
       requestDigest,
     };
 
-    const stored = await transact(async (tx) => {
+    const stored = await transact(ctx, async (tx) => {
       await lockSnapshotSaves(tx, actor.project.pk, "shared");
-      const { pk: contextPk, projectPk } = await claimContext(tx, actor, context);
+      const { pk: contextPk, projectPk } = await claimContext(tx, context);
       if ((await newest(tx.db))?.pk !== previous?.pk || (await countErasures(tx.db)) !== erasures) return undefined;
       // A key adds nothing to the timeline of another's run.
       const onTimeline = actor.type === "person" || run?.ownerId === actor.id ? run : undefined;

@@ -3,11 +3,11 @@ import { credentials, dbNow } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import { Problem } from "@/lib/contract/problem";
 import type { Credential, Issued } from "@/lib/contract/projects";
+import type { Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { newId, newSecret } from "@/lib/server/base/tokens";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { recordAbout } from "@/lib/server/people/record";
-import { runtime } from "@/lib/server/runtime";
 import { type Owner, secretColumns, toCredential } from "./owner";
 
 const notFound = (owner: Owner) => new Problem("not_found", `No such ${owner.kind} is in use here.`);
@@ -28,15 +28,15 @@ async function recordChange(
   else await recordAbout(tx, by, event);
 }
 
-export async function listCredentials(owner: Owner): Promise<Page<Credential>> {
-  const rows = await runtime().db.select().from(credentials).where(owner.owns).orderBy(desc(credentials.createdAt));
+export async function listCredentials(ctx: Services, owner: Owner): Promise<Page<Credential>> {
+  const rows = await ctx.db.select().from(credentials).where(owner.owns).orderBy(desc(credentials.createdAt));
   return { items: rows.map(toCredential), next_cursor: null };
 }
 
-export async function createCredential(owner: Owner, name: string): Promise<Issued> {
+export async function createCredential(ctx: Services, owner: Owner, name: string): Promise<Issued> {
   const secret = newSecret(`hp_${owner.kind}`);
   const id = newId(owner.kind);
-  return transact(async (tx) => {
+  return transact(ctx, async (tx) => {
     const values = { id, name, ...owner.columns, ...secretColumns(secret) };
     const row = only(await tx.db.insert(credentials).values(values).returning());
     await recordChange(tx, owner, "created", row);
@@ -45,9 +45,9 @@ export async function createCredential(owner: Owner, name: string): Promise<Issu
 }
 
 /** A new secret under the same identity, so that a key keeps its runs. */
-export async function rotateCredential(owner: Owner, id: string): Promise<Issued> {
+export async function rotateCredential(ctx: Services, owner: Owner, id: string): Promise<Issued> {
   const secret = newSecret(`hp_${owner.kind}`);
-  return transact(async (tx) => {
+  return transact(ctx, async (tx) => {
     const inUse = and(owner.owns, eq(credentials.id, id), isNull(credentials.revokedAt));
     const [row] = await tx.db.update(credentials).set(secretColumns(secret)).where(inUse).returning();
     if (!row) throw notFound(owner);
@@ -56,8 +56,8 @@ export async function rotateCredential(owner: Owner, id: string): Promise<Issued
   });
 }
 
-export async function revokeCredential(owner: Owner, id: string): Promise<Credential> {
-  return transact(async (tx) => {
+export async function revokeCredential(ctx: Services, owner: Owner, id: string): Promise<Credential> {
+  return transact(ctx, async (tx) => {
     const [row] = await tx.db
       .select()
       .from(credentials)

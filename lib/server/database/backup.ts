@@ -10,10 +10,10 @@ import { dump, load } from "@/db/dump";
 import { readMigrations } from "@/db/migrate";
 import { publicKeyOf, signingKeyOf } from "@/lib/rules/audit/chain";
 import { type Principal, requireInstallAdmin } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { newId } from "@/lib/server/base/tokens";
 import { transact } from "@/lib/server/base/transaction";
 import { recordAbout } from "@/lib/server/people/record";
-import { runtime } from "@/lib/server/runtime";
 
 /** Stands for the secret in a backup, which must not hold the secret itself. */
 const markOf = (secret: string | undefined) => secret && publicKeyOf(signingKeyOf(secret));
@@ -57,10 +57,11 @@ export async function readBackup(
  * Through a file, because the embedded database serves nobody else while it is read, and a download can be slow.
  * The file has no name once it is open, so that no copy is left however this ends. The caller destroys the stream.
  */
-export async function spoolBackup(principal: Principal): Promise<Readable> {
+export async function spoolBackup(ctx: Ctx<Principal>): Promise<Readable> {
+  const principal = ctx.actor;
   requireInstallAdmin(principal);
-  const { db, secret, migrationsFolder, dataFolder } = runtime();
-  await transact((tx) => recordAbout(tx, principal, { type: "backup.made", by: principal }));
+  const { db, secret, migrationsFolder, dataFolder } = ctx;
+  await transact(ctx, (tx) => recordAbout(tx, principal, { type: "backup.made", by: principal }));
   const path = join(dataFolder ?? tmpdir(), newId("backup"));
   const [writing, reading] = [await open(path, "wx", 0o600), await open(path, "r")];
   const spooled = reading.createReadStream();

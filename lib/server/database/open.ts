@@ -5,6 +5,7 @@ import { openPostgres, withDeadlines, withWorkingTls } from "@/db/postgres";
 import { type Address, readAddress } from "@/db/postgres-address";
 import type { ServerSettings } from "@/lib/install/settings";
 import { describeError, reportBackgroundError } from "@/lib/server/base/errors";
+import { createLog } from "@/lib/server/base/log";
 
 async function addressIn(settings: ServerSettings, name: "DATABASE_URL" | "DATABASE_LISTEN_URL") {
   const url = settings[name];
@@ -15,10 +16,12 @@ async function addressIn(settings: ServerSettings, name: "DATABASE_URL" | "DATAB
   }
 }
 
+const reportFailedChore = (error: unknown) => reportBackgroundError({ log: createLog("error") }, error);
+
 type First = (database: Database) => Promise<unknown>;
 
 async function openAnd(address: Address | undefined, dataFolder: string, first: First): Promise<Database> {
-  const database = address ? openPostgres(address) : await openEmbedded(dataFolder, reportBackgroundError);
+  const database = address ? openPostgres(address) : await openEmbedded(dataFolder, reportFailedChore);
   try {
     await first(database);
     return database;

@@ -2,6 +2,7 @@ import { and, eq, inArray, isNull, type SQL } from "drizzle-orm";
 import { credentials, dbNow, projects, runs } from "@/db/schema";
 import { DEMO_KEY_NAME, DEMO_PROJECT } from "@/lib/demo/run-demo";
 import { SYSTEM } from "@/lib/server/base/actor";
+import type { Services } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
 import { closeRun } from "@/lib/server/run-control/lifecycle";
 
@@ -9,8 +10,8 @@ import { closeRun } from "@/lib/server/run-control/lifecycle";
  * Revokes the keys of demos, and ends the runs that they left unfinished. A demo that runs inside the server dies with it,
  * so at the server's start this is done for all of them.
  */
-export async function endDemos(which?: SQL): Promise<void> {
-  await transact(async (tx) => {
+export async function endDemos(ctx: Services, which?: SQL): Promise<void> {
+  await transact(ctx, async (tx) => {
     const project = tx.db.select({ pk: projects.pk }).from(projects).where(eq(projects.slug, DEMO_PROJECT.slug));
     const isDemoKey = and(inArray(credentials.projectPk, project), eq(credentials.name, DEMO_KEY_NAME), which);
     const keys = tx.db.select({ id: credentials.id }).from(credentials).where(isDemoKey);

@@ -1,14 +1,13 @@
 import { and, eq, gte, sum } from "drizzle-orm";
 import { counters } from "@/db/schema";
 import { COUNTERS, type Counters, type PersistedRecovery, type RecoveryView } from "@/lib/contract/recovery";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { loadRecovery, selectWaitingCalls, toEpisode } from "@/lib/server/recovery/store";
 import { findRun } from "@/lib/server/runs/load";
-import { runtime } from "@/lib/server/runtime";
 
-export async function getRecovery(actor: Actor, runId: string): Promise<RecoveryView> {
-  const { db } = runtime();
-  const run = await findRun(actor, runId);
+export async function getRecovery(ctx: Ctx, runId: string): Promise<RecoveryView> {
+  const { db } = ctx;
+  const run = await findRun(ctx, runId);
   const [recovery, waiting] = await Promise.all([loadRecovery(db, run), selectWaitingCalls(db, run)]);
   const tasks = recovery.state.tasks.map(([id, task]) => {
     const pending = waiting.find(({ taskId }) => taskId === id);
@@ -32,8 +31,8 @@ export async function getRecovery(actor: Actor, runId: string): Promise<Recovery
 }
 
 /** The form of a recovery file: evidence only, with nothing that could lock a restarted agent out. */
-export async function getPersistedRecovery(actor: Actor, runId: string): Promise<PersistedRecovery> {
-  const recovery = await loadRecovery(runtime().db, await findRun(actor, runId));
+export async function getPersistedRecovery(ctx: Ctx, runId: string): Promise<PersistedRecovery> {
+  const recovery = await loadRecovery(ctx.db, await findRun(ctx, runId));
   const tasks = recovery.state.tasks.flatMap(([id, { failure }]) => {
     if (!failure) return [];
     const task_scope_id = failure.task_scope_id?.startsWith("goal:") ? failure.task_scope_id : undefined;
@@ -43,11 +42,11 @@ export async function getPersistedRecovery(actor: Actor, runId: string): Promise
   return tasks.length > 0 ? { tasks: Object.fromEntries(tasks) } : {};
 }
 
-export async function getCounters(actor: Actor, since?: string): Promise<Counters> {
-  const rows = await runtime()
-    .db.select({ name: counters.name, total: sum(counters.value).mapWith(Number) })
+export async function getCounters(ctx: Ctx, since?: string): Promise<Counters> {
+  const rows = await ctx.db
+    .select({ name: counters.name, total: sum(counters.value).mapWith(Number) })
     .from(counters)
-    .where(and(eq(counters.projectPk, actor.project.pk), since ? gte(counters.day, since.slice(0, 10)) : undefined))
+    .where(and(eq(counters.projectPk, ctx.actor.project.pk), since ? gte(counters.day, since.slice(0, 10)) : undefined))
     .groupBy(counters.name);
   return Object.fromEntries(
     COUNTERS.map((counter) => [counter, rows.find(({ name }) => name === counter)?.total ?? 0]),

@@ -3,7 +3,7 @@ import { episodeRequests, reviews } from "@/db/schema";
 import { type EpisodeInput, ROOT_TASK } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
 import type { Episode } from "@/lib/contract/recovery";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
 import { spendApprovals } from "@/lib/server/calls/answer-call";
 import { endGrants } from "@/lib/server/grants/store";
@@ -12,12 +12,13 @@ import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { claimRun } from "@/lib/server/runs/load";
 
 export async function startEpisode(
-  actor: Actor,
+  ctx: Ctx,
   runId: string,
   { request_id: requestId, reason }: EpisodeInput,
 ): Promise<Episode> {
-  return transact(async (tx) => {
-    const run = await claimRun(tx, actor, runId);
+  const { actor } = ctx;
+  return transact(ctx, async (tx) => {
+    const run = await claimRun(tx, runId);
     const [earlier] = await tx.db
       .select()
       .from(episodeRequests)

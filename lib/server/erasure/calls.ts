@@ -2,9 +2,8 @@ import { and, eq, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm"
 import { calls, grants, type RunRow, reviews } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import type { CallRequest } from "@/lib/contract/calls";
-import type { Actor } from "@/lib/server/base/actor";
 import { digest } from "@/lib/server/base/tokens";
-import type { Tx } from "@/lib/server/base/transaction";
+import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { endGrants } from "@/lib/server/grants/store";
 import { withRecovery } from "@/lib/server/recovery/store";
 import { oneLine } from "@/lib/text/plain";
@@ -24,14 +23,9 @@ function quotesOf(erased: readonly Erased[] | "all") {
 }
 
 /** In the run's episodes. */
-export async function eraseFailures(
-  tx: Tx,
-  actor: Actor,
-  run: RunRow,
-  erased: readonly Erased[] | "all",
-): Promise<void> {
+export async function eraseFailures(tx: ActorTx, run: RunRow, erased: readonly Erased[] | "all"): Promise<void> {
   const { isCall, otherNotes } = quotesOf(erased);
-  await withRecovery(tx, actor, run, ({ state }) => {
+  await withRecovery(tx, tx.actor, run, ({ state }) => {
     for (const [, task] of state.tasks) {
       if (!task.failure) continue;
       const { tool, fingerprint, repeat_count, diagnosis_notes } = task.failure;
@@ -68,7 +62,7 @@ async function eraseQuotes(tx: Tx, run: RunRow, erased: readonly Erased[]): Prom
 }
 
 /** Returns the digests of the calls, and of the cards that quoted them. */
-export async function eraseCalls(tx: Tx, actor: Actor, run: RunRow, where: SQL): Promise<string[]> {
+export async function eraseCalls(tx: ActorTx, run: RunRow, where: SQL): Promise<string[]> {
   const { id, tool, summary, card, createdAt, proposalDigest, observationDigest, fingerprint } = calls;
   const erased = await tx.db
     .select({ id, tool, summary, card, createdAt, digests: { proposalDigest, observationDigest, fingerprint } })
@@ -81,7 +75,7 @@ export async function eraseCalls(tx: Tx, actor: Actor, run: RunRow, where: SQL):
     .from(reviews)
     .where(inArray(reviews.callPk, tx.db.select({ pk: calls.pk }).from(calls).where(where)));
   const granted = inArray(grants.reviewId, itsReviews);
-  await endGrants(tx, actor, run, "revoked", granted);
+  await endGrants(tx, tx.actor, run, "revoked", granted);
   await tx.db
     .update(grants)
     .set({ scope: { key: "", words: ERASED } })
@@ -102,8 +96,8 @@ export async function eraseCalls(tx: Tx, actor: Actor, run: RunRow, where: SQL):
     })
     .where(where);
   const offered = erased.flatMap(({ card, createdAt }) => (card?.offer ?? []).map((scope) => ({ scope, createdAt })));
-  await eraseRulesMadeFrom(tx, actor, offered);
-  await eraseFailures(tx, actor, run, erased);
+  await eraseRulesMadeFrom(tx, offered);
+  await eraseFailures(tx, run, erased);
   return [
     ...erased.flatMap(({ digests }) => Object.values(digests).filter((each) => each !== null)),
     ...(await eraseQuotes(tx, run, erased)),

@@ -2,7 +2,8 @@ import { and, eq, inArray, isNotNull, or, type SQL, sql } from "drizzle-orm";
 import { attempts, calls, deliveries, type RunRow, reviews, runs } from "@/db/schema";
 import { ERASED, type ErasureInput } from "@/lib/contract/audit";
 import { Problem } from "@/lib/contract/problem";
-import { type Actor, requireRole } from "@/lib/server/base/actor";
+import { requireRole } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { digest } from "@/lib/server/base/tokens";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { unpermittedIdentity } from "@/lib/server/calls/flag-unpermitted";
@@ -64,21 +65,22 @@ async function eraseGoal(tx: Tx, run: RunRow, { everything }: ErasureInput): Pro
 }
 
 /** Removes a payload and every copy that was made of it. Its digests stay, in its row and in the event. */
-export async function erasePayload(actor: Actor, runId: string, input: ErasureInput): Promise<{ digests: string[] }> {
+export async function erasePayload(ctx: Ctx, runId: string, input: ErasureInput): Promise<{ digests: string[] }> {
+  const { actor } = ctx;
   requireRole(actor, "admin");
-  return transact(async (tx) => {
-    const run = await lockRun(tx, actor, runId);
+  return transact(ctx, async (tx) => {
+    const run = await lockRun(tx, runId);
     if (!run) throw noSuchRun();
     const { ofAttempts, ofCalls, ofReviews } = await targetsOf(tx, run, input);
     const copied = await textsForSnapshots(tx, ofAttempts, ofCalls);
     // Nobody may answer what can no longer be read.
     await withdrawReviews(tx, actor, and(ofReviews, eq(reviews.status, "pending")), "withdrawn");
-    const ofItsReviews = await eraseReviews(tx, actor, run, ofReviews);
+    const ofItsReviews = await eraseReviews(tx, run, ofReviews);
     const ofItsAttempts = await eraseAttempts(tx, run, ofAttempts);
-    const digests = [...ofItsReviews, ...ofItsAttempts.digests, ...(await eraseCalls(tx, actor, run, ofCalls))];
+    const digests = [...ofItsReviews, ...ofItsAttempts.digests, ...(await eraseCalls(tx, run, ofCalls))];
     if (input.everything) {
       digests.push(digest(run.details));
-      await eraseFailures(tx, actor, run, "all");
+      await eraseFailures(tx, run, "all");
     }
     if (digests.length === 0) throw new Problem("not_found", "This run has no such attempt, call or review.");
 

@@ -1,9 +1,9 @@
 import { and, eq, isNotNull, isNull, or, type SQL } from "drizzle-orm";
 import { calls, dbNow, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
-import { type Actor, MODEL_ID } from "@/lib/server/base/actor";
+import { MODEL_ID } from "@/lib/server/base/actor";
 import { digest } from "@/lib/server/base/tokens";
-import type { Tx } from "@/lib/server/base/transaction";
+import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { takeBack } from "@/lib/server/reviews/take-back";
 
 /** A yes to an edit or an answer must not come to read as a yes to the original, or to nothing. Nor may an erased call run. */
@@ -13,7 +13,7 @@ async function dependsOnErasedText(tx: Tx, { callPk, decision }: ReviewRow): Pro
 }
 
 /** Who answered what, and when, stays. Returns the digests of the requests. */
-export async function eraseReviews(tx: Tx, actor: Actor, run: RunRow, where: SQL): Promise<string[]> {
+export async function eraseReviews(tx: ActorTx, run: RunRow, where: SQL): Promise<string[]> {
   const digests = [];
   for (const { pk } of await tx.db.select({ pk: reviews.pk }).from(reviews).where(where).for("update")) {
     // One at a time, since each request can be megabytes.
@@ -37,7 +37,7 @@ export async function eraseReviews(tx: Tx, actor: Actor, run: RunRow, where: SQL
         })
         .where(eq(reviews.pk, pk));
       if (review.outcome === "proceed" && (await dependsOnErasedText(tx, review)))
-        await takeBack(tx, actor, run, review, { cause: "erased", why: "an admin erased what it was for." });
+        await takeBack(tx, tx.actor, run, review, { cause: "erased", why: "an admin erased what it was for." });
     }
   }
   return digests;

@@ -3,7 +3,7 @@ import { reviews } from "@/db/schema";
 import { GATE_ACTIONS, type GateInput, stageLabel } from "@/lib/contract/gates";
 import { Problem } from "@/lib/contract/problem";
 import type { Review } from "@/lib/contract/reviews";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { transact } from "@/lib/server/base/transaction";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
@@ -16,17 +16,18 @@ import { sameJson } from "@/lib/text/json";
 import { oneLine, plural } from "@/lib/text/plain";
 import { gateIdentity, seriesOf } from "./series";
 
-export async function openGate(actor: Actor, runId: string, input: GateInput): Promise<Review> {
+export async function openGate(ctx: Ctx, runId: string, input: GateInput): Promise<Review> {
+  const { actor } = ctx;
   const { timeout_seconds: timeoutSeconds = actor.project.policy.deadlines.gate, ...asked } = input;
   const actions = GATE_ACTIONS.filter((action) => asked.actions.length === 0 || asked.actions.includes(action));
   const content = { ...asked, actions };
   const [identity, series] = [gateIdentity(asked.request_id), seriesOf(asked)];
-  return transact(async (tx) => {
-    const run = await claimRun(tx, actor, runId);
+  return transact(ctx, async (tx) => {
+    const run = await claimRun(tx, runId);
     const earlier = await findByIdentity(tx, run, identity);
     if (earlier) {
       if (sameJson({ ...earlier.request, attempt: undefined }, content))
-        return toReview(await collect(tx, actor, run, earlier), run);
+        return toReview(tx, await collect(tx, run, earlier), run);
       throw new Problem("conflict", "This request_id was used for another gate. Choose a new one.");
     }
     requireRunning(run);
@@ -51,6 +52,6 @@ export async function openGate(actor: Actor, runId: string, input: GateInput): P
       request: { ...content, attempt: attempts + 1 },
       ...{ actions, identity, series, timeoutSeconds },
     });
-    return toReview(review, run);
+    return toReview(tx, review, run);
   });
 }

@@ -3,12 +3,11 @@ import { type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import { type GateContext, type GateQuery, type GateRequest, stageLabel } from "@/lib/contract/gates";
 import type { Review } from "@/lib/contract/reviews";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { toPage } from "@/lib/server/base/queries";
 import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
 import { summaryColumns, toReview, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
-import { runtime } from "@/lib/server/runtime";
 import { gateIdentity, placeOf, seriesOf } from "./series";
 
 /** Each may hold an artifact of megabytes. */
@@ -18,13 +17,13 @@ const MAX_GATES_SHOWN = 500;
 const gatesOf = (run: RunRow) => and(eq(reviews.runPk, run.pk), isNotNull(reviews.series));
 
 /** Newest first. */
-export async function listGates(actor: Actor, runId: string, query: GateQuery): Promise<Page<Review>> {
+export async function listGates(ctx: Ctx, runId: string, query: GateQuery): Promise<Page<Review>> {
   const { request_id, stage, phase, cursor } = query;
-  const run = await findRun(actor, runId);
-  await expireDueReviews(eq(reviews.runPk, run.pk));
+  const run = await findRun(ctx, runId);
+  await expireDueReviews(ctx, eq(reviews.runPk, run.pk));
   const limit = Math.min(query.limit, MAX_PAGE);
-  const rows = await runtime()
-    .db.select()
+  const rows = await ctx.db
+    .select()
     .from(reviews)
     .where(
       and(
@@ -40,14 +39,14 @@ export async function listGates(actor: Actor, runId: string, query: GateQuery): 
     rows,
     limit,
     ({ pk }) => pk,
-    (row) => toReview(row, run),
+    (row) => toReview(ctx, row, run),
   );
 }
 
-export async function getGateContext(run: RunRow, review: ReviewRow): Promise<GateContext | null> {
+export async function getGateContext(ctx: Services, run: RunRow, review: ReviewRow): Promise<GateContext | null> {
   const { series, identity } = review;
   if (!series || !identity || review.erasedAt) return null;
-  const { db } = runtime();
+  const { db } = ctx;
   const [newest, [previous]] = await Promise.all([
     db.select(summaryColumns).from(reviews).where(gatesOf(run)).orderBy(desc(reviews.pk)).limit(MAX_GATES_SHOWN),
     db
@@ -65,11 +64,15 @@ export async function getGateContext(run: RunRow, review: ReviewRow): Promise<Ga
   return {
     strip: [...new Set([...unplanned, ...planned])].map((each) => {
       const gate = latest.get(each);
-      return { label: stageLabel(placeOf(each)), current: each === series, review: gate ? toSummary(gate, run) : null };
+      return {
+        label: stageLabel(placeOf(each)),
+        current: each === series,
+        review: gate ? toSummary(ctx, gate, run) : null,
+      };
     }),
     earlier: gates
       .filter((gate) => gate.series === series && gate.pk < review.pk && gate.decision)
-      .map((gate) => toSummary(gate, run)),
+      .map((gate) => toSummary(ctx, gate, run)),
     previous_output: typeof before === "string" ? before : null,
   };
 }

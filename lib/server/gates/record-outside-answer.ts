@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { events, type ReviewRow, reviews } from "@/db/schema";
 import { type OutsideAnswerInput, stageLabel } from "@/lib/contract/gates";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { findByIdentity } from "@/lib/server/reviews/find-by-identity";
@@ -19,10 +19,10 @@ function ownAnswer(review: ReviewRow | undefined, runStopped: boolean): string |
 }
 
 /** Takes note of a response file. Unless it is what Holdpoint answered, it is shown as unverified, and never as a decision. */
-export async function recordOutsideAnswer(actor: Actor, runId: string, input: OutsideAnswerInput) {
+export async function recordOutsideAnswer(ctx: Ctx, runId: string, input: OutsideAnswerInput) {
   const { request_id, action } = input;
-  return transact(async (tx) => {
-    const run = await claimRun(tx, actor, runId);
+  return transact(ctx, async (tx) => {
+    const run = await claimRun(tx, runId);
     const review = await findByIdentity(tx, run, gateIdentity(request_id));
     const own = ownAnswer(review, run.status === "stopped");
     const isOwn =
@@ -34,9 +34,9 @@ export async function recordOutsideAnswer(actor: Actor, runId: string, input: Ou
       .from(events)
       .where(and(eq(events.runPk, run.pk), eq(events.type, "gate.answered_elsewhere")));
     if (!noted.some(({ data }) => data.request_id === request_id && data.action === action)) {
-      if (review) await withdrawReviews(tx, actor, eq(reviews.id, review.id), "withdrawn");
+      if (review) await withdrawReviews(tx, ctx.actor, eq(reviews.id, review.id), "withdrawn");
       const data = { request_id, stage: stageLabel(input), action, contradicts: review && own };
-      tx.record({ type: "gate.answered_elsewhere", by: actor, run, reviewId: review?.id, data });
+      tx.record({ type: "gate.answered_elsewhere", by: ctx.actor, run, reviewId: review?.id, data });
     }
     return { verified: false, contradicts: Boolean(review && own) };
   });

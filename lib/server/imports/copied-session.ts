@@ -4,7 +4,7 @@ import { timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedAttempt, ImportedCall, ImportInput } from "@/lib/contract/imports";
 import { isSessionId } from "@/lib/formats/claude-folder";
 import type { Actor } from "@/lib/server/base/actor";
-import type { Tx } from "@/lib/server/base/transaction";
+import type { ActorTx } from "@/lib/server/base/transaction";
 
 // Claude Code forks or resumes a session by copying its lines, with their ids and times, under a new session id.
 
@@ -29,11 +29,10 @@ type Stored = { runId: string; id: string; at: Date | null };
 
 /** The batch without what another session's run already holds, and that run's id. A run named with `--run` gets everything. */
 export async function withoutCopies(
-  tx: Tx,
-  actor: Actor,
+  tx: ActorTx,
   input: ImportInput,
 ): Promise<{ news: ImportInput; copiedFrom?: string }> {
-  const around = input.source === "transcript" && isSessionId(input.run.id) && sessionsAround(actor, input);
+  const around = input.source === "transcript" && isSessionId(input.run.id) && sessionsAround(tx.actor, input);
   if (!around) return { news: input };
   const stepIds = input.attempts.map(({ step_id }) => step_id);
   const callIds = input.calls.map(({ call_id }) => call_id);

@@ -5,8 +5,7 @@ import { readCommitment, readReport, timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedCall, ImportInput } from "@/lib/contract/imports";
 import { rehearse } from "@/lib/rules/recovery/rehearse";
 import { reconcile } from "@/lib/rules/steps/reconcile";
-import type { Actor } from "@/lib/server/base/actor";
-import type { Tx } from "@/lib/server/base/transaction";
+import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { classedColumns, contextOf, describedColumns, updateCall } from "@/lib/server/calls/record";
 import { withRecovery } from "@/lib/server/recovery/store";
 import { findAttempt, updateAttempt } from "@/lib/server/steps/load";
@@ -15,7 +14,7 @@ import { sameJson } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 
 /** Stores each new call with what supervision would have made of it. Returns how many were new. */
-export async function importCalls(tx: Tx, actor: Actor, run: RunRow, imported: ImportedCall[]): Promise<number> {
+export async function importCalls(tx: ActorTx, run: RunRow, imported: ImportedCall[]): Promise<number> {
   if (imported.length === 0) return 0;
   const batch = [...new Map(imported.map((call) => [call.call_id, call])).values()];
   const ofRun = eq(calls.runPk, run.pk);
@@ -43,7 +42,7 @@ export async function importCalls(tx: Tx, actor: Actor, run: RunRow, imported: I
     .orderBy(desc(calls.pk))
     .limit(1);
 
-  return withRecovery(tx, actor, run, async (recovery) => {
+  return withRecovery(tx, tx.actor, run, async (recovery) => {
     const rows: (typeof calls.$inferInsert)[] = [];
     let completed = 0;
     for (const call of batch) {
@@ -65,7 +64,7 @@ export async function importCalls(tx: Tx, actor: Actor, run: RunRow, imported: I
       const played = rehearse(
         recovery,
         { ...call, id: call.call_id, taskId: task_id, error, at },
-        contextOf(run, call.cwd, actor.project.policy.rules),
+        contextOf(tx, run, call.cwd, tx.actor.project.policy.rules),
       );
       const { route, reason } = played.verdict;
       const result = { success: call.success, output: call.output, interrupted: played.interrupted, observedAt: at };
@@ -117,14 +116,9 @@ export async function reconcileWithCalls(tx: Tx, run: RunRow, stepIds: (string |
 }
 
 /** An imported failure is evidence. It brings back no card, budget or grant. */
-export async function importFailures(
-  tx: Tx,
-  actor: Actor,
-  run: RunRow,
-  failures: ImportInput["failures"],
-): Promise<number> {
+export async function importFailures(tx: ActorTx, run: RunRow, failures: ImportInput["failures"]): Promise<number> {
   if (failures.length === 0) return 0;
-  return withRecovery(tx, actor, run, (recovery) => {
+  return withRecovery(tx, tx.actor, run, (recovery) => {
     const news = failures.filter(({ task_id, failure }) => {
       const stored = recovery.task(task_id).failure;
       return stored?.err_summary !== ERASED && !sameJson(stored, failure);

@@ -1,7 +1,8 @@
 import { sql } from "drizzle-orm";
 import type { RunRow } from "@/db/schema";
 import type { ImportInput, ImportResult } from "@/lib/contract/imports";
-import { type Actor, requireWriter } from "@/lib/server/base/actor";
+import { requireWriter } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { claimRun, detailColumns, updateRun } from "@/lib/server/runs/load";
 import { runUrl } from "@/lib/server/runs/read-runs";
@@ -10,23 +11,23 @@ import { importAttempt } from "./import-attempt";
 import { adoptCalls, importCalls, importFailures, reconcileWithCalls } from "./import-calls";
 
 /** Adds what is new. History opens no review and notifies nobody. */
-export async function importHistory(actor: Actor, batch: ImportInput): Promise<ImportResult> {
+export async function importHistory(ctx: Ctx, batch: ImportInput): Promise<ImportResult> {
   const { id, ...details } = batch.run;
-  requireWriter(actor);
-  return transact(async (tx) => {
+  requireWriter(ctx.actor);
+  return transact(ctx, async (tx) => {
     const counts = { attempts_added: 0, attempts_extended: 0, calls_added: 0, failures_added: 0 };
-    const { news: input, copiedFrom } = await withoutCopies(tx, actor, batch);
+    const { news: input, copiedFrom } = await withoutCopies(tx, batch);
     // A copy that adds nothing gets no run of its own.
     if (copiedFrom && input.attempts.length + input.calls.length + input.failures.length === 0)
-      return { run_id: copiedFrom, url: runUrl(actor, copiedFrom), ...counts, copied_from: copiedFrom };
-    let run = await claimRun(tx, actor, id, { ...details, importedFrom: input.source });
+      return { run_id: copiedFrom, url: runUrl(tx, copiedFrom), ...counts, copied_from: copiedFrom };
+    let run = await claimRun(tx, id, { ...details, importedFrom: input.source });
     for (const attempt of input.attempts) {
       const result = await importAttempt(tx, run, input.source, attempt);
       run = result.run;
       if (result.change) counts[`attempts_${result.change}`]++;
     }
-    counts.calls_added = await importCalls(tx, actor, run, input.calls);
-    counts.failures_added = await importFailures(tx, actor, run, input.failures);
+    counts.calls_added = await importCalls(tx, run, input.calls);
+    counts.failures_added = await importFailures(tx, run, input.failures);
 
     if (counts.attempts_added + counts.attempts_extended > 0) {
       await putInOrder(tx, run, detailColumns(id, run.agent, details, run.details));
@@ -39,8 +40,8 @@ export async function importHistory(actor: Actor, batch: ImportInput): Promise<I
         [...input.calls, ...input.attempts].map(({ step_id }) => step_id),
       );
     }
-    if (Object.values(counts).some(Boolean)) tx.record({ type: "run.imported", by: actor, run, data: counts });
-    return { run_id: id, url: runUrl(actor, id), ...counts, copied_from: copiedFrom };
+    if (Object.values(counts).some(Boolean)) tx.record({ type: "run.imported", by: ctx.actor, run, data: counts });
+    return { run_id: id, url: runUrl(tx, id), ...counts, copied_from: copiedFrom };
   });
 }
 

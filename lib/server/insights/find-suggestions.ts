@@ -3,17 +3,16 @@ import { calls, reviews, runs } from "@/db/schema";
 import type { Suggestion } from "@/lib/contract/insights";
 import { type DecidedCard, suggestRules } from "@/lib/rules/insights/rubber-stamps";
 import { assess } from "@/lib/rules/recovery/assess";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { contextOf } from "@/lib/server/calls/record";
 import { resultOfReview, secondsToDecide, wasEdited } from "@/lib/server/reviews/conditions";
-import { runtime } from "@/lib/server/runtime";
 
 const RECENT_CARDS = 5_000;
 
 /** Newest first. */
-async function recentCallCards(within: SQL): Promise<DecidedCard[]> {
-  const rows = await runtime()
-    .db.select({
+async function recentCallCards(ctx: Services, within: SQL): Promise<DecidedCard[]> {
+  const rows = await ctx.db
+    .select({
       id: reviews.id,
       result: resultOfReview,
       edited: wasEdited,
@@ -30,9 +29,9 @@ async function recentCallCards(within: SQL): Promise<DecidedCard[]> {
 }
 
 /** A rule that asks or denies beats one that allows, so where there now is one, a suggestion would change nothing. */
-async function isOverruled(actor: Actor, { review_ids: [latest = ""] }: Suggestion): Promise<boolean> {
-  const [call] = await runtime()
-    .db.select({
+async function isOverruled(ctx: Ctx, { review_ids: [latest = ""] }: Suggestion): Promise<boolean> {
+  const [call] = await ctx.db
+    .select({
       tool: calls.tool,
       args: calls.args,
       context: calls.context,
@@ -46,14 +45,14 @@ async function isOverruled(actor: Actor, { review_ids: [latest = ""] }: Suggesti
   const { tool, args, context, run } = call;
   const { asking, denying } = assess(
     { ...context, tool, args },
-    contextOf(run, context.cwd, actor.project.policy.rules),
+    contextOf(ctx, run, context.cwd, ctx.actor.project.policy.rules),
   ).weigh();
   return Boolean(asking ?? denying);
 }
 
-export async function findSuggestions(actor: Actor, within: SQL): Promise<Suggestion[]> {
+export async function findSuggestions(ctx: Ctx, within: SQL): Promise<Suggestion[]> {
   const suggestions = [];
-  for (const suggestion of suggestRules(await recentCallCards(within), actor.project.policy.rules))
-    if (!(await isOverruled(actor, suggestion))) suggestions.push(suggestion);
+  for (const suggestion of suggestRules(await recentCallCards(ctx, within), ctx.actor.project.policy.rules))
+    if (!(await isOverruled(ctx, suggestion))) suggestions.push(suggestion);
   return suggestions;
 }

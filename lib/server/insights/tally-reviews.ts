@@ -3,9 +3,9 @@ import { reviews, runs } from "@/db/schema";
 import { DECIDING_LIMITS, type Insights, type Tally } from "@/lib/contract/insights";
 import { RESULTS, type Reason, type Result } from "@/lib/contract/reviews";
 import { isRubberStamped, noResults } from "@/lib/rules/insights/rubber-stamps";
+import type { Services } from "@/lib/server/base/ctx";
 import { countWhere, instant, only } from "@/lib/server/base/queries";
 import { resultOfReview, secondsToDecide, wasEdited } from "@/lib/server/reviews/conditions";
-import { runtime } from "@/lib/server/runtime";
 
 // Each takes `within`, the condition for the project's reviews of the period.
 
@@ -33,16 +33,21 @@ const toTally = ({ total, edited, median_seconds, ...results }: Counted): Tally 
 
 const NONE: Counted = { total: 0, edited: 0, median_seconds: null, ...noResults() };
 
-export const tallyAll = async (within: SQL) =>
-  toTally(only(await runtime().db.select(tally).from(reviews).where(within)));
+export const tallyAll = async (ctx: Services, within: SQL) =>
+  toTally(only(await ctx.db.select(tally).from(reviews).where(within)));
 
 /** By the hour for one day, else by the day. */
-export async function tallyOverTime(within: SQL, since: string, days: number): Promise<Insights["over_time"]> {
+export async function tallyOverTime(
+  ctx: Services,
+  within: SQL,
+  since: string,
+  days: number,
+): Promise<Insights["over_time"]> {
   const stepMs = days === 1 ? HOUR_MS : 24 * HOUR_MS;
   const step = sql`floor(extract(epoch from ${reviews.createdAt} - ${instant(since)}) / ${stepMs / 1_000})`.mapWith(
     Number,
   );
-  const rows = await runtime().db.select({ step, tally }).from(reviews).where(within).groupBy(sql`1`);
+  const rows = await ctx.db.select({ step, tally }).from(reviews).where(within).groupBy(sql`1`);
   const start = (index: number) => new Date(Date.parse(since) + index * stepMs).toISOString();
   return Array.from({ length: days === 1 ? 24 : days }, (_, index) => ({
     since: start(index),
@@ -52,9 +57,9 @@ export async function tallyOverTime(within: SQL, since: string, days: number): P
 }
 
 /** A review with several reasons counts under each. */
-export async function tallyByReason(within: SQL): Promise<Insights["by_reason"]> {
-  const rows = await runtime()
-    .db.select({ reason: sql<Reason>`reason`, tally })
+export async function tallyByReason(ctx: Services, within: SQL): Promise<Insights["by_reason"]> {
+  const rows = await ctx.db
+    .select({ reason: sql<Reason>`reason`, tally })
     .from(reviews)
     .crossJoinLateral(sql`json_array_elements_text(${reviews.reasons}::json) reason`)
     .where(within)
@@ -67,9 +72,9 @@ export async function tallyByReason(within: SQL): Promise<Insights["by_reason"]>
   });
 }
 
-export async function tallyByAgent(within: SQL): Promise<Insights["by_agent"]> {
-  const rows = await runtime()
-    .db.select({ agent: runs.agent, tally })
+export async function tallyByAgent(ctx: Services, within: SQL): Promise<Insights["by_agent"]> {
+  const rows = await ctx.db
+    .select({ agent: runs.agent, tally })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
     .where(within)
@@ -79,9 +84,9 @@ export async function tallyByAgent(within: SQL): Promise<Insights["by_agent"]> {
   return rows.map(({ agent, tally }) => ({ agent, tally: toTally(tally) }));
 }
 
-export async function countTimesToDecide(within: SQL): Promise<Insights["time_to_decide"]> {
+export async function countTimesToDecide(ctx: Services, within: SQL): Promise<Insights["time_to_decide"]> {
   const bar = sql`width_bucket(${secondsToDecide}, ${`{${DECIDING_LIMITS}}`}::text::float8[])`.mapWith(Number);
-  const rows = await runtime().db.select({ bar, count: count() }).from(reviews).where(within).groupBy(sql`1`);
+  const rows = await ctx.db.select({ bar, count: count() }).from(reviews).where(within).groupBy(sql`1`);
   return DECIDING_LIMITS.map((from_seconds, index) => ({
     from_seconds,
     to_seconds: DECIDING_LIMITS[index + 1] ?? null,

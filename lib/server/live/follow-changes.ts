@@ -2,7 +2,7 @@ import { HEARTBEAT_MS, type LiveUpdate } from "@/lib/contract/projects";
 import { projectsOf } from "@/lib/server/access/enter-project";
 import type { Principal } from "@/lib/server/base/actor";
 import { ANYTHING } from "@/lib/server/base/bus";
-import { runtime } from "@/lib/server/runtime";
+import type { Services } from "@/lib/server/base/ctx";
 
 const QUIET_MS = 150;
 
@@ -11,12 +11,14 @@ const QUIET_MS = 150;
  * `recheck` is asked with each heartbeat, so that a stream does not outlive its session or role. Resolves when the stream ends.
  */
 export async function followChanges(
+  ctx: Services,
   recheck: () => Promise<Principal>,
   send: (update: LiveUpdate) => void,
   signal: AbortSignal,
 ): Promise<void> {
-  const { bus, closing } = runtime();
-  const loadSlugs = async () => new Map((await projectsOf(await recheck())).map(({ pk, slug }) => [pk, slug]));
+  const { bus, closing } = ctx;
+  const loadSlugs = async () =>
+    new Map((await projectsOf({ ...ctx, actor: await recheck() })).map(({ pk, slug }) => [pk, slug]));
   const { id } = await recheck();
   let slugs = await loadSlugs();
   const gathered = new Map<string, { runs: Set<string>; reviews: boolean }>();

@@ -7,6 +7,7 @@ import { type ModelQuestion, type Opinion, RECOVERY_QUESTION, STEP_QUESTION } fr
 import { tighter } from "@/lib/rules/modes";
 import { resolveDecision } from "@/lib/rules/reviews";
 import { type Identity, MODEL_ID, SYSTEM } from "@/lib/server/base/actor";
+import type { Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { reassess } from "@/lib/server/calls/answer-call";
@@ -17,7 +18,6 @@ import { applyDecision } from "@/lib/server/reviews/apply-decision";
 import { currentReview } from "@/lib/server/reviews/load";
 import { approvalsUnderPolicy } from "@/lib/server/reviews/open-review";
 import { isBraked } from "@/lib/server/runs/paused";
-import { runtime } from "@/lib/server/runtime";
 import type { ModelServer } from "@/lib/services/model";
 import { digestOfCalls, gatherEvidence } from "./evidence";
 
@@ -28,28 +28,28 @@ const QUESTIONS: Partial<Record<ReviewKind, ModelQuestion>> = { step: STEP_QUEST
 type Result = Opinion | { error: string } | { notAsked: string };
 
 /** Asks outside any transaction, and then applies what still applies. */
-export async function consultModel(review: ReviewRow): Promise<void> {
-  const { db, closing, model: server } = runtime();
+export async function consultModel(ctx: Services, review: ReviewRow): Promise<void> {
+  const { db, closing, model: server } = ctx;
   const question = QUESTIONS[review.kind];
-  if (!question || !server) return settleOpinion(review, { error: "It does not judge this kind of review." });
+  if (!question || !server) return settleOpinion(ctx, review, { error: "It does not judge this kind of review." });
   const run = only(await db.select().from(runs).where(eq(runs.pk, review.runPk)));
-  const evidence = await gatherEvidence(run, review);
-  if ("withheld" in evidence) return settleOpinion(review, { notAsked: evidence.withheld });
+  const evidence = await gatherEvidence(ctx, run, review);
+  if ("withheld" in evidence) return settleOpinion(ctx, review, { notAsked: evidence.withheld });
 
   const began = performance.now();
-  const result = await ask(server, question, evidence.message).catch((error: Error) => ({
+  const result = await ask(ctx, server, question, evidence.message).catch((error: Error) => ({
     error: error instanceof ZodError ? "Its reply was not an answer." : error.message,
   }));
   if (closing.aborted) return;
-  await settleOpinion(review, result, {
+  await settleOpinion(ctx, review, result, {
     name: server.model,
     ms: Math.round(performance.now() - began),
     callsDigest: evidence.callsDigest,
   });
 }
 
-async function ask(server: ModelServer, question: ModelQuestion, message: string): Promise<Opinion> {
-  const { closing, settings } = runtime();
+async function ask(ctx: Services, server: ModelServer, question: ModelQuestion, message: string): Promise<Opinion> {
+  const { closing, settings } = ctx;
   // Loaded here, so that a server without a model does not pay for the client.
   const { askForJson } = await import("@/lib/services/model");
   const timeoutMs = settings.HOLDPOINT_MODEL_TIMEOUT * 1_000;
@@ -70,8 +70,8 @@ function noteOn(result: Result): string | undefined {
   return "error" in result ? `The model could not judge this. ${result.error}` : undefined;
 }
 
-export async function settleOpinion(asked: ReviewRow, given: Result, model?: Consulted): Promise<void> {
-  await transact(async (tx) => {
+export async function settleOpinion(ctx: Services, asked: ReviewRow, given: Result, model?: Consulted): Promise<void> {
+  await transact(ctx, async (tx) => {
     const run = only(await tx.db.select().from(runs).where(eq(runs.pk, asked.runPk)).for("no key update"));
     const review = await currentReview(tx, asked.id);
     if (!review.modelUntil) return;

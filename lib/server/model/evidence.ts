@@ -3,9 +3,9 @@ import type { Db } from "@/db/database";
 import { attempts, type CallRecord, calls, type ReviewRow, type RunRow } from "@/db/schema";
 import type { CallRequest } from "@/lib/contract/calls";
 import { messageOf, tooLong, type Withheld } from "@/lib/rules/model/prompt";
+import type { Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { digest } from "@/lib/server/base/tokens";
-import { runtime } from "@/lib/server/runtime";
 import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
 
 const TRAIL_LENGTH = 15;
@@ -34,20 +34,20 @@ export async function digestOfCalls(db: Db, review: ReviewRow): Promise<string> 
 }
 
 /** Measured in the database, so that a step with gigabytes of output is never loaded. */
-async function sizeOfCalls(review: ReviewRow): Promise<number> {
+async function sizeOfCalls(ctx: Services, review: ReviewRow): Promise<number> {
   const size = sql`coalesce(sum(length(concat(${calls.tool}, ${shownArgs}, ${calls.error}, ${shownOutput}))), 0)`;
   return only(
-    await runtime()
-      .db.select({ size: size.mapWith(Number) })
+    await ctx.db
+      .select({ size: size.mapWith(Number) })
       .from(calls)
       .where(callsBehind(review)),
   ).size;
 }
 
-async function observedCalls(review: ReviewRow): Promise<object[]> {
+async function observedCalls(ctx: Services, review: ReviewRow): Promise<object[]> {
   const { tool, success, interrupted, error } = calls;
-  const rows = await runtime()
-    .db.select({ tool, args: shownArgs, success, interrupted, error, output: shownOutput })
+  const rows = await ctx.db
+    .select({ tool, args: shownArgs, success, interrupted, error, output: shownOutput })
     .from(calls)
     .where(callsBehind(review))
     .orderBy(calls.pk);
@@ -60,10 +60,10 @@ async function observedCalls(review: ReviewRow): Promise<object[]> {
   }));
 }
 
-async function stepEvidence(run: RunRow, review: ReviewRow) {
+async function stepEvidence(ctx: Services, run: RunRow, review: ReviewRow) {
   const itsAttempt = eq(attempts.pk, review.attemptPk ?? 0);
-  const { position, pre, post } = only(await runtime().db.select().from(attempts).where(itsAttempt));
-  const trail = await selectAttemptRows(run, between(attempts.position, position - TRAIL_LENGTH, position - 1));
+  const { position, pre, post } = only(await ctx.db.select().from(attempts).where(itsAttempt));
+  const trail = await selectAttemptRows(ctx, run, between(attempts.position, position - TRAIL_LENGTH, position - 1));
   return {
     flagged_because: review.reasons,
     commitment: pre,
@@ -74,16 +74,21 @@ async function stepEvidence(run: RunRow, review: ReviewRow) {
 
 /** The message that the model is sent about a review, or the reason why it cannot be sent whole. */
 export async function gatherEvidence(
+  ctx: Services,
   run: RunRow,
   review: ReviewRow,
 ): Promise<{ message: string; callsDigest: string } | Withheld> {
-  const { db, settings } = runtime();
+  const { db, settings } = ctx;
   const limit = settings.HOLDPOINT_MODEL_MAX_CHARACTERS;
   // Taken first, so that a call which arrives during the reads below counts as unseen.
   const callsDigest = await digestOfCalls(db, review);
-  if ((await sizeOfCalls(review)) > limit) return tooLong(limit);
-  const step = review.kind === "step" ? await stepEvidence(run, review) : undefined;
+  if ((await sizeOfCalls(ctx, review)) > limit) return tooLong(limit);
+  const step = review.kind === "step" ? await stepEvidence(ctx, run, review) : undefined;
   if (step?.report?.output_cut) return { withheld: "The step's output was shortened before it was reported." };
-  const evidence = { goal: run.details.goal, ...(step ?? review.request), observed_calls: await observedCalls(review) };
+  const evidence = {
+    goal: run.details.goal,
+    ...(step ?? review.request),
+    observed_calls: await observedCalls(ctx, review),
+  };
   return { ...messageOf(evidence, limit), callsDigest };
 }

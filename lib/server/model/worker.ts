@@ -1,11 +1,12 @@
 import { and, eq, inArray, isNotNull, lte } from "drizzle-orm";
 import { type ReviewRow, reviews, statementTime } from "@/db/schema";
-import { runtime } from "@/lib/server/runtime";
-import { settleOpinion } from "./consult";
+import { createClaimLoop } from "@/lib/server/base/claim-loop";
+import type { Services } from "@/lib/server/base/ctx";
+import { consultModel, settleOpinion } from "./consult";
 
 /** Any replica may claim a review for the model. A claim that its replica drops just runs out. */
-export async function claimForModel(room: number): Promise<ReviewRow[]> {
-  const { db, model } = runtime();
+async function claimForModel(ctx: Services, room: number): Promise<ReviewRow[]> {
+  const { db, model } = ctx;
   if (!model) return [];
   const unclaimed = and(isNotNull(reviews.modelUntil), eq(reviews.modelClaimed, false));
   const next = db
@@ -18,8 +19,14 @@ export async function claimForModel(room: number): Promise<ReviewRow[]> {
   return db.update(reviews).set({ modelClaimed: true }).where(inArray(reviews.pk, next)).returning();
 }
 
+export const createModelLoop = (ctx: Services) =>
+  createClaimLoop(ctx, {
+    claim: (room) => claimForModel(ctx, room),
+    work: (review: ReviewRow) => consultModel(ctx, review),
+  });
+
 /** Also where no model is configured, since one may have been when the review opened. */
-export async function passOnOverdue(): Promise<void> {
-  const overdue = await runtime().db.select().from(reviews).where(lte(reviews.modelUntil, statementTime)).limit(50);
-  for (const review of overdue) await settleOpinion(review, { error: "It did not answer in time." });
+export async function passOnOverdue(ctx: Services): Promise<void> {
+  const overdue = await ctx.db.select().from(reviews).where(lte(reviews.modelUntil, statementTime)).limit(50);
+  for (const review of overdue) await settleOpinion(ctx, review, { error: "It did not answer in time." });
 }

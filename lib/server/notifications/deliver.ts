@@ -2,10 +2,9 @@ import { and, eq, inArray, sql } from "drizzle-orm";
 import { channels, deliveries, projects, reviews, runs, statementTime, tickets } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
 import { createClaimLoop } from "@/lib/server/base/claim-loop";
-import { reportBackgroundError } from "@/lib/server/base/errors";
+import type { Services } from "@/lib/server/base/ctx";
 import { secondsFromNow } from "@/lib/server/base/queries";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
-import { runtime } from "@/lib/server/runtime";
 import { tryAgain } from "@/lib/services/egress";
 import { handoffNotice, type Notice, noticeOf, unpermittedCallNotice } from "@/lib/wording/notice";
 import type { ChannelRow } from "./destinations";
@@ -20,11 +19,15 @@ const BACKOFF_SECONDS = [5, 30, 120, 600, 1_800, 3_600];
 const SENDS_PER_CHANNEL = 4;
 
 /** Each channel has slots of its own and there is no shared limit, so one that never answers delays only itself. */
-export function createOutboxLoop() {
-  return createClaimLoop(claimDeliveries, deliver, reportBackgroundError, Number.POSITIVE_INFINITY);
+export function createOutboxLoop(ctx: Services) {
+  return createClaimLoop(ctx, {
+    claim: (_room, sending: Row[]) => claimDeliveries(ctx, sending),
+    work: (row) => deliver(ctx, row),
+    atOnce: Number.POSITIVE_INFINITY,
+  });
 }
 
-export function claimDeliveries(_room: number, sending: Row[]): Promise<Row[]> {
+function claimDeliveries(ctx: Services, sending: Row[]): Promise<Row[]> {
   const takenSlots = `{${sending.map(({ channelPk }) => channelPk).join(",")}}`;
   const next = sql`
     select due.pk from ${channels} channel cross join lateral (
@@ -35,33 +38,33 @@ export function claimDeliveries(_room: number, sending: Row[]): Promise<Row[]> {
       for update skip locked
     ) due`;
   // Without its error it cannot be retried by hand, which would send it a second time.
-  return runtime()
-    .db.update(deliveries)
+  return ctx.db
+    .update(deliveries)
     .set({ attempts: sql`${deliveries.attempts} + 1`, dueAt: secondsFromNow(LEASE_SECONDS), error: null })
     .where(sql`${deliveries.pk} = any(array(${next}))`)
     .returning();
 }
 
 /** Nothing, if there is no longer anything to say. */
-async function compose(delivery: Row, { name: project, slug }: Project): Promise<Notice | undefined> {
+async function compose(ctx: Services, delivery: Row, { name: project, slug }: Project): Promise<Notice | undefined> {
   if (delivery.type === "call.unpermitted" && delivery.runPk) {
-    const [run] = await runtime().db.select().from(runs).where(eq(runs.pk, delivery.runPk));
-    return run && unpermittedCallNotice(run, runtime().publicUrl + paths.run(slug, run.id), project);
+    const [run] = await ctx.db.select().from(runs).where(eq(runs.pk, delivery.runPk));
+    return run && unpermittedCallNotice(run, ctx.publicUrl + paths.run(slug, run.id), project);
   }
   if (delivery.ticketPk) {
-    const [ticket] = await runtime()
-      .db.select()
+    const [ticket] = await ctx.db
+      .select()
       .from(tickets)
       .where(and(eq(tickets.pk, delivery.ticketPk), eq(tickets.status, "WORK_STATUS_OPERATOR")));
-    return ticket && handoffNotice(ticket, runtime().publicUrl + paths.ticket(ticket.id), project);
+    return ticket && handoffNotice(ticket, ctx.publicUrl + paths.ticket(ticket.id), project);
   }
-  const rows = await runtime()
-    .db.select({ review: summaryColumns, run: { id: runs.id, agent: runs.agent } })
+  const rows = await ctx.db
+    .select({ review: summaryColumns, run: { id: runs.id, agent: runs.agent } })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
     .where(inArray(reviews.id, delivery.reviewIds))
     .orderBy(reviews.riskRank, reviews.pk);
-  const all = rows.map(({ review, run }) => toSummary(review, run));
+  const all = rows.map(({ review, run }) => toSummary(ctx, review, run));
   const [waiting, ...more] = all.filter(({ status }) => status === "pending");
   if (waiting)
     return noticeOf(
@@ -73,20 +76,20 @@ async function compose(delivery: Row, { name: project, slug }: Project): Promise
   return delivery.type === "review.closed" && all[0] ? noticeOf("review.closed", all[0], project) : undefined;
 }
 
-async function send(delivery: Row, channel: ChannelRow, project: Project): Promise<Partial<Row>> {
+async function send(ctx: Services, delivery: Row, channel: ChannelRow, project: Project): Promise<Partial<Row>> {
   const [earlier] = delivery.replacesPk
-    ? await runtime().db.select().from(deliveries).where(eq(deliveries.pk, delivery.replacesPk))
+    ? await ctx.db.select().from(deliveries).where(eq(deliveries.pk, delivery.replacesPk))
     : [];
   if (earlier?.status === "pending") throw tryAgain("The message that it rewrites has not been sent yet.");
-  const notice = await compose(delivery, project);
+  const notice = await compose(ctx, delivery, project);
   if (!notice || (delivery.replacesPk && !earlier?.sentAs)) return { status: "skipped", error: null };
   const message = { id: delivery.id, notice, earlier: delivery.sentAs ?? undefined };
-  const sentAs = await sendTo(channel, message, earlier?.sentAs ?? undefined);
+  const sentAs = await sendTo(ctx, channel, message, earlier?.sentAs ?? undefined);
   return { status: "sent", error: null, sentAs, sentAt: new Date() };
 }
 
-export async function deliver(delivery: Row): Promise<void> {
-  const { db, bus } = runtime();
+export async function deliver(ctx: Services, delivery: Row): Promise<void> {
+  const { db, bus } = ctx;
   const [found] = await db
     .select()
     .from(channels)
@@ -97,10 +100,10 @@ export async function deliver(delivery: Row): Promise<void> {
   try {
     await db
       .update(deliveries)
-      .set(await send(delivery, found.channels, found.projects))
+      .set(await send(ctx, delivery, found.channels, found.projects))
       .where(thisTry);
   } catch (thrown) {
-    const error = toDeliveryError(thrown);
+    const error = toDeliveryError(ctx, thrown);
     const { retryAfterMs, receipt } = error.advice;
     const backoff = retryAfterMs === undefined ? undefined : BACKOFF_SECONDS[delivery.attempts - 1];
     const wait =

@@ -3,18 +3,17 @@ import { channels, dbNow, deliveries } from "@/db/schema";
 import type { Delivery } from "@/lib/contract/channels";
 import type { Page } from "@/lib/contract/fields";
 import { Problem } from "@/lib/contract/problem";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
 import { channelsOf } from "./manage";
 
 /** The latest deliveries that have failed, or are being tried again. */
-export async function listTroubledDeliveries(actor: Actor): Promise<Page<Delivery>> {
-  const rows = await runtime()
-    .db.select({ delivery: deliveries, channel: channels.name })
+export async function listTroubledDeliveries(ctx: Ctx): Promise<Page<Delivery>> {
+  const rows = await ctx.db
+    .select({ delivery: deliveries, channel: channels.name })
     .from(deliveries)
     .innerJoin(channels, eq(channels.pk, deliveries.channelPk))
-    .where(and(channelsOf(actor), isNotNull(deliveries.error)))
+    .where(and(channelsOf(ctx.actor), isNotNull(deliveries.error)))
     .orderBy(desc(deliveries.pk))
     .limit(50);
   const items = rows.map(({ channel, delivery: { id, status, reviewIds, attempts, error, createdAt, dueAt } }) => ({
@@ -26,9 +25,10 @@ export async function listTroubledDeliveries(actor: Actor): Promise<Page<Deliver
   return { items, next_cursor: null };
 }
 
-export async function retryDelivery(actor: Actor, id: string): Promise<{ id: string }> {
+export async function retryDelivery(ctx: Ctx, id: string): Promise<{ id: string }> {
+  const { actor } = ctx;
   const mine = channelsOf(actor);
-  return transact(async (tx) => {
+  return transact(ctx, async (tx) => {
     const inProject = inArray(deliveries.channelPk, tx.db.select({ pk: channels.pk }).from(channels).where(mine));
     const [row] = await tx.db
       .update(deliveries)

@@ -5,11 +5,12 @@ import type { Channel, ChannelChange } from "@/lib/contract/channels";
 import type { Page } from "@/lib/contract/fields";
 import { Problem } from "@/lib/contract/problem";
 import { type Actor, requireRole } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { lockName } from "@/lib/server/base/lock-name";
 import { only } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
-import { type Tx, transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
+import type { ActorTx } from "@/lib/server/base/transaction";
+import { transact } from "@/lib/server/base/transaction";
 import { DeliveryError } from "@/lib/services/egress";
 import { sameJson } from "@/lib/text/json";
 import { testNotice } from "@/lib/wording/notice";
@@ -32,14 +33,14 @@ export function channelsOf(actor: Actor) {
 
 const noSuchChannel = () => new Problem("not_found", "This project has no channel with that id.");
 
-function toChannel(row: ChannelRow): Channel {
+function toChannel(ctx: Services, row: ChannelRow): Channel {
   const { id, name, type, leadsTo, filter, escalation, disabled, lastResult } = row;
   return {
     id,
     name,
     type,
     leads_to: leadsTo,
-    ...shownOf(row),
+    ...shownOf(ctx, row),
     ...filter,
     escalation,
     disabled,
@@ -47,19 +48,19 @@ function toChannel(row: ChannelRow): Channel {
   };
 }
 
-export async function listChannels(actor: Actor): Promise<Page<Channel>> {
-  const rows = await runtime().db.select().from(channels).where(channelsOf(actor)).orderBy(channels.pk);
-  return { items: rows.map(toChannel), next_cursor: null };
+export async function listChannels(ctx: Ctx): Promise<Page<Channel>> {
+  const rows = await ctx.db.select().from(channels).where(channelsOf(ctx.actor)).orderBy(channels.pk);
+  return { items: rows.map((row) => toChannel(ctx, row)), next_cursor: null };
 }
 
 /** Locked, so that two admins cannot add the same channel at once, or undo each other's changes. */
-async function lockChannels(tx: Tx, actor: Actor): Promise<ChannelRow[]> {
-  await lockName(tx, `channels of ${actor.project.pk}`);
-  return tx.db.select().from(channels).where(channelsOf(actor));
+async function lockChannels(tx: ActorTx): Promise<ChannelRow[]> {
+  await lockName(tx, `channels of ${tx.actor.project.pk}`);
+  return tx.db.select().from(channels).where(channelsOf(tx.actor));
 }
 
-function refuseDuplicate(channel: ChannelRow, others: ChannelRow[]): void {
-  const twin = others.find((other) => repeats(channel, other));
+function refuseDuplicate(ctx: Services, channel: ChannelRow, others: ChannelRow[]): void {
+  const twin = others.find((other) => repeats(ctx, channel, other));
   if (twin)
     throw new Problem(
       "conflict",
@@ -69,45 +70,48 @@ function refuseDuplicate(channel: ChannelRow, others: ChannelRow[]): void {
 }
 
 export async function createChannel(
-  actor: Actor,
+  ctx: Ctx,
   { name, destination, escalation, ...filter }: ChannelInput,
 ): Promise<Channel> {
+  const { actor } = ctx;
   requireRole(actor, "admin");
   const [id, projectPk] = [newId("chan"), actor.project.pk];
-  const { columns, newSecret } = storeDestination(id, destination);
-  return transact(async (tx) => {
-    const others = await lockChannels(tx, actor);
+  const { columns, newSecret } = storeDestination(ctx, id, destination);
+  return transact(ctx, async (tx) => {
+    const others = await lockChannels(tx);
     const row = only(
       await tx.db
         .insert(channels)
         .values({ id, projectPk, name, filter, escalation, ...columns })
         .returning(),
     );
-    refuseDuplicate(row, others);
+    refuseDuplicate(tx, row, others);
     tx.record({
       type: "channel.created",
       by: actor,
       projectPk,
       data: { id, name, type: row.type, leads_to: row.leadsTo },
     });
-    return { ...toChannel(row), signing_secret: newSecret };
+    return { ...toChannel(tx, row), signing_secret: newSecret };
   });
 }
 
-export async function changeChannel(actor: Actor, id: string, change: ChannelChange): Promise<Channel> {
-  requireRole(actor, "admin");
-  return transact(async (tx) => {
-    const all = await lockChannels(tx, actor);
+export async function changeChannel(ctx: Ctx, id: string, change: ChannelChange): Promise<Channel> {
+  requireRole(ctx.actor, "admin");
+  return transact(ctx, async (tx) => {
+    const all = await lockChannels(tx);
     const before = all.find((channel) => channel.id === id);
     if (!before) throw noSuchChannel();
     const { name = before.name, escalation = before.escalation } = change;
     const { kinds = before.filter.kinds, least_risk = before.filter.least_risk } = change;
     const basics = { name, escalation, filter: { kinds, least_risk } };
-    const destination = change.destination && changedDestination(before, change.destination);
+    const destination = change.destination && changedDestination(tx, before, change.destination);
     const moved =
-      destination && !sameJson(destination, destinationOf(before)) ? storeDestination(id, destination) : undefined;
+      destination && !sameJson(destination, destinationOf(tx, before))
+        ? storeDestination(tx, id, destination)
+        : undefined;
     const changed = (["name", "escalation", "filter"] as const).filter((key) => !sameJson(basics[key], before[key]));
-    if (changed.length === 0 && !moved) return toChannel(before);
+    if (changed.length === 0 && !moved) return toChannel(tx, before);
 
     const [row] = await tx.db
       .update(channels)
@@ -117,32 +121,33 @@ export async function changeChannel(actor: Actor, id: string, change: ChannelCha
     if (!row) throw noSuchChannel();
     // Earlier releases took duplicates, and such a channel must stay editable.
     refuseDuplicate(
+      tx,
       row,
-      all.filter((other) => !repeats(before, other)),
+      all.filter((other) => !repeats(tx, before, other)),
     );
     tx.record({
       type: "channel.changed",
-      by: actor,
+      by: ctx.actor,
       projectPk: row.projectPk,
       data: { id, name, leads_to: row.leadsTo, changed: moved ? [...changed, "destination"] : changed },
     });
-    return { ...toChannel(row), signing_secret: moved?.newSecret };
+    return { ...toChannel(tx, row), signing_secret: moved?.newSecret };
   });
 }
 
-export async function removeChannel(actor: Actor, id: string): Promise<Channel> {
-  const named = and(channelsOf(actor), eq(channels.id, id));
-  return transact(async (tx) => {
+export async function removeChannel(ctx: Ctx, id: string): Promise<Channel> {
+  const named = and(channelsOf(ctx.actor), eq(channels.id, id));
+  return transact(ctx, async (tx) => {
     const [row] = await tx.db.delete(channels).where(named).returning();
     if (!row) throw noSuchChannel();
-    tx.record({ type: "channel.removed", by: actor, projectPk: row.projectPk, data: { id, name: row.name } });
-    return toChannel(row);
+    tx.record({ type: "channel.removed", by: ctx.actor, projectPk: row.projectPk, data: { id, name: row.name } });
+    return toChannel(tx, row);
   });
 }
 
 /** Sent at once, past the outbox, so that the admin sees what came of it. */
-export async function testChannel(actor: Actor, id: string): Promise<{ sent: boolean; error: string | null }> {
-  const { db, bus, publicUrl } = runtime();
+export async function testChannel(ctx: Ctx, id: string): Promise<{ sent: boolean; error: string | null }> {
+  const { actor, db, bus, publicUrl } = ctx;
   const [channel] = await db
     .select()
     .from(channels)
@@ -150,7 +155,7 @@ export async function testChannel(actor: Actor, id: string): Promise<{ sent: boo
   if (!channel) throw noSuchChannel();
   const notice = testNotice(actor.project.name, publicUrl + paths.queue(actor.project.slug));
   try {
-    await sendTo(channel, { id: newId("msg"), notice });
+    await sendTo(ctx, channel, { id: newId("msg"), notice });
     return { sent: true, error: null };
   } catch (error) {
     if (error instanceof DeliveryError) return { sent: false, error: error.message };

@@ -1,8 +1,8 @@
 import { and, eq } from "drizzle-orm";
 import { channels } from "@/db/schema";
 import type { SendResult } from "@/lib/contract/channels";
+import type { Services } from "@/lib/server/base/ctx";
 import { reportBackgroundError } from "@/lib/server/base/errors";
-import { runtime } from "@/lib/server/runtime";
 import { channelTypeNamed } from "@/lib/services/channels";
 import type { Message } from "@/lib/services/channels/channel-type";
 import { DeliveryError, tryAgain } from "@/lib/services/egress";
@@ -13,15 +13,15 @@ import { type ChannelRow, destinationOf } from "./destinations";
 const SEND_TIMEOUT_MS = 15_000;
 
 /** An error that may be stored. The message of an unforeseen one could quote the notice, so only the log gets it. */
-export function toDeliveryError(thrown: unknown): DeliveryError {
+export function toDeliveryError(ctx: Services, thrown: unknown): DeliveryError {
   if (thrown instanceof DeliveryError) return new DeliveryError(oneLine(thrown.message, 400), thrown.advice);
-  reportBackgroundError(thrown);
+  reportBackgroundError(ctx, thrown);
   return tryAgain("Holdpoint failed to send it. The server's log has the cause.");
 }
 
-async function transmit(channel: ChannelRow, message: Message<JsonObject>, rewriting?: JsonObject) {
-  const { settings } = runtime();
-  const destination = destinationOf(channel);
+async function transmit(ctx: Services, channel: ChannelRow, message: Message<JsonObject>, rewriting?: JsonObject) {
+  const { settings } = ctx;
+  const destination = destinationOf(ctx, channel);
   if (!destination)
     throw new DeliveryError(
       "Its settings cannot be decrypted, because HOLDPOINT_SECRET has changed. Edit the channel and enter them again.",
@@ -37,26 +37,26 @@ async function transmit(channel: ChannelRow, message: Message<JsonObject>, rewri
   return rewriting;
 }
 
-async function keepResult(channel: ChannelRow, test: boolean, error?: DeliveryError): Promise<void> {
+async function keepResult(ctx: Services, channel: ChannelRow, test: boolean, error?: DeliveryError): Promise<void> {
   const status: SendResult["status"] = !error ? "sent" : error.advice.receipt ? "partly_sent" : "failed";
   const lastResult = { status, error: error?.message ?? null, test, at: new Date().toISOString() };
   const disabled = error ? error.advice.gone || undefined : false;
   // If the destination was edited during the send, the result says nothing of the new one.
   const unchanged = and(eq(channels.pk, channel.pk), eq(channels.encrypted, channel.encrypted));
-  await runtime().db.update(channels).set({ lastResult, disabled }).where(unchanged);
+  await ctx.db.update(channels).set({ lastResult, disabled }).where(unchanged);
 }
 
 /**
  * Sends a message, or rewrites the one whose receipt is given, and keeps what came of it as the channel's last result.
  * Resolves to the message's receipt, and throws a `DeliveryError` unless it arrived.
  */
-export async function sendTo(channel: ChannelRow, message: Message<JsonObject>, rewriting?: JsonObject) {
+export async function sendTo(ctx: Services, channel: ChannelRow, message: Message<JsonObject>, rewriting?: JsonObject) {
   const isTest = message.notice.type === "test";
-  const receipt = await transmit(channel, message, rewriting).catch(async (thrown) => {
-    const error = toDeliveryError(thrown);
-    await keepResult(channel, isTest, error);
+  const receipt = await transmit(ctx, channel, message, rewriting).catch(async (thrown) => {
+    const error = toDeliveryError(ctx, thrown);
+    await keepResult(ctx, channel, isTest, error);
     throw error;
   });
-  await keepResult(channel, isTest);
+  await keepResult(ctx, channel, isTest);
   return receipt;
 }

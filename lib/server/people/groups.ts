@@ -2,9 +2,9 @@ import { and, eq, isNotNull, type SQL } from "drizzle-orm";
 import { groupRoles, members, people } from "@/db/schema";
 import type { GroupRoles } from "@/lib/contract/members";
 import { highestRole } from "@/lib/contract/projects";
-import { type Actor, requireRole } from "@/lib/server/base/actor";
+import { requireRole } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { type Tx, transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
 import { keepingAnAdmin } from "./members";
 import { type RoleScope, recordingRoleChanges } from "./role-changes";
 
@@ -60,23 +60,24 @@ export async function applyGroups(tx: Tx, only: RoleScope): Promise<void> {
   }
 }
 
-export async function getGroupRoles(actor: Actor): Promise<GroupRoles> {
-  requireRole(actor, "admin");
+export async function getGroupRoles(ctx: Ctx): Promise<GroupRoles> {
+  requireRole(ctx.actor, "admin");
   const { group, role, projectPk } = groupRoles;
   return {
-    groups: await runtime()
-      .db.select({ group, role })
+    groups: await ctx.db
+      .select({ group, role })
       .from(groupRoles)
-      .where(eq(projectPk, actor.project.pk))
+      .where(eq(projectPk, ctx.actor.project.pk))
       .orderBy(group),
   };
 }
 
-export async function putGroupRoles(actor: Actor, input: GroupRoles): Promise<GroupRoles> {
+export async function putGroupRoles(ctx: Ctx, input: GroupRoles): Promise<GroupRoles> {
+  const { actor } = ctx;
   requireRole(actor, "admin");
   const projectPk = actor.project.pk;
   const groups = [...new Map(input.groups.map((row) => [row.group, row])).values()];
-  return transact((tx) =>
+  return transact(ctx, (tx) =>
     keepingAnAdmin(tx, actor, async () => {
       const before = await tx.db.delete(groupRoles).where(eq(groupRoles.projectPk, projectPk)).returning();
       const roleBefore = new Map(before.map(({ group, role }) => [group, role]));

@@ -3,9 +3,11 @@ import { events, members, people, projects } from "@/db/schema";
 import type { Invitation, InviteInput } from "@/lib/contract/members";
 import { Problem } from "@/lib/contract/problem";
 import { type PersonRow, peopleAt } from "@/lib/server/access/addresses";
-import { type Actor, requireRole } from "@/lib/server/base/actor";
+import { requireRole } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
+import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { createLink } from "./login-links";
 import { findPerson } from "./members";
@@ -16,22 +18,22 @@ const INVITATION_SECONDS = 7 * 24 * 3_600;
 
 const rolesOf = async (tx: Tx, { id }: { id: string }) => [...(await effectiveRoles(tx, { personId: id })).values()];
 
-const isMember = async (tx: Tx, actor: Actor, person: PersonRow) =>
-  (await rolesOf(tx, person)).some(({ projectPk }) => projectPk === actor.project.pk);
+const isMember = async (tx: ActorTx, person: PersonRow) =>
+  (await rolesOf(tx, person)).some(({ projectPk }) => projectPk === tx.actor.project.pk);
 
 /** Whoever holds a link becomes that person, so making one takes an admin of everything that the person can reach. */
-async function mayLink(tx: Tx, actor: Actor, person: PersonRow): Promise<boolean> {
+async function mayLink(tx: ActorTx, person: PersonRow): Promise<boolean> {
   if (person.subject || person.isAdmin) return false;
-  const administered = (await rolesOf(tx, actor)).filter(({ role }) => role === "admin");
+  const administered = (await rolesOf(tx, tx.actor)).filter(({ role }) => role === "admin");
   return (await rolesOf(tx, person)).every(({ projectPk }) => administered.some((own) => own.projectPk === projectPk));
 }
 
 /** Whether another admin has ever made a link for the person, and so could be signed in as them. */
-async function wasLinkedByAnother(tx: Tx, actor: Actor, person: PersonRow): Promise<boolean> {
+async function wasLinkedByAnother(tx: ActorTx, person: PersonRow): Promise<boolean> {
   const linked = and(
     inArray(events.projectPk, tx.db.select({ pk: projects.pk }).from(projects)),
     eq(events.type, "person.link_issued"),
-    notInArray(events.actorId, [actor.id, person.id]),
+    notInArray(events.actorId, [tx.actor.id, person.id]),
     sql`strpos(${events.data}, ${JSON.stringify(person.id)}) > 0`,
   );
   return (await tx.db.$count(events, linked)) > 0;
@@ -42,20 +44,20 @@ function addressTaken({ id }: PersonRow, message: string): Problem {
 }
 
 /** The person who already has this address, made ready to join the project. One address is never given a second person. */
-async function reusePersonAt(tx: Tx, actor: Actor, address: string): Promise<PersonRow | undefined> {
+async function reusePersonAt(tx: ActorTx, address: string): Promise<PersonRow | undefined> {
   const known = await peopleAt(tx.db, address);
   for (const person of known) {
-    if (await isMember(tx, actor, person))
+    if (await isMember(tx, person))
       throw addressTaken(
         person,
         `${person.name} is already a member with this address. Change their role${person.subject ? "" : ", or make them a new link,"} in the list of members.`,
       );
   }
   for (const person of known) {
-    if (!(await mayLink(tx, actor, person))) continue;
+    if (!(await mayLink(tx, person))) continue;
     // The new role must not reach a session that was left from before a removal, or that another admin could hold.
-    if ((await rolesOf(tx, person)).length === 0 || (await wasLinkedByAnother(tx, actor, person)))
-      await signOutEverywhere(tx, actor, person);
+    if ((await rolesOf(tx, person)).length === 0 || (await wasLinkedByAnother(tx, person)))
+      await signOutEverywhere(tx, tx.actor, person);
     return person;
   }
   const [other] = known;
@@ -67,11 +69,12 @@ async function reusePersonAt(tx: Tx, actor: Actor, address: string): Promise<Per
   );
 }
 
-export async function invite(actor: Actor, { role, ...details }: InviteInput): Promise<Invitation> {
+export async function invite(ctx: Ctx, { role, ...details }: InviteInput): Promise<Invitation> {
+  const { actor } = ctx;
   requireRole(actor, "admin");
-  return transact(async (tx) => {
+  return transact(ctx, async (tx) => {
     await lockPeople(tx);
-    const known = details.email ? await reusePersonAt(tx, actor, details.email) : undefined;
+    const known = details.email ? await reusePersonAt(tx, details.email) : undefined;
     const person =
       known ??
       only(
@@ -87,12 +90,13 @@ export async function invite(actor: Actor, { role, ...details }: InviteInput): P
   });
 }
 
-export async function reinvite(actor: Actor, personId: string): Promise<Invitation> {
+export async function reinvite(ctx: Ctx, personId: string): Promise<Invitation> {
+  const { actor } = ctx;
   requireRole(actor, "admin");
-  return transact(async (tx) => {
+  return transact(ctx, async (tx) => {
     await lockPeople(tx);
     const person = await findPerson(tx.db, personId);
-    if (!(await isMember(tx, actor, person)) || !(await mayLink(tx, actor, person)))
+    if (!(await isMember(tx, person)) || !(await mayLink(tx, person)))
       throw new Problem(
         "forbidden",
         "A link can be made only for an invited member, by an admin of all their projects.",

@@ -4,18 +4,19 @@ import { paths } from "@/lib/addresses/pages";
 import { Problem } from "@/lib/contract/problem";
 import type { LoginLink } from "@/lib/contract/projects";
 import { type Identity, type Principal, requirePerson } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { only, secondsFromNow } from "@/lib/server/base/queries";
 import { newSecret, sha256 } from "@/lib/server/base/tokens";
 import { type Tx, transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
 import { recordAbout } from "./record";
 import { SESSION_SECONDS, storeSession } from "./sessions";
 
 const LINK_SECONDS = 15 * 60;
 
-export async function issueLoginLink(principal: Principal): Promise<LoginLink> {
+export async function issueLoginLink(ctx: Ctx<Principal>): Promise<LoginLink> {
+  const principal = ctx.actor;
   requirePerson(principal);
-  return transact((tx) => createLink(tx, principal, principal, LINK_SECONDS));
+  return transact(ctx, (tx) => createLink(tx, principal, principal, LINK_SECONDS));
 }
 
 export async function createLink(
@@ -33,12 +34,12 @@ export async function createLink(
       .returning(),
   );
   await recordAbout(tx, person, { type: "person.link_issued", by, data: { person_id: person.id, name: person.name } });
-  return { url: runtime().publicUrl + paths.loginLink(token), expires_at: link.expiresAt.toISOString() };
+  return { url: tx.publicUrl + paths.loginLink(token), expires_at: link.expiresAt.toISOString() };
 }
 
 /** Spends a link, and returns a session's token. */
-export async function redeemLoginLink(token: string): Promise<{ token: string; expires: Date }> {
-  return transact(async (tx) => {
+export async function redeemLoginLink(ctx: Services, token: string): Promise<{ token: string; expires: Date }> {
+  return transact(ctx, async (tx) => {
     const [link] = await tx.db
       .delete(loginLinks)
       .where(and(eq(loginLinks.hash, sha256(token)), gt(loginLinks.expiresAt, dbNow)))

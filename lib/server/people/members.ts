@@ -6,15 +6,16 @@ import { Problem } from "@/lib/contract/problem";
 import { hasRole, highestRole, type Role } from "@/lib/contract/projects";
 import type { PersonRow } from "@/lib/server/access/addresses";
 import { type Actor, requireRole } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
+import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
 import { effectiveRoles, lockPeople, recordingRoleChanges } from "./role-changes";
 import { signOutEverywhere } from "./sign-out";
 
 /** An admin also sees people without a role here, to give them one. */
-export async function listMembers(actor: Actor): Promise<Page<Member>> {
+export async function listMembers(ctx: Ctx): Promise<Page<Member>> {
+  const { actor, db } = ctx;
   requireRole(actor, "viewer");
-  const { db } = runtime();
   const [everyone, held] = await Promise.all([
     db.select().from(people).orderBy(people.name),
     db.select().from(members).where(eq(members.projectPk, actor.project.pk)),
@@ -67,8 +68,8 @@ export async function findPerson(db: Tx["db"], id: string) {
 }
 
 /** For a leaver, who will never make the sign-in that would take their admin group away. */
-async function removeFromInstall(tx: Tx, actor: Actor, person: PersonRow): Promise<void> {
-  await signOutEverywhere(tx, actor, person);
+async function removeFromInstall(tx: ActorTx, person: PersonRow): Promise<void> {
+  await signOutEverywhere(tx, tx.actor, person);
   await tx.db.update(people).set({ isAdmin: false, groups: [] }).where(eq(people.id, person.id));
   await tx.db.delete(members).where(eq(members.personId, person.id));
 }
@@ -91,13 +92,14 @@ async function removeFromProject(tx: Tx, projectPk: number, person: PersonRow): 
  * The reply has the role that the person now has, which is their group's if that is higher.
  */
 export async function setRole(
-  actor: Actor,
+  ctx: Ctx,
   personId: string,
   role: Role | null,
 ): Promise<{ id: string; role: Role | null }> {
+  const { actor } = ctx;
   requireRole(actor, "admin");
   const projectPk = actor.project.pk;
-  return transact((tx) =>
+  return transact(ctx, (tx) =>
     keepingAnAdmin(tx, actor, async () => {
       await recordingRoleChanges(tx, actor, { personId }, async () => {
         const person = await findPerson(tx.db, personId);
@@ -107,7 +109,7 @@ export async function setRole(
               "last_admin",
               "An admin of the whole install is an admin of every project. Only another can remove them, and nobody the first admin.",
             );
-          await removeFromInstall(tx, actor, person);
+          await removeFromInstall(tx, person);
         }
         if (!role) return removeFromProject(tx, projectPk, person);
         await tx.db
@@ -122,8 +124,8 @@ export async function setRole(
 }
 
 /** For someone who has no role anywhere. */
-export async function whomToAsk(person: { id: string }) {
-  const { db } = runtime();
+export async function whomToAsk(ctx: Services, person: { id: string }) {
+  const { db } = ctx;
   const admins = await db
     .selectDistinct({ name: people.name, email: people.email })
     .from(people)

@@ -2,9 +2,9 @@ import { and, eq, gt } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { dbNow, people, sessions } from "@/db/schema";
 import type { Person } from "@/lib/server/base/actor";
+import type { Services } from "@/lib/server/base/ctx";
 import { sha256 } from "@/lib/server/base/tokens";
 import { transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
 
 export const SESSION_SECONDS = 14 * 24 * 3_600;
 
@@ -12,8 +12,8 @@ export const SESSION_SECONDS = 14 * 24 * 3_600;
 export const SSO_SESSION_SECONDS = 24 * 3_600;
 
 /** The cookie that next-auth, the sign-in link and the API's read routes share. */
-export function sessionCookie() {
-  const secure = runtime().publicUrl.startsWith("https:");
+export function sessionCookie(ctx: Services) {
+  const secure = ctx.publicUrl.startsWith("https:");
   return {
     name: secure ? "__Host-holdpoint.session" : "holdpoint.session",
     options: { httpOnly: true, sameSite: "lax", path: "/", secure } as const,
@@ -24,9 +24,12 @@ export async function storeSession(db: Db, token: string, personId: string, expi
   await db.insert(sessions).values({ hash: sha256(token), personId, expiresAt });
 }
 
-export async function findSession(token: string): Promise<{ person: Person; expiresAt: Date } | undefined> {
-  const [found] = await runtime()
-    .db.select({ id: people.id, name: people.name, isAdmin: people.isAdmin, expiresAt: sessions.expiresAt })
+export async function findSession(
+  ctx: Services,
+  token: string,
+): Promise<{ person: Person; expiresAt: Date } | undefined> {
+  const [found] = await ctx.db
+    .select({ id: people.id, name: people.name, isAdmin: people.isAdmin, expiresAt: sessions.expiresAt })
     .from(sessions)
     .innerJoin(people, eq(people.id, sessions.personId))
     .where(and(eq(sessions.hash, sha256(token)), gt(sessions.expiresAt, dbNow)));
@@ -35,8 +38,8 @@ export async function findSession(token: string): Promise<{ person: Person; expi
   return { person: { type: "person", via: "session", ...person }, expiresAt };
 }
 
-export async function endSession(token: string): Promise<void> {
-  await transact(async (tx) => {
+export async function endSession(ctx: Services, token: string): Promise<void> {
+  await transact(ctx, async (tx) => {
     const ended = await tx.db
       .delete(sessions)
       .where(eq(sessions.hash, sha256(token)))

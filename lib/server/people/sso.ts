@@ -3,21 +3,22 @@ import { dbNow, people } from "@/db/schema";
 import { Id } from "@/lib/contract/fields";
 import { readClaims } from "@/lib/rules/claims";
 import { type Person, SYSTEM } from "@/lib/server/base/actor";
+import type { Services } from "@/lib/server/base/ctx";
 import { newId } from "@/lib/server/base/tokens";
 import { transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
 import type { JsonObject } from "@/lib/text/json";
 import { applyGroups } from "./groups";
 import { recordAbout } from "./record";
 import { lockPeople, recordingRoleChanges } from "./role-changes";
 
-const issuer = () => runtime().settings.HOLDPOINT_OIDC_ISSUER?.replace(/\/+$/, "") ?? "";
+const issuer = (ctx: Services) => ctx.settings.HOLDPOINT_OIDC_ISSUER?.replace(/\/+$/, "") ?? "";
 
-const withSubject = (subject: string) => and(eq(people.issuer, issuer()), eq(people.subject, subject));
+const withSubject = (ctx: Services, subject: string) =>
+  and(eq(people.issuer, issuer(ctx)), eq(people.subject, subject));
 
 /** Takes in someone whom the provider has vouched for, and applies their groups afresh. Resolves to why they may not sign in, if so. */
-export async function admit(claims: JsonObject): Promise<string | undefined> {
-  const { settings } = runtime();
+export async function admit(ctx: Services, claims: JsonObject): Promise<string | undefined> {
+  const { settings } = ctx;
   const { refusal, ...described } = readClaims(claims, {
     groupsClaim: settings.HOLDPOINT_OIDC_GROUPS_CLAIM,
     allowedDomains: settings.HOLDPOINT_OIDC_ALLOWED_DOMAINS,
@@ -32,10 +33,10 @@ export async function admit(claims: JsonObject): Promise<string | undefined> {
     lastSignedInAt: dbNow,
   };
 
-  await transact(async (tx) => {
+  await transact(ctx, async (tx) => {
     await lockPeople(tx);
-    const [known] = await tx.db.select({ id: people.id }).from(people).where(withSubject(subject));
-    const person = { id: known?.id ?? newId("per"), issuer: issuer(), subject, ...details };
+    const [known] = await tx.db.select({ id: people.id }).from(people).where(withSubject(tx, subject));
+    const person = { id: known?.id ?? newId("per"), issuer: issuer(tx), subject, ...details };
     await recordingRoleChanges(tx, SYSTEM, { personId: person.id }, async () => {
       await tx.db.insert(people).values(person).onConflictDoUpdate({ target: people.id, set: details });
       await applyGroups(tx, { personId: person.id });
@@ -51,7 +52,7 @@ export async function admit(claims: JsonObject): Promise<string | undefined> {
   return undefined;
 }
 
-export async function findBySubject(subject: string): Promise<Person | undefined> {
-  const [person] = await runtime().db.select().from(people).where(withSubject(subject));
+export async function findBySubject(ctx: Services, subject: string): Promise<Person | undefined> {
+  const [person] = await ctx.db.select().from(people).where(withSubject(ctx, subject));
   return person && { type: "person", via: "session", id: person.id, name: person.name, isAdmin: person.isAdmin };
 }

@@ -6,11 +6,11 @@ import type { Grant, GrantQuery } from "@/lib/contract/grants";
 import { Problem } from "@/lib/contract/problem";
 import { standsAsRule } from "@/lib/rules/policy/match";
 import { type Actor, requireRunWriter } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { toPage } from "@/lib/server/base/queries";
 import { transact } from "@/lib/server/base/transaction";
 import { endGrants, isActive } from "@/lib/server/grants/store";
 import { lockRun, noSuchRun } from "@/lib/server/runs/load";
-import { runtime } from "@/lib/server/runtime";
 import { findOverruled } from "./overruled";
 
 function selectGrants(db: Db, actor: Actor, where: SQL | undefined) {
@@ -24,9 +24,10 @@ function selectGrants(db: Db, actor: Actor, where: SQL | undefined) {
 type Row = Awaited<ReturnType<typeof selectGrants>>[number];
 
 /** Returns a function that shapes these rows, with what the project's rules now say of each. */
-async function grantShaper(db: Db, actor: Actor, rows: Row[]): Promise<(row: Row) => Grant> {
+async function grantShaper(ctx: Services, db: Db, actor: Actor, rows: Row[]): Promise<(row: Row) => Grant> {
   const { rules } = actor.project.policy;
   const overruled = await findOverruled(
+    ctx,
     db,
     rows.map(({ grant }) => grant.id),
     rules,
@@ -57,27 +58,28 @@ export async function findGrant(db: Db, actor: Actor, id: string): Promise<Row> 
   return row;
 }
 
-export async function listGrants(actor: Actor, { run, status, cursor, limit }: GrantQuery): Promise<Page<Grant>> {
+export async function listGrants(ctx: Ctx, { run, status, cursor, limit }: GrantQuery): Promise<Page<Grant>> {
   const where = and(
     run ? eq(runs.id, run) : undefined,
     { active: isActive, ended: not(isActive), all: undefined }[status],
     cursor === undefined ? undefined : lt(grants.pk, cursor),
   );
-  const { db } = runtime();
-  const rows = await selectGrants(db, actor, where)
+  const { db } = ctx;
+  const rows = await selectGrants(db, ctx.actor, where)
     .orderBy(desc(grants.pk))
     .limit(limit + 1);
-  return toPage(rows, limit, (row) => row.grant.pk, await grantShaper(db, actor, rows));
+  return toPage(rows, limit, (row) => row.grant.pk, await grantShaper(ctx, db, ctx.actor, rows));
 }
 
 /** A supervisor may, and so may the run's own key: giving up a permission loosens nothing. */
-export async function revokeGrant(actor: Actor, id: string): Promise<Grant> {
-  const row = await transact(async (tx) => {
-    const run = await lockRun(tx, actor, (await findGrant(tx.db, actor, id)).run.id);
+export async function revokeGrant(ctx: Ctx, id: string): Promise<Grant> {
+  const { actor } = ctx;
+  const row = await transact(ctx, async (tx) => {
+    const run = await lockRun(tx, (await findGrant(tx.db, actor, id)).run.id);
     if (!run) throw noSuchRun();
     requireRunWriter(actor, run);
     await endGrants(tx, actor, run, "revoked", eq(grants.id, id));
     return findGrant(tx.db, actor, id);
   });
-  return (await grantShaper(runtime().db, actor, [row]))(row);
+  return (await grantShaper(ctx, ctx.db, actor, [row]))(row);
 }

@@ -5,10 +5,12 @@ import { Problem } from "@/lib/contract/problem";
 import { standsAsRule } from "@/lib/rules/policy/match";
 import { warningsFor } from "@/lib/rules/policy/warnings";
 import { type Actor, requireRole } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { digest } from "@/lib/server/base/tokens";
+import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
+import { recheckApprovals } from "@/lib/server/reviews/take-back";
 import { findGrant } from "./grants";
 
 function toPolicy({ leastMode, policy, policyVersion }: typeof projects.$inferSelect): Policy {
@@ -24,17 +26,18 @@ function withWarnings(policy: Policy): Policy {
 const selectProject = (db: Tx["db"], actor: Actor) =>
   db.select().from(projects).where(eq(projects.pk, actor.project.pk));
 
-export async function getPolicy(actor: Actor): Promise<Policy> {
-  requireRole(actor, "viewer");
-  return withWarnings(toPolicy(only(await selectProject(runtime().db, actor))));
+export async function getPolicy(ctx: Ctx): Promise<Policy> {
+  requireRole(ctx.actor, "viewer");
+  return withWarnings(toPolicy(only(await selectProject(ctx.db, ctx.actor))));
 }
 
 async function changePolicy(
-  actor: Actor,
+  ctx: Ctx,
   change: (current: Policy, tx: Tx) => PolicyInput | Promise<PolicyInput>,
 ): Promise<Policy> {
+  const { actor } = ctx;
   requireRole(actor, "admin");
-  return transact(async (tx) => {
+  const changed = await transact(ctx, async (tx) => {
     const current = toPolicy(only(await selectProject(tx.db, actor).for("no key update")));
     const {
       least_mode: leastMode,
@@ -59,10 +62,12 @@ async function changePolicy(
     tx.record({ type: "policy.changed", by: actor, projectPk: actor.project.pk, data: { ...saved, rules: logged } });
     return withWarnings(saved);
   });
+  await recheckApprovals(ctx, actor.project.pk);
+  return changed;
 }
 
 /** Replaces the whole policy. Runs that are under way come under it with their next call. */
-export const putPolicy = (actor: Actor, input: PolicyInput) => changePolicy(actor, () => input);
+export const putPolicy = (ctx: Ctx, input: PolicyInput) => changePolicy(ctx, () => input);
 
 /**
  * For the editor, which refuses a rule that can never match. The API only warns, as scripts have always sent such rules.
@@ -80,9 +85,9 @@ export function requireMatchable(actor: Actor, input: PolicyInput): PolicyInput 
 }
 
 /** Makes a grant's scope a standing rule for every run of the project. */
-export function adoptGrant(actor: Actor, grantId: string): Promise<Policy> {
-  return changePolicy(actor, async (current, tx) => {
-    const { scope } = (await findGrant(tx.db, actor, grantId)).grant;
+export function adoptGrant(ctx: Ctx, grantId: string): Promise<Policy> {
+  return changePolicy(ctx, async (current, tx) => {
+    const { scope } = (await findGrant(tx.db, ctx.actor, grantId)).grant;
     if (!scope.key)
       throw new Problem("conflict", "This grant's call was erased, so there is nothing to make a rule of.");
     if (standsAsRule(scope, current.rules)) return current;
@@ -93,7 +98,8 @@ export function adoptGrant(actor: Actor, grantId: string): Promise<Policy> {
 }
 
 /** Removes the standing rules that allow these scopes. */
-export async function dropScopedRules(tx: Tx, actor: Actor, scopeKeys: string[]): Promise<void> {
+export async function dropScopedRules(tx: ActorTx, scopeKeys: string[]): Promise<void> {
+  const { actor } = tx;
   if (scopeKeys.length === 0) return;
   const { policy, policyVersion } = only(await selectProject(tx.db, actor).for("no key update"));
   const rules = policy.rules.filter(({ scope }) => !scope || !scopeKeys.includes(scope.key));

@@ -5,11 +5,12 @@ import { calls, grants, reviews, runs } from "@/db/schema";
 import type { Grant } from "@/lib/contract/grants";
 import type { Rule } from "@/lib/contract/policy";
 import { assess } from "@/lib/rules/recovery/assess";
+import type { Services } from "@/lib/server/base/ctx";
 import { contextOf } from "@/lib/server/calls/record";
 import { isSmallCall } from "./try";
 
 /** By a grant's id, the effect of a rule that applies to the call for which it was made. */
-export async function findOverruled(db: Db, grantIds: string[], rules: readonly Rule[]) {
+export async function findOverruled(ctx: Services, db: Db, grantIds: string[], rules: readonly Rule[]) {
   const overruled = new Map<string, Grant["overruled_by"]>();
   if (grantIds.length === 0 || rules.every(({ effect }) => effect === "allow")) return overruled;
   const granted = await db
@@ -27,7 +28,7 @@ export async function findOverruled(db: Db, grantIds: string[], rules: readonly 
     .innerJoin(runs, eq(runs.pk, grants.runPk))
     .where(and(inArray(grants.id, grantIds), isSmallCall));
   for (const { id, scope, tool, args, context, run } of granted) {
-    const { overruling } = assess({ ...context, tool, args }, contextOf(run, context.cwd, rules));
+    const { overruling } = assess({ ...context, tool, args }, contextOf(ctx, run, context.cwd, rules));
     overruled.set(id, overruling(scope.key) ?? null);
     // Agents are waiting on this process too.
     await nextTurn();

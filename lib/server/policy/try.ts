@@ -5,15 +5,15 @@ import type { PolicyInput, PolicyPreview, Trial, TrialInput } from "@/lib/contra
 import { summariseCall } from "@/lib/rules/calls/summary";
 import { warningsFor } from "@/lib/rules/policy/warnings";
 import { assess, routeAlone } from "@/lib/rules/recovery/assess";
-import { type Actor, requireRole } from "@/lib/server/base/actor";
+import { requireRole } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { contextOf } from "@/lib/server/calls/record";
-import { runtime } from "@/lib/server/runtime";
 
 /** The route that a call would take in a fresh supervised run. Nothing is run or stored. */
-export async function tryCall(actor: Actor, input: TrialInput): Promise<Trial> {
-  requireRole(actor, "viewer");
-  const rules = input.rules ?? actor.project.policy.rules;
-  const assessment = assess(input, contextOf({ agent: input.agent ?? "", details: {} }, input.cwd, rules));
+export async function tryCall(ctx: Ctx, input: TrialInput): Promise<Trial> {
+  requireRole(ctx.actor, "viewer");
+  const rules = input.rules ?? ctx.actor.project.policy.rules;
+  const assessment = assess(input, contextOf(ctx, { agent: input.agent ?? "", details: {} }, input.cwd, rules));
   const { verdict, consent } = routeAlone(assessment, rules);
   const deciding = consent.denying ?? consent.asking ?? (verdict.route === "allow" ? consent.allowing : undefined);
   return {
@@ -35,9 +35,9 @@ const MAX_CHANGES = 50;
 export const isSmallCall = sql`octet_length(${calls.args}) <= ${MAX_ARGS_BYTES}`;
 
 /** Which of the project's recent calls other rules would have routed differently, leaving aside grants and failures. */
-export async function previewPolicy(actor: Actor, { rules }: PolicyInput): Promise<PolicyPreview> {
+export async function previewPolicy(ctx: Ctx, { rules }: PolicyInput): Promise<PolicyPreview> {
+  const { actor, db } = ctx;
   requireRole(actor, "admin");
-  const { db } = runtime();
   const recentRuns = await db
     .select()
     .from(runs)
@@ -58,7 +58,7 @@ export async function previewPolicy(actor: Actor, { rules }: PolicyInput): Promi
     if (index % 50 === 49) await nextTurn();
     const assessment = assess(
       { ...context, tool, args },
-      contextOf(byPk.get(runPk) ?? { agent: "", details: {} }, context.cwd, rules),
+      contextOf(ctx, byPk.get(runPk) ?? { agent: "", details: {} }, context.cwd, rules),
     );
     const [before, after] = [
       routeAlone(assessment, actor.project.policy.rules).verdict,

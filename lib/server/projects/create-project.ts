@@ -2,14 +2,15 @@ import { projects } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import type { Project, ProjectInput } from "@/lib/contract/projects";
 import { type Principal, requireInstallAdmin } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
 
-export async function createProject(principal: Principal, input: ProjectInput): Promise<Project> {
-  requireInstallAdmin(principal);
-  return transact(async (tx) => {
+export async function createProject(ctx: Ctx<Principal>, input: ProjectInput): Promise<Project> {
+  requireInstallAdmin(ctx.actor);
+  return transact(ctx, async (tx) => {
     const [project] = await tx.db.insert(projects).values(input).onConflictDoNothing().returning();
     if (!project) throw new Problem("conflict", `A project with the slug ${input.slug} exists. Choose another.`);
-    tx.record({ type: "project.created", by: principal, projectPk: project.pk, data: input });
+    tx.record({ type: "project.created", by: ctx.actor, projectPk: project.pk, data: input });
     return { ...input, role: "admin" };
   });
 }

@@ -3,15 +3,15 @@ import { channels, counters, dbNow, deliveries, projects, reviews } from "@/db/s
 import { COUNTERS } from "@/lib/contract/recovery";
 import { projectsOf } from "@/lib/server/access/enter-project";
 import type { Principal } from "@/lib/server/base/actor";
-import { runtime } from "@/lib/server/runtime";
+import type { Services } from "@/lib/server/base/ctx";
 
 /** The figures of the projects that `principal` may read; of all, for whoever holds the metrics token. */
-export async function getGauges(principal: Principal | "metrics token") {
-  const { db } = runtime();
+export async function getGauges(ctx: Services, principal: Principal | "metrics token") {
+  const { db } = ctx;
   const open =
     principal === "metrics token"
       ? await db.select({ pk: projects.pk, slug: projects.slug }).from(projects)
-      : await projectsOf(principal);
+      : await projectsOf({ ...ctx, actor: principal });
   const pks = open.map(({ pk }) => pk);
   const [queues, totals, troubles] = await Promise.all([
     db

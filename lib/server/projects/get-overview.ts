@@ -1,17 +1,16 @@
 import { and, desc, eq, gt, isNull, ne, or } from "drizzle-orm";
 import { credentials, dbNow, members, people, reviews, runs, tickets } from "@/db/schema";
 import type { Overview } from "@/lib/contract/projects";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { countHeldByKey } from "@/lib/server/run-control/release-held";
-import { runtime } from "@/lib/server/runtime";
 
 const RECENT_RUNS = 500;
 
-export async function getOverview(actor: Actor): Promise<Overview> {
-  const { db } = runtime();
+export async function getOverview(ctx: Ctx): Promise<Overview> {
+  const { actor, db } = ctx;
   const { pk } = actor.project;
   const [held, keys, waiting, waitingTickets, activeRuns, recent, deciders] = await Promise.all([
-    countHeldByKey(pk),
+    countHeldByKey(ctx, pk),
     db
       .select({ id: credentials.id, name: credentials.name, paused: credentials.paused })
       .from(credentials)

@@ -1,6 +1,6 @@
 import { Problem } from "@/lib/contract/problem";
 import type { QuestionsInput, Review } from "@/lib/contract/reviews";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
 import { collect } from "@/lib/server/reviews/collect";
 import { findByIdentity } from "@/lib/server/reviews/find-by-identity";
@@ -9,14 +9,14 @@ import { toReview } from "@/lib/server/reviews/shape";
 import { claimRun, requireRunning, updateRun } from "@/lib/server/runs/load";
 import { sameJson } from "@/lib/text/json";
 
-export async function askQuestions(actor: Actor, runId: string, input: QuestionsInput): Promise<Review> {
-  const { timeout_seconds: timeoutSeconds = actor.project.policy.deadlines.question, ...request } = input;
+export async function askQuestions(ctx: Ctx, runId: string, input: QuestionsInput): Promise<Review> {
+  const { timeout_seconds: timeoutSeconds = ctx.actor.project.policy.deadlines.question, ...request } = input;
   const identity = `question:${request.request_id}`;
-  return transact(async (tx) => {
-    const run = await claimRun(tx, actor, runId);
+  return transact(ctx, async (tx) => {
+    const run = await claimRun(tx, runId);
     const asked = await findByIdentity(tx, run, identity);
     if (asked) {
-      if (sameJson(asked.request, request)) return toReview(await collect(tx, actor, run, asked), run);
+      if (sameJson(asked.request, request)) return toReview(tx, await collect(tx, run, asked), run);
       throw new Problem("conflict", "This request_id was used for other questions. Choose a new one.");
     }
     requireRunning(run);
@@ -24,7 +24,8 @@ export async function askQuestions(actor: Actor, runId: string, input: Questions
     const [title = "", ...keywords] = request.questions.map((question) => question.text);
     const draft = { title, keywords, request, identity, timeoutSeconds };
     return toReview(
-      await openReview(tx, actor, run, { kind: "question", reasons: ["question"], risk: "low", ...draft }),
+      tx,
+      await openReview(tx, ctx.actor, run, { kind: "question", reasons: ["question"], risk: "low", ...draft }),
       run,
     );
   });

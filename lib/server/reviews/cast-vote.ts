@@ -8,7 +8,7 @@ import { withTwins } from "@/lib/server/access/addresses";
 import type { Actor } from "@/lib/server/base/actor";
 import { only } from "@/lib/server/base/queries";
 import { digest } from "@/lib/server/base/tokens";
-import type { Tx } from "@/lib/server/base/transaction";
+import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { requireNotDenied } from "@/lib/server/calls/answer-call";
 import { sameJson } from "@/lib/text/json";
 import { answerOf, applyDecision } from "./apply-decision";
@@ -43,7 +43,7 @@ export const hasVoted = (review: ReviewRow, actor: Actor, input: DecisionInput) 
   review.votes.some((vote) => vote.by.id === actor.id && sameJson(answerOf(vote), answerOf(input)));
 
 /** The vote of someone who can no longer approve does not count. */
-async function standingVotes(tx: Tx, actor: Actor, run: RunRow, { votes, kind }: ReviewRow): Promise<Vote[]> {
+async function standingVotes(tx: ActorTx, run: RunRow, { votes, kind }: ReviewRow): Promise<Vote[]> {
   if (votes.length === 0) return [];
   const deciders = await tx.db
     .select({ id: people.id })
@@ -59,33 +59,28 @@ async function standingVotes(tx: Tx, actor: Actor, run: RunRow, { votes, kind }:
       ),
     );
   const standing = new Set<string>();
-  for (const { id } of deciders) if (!(await barsPerson(tx.db, actor, run, kind, id))) standing.add(id);
+  for (const { id } of deciders) if (!(await barsPerson(tx.db, tx.actor, run, kind, id))) standing.add(id);
   return votes.filter(({ by }) => standing.has(by.id));
 }
 
 /** An edit may make a call riskier than its card, and the policy may have tightened since the card was opened. */
-async function requiredNow(tx: Tx, actor: Actor, run: RunRow, review: ReviewRow, { edits }: DecisionInput) {
+async function requiredNow(tx: ActorTx, run: RunRow, review: ReviewRow, { edits }: DecisionInput) {
   const [call] = review.callPk ? await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)) : [];
   // The first voter learns now that a rule denies it, and not the second to agree.
   const classed = call && (await requireNotDenied(tx, run, call, edits));
   const risk = edits && classed?.class === "risky" ? "high" : (RISKS[review.riskRank] ?? "high");
-  return Math.max(review.approvalsRequired, approvalsRequired(actor.project.policy, { kind: review.kind, risk }));
+  return Math.max(review.approvalsRequired, approvalsRequired(tx.actor.project.policy, { kind: review.kind, risk }));
 }
 
 /** Adds a person's yes, and closes the review if it is the last one needed. */
-export async function castVote(
-  tx: Tx,
-  actor: Actor,
-  run: RunRow,
-  review: ReviewRow,
-  input: DecisionInput,
-): Promise<ReviewRow> {
+export async function castVote(tx: ActorTx, run: RunRow, review: ReviewRow, input: DecisionInput): Promise<ReviewRow> {
+  const { actor } = tx;
   if (await isBarred(tx.db, actor, run, review))
     throw new Problem("barred", "This run acts for you, so someone else must approve it. You can still refuse.");
   if (hasVoted(review, actor, input)) return review;
   const vote: Vote = { ...input, by: { id: actor.id, name: actor.name }, at: new Date().toISOString() };
-  const votes = addVote(await standingVotes(tx, actor, run, review), vote, await voterIdsOf(tx.db, actor));
-  const required = await requiredNow(tx, actor, run, review, input);
+  const votes = addVote(await standingVotes(tx, run, review), vote, await voterIdsOf(tx.db, actor));
+  const required = await requiredNow(tx, run, review, input);
   const voted =
     required > 1
       ? only(

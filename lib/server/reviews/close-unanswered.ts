@@ -2,9 +2,9 @@ import { and, eq, inArray, isNotNull, lte, or, type SQL } from "drizzle-orm";
 import { dbNow, reviews, runs, statementTime } from "@/db/schema";
 import type { Outcome } from "@/lib/contract/reviews";
 import { type Identity, SYSTEM } from "@/lib/server/base/actor";
+import type { Services } from "@/lib/server/base/ctx";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { announceClosed } from "@/lib/server/outbox/announce";
-import { runtime } from "@/lib/server/runtime";
 
 const WHAT_HAPPENED = {
   expired: "The review expired: nobody answered before its deadline.",
@@ -79,11 +79,11 @@ export async function withdrawReviews(tx: Tx, by: Identity, where: SQL | undefin
 const SWEEP_BATCH = 200;
 
 /** Run by the sweeper, so that browsers hear of an expiry, and before every list, so that none depends on the sweeper. */
-export async function expireDueReviews(scope?: SQL): Promise<void> {
-  const selectDue = (db = runtime().db) =>
+export async function expireDueReviews(ctx: Services, scope?: SQL): Promise<void> {
+  const selectDue = (db = ctx.db) =>
     db.select({ pk: reviews.pk }).from(reviews).where(and(isDue, scope)).limit(SWEEP_BATCH);
   for (let found = (await selectDue()).length; found > 0; ) {
-    found = await transact(async (tx) => {
+    found = await transact(ctx, async (tx) => {
       // A row that is locked is being closed or decided by whoever holds it.
       const due = await selectDue(tx.db).for("update", { skipLocked: true });
       await expireReviews(

@@ -3,6 +3,7 @@ import { Problem } from "@/lib/contract/problem";
 import type { DecisionInput, Review } from "@/lib/contract/reviews";
 import { resolveDecision, withoutEmptyEdit } from "@/lib/rules/reviews";
 import { type Actor, requireRole } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
 import { sameJson } from "@/lib/text/json";
 import { describeStatus } from "@/lib/wording/labels";
@@ -11,25 +12,26 @@ import { castVote, hasVoted } from "./cast-vote";
 import { lockReview } from "./load";
 import { toReview } from "./shape";
 
-export async function decideReview(actor: Actor, id: string, given: DecisionInput): Promise<Review> {
+export async function decideReview(ctx: Ctx, id: string, given: DecisionInput): Promise<Review> {
+  const { actor } = ctx;
   requireRole(actor, "supervisor");
 
   // A loser is refused after the commit, so that an expiry found on the way is kept.
-  const { review, applied } = await transact(async (tx) => {
-    const { review, run } = await lockReview(tx, actor, id);
+  const { review, applied } = await transact(ctx, async (tx) => {
+    const { review, run } = await lockReview(tx, id);
     const input = withoutEmptyEdit(review, given);
     const resolution = resolveDecision(review, input);
     if (review.status !== "pending")
       return {
-        review: toReview(review, run),
+        review: toReview(tx, review, run),
         applied:
           review.status === "decided" && (hasVoted(review, actor, input) || isRepeat(review, actor, answerOf(input))),
       };
     const answered =
       resolution.outcome === "proceed"
-        ? await castVote(tx, actor, run, review, input)
+        ? await castVote(tx, run, review, input)
         : await applyDecision(tx, actor, run, review, input, resolution);
-    return { review: toReview(answered, run), applied: true };
+    return { review: toReview(tx, answered, run), applied: true };
   });
   if (!applied) throw tooLate(review);
   return review;

@@ -2,9 +2,8 @@ import { and, asc, desc, eq, inArray, isNull, lt, ne, type SQL, sql } from "driz
 import { reviews, runs } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import { type Review, type ReviewQuery, type ReviewSummary, RISKS } from "@/lib/contract/reviews";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { containsWords, fitReply, toPage } from "@/lib/server/base/queries";
-import { runtime } from "@/lib/server/runtime";
 import { expireDueReviews } from "./close-unanswered";
 import { matchingFigure } from "./conditions";
 import { summaryColumns, toReview, toSummary } from "./shape";
@@ -24,12 +23,13 @@ function ordering({ status, cursor }: ReviewQuery) {
       };
 }
 
-async function selectMatching(actor: Actor, query: ReviewQuery, also?: SQL) {
+async function selectMatching(ctx: Ctx, query: ReviewQuery, also?: SQL) {
+  const { actor } = ctx;
   const inProject = eq(reviews.projectPk, actor.project.pk);
-  await expireDueReviews(inProject);
+  await expireDueReviews(ctx, inProject);
   const { by, after } = ordering(query);
-  return runtime()
-    .db.select({
+  return ctx.db
+    .select({
       review: summaryColumns,
       run: { id: runs.id, agent: runs.agent },
       size: sql<number>`octet_length(${reviews.request})`,
@@ -55,25 +55,25 @@ async function selectMatching(actor: Actor, query: ReviewQuery, also?: SQL) {
     .limit(query.limit + 1);
 }
 
-export async function listReviewSummaries(actor: Actor, query: ReviewQuery): Promise<Page<ReviewSummary>> {
+export async function listReviewSummaries(ctx: Ctx, query: ReviewQuery): Promise<Page<ReviewSummary>> {
   // What the model still has is nobody's to look at yet.
-  const rows = await selectMatching(actor, query, isNull(reviews.modelUntil));
+  const rows = await selectMatching(ctx, query, isNull(reviews.modelUntil));
   return toPage(
     rows,
     query.limit,
     (row) => row.review.pk,
-    (row) => toSummary(row.review, row.run),
+    (row) => toSummary(ctx, row.review, row.run),
   );
 }
 
-export async function listReviews(actor: Actor, query: ReviewQuery): Promise<Page<Review>> {
-  const rows = await selectMatching(actor, query);
+export async function listReviews(ctx: Ctx, query: ReviewQuery): Promise<Page<Review>> {
+  const rows = await selectMatching(ctx, query);
   const limit = fitReply(
     rows.map((row) => row.size),
     query.limit,
   );
-  const heavy = await runtime()
-    .db.select({ pk: reviews.pk, request: reviews.request })
+  const heavy = await ctx.db
+    .select({ pk: reviews.pk, request: reviews.request })
     .from(reviews)
     .where(
       inArray(
@@ -86,6 +86,6 @@ export async function listReviews(actor: Actor, query: ReviewQuery): Promise<Pag
     rows,
     limit,
     (row) => row.review.pk,
-    ({ review, run }) => toReview({ ...review, request: requests.get(review.pk) ?? {} }, run),
+    ({ review, run }) => toReview(ctx, { ...review, request: requests.get(review.pk) ?? {} }, run),
   );
 }

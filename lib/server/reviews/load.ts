@@ -2,10 +2,10 @@ import { and, eq, sql } from "drizzle-orm";
 import { prepared } from "@/db/prepared";
 import { dbNow, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
+import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
 import { expireReviews } from "./close-unanswered";
 
 export const noSuchReview = () => new Problem("not_found", "This project has no review with that id.");
@@ -55,17 +55,17 @@ export async function currentReview(tx: Tx, id: string): Promise<ReviewRow> {
 }
 
 /** For a change: the run's lock, then the review's. */
-export async function lockReview(tx: Tx, actor: Actor, id: string): Promise<{ review: ReviewRow; run: RunRow }> {
-  tx.actsFor(actor);
-  const [run] = await lockItsRun(tx.db, { id, projectPk: actor.project.pk });
+export async function lockReview(tx: ActorTx, id: string): Promise<{ review: ReviewRow; run: RunRow }> {
+  tx.actsFor(tx.actor);
+  const [run] = await lockItsRun(tx.db, { id, projectPk: tx.actor.project.pk });
   if (!run) throw noSuchReview();
   return { run, review: await currentReview(tx, id) };
 }
 
 /** For a read: one query, unless the deadline has just passed. */
-export async function readReview(actor: Actor, id: string) {
-  const [found] = await selectWithRun(runtime().db, { id, projectPk: actor.project.pk });
+export async function readReview(ctx: Ctx, id: string) {
+  const [found] = await selectWithRun(ctx.db, { id, projectPk: ctx.actor.project.pk });
   if (!found) throw noSuchReview();
   if (found.msLeft > 0) return found;
-  return { ...found, review: await transact((tx) => currentReview(tx, id)) };
+  return { ...found, review: await transact(ctx, (tx) => currentReview(tx, id)) };
 }

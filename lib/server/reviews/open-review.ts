@@ -9,7 +9,6 @@ import { only, secondsFromNow } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
 import type { Tx } from "@/lib/server/base/transaction";
 import { announce } from "@/lib/server/outbox/announce";
-import { runtime } from "@/lib/server/runtime";
 import type { JsonObject } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 import { REASON_TEXT } from "@/lib/wording/labels";
@@ -50,7 +49,7 @@ export async function openReview(tx: Tx, by: Identity, run: RunRow, draft: Revie
     ...columns,
     title: oneLine(title),
     riskRank: RISKS.indexOf(risk),
-    modelUntil: toModel && runtime().model ? secondsFromNow(runtime().settings.HOLDPOINT_MODEL_TIMEOUT) : null,
+    modelUntil: toModel && tx.model ? secondsFromNow(tx.settings.HOLDPOINT_MODEL_TIMEOUT) : null,
     actions: draft.actions ?? [...KIND_RULES[draft.kind].actions],
     unansweredOutcome: draft.unansweredOutcome ?? KIND_RULES[draft.kind].unanswered,
     searchText: searchable.map((text) => oneLine(text, 600)).join(" "),

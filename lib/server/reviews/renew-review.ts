@@ -4,7 +4,8 @@ import { MAX_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { Problem } from "@/lib/contract/problem";
 import type { Review } from "@/lib/contract/reviews";
 import { KIND_RULES } from "@/lib/rules/reviews";
-import { type Actor, requireRunWriter } from "@/lib/server/base/actor";
+import { requireRunWriter } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { loadRecovery } from "@/lib/server/recovery/store";
 import { requireRunning } from "@/lib/server/runs/load";
@@ -30,12 +31,12 @@ const ASKED = [
 ] as const;
 
 /** Asks an expired review again, for as long as the first time unless told otherwise. A retry gets the same renewal. */
-export async function renewReview(actor: Actor, id: string, timeoutSeconds?: number): Promise<Review> {
-  return transact(async (tx) => {
-    const { review, run } = await lockReview(tx, actor, id);
-    requireRunWriter(actor, run);
+export async function renewReview(ctx: Ctx, id: string, timeoutSeconds?: number): Promise<Review> {
+  return transact(ctx, async (tx) => {
+    const { review, run } = await lockReview(tx, id);
+    requireRunWriter(ctx.actor, run);
     const [renewal] = await tx.db.select({ id: reviews.id }).from(reviews).where(eq(reviews.renewedFrom, id));
-    if (renewal) return toReview(await currentReview(tx, renewal.id), run);
+    if (renewal) return toReview(tx, await currentReview(tx, renewal.id), run);
     if (review.status !== "expired" && !(KIND_RULES[review.kind].resumable && review.outcome === "stop")) {
       throw new Problem("review_not_expired", `Only an expired review can be renewed; this one is ${review.status}.`);
     }
@@ -50,7 +51,7 @@ export async function renewReview(actor: Actor, id: string, timeoutSeconds?: num
     >;
     const firstTimeout = Math.round((review.deadline.getTime() - review.createdAt.getTime()) / 1_000);
     const timeout = timeoutSeconds ?? Math.min(Math.max(firstTimeout, 1), MAX_TIMEOUT_SECONDS);
-    return toReview(await insertReview(tx, actor, run, timeout, { ...content, renewedFrom: id }), run);
+    return toReview(tx, await insertReview(tx, ctx.actor, run, timeout, { ...content, renewedFrom: id }), run);
   });
 }
 

@@ -2,7 +2,7 @@ import { getTableColumns } from "drizzle-orm";
 import { type ReviewRow, reviews } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
 import { type Review, type ReviewSummary, RISKS, type Vote } from "@/lib/contract/reviews";
-import { runtime } from "@/lib/server/runtime";
+import type { Services } from "@/lib/server/base/ctx";
 import { describeReasons } from "@/lib/wording/labels";
 
 const { request: _request, searchText: _searchText, ...lightColumns } = getTableColumns(reviews);
@@ -24,7 +24,7 @@ const toShownVote = ({ action, note, by, at }: Vote) => ({
   decided_at: at,
 });
 
-export function toSummary(row: SummaryRow, run: RunLabel): ReviewSummary {
+export function toSummary(ctx: Services, row: SummaryRow, run: RunLabel): ReviewSummary {
   const decision = decisionOf(row);
   const vote = decision && {
     action: decision.action,
@@ -34,7 +34,7 @@ export function toSummary(row: SummaryRow, run: RunLabel): ReviewSummary {
   };
   return {
     id: row.id,
-    url: runtime().publicUrl + paths.review(row.id),
+    url: ctx.publicUrl + paths.review(row.id),
     kind: row.kind,
     status: row.status,
     run_id: run.id,
@@ -60,6 +60,6 @@ export function toSummary(row: SummaryRow, run: RunLabel): ReviewSummary {
   };
 }
 
-export function toReview(row: Omit<ReviewRow, "searchText">, run: RunLabel): Review {
-  return { ...toSummary(row, run), decision: decisionOf(row), request: row.request };
+export function toReview(ctx: Services, row: Omit<ReviewRow, "searchText">, run: RunLabel): Review {
+  return { ...toSummary(ctx, row, run), decision: decisionOf(row), request: row.request };
 }

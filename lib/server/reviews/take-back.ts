@@ -3,11 +3,11 @@ import { calls, dbNow, events, type ReviewRow, type RunRow, reviews, runs } from
 import { type Outcome, REVIEW_KINDS } from "@/lib/contract/reviews";
 import { KIND_RULES } from "@/lib/rules/reviews";
 import { type Identity, MODEL_ID, SYSTEM } from "@/lib/server/base/actor";
+import type { Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { reassess } from "@/lib/server/calls/answer-call";
 import { isBraked } from "@/lib/server/runs/paused";
-import { runtime } from "@/lib/server/runtime";
 import { approvalsUnderPolicy } from "./open-review";
 
 // A yes counts only if it still holds at the moment when the agent is given it. Otherwise it is taken back: the decision
@@ -99,14 +99,14 @@ export async function recheckApprovalsOfRun(tx: Tx, run: RunRow): Promise<void> 
 }
 
 /** After a brake or a new policy, so that screens and lists need not wait for each agent to come for its answer. */
-export async function recheckApprovals(projectPk: number, ofRuns?: SQL): Promise<void> {
-  const waiting = await runtime()
-    .db.selectDistinct({ pk: runs.pk })
+export async function recheckApprovals(ctx: Services, projectPk: number, ofRuns?: SQL): Promise<void> {
+  const waiting = await ctx.db
+    .selectDistinct({ pk: runs.pk })
     .from(runs)
     .innerJoin(reviews, eq(reviews.runPk, runs.pk))
     .where(and(eq(runs.projectPk, projectPk), eq(runs.status, "running"), ofRuns, isUncollectedYes));
   for (const { pk } of waiting) {
-    await transact(async (tx) => {
+    await transact(ctx, async (tx) => {
       for (const run of await tx.db.select().from(runs).where(eq(runs.pk, pk)).for("no key update"))
         await recheckApprovalsOfRun(tx, run);
     });

@@ -1,7 +1,7 @@
 import type { Review } from "@/lib/contract/reviews";
-import type { Actor, Principal } from "@/lib/server/base/actor";
+import type { Principal } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
 import { collect, isItsAgent } from "./collect";
 import { lockReview, readReview } from "./load";
 import { toReview } from "./shape";
@@ -12,16 +12,16 @@ export type Caller = {
   reauthenticate(): Promise<Principal>;
 };
 
-function handOver(actor: Actor, id: string): Promise<Review> {
-  return transact(async (tx) => {
-    const { review, run } = await lockReview(tx, actor, id);
-    return toReview(await collect(tx, actor, run, review), run);
+function handOver(ctx: Ctx, id: string): Promise<Review> {
+  return transact(ctx, async (tx) => {
+    const { review, run } = await lockReview(tx, id);
+    return toReview(tx, await collect(tx, run, review), run);
   });
 }
 
 /** Answers when the review is no longer pending, or after `seconds`. */
-export async function waitForReview(actor: Actor, id: string, seconds: number, caller: Caller): Promise<Review> {
-  const { waiters, closing } = runtime();
+export async function waitForReview(ctx: Ctx, id: string, seconds: number, caller: Caller): Promise<Review> {
+  const { actor, waiters, closing } = ctx;
   const giveUpAt = performance.now() + seconds * 1_000;
   const watch = waiters.watch(id, actor.id);
   let gone = false;
@@ -31,15 +31,15 @@ export async function waitForReview(actor: Actor, id: string, seconds: number, c
   });
   try {
     for (;;) {
-      const { review, run, msLeft } = await readReview(actor, id);
+      const { review, run, msLeft } = await readReview(ctx, id);
       const isForAgent = isItsAgent(actor, run) && (review.outcome === "proceed" || !review.collectedAt);
       // An answer that nobody is there to receive has not been collected.
-      if (review.status !== "pending" && isForAgent && !gone) return await handOver(actor, id);
+      if (review.status !== "pending" && isForAgent && !gone) return await handOver(ctx, id);
       const patience = giveUpAt - performance.now();
-      if (review.status !== "pending" || patience <= 0 || gone || closing.aborted) return toReview(review, run);
+      if (review.status !== "pending" || patience <= 0 || gone || closing.aborted) return toReview(ctx, review, run);
       const woken = await watch.sleep(Math.min(patience, msLeft + 5));
       // Thousands may wake for a shutdown, and each will ask again elsewhere.
-      if ((!woken && patience < msLeft) || gone || closing.aborted) return toReview(review, run);
+      if ((!woken && patience < msLeft) || gone || closing.aborted) return toReview(ctx, review, run);
       // The caller may have lost its access while it slept.
       await actor.standing?.confirm();
     }

@@ -2,7 +2,8 @@ import { eq } from "drizzle-orm";
 import { runs } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import type { ControlledRun, ResumeInput, RunControl } from "@/lib/contract/runs";
-import { type Actor, requireRole } from "@/lib/server/base/actor";
+import { requireRole } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
 import { recheckApprovals } from "@/lib/server/reviews/take-back";
 import { lockRun, noSuchRun, requireRunning, updateRun } from "@/lib/server/runs/load";
@@ -12,14 +13,15 @@ import { releaseHeld } from "./release-held";
 
 /** A person pauses, resumes, stops or reopens a run. Doing it twice changes nothing. */
 export async function controlRun(
-  actor: Actor,
+  ctx: Ctx,
   id: string,
   control: RunControl,
   { release }: ResumeInput = {},
 ): Promise<ControlledRun> {
+  const { actor } = ctx;
   requireRole(actor, "supervisor");
-  const runPk = await transact(async (tx) => {
-    const run = await lockRun(tx, actor, id);
+  const runPk = await transact(ctx, async (tx) => {
+    const run = await lockRun(tx, id);
     if (!run) throw noSuchRun();
     if (run.importedFrom) throw new Problem("run_imported", "This run is imported history; no agent is at work in it.");
 
@@ -35,7 +37,7 @@ export async function controlRun(
     }
     return run.pk;
   });
-  if (control === "pause") await recheckApprovals(actor.project.pk, eq(runs.pk, runPk));
-  const released = control === "resume" && release ? await releaseHeld(actor, eq(runs.pk, runPk)) : undefined;
-  return { ...(await getRun(actor, id)), released };
+  if (control === "pause") await recheckApprovals(ctx, actor.project.pk, eq(runs.pk, runPk));
+  const released = control === "resume" && release ? await releaseHeld(ctx, eq(runs.pk, runPk)) : undefined;
+  return { ...(await getRun(ctx, id)), released };
 }

@@ -1,16 +1,18 @@
 import type { Run, RunInput } from "@/lib/contract/runs";
 import { tighter } from "@/lib/rules/modes";
-import { type Actor, actsAsAgent } from "@/lib/server/base/actor";
+import { actsAsAgent } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
 import { changeMode, claimRun, detailColumns, updateRun } from "@/lib/server/runs/load";
 import { getRun } from "@/lib/server/runs/read-runs";
 import { sameJson } from "@/lib/text/json";
 import { reopenRun } from "./lifecycle";
 
-export async function putRun(actor: Actor, id: string, input: RunInput): Promise<Run> {
-  return transact(async (tx) => {
-    const run = await claimRun(tx, actor, id, input);
-    if (run.status === "stopped" && actsAsAgent(actor, run)) return getRun(actor, id, tx.db);
+export async function putRun(ctx: Ctx, id: string, input: RunInput): Promise<Run> {
+  const { actor } = ctx;
+  return transact(ctx, async (tx) => {
+    const run = await claimRun(tx, id, input);
+    if (run.status === "stopped" && actsAsAgent(actor, run)) return getRun(tx, id, tx.db);
     if (run.status !== "running") await reopenRun(tx, actor, run);
 
     // A looser mode is passed over, not refused: a restarted agent sends its old one after a person has tightened it.
@@ -23,6 +25,6 @@ export async function putRun(actor: Actor, id: string, input: RunInput): Promise
       await updateRun(tx, run, columns);
       tx.record({ type: "run.updated", by: actor, run });
     }
-    return getRun(actor, id, tx.db);
+    return getRun(tx, id, tx.db);
   });
 }

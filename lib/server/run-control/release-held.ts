@@ -3,21 +3,21 @@ import { calls, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
 import type { CallRequest } from "@/lib/contract/calls";
 import { routeProposal } from "@/lib/rules/recovery/route";
 import { resolveDecision } from "@/lib/rules/reviews";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
-import { type Tx, transact } from "@/lib/server/base/transaction";
+import type { ActorTx } from "@/lib/server/base/transaction";
+import { transact } from "@/lib/server/base/transaction";
 import { reassess } from "@/lib/server/calls/answer-call";
 import { heldGrants, logGrantUses } from "@/lib/server/grants/store";
 import { loadRecovery } from "@/lib/server/recovery/store";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";
 import { lockReview } from "@/lib/server/reviews/load";
 import { isBraked, isHeldByPauseAlone } from "@/lib/server/runs/paused";
-import { runtime } from "@/lib/server/runtime";
 
 /** How many cards a pause alone holds, for each key whose runs have no pause of their own. */
-export function countHeldByKey(projectPk: number): Promise<{ keyId: string; held: number }[]> {
-  return runtime()
-    .db.select({ keyId: runs.ownerId, held: count() })
+export function countHeldByKey(ctx: Services, projectPk: number): Promise<{ keyId: string; held: number }[]> {
+  return ctx.db
+    .select({ keyId: runs.ownerId, held: count() })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
     .where(and(eq(reviews.projectPk, projectPk), isHeldByPauseAlone, not(runs.paused)))
@@ -25,7 +25,7 @@ export function countHeldByKey(projectPk: number): Promise<{ keyId: string; held
 }
 
 /** The call is routed again, since the policy, its grants or its episode may have changed while it waited. */
-async function passCall(tx: Tx, actor: Actor, run: RunRow, review: ReviewRow, callPk: number): Promise<boolean> {
+async function passCall(tx: ActorTx, run: RunRow, review: ReviewRow, callPk: number): Promise<boolean> {
   const call = only(await tx.db.select().from(calls).where(eq(calls.pk, callPk)));
   const { classing, fingerprint, weigh } = (await reassess(tx, run, call, call.args)).assessment;
   const consent = weigh(await heldGrants(tx, run, call));
@@ -36,18 +36,18 @@ async function passCall(tx: Tx, actor: Actor, run: RunRow, review: ReviewRow, ca
     { ...call.context, ...plan, taskId: call.taskId, fingerprint, classing, consent },
     { run: { ended: false, paused: false, mode: run.mode }, stopCardExpired: false, hasModel: false },
   );
-  if (reason === "grant") await logGrantUses(tx, actor, run, consent.grantIds, call.id);
+  if (reason === "grant") await logGrantUses(tx, tx.actor, run, consent.grantIds, call.id);
   return route === "allow";
 }
 
-async function release(tx: Tx, actor: Actor, id: string): Promise<boolean> {
-  const { review, run } = await lockReview(tx, actor, id);
+async function release(tx: ActorTx, id: string): Promise<boolean> {
+  const { review, run } = await lockReview(tx, id);
   if (review.status !== "pending" || run.paused) return false;
   if (await tx.db.$count(runs, and(eq(runs.pk, run.pk), isBraked))) return false;
-  if (!(review.callPk ? await passCall(tx, actor, run, review, review.callPk) : run.mode !== "human")) return false;
+  if (!(review.callPk ? await passCall(tx, run, review, review.callPk) : run.mode !== "human")) return false;
   const decision = { action: "continue" } as const;
   const resolution = { ...resolveDecision(review, decision), message: "The pause was lifted. Go on." };
-  await applyDecision(tx, actor, run, review, decision, resolution, "pause_lifted");
+  await applyDecision(tx, tx.actor, run, review, decision, resolution, "pause_lifted");
   return true;
 }
 
@@ -55,14 +55,14 @@ async function release(tx: Tx, actor: Actor, id: string): Promise<boolean> {
  * Approves, in the actor's name, the cards that would have passed unasked but for a pause that has been lifted.
  * They take no second approval, since without the pause they would have taken none. Returns how many there were.
  */
-export async function releaseHeld(actor: Actor, ofRuns: SQL | undefined): Promise<number> {
-  const held = await runtime()
-    .db.select({ id: reviews.id })
+export async function releaseHeld(ctx: Ctx, ofRuns: SQL | undefined): Promise<number> {
+  const held = await ctx.db
+    .select({ id: reviews.id })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
-    .where(and(eq(reviews.projectPk, actor.project.pk), isHeldByPauseAlone, ofRuns))
+    .where(and(eq(reviews.projectPk, ctx.actor.project.pk), isHeldByPauseAlone, ofRuns))
     .orderBy(reviews.pk);
   let released = 0;
-  for (const { id } of held) released += Number(await transact((tx) => release(tx, actor, id)));
+  for (const { id } of held) released += Number(await transact(ctx, (tx) => release(tx, id)));
   return released;
 }

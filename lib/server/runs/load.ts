@@ -10,10 +10,10 @@ import type { Mode, RunDetails } from "@/lib/contract/runs";
 import { tighter } from "@/lib/rules/modes";
 import { canBeWorkspace } from "@/lib/rules/workspace";
 import { type Actor, type Identity, requireRunWriter, requireWriter, SYSTEM } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
-import type { Tx } from "@/lib/server/base/transaction";
+import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { withRecovery } from "@/lib/server/recovery/store";
-import { runtime } from "@/lib/server/runtime";
 import { oneLine } from "@/lib/text/plain";
 
 /** The `+ 0` keeps a prepared plan off the indexes that list a whole project, which look as good while it is small. */
@@ -24,8 +24,8 @@ export const runNamed = (actor: Actor, id: string) => isRun(actor.project.pk, id
 
 export const noSuchRun = () => new Problem("not_found", "This project has no run with that id.");
 
-export async function findRun(actor: Actor, id: string): Promise<RunRow> {
-  const [run] = await runtime().db.select().from(runs).where(runNamed(actor, id));
+export async function findRun(ctx: Ctx, id: string): Promise<RunRow> {
+  const [run] = await ctx.db.select().from(runs).where(runNamed(ctx.actor, id));
   if (!run) throw noSuchRun();
   return run;
 }
@@ -39,9 +39,9 @@ const selectLocked = prepared((db) =>
 );
 
 /** Every change to a run or its reviews takes this lock first, which orders them and rules out deadlocks. */
-export async function lockRun(tx: Tx, actor: Actor, id: string): Promise<RunRow | undefined> {
-  tx.actsFor(actor);
-  const [run] = await selectLocked(tx.db, { projectPk: actor.project.pk, id });
+export async function lockRun(tx: ActorTx, id: string): Promise<RunRow | undefined> {
+  tx.actsFor(tx.actor);
+  const [run] = await selectLocked(tx.db, { projectPk: tx.actor.project.pk, id });
   return run;
 }
 
@@ -68,11 +68,11 @@ export function detailColumns(id: string, fallbackAgent: string, stored: RunDeta
 type Seed = RunDetails & { mode?: Mode; importedFrom?: ImportSource };
 
 /** Locks a run for its writer. A first write of any kind creates it. */
-export async function claimRun(tx: Tx, actor: Actor, id: string, seed: Seed = {}): Promise<RunRow> {
+export async function claimRun(tx: ActorTx, id: string, seed: Seed = {}): Promise<RunRow> {
+  const { actor } = tx;
   requireWriter(actor);
   // The second look is for a writer that lost the race to create it.
-  const run =
-    (await lockRun(tx, actor, id)) ?? (await createRun(tx, actor, id, seed)) ?? (await lockRun(tx, actor, id));
+  const run = (await lockRun(tx, id)) ?? (await createRun(tx, id, seed)) ?? (await lockRun(tx, id));
   if (!run) throw noSuchRun();
   if (run.importedFrom && !seed.importedFrom) {
     throw new Problem("run_imported", "This run is imported history and takes no live writes. Choose another run id.");
@@ -92,7 +92,8 @@ export async function changeMode(tx: Tx, by: Identity, run: RunRow, mode: Mode):
   return updateRun(tx, run, { mode });
 }
 
-async function createRun(tx: Tx, actor: Actor, id: string, seed: Seed): Promise<RunRow | undefined> {
+async function createRun(tx: ActorTx, id: string, seed: Seed): Promise<RunRow | undefined> {
+  const { actor } = tx;
   const [run] = await tx.db
     .insert(runs)
     .values({

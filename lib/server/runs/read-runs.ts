@@ -5,9 +5,8 @@ import { calls, reviews, runs } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
 import type { Page } from "@/lib/contract/fields";
 import type { Run, RunQuery } from "@/lib/contract/runs";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { containsWords, toPage } from "@/lib/server/base/queries";
-import { runtime } from "@/lib/server/runtime";
 import { head } from "@/lib/text/plain";
 import { isRun, noSuchRun } from "./load";
 import { isBraked, isHeldByPauseAlone, isKeyRevoked } from "./paused";
@@ -31,15 +30,15 @@ function selectRuns(db: Db) {
     .from(runs);
 }
 
-export const runUrl = (actor: Actor, id: string) => runtime().publicUrl + paths.run(actor.project.slug, id);
+export const runUrl = (ctx: Ctx, id: string) => ctx.publicUrl + paths.run(ctx.actor.project.slug, id);
 
 function toRun(
-  actor: Actor,
+  ctx: Ctx,
   { run, braked, flagged, pending, ...more }: Awaited<ReturnType<typeof selectRuns>>[number],
 ): Run {
   return {
     id: run.id,
-    url: runUrl(actor, run.id),
+    url: runUrl(ctx, run.id),
     status: run.status,
     paused: run.paused || braked,
     braked,
@@ -65,10 +64,10 @@ function toRun(
 
 const selectNamed = prepared((db) => selectRuns(db).where(isRun(sql.placeholder("projectPk"), sql.placeholder("id"))));
 
-export async function getRun(actor: Actor, id: string, db = runtime().db): Promise<Run> {
-  const [row] = await selectNamed(db, { projectPk: actor.project.pk, id });
+export async function getRun(ctx: Ctx, id: string, db = ctx.db): Promise<Run> {
+  const [row] = await selectNamed(db, { projectPk: ctx.actor.project.pk, id });
   if (!row) throw noSuchRun();
-  return toRun(actor, row);
+  return toRun(ctx, row);
 }
 
 /** For lists and pages, where a goal of megabytes must not travel with every row. */
@@ -77,11 +76,11 @@ export function withShortGoal(run: Run): Run {
 }
 
 /** Newest first. */
-export async function listRuns(actor: Actor, query: RunQuery): Promise<Page<Run>> {
-  const rows = await selectRuns(runtime().db)
+export async function listRuns(ctx: Ctx, query: RunQuery): Promise<Page<Run>> {
+  const rows = await selectRuns(ctx.db)
     .where(
       and(
-        eq(runs.projectPk, actor.project.pk),
+        eq(runs.projectPk, ctx.actor.project.pk),
         query.status && eq(runs.status, query.status),
         query.cursor === undefined
           ? undefined
@@ -95,6 +94,6 @@ export async function listRuns(actor: Actor, query: RunQuery): Promise<Page<Run>
     rows,
     query.limit,
     (row) => row.run.pk,
-    (row) => withShortGoal(toRun(actor, row)),
+    (row) => withShortGoal(toRun(ctx, row)),
   );
 }

@@ -1,24 +1,24 @@
 import { and, inArray, lt, ne, sql } from "drizzle-orm";
 import { attempts, calls, deliveries, episodeRequests, grants, recoveries, reviews, runs } from "@/db/schema";
 import { SYSTEM } from "@/lib/server/base/actor";
+import type { Services } from "@/lib/server/base/ctx";
 import { secondsFromNow } from "@/lib/server/base/queries";
 import { transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
 
 const RUNS_AT_ONCE = 20;
 
 /** In an order in which nothing still refers to what goes. Events and counters stay. */
 const PARTS = [deliveries, grants, reviews, calls, attempts, recoveries, episodeRequests];
 
-export async function removeOldRuns(days = runtime().settings.HOLDPOINT_RETENTION_DAYS): Promise<void> {
+export async function removeOldRuns(ctx: Services, days = ctx.settings.HOLDPOINT_RETENTION_DAYS): Promise<void> {
   if (!days) return;
   // A late report, or a further import, starts the count again.
   const isOld = and(
     ne(runs.status, "running"),
     lt(sql`greatest(${runs.endedAt}, ${runs.updatedAt})`, secondsFromNow(-days * 86_400)),
   );
-  for (let found = RUNS_AT_ONCE; found === RUNS_AT_ONCE && !runtime().closing.aborted; ) {
-    found = await transact(async (tx) => {
+  for (let found = RUNS_AT_ONCE; found === RUNS_AT_ONCE && !ctx.closing.aborted; ) {
+    found = await transact(ctx, async (tx) => {
       const old = await tx.db
         .select({ pk: runs.pk, id: runs.id, projectPk: runs.projectPk })
         .from(runs)

@@ -7,6 +7,7 @@ import { isProblem } from "@/lib/contract/problem";
 import { tighter } from "@/lib/rules/modes";
 import type { Actor } from "@/lib/server/base/actor";
 import { createBatcher } from "@/lib/server/base/batcher";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { reportBackgroundError } from "@/lib/server/base/errors";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { isRun } from "./load";
@@ -74,14 +75,14 @@ export function routineLane<Input, Result>(identity: (input: Input) => string, w
     return results;
   }
 
-  const enqueue = createBatcher((requests: Request<Input>[]) =>
-    transact((tx) => writeBatch(tx, requests)).catch((error) => {
+  const enqueue = createBatcher((ctx, requests: Request<Input>[]) =>
+    transact(ctx, (tx) => writeBatch(tx, requests)).catch((error) => {
       if (isDatabaseAway(error)) throw error;
-      if (!isProblem(error)) reportBackgroundError(error);
+      if (!isProblem(error)) reportBackgroundError(ctx, error);
       // Each is tried alone, so that only the one at fault fails.
       return requests.map(() => undefined);
     }),
   );
-  return (actor: Actor, runId: string, input: Input) =>
-    actor.type === "agent" ? enqueue({ actor, runId, input }) : undefined;
+  return (ctx: Ctx, runId: string, input: Input) =>
+    ctx.actor.type === "agent" ? enqueue(ctx, { actor: ctx.actor, runId, input }) : undefined;
 }

@@ -1,7 +1,7 @@
 import type { AttemptRecord } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import type { PreInput, Step } from "@/lib/contract/steps";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { claimRun, requireRunning } from "@/lib/server/runs/load";
 import { insertAttempt } from "./insert-attempt";
@@ -11,15 +11,16 @@ import { asCommitted, committedColumns, phaseEvent } from "./phases";
 import { commitRoutinely } from "./routine-steps";
 import { answerStep, latestReview, toStep } from "./shape";
 
-export async function commitStep(actor: Actor, runId: string, input: PreInput): Promise<Step> {
+export async function commitStep(ctx: Ctx, runId: string, input: PreInput): Promise<Step> {
+  const { actor } = ctx;
   const committed = asCommitted(input);
-  const routine = await commitRoutinely(actor, runId, committed);
+  const routine = await commitRoutinely(ctx, runId, committed);
   if (routine) return routine;
 
   const { number, hold, digest: contentDigest } = committed;
   const timeoutSeconds = input.timeout_seconds ?? actor.project.policy.deadlines.plan;
-  return transact(async (tx) => {
-    const claimed = await claimRun(tx, actor, runId);
+  return transact(ctx, async (tx) => {
+    const claimed = await claimRun(tx, runId);
     const latest = await findAttempt(tx.db, claimed, input.step_id);
     const next = (latest?.attempt ?? 0) + 1;
 
@@ -32,7 +33,7 @@ export async function commitStep(actor: Actor, runId: string, input: PreInput): 
     // After the run's end, a retry may still learn its answer, but is never told to start work.
     if (!repeated?.reviewId && !repeated?.post) requireRunning(claimed);
     if (repeated && isRetry(repeated, "pre", contentDigest)) {
-      const step = await answerStep(tx, actor, claimed, repeated);
+      const step = await answerStep(tx, claimed, repeated);
       if (step.outcome === "proceed" && !step.post) requireRunning(claimed);
       return step;
     }
@@ -45,7 +46,7 @@ export async function commitStep(actor: Actor, runId: string, input: PreInput): 
     const review = hold
       ? await openStepReview(tx, actor, run, attempt, { kind: "plan", reasons: ["plan_held"], timeoutSeconds })
       : null;
-    return toStep(attempt, review, run);
+    return toStep(tx, attempt, review, run);
   });
 }
 

@@ -1,8 +1,9 @@
 import type { AttemptRecord, RunRow } from "@/db/schema";
 import type { ReconcileInput, Step, SuperviseInput } from "@/lib/contract/steps";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { digest } from "@/lib/server/base/tokens";
-import { type Tx, transact } from "@/lib/server/base/transaction";
+import type { ActorTx } from "@/lib/server/base/transaction";
+import { transact } from "@/lib/server/base/transaction";
 import { claimRun } from "@/lib/server/runs/load";
 import { committedAttempt, isRetry, stamped, updateAttempt } from "./load";
 import { openStepReview } from "./open-step-review";
@@ -11,31 +12,36 @@ import { answerStep, latestReview, requireNotPending, toStep } from "./shape";
 
 // What an agent's own supervisor says is kept beside Holdpoint's findings. It can open a review, and never closes one.
 
-export async function recordReconcile(actor: Actor, runId: string, input: ReconcileInput): Promise<Step> {
+export async function recordReconcile(ctx: Ctx, runId: string, input: ReconcileInput): Promise<Step> {
   const { attempt: _number, ...content } = input;
-  return transact(async (tx) => {
-    const run = await claimRun(tx, actor, runId);
+  return transact(ctx, async (tx) => {
+    const run = await claimRun(tx, runId);
     const committed = await committedAttempt(tx, run, input);
-    const attempt = await store(tx, actor, run, committed, "reconcile", content, false);
-    return answerStep(tx, actor, run, attempt ?? committed);
+    const attempt = await store(tx, run, committed, "reconcile", content, false);
+    return answerStep(tx, run, attempt ?? committed);
   });
 }
 
-export async function recordSupervise(actor: Actor, runId: string, input: SuperviseInput): Promise<Step> {
-  const { attempt: _number, timeout_seconds: timeoutSeconds = actor.project.policy.deadlines.step, ...content } = input;
-  return transact(async (tx) => {
-    const run = await claimRun(tx, actor, runId);
+export async function recordSupervise(ctx: Ctx, runId: string, input: SuperviseInput): Promise<Step> {
+  const {
+    attempt: _number,
+    timeout_seconds: timeoutSeconds = ctx.actor.project.policy.deadlines.step,
+    ...content
+  } = input;
+  return transact(ctx, async (tx) => {
+    const run = await claimRun(tx, runId);
     const committed = await committedAttempt(tx, run, input);
-    const attempt = await store(tx, actor, run, committed, "supervise", content, input.verdict !== "CONTINUE");
+    const attempt = await store(tx, run, committed, "supervise", content, input.verdict !== "CONTINUE");
     const asks = attempt && input.verdict === "PAUSE" && run.status === "running";
     const review = asks ? await latestReview(tx, attempt) : null;
     // A yes to a pending plan would not answer this question.
-    if (review?.kind === "plan") requireNotPending(review, run);
-    if (!asks || review?.status === "pending") return answerStep(tx, actor, run, attempt ?? committed);
+    if (review?.kind === "plan") requireNotPending(tx, review, run);
+    if (!asks || review?.status === "pending") return answerStep(tx, run, attempt ?? committed);
     const reasons = [...(attempt.triggers ?? []), "agent_paused" as const];
     return toStep(
+      tx,
       attempt,
-      await openStepReview(tx, actor, run, attempt, { kind: "step", reasons, timeoutSeconds }),
+      await openStepReview(tx, ctx.actor, run, attempt, { kind: "step", reasons, timeoutSeconds }),
       run,
     );
   });
@@ -43,8 +49,7 @@ export async function recordSupervise(actor: Actor, runId: string, input: Superv
 
 /** Returns nothing for a retry. */
 async function store(
-  tx: Tx,
-  actor: Actor,
+  tx: ActorTx,
   run: RunRow,
   attempt: AttemptRecord,
   phase: "reconcile" | "supervise",
@@ -55,7 +60,7 @@ async function store(
   if (isRetry(attempt, phase, contentDigest)) return undefined;
   tx.record({
     type: `step.${phase}`,
-    by: actor,
+    by: tx.actor,
     run,
     data: { step_id: attempt.stepId, attempt: attempt.attempt, digest: contentDigest },
   });

@@ -60,7 +60,12 @@ export const commitRoutinely = routineLane<Committed, Step>(stepIdOf, async (tx,
     rows.push(row);
     Object.assign(run, { stepCount: row.stepNumber, attemptCount: row.position });
     tx.record(phaseEvent("pre", actor, run, row));
-    return toStep({ ...row, post: null, triggers: null, reportedReconcile: null, reportedSupervise: null }, null, run);
+    return toStep(
+      tx,
+      { ...row, post: null, triggers: null, reportedReconcile: null, reportedSupervise: null },
+      null,
+      run,
+    );
   });
   tx.writeAtEnd(insertMany(attempts, rows));
   return steps;
@@ -83,7 +88,7 @@ export const reportRoutinely = routineLane<Reported, Step>(stepIdOf, async (tx, 
     const columns = reportedColumns(latest, input, triggers);
     rows.push({ pk: latest.pk, ...columns });
     tx.record(phaseEvent("post", actor, run, { ...latest, ...columns }));
-    return toStep({ ...latest, ...columns }, null, run);
+    return toStep(tx, { ...latest, ...columns }, null, run);
   });
   tx.writeAtEnd(updateMany(attempts, rows, "reportedAt"));
   return steps;

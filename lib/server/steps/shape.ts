@@ -2,8 +2,8 @@ import type { AttemptRecord, ReviewRow, RunRow } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import type { Step } from "@/lib/contract/steps";
 import { stepOutcome } from "@/lib/rules/steps/outcome";
-import type { Actor } from "@/lib/server/base/actor";
-import type { Tx } from "@/lib/server/base/transaction";
+import type { Services } from "@/lib/server/base/ctx";
+import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { collect } from "@/lib/server/reviews/collect";
 import { currentReview } from "@/lib/server/reviews/load";
 import { toReview } from "@/lib/server/reviews/shape";
@@ -27,7 +27,7 @@ type Shown = Pick<
   "stepId" | "attempt" | "pre" | "post" | "triggers" | "reportedReconcile" | "reportedSupervise"
 >;
 
-export function toStep(attempt: Shown, review: ReviewRow | null, run: RunRow): Step {
+export function toStep(ctx: Services, attempt: Shown, review: ReviewRow | null, run: RunRow): Step {
   const { pre, derived } = commitmentOf(attempt);
   return {
     step_id: attempt.stepId,
@@ -39,7 +39,7 @@ export function toStep(attempt: Shown, review: ReviewRow | null, run: RunRow): S
     reconcile: attempt.triggers && { triggers: attempt.triggers, supervise: review?.kind === "step" },
     supervise: supervision(review),
     reported: { reconcile: attempt.reportedReconcile, supervise: attempt.reportedSupervise },
-    review: review && toReview(review, run),
+    review: review && toReview(ctx, review, run),
   };
 }
 
@@ -48,14 +48,14 @@ export async function latestReview(tx: Tx, attempt: AttemptRecord): Promise<Revi
 }
 
 /** A card must not change while someone reads it. */
-export function requireNotPending(review: ReviewRow | null, run: RunRow): void {
+export function requireNotPending(ctx: Services, review: ReviewRow | null, run: RunRow): void {
   if (review?.status !== "pending") return;
   const detail = "A review of this attempt is pending. Wait for its outcome or withdraw it, then send this again.";
-  throw new Problem("review_pending", detail, { review: toReview(review, run) });
+  throw new Problem("review_pending", detail, { review: toReview(ctx, review, run) });
 }
 
 /** The step as it stands now. Handing its agent an answer counts as collecting it. */
-export async function answerStep(tx: Tx, actor: Actor, run: RunRow, attempt: AttemptRecord): Promise<Step> {
+export async function answerStep(tx: ActorTx, run: RunRow, attempt: AttemptRecord): Promise<Step> {
   const review = await latestReview(tx, attempt);
-  return toStep(attempt, review && (await collect(tx, actor, run, review)), run);
+  return toStep(tx, attempt, review && (await collect(tx, run, review)), run);
 }

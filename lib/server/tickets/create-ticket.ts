@@ -2,10 +2,10 @@ import { and, eq } from "drizzle-orm";
 import { ticketRequests } from "@/db/schema";
 import { isProblem, usedRequestId } from "@/lib/contract/problem";
 import type { Receipt, TicketSpec } from "@/lib/contract/tickets";
-import { type Actor, requireWriter } from "@/lib/server/base/actor";
+import { requireWriter } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { digest, newId } from "@/lib/server/base/tokens";
 import { transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
 import { prepareTicket } from "@/lib/tickets/create";
 import { mayHaveWritten } from "@/lib/tickets/source";
 import { localSource, serversGitHub, sourceOf } from "./sources";
@@ -15,11 +15,11 @@ const LOOK_FIRST =
   "Your earlier try may have created this ticket after all. Look for it first, because sending this again creates a new one.";
 
 export async function createTicket(
-  actor: Actor,
+  ctx: Ctx,
   { request_id: requestId = newId("req"), ...spec }: TicketSpec,
 ): Promise<Receipt> {
+  const { actor, db, github } = ctx;
   requireWriter(actor);
-  const { db, github } = runtime();
   const projectPk = actor.project.pk;
   const thisRequest = and(eq(ticketRequests.projectPk, projectPk), eq(ticketRequests.requestId, requestId));
   const repeated = async () => {
@@ -38,21 +38,21 @@ export async function createTicket(
 
   const onGitHub = spec.source ? spec.source === "github" : spec.repository && github;
   const create = await (onGitHub
-    ? prepareTicket(serversGitHub(), spec)
-    : prepareTicket(localSource(actor), spec, (url) => sourceOf(actor, url).readIssue(url)));
+    ? prepareTicket(serversGitHub(ctx), spec)
+    : prepareTicket(localSource(ctx), spec, (url) => sourceOf(ctx, url).readIssue(url)));
   const claimed = await db
     .insert(ticketRequests)
     .values({ projectPk, requestId, digest: digest(spec) })
     .onConflictDoNothing()
     .returning();
-  if (claimed.length === 0) return createTicket(actor, { ...spec, request_id: requestId });
+  if (claimed.length === 0) return createTicket(ctx, { ...spec, request_id: requestId });
   const links = await create().catch(async (error) => {
     if (isProblem(error) && !mayHaveWritten(error)) await db.delete(ticketRequests).where(thisRequest);
     throw error;
   });
 
-  return transact(async (tx) => {
-    const { id, url } = await putOnBoard(tx, actor, {
+  return transact(ctx, async (tx) => {
+    const { id, url } = await putOnBoard(tx, {
       issue: links.issue,
       condition: "RESUME_CONDITION_MISSING",
       checkpoint: null,

@@ -4,8 +4,7 @@ import { localTicketId } from "@/lib/addresses/task-url";
 import type { Ticket } from "@/lib/contract/tickets";
 import { MAX_BLOCKERS } from "@/lib/contract/tickets";
 import { ageFinding } from "@/lib/rules/handoffs/chain";
-import type { Actor } from "@/lib/server/base/actor";
-import { runtime } from "@/lib/server/runtime";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { blockersIn } from "@/lib/tickets/dependencies";
 
 const localBlockersOf = ({ content, status }: TicketRow) =>
@@ -23,15 +22,15 @@ function conditionNow({ condition, tipRecordedMs, updatedAt }: TicketRow): Ticke
 }
 
 /** Looks up what these rows depend on, in one query, and returns the function that shapes each of them. */
-export async function ticketShaper(actor: Actor, rows: TicketRow[]): Promise<(row: TicketRow) => Ticket> {
+export async function ticketShaper(ctx: Ctx, rows: TicketRow[]): Promise<(row: TicketRow) => Ticket> {
   const blockers = [...new Set(rows.flatMap(localBlockersOf))];
   const finished = blockers.length
-    ? await runtime()
-        .db.select({ id: tickets.id })
+    ? await ctx.db
+        .select({ id: tickets.id })
         .from(tickets)
         .where(
           and(
-            eq(tickets.projectPk, actor.project.pk),
+            eq(tickets.projectPk, ctx.actor.project.pk),
             eq(tickets.status, "WORK_STATUS_DONE"),
             inArray(tickets.id, blockers),
           ),
@@ -54,4 +53,4 @@ export async function ticketShaper(actor: Actor, rows: TicketRow[]): Promise<(ro
   });
 }
 
-export const toTicket = async (actor: Actor, row: TicketRow) => (await ticketShaper(actor, [row]))(row);
+export const toTicket = async (ctx: Ctx, row: TicketRow) => (await ticketShaper(ctx, [row]))(row);

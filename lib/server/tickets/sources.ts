@@ -4,11 +4,10 @@ import { paths } from "@/lib/addresses/pages";
 import { localTicketId } from "@/lib/addresses/task-url";
 import type { Issue } from "@/lib/contract/handoffs";
 import { Problem } from "@/lib/contract/problem";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
 import { transact } from "@/lib/server/base/transaction";
-import { runtime } from "@/lib/server/runtime";
 import { oneLine } from "@/lib/text/plain";
 import { githubSource } from "@/lib/tickets/github-source";
 import type { TicketSource } from "@/lib/tickets/source";
@@ -20,8 +19,8 @@ function toIssue({ pk, url, content }: TicketRow): Issue {
 }
 
 /** Whoever could write here was checked first, so every handoff counts. */
-export function localSource(actor: Actor): TicketSource {
-  const { db, publicUrl } = runtime();
+export function localSource(ctx: Ctx): TicketSource {
+  const { actor, db, publicUrl } = ctx;
   const toComment = (issue: Issue, { id, comment, author }: typeof handoffs.$inferSelect) => ({
     url: `${issue.html_url}#${id}`,
     body: comment,
@@ -30,15 +29,15 @@ export function localSource(actor: Actor): TicketSource {
   });
   return {
     trusted: ["OWNER"],
-    readIssue: async (url) => toIssue(await findTicket(actor, localTicketId(url) ?? "")),
+    readIssue: async (url) => toIssue(await findTicket(ctx, localTicketId(url) ?? "")),
     async isFinished(url) {
       const id = localTicketId(url);
-      return id ? (await findTicket(actor, id)).status === "WORK_STATUS_DONE" : serversGitHub().isFinished(url);
+      return id ? (await findTicket(ctx, id)).status === "WORK_STATUS_DONE" : serversGitHub(ctx).isFinished(url);
     },
     readComments: async (issue) =>
       (await db.select().from(handoffs).where(eq(handoffs.ticketPk, issue.id))).map((row) => toComment(issue, row)),
     postHandoff: (issue, comment, handoff) =>
-      transact(async (tx) => {
+      transact(ctx, async (tx) => {
         const [kept] = await tx.db
           .select({ pk: tickets.pk })
           .from(tickets)
@@ -55,7 +54,7 @@ export function localSource(actor: Actor): TicketSource {
         const won = await tx.db.insert(handoffs).values(row).onConflictDoNothing().returning({ id: handoffs.id });
         if (won.length === 0)
           throw new Problem("conflict", "Someone else wrote the next handoff first. Read it, and write yours again.");
-        await noteHandoff(tx, actor, issue, handoff);
+        await noteHandoff(tx, issue, handoff);
         return toComment(issue, row);
       }),
     ownName: async () => actor.name,
@@ -77,8 +76,8 @@ export function localSource(actor: Actor): TicketSource {
 }
 
 /** The server's token, on the listed repositories only. */
-export function serversGitHub(): TicketSource {
-  const { github, settings } = runtime();
+export function serversGitHub(ctx: Services): TicketSource {
+  const { github, settings } = ctx;
   const noToken = () =>
     Promise.reject(
       new Problem(
@@ -96,5 +95,4 @@ export function serversGitHub(): TicketSource {
   });
 }
 
-export const sourceOf = (actor: Actor, taskUrl: string) =>
-  localTicketId(taskUrl) ? localSource(actor) : serversGitHub();
+export const sourceOf = (ctx: Ctx, taskUrl: string) => (localTicketId(taskUrl) ? localSource(ctx) : serversGitHub(ctx));

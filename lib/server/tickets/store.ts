@@ -3,27 +3,29 @@ import { dbNow, type RunRow, runs, type TicketRow, tickets } from "@/db/schema";
 import { ticketKeyOf } from "@/lib/addresses/task-url";
 import type { Handoff, Issue, ResumeCondition } from "@/lib/contract/handoffs";
 import { Problem } from "@/lib/contract/problem";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
-import type { Tx } from "@/lib/server/base/transaction";
+import type { ActorTx } from "@/lib/server/base/transaction";
 import { announceHandoff } from "@/lib/server/outbox/announce";
-import { runtime } from "@/lib/server/runtime";
 import { oneLine } from "@/lib/text/plain";
 
-export async function findTicket(actor: Actor, id: string): Promise<TicketRow> {
-  const [ticket] = await runtime()
-    .db.select()
+export async function findTicket(ctx: Ctx, id: string): Promise<TicketRow> {
+  const [ticket] = await ctx.db
+    .select()
     .from(tickets)
-    .where(and(eq(tickets.projectPk, actor.project.pk), eq(tickets.id, id)));
+    .where(and(eq(tickets.projectPk, ctx.actor.project.pk), eq(tickets.id, id)));
   if (!ticket) throw new Problem("not_found", "This project has no such ticket.");
   return ticket;
 }
 
-export async function ticketOfRun({ projectPk, ticketKey }: RunRow): Promise<{ id: string; title: string } | null> {
+export async function ticketOfRun(
+  ctx: Services,
+  { projectPk, ticketKey }: RunRow,
+): Promise<{ id: string; title: string } | null> {
   if (!ticketKey) return null;
-  const [ticket] = await runtime()
-    .db.select({ id: tickets.id, title: tickets.title })
+  const [ticket] = await ctx.db
+    .select({ id: tickets.id, title: tickets.title })
     .from(tickets)
     .where(and(eq(tickets.projectPk, projectPk), eq(tickets.key, ticketKey)));
   return ticket ?? null;
@@ -51,21 +53,22 @@ export function boardColumns({ issue, condition, checkpoint: tip }: Reading) {
 }
 
 /** Puts a ticket on the board, as it was just read. */
-export async function putOnBoard(tx: Tx, actor: Actor, reading: Reading): Promise<TicketRow> {
+export async function putOnBoard(tx: ActorTx, reading: Reading): Promise<TicketRow> {
   const url = reading.issue.html_url;
   const shown = boardColumns(reading);
   return only(
     await tx.db
       .insert(tickets)
-      .values({ id: newId("tkt"), projectPk: actor.project.pk, key: ticketKeyOf(url) ?? url, url, ...shown })
+      .values({ id: newId("tkt"), projectPk: tx.actor.project.pk, key: ticketKeyOf(url) ?? url, url, ...shown })
       .onConflictDoUpdate({ target: [tickets.projectPk, tickets.key], set: { ...shown, updatedAt: dbNow } })
       .returning(),
   );
 }
 
 /** What follows from a new handoff: the board, the event on its writer's run, and the notifications. */
-export async function noteHandoff(tx: Tx, actor: Actor, issue: Issue, handoff: Handoff): Promise<void> {
-  const ticket = await putOnBoard(tx, actor, { issue, condition: "RESUME_CONDITION_READY", checkpoint: handoff });
+export async function noteHandoff(tx: ActorTx, issue: Issue, handoff: Handoff): Promise<void> {
+  const { actor } = tx;
+  const ticket = await putOnBoard(tx, { issue, condition: "RESUME_CONDITION_READY", checkpoint: handoff });
   if (ticket.notedId === handoff.id) return;
   await tx.db.update(tickets).set({ notedId: handoff.id }).where(eq(tickets.pk, ticket.pk));
   const [run] = await tx.db

@@ -2,9 +2,8 @@ import { and, between, eq, or, type SQL, sql } from "drizzle-orm";
 import { attempts, callFailed, calls, type RunRow, reviews } from "@/db/schema";
 import { type AttemptRow, MAX_ROWS } from "@/lib/contract/timeline";
 import { attemptState } from "@/lib/rules/steps/outcome";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { findRun } from "@/lib/server/runs/load";
-import { runtime } from "@/lib/server/runtime";
 
 /** What an attempt's state follows from. Needs a left join of its latest review, and reads no payload. */
 export const stateColumns = (run: RunRow) => ({
@@ -23,8 +22,8 @@ type StateFacts = Omit<Parameters<typeof attemptState>[0], "mayStillReport"> & {
 export const stateIn = (run: RunRow, facts: StateFacts) =>
   attemptState({ ...facts, mayStillReport: run.status === "running" && !facts.superseded });
 
-export async function selectAttemptRows(run: RunRow, where: SQL | undefined): Promise<AttemptRow[]> {
-  const { db } = runtime();
+export async function selectAttemptRows(ctx: Services, run: RunRow, where: SQL | undefined): Promise<AttemptRow[]> {
+  const { db } = ctx;
   const itsCalls = eq(calls.attemptPk, attempts.pk);
   const rows = await db
     .select({
@@ -56,7 +55,7 @@ export async function selectAttemptRows(run: RunRow, where: SQL | undefined): Pr
   }));
 }
 
-export async function listAttemptRows(actor: Actor, runId: string, ranges: [number, number][]) {
+export async function listAttemptRows(ctx: Ctx, runId: string, ranges: [number, number][]) {
   const wanted = or(...ranges.map(([from, to]) => between(attempts.position, from, to)));
-  return { items: await selectAttemptRows(await findRun(actor, runId), wanted), next_cursor: null };
+  return { items: await selectAttemptRows(ctx, await findRun(ctx, runId), wanted), next_cursor: null };
 }

@@ -5,11 +5,11 @@ import { excerpt, listExcerpt } from "@/lib/contract/excerpt";
 import { Problem } from "@/lib/contract/problem";
 import type { AttemptView } from "@/lib/contract/timeline";
 import { compareTools, observedOutsidePlan } from "@/lib/rules/steps/reconcile";
-import { type Actor, MODEL_ID } from "@/lib/server/base/actor";
+import { MODEL_ID } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
-import { runtime } from "@/lib/server/runtime";
 import { observationsOf } from "@/lib/server/steps/observed";
 import { commitmentOf } from "@/lib/server/steps/shape";
 import { asText, oneLine } from "@/lib/text/plain";
@@ -17,9 +17,9 @@ import { selectAttemptRows } from "./attempt-rows";
 
 const MAX_TOOLS = 50;
 
-async function loadAttempt(run: RunRow, which: SQL): Promise<AttemptRecord> {
-  const [attempt] = await runtime()
-    .db.select()
+async function loadAttempt(ctx: Services, run: RunRow, which: SQL): Promise<AttemptRecord> {
+  const [attempt] = await ctx.db
+    .select()
     .from(attempts)
     .where(and(eq(attempts.runPk, run.pk), which));
   if (!attempt) throw new Problem("not_found", "This run has no attempt at that position.");
@@ -27,20 +27,15 @@ async function loadAttempt(run: RunRow, which: SQL): Promise<AttemptRecord> {
 }
 
 /** An attempt for the screen, with every field bounded. */
-export async function viewAttempt(run: RunRow, which: SQL): Promise<AttemptView> {
-  const attempt = await loadAttempt(run, which);
+export async function viewAttempt(ctx: Services, run: RunRow, which: SQL): Promise<AttemptView> {
+  const attempt = await loadAttempt(ctx, run, which);
   const askedPeople = sql`exists (select from reviews r where r.call_pk = ${calls.pk} and r.model_until is null
     and r.decided_by_id is distinct from ${MODEL_ID})`;
   const [asked_call_count, observed, rows, itsReviews] = await Promise.all([
-    runtime().db.$count(calls, and(eq(calls.attemptPk, attempt.pk), askedPeople)),
-    observationsOf(runtime().db, attempt.pk),
-    selectAttemptRows(run, which),
-    runtime()
-      .db.select(summaryColumns)
-      .from(reviews)
-      .where(eq(reviews.attemptPk, attempt.pk))
-      .orderBy(reviews.pk)
-      .limit(50),
+    ctx.db.$count(calls, and(eq(calls.attemptPk, attempt.pk), askedPeople)),
+    observationsOf(ctx.db, attempt.pk),
+    selectAttemptRows(ctx, run, which),
+    ctx.db.select(summaryColumns).from(reviews).where(eq(reviews.attemptPk, attempt.pk)).orderBy(reviews.pk).limit(50),
   ]);
   const commitment = commitmentOf(attempt);
   const pre = readCommitment(commitment.pre);
@@ -87,17 +82,17 @@ export async function viewAttempt(run: RunRow, which: SQL): Promise<AttemptView>
       question: excerpt(own.question),
     },
     asked_call_count,
-    reviews: itsReviews.map((review) => toSummary(review, run)),
+    reviews: itsReviews.map((review) => toSummary(ctx, review, run)),
   };
 }
 
-export async function getAttempt(actor: Actor, runId: string, position: number): Promise<AttemptView> {
-  return viewAttempt(await findRun(actor, runId), eq(attempts.position, position));
+export async function getAttempt(ctx: Ctx, runId: string, position: number): Promise<AttemptView> {
+  return viewAttempt(ctx, await findRun(ctx, runId), eq(attempts.position, position));
 }
 
 /** The whole of one field, for what an excerpt leaves out. */
-export async function getAttemptField(actor: Actor, runId: string, position: number, field: string): Promise<string> {
-  const attempt = await loadAttempt(await findRun(actor, runId), eq(attempts.position, position));
+export async function getAttemptField(ctx: Ctx, runId: string, position: number, field: string): Promise<string> {
+  const attempt = await loadAttempt(ctx, await findRun(ctx, runId), eq(attempts.position, position));
   const holder = [commitmentOf(attempt).pre, attempt.post, attempt.reportedSupervise].find(
     (phase) => phase && Object.hasOwn(phase, field),
   );

@@ -2,14 +2,13 @@ import { and, between, eq, lt } from "drizzle-orm";
 import { attempts, calls, type ReviewRow, reviews } from "@/db/schema";
 import type { Run } from "@/lib/contract/runs";
 import type { Card } from "@/lib/contract/timeline";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { getGateContext } from "@/lib/server/gates/read-gates";
 import { isAmongVoters, isBarred } from "@/lib/server/reviews/cast-vote";
 import { readReview } from "@/lib/server/reviews/load";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
 import { getRun, withShortGoal } from "@/lib/server/runs/read-runs";
-import { runtime } from "@/lib/server/runtime";
 import { stringifyExact } from "@/lib/text/json";
 import { selectAttemptRows } from "./attempt-rows";
 import { viewAttempt } from "./get-attempt";
@@ -24,21 +23,21 @@ function whyAgentIsGone(review: ReviewRow, run: Run): Card["agent_gone"] {
   return review.kind === "step" && !review.attemptPk ? "not_waiting" : null;
 }
 
-export async function getCard(actor: Actor, id: string): Promise<Card> {
-  const { db } = runtime();
+export async function getCard(ctx: Ctx, id: string): Promise<Card> {
+  const { db } = ctx;
   const {
     review,
     run: { id: runId },
-  } = await readReview(actor, id);
-  const run = await findRun(actor, runId);
-  const attempt = review.attemptPk ? await viewAttempt(run, eq(attempts.pk, review.attemptPk)) : null;
-  const [call] = review.callPk ? await selectCallRows(run, eq(calls.pk, review.callPk), 1) : [];
+  } = await readReview(ctx, id);
+  const run = await findRun(ctx, runId);
+  const attempt = review.attemptPk ? await viewAttempt(ctx, run, eq(attempts.pk, review.attemptPk)) : null;
+  const [call] = review.callPk ? await selectCallRows(ctx, run, eq(calls.pk, review.callPk), 1) : [];
   const edits = (review.decision ?? review.votes.at(-1))?.edits;
   const before = attempt?.position ?? run.attemptCount + 1;
 
   const [shownRun, earlierSteps, feedback, [renewal]] = await Promise.all([
-    getRun(actor, runId),
-    selectAttemptRows(run, between(attempts.position, before - EARLIER_STEPS, before - 1)),
+    getRun(ctx, runId),
+    selectAttemptRows(ctx, run, between(attempts.position, before - EARLIER_STEPS, before - 1)),
     attempt
       ? db
           .select(summaryColumns)
@@ -58,18 +57,18 @@ export async function getCard(actor: Actor, id: string): Promise<Card> {
     db.select({ id: reviews.id }).from(reviews).where(eq(reviews.renewedFrom, id)),
   ]);
   return {
-    review: toSummary(review, run),
+    review: toSummary(ctx, review, run),
     request_json: stringifyExact(review.request),
     edits_json: edits ? stringifyExact(edits) : null,
     erased: review.erasedAt !== null,
     agent_gone: whyAgentIsGone(review, shownRun),
-    you: { voted: await isAmongVoters(db, actor, review), barred: await isBarred(db, actor, run, review) },
+    you: { voted: await isAmongVoters(db, ctx.actor, review), barred: await isBarred(db, ctx.actor, run, review) },
     call: call?.row ?? null,
     run: withShortGoal(shownRun),
     attempt,
-    earlier_feedback: feedback.map((row) => toSummary(row, run)),
+    earlier_feedback: feedback.map((row) => toSummary(ctx, row, run)),
     earlier_steps: earlierSteps,
-    gate: await getGateContext(run, review),
+    gate: await getGateContext(ctx, run, review),
     renewed_as: renewal?.id ?? null,
   };
 }

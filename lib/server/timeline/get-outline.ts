@@ -2,14 +2,13 @@ import { and, count, desc, eq, gte, inArray, isNull, lte, min, sql } from "drizz
 import { attempts, callFailed, calls, events, type RunRow, reviews } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
 import { MARKS, type Moment, type Outline } from "@/lib/contract/timeline";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { countWhere } from "@/lib/server/base/queries";
 import { loadRecovery } from "@/lib/server/recovery/store";
 import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
 import { getRun, withShortGoal } from "@/lib/server/runs/read-runs";
-import { runtime } from "@/lib/server/runtime";
 import { ticketOfRun } from "@/lib/server/tickets/store";
 import { oneLine } from "@/lib/text/plain";
 import { stateColumns, stateIn } from "./attempt-rows";
@@ -30,25 +29,25 @@ const RUN_MOMENTS: EventType[] = [
 ];
 
 /** The shape of a whole run without any of its payloads: the browser asks for the rows that it shows. */
-export async function getOutline(actor: Actor, runId: string): Promise<Outline> {
-  const run = await findRun(actor, runId);
-  await expireDueReviews(eq(reviews.runPk, run.pk));
+export async function getOutline(ctx: Ctx, runId: string): Promise<Outline> {
+  const run = await findRun(ctx, runId);
+  await expireDueReviews(ctx, eq(reviews.runPk, run.pk));
   const [recovery, shownRun, states, moments] = await Promise.all([
-    loadRecovery(runtime().db, run),
-    getRun(actor, runId),
-    runtime()
-      .db.select({ ...stateColumns(run), startedAt: attempts.startedAt })
+    loadRecovery(ctx.db, run),
+    getRun(ctx, runId),
+    ctx.db
+      .select({ ...stateColumns(run), startedAt: attempts.startedAt })
       .from(attempts)
       .leftJoin(reviews, eq(reviews.id, attempts.reviewId))
       .where(eq(attempts.runPk, run.pk))
       .orderBy(attempts.position),
-    selectMoments(run),
+    selectMoments(ctx, run),
   ]);
   const starts = states.map((state) => state.startedAt.getTime());
   return {
     run: withShortGoal(shownRun),
     source: run.importedFrom,
-    ticket: await ticketOfRun(run),
+    ticket: await ticketOfRun(ctx, run),
     marks: states.map((state) => MARKS[stateIn(run, state)]).join(""),
     moments: moments.slice(-MAX_MOMENTS).map((moment) => {
       const at = Date.parse(moment.at);
@@ -71,10 +70,10 @@ export async function getOutline(actor: Actor, runId: string): Promise<Outline> 
 }
 
 /** The brakes that were pulled or released on the run's project or key while it was under way, newest first. */
-async function selectBrakes(run: RunRow) {
+async function selectBrakes(ctx: Services, run: RunRow) {
   if (run.importedFrom) return [];
-  const found = await runtime()
-    .db.select()
+  const found = await ctx.db
+    .select()
     .from(events)
     .where(
       and(
@@ -89,10 +88,10 @@ async function selectBrakes(run: RunRow) {
   return found.filter(({ type, data }) => type.startsWith("project.") || data.id === run.ownerId);
 }
 
-async function selectMoments(run: RunRow): Promise<Omit<Moment, "after">[]> {
-  const { db } = runtime();
+async function selectMoments(ctx: Services, run: RunRow): Promise<Omit<Moment, "after">[]> {
+  const { db } = ctx;
   const [brakes, looseCalls, happenings, asked] = await Promise.all([
-    selectBrakes(run),
+    selectBrakes(ctx, run),
     db
       .select({
         after: calls.afterPosition,
@@ -136,7 +135,7 @@ async function selectMoments(run: RunRow): Promise<Omit<Moment, "after">[]> {
     at: review.createdAt.toISOString(),
     actor: { type: "agent" as const, name: run.agent },
     detail: null,
-    review: toSummary(review, run),
+    review: toSummary(ctx, review, run),
   }));
   const fromCalls = looseCalls.map(({ after, at, ...calls }) => ({
     id: `calls-${after}`,

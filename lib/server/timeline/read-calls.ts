@@ -4,11 +4,10 @@ import { excerpt } from "@/lib/contract/excerpt";
 import type { Page } from "@/lib/contract/fields";
 import { Problem } from "@/lib/contract/problem";
 import type { CallQuery, CallRow, CallView } from "@/lib/contract/timeline";
-import type { Actor } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { toPage } from "@/lib/server/base/queries";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
-import { runtime } from "@/lib/server/runtime";
 import { asText } from "@/lib/text/plain";
 
 /** Without the payloads, which can be megabytes. */
@@ -30,9 +29,9 @@ const LISTED = {
   class: calls.class,
 };
 
-export async function selectCallRows(run: RunRow, where: SQL | undefined, limit: number) {
-  const rows = await runtime()
-    .db.select({
+export async function selectCallRows(ctx: Services, run: RunRow, where: SQL | undefined, limit: number) {
+  const rows = await ctx.db
+    .select({
       call: LISTED,
       review: summaryColumns,
     })
@@ -58,7 +57,7 @@ export async function selectCallRows(run: RunRow, where: SQL | undefined, limit:
       route: call.route,
       reason: call.reason,
       would_be: call.wouldBe,
-      review: review && toSummary(review, run),
+      review: review && toSummary(ctx, review, run),
       at: call.createdAt.toISOString(),
     };
     return { pk: call.pk, row };
@@ -74,14 +73,14 @@ const isNotable = or(
 );
 
 export async function listCalls(
-  actor: Actor,
+  ctx: Ctx,
   runId: string,
   { position, after, notable, cursor = 0, limit }: CallQuery,
 ): Promise<Page<CallRow>> {
-  const run = await findRun(actor, runId);
+  const run = await findRun(ctx, runId);
   const attemptAt = (at: number) =>
-    runtime()
-      .db.select({ pk: attempts.pk })
+    ctx.db
+      .select({ pk: attempts.pk })
       .from(attempts)
       .where(and(eq(attempts.runPk, run.pk), eq(attempts.position, at)));
   const where = and(
@@ -91,17 +90,17 @@ export async function listCalls(
     gt(calls.pk, cursor),
   );
   return toPage(
-    await selectCallRows(run, where, limit + 1),
+    await selectCallRows(ctx, run, where, limit + 1),
     limit,
     ({ pk }) => pk,
     ({ row }) => row,
   );
 }
 
-async function loadCall(actor: Actor, runId: string, callId: string) {
-  const run = await findRun(actor, runId);
-  const [found] = await selectCallRows(run, eq(calls.id, callId), 1);
-  const [call] = found ? await runtime().db.select().from(calls).where(eq(calls.pk, found.pk)) : [];
+async function loadCall(ctx: Ctx, runId: string, callId: string) {
+  const run = await findRun(ctx, runId);
+  const [found] = await selectCallRows(ctx, run, eq(calls.id, callId), 1);
+  const [call] = found ? await ctx.db.select().from(calls).where(eq(calls.pk, found.pk)) : [];
   if (!found || !call) throw new Problem("not_found", "This run has no call with that id.");
   return {
     row: found.row,
@@ -109,8 +108,8 @@ async function loadCall(actor: Actor, runId: string, callId: string) {
   };
 }
 
-export async function getCall(actor: Actor, runId: string, callId: string): Promise<CallView> {
-  const { row, fields } = await loadCall(actor, runId, callId);
+export async function getCall(ctx: Ctx, runId: string, callId: string): Promise<CallView> {
+  const { row, fields } = await loadCall(ctx, runId, callId);
   return {
     ...row,
     args: excerpt(fields.args),
@@ -121,10 +120,10 @@ export async function getCall(actor: Actor, runId: string, callId: string): Prom
 }
 
 export async function getCallField(
-  actor: Actor,
+  ctx: Ctx,
   runId: string,
   callId: string,
   field: "args" | "edited_args" | "error" | "output",
 ): Promise<string> {
-  return asText((await loadCall(actor, runId, callId)).fields[field] ?? "");
+  return asText((await loadCall(ctx, runId, callId)).fields[field] ?? "");
 }

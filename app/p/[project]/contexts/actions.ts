@@ -8,19 +8,19 @@ import * as queue from "@/lib/server/contexts/queue";
 import * as removal from "@/lib/server/contexts/remove";
 
 export async function addInstruction(project: string, context: string, input: InstructionInput) {
-  return inProject(project, (actor) =>
-    queue.addInstruction(actor, parseInput(Id, context), parseInput(InstructionInput, input)),
+  return inProject(project, (ctx) =>
+    queue.addInstruction(ctx, parseInput(Id, context), parseInput(InstructionInput, input)),
   );
 }
 
 export async function removeInstruction(project: string, context: string, id: string) {
-  return inProject(project, (actor) => queue.cancelInstruction(actor, parseInput(Id, context), parseInput(Id, id)));
+  return inProject(project, (ctx) => queue.cancelInstruction(ctx, parseInput(Id, context), parseInput(Id, id)));
 }
 
 export async function pruneSnapshots(project: string, context: string) {
-  return inProject(project, (actor) => removal.pruneSnapshots(actor, parseInput(Id, context)));
+  return inProject(project, (ctx) => removal.pruneSnapshots(ctx, parseInput(Id, context)));
 }
 
 export async function deleteContext(project: string, context: string) {
-  return inProject(project, (actor) => removal.deleteContext(actor, parseInput(Id, context)));
+  return inProject(project, (ctx) => removal.deleteContext(ctx, parseInput(Id, context)));
 }

@@ -7,9 +7,9 @@ import { revokeGrant as revoke } from "@/lib/server/policy/grants";
 import { adoptGrant as adopt } from "@/lib/server/policy/manage";
 
 export async function revokeGrant(project: string, id: string) {
-  return inProject(project, (actor) => revoke(actor, parseInput(Id, id)));
+  return inProject(project, (ctx) => revoke(ctx, parseInput(Id, id)));
 }
 
 export async function adoptGrant(project: string, id: string) {
-  return inProject(project, (actor) => adopt(actor, parseInput(Id, id)));
+  return inProject(project, (ctx) => adopt(ctx, parseInput(Id, id)));
 }

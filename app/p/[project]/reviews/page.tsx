@@ -9,17 +9,17 @@ import { getCard } from "@/lib/server/timeline/get-card";
 
 export default async function QueuePage({ params, searchParams }: PageProps) {
   const [{ project }, query] = await Promise.all([params, searchParams]);
-  const actor = await enterPage(project);
+  const ctx = await enterPage(project);
   const filter = readQueueFilter((name) => query[name]);
   const parsed = ReviewQuery.safeParse(filter).data;
-  const page = parsed && (await listReviewSummaries(actor, parsed));
+  const page = parsed && (await listReviewSummaries(ctx, parsed));
   // The browser counts arrivals from the newest review that there is now, which may not be on the first page.
   const newest =
     filter.status === "pending" &&
     page?.next_cursor &&
-    (await listReviewSummaries(actor, ReviewQuery.parse(newestWaiting(filter))));
+    (await listReviewSummaries(ctx, ReviewQuery.parse(newestWaiting(filter))));
   const selected = query.review ? ReviewId.catch("rev_none").parse(query.review) : page?.items[0]?.id;
-  const card = selected && (await orNotFound(getCard(actor, selected)));
+  const card = selected && (await orNotFound(getCard(ctx, selected)));
   const entries = [
     ...(page ? [loaded(project, resources.queue(filter), page)] : []),
     ...(newest ? [loaded(project, resources.queue(newestWaiting(filter)), newest)] : []),

@@ -13,15 +13,15 @@ import { controlRun as control } from "@/lib/server/run-control/control-run";
 const Flag = z.boolean().optional();
 
 export async function controlRun(project: string, run: string, what: RunControl, release?: boolean) {
-  return inProject(project, async (actor) => {
+  return inProject(project, async (ctx) => {
     const [id, input] = [parseInput(Id, run), { release: parseInput(Flag, release) }];
-    return (await control(actor, id, parseInput(z.enum(RUN_CONTROLS), what), input)).released;
+    return (await control(ctx, id, parseInput(z.enum(RUN_CONTROLS), what), input)).released;
   });
 }
 
 export async function setBrake(project: string, paused: boolean, keyId: string | null, release?: boolean) {
-  return inProject(project, (actor) =>
-    brake(actor, {
+  return inProject(project, (ctx) =>
+    brake(ctx, {
       paused: parseInput(z.boolean(), paused),
       keyId: parseInput(Id.nullable(), keyId) ?? undefined,
       release: parseInput(Flag, release),
@@ -30,5 +30,5 @@ export async function setBrake(project: string, paused: boolean, keyId: string |
 }
 
 export async function erase(project: string, run: string, target: ErasureInput) {
-  return inProject(project, (actor) => erasePayload(actor, parseInput(Id, run), parseInput(ErasureInput, target)));
+  return inProject(project, (ctx) => erasePayload(ctx, parseInput(Id, run), parseInput(ErasureInput, target)));
 }

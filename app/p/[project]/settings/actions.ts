@@ -11,13 +11,15 @@ import { keysOf, tokensOf } from "@/lib/server/credentials/owner";
 const ownerOf = (actor: Actor, kind: CredentialKind) => (kind === "key" ? keysOf(actor) : tokensOf(actor));
 
 export async function createCredential(project: string, kind: CredentialKind, name: string) {
-  return inProject(project, (actor) => credentials.createCredential(ownerOf(actor, kind), parseInput(Name, name)));
+  return inProject(project, (ctx) =>
+    credentials.createCredential(ctx, ownerOf(ctx.actor, kind), parseInput(Name, name)),
+  );
 }
 
 export async function rotateCredential(project: string, kind: CredentialKind, id: string) {
-  return inProject(project, (actor) => credentials.rotateCredential(ownerOf(actor, kind), parseInput(Id, id)));
+  return inProject(project, (ctx) => credentials.rotateCredential(ctx, ownerOf(ctx.actor, kind), parseInput(Id, id)));
 }
 
 export async function revokeCredential(project: string, kind: CredentialKind, id: string) {
-  return inProject(project, (actor) => credentials.revokeCredential(ownerOf(actor, kind), parseInput(Id, id)));
+  return inProject(project, (ctx) => credentials.revokeCredential(ctx, ownerOf(ctx.actor, kind), parseInput(Id, id)));
 }

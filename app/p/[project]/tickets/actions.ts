@@ -10,23 +10,23 @@ import { createTicket as create } from "@/lib/server/tickets/create-ticket";
 import { postHandoffAfterReading } from "@/lib/server/tickets/handoffs";
 
 export async function createTicket(project: string, spec: unknown) {
-  return inProject(project, (actor) => create(actor, parseInput(TicketSpec, spec)));
+  return inProject(project, (ctx) => create(ctx, parseInput(TicketSpec, spec)));
 }
 
 export async function followTicket(project: string, url: string) {
   return inProject(
     project,
-    async (actor) => (await board.followTicket(actor, parseInput(ResumeQuery, { task_url: url }).task_url)).id,
+    async (ctx) => (await board.followTicket(ctx, parseInput(ResumeQuery, { task_url: url }).task_url)).id,
   );
 }
 
 export async function deleteTicket(project: string, id: string) {
-  return inProject(project, (actor) => board.deleteTicket(actor, parseInput(Id, id)));
+  return inProject(project, (ctx) => board.deleteTicket(ctx, parseInput(Id, id)));
 }
 
 export async function writeHandoff(project: string, handoff: unknown) {
   return inProject(
     project,
-    async (actor) => (await postHandoffAfterReading(actor, parseInput(Handoff, handoff))).condition,
+    async (ctx) => (await postHandoffAfterReading(ctx, parseInput(Handoff, handoff))).condition,
   );
 }

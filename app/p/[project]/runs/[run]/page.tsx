@@ -8,9 +8,9 @@ import { getOutline } from "@/lib/server/timeline/get-outline";
 
 export default async function RunPage({ params }: PageProps<{ run: string }>) {
   const { project, run } = await params;
-  const actor = await enterPage(project);
+  const ctx = await enterPage(project);
   const id = Id.safeParse(decodeURIComponent(run)).data ?? notFound();
-  const outline = await orNotFound(getOutline(actor, id));
+  const outline = await orNotFound(getOutline(ctx, id));
   return (
     <Preload entries={[loaded(project, resources.outline(id), outline)]}>
       <RunScreen key={id} runId={id} />

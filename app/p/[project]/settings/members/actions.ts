@@ -10,19 +10,19 @@ import * as invitations from "@/lib/server/people/invitations";
 import * as members from "@/lib/server/people/members";
 
 export async function setRole(project: string, id: string, role: Role | null) {
-  return inProject(project, (actor) =>
-    members.setRole(actor, parseInput(Id, id), parseInput(RoleInput.shape.role.nullable(), role)),
+  return inProject(project, (ctx) =>
+    members.setRole(ctx, parseInput(Id, id), parseInput(RoleInput.shape.role.nullable(), role)),
   );
 }
 
 export async function invite(project: string, input: InviteInput) {
-  return inProject(project, (actor) => invitations.invite(actor, parseInput(InviteInput, input)));
+  return inProject(project, (ctx) => invitations.invite(ctx, parseInput(InviteInput, input)));
 }
 
 export async function reinvite(project: string, id: string) {
-  return inProject(project, (actor) => invitations.reinvite(actor, parseInput(Id, id)));
+  return inProject(project, (ctx) => invitations.reinvite(ctx, parseInput(Id, id)));
 }
 
 export async function saveGroups(project: string, input: GroupRoles) {
-  return inProject(project, (actor) => putGroupRoles(actor, parseInput(GroupRoles, input)));
+  return inProject(project, (ctx) => putGroupRoles(ctx, parseInput(GroupRoles, input)));
 }

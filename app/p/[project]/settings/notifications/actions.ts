@@ -9,23 +9,23 @@ import * as failures from "@/lib/server/notifications/failures";
 import * as notifications from "@/lib/server/notifications/manage";
 
 export async function createChannel(project: string, input: unknown) {
-  return inProject(project, (actor) => notifications.createChannel(actor, parseInput(ChannelInput, input)));
+  return inProject(project, (ctx) => notifications.createChannel(ctx, parseInput(ChannelInput, input)));
 }
 
 export async function changeChannel(project: string, id: string, change: unknown) {
-  return inProject(project, (actor) =>
-    notifications.changeChannel(actor, parseInput(Id, id), parseInput(ChannelChange, change)),
+  return inProject(project, (ctx) =>
+    notifications.changeChannel(ctx, parseInput(Id, id), parseInput(ChannelChange, change)),
   );
 }
 
 export async function removeChannel(project: string, id: string) {
-  return inProject(project, (actor) => notifications.removeChannel(actor, parseInput(Id, id)));
+  return inProject(project, (ctx) => notifications.removeChannel(ctx, parseInput(Id, id)));
 }
 
 export async function testChannel(project: string, id: string) {
-  return inProject(project, (actor) => notifications.testChannel(actor, parseInput(Id, id)));
+  return inProject(project, (ctx) => notifications.testChannel(ctx, parseInput(Id, id)));
 }
 
 export async function retryDelivery(project: string, id: string) {
-  return inProject(project, (actor) => failures.retryDelivery(actor, parseInput(Id, id)));
+  return inProject(project, (ctx) => failures.retryDelivery(ctx, parseInput(Id, id)));
 }

@@ -8,18 +8,18 @@ import { putPolicy, requireMatchable } from "@/lib/server/policy/manage";
 import { previewPolicy as preview, tryCall } from "@/lib/server/policy/try";
 
 export async function savePolicy(project: string, policy: Policy) {
-  return inProject(project, (actor) => putPolicy(actor, requireMatchable(actor, parseInput(PolicyInput, policy))));
+  return inProject(project, (ctx) => putPolicy(ctx, requireMatchable(ctx.actor, parseInput(PolicyInput, policy))));
 }
 
 // These two only read. They are actions because a draft policy does not fit in an address.
 
 export async function previewPolicy(project: string, policy: Policy) {
-  return inProject(project, (actor) => preview(actor, requireMatchable(actor, parseInput(PolicyInput, policy))));
+  return inProject(project, (ctx) => preview(ctx, requireMatchable(ctx.actor, parseInput(PolicyInput, policy))));
 }
 
 export async function tryCommand(project: string, trial: CommandTrial) {
-  return inProject(project, (actor) => {
+  return inProject(project, (ctx) => {
     const { command, ...rest } = trial;
-    return tryCall(actor, parseInput(TrialInput, { ...rest, args: { command } }));
+    return tryCall(ctx, parseInput(TrialInput, { ...rest, args: { command } }));
   });
 }

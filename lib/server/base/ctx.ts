@@ -1,0 +1,33 @@
+import type { Logger } from "pino";
+import type { Db } from "@/db/database";
+import type { ServerSettings } from "@/lib/install/settings";
+import type { ModelServer } from "@/lib/services/model";
+import type { GitHubApi } from "@/lib/tickets/github-api";
+import type { Actor } from "./actor";
+import type { Bus } from "./bus";
+import type { Waiters } from "./waiters";
+
+/** What operations depend on. `startRuntime` makes it, and entry points hand it down. */
+export type Services = {
+  settings: ServerSettings;
+  secret: string;
+  /** The address that people use. */
+  publicUrl: string;
+  /** The address at which this process listens. */
+  localUrl: string;
+  dataFolder: string | undefined;
+  model: ModelServer | undefined;
+  migrationsFolder: string;
+  github: GitHubApi | undefined;
+  db: Db;
+  bus: Bus;
+  waiters: Waiters;
+  log: Logger;
+  /** `version` is the latest count of changes to access that this process knows to have been committed. */
+  access: { version: number };
+  /** Aborted when the server begins to shut down. */
+  closing: AbortSignal;
+};
+
+/** The first argument of an operation: the services, and whoever asks for it. */
+export type Ctx<Who = Actor> = Services & { actor: Who };
