@@ -1,7 +1,7 @@
 import { getTableColumns, getTableName, type SQL, sql } from "drizzle-orm";
 import { toSnakeCase } from "drizzle-orm/casing";
 import type { PgTable } from "drizzle-orm/pg-core";
-import { type Db, rowsOf } from "./database";
+import type { Db } from "./database";
 
 // Many rows as one JSON parameter, so that the statement is the same however many there are, and stays prepared.
 
@@ -61,5 +61,5 @@ export async function selectAfterWriting<Row>(
   const named = writes
     .filter((write) => write !== undefined)
     .map((write, index) => sql`${sql.raw(`write${index}`)} as (${write})`);
-  return rowsOf<Row>(await db.execute(named.length > 0 ? sql`with ${sql.join(named, sql`, `)} ${query}` : query));
+  return (await db.execute(named.length > 0 ? sql`with ${sql.join(named, sql`, `)} ${query}` : query)) as Row[];
 }

@@ -1,7 +1,6 @@
-import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core";
+import type { Db } from "./connection";
 
-/** A database or an open transaction, on either driver. */
-export type Db = PgDatabase<PgQueryResultHKT>;
+export type { Db };
 
 export type Database = {
   db: Db;
@@ -13,10 +12,6 @@ export type Database = {
   };
   close(): Promise<void>;
 };
-
-/** The rows of `execute()`, which the two drivers return in different shapes. */
-export const rowsOf = <Row>(result: unknown) =>
-  (Array.isArray(result) ? result : (result as { rows: unknown }).rows) as Row[];
 
 const AWAY = /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|CONNECT|QUERY_TIMEOUT|08|25P03|57P0|53300)/;
 

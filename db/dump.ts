@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { sql } from "drizzle-orm";
-import { type Db, rowsOf } from "./database";
+import type { Db } from "./database";
 import { lockSchema, migrate, requireKnown, schemaVersion } from "./migrate";
 
 // A backup is lines of JSON: a header; for each table its name in quotes, and then its rows; and a list that holds the
@@ -17,10 +17,10 @@ const tablesMadeBy = (migrations: readonly string[][]) =>
 
 /** Those that exist, each after the tables that it refers to. */
 async function inLoadingOrder(db: Db, names: string[]): Promise<string[]> {
-  const found = rowsOf<{ name: string; needs: string | null }>(
-    await db.execute(sql`
+  const found = (
+    await db.execute<{ name: string; needs: string | null }>(sql`
       select c.relname as name, (select string_agg(k.confrelid::regclass::text, ',') from pg_constraint k where k.conrelid = c.oid and k.contype = 'f') as needs
-      from pg_class c where c.relkind = 'r' and c.relnamespace = current_schema()::regnamespace order by 1`),
+      from pg_class c where c.relkind = 'r' and c.relnamespace = current_schema()::regnamespace order by 1`)
   ).filter(({ name }) => names.includes(name));
   const ordered = new Set<string>();
   const add = (name: string) => {
@@ -45,41 +45,38 @@ export function dump(
     hash.update(text);
     return write(text);
   };
-  return db.transaction(
-    async (tx) => {
-      const tables = await inLoadingOrder(tx, tablesMadeBy(migrations));
-      if (tables.length === 0) throw new Error("It holds nothing of Holdpoint's.");
-      const header: DumpHeader = {
-        holdpoint_backup: FORMAT,
-        schema_version: await schemaVersion(tx),
-        created_at: new Date().toISOString(),
-        public_key,
-      };
-      requireKnown("database", header.schema_version, migrations);
-      await writeLines([JSON.stringify(header)]);
-      let count = 0;
-      for (const table of tables) {
-        await writeLines([JSON.stringify(table)]);
-        await tx.execute(
-          sql.raw(`declare dumped no scroll cursor for select row_to_json(t)::text as line from "${table}" t`),
+  return db.inTransaction(async (tx) => {
+    const tables = await inLoadingOrder(tx, tablesMadeBy(migrations));
+    if (tables.length === 0) throw new Error("It holds nothing of Holdpoint's.");
+    const header: DumpHeader = {
+      holdpoint_backup: FORMAT,
+      schema_version: await schemaVersion(tx),
+      created_at: new Date().toISOString(),
+      public_key,
+    };
+    requireKnown("database", header.schema_version, migrations);
+    await writeLines([JSON.stringify(header)]);
+    let count = 0;
+    for (const table of tables) {
+      await writeLines([JSON.stringify(table)]);
+      await tx.execute(
+        sql.raw(`declare dumped no scroll cursor for select row_to_json(t)::text as line from "${table}" t`),
+      );
+      // Few at a time where a row can be megabytes.
+      for (const size = /^(events|counters)$/.test(table) ? 2_000 : 32; ; ) {
+        const lines = (await tx.execute<{ line: string }>(sql.raw(`fetch ${size} from dumped`))).map(
+          ({ line }) => line,
         );
-        // Few at a time where a row can be megabytes.
-        for (const size = /^(events|counters)$/.test(table) ? 2_000 : 32; ; ) {
-          const lines = rowsOf<{ line: string }>(await tx.execute(sql.raw(`fetch ${size} from dumped`))).map(
-            ({ line }) => line,
-          );
-          for (const piece of lines.some((line) => line.length > BATCH_BYTES) ? lines.map((line) => [line]) : [lines])
-            if (piece.length > 0) await writeLines(piece);
-          count += lines.length;
-          if (lines.length < size) break;
-        }
-        await tx.execute(sql.raw("close dumped"));
+        for (const piece of lines.some((line) => line.length > BATCH_BYTES) ? lines.map((line) => [line]) : [lines])
+          if (piece.length > 0) await writeLines(piece);
+        count += lines.length;
+        if (lines.length < size) break;
       }
-      await write(`${JSON.stringify([count, hash.digest("hex")])}\n`);
-      return count;
-    },
-    { isolationLevel: "repeatable read", accessMode: "read only" },
-  );
+      await tx.execute(sql.raw("close dumped"));
+    }
+    await write(`${JSON.stringify([count, hash.digest("hex")])}\n`);
+    return count;
+  }, "isolation level repeatable read read only");
 }
 
 function readHeader(line: string, migrations: readonly string[][]): DumpHeader {
@@ -101,10 +98,8 @@ async function makeEmpty(tx: Db, migrations: readonly string[][], replace: boole
 
 /** New keys must come after the loaded ones, and after those of deleted runs, which the audit log still names. */
 async function advanceSequences(tx: Db, tables: string[]): Promise<void> {
-  const keyed = rowsOf<{ name: string }>(
-    await tx.execute(
-      sql`select table_name::text as name from information_schema.columns where table_schema = current_schema() and is_identity = 'YES'`,
-    ),
+  const keyed = await tx.execute<{ name: string }>(
+    sql`select table_name::text as name from information_schema.columns where table_schema = current_schema() and is_identity = 'YES'`,
   );
   for (const { name } of keyed.filter((table) => tables.includes(table.name))) {
     const named = name === "runs" ? "(select max(run_pk) from events)" : "0";
@@ -116,7 +111,7 @@ async function advanceSequences(tx: Db, tables: string[]): Promise<void> {
 
 /** All or nothing: it loads into the schema that the backup was made in, and then migrates. */
 export function load(db: Db, migrations: readonly string[][], lines: AsyncIterable<string>, replace: boolean) {
-  return db.transaction(async (tx) => {
+  return db.inTransaction(async (tx) => {
     const hash = createHash("sha256");
     let [header, tables, table, batch, bytes]: [DumpHeader | undefined, string[], string, string[], number] = [
       undefined,

@@ -1,4 +1,7 @@
-import { type PGlite, parse, protocol, type QueryOptions } from "@electric-sql/pglite";
+import { setImmediate } from "node:timers/promises";
+import { type PGlite, parse, protocol } from "@electric-sql/pglite";
+import pLimit from "p-limit";
+import { type Connection, insideTransaction, type Statement, TYPES_LEFT_AS_TEXT } from "./connection";
 
 const { serialize } = protocol;
 
@@ -6,14 +9,13 @@ const MAX_STATEMENTS = 500;
 /** A plan that was made for a small table must not outlive the table's growth. */
 const USES_PER_PLAN = 1_000;
 
-type Statement = { name: string; types: number[]; uses: number };
+const parsers = Object.fromEntries(TYPES_LEFT_AS_TEXT.map((oid) => [oid, (text: string) => text]));
 
-/**
- * The two methods of PGlite that Drizzle calls, with prepared statements. PGlite's own `query` parses and plans
- * every time, which is most of what a small query costs.
- */
-export function preparingClient(pglite: PGlite) {
-  const statements = new Map<string, Statement>();
+type Prepared = { name: string; types: number[]; uses: number };
+
+/** A connection that prepares its statements. PGlite's own `query` plans every time, which is most of what a small query costs. */
+export function embeddedConnection(pglite: PGlite) {
+  const statements = new Map<string, Prepared>();
   let made = 0;
 
   async function send(...messages: Uint8Array[]) {
@@ -33,7 +35,7 @@ export function preparingClient(pglite: PGlite) {
     await send(serialize.close({ type: "S", name }));
   }
 
-  async function prepare(text: string): Promise<Statement> {
+  async function prepare(text: string): Promise<Prepared> {
     const known = statements.get(text);
     if (known && known.uses++ < USES_PER_PLAN) return known;
     const [oldest = text] = statements.keys();
@@ -45,7 +47,7 @@ export function preparingClient(pglite: PGlite) {
     return statement;
   }
 
-  async function query(text: string, params: unknown[] = [], options?: QueryOptions) {
+  async function query({ text, values: params, rowMode }: Statement): Promise<unknown[]> {
     const { name, types } = await prepare(text);
     const values = params.map((param, index) =>
       param === null || param === undefined ? null : (pglite.serializers[types[index] ?? 0] ?? String)(param),
@@ -55,27 +57,31 @@ export function preparingClient(pglite: PGlite) {
       serialize.describe({ type: "P" }),
       serialize.execute({}),
     ];
-    return parse.parseResults(await send(Buffer.concat(messages)), pglite.parsers, options)[0];
+    return parse.parseResults(await send(Buffer.concat(messages)), pglite.parsers, { rowMode, parsers })[0]?.rows ?? [];
   }
 
   // There is one connection, so whatever uses it waits its turn.
-  let last: Promise<unknown> = Promise.resolve();
-  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
-  }
+  const inTurn = pLimit(1);
 
-  return {
-    inTurn,
-    query: (...args: Parameters<typeof query>) => inTurn(() => query(...args)),
-    transaction: <Result>(work: (client: { query: typeof query }) => Promise<Result>) =>
-      inTurn(() =>
-        pglite.transaction((tx) =>
-          work({
-            query: (...args) => (tx.closed ? Promise.reject(new Error("The transaction has ended.")) : query(...args)),
-          }),
-        ),
-      ),
+  const connection: Connection = {
+    query: (statement) => inTurn(query, statement),
+    transaction: (mode, work) =>
+      inTurn(async () => {
+        // PGlite never waits for the network, so nothing else would let in the requests that have arrived.
+        await setImmediate();
+        const inOrder = pLimit(1);
+        return pglite.transaction(async (tx) => {
+          if (mode !== "read write") await tx.exec(`set transaction ${mode}`);
+          const whileOpen = (statement: Statement) =>
+            tx.closed ? Promise.reject(new Error("The transaction has ended.")) : query(statement);
+          try {
+            return await work(insideTransaction((statement) => inOrder(whileOpen, statement)));
+          } finally {
+            // Work that failed may have left statements on their way, which must not run after the rollback.
+            await inOrder(() => {});
+          }
+        });
+      }),
   };
+  return { connection, inTurn };
 }

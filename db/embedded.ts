@@ -2,9 +2,9 @@ import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { pg_trgm } from "@electric-sql/pglite/contrib/pg_trgm";
-import { drizzle } from "drizzle-orm/pglite";
+import { Db } from "./connection";
 import type { Database } from "./database";
-import { preparingClient } from "./embedded-client";
+import { embeddedConnection } from "./embedded-client";
 import { lockFolder } from "./folder-lock";
 
 const CHECKPOINT_EVERY_MS = 60_000;
@@ -23,18 +23,18 @@ export async function openEmbedded(folder: string, onError: (error: unknown) => 
   const path = join(folder, "db");
   if (!existsSync(path)) await create(path);
   const pglite = await PGlite.create(path, { extensions: { pg_trgm } });
-  const client = preparingClient(pglite);
-  const chore = (statement: string) => () => client.inTurn(() => pglite.exec(statement)).catch(onError);
+  const { connection, inTurn } = embeddedConnection(pglite);
+  const chore = (statement: string) => () => inTurn(() => pglite.exec(statement)).catch(onError);
   // PGlite has no background processes, so nothing else would ever do these.
   const chores = [
     setInterval(chore("checkpoint"), CHECKPOINT_EVERY_MS).unref(),
     setInterval(chore("vacuum analyze"), VACUUM_EVERY_MS).unref(),
   ];
   return {
-    db: drizzle({ client: client as unknown as PGlite, casing: "snake_case" }),
+    db: new Db(connection),
     async close() {
       for (const timer of chores) clearInterval(timer);
-      await client.inTurn(() => pglite.close());
+      await inTurn(() => pglite.close());
       await unlock();
     },
   };

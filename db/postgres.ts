@@ -1,30 +1,42 @@
-import { drizzle } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
+import { type Connection, Db, insideTransaction, type Statement, TYPES_LEFT_AS_TEXT } from "./connection";
 import type { Database } from "./database";
 import { type Address, driverUrl, withDefaults } from "./postgres-address";
 import { postgresPeers } from "./postgres-peers";
 
-const connect = (address: Address, options?: { max: number }) =>
-  postgres(driverUrl(address), { onnotice: () => {}, ...options });
+const unchanged = (value: string) => value;
 
-/**
- * What runs in a transaction is prepared, which saves a round trip and the planning. Lists and searches are not:
- * their best plan depends on their values.
- */
-function preparingInTransactions(client: postgres.Sql): postgres.Sql {
-  const { begin } = client;
-  const preparing = (tx: postgres.TransactionSql) => ({
-    unsafe: (text: string, values: never[]) => tx.unsafe(text, values, { prepare: true }),
-  });
-  return Object.assign(client, { begin: (work: (tx: object) => unknown) => begin((tx) => work(preparing(tx))) });
+/** Drizzle has already written JSON and times as text, and reads times itself. */
+const types = {
+  ...Object.fromEntries(
+    TYPES_LEFT_AS_TEXT.map((oid) => [oid, { to: oid, from: [oid], serialize: unchanged, parse: unchanged }]),
+  ),
+  json: { to: 114, from: [114, 3802], serialize: unchanged, parse: JSON.parse },
+};
+
+const connect = (address: Address, options?: { max: number }) =>
+  postgres(driverUrl(address), { onnotice: () => {}, types, ...options });
+
+function queryOn(client: Pick<postgres.Sql, "unsafe">) {
+  return ({ text, values, rowMode, keepPlan }: Statement): Promise<unknown[]> => {
+    const query = client.unsafe(text, values as never[], { prepare: keepPlan });
+    return rowMode === "array" ? query.values() : query;
+  };
 }
+
+const connectionTo = (client: postgres.Sql): Connection => ({
+  query: queryOn(client),
+  // Wrapped, because the driver would take a list for queries to wait for.
+  transaction: async (mode, work) =>
+    (await client.begin(mode, async (tx) => ({ result: await work(insideTransaction(queryOn(tx))) }))).result,
+});
 
 /** `listenAt` is for where `address` leads to a pooler, through which LISTEN does not work. */
 export function openPostgres(address: Address, listenAt = address): Database {
-  const client = preparingInTransactions(connect(address));
+  const client = connect(address);
   const peers = postgresPeers(client, () => connect(listenAt, { max: 1 }));
   return {
-    db: drizzle(client, { casing: "snake_case" }),
+    db: new Db(connectionTo(client)),
     peers,
     close: async () => void (await Promise.all([peers.close(), client.end({ timeout: 2 })])),
   };

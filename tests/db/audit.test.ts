@@ -110,7 +110,7 @@ test("a log that was unsealed and signed again shows it, and a row outside every
   const t = await setUp();
   const { events, seals } = schema;
   expect((await verify(t)).sealed_late).toBeNull();
-  await t.db.transaction(async (tx) => {
+  await t.db.inTransaction(async (tx) => {
     await tx.delete(seals).where(eq(seals.projectPk, t.projectPk));
     await tx
       .update(events)

@@ -1,7 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
-import { rowsOf } from "@/db/database";
 import { HARMLESS, HOLDS_AGENT_TEXT } from "@/lib/server/erasure/places";
 import { setUp } from "../support/api-server";
 import { ADMIN_TOKEN, unique } from "../support/client";
@@ -35,10 +34,10 @@ async function makeRuleOf(t, call) {
 
 test("every text column is either erased or declared harmless, and only one of the two", async () => {
   const { db } = await setUp();
-  const columns = rowsOf(
+  const columns = (
     await db.execute(sql`
       select table_name || '.' || column_name as name from information_schema.columns
-      where table_schema = current_schema() and udt_name ~ '^_?(text|varchar|json|jsonb|bytea|tsvector)$'`),
+      where table_schema = current_schema() and udt_name ~ '^_?(text|varchar|json|jsonb|bytea|tsvector)$'`)
   ).map(({ name }) => name);
   const listed = [...Object.values(HOLDS_AGENT_TEXT), ...Object.values(HARMLESS)].flat();
   const covers = (entry, column) => entry === column || entry === column.replace(/\..*/, ".*");

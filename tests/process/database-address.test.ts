@@ -19,7 +19,7 @@ describe.runIf(canStartPostgres || process.env.CI)("DATABASE_URL", () => {
   async function ask(DATABASE_URL, query) {
     let answer;
     const database = await openDatabaseAnd(readSettings({ DATABASE_URL }), "", async ({ db }) => {
-      [{ answer }] = await db.transaction((tx) => tx.execute(sql`select (${sql.raw(query)}) as answer, ${1}::int`));
+      [{ answer }] = await db.inTransaction((tx) => tx.execute(sql`select (${sql.raw(query)}) as answer, ${1}::int`));
     });
     await database.close();
     return answer;
@@ -93,7 +93,7 @@ describe.runIf(canStartPostgres || process.env.CI)("DATABASE_URL", () => {
       (message) => heard.push(message),
       () => {},
     );
-    await database.db.transaction((tx) => tx.execute(sql`select from runs`));
+    await database.db.inTransaction((tx) => tx.execute(sql`select from runs`));
     await database.peers.send("hello");
     await expect.poll(() => heard).toEqual(["hello"]);
   });

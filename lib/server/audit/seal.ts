@@ -29,7 +29,7 @@ export async function sealEvents(ctx: Services): Promise<void> {
   const { db, secret } = ctx;
   let more = (await db.select({ pk: events.pk }).from(events).where(isNull(events.seq)).limit(1)).length > 0;
   while (more) {
-    more = await db.transaction(async (tx) => {
+    more = await db.inTransaction(async (tx) => {
       await tx.execute(sql`select pg_advisory_xact_lock(${SEAL_LOCK})`);
       const rows = await tx
         .select({ event: events, slug: projects.slug })

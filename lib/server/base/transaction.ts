@@ -78,7 +78,7 @@ async function commitOnce<Context extends Services, Result>(
   const versionAtStart = ctx.access.version;
   let changing = false;
   const actsFor = ({ standing }: Identity) => void (standing && callers.add(standing));
-  const { result, version } = await ctx.db.transaction(async (db) => {
+  const { result, version } = await ctx.db.inTransaction(async (db) => {
     const result = await work({
       ...ctx,
       db,

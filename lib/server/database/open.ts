@@ -43,7 +43,7 @@ export async function openDatabase(settings: ServerSettings, dataFolder: string,
   const address = await addressIn(settings, "DATABASE_URL");
   const listenAt = address && ((await addressIn(settings, "DATABASE_LISTEN_URL")) ?? address);
   const database = await openAnd(address, dataFolder, ({ db }) =>
-    db.transaction((tx) => migrate(tx, readMigrations(migrationsFolder))),
+    db.inTransaction((tx) => migrate(tx, readMigrations(migrationsFolder))),
   );
   if (!address) return database;
   // A migration may take as long as it needs, and a request may not.
