@@ -37,6 +37,8 @@ export const reviews = pgTable(
     outcome: text().$type<Outcome>(),
     message: exactJson<string>(),
     decision: exactJson<Omit<Decision, "decided_at">>(),
+    /** The decision's action again, for queries: Postgres cannot read `decision` as JSON when a note holds a NUL. */
+    action: text().$type<Action>(),
     decidedById: text(),
     approvalsRequired: smallint().notNull().default(1),
     votes: exactJson<Vote[]>().notNull().default(sql`'[]'`),

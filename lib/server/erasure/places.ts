@@ -121,6 +121,7 @@ export const HARMLESS: Record<string, string[]> = {
     "reviews.status",
     "reviews.reasons",
     "reviews.actions",
+    "reviews.action",
     "reviews.unanswered_outcome",
     "reviews.outcome",
     "reviews.decided_by_id",

@@ -19,13 +19,19 @@ export const answerOf = ({ action, note, edits, answers }: DecisionInput) => ({
 });
 
 const storeDecision = prepared((db) => {
-  const given = (name: "status" | "outcome" | "message" | "decision" | "decidedById" | "votes") =>
+  const given = (name: "status" | "outcome" | "message" | "decision" | "action" | "decidedById" | "votes") =>
     sql`${sql.param(sql.placeholder(name), reviews[name])}`;
   return db
     .update(reviews)
     .set({
       ...{ status: given("status"), outcome: given("outcome"), message: given("message"), decision: given("decision") },
-      ...{ decidedById: given("decidedById"), votes: given("votes"), closedAt: dbNow, modelUntil: null },
+      ...{
+        action: given("action"),
+        decidedById: given("decidedById"),
+        votes: given("votes"),
+        closedAt: dbNow,
+        modelUntil: null,
+      },
       collectBy: sql`${dbNow} + make_interval(secs => ${sql.placeholder("collectWithin")})`,
     })
     .where(eq(reviews.pk, sql.placeholder("pk")))
@@ -48,6 +54,7 @@ export async function applyDecision(
     outcome,
     message,
     decision: { ...answerOf(input), decided_by: { type: by.type, name: by.name } },
+    action: input.action,
     decidedById: by.id,
     modelUntil: null,
     // A refusal decides alone.

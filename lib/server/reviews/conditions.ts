@@ -6,22 +6,19 @@ import { instant } from "@/lib/server/base/queries";
 
 // Insights counts by these, and the queue filters by them, so that a number and the list behind it agree.
 
-/** From the text, since a note may hold a character that Postgres cannot read as JSON. */
-const action = sql`split_part(${reviews.decision}, '"', 4)`;
-
 /** By the action and not the outcome, which changes when a yes is not collected in time. */
 export const resultOfReview = sql<Result>`case
   when ${reviews.status} = 'pending' then 'waiting'
   when ${reviews.status} <> 'decided' then ${reviews.status}
   when ${reviews.decidedById} = ${sql.raw(`'${MODEL_ID}'`)} then 'by_model'
-  when ${action} in ('reorient', 'revise', 'stop', 'reject', 'abort') then 'refused'
+  when ${reviews.action} in ('reorient', 'revise', 'stop', 'reject', 'abort') then 'refused'
   else 'approved' end`;
 
 /** Null unless a person decided. Never negative, so that "at least 0 seconds" lists all that people decided. */
 export const secondsToDecide = sql<number>`case when ${resultOfReview} in ('approved', 'refused')
   then greatest(extract(epoch from ${reviews.closedAt} - ${reviews.createdAt}), 0)::float8 end`;
 
-export const wasEdited = sql<boolean>`coalesce(${action} = 'edit', false)`;
+export const wasEdited = sql<boolean>`coalesce(${reviews.action} = 'edit', false)`;
 
 export const isAboutCall = sql`${reviews.callPk} is not null`;
 
