@@ -1,7 +1,9 @@
 #!/usr/bin/env node
-import { runHook } from "./claude-code/hook";
+import { HARNESS_NAMES } from "./harnesses";
+import { runHook } from "./hook/run-hook";
 
 // The hook runs on every tool call, so it is answered here, before the rest of the command line is loaded.
-const [command, host, ...flags] = process.argv.slice(2);
-if (command === "hook" && host === "claude-code" && !flags.includes("--help")) void runHook(flags);
-else void import("./main.js");
+const [command, word, ...flags] = process.argv.slice(2);
+const harness = HARNESS_NAMES.find((name) => name === word);
+if (command === "hook" && harness && !flags.includes("--help")) void runHook(harness, flags);
+else void import("./main");

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "@/package.json";
 import { addGateCommands } from "./gate/commands";
+import { HARNESS_NAMES, HARNESSES } from "./harnesses";
 import { clientCommand, collect, seconds, wholeNumber } from "./options";
 import { addSnapshotCommands } from "./snapshot/commands";
 import { addTicketCommands } from "./tickets/commands";
@@ -73,30 +74,30 @@ audit
   .option("--json", "print JSON and nothing else")
   .action(async (file, options) => (await import("./audit")).verifyAudit(file, options));
 
-program
-  .command("connect")
-  .description("install Holdpoint's hooks in an agent")
-  .command("claude-code")
-  .description("merge the hooks into .claude/settings.local.json of this folder")
-  .option("--unattended", "allow routine calls, and bring Claude Code's own prompts to the queue")
-  .option("--timeout <seconds>", "how long people have to answer", seconds, 3_600)
-  .option("--project <slug>", "where to create a key, if HOLDPOINT_KEY is not set")
-  .option("--undo", "remove the hooks and the stored key")
-  .action(async (options) => (await import("./claude-code/connect")).connectClaudeCode(options));
-
-program
-  .command("hook")
-  .description("answer one event of an agent, read from stdin")
-  .command("claude-code [flags...]")
-  .description("takes --unattended, --timeout SECONDS and --connection FILE")
-  .allowUnknownOption()
-  .action(async (flags) => (await import("./claude-code/hook")).runHook(flags));
+const connect = program.command("connect").description("install Holdpoint's hooks in an agent");
+const hook = program.command("hook").description("answer one event of an agent, read from stdin");
+for (const name of HARNESS_NAMES) {
+  const { label, settingsFile } = HARNESSES[name];
+  connect
+    .command(name)
+    .description(`merge the hooks into ${settingsFile} of this folder`)
+    .option("--unattended", `allow routine calls, and bring ${label}'s own prompts to the queue`)
+    .option("--timeout <seconds>", "how long people have to answer", seconds, 3_600)
+    .option("--project <slug>", "where to create a key, if HOLDPOINT_KEY is not set")
+    .option("--undo", "remove the hooks and the stored key")
+    .action(async (options) => (await import("./hook/connect")).connectHarness(name, options));
+  hook
+    .command(`${name} [flags...]`)
+    .description("takes --unattended, --timeout SECONDS and --connection FILE")
+    .allowUnknownOption()
+    .action(async (flags) => (await import("./hook/run-hook")).runHook(name, flags));
+}
 
 program
   .command("doctor")
   .description("check the address, the key, and that the installed hook holds a call")
   .option("--json", "print JSON and nothing else")
-  .action(async (options) => (await import("./claude-code/doctor")).doctor(options));
+  .action(async (options) => (await import("./hook/doctor")).doctor(options));
 
 const db = program.command("db").description("back up and restore the database that the settings name");
 db.command("backup [file]")

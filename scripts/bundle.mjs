@@ -1,29 +1,41 @@
+import { join, relative } from "node:path";
 import { build } from "esbuild";
 
+const shared = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
+
+/** What the hook imports on demand stays out of its file, which Node parses on every tool call. */
+const loadedOnDemand = {};
+const keepApart = {
+  name: "keep-apart",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      if (kind !== "dynamic-import") return undefined;
+      const source = join(resolveDir, path);
+      const name = relative("cli", source).replace(/\W+/g, "-");
+      loadedOnDemand[name] = `${source}.ts`;
+      return { path: `./${name}.js`, external: true };
+    });
+  },
+};
+
+// CommonJS, because starting Node's module loader costs a good part of the time that the hook may take.
 await build({
-  entryPoints: { main: "cli/main.ts", turns: "cli/claude-code/turns.ts" },
+  ...shared,
+  entryPoints: ["cli/bin.ts"],
+  outfile: "dist/cli/holdpoint.cjs",
+  format: "cjs",
+  plugins: [keepApart],
+});
+
+await build({
+  ...shared,
+  entryPoints: loadedOnDemand,
   outdir: "dist/cli",
-  bundle: true,
   splitting: true,
   format: "esm",
-  platform: "node",
-  target: "node20",
   external: ["next", "@electric-sql/pglite"],
   // Some bundled packages are CommonJS, and require Node's own modules.
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
-  logLevel: "warning",
-});
-
-// CommonJS, because starting Node's module loader costs a good part of the time that the hook may take.
-await build({
-  entryPoints: ["cli/bin.ts"],
-  outfile: "dist/cli/holdpoint.cjs",
-  bundle: true,
-  format: "cjs",
-  platform: "node",
-  target: "node20",
-  external: ["./main.js", "./turns.js"],
-  logLevel: "warning",
 });

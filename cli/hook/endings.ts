@@ -1,9 +1,9 @@
-// The ways in which a turn or a session ends without a Stop event.
+// The ways in which a turn or a session ends other than by the agent finishing its work.
 import { hasCode } from "@/sdk/errors";
 import { segment } from "@/sdk/transport";
 import type { Page, Review, Step } from "@/sdk/types";
-import type { Handler, Session } from "./events";
-import { apiErrorAtEnd, wordsOfTurn } from "./turn-words";
+import { PASS } from "./events";
+import type { Handler, Session } from "./session";
 
 const INTERRUPTED = "[The turn was interrupted.]";
 
@@ -12,8 +12,11 @@ const reviewsOf = async ({ run, transport }: Session, query: string) =>
 
 const isSubAgents = ({ request }: Review) => (request.task_id ?? "root") !== "root";
 
-async function reportUnfinished({ event, run }: Session, step: Step, error: string | undefined): Promise<void> {
-  const { first, last } = wordsOfTurn(event.transcript_path, step.pre?.instruction ?? "");
+async function reportUnfinished({ harness, origin, run }: Session, step: Step, cause?: string): Promise<void> {
+  const { apiErrorAtEnd, wordsOfTurn } = await harness.loadTranscripts();
+  // Hooks from an earlier `connect` are not told of a failed turn, and then only the transcript has the error.
+  const error = cause ?? apiErrorAtEnd(origin.transcriptPath);
+  const { first, last } = wordsOfTurn(origin.transcriptPath, step.pre?.instruction ?? "");
   await run
     .post({
       step_id: step.step_id,
@@ -25,7 +28,7 @@ async function reportUnfinished({ event, run }: Session, step: Step, error: stri
       error,
     })
     .catch((refusal) => {
-      // Claude Code does not wait for StopFailure, so that hook and SessionEnd may both be reporting this turn.
+      // A harness may not wait for the hook of a failed turn, so the session's end may be reporting this turn too.
       if (!hasCode(refusal, "conflict") && !hasCode(refusal, "review_pending")) throw refusal;
     });
 }
@@ -33,24 +36,21 @@ async function reportUnfinished({ event, run }: Session, step: Step, error: stri
 /** Reports a turn that was interrupted or failed, and withdraws its cards, for which nobody waits any longer. */
 export async function closeUnfinishedTurn(session: Session, step: Step | null, error?: string): Promise<void> {
   if (!step || (step.post && step.outcome !== null)) return;
-  // Settings from an earlier `connect` send no StopFailure, and then only the transcript tells of the error.
-  if (!step.post) await reportUnfinished(session, step, error ?? apiErrorAtEnd(session.event.transcript_path));
+  if (!step.post) await reportUnfinished(session, step, error);
   // A sub-agent may be at work in the background. If it was interrupted too, its own hook has withdrawn its card.
   for (const review of await reviewsOf(session, "status=pending"))
     if (!isSubAgents(review)) await session.run.reviews.withdraw(review.id);
 }
 
 /** The run stays open, since a person at the terminal can try again. */
-export const failTurn: Handler = async (session) => {
-  const { agent_id, last_assistant_message, error_details, error } = session.event;
+export const failTurn: Handler<"turnFailure"> = async (session, { cause }) => {
   // A sub-agent's failure is a result for the agent that started it, whose turn goes on.
-  if (agent_id) return undefined;
-  const cause = last_assistant_message || error_details || `API error: ${error ?? "unknown"}`;
+  if (session.origin.subAgent) return PASS;
   await closeUnfinishedTurn(session, await session.run.latestStep(), cause);
-  return undefined;
+  return PASS;
 };
 
-/** SessionEnd also comes when Claude Code gives up or is killed, so the last turn says how the session ended. */
+/** A session also ends when its harness gives up or is killed, so the last turn says how the session ended. */
 async function statusAtEnd(session: Session): Promise<"completed" | "failed" | "aborted"> {
   const step = await session.run.latestStep();
   if (step?.post?.error !== undefined) return "failed";
@@ -64,8 +64,8 @@ async function statusAtEnd(session: Session): Promise<"completed" | "failed" | "
   return waiting || wasCutShort ? "aborted" : "completed";
 }
 
-export const endSession: Handler = async (session) => {
+export const endSession: Handler<"sessionEnd"> = async (session) => {
   await closeUnfinishedTurn(session, await session.run.latestStep());
   await session.run.end(await statusAtEnd(session));
-  return undefined;
+  return PASS;
 };

@@ -19,7 +19,6 @@ function readTail(path: string): string {
   }
 }
 
-/** What the agent said first and last in answer to a prompt. A step is worth reporting without them, so nothing throws. */
 export function wordsOfTurn(path: string | undefined, prompt: string): { first?: string; last?: string } {
   try {
     const { attempts } = readTranscript(readTail(path ?? ""));

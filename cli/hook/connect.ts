@@ -5,26 +5,27 @@ import { basename, dirname, join } from "node:path";
 import { connect, serverUrl } from "@/cli/connection";
 import { writeAtomically } from "@/cli/files";
 import { git } from "@/cli/git";
+import { HARNESSES, type HarnessName } from "@/cli/harnesses";
 import { print, say } from "@/cli/output";
 import { oneLine } from "@/lib/text/plain";
 import { hasCode } from "@/sdk/errors";
 import { Transport } from "@/sdk/transport";
-import { installedGate, LOCAL_SETTINGS, readSettings, withOurHooks, withoutOurHooks, writeSettings } from "./settings";
+import type { HookOptions } from "./harness";
 import { readConnection, type StoredConnection } from "./stored-connection";
 
-type Options = { unattended?: boolean; timeout: number; project?: string; undo?: boolean };
+type Options = HookOptions & { project?: string; undo?: boolean };
 
 /** Under a folder that the risk rules know as Holdpoint's own, so that an agent's look at it is held. */
-export function connectionFile(folder: string): string {
-  const name = createHash("sha256").update(realpathSync(folder)).digest("hex").slice(0, 16);
-  return join(homedir(), ".config", "holdpoint", "claude-code", `${name}.json`);
+export function connectionFile(name: HarnessName, folder: string): string {
+  const hash = createHash("sha256").update(realpathSync(folder)).digest("hex").slice(0, 16);
+  return join(homedir(), ".config", "holdpoint", name, `${hash}.json`);
 }
 
-/** Claude Code also applies a project's hooks in its subfolders and worktrees. */
-export function connectedFolder(): string {
+/** A harness also applies a project's hooks in its subfolders and worktrees. */
+export function connectedFolder(name: HarnessName): string | undefined {
   const gitFolder = git("rev-parse", "--path-format=absolute", "--git-common-dir");
   const folders = [process.cwd(), git("rev-parse", "--show-toplevel"), gitFolder && dirname(gitFolder)];
-  return folders.find((folder) => folder && existsSync(connectionFile(folder))) ?? process.cwd();
+  return folders.find((folder) => folder && existsSync(connectionFile(name, folder)));
 }
 
 /** Resolves to the key's project. It throws unless the server answers and the key is an agent's. */
@@ -35,73 +36,73 @@ export async function checkKey(connection: Partial<StoredConnection>): Promise<s
 }
 
 /** The key that was given; else the stored one, while it serves; else a new one. */
-async function chooseKey(folder: string, { project }: Options): Promise<StoredConnection> {
+async function chooseKey(name: HarnessName, folder: string, { project }: Options): Promise<StoredConnection> {
   const url = serverUrl();
   if (process.env.HOLDPOINT_KEY) return { url, key: process.env.HOLDPOINT_KEY.trim() };
-  const stored = existsSync(connectionFile(folder)) && storedOrNothing(connectionFile(folder));
+  const stored = storedOrNothing(name, folder);
   if (stored && (!process.env.HOLDPOINT_URL || stored.url === url)) {
     const slug = await checkKey(stored).catch((error) => {
       if (!hasCode(error, "unauthenticated")) throw error;
     });
     if (slug && slug === (project ?? slug)) return stored;
   }
-  const name = oneLine(`Claude Code in ${basename(folder)} on ${hostname()}`, 100);
+  const keyName = oneLine(`${HARNESSES[name].label} in ${basename(folder)} on ${hostname()}`, 100);
   // A key is listed so that, with nothing at hand, the advice names it first.
   const api = connect(["key", "token", "secret"]);
   const { key } = await api<{ key: string }>("POST", `/projects/${encodeURIComponent(project ?? "default")}/keys`, {
-    name,
+    name: keyName,
   });
-  print(`Created the agent key "${name}".`);
+  print(`Created the agent key "${keyName}".`);
   return { url, key };
 }
 
-function storedOrNothing(file: string): StoredConnection | undefined {
+function storedOrNothing(name: HarnessName, folder: string): StoredConnection | undefined {
   try {
-    return readConnection(file);
+    return readConnection(connectionFile(name, folder), name);
   } catch {
     return undefined;
   }
 }
 
 /** The settings hold no key, but their paths would break every tool call on a teammate's machine. */
-function keepOutOfGit(): void {
+function keepOutOfGit(settingsFile: string): void {
   const exclude = git("rev-parse", "--git-path", "info/exclude");
-  if (!exclude || git("check-ignore", LOCAL_SETTINGS)) return;
-  if (git("ls-files", LOCAL_SETTINGS))
-    say(`${LOCAL_SETTINGS} is tracked by git. It holds no key, but paths of this machine.`);
+  if (!exclude || git("check-ignore", settingsFile)) return;
+  if (git("ls-files", settingsFile))
+    say(`${settingsFile} is tracked by git. It holds no key, but paths of this machine.`);
   mkdirSync(dirname(exclude), { recursive: true });
-  appendFileSync(exclude, `\n**/${LOCAL_SETTINGS}\n`);
+  appendFileSync(exclude, `\n**/${settingsFile}\n`);
 }
 
 const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
-export async function connectClaudeCode(options: Options): Promise<void> {
-  const folder = options.undo ? connectedFolder() : process.cwd();
-  const settings = readSettings(join(folder, LOCAL_SETTINGS));
-  const file = connectionFile(folder);
+export async function connectHarness(name: HarnessName, options: Options): Promise<void> {
+  const { label, settingsFile, loadInstaller } = HARNESSES[name];
+  const installer = await loadInstaller();
+  const folder = options.undo ? (connectedFolder(name) ?? process.cwd()) : process.cwd();
+  // Asked first, so that settings that cannot be read stop the command before it makes a key.
+  const wasInstalled = installer.isInstalled(folder);
+  const file = connectionFile(name, folder);
   if (options.undo) {
     rmSync(file, { force: true });
-    if (!installedGate(settings)) return print(`${LOCAL_SETTINGS} has no hooks of Holdpoint's.`);
-    writeSettings(folder, withoutOurHooks(settings));
+    if (!wasInstalled) return print(`${settingsFile} has no hooks of Holdpoint's.`);
+    installer.uninstall(folder);
     return print("Removed the hooks and the stored key. The key itself works until it is revoked in Settings.");
   }
 
-  const connection = await chooseKey(folder, options);
+  const connection = await chooseKey(name, folder, options);
   const project = await checkKey(connection);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeAtomically(file, JSON.stringify(connection), 0o600);
 
   const script = join(dirname(realpathSync(process.argv[1] ?? "")), "holdpoint.cjs");
   const flags = `--connection ${quoted(file)} --timeout ${options.timeout}${options.unattended ? " --unattended" : ""}`;
-  writeSettings(
-    folder,
-    withOurHooks(settings, `${quoted(process.execPath)} ${quoted(script)} hook claude-code ${flags}`, options),
-  );
-  keepOutOfGit();
-  print(`Claude Code in this folder now asks project ${project} at ${connection.url}.`);
-  print(`The hooks are in ${LOCAL_SETTINGS}, and the key is in ${file}.`);
+  installer.install(folder, `${quoted(process.execPath)} ${quoted(script)} hook ${name} ${flags}`, options);
+  keepOutOfGit(settingsFile);
+  print(`${label} in this folder now asks project ${project} at ${connection.url}.`);
+  print(`The hooks are in ${settingsFile}, and the key is in ${file}.`);
   print(
-    "Start a new Claude Code session. To prove that calls are held, run this again with `doctor` in place of `connect claude-code`.",
+    `Start a new ${label} session. To prove that calls are held, run this again with \`doctor\` in place of \`connect ${name}\`.`,
   );
   if (process.env.HOLDPOINT_TOKEN)
     say("Start it without HOLDPOINT_TOKEN: the hook denies every call while that is set.");

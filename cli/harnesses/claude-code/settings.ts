@@ -1,14 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeAtomically } from "@/cli/files";
+import { GRACE_SECONDS, patienceFor } from "@/cli/hook/deadline";
+import type { HookOptions } from "@/cli/hook/harness";
 import { messageOf } from "@/cli/output";
 import { decodeText, parseJsonText } from "@/lib/formats/decode";
 import { blocksOf } from "@/lib/formats/transcript-lines";
 import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/text/json";
-import { GRACE_SECONDS, WAITING_EVENTS } from "./hook";
-
-/** The one of Claude Code's settings files that stays on this machine, as the paths in the hook's command must. */
-export const LOCAL_SETTINGS = ".claude/settings.local.json";
+import { EVENTS, LOCAL_SETTINGS } from "./protocol";
 
 export type Settings = JsonObject & { hooks?: Record<string, unknown[]> };
 
@@ -58,24 +57,10 @@ export function withoutOurHooks(settings: Settings): Settings {
   return events.length > 0 ? { ...settings, hooks: Object.fromEntries(events) } : rest;
 }
 
-/** Every event that the hook needs, and what is lost without it. */
-const EVENTS: Record<string, string> = {
-  SessionStart: "a resumed session keeps its old grants",
-  UserPromptSubmit: "prompts do not become steps",
-  PreToolUse: "no call is held",
-  PostToolUse: "results are not recorded",
-  PostToolUseFailure: "failures are not counted",
-  PreCompact: "no snapshot is saved before compaction",
-  Stop: "a turn's work is not reviewed",
-  StopFailure: "an API error is noticed only at the next prompt or the session's end",
-  SessionEnd: "runs never end",
-};
-
 const eventsFor = (unattended: boolean | undefined) =>
-  unattended ? { ...EVENTS, PermissionRequest: "Claude Code's own prompts do not reach the queue" } : EVENTS;
+  Object.entries(EVENTS).filter(([, { kind }]) => unattended || kind !== "permission");
 
-function hookFor(event: string, command: string, waitSeconds: number) {
-  const timeout = GRACE_SECONDS * 2 + (WAITING_EVENTS.includes(event) ? waitSeconds : 0);
+function hookFor(event: string, command: string, timeout: number) {
   if (event !== "PreToolUse") return { type: "command", command, timeout };
   // Exit code 2 blocks the call even if Node or Holdpoint has gone from where it was.
   return {
@@ -87,19 +72,17 @@ function hookFor(event: string, command: string, waitSeconds: number) {
   };
 }
 
-export function withOurHooks(
-  settings: Settings,
-  command: string,
-  options: { timeout: number; unattended?: boolean },
-): Settings {
+export function withOurHooks(settings: Settings, command: string, options: HookOptions): Settings {
   const hooks = { ...withoutOurHooks(settings).hooks };
-  for (const event of Object.keys(eventsFor(options.unattended)))
-    hooks[event] = [...(hooks[event] ?? []), { hooks: [hookFor(event, command, options.timeout)] }];
+  for (const [event, { kind }] of eventsFor(options.unattended)) {
+    const timeout = patienceFor(kind, options.timeout) + GRACE_SECONDS;
+    hooks[event] = [...(hooks[event] ?? []), { hooks: [hookFor(event, command, timeout)] }];
+  }
   return { ...settings, hooks };
 }
 
 /** The command that Claude Code would run before a tool call, and for which tools. */
-export function installedGate(settings: Settings): { command: string; matcher: unknown; timeout: unknown } | undefined {
+export function installedHook(settings: Settings): { command: string; matcher: unknown; timeout: unknown } | undefined {
   for (const { hooks, matcher } of blocksOf(settings.hooks?.PreToolUse)) {
     const ours = blocksOf(hooks).find(isOurs);
     if (ours) return { command: String(ours.command), matcher, timeout: ours.timeout };
@@ -111,5 +94,5 @@ export function installedGate(settings: Settings): { command: string; matcher: u
 export function missingEvents(levels: Settings[], unattended: boolean): [event: string, loss: string][] {
   const isInstalled = (event: string) =>
     levels.some((settings) => blocksOf(settings.hooks?.[event]).some(({ hooks }) => blocksOf(hooks).some(isOurs)));
-  return Object.entries(eventsFor(unattended)).filter(([event]) => !isInstalled(event));
+  return eventsFor(unattended).flatMap(([event, { loss }]) => (isInstalled(event) ? [] : [[event, loss]]));
 }

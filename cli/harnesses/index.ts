@@ -1,0 +1,11 @@
+import type { Harness } from "@/cli/hook/harness";
+import { claudeCode } from "./claude-code";
+
+/** Each key is the word after `holdpoint connect` and `holdpoint hook`. */
+export const HARNESSES = {
+  "claude-code": claudeCode,
+} satisfies Record<string, Harness>;
+
+export type HarnessName = keyof typeof HARNESSES;
+
+export const HARNESS_NAMES = Object.keys(HARNESSES) as [HarnessName, ...HarnessName[]];

@@ -1,0 +1,112 @@
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { serverUrl } from "@/cli/connection";
+import { HARNESS_NAMES, HARNESSES, type HarnessName } from "@/cli/harnesses";
+import { messageOf, print, printJson, say } from "@/cli/output";
+import { oneLine } from "@/lib/text/plain";
+import { Transport } from "@/sdk/transport";
+import type { Page, Review } from "@/sdk/types";
+import { checkKey, connectedFolder, connectionFile } from "./connect";
+import { readConnection } from "./stored-connection";
+
+const PROBE_MS = 20_000;
+
+type Connected = { name: HarnessName; folder: string };
+
+/** Settings that lack an event still hold calls, so this is advice and no failure. */
+async function adviceOnEvents({ name, folder }: Connected): Promise<{ missing: string[]; advice: string[] }> {
+  const { missing } = (await HARNESSES[name].loadInstaller()).inspect(folder);
+  const losses = missing.map(([event, loss]) => `The settings lack ${event}, so ${loss}.`);
+  const remedy = `Run \`holdpoint connect ${name}\` again, with the same options.`;
+  return { missing: missing.map(([event]) => event), advice: losses.length > 0 ? [...losses, remedy] : [] };
+}
+
+/** Only the event is sent, for a tool that does not exist, so nothing could run whatever the answer. */
+async function probe(transport: Transport, { name, folder }: Connected): Promise<void> {
+  const { workspaceVariable, loadInstaller } = HARNESSES[name];
+  const installer = await loadInstaller();
+  const { command } = installer.inspect(folder);
+  const id = `doctor-${randomUUID()}`;
+  await transport.request("PUT", `/runs/${id}`, {
+    body: { agent: "holdpoint doctor", goal: "Check that a call is held" },
+  });
+  const env = { ...process.env, [workspaceVariable]: folder, HOLDPOINT_TOKEN: undefined };
+  const hook = spawn(command, { shell: process.platform === "win32" ? "bash" : true, env, timeout: PROBE_MS });
+  const call = { tool: "HoldpointDoctor", args: { note: "A test. It is withdrawn by itself." }, callId: "probe" };
+  hook.stdin.on("error", () => {}).end(JSON.stringify(installer.eventBefore(call, { sessionId: id, cwd: folder })));
+  const answered = Promise.all([text(hook.stdout), text(hook.stderr), once(hook, "close")]);
+
+  let held: Review | undefined;
+  while (!held && hook.exitCode === null && hook.signalCode === null) {
+    await sleep(50);
+    [held] = (await transport.request<Page<Review>>("GET", `/reviews?run=${id}`)).items;
+  }
+  if (held) await transport.request("POST", `/reviews/${held.id}/withdraw`);
+  const [stdout, stderr] = await answered;
+  await transport.request("POST", `/runs/${id}/end`, { body: { status: "completed" } });
+  const said = oneLine(stdout || stderr, 400) || "nothing";
+  if (!held) throw new Error(`The test call opened no review. A rule may cover every tool. The hook said: ${said}`);
+  if (!installer.isDenial(stdout)) throw new Error(`The hook did not deny the test call. It said: ${said}`);
+}
+
+function checksOf({ name, folder }: Connected): Record<string, () => Promise<string>> {
+  const stored = connectionFile(name, folder);
+  const connection = existsSync(stored) ? readConnection(stored, name) : { url: serverUrl() };
+  return {
+    async address() {
+      const reply = await fetch(`${connection.url.replace(/\/+$/, "")}/readyz`, {
+        signal: AbortSignal.timeout(5_000),
+      }).catch(() => undefined);
+      if (!reply?.ok)
+        throw new Error(
+          `${connection.url} ${reply ? `answered HTTP ${reply.status}` : "gave no answer"}. Is the server running there?`,
+        );
+      return `${connection.url} answers.`;
+    },
+    async key() {
+      if (!("key" in connection) && !process.env.HOLDPOINT_KEY)
+        throw new Error(`This folder has no key. Run \`holdpoint connect ${name}\` in it.`);
+      return `It is an agent key of project ${await checkKey(connection)}.`;
+    },
+    async hook() {
+      await probe(new Transport({ ...connection, retryForMs: 2_000 }), { name, folder });
+      return "A test call was held, withdrawn, and denied.";
+    },
+  };
+}
+
+function connectedHarnesses(): Connected[] {
+  const connected = HARNESS_NAMES.flatMap((name) => {
+    const folder = connectedFolder(name);
+    return folder ? [{ name, folder }] : [];
+  });
+  // Hooks that were installed by hand have no stored key.
+  return connected.length > 0 ? connected : [{ name: HARNESS_NAMES[0], folder: process.cwd() }];
+}
+
+export async function doctor({ json }: { json?: boolean }): Promise<void> {
+  const harnesses = connectedHarnesses();
+  const items = [];
+  for (const [name, check] of harnesses.flatMap((harness) => Object.entries(checksOf(harness)))) {
+    const result = await check().then(
+      (detail) => ({ ok: true, detail }),
+      (error) => ({ ok: false, detail: messageOf(error) }),
+    );
+    items.push({ name, ...result });
+    if (!json) print(`${result.ok ? "ok    " : "FAILED"}  ${name.padEnd(7)}  ${result.detail}`);
+    if (!result.ok) break;
+  }
+  const ok = items.every((item) => item.ok);
+  const events = ok ? await Promise.all(harnesses.map(adviceOnEvents)) : undefined;
+  const advice = events?.flatMap((found) => found.advice).join(" ") || undefined;
+  if (json) printJson({ ok, items, missing_events: events?.flatMap((found) => found.missing), advice });
+  else if (advice) print(`note    events   ${advice}`);
+  if (process.env.HOLDPOINT_TOKEN)
+    for (const { name } of harnesses)
+      say(`HOLDPOINT_TOKEN is set here. Start ${HARNESSES[name].label} without it, or the hook denies every call.`);
+  if (!ok) process.exitCode = 1;
+}

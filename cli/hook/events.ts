@@ -1,0 +1,50 @@
+// What a harness tells the hook, and what the hook answers, in terms that belong to no harness.
+
+/** What every event says of where it comes from. */
+export type Origin = {
+  sessionId: string;
+  cwd?: string;
+  transcriptPath?: string;
+  turnId?: string;
+  /** Set when a sub-agent is the one at work. */
+  subAgent?: { id: string; type?: string };
+};
+
+/** The tool's name and arguments are the ones that the risk rules read. */
+export type ToolCall = { tool: string; args: unknown };
+
+type IntendedCall = ToolCall & { rationale?: string };
+
+export type Events = {
+  sessionStart: { after?: "resume" | "compaction" };
+  /** `notice` is what the harness itself said, if the prompt is not a person's. */
+  prompt: { text: string; notice?: string };
+  /** `plan` is set when the call asks to start on a plan. */
+  call: IntendedCall & { callId: string; plan?: string; leavesSandbox: boolean };
+  questions: { callId: string; questions: { text: string; multiple: boolean; options: string[] }[] };
+  /** The harness is about to show its own permission prompt. */
+  permission: IntendedCall;
+  result: { callId: string; call?: ToolCall; cancelled: boolean } & (
+    | { success: true; output: unknown }
+    | { success: false; output: string }
+  );
+  compaction: object;
+  turnEnd: { lastMessage?: string };
+  turnFailure: { cause: string };
+  sessionEnd: object;
+};
+
+export type EventKind = keyof Events;
+
+export type Answer =
+  /** Holdpoint has no objection, and leaves a call to the harness's own permission rules. */
+  | { kind: "pass" }
+  | { kind: "allow"; reason: string; args: unknown; edited: boolean; remark: string | null }
+  | { kind: "deny"; reason: string }
+  /** For each question, the options that were chosen or the text that was typed. */
+  | { kind: "answers"; answers: string[][]; note?: string | null }
+  | { kind: "tell"; person?: string; agent?: string }
+  /** At the end of a turn: the agent must halt, or must work on. */
+  | { kind: "halt" | "keepWorking"; reason: string };
+
+export const PASS: Answer = { kind: "pass" };

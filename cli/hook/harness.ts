@@ -1,0 +1,46 @@
+import type { JsonObject } from "@/lib/text/json";
+import type { Answer, EventKind, Events, Origin, ToolCall } from "./events";
+
+/** All that the hook knows of one harness. It is loaded on every tool call, so its heavier parts load on demand. */
+export type Harness = {
+  label: string;
+  /** Where `connect` puts the hooks, from the project's folder. */
+  settingsFile: string;
+  /** The environment variable in which the harness names the project's folder. */
+  workspaceVariable: string;
+  /** How long people have without `--timeout`. With the grace, it must be under the harness's own default limit. */
+  defaultWaitSeconds: number;
+  /** `undefined` for an event that needs no answer. It throws if the input is not an event of this harness. */
+  kindOf(input: JsonObject): EventKind | undefined;
+  originOf(input: JsonObject): Origin;
+  /** One decoder for each kind of event that the harness can send. */
+  decode: Partial<Decoders> & Pick<Decoders, "call">;
+  /** What to print, if anything. Without `input` the event was unreadable, and the answer must refuse a tool call. */
+  encode(answer: Answer, input: JsonObject | undefined): object | undefined;
+  loadTranscripts(): Promise<Transcripts>;
+  loadInstaller(): Promise<Installer>;
+};
+
+export type Decoders = { [Kind in EventKind]: (input: JsonObject) => Events[Kind] };
+
+/** A step is worth reporting without its transcript, so neither of these throws. */
+export type Transcripts = {
+  /** What the agent said first and last in answer to a prompt. */
+  wordsOfTurn(path: string | undefined, prompt: string): { first?: string; last?: string };
+  /** The error, if the transcript ends in a failure of the model's API. */
+  apiErrorAtEnd(path: string | undefined): string | undefined;
+};
+
+export type HookOptions = { timeout: number; unattended?: boolean };
+
+export type Installer = {
+  /** It throws if the settings cannot be read. */
+  isInstalled(folder: string): boolean;
+  install(folder: string, command: string, options: HookOptions): void;
+  uninstall(folder: string): void;
+  /** The command that runs before a tool call, and the events that lack it. It throws if a call could get past. */
+  inspect(folder: string): { command: string; missing: [event: string, loss: string][] };
+  /** The event that the harness would send before this call, with which `doctor` tries the hook. */
+  eventBefore(call: ToolCall & { callId: string }, origin: Origin): object;
+  isDenial(stdout: string): boolean;
+};

@@ -1,0 +1,121 @@
+import { HARNESSES, type HarnessName } from "@/cli/harnesses";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
+import { parse, stringify } from "@/sdk/json";
+import { Run } from "@/sdk/run";
+import { Transport } from "@/sdk/transport";
+import { patienceFor } from "./deadline";
+import { type Answer, type EventKind, PASS } from "./events";
+import { readFlags } from "./flags";
+import type { Decoders, Harness } from "./harness";
+import type { Handler, Session } from "./session";
+import { readConnection } from "./stored-connection";
+import { askQuestions, checkCall, recordResult, requestPermission } from "./tools";
+
+// A harness runs a tool if its hook crashes or times out. So every way out of this file prints an answer first.
+
+/** Loaded on demand, since tool calls cannot spare the time. */
+const turns = () => import("./turns");
+
+const HANDLERS: { [Kind in EventKind]: Handler<Kind> } = {
+  call: checkCall,
+  questions: askQuestions,
+  permission: requestPermission,
+  result: recordResult,
+  sessionStart: async (...args) => (await turns()).startSession(...args),
+  prompt: async (...args) => (await turns()).startTurn(...args),
+  compaction: async (...args) => (await turns()).beforeCompaction(...args),
+  turnEnd: async (...args) => (await turns()).stopTurn(...args),
+  turnFailure: async (...args) => (await turns()).failTurn(...args),
+  sessionEnd: async (...args) => (await turns()).endSession(...args),
+};
+
+const STDIN_MS = 5_000;
+/** One try, and the time in which further ones may start: together under ten seconds. */
+const TRY_MS = 4_500;
+const RETRY_MS = 3_000;
+
+async function readEvent(harness: Harness): Promise<{ input: JsonObject; kind: EventKind | undefined }> {
+  const chunks: Buffer[] = [];
+  await new Promise((resolve, reject) => {
+    process.stdin
+      .on("data", (chunk: Buffer) => chunks.push(chunk))
+      .on("end", resolve)
+      .on("error", reject);
+  });
+  try {
+    const input = parse(Buffer.concat(chunks).toString().trim());
+    if (isJsonObject(input)) return { input, kind: harness.kindOf(input) };
+  } catch {
+    // Broken JSON and another program's JSON get the same message.
+  }
+  throw new Error(`Its stdin was not a ${harness.label} event in JSON.`);
+}
+
+function connect(name: HarnessName, file: string | undefined): Transport {
+  if (process.env.HOLDPOINT_TOKEN)
+    throw new Error(
+      `HOLDPOINT_TOKEN is set, and with a personal token the agent could decide its own reviews. Start ${HARNESSES[name].label} without it.`,
+    );
+  const stored = file ? readConnection(file, name) : {};
+  return new Transport({ ...stored, agentOnly: true, timeoutMs: TRY_MS, retryForMs: RETRY_MS });
+}
+
+function handle<Kind extends EventKind>(session: Session, kind: Kind, input: JsonObject): Promise<Answer> {
+  const decoders: Partial<Decoders> = session.harness.decode;
+  const decode = decoders[kind];
+  if (!decode) throw new Error(`The hook cannot read this event of ${session.harness.label}.`);
+  return HANDLERS[kind](session, decode(input));
+}
+
+function answerToFailure(kind: EventKind, error: unknown, unattended: boolean): Answer {
+  const cause = error instanceof Error ? error.message : String(error);
+  const denial: Answer = { kind: "deny", reason: `Holdpoint could not check this call, so it was not run. ${cause}` };
+  if (kind === "call" || kind === "questions") return denial;
+  if (kind === "permission") return unattended ? denial : PASS;
+  return { kind: "tell", person: `Holdpoint could not record this. ${cause}` };
+}
+
+export async function runHook(name: HarnessName, args: string[]): Promise<void> {
+  const harness: Harness = HARNESSES[name];
+  // An event that could not be read may have been a tool call.
+  let received: { kind: EventKind; input?: JsonObject } = { kind: "call" };
+  let withdraw: (() => Promise<unknown>) | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let fail = (_error: unknown) => {};
+  const failed = new Promise<never>((_, reject) => {
+    fail = reject;
+  });
+  const giveUpIn = (ms: number, why: string) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => fail(new Error(why)), ms);
+  };
+  process.on("uncaughtException", fail);
+
+  async function answer(): Promise<object | undefined> {
+    giveUpIn(STDIN_MS, "No event arrived on its stdin.");
+    const { kind, input } = await readEvent(harness);
+    if (!kind) return harness.encode(PASS, input);
+    received = { kind, input };
+    const { connection, ...flags } = readFlags(args, harness.defaultWaitSeconds);
+    const patience = patienceFor(kind, flags.timeout_seconds);
+    giveUpIn(patience * 1_000, `No answer came in ${patience} s.`);
+    const transport = connect(name, connection);
+    const origin = harness.originOf(input);
+    const run = new Run(transport, { id: origin.sessionId, url: "" });
+    const onWaiting = ({ id }: { id: string }) => {
+      withdraw = () => run.reviews.withdraw(id, { signal: AbortSignal.timeout(1_000) });
+      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
+        process.on(signal, () => fail(new Error("The hook was interrupted.")));
+    };
+    const workspace = process.env[harness.workspaceVariable] || undefined;
+    const session = { ...flags, harness, origin, run, transport, onWaiting, workspace };
+    return harness.encode(await handle(session, kind, input), input);
+  }
+
+  const output = await Promise.race([answer(), failed]).catch(async (error) => {
+    await withdraw?.().catch(() => {});
+    return harness.encode(answerToFailure(received.kind, error, args.includes("--unattended")), received.input);
+  });
+  if (output) process.stdout.write(`${stringify(output)}\n`, () => process.exit(0));
+  else process.exit(0);
+}

@@ -1,0 +1,19 @@
+import type { Run } from "@/sdk/run";
+import type { Transport } from "@/sdk/transport";
+import type { Answer, EventKind, Events, Origin } from "./events";
+import type { Harness } from "./harness";
+
+export type Session = {
+  harness: Harness;
+  origin: Origin;
+  run: Run;
+  transport: Transport;
+  workspace: string | undefined;
+  unattended: boolean;
+  /** How long people have to answer. */
+  timeout_seconds: number;
+  /** Makes sure that this review does not outlive the hook. */
+  onWaiting(review: { id: string }): void;
+};
+
+export type Handler<Kind extends EventKind> = (session: Session, event: Events[Kind]) => Promise<Answer>;

@@ -1,0 +1,67 @@
+import { describeRefusal, hasCode } from "@/sdk/errors";
+import { obtainConsent } from "@/sdk/guard";
+import type { Proposal } from "@/sdk/types";
+import { withPlainNumbers } from "@/sdk/values";
+import { type Answer, PASS } from "./events";
+import type { Handler, Session } from "./session";
+
+const placeOfCall = ({ origin }: Session) => ({
+  cwd: origin.cwd,
+  task_id: origin.subAgent?.id,
+  task_scope_id: origin.turnId,
+  source_agent: origin.subAgent?.type,
+});
+
+async function askConsent(session: Session, call: Proposal & { args: unknown }) {
+  const { run, workspace, timeout_seconds, onWaiting } = session;
+  const proposal = { ...placeOfCall(session), workspace, timeout_seconds, scope_to_step: true, ...call };
+  // A harness reads an edit with `JSON.parse`, which would round a long number.
+  const { args, edited, by, remark } = await obtainConsent(run, proposal, { onWaiting, readEdit: withPlainNumbers });
+  const reason = `Allowed in Holdpoint, by ${by === "rules" ? "the" : "a"} ${by}.`;
+  return { by, allowance: { kind: "allow", reason, args, edited, remark } satisfies Answer };
+}
+
+/** A no is an answer. Any other error is a failure, which the hook denies with its cause. */
+function denyIfRefused(error: unknown): Answer {
+  if (hasCode(error, "refused") || hasCode(error, "stopped")) return { kind: "deny", reason: describeRefusal(error) };
+  throw error;
+}
+
+export const checkCall: Handler<"call"> = (session, { callId, plan, leavesSandbox, ...call }) =>
+  askConsent(session, { ...call, call_id: callId, plan_after: plan, editable: true }).then(({ by, allowance }) => {
+    // An allowance skips the harness's own prompt, so a call that nobody looked at is only passed on to it.
+    const skipsPrompt = by === "person" || (!leavesSandbox && (by === "grant" || session.unattended));
+    return skipsPrompt ? allowance : PASS;
+  }, denyIfRefused);
+
+export const askQuestions: Handler<"questions"> = ({ run, timeout_seconds, onWaiting }, { callId, questions }) =>
+  run
+    .ask({ request_id: callId, questions, timeout_seconds }, { onWaiting })
+    .then(({ answers, note }): Answer => ({ kind: "answers", answers, note }), denyIfRefused);
+
+/** With nobody at the harness's terminal, its prompt goes to the queue. */
+export const requestPermission: Handler<"permission"> = async (session, call) => {
+  if (!session.unattended) return PASS;
+  // This event names no call, so each is a request of its own. An edit would only make the harness ask again.
+  const request = { ...call, call_id: `permission-${crypto.randomUUID()}`, hold: true, editable: false };
+  return askConsent(session, request).then(({ allowance }) => allowance, denyIfRefused);
+};
+
+/** "Exit code 1" alone says little, so the summary goes on to the first lines of the output. */
+const summaryOf = (error: string) => error.trim().split("\n").filter(Boolean).slice(0, 3).join(" ").slice(0, 500);
+
+export const recordResult: Handler<"result"> = async (session, event) => {
+  const result = {
+    call_id: event.callId,
+    success: event.success,
+    cancelled: event.cancelled || undefined,
+    output: event.output,
+    err_summary: event.success ? undefined : summaryOf(event.output),
+  };
+  // Only a call that was never proposed needs its arguments again, and they can be megabytes.
+  const { guidance } = await session.run.observe(result).catch((refusal) => {
+    if (!hasCode(refusal, "invalid") || !event.call) throw refusal;
+    return session.run.observe({ ...placeOfCall(session), ...event.call, ...result });
+  });
+  return guidance ? { kind: "tell", agent: guidance } : PASS;
+};

@@ -1,0 +1,82 @@
+import { oneLine } from "@/lib/text/plain";
+import { segment } from "@/sdk/transport";
+import type { RunInfo, Step } from "@/sdk/types";
+import { afterCompaction } from "./compaction";
+import { closeUnfinishedTurn } from "./endings";
+import { PASS } from "./events";
+import type { Handler, Session } from "./session";
+
+export { beforeCompaction } from "./compaction";
+export { endSession, failTurn } from "./endings";
+
+function describeRun({ harness, transport, run, workspace }: Session, goal?: string) {
+  const body = { agent: harness.label, workspace, goal };
+  return transport.request<RunInfo & { goal: string | null }>("PUT", `/runs/${segment(run.id)}`, { body });
+}
+
+const STOPPED = "A supervisor stopped this session in Holdpoint. No tool will run until a person reopens it";
+
+export const startSession: Handler<"sessionStart"> = async (session, { after }) => {
+  const { run } = session;
+  // Compaction is the same process with a shorter memory, so its grants and counts stand.
+  if (after === "compaction") return afterCompaction(session);
+  const { status, url } = await describeRun(session);
+  if (after === "resume") {
+    await closeUnfinishedTurn(session, await run.latestStep());
+    await run.newEpisode("restore");
+  }
+  return {
+    kind: "tell",
+    person: status === "stopped" ? `${STOPPED}: ${url}` : `Holdpoint supervises this session: ${url}`,
+  };
+};
+
+async function report(session: Session, step: Step, lastMessage: string | undefined): Promise<Step> {
+  const { harness, origin, run, timeout_seconds } = session;
+  const { wordsOfTurn } = await harness.loadTranscripts();
+  const { first, last } = wordsOfTurn(origin.transcriptPath, step.pre?.instruction ?? "");
+  return run.post({
+    step_id: step.step_id,
+    attempt: step.attempt,
+    actual_output: lastMessage ?? last ?? "",
+    met_commitment: null,
+    // The turn's first words came before any correction.
+    interpretation: step.attempt === 1 ? first : undefined,
+    timeout_seconds,
+  });
+}
+
+export const startTurn: Handler<"prompt"> = async (session, { text, notice }) => {
+  const { origin, run } = session;
+  const step_id = origin.turnId ?? `prompt-${crypto.randomUUID()}`;
+  const { status, goal, url } = await describeRun(session);
+  if (status === "stopped") return { kind: "tell", person: `${STOPPED}: ${url}`, agent: `${STOPPED}.` };
+  if (goal === null) await describeRun(session, oneLine(text, 2_000));
+
+  const latest = await run.latestStep();
+  // What arrives while the agent is at work comes under that turn's id.
+  const joinsTurn = latest && !latest.post && (origin.turnId ? latest.step_id === step_id : notice !== undefined);
+  if (!joinsTurn) await closeUnfinishedTurn(session, latest);
+  // Only a person's word clears the counts of failures, or an agent could clear them with a background task.
+  if (notice === undefined) await run.newEpisode("user_message");
+  if (joinsTurn) return PASS;
+  const attempt = ((await run.getStep(step_id))?.attempt ?? 0) + 1;
+  await run.pre({ step_id, attempt, instruction: notice ?? text, interpretation: null });
+  return PASS;
+};
+
+export const stopTurn: Handler<"turnEnd"> = async (session, { lastMessage }) => {
+  const { run, onWaiting } = session;
+  const latest = await run.latestStep();
+  if (!latest || (latest.post && latest.outcome !== null)) return PASS;
+  const step = latest.post ? latest : await report(session, latest, lastMessage);
+  if (!step.review) return PASS;
+
+  const { outcome, message, status, decision } = await run.reviews.wait(step.review, { onWaiting });
+  if (outcome === "proceed") return decision?.note ? { kind: "tell", person: `Holdpoint: ${message}` } : PASS;
+  if (outcome === "stop" || status !== "decided") return { kind: "halt", reason: `Holdpoint: ${message}` };
+  const instruction = step.pre?.instruction ?? "";
+  await run.pre({ step_id: step.step_id, attempt: step.attempt + 1, instruction, interpretation: null });
+  await run.newEpisode("user_message");
+  return { kind: "keepWorking", reason: `Your work was not accepted. Keep working, and do this: ${message}` };
+};
