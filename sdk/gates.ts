@@ -1,6 +1,6 @@
 import { HoldpointError, StoppedError } from "./errors.ts";
 import type { WaitOptions } from "./reviews.ts";
-import type { Run } from "./run.ts";
+import type { RunRequests } from "./run-requests.ts";
 import type { Review } from "./types.ts";
 
 type Place = { stage: string; phase?: number | string };
@@ -53,7 +53,7 @@ export type StagesOptions = WaitOptions & {
 };
 
 /** `asked` may be an earlier process's. If that ended without an answer, or in an abort, the gate is asked again. */
-export async function awaitGate(run: Run, asked: Review, options: WaitOptions & Terms) {
+export async function awaitGate(run: RunRequests, asked: Review, options: WaitOptions & Terms) {
   const { signal, timeout_seconds } = options;
   const current = asked.outcome === "stop" ? await run.reviews.renew(asked.id, { signal, timeout_seconds }) : asked;
   // Reading it by its id is what collects an answer.
@@ -63,7 +63,7 @@ export async function awaitGate(run: Run, asked: Review, options: WaitOptions & 
   return review;
 }
 
-export async function settleGate(run: Run, asked: Review, options: WaitOptions & Terms): Promise<GateResult> {
+export async function settleGate(run: RunRequests, asked: Review, options: WaitOptions & Terms): Promise<GateResult> {
   const review = await awaitGate(run, asked, options);
   if (review.outcome === "stop") throw new StoppedError(review);
   const { decision, request } = review;
@@ -77,9 +77,14 @@ export async function settleGate(run: Run, asked: Review, options: WaitOptions &
   return { approved, stage_output, feedback: approved ? (decision?.note ?? null) : review.message, review };
 }
 
+type PipelineRun = RunRequests & {
+  gate(request: Gate, options: WaitOptions): Promise<GateResult>;
+  latestGate(place: Place, options: WaitOptions): Promise<Review | null>;
+};
+
 /** Where an earlier process left this stage. */
 async function rejoin(
-  run: Run,
+  run: PipelineRun,
   stage: Stage,
   previousGateAt: string,
   options: WaitOptions,
@@ -90,7 +95,7 @@ async function rejoin(
   return settleGate(run, last, { ...options, timeout_seconds: stage.timeout_seconds });
 }
 
-export async function runStages(run: Run, stages: Stage[], options: StagesOptions): Promise<string[]> {
+export async function runStages(run: PipelineRun, stages: Stage[], options: StagesOptions): Promise<string[]> {
   const { maxAttempts = 5, signal } = options;
   const places = stages.map(({ stage, phase }) => ({ stage, phase }));
   if (new Set(places.map(({ stage, phase }) => `${stage}\0${phase}`)).size < places.length)

@@ -1,7 +1,7 @@
 import { HoldpointError, hasCode, messageOf, RefusedError, StoppedError } from "./errors.ts";
 import { stringify } from "./json.ts";
 import { knownOutcome, type WaitOptions } from "./reviews.ts";
-import type { Run } from "./run.ts";
+import type { RunRequests } from "./run-requests.ts";
 import type { Observation, Proposal, Review } from "./types.ts";
 import { copyArguments, describeDifferences, withTypesOf } from "./values.ts";
 
@@ -28,7 +28,12 @@ type EditReader = (edits: Record<string, unknown>) => unknown;
 
 type ConsentOptions = WaitOptions & { readEdit: EditReader };
 
-async function consentIn(run: Run, review: Review, proposal: Proposal, options: ConsentOptions): Promise<Consent> {
+async function consentIn(
+  run: RunRequests,
+  review: Review,
+  proposal: Proposal,
+  options: ConsentOptions,
+): Promise<Consent> {
   const { decision, message } = review;
   const edits = decision?.edits ?? undefined;
   let { args } = proposal;
@@ -50,7 +55,7 @@ async function consentIn(run: Run, review: Review, proposal: Proposal, options: 
 }
 
 /** Anything but a yes throws. */
-export async function obtainConsent(run: Run, proposal: Proposal, options: ConsentOptions): Promise<Consent> {
+export async function obtainConsent(run: RunRequests, proposal: Proposal, options: ConsentOptions): Promise<Consent> {
   const propose = () =>
     run.propose(proposal, options).catch((error) => {
       // Arguments are never shortened, so what cannot be shown cannot be allowed.
@@ -90,7 +95,7 @@ export const previewOf = (own: string | undefined, args: unknown, value: unknown
   [own, describeDifferences(args, value)].filter(Boolean).join("\n\n") || undefined;
 
 export async function guardFunction<Args, Result>(
-  run: Run,
+  run: RunRequests,
   tool: string,
   given: Args,
   execute: (args: Args, consent: Consent) => Result | Promise<Result>,
@@ -108,7 +113,7 @@ export async function guardFunction<Args, Result>(
 }
 
 export async function guardCall<Value, Result>(
-  run: Run,
+  run: RunRequests,
   { tool, args, value, readEdit }: GuardedCall<Value>,
   execute: (value: Value, consent: Consent) => Result | Promise<Result>,
   options: GuardOptions<Result>,

@@ -1,6 +1,6 @@
 import { HoldpointError, hasCode, StoppedError } from "./errors.ts";
 import { knownOutcome, type WaitOptions } from "./reviews.ts";
-import type { Run } from "./run.ts";
+import type { RunRequests } from "./run-requests.ts";
 import type { Commitment, Outcome, Report, Review, Step } from "./types.ts";
 
 export type AttemptContext = {
@@ -25,7 +25,7 @@ type Verdict = { outcome: Outcome; review: Review | null };
 type Position = { attempt: number; correction: string | null };
 
 export async function superviseStep<Output>(
-  run: Run,
+  run: RunRequests,
   source: CommitmentSource,
   work: Work<Output>,
   options: StepOptions,
@@ -89,7 +89,7 @@ async function attemptWork<Output>(work: Work<Output>, context: AttemptContext) 
   }
 }
 
-async function settle(run: Run, step: Step, options: WaitOptions): Promise<Verdict> {
+async function settle(run: RunRequests, step: Step, options: WaitOptions): Promise<Verdict> {
   if (step.outcome !== null || !step.review)
     return { outcome: knownOutcome(step.outcome), review: step.review ?? null };
   const review = await run.reviews.wait(step.review, options);
@@ -105,7 +105,11 @@ function correctionFrom({ outcome, review }: Verdict): string | null {
 type Resumed = Position & { firstCounted: number; unfinished?: Step };
 
 /** Where an earlier process left this step. */
-async function resume(run: Run, commitment: Commitment, options: WaitOptions): Promise<Resumed | { output: unknown }> {
+async function resume(
+  run: RunRequests,
+  commitment: Commitment,
+  options: WaitOptions,
+): Promise<Resumed | { output: unknown }> {
   const { signal } = options;
   let last = await run.getStep(commitment.step_id, { signal });
   if (!last) return { attempt: 1, correction: null, firstCounted: 1 };
@@ -144,7 +148,7 @@ async function resume(run: Run, commitment: Commitment, options: WaitOptions): P
  * The attempts since the step was last accepted. The first has the instruction as it was before any correction,
  * and the latest correction among them still applies.
  */
-async function currentSeries(run: Run, last: Step, { signal }: WaitOptions) {
+async function currentSeries(run: RunRequests, last: Step, { signal }: WaitOptions) {
   let first = last;
   let correction: string | null = null;
   while (first.attempt > 1) {

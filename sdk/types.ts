@@ -146,7 +146,19 @@ export type Routing = {
 
 /** A tool call's result. `tool` and `args` are needed only if it was never proposed. */
 export type Observation = Partial<
-  Pick<Proposal, "tool" | "args" | "cwd" | "task_id" | "task_scope_id" | "step_id" | "source_agent">
+  Pick<
+    Proposal,
+    | "tool"
+    | "args"
+    | "cwd"
+    | "task_id"
+    | "task_scope_id"
+    | "step_id"
+    | "source_agent"
+    | "read_only"
+    | "mutates"
+    | "verification"
+  >
 > & {
   call_id: string;
   success: boolean;
