@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -48,6 +48,8 @@ async function plainUser(folder) {
   };
 }
 
+const manifestIn = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+
 const AGENT = `
   import { Holdpoint } from "holdpoint/sdk";
   const run = await new Holdpoint().run("installed");
@@ -68,6 +70,10 @@ test.each([
   const { env: own, ...user } = who === "this user" ? {} : await plainUser(folder);
   await run("npm", ["install", "--no-audit", from], folder, own, user);
   expect((await run("npx", ["holdpoint", "--version"], folder, own, user)).stdout).toMatch(/^\d+\./);
+  for (const name of Object.keys(manifestIn(".").dependencies)) {
+    const path = join("node_modules", name);
+    expect(manifestIn(join(folder, path)).version, name).toBe(manifestIn(path).version);
+  }
 
   const more = { HOLDPOINT_DATA_DIR: join(folder, "data") };
   const server = await startServer({ cli: join(folder, "node_modules/.bin/holdpoint"), more, cwd: folder, user });
