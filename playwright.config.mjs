@@ -4,7 +4,8 @@ import { findChromium } from "./scripts/chromium.mjs";
 export default defineConfig({
   testDir: "e2e",
   globalSetup: "./tests/support/global-setup.ts",
-  workers: 1,
+  // Each worker has a server, and each test a project, of its own.
+  workers: 2,
   timeout: 60_000,
   expect: { timeout: 10_000 },
   forbidOnly: Boolean(process.env.CI),
@@ -12,6 +13,7 @@ export default defineConfig({
   use: {
     launchOptions: { executablePath: findChromium() },
     viewport: { width: 1360, height: 860 },
-    trace: "retain-on-failure",
+    // Recording a trace slows every test. Run a failing one again with `--trace on`.
+    screenshot: "only-on-failure",
   },
 });

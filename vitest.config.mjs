@@ -13,12 +13,13 @@ export default defineConfig({
     setupFiles: "tests/support/seed.ts",
     testTimeout: 30_000,
     hookTimeout: 60_000,
-    maxWorkers: 2,
+    // One more than two cores, since many tests wait for a lock, a lease or a retry.
+    maxWorkers: 3,
     projects: [
       project("unit", { isolate: false }),
       // Not isolated, so that a worker's files share one server. Each test has a project of its own.
       project("db", { isolate: false }),
-      project("process", { testTimeout: 120_000 }),
+      project("process", { testTimeout: 120_000, env: { TEST_BRIEF_SERVERS: "1" } }),
       // Installs from the registry, so it runs only when asked for.
       ...(process.env.TEST_PACKAGE ? [project("package", { testTimeout: 900_000 })] : []),
       // Checks on recordings that are not part of the repository.

@@ -13,7 +13,7 @@ import { started } from "../support/started";
 import { freshStorage, tempFolder } from "../support/storage";
 import { backUpFullInstall, readInstall, SAME } from "../support/stored-install";
 
-const emptyInstall = async () => ({ ...(await freshStorage()), ...SAME });
+const emptyInstall = async () => ({ ...(await freshStorage({ migrated: false })), ...SAME });
 
 const serve = async (env) => started({ env, port: await freePort() });
 

@@ -2,13 +2,16 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
 import { ADMIN_TOKEN, AGENT_KEY } from "./client";
+import { QUICK_WASM } from "./embedded-template";
 import { freshStorage, tempFolder } from "./storage";
 
 export const CLI = resolve("dist/cli/holdpoint.cjs");
 
 /** The built command, with none of the developer's own settings. */
 export function holdpoint(args, { env = {}, cwd = tempFolder(), input = "", cli = CLI, user = {} } = {}) {
-  const child = spawn(process.execPath, [cli, ...args], {
+  // Only in the process suite: a benchmark, a browser's server and an installed copy run as they do for a user.
+  const isBrief = process.env.TEST_BRIEF_SERVERS && !env.DATABASE_URL && ["serve", "db"].includes(args[0]);
+  const child = spawn(process.execPath, [...(isBrief ? [QUICK_WASM] : []), cli, ...args], {
     cwd,
     env: { PATH: process.env.PATH, HOME: cwd, ...env },
     ...user,

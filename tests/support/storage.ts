@@ -3,6 +3,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import postgres from "postgres";
+import { copyTemplate } from "./embedded-template";
 import { createDatabase } from "./postgres";
 
 /** Set to run the suites on Postgres. Each server gets a database of its own there. */
@@ -17,10 +18,13 @@ async function asAdmin(work) {
   await work(sql).finally(() => sql.end());
 }
 
-/** Settings for an empty database on whichever driver is under test. */
-export async function freshStorage() {
+/** Settings for an unused database on whichever driver is under test. With `migrated: false` it never has tables. */
+export async function freshStorage({ migrated = true } = {}) {
   const HOLDPOINT_DATA_DIR = tempFolder();
-  if (!adminUrl) return { HOLDPOINT_DATA_DIR };
+  if (!adminUrl) {
+    await copyTemplate(HOLDPOINT_DATA_DIR, { migrated });
+    return { HOLDPOINT_DATA_DIR };
+  }
   const name = prefixFor(process.env.TEST_ROOT) + randomBytes(4).toString("hex");
   return { HOLDPOINT_DATA_DIR, DATABASE_URL: await createDatabase(adminUrl, name) };
 }
