@@ -1,11 +1,18 @@
 import { sql } from "drizzle-orm";
-import { bigint, date, index, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { bigint, date, index, pgTable, primaryKey, text, uniqueIndex } from "drizzle-orm/pg-core";
 import type { Counter, Episode } from "@/lib/contract/recovery";
-import { exactJson, internalKey } from "./columns";
+import { exactJson, internalKey, primaryInternalKey } from "./columns";
 import { runPk } from "./runs";
 
-/** The state of lib/rules/recovery, changed only under the run's lock. */
+/** What a run's tasks share of the state in lib/rules/recovery. It changes only under the run's lock. */
 export const recoveries = pgTable("recoveries", { runPk: runPk().primaryKey(), state: exactJson<unknown>().notNull() });
+
+/** The rest of that state. Each task has a row, so that a call costs the same however many sub-agents its run has had. */
+export const taskEpisodes = pgTable(
+  "task_episodes",
+  { pk: primaryInternalKey(), runPk: runPk(), taskId: text().notNull(), state: exactJson<unknown>().notNull() },
+  (table) => [uniqueIndex().on(table.runPk, table.taskId)],
+);
 
 /** So that a retry starts no second episode. */
 export const episodeRequests = pgTable(

@@ -58,6 +58,7 @@ export const reviews = pgTable(
   },
   (table) => [
     index("reviews_queue").on(table.projectPk, table.riskRank, table.pk).where(sql`status = 'pending'`),
+    index("reviews_waiting").on(table.runPk).where(sql`status = 'pending'`),
     index("reviews_due").on(table.deadline).where(sql`status = 'pending'`),
     index("reviews_closed").on(table.projectPk, table.closedAt, table.pk).where(sql`status <> 'pending'`),
     index().on(table.projectPk, table.pk),

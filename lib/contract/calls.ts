@@ -46,6 +46,7 @@ export const ROUTE_REASONS = [
   "harness_asks",
   "already_run",
   "approval_lapsed",
+  "too_many_waiting",
 ] as const;
 export type RouteReason = (typeof ROUTE_REASONS)[number];
 

@@ -25,6 +25,7 @@ const STATUS = {
   invalid: 422,
   source_error: 424,
   rate_limited: 429,
+  too_many_waiting: 429,
   internal: 500,
   database_away: 503,
 } as const;

@@ -5,6 +5,8 @@ const Secret = z.string().min(32, "must be 32 characters or more");
 
 const PostgresUrl = z.string().regex(/^postgres(ql)?:\/\//, "must start with postgres://");
 
+const Count = z.coerce.number("must be a number").int("must be a whole number").min(1, "must be 1 or more");
+
 const List = z
   .string()
   .default("")
@@ -92,6 +94,8 @@ export const ServerSettings = z.object({
   ),
   HOLDPOINT_GITHUB_TRUSTED: TrustedAssociations,
   HOLDPOINT_METRICS_TOKEN: Secret.optional(),
+  HOLDPOINT_MAX_WAITING_PER_RUN: Count.default(200),
+  HOLDPOINT_MAX_WAITING_PER_KEY: Count.default(10_000),
   HOLDPOINT_RETENTION_DAYS: z.coerce
     .number("must be a number")
     .int("must be a whole number")

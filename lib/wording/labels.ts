@@ -45,6 +45,7 @@ export const ROUTE_REASON_TEXT: Record<RouteReason, string> = {
   operation_failures: "This call has failed three times",
   grant: "Covered by a grant",
   safe_retry: "One retry of a failed check",
+  too_many_waiting: "Too many reviews were waiting already",
   already_run: "This call was already run",
   approval_lapsed: "The approval of this call is too old",
 };

@@ -17,7 +17,7 @@ export function applyAnswer(
   card: CardFacts,
   answer: { reviewId: string; allowed: boolean; byPerson: boolean },
 ): void {
-  const { refusals } = recovery.state;
+  const { refusals } = recovery;
   const current = recovery.task(card.taskId).generation === card.generation;
   if (!answer.byPerson) {
     if (answer.allowed) recovery.count("reviewer_continues");

@@ -4,7 +4,7 @@ import type { Mode } from "@/lib/contract/runs";
 import type { Classing } from "@/lib/rules/calls/class-call";
 import { planChanged } from "@/lib/rules/calls/plans";
 import type { Consent } from "@/lib/rules/policy/consent";
-import { isOperationStopped, LIMITS, Recovery } from "./state";
+import { isOperationStopped, LIMITS, type Recovery } from "./state";
 
 export type Proposal = Hints & {
   taskId: string;
@@ -21,6 +21,8 @@ export type Circumstances = {
   /** Whether a card about this task's stopped episode has gone unanswered. */
   stopCardExpired: boolean;
   hasModel: boolean;
+  /** This very proposal was allowed before, and has been counted. */
+  wasAllowed?: boolean;
 };
 
 export type Verdict = {
@@ -35,7 +37,7 @@ export type Verdict = {
 
 const allow = (reason: RouteReason): Verdict => ({ route: "allow", reason });
 
-/** The routing table: the first line that applies. It spends budgets in `recovery` as it goes. */
+/** The routing table: the first line that applies. It counts towards the limits in `recovery` as it goes. */
 export function routeProposal(recovery: Recovery, call: Proposal, around: Circumstances): Verdict {
   const { run } = around;
   const { classing, consent, fingerprint, taskId } = call;
@@ -49,7 +51,7 @@ export function routeProposal(recovery: Recovery, call: Proposal, around: Circum
   if (run.ended) return { route: "stop", reason: "run_ended" };
   if (consent.denying) return { route: "deny", reason: "rule" };
   if (run.mode === "unsupervised" && !run.paused && !call.hold) {
-    const wouldBe = routeProposal(new Recovery(recovery.state), call, {
+    const wouldBe = routeProposal(recovery.copyOf(taskId), call, {
       ...around,
       run: { ...run, mode: "supervised" },
     });
@@ -58,7 +60,7 @@ export function routeProposal(recovery: Recovery, call: Proposal, around: Circum
   if (classing.class === "read" && !consent.asking && !call.hold && call.plan_after === undefined)
     return allow("routine");
   if (run.paused) return review("run_paused");
-  if (recovery.state.refusals[fingerprint]) return review("refused_before");
+  if (recovery.refusals[fingerprint]) return review("refused_before");
 
   if (!task.stop && isOperationStopped(task, fingerprint)) {
     if (++task.stoppedProposals < LIMITS.stopped_op_retries) return { route: "deny", reason: "operation_failures" };
@@ -78,12 +80,12 @@ export function routeProposal(recovery: Recovery, call: Proposal, around: Circum
   const repeats = failure.fingerprint === fingerprint;
   if (repeats && classing.class === "check" && failure.safe_retry_left) {
     task.failure = { ...failure, safe_retry_left: 0 };
-    recovery.count("rule_continues");
+    if (!around.wasAllowed) recovery.count("rule_continues");
     return allow("safe_retry");
   }
   const toModel = around.hasModel && run.mode !== "human" && classing.class !== "risky";
   if (call.strategy_changed || call.expanded_scope) return { ...review("strategy_change"), toModel };
   if (repeats && classing.class === "change" && toModel) return { ...review("repeated_change"), toModel };
-  recovery.count("rule_continues");
+  if (!around.wasAllowed) recovery.count("rule_continues");
   return allow("routine");
 }

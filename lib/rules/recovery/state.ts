@@ -30,9 +30,11 @@ export type TaskState = {
 export type RecoveryState = {
   /** The highest so far. A person's answer starts a new episode for one task; anything else, for all. */
   generation: number;
-  /** That of a task which has not been seen yet. */
+  /** The latest episode that began for all tasks. A task catches up with it when it is next looked at. */
   baseGeneration: number;
   tasks: [id: string, task: TaskState][];
+  /** Set where `tasks` leaves out every task but this one. */
+  onlyTask?: string;
   /** Each operation that a person refused, by fingerprint, with the review of the latest refusal. */
   refusals: Record<string, string>;
 };
@@ -42,8 +44,6 @@ export type Happening =
   | { type: "count"; counter: Counter }
   | { type: "stopped"; taskId: string; reason: StopReason }
   | { type: "rotated"; taskId?: string; cause: EpisodeCause; generation: number };
-
-const MAX_IDLE_TASKS = 100;
 
 export const initialRecovery = (): RecoveryState => ({ generation: 1, baseGeneration: 1, tasks: [], refusals: {} });
 
@@ -59,31 +59,44 @@ const freshTask = (generation: number): TaskState => ({
   prompts: 0,
 });
 
+/** The task in a new episode, with its last failure kept as evidence. */
+const restarted = ({ failure, failedCallId }: TaskState, generation: number): TaskState => ({
+  ...freshTask(generation),
+  failure,
+  failedCallId,
+});
+
 /** A run's episodes. It works on its own copy of the state, and lists what happened for the caller to store. */
 export class Recovery {
-  readonly state: RecoveryState;
   readonly happenings: Happening[] = [];
+  readonly refusals: RecoveryState["refusals"];
+  readonly #run: Omit<RecoveryState, "tasks" | "refusals">;
+  readonly #tasks: Map<string, TaskState>;
 
-  constructor(stored: RecoveryState = initialRecovery()) {
-    const tasks = stored.tasks.map(([id, task]): [string, TaskState] => [
-      id,
-      { ...task, operationFailures: { ...task.operationFailures } },
-    ]);
-    this.state = { ...stored, tasks, refusals: { ...stored.refusals } };
+  constructor({ tasks, refusals, ...run }: RecoveryState = initialRecovery()) {
+    this.#run = run;
+    this.refusals = { ...refusals };
+    this.#tasks = new Map(
+      tasks.map(([id, task]) => [id, { ...task, operationFailures: { ...task.operationFailures } }]),
+    );
+  }
+
+  get state(): RecoveryState {
+    return { ...this.#run, refusals: this.refusals, tasks: [...this.#tasks.keys()].map((id) => [id, this.task(id)]) };
   }
 
   task(id: string): TaskState {
-    const { tasks, baseGeneration } = this.state;
-    const known = tasks.find(([name]) => name === id)?.[1];
-    if (known) return known;
-    // Each sub-agent is a task, and one with nothing to its name need not be remembered.
-    const blank = tasks.findIndex(
-      ([, task]) => !task.failure && !task.failedChecks && !task.stop && task.generation === baseGeneration,
-    );
-    if (tasks.length >= MAX_IDLE_TASKS && blank !== -1) tasks.splice(blank, 1);
-    const task = freshTask(baseGeneration);
-    tasks.push([id, task]);
+    const { baseGeneration, onlyTask = id } = this.#run;
+    if (id !== onlyTask) throw new Error("The episode of this task was not loaded.");
+    const known = this.#tasks.get(id) ?? freshTask(baseGeneration);
+    const task = known.generation < baseGeneration ? restarted(known, baseGeneration) : known;
+    this.#tasks.set(id, task);
     return task;
+  }
+
+  /** A copy in which a route can be tried for one task. */
+  copyOf(id: string): Recovery {
+    return new Recovery({ ...this.#run, refusals: this.refusals, tasks: [[id, this.task(id)]], onlyTask: id });
   }
 
   count(counter: Counter): void {
@@ -100,13 +113,9 @@ export class Recovery {
 
   /** Starts a new episode for one task, or for all. */
   rotate(cause: EpisodeCause, taskId?: string): void {
-    const generation = ++this.state.generation;
-    if (taskId === undefined) this.state.baseGeneration = generation;
-    else this.task(taskId);
-    for (const entry of this.state.tasks) {
-      const [id, { failure, failedCallId }] = entry;
-      if (taskId === undefined || id === taskId) entry[1] = { ...freshTask(generation), failure, failedCallId };
-    }
+    const generation = ++this.#run.generation;
+    if (taskId === undefined) this.#run.baseGeneration = generation;
+    else this.#tasks.set(taskId, restarted(this.task(taskId), generation));
     this.count("episode_rotations");
     if (cause === "mode_change") this.count("mode_resets");
     this.happenings.push({ type: "rotated", taskId, cause, generation });

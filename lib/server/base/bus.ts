@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Database } from "@/db/database";
 
-export type Change = {
+/** What a commit tells those who wait: ids, and never content. */
+export type News = {
   project: number;
   run?: string;
   review?: string;
@@ -11,7 +12,7 @@ export type Change = {
   everything?: boolean;
 };
 /** Said in place of whatever was missed while this process heard nothing from the others. */
-export const ANYTHING: Change = { project: 0 };
+export const ANYTHING: News = { project: 0 };
 
 export type Bus = ReturnType<typeof createBus>;
 
@@ -23,12 +24,12 @@ const GATHER_MS = 100;
 /** Tells this process at once, and other replicas by NOTIFY. A lost message only makes a wait longer. */
 export function createBus(peers: Database["peers"], onError: (error: unknown) => void) {
   const self = randomUUID();
-  const listeners = new Set<(change: Change) => void>();
+  const listeners = new Set<(change: News) => void>();
   const unsent = new Set<string>();
   let sending = false;
   let gathering: NodeJS.Timeout | undefined;
 
-  function deliver(changes: Change[]) {
+  function deliver(changes: News[]) {
     for (const change of changes) for (const listener of listeners) listener(change);
   }
 
@@ -53,7 +54,7 @@ export function createBus(peers: Database["peers"], onError: (error: unknown) =>
   }
 
   return {
-    publish(changes: Change[]) {
+    publish(changes: News[]) {
       deliver(changes);
       if (!peers) return;
       for (const change of changes) unsent.add(JSON.stringify(change));
@@ -61,7 +62,7 @@ export function createBus(peers: Database["peers"], onError: (error: unknown) =>
       else if (!gathering) gathering = setTimeout(send, GATHER_MS).unref();
     },
     flush: send,
-    subscribe(listener: (change: Change) => void) {
+    subscribe(listener: (change: News) => void) {
       listeners.add(listener);
       return () => void listeners.delete(listener);
     },

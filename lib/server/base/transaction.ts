@@ -1,11 +1,12 @@
-import { type SQL, sql } from "drizzle-orm";
-import { insertMany, selectAfterWriting } from "@/db/bulk";
+import { sql } from "drizzle-orm";
+import { applyChanges, type Change, insert } from "@/db/changes";
 import { events } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
 import type { JsonObject } from "@/lib/text/json";
 import type { Actor, Identity, Standing } from "./actor";
-import type { Change } from "./bus";
+import type { News } from "./bus";
 import type { Services } from "./ctx";
+import { createTurns } from "./turns";
 
 export type NewEvent = {
   type: EventType;
@@ -22,8 +23,8 @@ export type NewEvent = {
 /** A context whose `db` is an open transaction. Inside one, use no other: the outer `db` deadlocks on the embedded database. */
 export type Tx = Services & {
   record(event: NewEvent): void;
-  /** For a write that nothing in the transaction reads back. It goes in one statement with the events. */
-  writeAtEnd(write: SQL | undefined): void;
+  /** For changes that nothing in the transaction reads back. They go in one statement with the events. */
+  changeAtEnd(changes: Change[]): void;
   /** The transaction commits only if this caller's standing still holds. Recording an event of theirs says the same. */
   actsFor(caller: Identity): void;
   /** For a change to what someone may do that has no event. */
@@ -44,6 +45,10 @@ const ACCESS_EVENTS: ReadonlySet<EventType> = new Set<EventType>([
 const changesAccess = ({ type, affects }: NewEvent): boolean =>
   ACCESS_EVENTS.has(type) || (affects !== undefined && !type.endsWith(".created"));
 
+/** Fewer than the pool has connections, so that one key cannot take them all. */
+const TRANSACTIONS_PER_KEY = 4;
+const inKeysTurn = createTurns(TRANSACTIONS_PER_KEY);
+
 /** Rolls back a transaction that began before the latest change to access. */
 class Outdated extends Error {}
 
@@ -53,14 +58,15 @@ class Outdated extends Error {}
  * No transaction commits after a change to access that it has not seen. Its last statement takes a lock that such changes
  * wait for, and compares the access version. If that has moved, `work` runs again, so it must do nothing outside the database.
  */
-export async function transact<Context extends Services, Result>(
+export async function transact<Context extends Services & { actor?: Identity }, Result>(
   ctx: Context,
   work: (tx: Context & Tx) => Promise<Result>,
 ): Promise<Result> {
   for (;;) {
     const callers = new Set<Standing>();
     try {
-      return await commitOnce(ctx, work, callers);
+      const commit = () => commitOnce(ctx, work, callers);
+      return await (ctx.actor?.type === "agent" ? inKeysTurn(ctx.actor.id, commit) : commit());
     } catch (error) {
       if (!(error instanceof Outdated)) throw error;
     }
@@ -74,7 +80,7 @@ async function commitOnce<Context extends Services, Result>(
   callers: Set<Standing>,
 ): Promise<Result> {
   const recorded: NewEvent[] = [];
-  const writes: (SQL | undefined)[] = [];
+  const changes: Change[] = [];
   const versionAtStart = ctx.access.version;
   let changing = false;
   const actsFor = ({ standing }: Identity) => void (standing && callers.add(standing));
@@ -88,14 +94,14 @@ async function commitOnce<Context extends Services, Result>(
         actsFor(event.by);
         changing ||= changesAccess(event);
       },
-      writeAtEnd: (write) => void writes.push(write),
+      changeAtEnd: (more) => void changes.push(...more),
       changesAccess() {
         changing = true;
       },
     });
-    const [locked] = await selectAfterWriting<{ version: string }>(
+    const [locked] = await applyChanges<{ version: string }>(
       db,
-      [insertMany(events, recorded.map(toRow)), ...writes],
+      [...recorded.map((event) => insert(events, toRow(event))), ...changes],
       sql`select holdpoint_lock_access(${sql.raw(String(changing))})::text as version`,
     );
     const version = Number(locked?.version);
@@ -105,7 +111,7 @@ async function commitOnce<Context extends Services, Result>(
     return { result, version };
   });
   if (changing) ctx.access.version = Math.max(ctx.access.version, version + 1);
-  ctx.bus.publish(recorded.map(toChange));
+  ctx.bus.publish(recorded.map(toNews));
   return result;
 }
 
@@ -122,14 +128,15 @@ function toRow(event: NewEvent) {
     actorId: by.id,
     actorName: by.name,
     projectPk: projectOf(event),
-    runPk: run?.pk,
-    runId: run?.id,
-    reviewId,
+    // Nulls give all events one shape, and so one statement that keeps their order.
+    runPk: run?.pk ?? null,
+    runId: run?.id ?? null,
+    reviewId: reviewId ?? null,
     data,
   };
 }
 
-function toChange(event: NewEvent): Change {
+function toNews(event: NewEvent): News {
   const { run, reviewId: review, affects } = event;
   // A brake or a revoked key changes what every run and card of the project shows.
   const everything = ACCESS_EVENTS.has(event.type) || event.type === "key.revoked" || undefined;

@@ -21,11 +21,14 @@ export async function answerCall(
   review: ReviewRow,
   answer: CallAnswer,
 ): Promise<void> {
-  await withRecovery(tx, by, run, async (recovery) => {
-    // A step's held plan is about no call.
-    if (!review.callPk) return answer.allowed ? undefined : recovery.rotate("revise", ROOT_TASK);
+  // A step's held plan is about no call.
+  if (!review.callPk)
+    return answer.allowed
+      ? undefined
+      : withRecovery(tx, { by, run, taskId: ROOT_TASK }, (recovery) => recovery.rotate("revise", ROOT_TASK));
 
-    const call = only(await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)));
+  const call = only(await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)));
+  await withRecovery(tx, { by, run, taskId: call.taskId }, async (recovery) => {
     const card = {
       episodeStopped: false,
       ...call.card,

@@ -1,4 +1,4 @@
-import type { CallRecord, ReviewRow, RunRow } from "@/db/schema";
+import type { CallRecord, RunRow } from "@/db/schema";
 import type { CallRoute, RouteReason, Routing } from "@/lib/contract/calls";
 import { messageFor } from "@/lib/rules/recovery/describe";
 import { YES_LASTS_SECONDS } from "@/lib/rules/reviews/kind";
@@ -9,38 +9,37 @@ import { toReview } from "@/lib/server/reviews/shape";
 import { recheckApproval } from "@/lib/server/reviews/take-back";
 import { updateCall } from "./record";
 
-/** The answer to a proposal that has been here before. Nothing, if it must be routed afresh. */
-export async function answerRepeat(
+function routing(call: CallRecord, route: CallRoute, reason: RouteReason, message?: string | null): Routing {
+  const { generation } = call;
+  return { route, reason, message: message ?? messageFor({ route, reason }), generation, grant_ids: [], review: null };
+}
+
+/** The answer to a proposal that has been here before, if what is stored of the call settles it. */
+export function answerRepeat(run: RunRow, call: CallRecord, claim: string | undefined): Routing | undefined {
+  if (run.status !== "running") return routing(call, "stop", "run_ended");
+  if (call.observationDigest || (call.claim && call.claim !== claim)) return routing(call, "deny", "already_run");
+  if (call.erased) return routing(call, "deny", "approval_lapsed");
+  return call.route === "deny" && call.reason ? routing(call, "deny", call.reason, call.message) : undefined;
+}
+
+/** The same for a call that has a review. Handing over that review's answer counts as collecting it. */
+export async function answerHeldRepeat(
   tx: ActorTx,
   run: RunRow,
   call: CallRecord,
   claim: string | undefined,
-): Promise<Routing | undefined> {
-  const answer = (
-    route: CallRoute,
-    reason: RouteReason,
-    review?: ReviewRow,
-    message = messageFor({ route, reason }),
-  ): Routing => ({
-    route,
-    reason,
-    message,
-    generation: call.generation,
-    grant_ids: [],
-    review: review ? toReview(tx, review, run) : null,
+): Promise<Routing> {
+  const review = await recheckApproval(tx, run, await currentReview(tx, call.reviewId ?? ""));
+  const isYes = review.outcome === "proceed";
+  const withReview = async (answer: Routing) => ({
+    ...answer,
+    review: toReview(tx, await collect(tx, run, review), run),
   });
-  const review = call.reviewId ? await recheckApproval(tx, run, await currentReview(tx, call.reviewId)) : undefined;
-  const isYes = review?.outcome === "proceed";
 
-  if (run.status !== "running")
-    return answer("stop", "run_ended", review && !isYes ? await collect(tx, run, review) : undefined);
-  if (call.observationDigest || (call.claim && call.claim !== claim)) return answer("deny", "already_run");
-  if (review?.erasedAt || call.erased) return answer("deny", "approval_lapsed");
-  if (call.route === "deny" && call.reason) return answer("deny", call.reason, undefined, call.message ?? undefined);
-  if (!review || !call.reason) return undefined;
-
-  if (isYes && review.collectedAt && Date.now() - review.collectedAt.getTime() > YES_LASTS_SECONDS * 1_000)
-    return answer("deny", "approval_lapsed");
+  const settled = answerRepeat(run, call, claim);
+  if (settled) return settled.route === "stop" && !isYes ? withReview(settled) : settled;
+  const isTooOld = isYes && review.collectedAt && Date.now() - review.collectedAt.getTime() > YES_LASTS_SECONDS * 1_000;
+  if (review.erasedAt || isTooOld || !call.reason) return routing(call, "deny", "approval_lapsed");
   if (isYes && claim) await updateCall(tx, call, { claim });
-  return answer("review", call.reason, await collect(tx, run, review), review.message ?? undefined);
+  return withReview(routing(call, "review", call.reason, review.message));
 }

@@ -5,6 +5,7 @@ import type { ActorTx } from "@/lib/server/base/transaction";
 import { announceUnpermittedCall } from "@/lib/server/outbox/announce";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { openReview } from "@/lib/server/reviews/open-review";
+import { whyNoRoom } from "@/lib/server/reviews/waiting-limits";
 import { updateAttempt } from "@/lib/server/steps/load";
 import { openStepReview } from "@/lib/server/steps/open-step-review";
 import { REASON_TEXT } from "@/lib/wording/labels";
@@ -15,7 +16,8 @@ export const unpermittedIdentity = (callId: string): string => `unpermitted:${ca
 /** Flags the step of a call that ran although it was not allowed, and brings it before a person. */
 export async function flagUnpermitted(tx: ActorTx, run: RunRow, call: CallRecord): Promise<void> {
   const { actor } = tx;
-  const asks = run.status === "running" && run.mode !== "unsupervised";
+  // The result must be kept even when no card can be opened for it.
+  const asks = run.status === "running" && run.mode !== "unsupervised" && !(await whyNoRoom(tx, run));
   await announceUnpermittedCall(tx, run);
   const ask = { kind: "step", timeoutSeconds: actor.project.policy.deadlines.step } as const;
   if (!call.attemptPk) {

@@ -1,90 +1,63 @@
 import { eq } from "drizzle-orm";
-import { type CallRecord, dbNow, type RunRow, reviews } from "@/db/schema";
+import { insert, update } from "@/db/changes";
+import { type CallRecord, calls, dbNow, type RunRow, reviews } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import { type ObservationInput, ROOT_TASK } from "@/lib/contract/calls";
 import { invalidField, Problem } from "@/lib/contract/problem";
 import type { Observed } from "@/lib/contract/recovery";
 import { assess } from "@/lib/rules/recovery/assess";
 import { observe, wasInterrupted } from "@/lib/rules/recovery/observe";
-import type { Recovery } from "@/lib/rules/recovery/state";
-import type { Ctx } from "@/lib/server/base/ctx";
+import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
+import type { Ctx, PlanCtx } from "@/lib/server/base/ctx";
+import { leaveBatch, type Plan, type PlanningTx } from "@/lib/server/base/executor";
 import { digest } from "@/lib/server/base/tokens";
-import type { ActorTx } from "@/lib/server/base/transaction";
-import { type Tx, transact } from "@/lib/server/base/transaction";
-import { selectWaitingCalls, toEpisode, withRecovery } from "@/lib/server/recovery/store";
+import { hasWaitingCall, loadRecovery, toEpisode } from "@/lib/server/recovery/load";
+import { alignWaitingCards, recoveryWrites } from "@/lib/server/recovery/store";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { collect } from "@/lib/server/reviews/collect";
 import { currentReview } from "@/lib/server/reviews/load";
-import { claimRun, updateRun } from "@/lib/server/runs/load";
+import { touchRun, writeToRun } from "@/lib/server/runs/write-to-run";
 import { flagUnpermitted } from "./flag-unpermitted";
-import { classedColumns, contextOf, findCall, insertCall, updateCall } from "./record";
+import { attemptForCall, findCall, storedCall } from "./load";
+import { classedColumns, contextOf, describedColumns } from "./record";
 
-export async function observeCall(ctx: Ctx, runId: string, given: ObservationInput): Promise<Observed> {
-  const observationDigest = digest(given);
-  return transact(ctx, async (tx) => {
-    const run = await claimRun(tx, runId);
-    const proposed = await findCall(tx, run, given.call_id);
-    const input = proposed?.erased
-      ? { ...given, output: undefined, err_summary: given.success ? undefined : ERASED }
-      : given;
-    if (proposed?.observed) {
-      if (proposed.observationDigest === observationDigest) return proposed.observed;
-      throw new Problem("conflict", "This call already has another result. Give each call an id of its own.");
-    }
-    await updateRun(tx, run);
+type Facts = {
+  run: RunRow;
+  proposed: CallRecord | undefined;
+  permitted: boolean;
+  /** Where a call that was never proposed belongs. */
+  attemptPk: number | null;
+  episodes: RecoveryState;
+  /** Whether another call of the same task waits for a person. */
+  taskWaits: boolean;
+};
 
-    return withRecovery(tx, ctx.actor, run, async (recovery) => {
-      const call = proposed ?? (await insertUnproposed(tx, run, recovery, input));
-      const interrupted = wasInterrupted(input);
-      const permitted = await settlePermission(tx, run, call);
-      const seen = { ...call, args: call.editedArgs ?? call.args, subject: call.context.subject };
-      const guidance = observe(
-        recovery,
-        seen,
-        { ...input, generation: input.generation ?? call.generation },
-        new Date(),
-      );
+type Observation = { given: ObservationInput; observationDigest: string; at: Date };
 
-      const task = recovery.task(call.taskId);
-      const waiting = (await selectWaitingCalls(tx.db, run)).some(({ taskId }) => taskId === call.taskId);
-      const observed = { episode: toEpisode(run, task, waiting), guidance };
-      const unpermitted = !permitted && !interrupted;
-      await updateCall(tx, call, {
-        observationDigest,
-        observed,
-        interrupted,
-        unpermitted,
-        success: input.success,
-        error: input.err_summary,
-        output: input.output,
-        observedAt: dbNow,
-      });
-      if (unpermitted) await flagUnpermitted(tx, run, call);
-      tx.record({
-        type: "call.observed",
-        by: ctx.actor,
-        run,
-        data: { call_id: call.id, success: input.success, unpermitted, digest: observationDigest },
-      });
-      return observed;
-    });
+export function observeCall(ctx: Ctx, runId: string, given: ObservationInput): Promise<Observed> {
+  const observation = { given, observationDigest: digest(given), at: new Date() };
+  return writeToRun(ctx, runId, {
+    load: (tx, run) => loadFacts(tx, run, given),
+    plan: (facts) => plan(ctx, facts, observation),
   });
 }
 
-async function insertUnproposed(tx: Tx, run: RunRow, recovery: Recovery, input: ObservationInput): Promise<CallRecord> {
-  if (!input.tool)
-    throw invalidField("tool", "No proposal has this call_id, so the observation needs `tool` and `args`.");
-  const call = { ...input, tool: input.tool, args: input.args ?? {} };
-  const { generation } = recovery.task(input.task_id ?? ROOT_TASK);
-  return insertCall(tx, run, call, {
-    ...classedColumns(run, call, assess(call, contextOf(tx, run, input.cwd, []))),
-    generation,
-  });
+async function loadFacts(tx: PlanningTx, run: RunRow, input: ObservationInput): Promise<Facts> {
+  const proposed = await findCall(tx.db, run, input.call_id);
+  const permitted = !proposed || proposed.observed !== null || (await settlePermission(tx, run, proposed));
+  const taskId = proposed?.taskId ?? input.task_id ?? ROOT_TASK;
+  const [episodes, taskWaits, attemptPk] = await Promise.all([
+    loadRecovery(tx.db, run, taskId),
+    hasWaitingCall(tx.db, run, taskId),
+    proposed ? null : attemptForCall(tx.db, run, input.step_id),
+  ]);
+  return { run, proposed, permitted, attemptPk, episodes, taskWaits };
 }
 
 /** Whether the call was free to run. A card about a call that is over has nothing left to decide. */
-async function settlePermission(tx: ActorTx, run: RunRow, call: CallRecord): Promise<boolean> {
+async function settlePermission(tx: PlanningTx, run: RunRow, call: CallRecord): Promise<boolean> {
   if (!call.reviewId) return call.route === null || call.route === "allow";
+  leaveBatch(tx);
   const review = await currentReview(tx, call.reviewId);
   if (review.status === "pending") {
     await withdrawReviews(tx, tx.actor, eq(reviews.id, review.id), "withdrawn");
@@ -93,4 +66,65 @@ async function settlePermission(tx: ActorTx, run: RunRow, call: CallRecord): Pro
   // A yes may be taken back later, but an agent that had been given it was right to act on it.
   const { outcome, collectedAt, takenBackAt } = review.collectedAt ? review : await collect(tx, run, review);
   return outcome === "proceed" || Boolean(collectedAt && takenBackAt && collectedAt < takenBackAt);
+}
+
+function describeUnproposed(ctx: PlanCtx, { run, attemptPk }: Facts, recovery: Recovery, input: ObservationInput) {
+  if (!input.tool)
+    throw invalidField("tool", "No proposal has this call_id, so the observation needs `tool` and `args`.");
+  const call = { ...input, tool: input.tool, args: input.args ?? {} };
+  return {
+    ...describedColumns(run, call),
+    ...classedColumns(run, call, assess(call, contextOf(ctx, run, input.cwd, []))),
+    attemptPk,
+    generation: recovery.task(input.task_id ?? ROOT_TASK).generation,
+  };
+}
+
+function plan(ctx: PlanCtx, facts: Facts, { given, observationDigest, at }: Observation): Plan<Observed> {
+  const { run, proposed } = facts;
+  if (proposed?.observed) {
+    if (proposed.observationDigest === observationDigest) return { reply: proposed.observed };
+    throw new Problem("conflict", "This call already has another result. Give each call an id of its own.");
+  }
+  const input = proposed?.erased
+    ? { ...given, output: undefined, err_summary: given.success ? undefined : ERASED }
+    : given;
+  const recovery = new Recovery(facts.episodes);
+  const call = proposed ?? describeUnproposed(ctx, facts, recovery, input);
+  const seen = { ...call, args: proposed?.editedArgs ?? call.args, subject: call.context.subject };
+  const guidance = observe(recovery, seen, { ...input, generation: input.generation ?? call.generation }, at);
+  const reply = { episode: toEpisode(run, recovery.task(call.taskId), facts.taskWaits), guidance };
+
+  const { success, output, err_summary: error } = input;
+  const interrupted = wasInterrupted(input);
+  const unpermitted = !facts.permitted && !interrupted;
+  const result = {
+    observationDigest,
+    observed: reply,
+    interrupted,
+    unpermitted,
+    success,
+    error,
+    output,
+    observedAt: dbNow,
+  };
+  const { episodeChanges, changes, events } = recoveryWrites({ by: ctx.actor, run }, facts.episodes, recovery);
+  const data = { call_id: call.id, success, unpermitted, digest: observationDigest };
+  const writes = {
+    changes: [
+      proposed ? update(calls, proposed, result) : insert(calls, { ...call, ...result }),
+      touchRun(run),
+      ...changes,
+    ],
+    events: [{ type: "call.observed" as const, by: ctx.actor, run, data }, ...events],
+  };
+  if (!unpermitted && episodeChanges.length === 0) return { ...writes, reply };
+  return {
+    ...writes,
+    async finish(tx) {
+      await alignWaitingCards(tx, run, episodeChanges);
+      if (unpermitted) await flagUnpermitted(tx, run, await storedCall(tx.db, run, call.id));
+      return reply;
+    },
+  };
 }

@@ -1,35 +1,24 @@
-import { and, desc, eq, isNull, sql } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
-import { attempts, type CallRecord, calls, type RunRow } from "@/db/schema";
-import { Hints, type ProposalInput, ROOT_TASK } from "@/lib/contract/calls";
+import { calls, type RunRow } from "@/db/schema";
+import { Hints, ROOT_TASK } from "@/lib/contract/calls";
 import type { Rule } from "@/lib/contract/policy";
 import type { Call, Classing } from "@/lib/rules/calls/class-call";
 import { summariseCall } from "@/lib/rules/calls/summary";
 import { isReadOnlyTool } from "@/lib/rules/calls/tool-names";
 import type { Context } from "@/lib/rules/recovery/assess";
-import type { Actor } from "@/lib/server/base/actor";
 import type { Services } from "@/lib/server/base/ctx";
-import { only } from "@/lib/server/base/queries";
-import { digest } from "@/lib/server/base/tokens";
-import type { NewEvent, Tx } from "@/lib/server/base/transaction";
+import type { Tx } from "@/lib/server/base/transaction";
 import { oneLine } from "@/lib/text/plain";
 
 export function contextOf(
-  ctx: Services,
+  ctx: Pick<Services, "publicUrl" | "dataFolder">,
   run: { agent: string; details: { workspace?: string } },
   cwd: string | undefined,
   rules: readonly Rule[],
 ): Context {
   const { publicUrl, dataFolder } = ctx;
   return { workspace: run.details.workspace, cwd, agent: run.agent, rules, gate: { url: publicUrl, dataFolder } };
-}
-
-export async function findCall(tx: Tx, run: RunRow, id: string): Promise<CallRecord | undefined> {
-  const [call] = await tx.db
-    .select()
-    .from(calls)
-    .where(and(eq(calls.runPk, run.pk), eq(calls.id, id)));
-  return call;
 }
 
 export async function updateCall(
@@ -76,44 +65,5 @@ export function describedColumns(run: RunRow, call: Described) {
     sourceAgent: oneLine(call.source_agent) || null,
     args: call.args,
     context: { ...Hints.parse(call), cwd: call.cwd, subject: oneLine(call.subject) || undefined },
-  };
-}
-
-/** Adds a live call under the step that it names, or else under the latest one that has not reported. */
-export async function insertCall(
-  tx: Tx,
-  run: RunRow,
-  call: Described,
-  columns: Omit<typeof calls.$inferInsert, keyof ReturnType<typeof describedColumns>>,
-) {
-  const itsAttempt = tx.db
-    .select({ pk: attempts.pk })
-    .from(attempts)
-    .where(
-      and(
-        eq(attempts.runPk, run.pk),
-        call.step_id ? eq(attempts.stepId, call.step_id) : and(isNull(attempts.post), eq(attempts.superseded, false)),
-      ),
-    )
-    .orderBy(desc(attempts.position))
-    .limit(1);
-  const values = { ...describedColumns(run, call), ...columns, attemptPk: sql`${itsAttempt}` };
-  return only(await tx.db.insert(calls).values(values).returning());
-}
-
-/** A retry may wait for another time, and a second try has another claim. */
-export const proposalDigestOf = (input: ProposalInput) =>
-  digest({ ...input, timeout_seconds: undefined, claim: undefined });
-
-export function proposedEvent(
-  by: Actor,
-  run: RunRow,
-  call: Pick<CallRecord, "id" | "route" | "reason" | "proposalDigest">,
-): NewEvent {
-  return {
-    type: "call.proposed",
-    by,
-    run,
-    data: { call_id: call.id, route: call.route, reason: call.reason, digest: call.proposalDigest },
   };
 }

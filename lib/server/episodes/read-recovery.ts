@@ -1,15 +1,16 @@
 import { and, eq, gte, sum } from "drizzle-orm";
 import { counters } from "@/db/schema";
 import { COUNTERS, type Counters, type PersistedRecovery, type RecoveryView } from "@/lib/contract/recovery";
+import { Recovery } from "@/lib/rules/recovery/state";
 import type { Ctx } from "@/lib/server/base/ctx";
-import { loadRecovery, selectWaitingCalls, toEpisode } from "@/lib/server/recovery/store";
+import { loadAllTasks, selectWaitingCalls, toEpisode } from "@/lib/server/recovery/load";
 import { findRun } from "@/lib/server/runs/load";
 
 export async function getRecovery(ctx: Ctx, runId: string): Promise<RecoveryView> {
   const { db } = ctx;
   const run = await findRun(ctx, runId);
-  const [recovery, waiting] = await Promise.all([loadRecovery(db, run), selectWaitingCalls(db, run)]);
-  const tasks = recovery.state.tasks.map(([id, task]) => {
+  const [recovery, waiting] = await Promise.all([loadAllTasks(db, run), selectWaitingCalls(db, run)]);
+  const tasks = new Recovery(recovery).state.tasks.map(([id, task]) => {
     const pending = waiting.find(({ taskId }) => taskId === id);
     const episode = toEpisode(run, task, pending !== undefined);
     const view: RecoveryView["tasks"][string] = {
@@ -32,8 +33,8 @@ export async function getRecovery(ctx: Ctx, runId: string): Promise<RecoveryView
 
 /** The form of a recovery file: evidence only, with nothing that could lock a restarted agent out. */
 export async function getPersistedRecovery(ctx: Ctx, runId: string): Promise<PersistedRecovery> {
-  const recovery = await loadRecovery(ctx.db, await findRun(ctx, runId));
-  const tasks = recovery.state.tasks.flatMap(([id, { failure }]) => {
+  const recovery = await loadAllTasks(ctx.db, await findRun(ctx, runId));
+  const tasks = recovery.tasks.flatMap(([id, { failure }]) => {
     if (!failure) return [];
     const task_scope_id = failure.task_scope_id?.startsWith("goal:") ? failure.task_scope_id : undefined;
     const diagnosis_notes = failure.diagnosis_notes.length > 0 ? failure.diagnosis_notes : undefined;

@@ -7,9 +7,10 @@ import type { Ctx } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
 import { spendApprovals } from "@/lib/server/calls/answer-call";
 import { endGrants } from "@/lib/server/grants/store";
-import { toEpisode, withRecovery } from "@/lib/server/recovery/store";
+import { toEpisode } from "@/lib/server/recovery/load";
+import { withRecovery } from "@/lib/server/recovery/store";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
-import { claimRun } from "@/lib/server/runs/load";
+import { lockRunForWriter } from "@/lib/server/runs/load";
 
 export async function startEpisode(
   ctx: Ctx,
@@ -18,7 +19,7 @@ export async function startEpisode(
 ): Promise<Episode> {
   const { actor } = ctx;
   return transact(ctx, async (tx) => {
-    const run = await claimRun(tx, runId);
+    const run = await lockRunForWriter(tx, runId);
     const [earlier] = await tx.db
       .select()
       .from(episodeRequests)
@@ -26,7 +27,7 @@ export async function startEpisode(
     if (earlier?.reason === reason) return earlier.episode;
     if (earlier) throw new Problem("conflict", "This request_id was used with another reason. Choose a new one.");
 
-    const episode = await withRecovery(tx, actor, run, (recovery) => {
+    const episode = await withRecovery(tx, { by: actor, run, taskId: ROOT_TASK }, (recovery) => {
       recovery.rotate(reason);
       return toEpisode(run, recovery.task(ROOT_TASK), false);
     });

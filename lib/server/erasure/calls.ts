@@ -25,7 +25,7 @@ function quotesOf(erased: readonly Erased[] | "all") {
 /** In the run's episodes. */
 export async function eraseFailures(tx: ActorTx, run: RunRow, erased: readonly Erased[] | "all"): Promise<void> {
   const { isCall, otherNotes } = quotesOf(erased);
-  await withRecovery(tx, tx.actor, run, ({ state }) => {
+  await withRecovery(tx, { by: tx.actor, run }, ({ state }) => {
     for (const [, task] of state.tasks) {
       if (!task.failure) continue;
       const { tool, fingerprint, repeat_count, diagnosis_notes } = task.failure;

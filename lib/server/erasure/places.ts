@@ -24,7 +24,7 @@ export const HOLDS_AGENT_TEXT: Record<string, string[]> = {
     "calls.output",
     "grants.scope",
     "projects.policy",
-    "recoveries.state",
+    "task_episodes.state",
   ],
   "Erasing a review, or what it is about": [
     "reviews.title",
@@ -58,6 +58,7 @@ export const HARMLESS: Record<string, string[]> = {
     "runs.id",
     "runs.agent",
     "attempts.step_id",
+    "task_episodes.task_id",
     "calls.id",
     "calls.task_id",
     "calls.task_scope_id",
@@ -90,6 +91,7 @@ export const HARMLESS: Record<string, string[]> = {
     "seals.*",
   ],
   "A digest": [
+    "recoveries.state",
     "attempts.digests",
     "calls.fingerprint",
     "calls.proposal_digest",

@@ -11,7 +11,7 @@ import { collect } from "@/lib/server/reviews/collect";
 import { findByIdentity } from "@/lib/server/reviews/find-by-identity";
 import { openReview } from "@/lib/server/reviews/open-review";
 import { toReview } from "@/lib/server/reviews/shape";
-import { claimRun, requireRunning, updateRun } from "@/lib/server/runs/load";
+import { lockRunForWriter, requireRunning, updateRun } from "@/lib/server/runs/load";
 import { sameJson } from "@/lib/text/json";
 import { oneLine, plural } from "@/lib/text/plain";
 import { gateIdentity, seriesOf } from "./series";
@@ -23,7 +23,7 @@ export async function openGate(ctx: Ctx, runId: string, input: GateInput): Promi
   const content = { ...asked, actions };
   const [identity, series] = [gateIdentity(asked.request_id), seriesOf(asked)];
   return transact(ctx, async (tx) => {
-    const run = await claimRun(tx, runId);
+    const run = await lockRunForWriter(tx, runId);
     const earlier = await findByIdentity(tx, run, identity);
     if (earlier) {
       if (sameJson({ ...earlier.request, attempt: undefined }, content))

@@ -5,7 +5,7 @@ import type { Ctx } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { findByIdentity } from "@/lib/server/reviews/find-by-identity";
-import { claimRun } from "@/lib/server/runs/load";
+import { lockRunForWriter } from "@/lib/server/runs/load";
 import { sameJson } from "@/lib/text/json";
 import { gateIdentity } from "./series";
 
@@ -22,7 +22,7 @@ function ownAnswer(review: ReviewRow | undefined, runStopped: boolean): string |
 export async function recordOutsideAnswer(ctx: Ctx, runId: string, input: OutsideAnswerInput) {
   const { request_id, action } = input;
   return transact(ctx, async (tx) => {
-    const run = await claimRun(tx, runId);
+    const run = await lockRunForWriter(tx, runId);
     const review = await findByIdentity(tx, run, gateIdentity(request_id));
     const own = ownAnswer(review, run.status === "stopped");
     const isOwn =

@@ -1,8 +1,12 @@
-import { and, eq, gt, inArray, isNull, type SQL, sql } from "drizzle-orm";
+import { and, eq, gt, isNull, type SQL } from "drizzle-orm";
+import { update } from "@/db/changes";
+import { lookup, wanted } from "@/db/lookup";
 import { type CallRecord, dbNow, grants, type RunRow } from "@/db/schema";
+import { MAX_INTEGER } from "@/lib/contract/fields";
 import { GRANT_HOURS } from "@/lib/contract/grants";
 import type { HeldGrant } from "@/lib/rules/policy/consent";
 import type { Identity } from "@/lib/server/base/actor";
+import type { Writes } from "@/lib/server/base/executor";
 import { secondsFromNow } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
 import type { Tx } from "@/lib/server/base/transaction";
@@ -13,13 +17,22 @@ export const isActive = and(isNull(grants.endedAt), gt(grants.expiresAt, dbNow))
 
 type Task = Pick<CallRecord, "taskId" | "taskScopeId">;
 
-export async function heldGrants(tx: Tx, run: RunRow, { taskId, taskScopeId }: Task): Promise<HeldGrant[]> {
-  const inScope = taskScopeId === null ? isNull(grants.taskScopeId) : eq(grants.taskScopeId, taskScopeId);
-  const rows = await tx.db
-    .select()
+export type ActiveGrant = HeldGrant & { pk: number; uses: number };
+
+const selectActive = lookup((db) => {
+  const { pk, id, scope, uses, taskScopeId } = grants;
+  return db
+    .select({ place: wanted.place, pk, id, scope, uses, taskScopeId })
     .from(grants)
-    .where(and(eq(grants.runPk, run.pk), eq(grants.taskId, taskId), inScope, isActive));
-  return rows.map(({ id, scope }) => ({ id, scopeKey: scope.key }));
+    .where(and(eq(grants.runPk, wanted.pk), eq(grants.taskId, wanted.name), isActive))
+    .limit(MAX_INTEGER);
+});
+
+export async function heldGrants(tx: Tx, run: RunRow, { taskId, taskScopeId }: Task): Promise<ActiveGrant[]> {
+  const ofTask = await selectActive(tx.db, { pk: run.pk, name: taskId });
+  return ofTask
+    .filter((grant) => grant.taskScopeId === taskScopeId)
+    .map(({ pk, id, uses, scope }) => ({ pk, id, uses, scopeKey: scope.key }));
 }
 
 /** Grants what the call's card offered. Returns how many were new: a second grant of one scope would outlive the first's revocation. */
@@ -43,13 +56,14 @@ export async function makeGrants(
   return scopes.length;
 }
 
-export async function logGrantUses(tx: Tx, by: Identity, run: RunRow, ids: string[], callId: string): Promise<void> {
-  if (ids.length === 0) return;
-  await tx.db
-    .update(grants)
-    .set({ uses: sql`${grants.uses} + 1`, lastUsedAt: dbNow })
-    .where(inArray(grants.id, ids));
-  for (const id of ids) tx.record({ type: "grant.used", by, run, data: { grant_id: id, call_id: callId } });
+export function grantUses(
+  { by, run, callId }: { by: Identity; run: RunRow; callId: string },
+  used: ActiveGrant[],
+): Required<Writes> {
+  return {
+    changes: used.map((grant) => update(grants, grant, { uses: grant.uses + 1, lastUsedAt: dbNow })),
+    events: used.map(({ id }) => ({ type: "grant.used", by, run, data: { grant_id: id, call_id: callId } })),
+  };
 }
 
 export async function endGrants(

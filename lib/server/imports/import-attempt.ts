@@ -4,9 +4,10 @@ import { instantOf, readCommitment, readReport, readReported, timeOf } from "@/l
 import type { ImportedAttempt, ImportSource } from "@/lib/contract/imports";
 import { PHASES, type Phase } from "@/lib/contract/steps";
 import { reconcile } from "@/lib/rules/steps/reconcile";
+import { store } from "@/lib/server/base/executor";
 import { digest } from "@/lib/server/base/tokens";
 import type { Tx } from "@/lib/server/base/transaction";
-import { insertAttempt } from "@/lib/server/steps/insert-attempt";
+import { addAttempt } from "@/lib/server/steps/add-attempt";
 import { updateAttempt } from "@/lib/server/steps/load";
 import type { JsonObject } from "@/lib/text/json";
 import { asText } from "@/lib/text/plain";
@@ -67,7 +68,8 @@ export async function importAttempt(tx: Tx, run: RunRow, source: ImportSource, g
   if (!known) {
     const startedAt = PHASES.map((phase) => timeOf(given[phase])).find(Boolean) ?? undefined;
     if (PHASES.every((phase) => !given[phase])) return { run, change: null };
-    const added = await insertAttempt(tx, run, earlier[0], { ...columns, stepId: given.step_id, startedAt });
+    const added = addAttempt(run, earlier[0], { ...columns, stepId: given.step_id, startedAt });
+    await store(tx, added);
     return { run: added.run, change: "added" as const };
   }
   const hasNews =

@@ -42,7 +42,7 @@ export async function importCalls(tx: ActorTx, run: RunRow, imported: ImportedCa
     .orderBy(desc(calls.pk))
     .limit(1);
 
-  return withRecovery(tx, tx.actor, run, async (recovery) => {
+  return withRecovery(tx, { by: tx.actor, run }, async (recovery) => {
     const rows: (typeof calls.$inferInsert)[] = [];
     let completed = 0;
     for (const call of batch) {
@@ -118,7 +118,7 @@ export async function reconcileWithCalls(tx: Tx, run: RunRow, stepIds: (string |
 /** An imported failure is evidence. It brings back no card, budget or grant. */
 export async function importFailures(tx: ActorTx, run: RunRow, failures: ImportInput["failures"]): Promise<number> {
   if (failures.length === 0) return 0;
-  return withRecovery(tx, tx.actor, run, (recovery) => {
+  return withRecovery(tx, { by: tx.actor, run }, (recovery) => {
     const news = failures.filter(({ task_id, failure }) => {
       const stored = recovery.task(task_id).failure;
       return stored?.err_summary !== ERASED && !sameJson(stored, failure);

@@ -4,7 +4,7 @@ import type { ImportInput, ImportResult } from "@/lib/contract/imports";
 import { requireWriter } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { type Tx, transact } from "@/lib/server/base/transaction";
-import { claimRun, detailColumns, updateRun } from "@/lib/server/runs/load";
+import { detailColumns, lockRunForWriter, updateRun } from "@/lib/server/runs/load";
 import { runUrl } from "@/lib/server/runs/read-runs";
 import { withoutCopies } from "./copied-session";
 import { importAttempt } from "./import-attempt";
@@ -20,7 +20,7 @@ export async function importHistory(ctx: Ctx, batch: ImportInput): Promise<Impor
     // A copy that adds nothing gets no run of its own.
     if (copiedFrom && input.attempts.length + input.calls.length + input.failures.length === 0)
       return { run_id: copiedFrom, url: runUrl(tx, copiedFrom), ...counts, copied_from: copiedFrom };
-    let run = await claimRun(tx, id, { ...details, importedFrom: input.source });
+    let run = await lockRunForWriter(tx, id, { ...details, importedFrom: input.source });
     for (const attempt of input.attempts) {
       const result = await importAttempt(tx, run, input.source, attempt);
       run = result.run;

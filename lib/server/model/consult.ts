@@ -5,15 +5,18 @@ import type { ReviewKind } from "@/lib/contract/reviews";
 import { doubtThatAllWasRead } from "@/lib/rules/model/prompt";
 import { type ModelQuestion, type Opinion, RECOVERY_QUESTION, STEP_QUESTION } from "@/lib/rules/model/questions";
 import { tighter } from "@/lib/rules/modes";
+import { Recovery } from "@/lib/rules/recovery/state";
 import { resolveDecision } from "@/lib/rules/reviews";
 import { type Identity, MODEL_ID, SYSTEM } from "@/lib/server/base/actor";
 import type { Services } from "@/lib/server/base/ctx";
+import { store } from "@/lib/server/base/executor";
 import { only } from "@/lib/server/base/queries";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { reassess } from "@/lib/server/calls/answer-call";
 import { countLongText } from "@/lib/server/contexts/count-tokens";
 import { announce } from "@/lib/server/outbox/announce";
-import { addToCounters, loadRecovery } from "@/lib/server/recovery/store";
+import { loadRecovery } from "@/lib/server/recovery/load";
+import { addToCounters } from "@/lib/server/recovery/store";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";
 import { currentReview } from "@/lib/server/reviews/load";
 import { approvalsUnderPolicy } from "@/lib/server/reviews/open-review";
@@ -83,7 +86,7 @@ export async function settleOpinion(ctx: Services, asked: ReviewRow, given: Resu
       ["reviewer_latency_ms", model?.ms ?? 0],
       ["reviewer_errors", "error" in result ? 1 : 0],
     ] as const;
-    if (!("notAsked" in result)) await addToCounters(tx, run, [...counts]);
+    if (!("notAsked" in result)) await store(tx, { changes: addToCounters(run, counts) });
 
     const objection = "decision" in result ? await objectionTo(tx, run, review, result.decision, model) : undefined;
     if ("decision" in result && !objection) {
@@ -101,7 +104,7 @@ export async function settleOpinion(ctx: Services, asked: ReviewRow, given: Resu
       .update(reviews)
       .set({ modelUntil: null, modelNote, request: { ...review.request, ...said } })
       .where(eq(reviews.pk, review.pk));
-    if (review.callPk) await addToCounters(tx, run, [["human_prompts", 1]]);
+    if (review.callPk) await store(tx, { changes: addToCounters(run, [["human_prompts", 1]]) });
     await announce(tx, review);
     tx.record({ type: "review.passed_on", by: SYSTEM, run, reviewId: review.id });
   });
@@ -133,8 +136,8 @@ async function objectionTo(
     return "While the model was looking, more was observed than it had seen.";
   const [call] = review.callPk ? await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)) : [];
   if (call && action === "continue") {
-    const recovery = await loadRecovery(tx.db, run);
-    if (recovery.task(call.taskId).stop || recovery.state.refusals[call.fingerprint])
+    const recovery = new Recovery(await loadRecovery(tx.db, run, call.taskId));
+    if (recovery.task(call.taskId).stop || recovery.refusals[call.fingerprint])
       return "While the model was looking, the episode stopped or a person refused this call.";
     const { consent } = await reassess(tx, run, call, call.args);
     if (consent.denying) return "While the model was looking, a rule came to deny this call.";

@@ -6,14 +6,14 @@ import { collect } from "@/lib/server/reviews/collect";
 import { findByIdentity } from "@/lib/server/reviews/find-by-identity";
 import { openReview } from "@/lib/server/reviews/open-review";
 import { toReview } from "@/lib/server/reviews/shape";
-import { claimRun, requireRunning, updateRun } from "@/lib/server/runs/load";
+import { lockRunForWriter, requireRunning, updateRun } from "@/lib/server/runs/load";
 import { sameJson } from "@/lib/text/json";
 
 export async function askQuestions(ctx: Ctx, runId: string, input: QuestionsInput): Promise<Review> {
   const { timeout_seconds: timeoutSeconds = ctx.actor.project.policy.deadlines.question, ...request } = input;
   const identity = `question:${request.request_id}`;
   return transact(ctx, async (tx) => {
-    const run = await claimRun(tx, runId);
+    const run = await lockRunForWriter(tx, runId);
     const asked = await findByIdentity(tx, run, identity);
     if (asked) {
       if (sameJson(asked.request, request)) return toReview(tx, await collect(tx, run, asked), run);

@@ -1,6 +1,7 @@
 import { eq, type SQL } from "drizzle-orm";
 import { attempts, calls, projects, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/contract/limits";
+import { Problem } from "@/lib/contract/problem";
 import { type Action, type Reason, type ReviewKind, RISKS, type Risk } from "@/lib/contract/reviews";
 import { KIND_RULES } from "@/lib/rules/reviews";
 import { approvalsRequired } from "@/lib/rules/reviews/votes";
@@ -12,6 +13,7 @@ import { announce } from "@/lib/server/outbox/announce";
 import type { JsonObject } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 import { REASON_TEXT } from "@/lib/wording/labels";
+import { whyNoRoom } from "./waiting-limits";
 
 export type ReviewDraft = {
   kind: ReviewKind;
@@ -67,6 +69,8 @@ export async function insertReview(
   timeoutSeconds: number | undefined,
   content: Content,
 ) {
+  const noRoom = by.id === run.ownerId && (await whyNoRoom(tx, run));
+  if (noRoom) throw new Problem("too_many_waiting", noRoom, { retry_after: 10 });
   const place = { id: newId("rev"), projectPk: run.projectPk, runPk: run.pk };
   const deadline = secondsFromNow(timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
   const required = await approvalsUnderPolicy(tx, run, content);

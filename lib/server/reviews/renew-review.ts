@@ -7,7 +7,7 @@ import { KIND_RULES } from "@/lib/rules/reviews";
 import { requireRunWriter } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { type Tx, transact } from "@/lib/server/base/transaction";
-import { loadRecovery } from "@/lib/server/recovery/store";
+import { loadRecovery } from "@/lib/server/recovery/load";
 import { requireRunning } from "@/lib/server/runs/load";
 import { currentReview, lockReview } from "./load";
 import { insertReview } from "./open-review";
@@ -60,7 +60,7 @@ async function requireLatest(tx: Tx, run: RunRow, review: ReviewRow): Promise<vo
   const [call] = review.callPk ? await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)) : [];
   if (
     call &&
-    (call.observedAt || (await loadRecovery(tx.db, run)).state.refusals[call.fingerprint] !== call.card?.refusal)
+    (call.observedAt || (await loadRecovery(tx.db, run, call.taskId)).refusals[call.fingerprint] !== call.card?.refusal)
   ) {
     throw new Problem(
       "conflict",

@@ -24,7 +24,7 @@ const toShownVote = ({ action, note, by, at }: Vote) => ({
   decided_at: at,
 });
 
-export function toSummary(ctx: Services, row: SummaryRow, run: RunLabel): ReviewSummary {
+export function toSummary(ctx: Pick<Services, "publicUrl">, row: SummaryRow, run: RunLabel): ReviewSummary {
   const decision = decisionOf(row);
   const vote = decision && {
     action: decision.action,
@@ -60,6 +60,6 @@ export function toSummary(ctx: Services, row: SummaryRow, run: RunLabel): Review
   };
 }
 
-export function toReview(ctx: Services, row: Omit<ReviewRow, "searchText">, run: RunLabel): Review {
+export function toReview(ctx: Pick<Services, "publicUrl">, row: Omit<ReviewRow, "searchText">, run: RunLabel): Review {
   return { ...toSummary(ctx, row, run), decision: decisionOf(row), request: row.request };
 }

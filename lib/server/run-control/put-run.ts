@@ -3,7 +3,7 @@ import { tighter } from "@/lib/rules/modes";
 import { actsAsAgent } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
-import { changeMode, claimRun, detailColumns, updateRun } from "@/lib/server/runs/load";
+import { changeMode, detailColumns, lockRunForWriter, updateRun } from "@/lib/server/runs/load";
 import { getRun } from "@/lib/server/runs/read-runs";
 import { sameJson } from "@/lib/text/json";
 import { reopenRun } from "./lifecycle";
@@ -11,7 +11,7 @@ import { reopenRun } from "./lifecycle";
 export async function putRun(ctx: Ctx, id: string, input: RunInput): Promise<Run> {
   const { actor } = ctx;
   return transact(ctx, async (tx) => {
-    const run = await claimRun(tx, id, input);
+    const run = await lockRunForWriter(tx, id, input);
     if (run.status === "stopped" && actsAsAgent(actor, run)) return getRun(tx, id, tx.db);
     if (run.status !== "running") await reopenRun(tx, actor, run);
 

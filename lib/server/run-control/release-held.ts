@@ -2,14 +2,16 @@ import { and, count, eq, not, type SQL } from "drizzle-orm";
 import { calls, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
 import type { CallRequest } from "@/lib/contract/calls";
 import { routeProposal } from "@/lib/rules/recovery/route";
+import { Recovery } from "@/lib/rules/recovery/state";
 import { resolveDecision } from "@/lib/rules/reviews";
 import type { Ctx, Services } from "@/lib/server/base/ctx";
+import { store } from "@/lib/server/base/executor";
 import { only } from "@/lib/server/base/queries";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { transact } from "@/lib/server/base/transaction";
 import { reassess } from "@/lib/server/calls/answer-call";
-import { heldGrants, logGrantUses } from "@/lib/server/grants/store";
-import { loadRecovery } from "@/lib/server/recovery/store";
+import { grantUses, heldGrants } from "@/lib/server/grants/store";
+import { loadRecovery } from "@/lib/server/recovery/load";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";
 import { lockReview } from "@/lib/server/reviews/load";
 import { isBraked, isHeldByPauseAlone } from "@/lib/server/runs/paused";
@@ -28,15 +30,23 @@ export function countHeldByKey(ctx: Services, projectPk: number): Promise<{ keyI
 async function passCall(tx: ActorTx, run: RunRow, review: ReviewRow, callPk: number): Promise<boolean> {
   const call = only(await tx.db.select().from(calls).where(eq(calls.pk, callPk)));
   const { classing, fingerprint, weigh } = (await reassess(tx, run, call, call.args)).assessment;
-  const consent = weigh(await heldGrants(tx, run, call));
+  const held = await heldGrants(tx, run, call);
+  const consent = weigh(held);
   const { plan_before, plan_after } = review.request as CallRequest;
   const plan = { plan_before: plan_before ?? undefined, plan_after: plan_after ?? undefined };
   const { route, reason } = routeProposal(
-    await loadRecovery(tx.db, run),
+    new Recovery(await loadRecovery(tx.db, run, call.taskId)),
     { ...call.context, ...plan, taskId: call.taskId, fingerprint, classing, consent },
     { run: { ended: false, paused: false, mode: run.mode }, stopCardExpired: false, hasModel: false },
   );
-  if (reason === "grant") await logGrantUses(tx, tx.actor, run, consent.grantIds, call.id);
+  if (reason === "grant")
+    await store(
+      tx,
+      grantUses(
+        { by: tx.actor, run, callId: call.id },
+        held.filter(({ id }) => consent.grantIds.includes(id)),
+      ),
+    );
   return route === "allow";
 }
 

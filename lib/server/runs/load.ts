@@ -4,6 +4,7 @@ import { prepared } from "@/db/prepared";
 import { dbNow, type RunRow, runs } from "@/db/schema";
 import { ticketKeyOf } from "@/lib/addresses/task-url";
 import { ERASED } from "@/lib/contract/audit";
+import { ROOT_TASK } from "@/lib/contract/calls";
 import type { ImportSource } from "@/lib/contract/imports";
 import { Problem } from "@/lib/contract/problem";
 import type { Mode, RunDetails } from "@/lib/contract/runs";
@@ -68,27 +69,34 @@ export function detailColumns(id: string, fallbackAgent: string, stored: RunDeta
 type Seed = RunDetails & { mode?: Mode; importedFrom?: ImportSource };
 
 /** Locks a run for its writer. A first write of any kind creates it. */
-export async function claimRun(tx: ActorTx, id: string, seed: Seed = {}): Promise<RunRow> {
+export async function lockRunForWriter(tx: ActorTx, id: string, seed: Seed = {}): Promise<RunRow> {
   const { actor } = tx;
   requireWriter(actor);
   // The second look is for a writer that lost the race to create it.
   const run = (await lockRun(tx, id)) ?? (await createRun(tx, id, seed)) ?? (await lockRun(tx, id));
   if (!run) throw noSuchRun();
+  requireWritable(actor, run, seed);
+  return changeMode(tx, SYSTEM, run, modeDue(actor, run));
+}
+
+export function requireWritable(actor: Actor, run: RunRow, seed: Seed = {}): void {
   if (run.importedFrom && !seed.importedFrom) {
     throw new Problem("run_imported", "This run is imported history and takes no live writes. Choose another run id.");
   }
   if (!run.importedFrom && seed.importedFrom) {
-    throw new Problem("run_live", `A live run has the id ${id}. Import under another, with --run.`);
+    throw new Problem("run_live", `A live run has the id ${run.id}. Import under another, with --run.`);
   }
   requireRunWriter(actor, run);
-  // A least mode that was raised reaches each run with its next write.
-  return run.importedFrom ? run : changeMode(tx, SYSTEM, run, tighter(run.mode, actor.project.leastMode));
 }
+
+/** A minimum mode that was raised reaches each run with its next write. */
+export const modeDue = (actor: Actor, run: RunRow): Mode =>
+  run.importedFrom ? run.mode : tighter(run.mode, actor.project.leastMode);
 
 export async function changeMode(tx: Tx, by: Identity, run: RunRow, mode: Mode): Promise<RunRow> {
   if (mode === run.mode) return run;
   tx.record({ type: "run.mode_changed", by, run, data: { mode } });
-  await withRecovery(tx, by, run, (recovery) => recovery.rotate("mode_change"));
+  await withRecovery(tx, { by, run, taskId: ROOT_TASK }, (recovery) => recovery.rotate("mode_change"));
   return updateRun(tx, run, { mode });
 }
 

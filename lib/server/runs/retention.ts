@@ -1,5 +1,15 @@
 import { and, inArray, lt, ne, sql } from "drizzle-orm";
-import { attempts, calls, deliveries, episodeRequests, grants, recoveries, reviews, runs } from "@/db/schema";
+import {
+  attempts,
+  calls,
+  deliveries,
+  episodeRequests,
+  grants,
+  recoveries,
+  reviews,
+  runs,
+  taskEpisodes,
+} from "@/db/schema";
 import { SYSTEM } from "@/lib/server/base/actor";
 import type { Services } from "@/lib/server/base/ctx";
 import { secondsFromNow } from "@/lib/server/base/queries";
@@ -8,7 +18,7 @@ import { transact } from "@/lib/server/base/transaction";
 const RUNS_AT_ONCE = 20;
 
 /** In an order in which nothing still refers to what goes. Events and counters stay. */
-const PARTS = [deliveries, grants, reviews, calls, attempts, recoveries, episodeRequests];
+const PARTS = [deliveries, grants, reviews, calls, attempts, recoveries, taskEpisodes, episodeRequests];
 
 export async function removeOldRuns(ctx: Services, days = ctx.settings.HOLDPOINT_RETENTION_DAYS): Promise<void> {
   if (!days) return;

@@ -1,56 +1,78 @@
-import type { AttemptRecord } from "@/db/schema";
+import type { AttemptRecord, RunRow } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import type { PreInput, Step } from "@/lib/contract/steps";
-import type { Ctx } from "@/lib/server/base/ctx";
-import { type Tx, transact } from "@/lib/server/base/transaction";
-import { claimRun, requireRunning } from "@/lib/server/runs/load";
-import { insertAttempt } from "./insert-attempt";
-import { findAttempt, isRetry } from "./load";
+import type { Ctx, PlanCtx } from "@/lib/server/base/ctx";
+import type { Plan } from "@/lib/server/base/executor";
+import { digest } from "@/lib/server/base/tokens";
+import type { ActorTx, Tx } from "@/lib/server/base/transaction";
+import { requireRunning } from "@/lib/server/runs/load";
+import { writeToRun } from "@/lib/server/runs/write-to-run";
+import { addAttempt } from "./add-attempt";
+import { committedAttempt, findAttempt, isRetry, stamped } from "./load";
 import { openStepReview } from "./open-step-review";
-import { asCommitted, committedColumns, phaseEvent } from "./phases";
-import { commitRoutinely } from "./routine-steps";
+import { phaseEvent } from "./phases";
 import { answerStep, latestReview, toStep } from "./shape";
 
-export async function commitStep(ctx: Ctx, runId: string, input: PreInput): Promise<Step> {
-  const { actor } = ctx;
-  const committed = asCommitted(input);
-  const routine = await commitRoutinely(ctx, runId, committed);
-  if (routine) return routine;
+function readInput({ attempt: number, hold, timeout_seconds: timeoutSeconds, ...content }: PreInput) {
+  return { number, hold, timeoutSeconds, content, digest: digest({ ...content, hold }) };
+}
+type Commitment = ReturnType<typeof readInput>;
 
-  const { number, hold, digest: contentDigest } = committed;
-  const timeoutSeconds = input.timeout_seconds ?? actor.project.policy.deadlines.plan;
-  return transact(ctx, async (tx) => {
-    const claimed = await claimRun(tx, runId);
-    const latest = await findAttempt(tx.db, claimed, input.step_id);
-    const next = (latest?.attempt ?? 0) + 1;
+type Facts = {
+  run: RunRow;
+  latest: AttemptRecord | undefined;
+  /** The stored attempt that this commitment names, or seems to repeat. */
+  repeated: AttemptRecord | undefined;
+};
 
-    let repeated: AttemptRecord | undefined;
-    if (number === undefined)
-      repeated = latest && (await repeatsLatest(tx, latest, contentDigest)) ? latest : undefined;
-    else if (number < next)
-      repeated = number === latest?.attempt ? latest : await findAttempt(tx.db, claimed, input.step_id, number);
-
-    // After the run's end, a retry may still learn its answer, but is never told to start work.
-    if (!repeated?.reviewId && !repeated?.post) requireRunning(claimed);
-    if (repeated && isRetry(repeated, "pre", contentDigest)) {
-      const step = await answerStep(tx, claimed, repeated);
-      if (step.outcome === "proceed" && !step.post) requireRunning(claimed);
-      return step;
-    }
-    if (number !== undefined && number !== next) {
-      throw new Problem("conflict", `Attempts count from 1 without gaps. The next attempt of this step is ${next}.`);
-    }
-
-    const { attempt, run } = await insertAttempt(tx, claimed, latest, committedColumns(committed));
-    tx.record(phaseEvent("pre", actor, run, attempt));
-    const review = hold
-      ? await openStepReview(tx, actor, run, attempt, { kind: "plan", reasons: ["plan_held"], timeoutSeconds })
-      : null;
-    return toStep(tx, attempt, review, run);
+export function commitStep(ctx: Ctx, runId: string, input: PreInput): Promise<Step> {
+  const commitment = readInput(input);
+  return writeToRun(ctx, runId, {
+    load: (tx, run) => loadFacts(tx, run, commitment),
+    plan: (facts) => plan(ctx, facts, commitment),
   });
 }
 
-/** Without an attempt number, the same commitment is a retry, unless the agent was told to try again. */
-async function repeatsLatest(tx: Tx, latest: AttemptRecord, contentDigest: string): Promise<boolean> {
-  return latest.digests.pre === contentDigest && (await latestReview(tx, latest))?.outcome !== "revise";
+async function loadFacts(tx: Tx, run: RunRow, { number, content, digest }: Commitment): Promise<Facts> {
+  const latest = await findAttempt(tx.db, run, content.step_id);
+  if (!latest || (number ?? 0) > latest.attempt) return { run, latest, repeated: undefined };
+  if (number) return { run, latest, repeated: await findAttempt(tx.db, run, content.step_id, number) };
+  // Without an attempt number, the same commitment is a retry, unless the agent was told to try again.
+  const repeats = latest.digests.pre === digest && (await latestReview(tx, latest))?.outcome !== "revise";
+  return { run, latest, repeated: repeats ? latest : undefined };
+}
+
+function plan(ctx: PlanCtx, { run: before, latest, repeated }: Facts, commitment: Commitment): Plan<Step> {
+  const { number, hold, content, digest, timeoutSeconds = ctx.actor.project.policy.deadlines.plan } = commitment;
+  // After the run's end, a retry may still learn its answer, but is never told to start work.
+  if (!repeated?.reviewId && !repeated?.post) requireRunning(before);
+  if (repeated && isRetry(repeated, "pre", digest)) return { finish: (tx) => answerRetry(tx, before, repeated) };
+
+  const { attempt, changes, run } = addAttempt(before, latest, {
+    stepId: content.step_id,
+    pre: stamped(content),
+    digests: { pre: digest },
+  });
+  if (number !== undefined && number !== attempt.attempt)
+    throw new Problem(
+      "conflict",
+      `Attempts count from 1 without gaps. The next attempt of this step is ${attempt.attempt}.`,
+    );
+  const writes = { changes, events: [phaseEvent("pre", ctx.actor, run, attempt)] };
+  const unreported = { post: null, triggers: null, reportedReconcile: null, reportedSupervise: null };
+  if (!hold) return { ...writes, reply: toStep(ctx, { ...attempt, ...unreported }, null, run) };
+  return {
+    ...writes,
+    async finish(tx) {
+      const stored = await committedAttempt(tx, run, content);
+      const ask = { kind: "plan" as const, reasons: ["plan_held" as const], timeoutSeconds };
+      return toStep(tx, stored, await openStepReview(tx, tx.actor, run, stored, ask), run);
+    },
+  };
+}
+
+async function answerRetry(tx: ActorTx, run: RunRow, attempt: AttemptRecord): Promise<Step> {
+  const step = await answerStep(tx, run, attempt);
+  if (step.outcome === "proceed" && !step.post) requireRunning(run);
+  return step;
 }

@@ -1,11 +1,27 @@
-import { and, desc, eq } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, isNull, or } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import type { Db } from "@/db/database";
+import { lookup, wanted } from "@/db/lookup";
 import { type AttemptRecord, attempts, type RunRow } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import type { Phase } from "@/lib/contract/steps";
 import { only } from "@/lib/server/base/queries";
 import type { Tx } from "@/lib/server/base/transaction";
+
+const selectAttempt = lookup((db) =>
+  db
+    .select({ place: wanted.place, ...getTableColumns(attempts) })
+    .from(attempts)
+    .where(
+      and(
+        eq(attempts.runPk, wanted.pk),
+        eq(attempts.stepId, wanted.name),
+        or(isNull(wanted.number), eq(attempts.attempt, wanted.number)),
+      ),
+    )
+    .orderBy(desc(attempts.attempt))
+    .limit(1),
+);
 
 /** That attempt of a step, or its latest. */
 export async function findAttempt(
@@ -14,15 +30,7 @@ export async function findAttempt(
   stepId: string,
   attempt?: number,
 ): Promise<AttemptRecord | undefined> {
-  const [found] = await db
-    .select()
-    .from(attempts)
-    .where(
-      and(eq(attempts.runPk, run.pk), eq(attempts.stepId, stepId), attempt ? eq(attempts.attempt, attempt) : undefined),
-    )
-    .orderBy(desc(attempts.attempt))
-    .limit(1);
-  return found;
+  return (await selectAttempt(db, { pk: run.pk, name: stepId, number: attempt }))[0];
 }
 
 export async function committedAttempt(tx: Tx, run: RunRow, input: { step_id: string; attempt?: number }) {

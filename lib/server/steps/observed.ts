@@ -1,16 +1,23 @@
 import { and, desc, eq, isNotNull } from "drizzle-orm";
 import type { Db } from "@/db/database";
+import { lookup, wanted } from "@/db/lookup";
 import { calls } from "@/db/schema";
 import type { Observations } from "@/lib/rules/steps/reconcile";
 
+const hasRun = and(isNotNull(calls.success), eq(calls.interrupted, false));
+
+const selectTools = lookup((db) =>
+  db
+    .selectDistinct({ place: wanted.place, tool: calls.tool, readOnly: calls.readOnlyTool })
+    .from(calls)
+    .where(and(eq(calls.attemptPk, wanted.pk), hasRun))
+    .limit(200),
+);
+
 /** What the calls that ran under an attempt show. */
 export async function observationsOf(db: Db, attemptPk: number): Promise<Observations> {
-  const ran = and(eq(calls.attemptPk, attemptPk), isNotNull(calls.success), eq(calls.interrupted, false));
-  const tools = await db
-    .selectDistinct({ tool: calls.tool, readOnly: calls.readOnlyTool })
-    .from(calls)
-    .where(ran)
-    .limit(200);
+  const ran = and(eq(calls.attemptPk, attemptPk), hasRun);
+  const tools = await selectTools(db, { pk: attemptPk });
   const [lastCheck] =
     tools.length === 0
       ? []

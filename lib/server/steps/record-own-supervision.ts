@@ -4,7 +4,7 @@ import type { Ctx } from "@/lib/server/base/ctx";
 import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { transact } from "@/lib/server/base/transaction";
-import { claimRun } from "@/lib/server/runs/load";
+import { lockRunForWriter } from "@/lib/server/runs/load";
 import { committedAttempt, isRetry, stamped, updateAttempt } from "./load";
 import { openStepReview } from "./open-step-review";
 import { isErased } from "./phases";
@@ -15,7 +15,7 @@ import { answerStep, latestReview, requireNotPending, toStep } from "./shape";
 export async function recordReconcile(ctx: Ctx, runId: string, input: ReconcileInput): Promise<Step> {
   const { attempt: _number, ...content } = input;
   return transact(ctx, async (tx) => {
-    const run = await claimRun(tx, runId);
+    const run = await lockRunForWriter(tx, runId);
     const committed = await committedAttempt(tx, run, input);
     const attempt = await store(tx, run, committed, "reconcile", content, false);
     return answerStep(tx, run, attempt ?? committed);
@@ -29,7 +29,7 @@ export async function recordSupervise(ctx: Ctx, runId: string, input: SuperviseI
     ...content
   } = input;
   return transact(ctx, async (tx) => {
-    const run = await claimRun(tx, runId);
+    const run = await lockRunForWriter(tx, runId);
     const committed = await committedAttempt(tx, run, input);
     const attempt = await store(tx, run, committed, "supervise", content, input.verdict !== "CONTINUE");
     const asks = attempt && input.verdict === "PAUSE" && run.status === "running";

@@ -1,56 +1,76 @@
-import { dbNow } from "@/db/schema";
+import { update } from "@/db/changes";
+import { type AttemptRecord, attempts, dbNow, type ReviewRow, type RunRow } from "@/db/schema";
 import { readCommitment, readReport } from "@/lib/contract/checkpoint";
 import type { PostInput, Step } from "@/lib/contract/steps";
-import { reasonsToReview, reconcile } from "@/lib/rules/steps/reconcile";
-import type { Ctx } from "@/lib/server/base/ctx";
-import { transact } from "@/lib/server/base/transaction";
-import { claimRun, updateRun } from "@/lib/server/runs/load";
+import { type Observations, reasonsToReview, reconcile } from "@/lib/rules/steps/reconcile";
+import type { Ctx, PlanCtx } from "@/lib/server/base/ctx";
+import type { Plan } from "@/lib/server/base/executor";
+import { digest } from "@/lib/server/base/tokens";
+import type { Tx } from "@/lib/server/base/transaction";
 import { isPaused } from "@/lib/server/runs/paused";
-import { committedAttempt, isRetry, updateAttempt } from "./load";
+import { touchRun, writeToRun } from "@/lib/server/runs/write-to-run";
+import { committedAttempt, isRetry, stamped } from "./load";
 import { observationsOf } from "./observed";
 import { openStepReview } from "./open-step-review";
-import { asReported, phaseEvent, reportedColumns } from "./phases";
-import { reportRoutinely } from "./routine-steps";
+import { erasedReport, isErased, phaseEvent } from "./phases";
 import { answerStep, latestReview, requireNotPending, toStep } from "./shape";
 
-export async function reportStep(ctx: Ctx, runId: string, input: PostInput): Promise<Step> {
-  const { actor } = ctx;
-  const reported = asReported(input);
-  const routine = await reportRoutinely(ctx, runId, reported);
-  if (routine) return routine;
+function readInput({ attempt: _number, timeout_seconds: timeoutSeconds, ...content }: PostInput) {
+  return { timeoutSeconds, content, digest: digest(content) };
+}
+type Report = ReturnType<typeof readInput>;
 
-  const timeoutSeconds = input.timeout_seconds ?? actor.project.policy.deadlines.step;
-  return transact(ctx, async (tx) => {
-    const run = await claimRun(tx, runId);
-    const committed = await committedAttempt(tx, run, input);
-    if (isRetry(committed, "post", reported.digest)) return answerStep(tx, run, committed);
+type Facts = { run: RunRow; committed: AttemptRecord; earlierReview: ReviewRow | null; observations: Observations };
 
-    const earlier = await latestReview(tx, committed);
-    requireNotPending(tx, earlier, run);
-
-    const triggers = reconcile(
-      readCommitment(committed.pre),
-      readReport(reported.content),
-      await observationsOf(tx.db, committed.pk),
-    );
-    const attempt = await updateAttempt(tx, committed, {
-      ...reportedColumns(committed, reported, triggers),
-      reportedAt: dbNow,
-    });
-    await updateRun(tx, run);
-    tx.record(phaseEvent("post", actor, run, attempt));
-
-    const paused = isPaused(actor, run);
-    const reasons = run.status === "running" ? reasonsToReview(triggers, { mode: run.mode, paused }) : [];
-    if (reasons.length === 0) return toStep(tx, attempt, earlier, run);
-    // No model overrules a person's no, whether to the plan or to a call.
-    const wasRefused = (earlier?.outcome ?? "proceed") !== "proceed" || triggers.includes("unpermitted_call");
-    const toModel = run.mode === "supervised" && !paused && !wasRefused;
-    return toStep(
-      tx,
-      attempt,
-      await openStepReview(tx, actor, run, attempt, { kind: "step", reasons, timeoutSeconds, toModel }),
-      run,
-    );
+export function reportStep(ctx: Ctx, runId: string, input: PostInput): Promise<Step> {
+  const report = readInput(input);
+  return writeToRun(ctx, runId, {
+    load: (tx, run) => loadFacts(tx, run, input),
+    plan: (facts) => plan(ctx, facts, report),
   });
+}
+
+async function loadFacts(tx: Tx, run: RunRow, input: PostInput): Promise<Facts> {
+  const committed = await committedAttempt(tx, run, input);
+  const [earlierReview, observations] = await Promise.all([
+    latestReview(tx, committed),
+    observationsOf(tx.db, committed.pk),
+  ]);
+  return { run, committed, earlierReview, observations };
+}
+
+function plan(ctx: PlanCtx, { run, committed, earlierReview, observations }: Facts, report: Report): Plan<Step> {
+  const { content, digest, timeoutSeconds = ctx.actor.project.policy.deadlines.step } = report;
+  if (isRetry(committed, "post", digest)) return { finish: (tx) => answerStep(tx, run, committed) };
+  requireNotPending(ctx, earlierReview, run);
+
+  const triggers = reconcile(readCommitment(committed.pre), readReport(content), observations);
+  const reported = {
+    post: isErased(committed) ? erasedReport(content.step_id) : stamped(content),
+    digests: { ...committed.digests, post: digest },
+    triggers,
+    flagged: committed.flagged || triggers.length > 0,
+    confirmed: content.met_commitment === true,
+  };
+  const attempt = { ...committed, ...reported };
+  const writes = {
+    changes: [update(attempts, committed, { ...reported, reportedAt: dbNow }), touchRun(run)],
+    events: [phaseEvent("post", ctx.actor, run, attempt)],
+  };
+
+  const paused = isPaused(ctx.actor, run);
+  const reasons = run.status === "running" ? reasonsToReview(triggers, { mode: run.mode, paused }) : [];
+  if (reasons.length === 0) return { ...writes, reply: toStep(ctx, attempt, earlierReview, run) };
+  // No model overrules a person's no, whether to the plan or to a call.
+  const wasRefused = (earlierReview?.outcome ?? "proceed") !== "proceed" || triggers.includes("unpermitted_call");
+  const ask = {
+    kind: "step" as const,
+    reasons,
+    timeoutSeconds,
+    toModel: run.mode === "supervised" && !paused && !wasRefused,
+  };
+  return {
+    ...writes,
+    finish: async (tx) => toStep(tx, attempt, await openStepReview(tx, tx.actor, run, attempt, ask), run),
+  };
 }

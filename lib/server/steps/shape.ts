@@ -27,7 +27,7 @@ type Shown = Pick<
   "stepId" | "attempt" | "pre" | "post" | "triggers" | "reportedReconcile" | "reportedSupervise"
 >;
 
-export function toStep(ctx: Services, attempt: Shown, review: ReviewRow | null, run: RunRow): Step {
+export function toStep(ctx: Pick<Services, "publicUrl">, attempt: Shown, review: ReviewRow | null, run: RunRow): Step {
   const { pre, derived } = commitmentOf(attempt);
   return {
     step_id: attempt.stepId,
@@ -48,7 +48,7 @@ export async function latestReview(tx: Tx, attempt: AttemptRecord): Promise<Revi
 }
 
 /** A card must not change while someone reads it. */
-export function requireNotPending(ctx: Services, review: ReviewRow | null, run: RunRow): void {
+export function requireNotPending(ctx: Pick<Services, "publicUrl">, review: ReviewRow | null, run: RunRow): void {
   if (review?.status !== "pending") return;
   const detail = "A review of this attempt is pending. Wait for its outcome or withdraw it, then send this again.";
   throw new Problem("review_pending", detail, { review: toReview(ctx, review, run) });

@@ -2,9 +2,10 @@ import { and, count, desc, eq, gte, inArray, isNull, lte, min, sql } from "drizz
 import { attempts, callFailed, calls, events, type RunRow, reviews } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
 import { MARKS, type Moment, type Outline } from "@/lib/contract/timeline";
+import { Recovery } from "@/lib/rules/recovery/state";
 import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { countWhere } from "@/lib/server/base/queries";
-import { loadRecovery } from "@/lib/server/recovery/store";
+import { loadAllTasks } from "@/lib/server/recovery/load";
 import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { findRun } from "@/lib/server/runs/load";
@@ -33,7 +34,7 @@ export async function getOutline(ctx: Ctx, runId: string): Promise<Outline> {
   const run = await findRun(ctx, runId);
   await expireDueReviews(ctx, eq(reviews.runPk, run.pk));
   const [recovery, shownRun, states, moments] = await Promise.all([
-    loadRecovery(ctx.db, run),
+    loadAllTasks(ctx.db, run, 20),
     getRun(ctx, runId),
     ctx.db
       .select({ ...stateColumns(run), startedAt: attempts.startedAt })
@@ -53,7 +54,7 @@ export async function getOutline(ctx: Ctx, runId: string): Promise<Outline> {
       const at = Date.parse(moment.at);
       return { ...moment, after: starts.findLastIndex((start) => start <= at) + 1 };
     }),
-    failures: recovery.state.tasks.slice(-20).flatMap(([task_id, { failure, failedCallId, active, stop }]) =>
+    failures: new Recovery(recovery).state.tasks.flatMap(([task_id, { failure, failedCallId, active, stop }]) =>
       failure && (active || !failedCallId)
         ? [
             {

@@ -1,0 +1,121 @@
+import { insert, update } from "@/db/changes";
+import { type CallRecord, calls, type RunRow } from "@/db/schema";
+import type { ProposalInput, Routing } from "@/lib/contract/calls";
+import { Problem } from "@/lib/contract/problem";
+import type { Assessment } from "@/lib/rules/recovery/assess";
+import { messageFor } from "@/lib/rules/recovery/describe";
+import { type Proposal, routeProposal, type Verdict } from "@/lib/rules/recovery/route";
+import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
+import type { PlanCtx } from "@/lib/server/base/ctx";
+import type { Plan } from "@/lib/server/base/executor";
+import type { NewEvent } from "@/lib/server/base/transaction";
+import { type ActiveGrant, grantUses } from "@/lib/server/grants/store";
+import { alignWaitingCards, recoveryWrites } from "@/lib/server/recovery/store";
+import { openReview } from "@/lib/server/reviews/open-review";
+import { toReview } from "@/lib/server/reviews/shape";
+import { isPaused } from "@/lib/server/runs/paused";
+import { touchRun } from "@/lib/server/runs/write-to-run";
+import { answerHeldRepeat, answerRepeat } from "./answer-repeat";
+import { draftCallReview } from "./draft-call-review";
+import { storedCall } from "./load";
+import { classedColumns, describedColumns } from "./record";
+
+export type ProposalFacts = {
+  /** With the workspace that this proposal names, if it is the first to name one. */
+  run: RunRow;
+  learnsWorkspace: boolean;
+  place: Pick<CallRecord, "taskId" | "taskScopeId" | "attemptPk">;
+  /** What is stored under the same call id. */
+  earlier: CallRecord | undefined;
+  episodes: RecoveryState;
+  assessment: Assessment;
+  grants: ActiveGrant[];
+  stopCardExpired: boolean;
+  /** Why no further card may wait for this run, if that is so. */
+  noRoom: string | undefined;
+};
+
+type Proposed = { input: ProposalInput; proposalDigest: string };
+
+export function planProposal(ctx: PlanCtx, facts: ProposalFacts, proposed: Proposed): Plan<Routing> {
+  const { run, earlier } = facts;
+  const { input, proposalDigest } = proposed;
+  if (earlier?.proposalDigest && earlier.proposalDigest !== proposalDigest)
+    throw new Problem("conflict", "This call_id was used for another call. Give each call an id of its own.");
+  if (earlier?.reviewId) return { finish: (tx) => answerHeldRepeat(tx, run, earlier, input.claim) };
+  const reply = earlier && answerRepeat(run, earlier, input.claim);
+  // A proposal that was allowed before is routed afresh, so that a pause or a revocation holds.
+  return reply ? { reply } : planRouting(ctx, facts, proposed);
+}
+
+function route(
+  ctx: PlanCtx,
+  facts: ProposalFacts,
+  recovery: Recovery,
+  proposal: Proposal,
+): Verdict & { message: string } {
+  const { run, earlier, stopCardExpired, noRoom } = facts;
+  const verdict = routeProposal(recovery, proposal, {
+    run: { ended: run.status !== "running", paused: isPaused(ctx.actor, run), mode: run.mode },
+    stopCardExpired,
+    // A retry of what was allowed has been past the model's questions already.
+    hasModel: ctx.model !== undefined && !earlier,
+    wasAllowed: earlier?.route === "allow",
+  });
+  if (verdict.route === "review" && noRoom)
+    return { route: "deny", reason: "too_many_waiting", message: `${noRoom} Then propose it under a new call_id.` };
+  const keepsReason = verdict.route === "allow" && earlier?.reason === "safe_retry";
+  return { ...verdict, message: messageFor(verdict, proposal.consent), ...(keepsReason && { reason: "safe_retry" }) };
+}
+
+function planRouting(ctx: PlanCtx, facts: ProposalFacts, { input, proposalDigest }: Proposed): Plan<Routing> {
+  const { run, place, earlier, assessment } = facts;
+  const by = ctx.actor;
+  const recovery = new Recovery(facts.episodes);
+  const { generation } = recovery.task(place.taskId);
+  const consent = assessment.weigh(facts.grants);
+  const proposal = { ...input, ...place, fingerprint: assessment.fingerprint, classing: assessment.classing, consent };
+  const verdict = route(ctx, facts, recovery, proposal);
+  const { reason, message, wouldBe } = verdict;
+
+  const grantIds = reason === "grant" ? consent.grantIds : [];
+  const newlyUsed = facts.grants.filter(({ id }) => grantIds.includes(id) && !earlier?.grantIds?.includes(id));
+  for (const _ of newlyUsed) recovery.count("grant_uses");
+  const ofGrants = grantUses({ by, run, callId: input.call_id }, newlyUsed);
+
+  const classed = classedColumns(run, input, assessment);
+  const held =
+    verdict.route === "review" ? draftCallReview(ctx, recovery, { input, proposal, verdict, ...classed }) : undefined;
+  const routed = {
+    ...{ route: verdict.route, reason, message, generation, grantIds, card: held?.card },
+    claim: verdict.route === "allow" ? (earlier?.claim ?? input.claim ?? null) : null,
+    wouldBe:
+      wouldBe && wouldBe.route !== "allow"
+        ? { route: wouldBe.route, reason: wouldBe.reason, why: consent.concerns[0]?.sentence }
+        : null,
+  };
+  const ofCall = earlier
+    ? update(calls, earlier, routed)
+    : insert(calls, { ...describedColumns(run, input), ...place, ...classed, ...routed, proposalDigest });
+  const data = { call_id: input.call_id, route: verdict.route, reason, digest: proposalDigest };
+  const stillAllowed = earlier?.route === "allow" && verdict.route === "allow";
+  const proposedEvents: NewEvent[] = stillAllowed ? [] : [{ type: "call.proposed", by, run, data }];
+
+  const { episodeChanges, ...ofEpisodes } = recoveryWrites({ by, run }, facts.episodes, recovery);
+  const ofRun = touchRun(run, facts.learnsWorkspace ? { details: run.details } : {});
+  const writes = {
+    changes: [ofCall, ofRun, ...ofGrants.changes, ...ofEpisodes.changes],
+    events: [...proposedEvents, ...ofGrants.events, ...ofEpisodes.events],
+  };
+  const reply = { route: verdict.route, reason, message, generation, grant_ids: grantIds, review: null };
+  if (!held && episodeChanges.length === 0) return { ...writes, reply };
+  return {
+    ...writes,
+    async finish(tx) {
+      await alignWaitingCards(tx, run, episodeChanges);
+      if (!held) return reply;
+      const { pk: callPk } = await storedCall(tx.db, run, input.call_id);
+      return { ...reply, review: toReview(tx, await openReview(tx, by, run, { ...held.draft, callPk }), run) };
+    },
+  };
+}
