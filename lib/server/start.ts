@@ -13,6 +13,7 @@ import { createWaiters } from "./base/waiters";
 import { bootstrap } from "./bootstrap";
 import { createModelLoop, passOnOverdue } from "./model/worker";
 import { createOutboxLoop } from "./notifications/deliver";
+import { REVIEW_HOOKS } from "./review-kinds";
 import { expireDueReviews } from "./reviews/close-unanswered";
 import { removeOldRuns } from "./runs/retention";
 import { setRuntime } from "./runtime";
@@ -49,6 +50,7 @@ export async function startRuntime(options: {
     db: database.db,
     bus,
     waiters,
+    reviewHooks: REVIEW_HOOKS,
     log,
     access: { version: 0 },
     closing: closing.signal,

@@ -1,5 +1,5 @@
 import { invalidField } from "@/lib/contract/problem";
-import { aboutCall, type KindRules, stopRun, withNote } from "./kind";
+import { type KindRules, stopRun, withNote } from "./kind";
 
 const TRY_ANOTHER_WAY =
   "A supervisor refused this call. Do not retry it. Say why the last attempt failed, and propose something narrower.";
@@ -11,13 +11,13 @@ export const call: KindRules = {
   startsWork: true,
   editing: { original: ({ args }) => args, unchanged: "continue" },
   resolve({ action, note, edits }) {
-    if (action === "stop") return aboutCall(stopRun(note));
-    if (action === "revise") return aboutCall({ outcome: "revise", message: note ?? TRY_ANOTHER_WAY });
+    if (action === "stop") return stopRun(note);
+    if (action === "revise") return { outcome: "revise", message: note ?? TRY_ANOTHER_WAY };
     const yes = (message: string) => ({ outcome: "proceed" as const, message: withNote(message, note) });
-    if (action === "continue") return aboutCall(yes("The call was allowed, this once."));
+    if (action === "continue") return yes("The call was allowed, this once.");
     if (action === "continue_task")
-      return aboutCall(yes("The call was allowed, and so are calls like it for this task."), { grant: true });
+      return { ...yes("The call was allowed, and so are calls like it for this task."), grant: true };
     if (!edits) throw invalidField("edits", "Give the whole new arguments.");
-    return aboutCall(yes("A supervisor changed the arguments, and allowed the call with theirs."), { edits });
+    return { ...yes("A supervisor changed the arguments, and allowed the call with theirs."), edits };
   },
 };

@@ -14,7 +14,7 @@ export const gate: KindRules = {
       return {
         outcome: "stop",
         message: withNote("A supervisor aborted the pipeline at this gate. Do no more work.", note),
-        effects: [{ type: "end_run", status: "aborted" }],
+        endsRun: "aborted",
       };
     if (action === "reject") {
       if (!note) throw invalidField("note", "Say why the stage is rejected.");

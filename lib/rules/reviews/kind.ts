@@ -1,15 +1,19 @@
 import type { Action, DecisionInput, Outcome } from "@/lib/contract/reviews";
 import type { JsonObject } from "@/lib/text/json";
 
-/** What a decision does besides answering. The review core carries these out in the decision's transaction. */
-export type Effect = { type: "end_run"; status: "stopped" | "aborted" } | CallAnswer;
-
-export type CallAnswer = { type: "answer_call"; allowed: boolean; grant?: boolean; edits?: JsonObject };
-
 /** A yes to a tool call that is not collected in this time is no longer one. */
 export const YES_LASTS_SECONDS = 3_600;
 
-export type Resolution = { outcome: Outcome; message: string; effects?: Effect[] };
+/** What an answer comes to. The kind's hooks carry out the optional parts, in the decision's transaction. */
+export type Resolution = {
+  outcome: Outcome;
+  message: string;
+  endsRun?: "stopped" | "aborted";
+  /** The yes also covers calls like this one, for the task. */
+  grant?: boolean;
+  /** The arguments with which the call runs instead. */
+  edits?: JsonObject;
+};
 
 export type KindRules = {
   actions: readonly Action[];
@@ -19,6 +23,8 @@ export type KindRules = {
   resumable?: boolean;
   /** Its yes lets the agent start something, so a brake or a stop takes that yes back until the agent has it. */
   startsWork?: boolean;
+  /** Its answer is information and no approval, so one person gives it, even the one for whom the run acts. */
+  approvesNothing?: boolean;
   /** What an edit replaces, and the plain yes that an edit which changes nothing comes to. */
   editing?: { original(request: JsonObject): unknown; unchanged: Action };
   /** Called only with an action that the review offers. Throws a Problem when the answer is incomplete. */
@@ -33,12 +39,6 @@ export function stopRun(note: string | undefined): Resolution {
   return {
     outcome: "stop",
     message: withNote("A supervisor stopped this run. Do no more work; summarise where things stand.", note),
-    effects: [{ type: "end_run", status: "stopped" }],
+    endsRun: "stopped",
   };
-}
-
-/** Adds what an answer means for the call that it is about. Stopping the run refuses the call too. */
-export function aboutCall(resolution: Resolution, more: Partial<CallAnswer> = {}): Resolution {
-  const answer: CallAnswer = { type: "answer_call", allowed: resolution.outcome === "proceed", ...more };
-  return { ...resolution, effects: [answer, ...(resolution.effects ?? [])] };
 }

@@ -19,6 +19,7 @@ function checkAnswers(questions: Question[], answers: string[][], hasNote: boole
 export const question: KindRules = {
   actions: ["answer", "stop"],
   unanswered: "stop",
+  approvesNothing: true,
   resolve({ action, note, answers }, request) {
     if (action !== "answer") return stopRun(note);
     if (!answers) {

@@ -1,10 +1,10 @@
 import type { StoredPolicy } from "@/lib/contract/policy";
 import type { DecisionInput, ReviewKind, Risk, Vote } from "@/lib/contract/reviews";
 import { sameJson } from "@/lib/text/json";
+import { KIND_RULES } from "./index";
 
-/** Two people's answers to a question need not agree, so a question never takes two. */
 export function approvalsRequired({ two_person }: StoredPolicy, review: { kind: ReviewKind; risk: Risk }): number {
-  return review.kind !== "question" &&
+  return !KIND_RULES[review.kind].approvesNothing &&
     (two_person === "always" || (two_person === "high_risk" && review.risk === "high"))
     ? 2
     : 1;

@@ -1,10 +1,12 @@
 import type { Logger } from "pino";
 import type { Db } from "@/db/database";
+import type { ReviewKind } from "@/lib/contract/reviews";
 import type { ServerSettings } from "@/lib/install/settings";
 import type { ModelServer } from "@/lib/services/model";
 import type { GitHubApi } from "@/lib/tickets/github-api";
 import type { Actor } from "./actor";
 import type { Bus } from "./bus";
+import type { ReviewHooks } from "./review-hooks";
 import type { Waiters } from "./waiters";
 
 /** What operations depend on. `startRuntime` makes it, and entry points hand it down. */
@@ -22,6 +24,7 @@ export type Services = {
   db: Db;
   bus: Bus;
   waiters: Waiters;
+  reviewHooks: Record<ReviewKind, ReviewHooks>;
   log: Logger;
   /** `version` is the latest count of changes to access that this process knows to have been committed. */
   access: { version: number };

@@ -42,3 +42,7 @@ export const secondsFromNow = (seconds: number) => sql`${dbNow} + make_interval(
 export const instant = (time: string) => sql`to_timestamp(${Date.parse(time) / 1_000})`;
 
 export const countWhere = (condition: SQL) => sql`count(*) filter (where ${condition})`.mapWith(Number);
+
+/** `inArray` with one parameter, so that the statement is the same however many values there are. */
+export const isAnyOf = (column: AnyColumn, values: readonly string[]): SQL =>
+  sql`${column} = any(array(select json_array_elements_text(${JSON.stringify(values)}::text::json)))`;

@@ -80,7 +80,7 @@ async function commitOnce<Context extends Services, Result>(
   callers: Set<Standing>,
 ): Promise<Result> {
   const recorded: NewEvent[] = [];
-  const changes: Change[] = [];
+  const changes: Change[][] = [];
   const versionAtStart = ctx.access.version;
   let changing = false;
   const actsFor = ({ standing }: Identity) => void (standing && callers.add(standing));
@@ -94,14 +94,14 @@ async function commitOnce<Context extends Services, Result>(
         actsFor(event.by);
         changing ||= changesAccess(event);
       },
-      changeAtEnd: (more) => void changes.push(...more),
+      changeAtEnd: (more) => void changes.push(more),
       changesAccess() {
         changing = true;
       },
     });
     const [locked] = await applyChanges<{ version: string }>(
       db,
-      [...recorded.map((event) => insert(events, toRow(event))), ...changes],
+      [...recorded.map((event) => insert(events, toRow(event))), ...changes.flat()],
       sql`select holdpoint_lock_access(${sql.raw(String(changing))})::text as version`,
     );
     const version = Number(locked?.version);

@@ -1,12 +1,12 @@
 import { and, eq, inArray, isNull } from "drizzle-orm";
-import { type CallRecord, calls, projects, type ReviewRow, type RunRow, reviews } from "@/db/schema";
-import { ROOT_TASK } from "@/lib/contract/calls";
+import { type CallRecord, calls, projects, type RunRow, reviews } from "@/db/schema";
 import { invalidField } from "@/lib/contract/problem";
 import { applyAnswer } from "@/lib/rules/recovery/answer";
 import { assess } from "@/lib/rules/recovery/assess";
-import type { CallAnswer } from "@/lib/rules/reviews/kind";
+import type { Resolution } from "@/lib/rules/reviews/kind";
 import type { Identity } from "@/lib/server/base/actor";
 import { only } from "@/lib/server/base/queries";
+import type { Locked } from "@/lib/server/base/review-hooks";
 import type { Tx } from "@/lib/server/base/transaction";
 import { makeGrants } from "@/lib/server/grants/store";
 import { withRecovery } from "@/lib/server/recovery/store";
@@ -16,18 +16,10 @@ import { classedColumns, contextOf, updateCall } from "./record";
 /** What a decision means for the call that it is about, and for the run's episodes. */
 export async function answerCall(
   tx: Tx,
-  by: Identity,
-  run: RunRow,
-  review: ReviewRow,
-  answer: CallAnswer,
+  { run, review, call }: Locked & { call: CallRecord },
+  { by, resolution }: { by: Identity; resolution: Resolution },
 ): Promise<void> {
-  // A step's held plan is about no call.
-  if (!review.callPk)
-    return answer.allowed
-      ? undefined
-      : withRecovery(tx, { by, run, taskId: ROOT_TASK }, (recovery) => recovery.rotate("revise", ROOT_TASK));
-
-  const call = only(await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)));
+  const answer = { ...resolution, allowed: resolution.outcome === "proceed" };
   await withRecovery(tx, { by, run, taskId: call.taskId }, async (recovery) => {
     const card = {
       episodeStopped: false,

@@ -1,16 +1,10 @@
 import { and, eq, isNotNull, isNull, or, type SQL } from "drizzle-orm";
-import { calls, dbNow, type ReviewRow, type RunRow, reviews } from "@/db/schema";
+import { dbNow, type RunRow, reviews } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import { MODEL_ID } from "@/lib/server/base/actor";
 import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { takeBack } from "@/lib/server/reviews/take-back";
-
-/** A yes to an edit or an answer must not come to read as a yes to the original, or to nothing. Nor may an erased call run. */
-async function dependsOnErasedText(tx: Tx, { callPk, decision }: ReviewRow): Promise<boolean> {
-  if (callPk) return (await tx.db.$count(calls, and(eq(calls.pk, callPk), isNull(calls.observedAt)))) > 0;
-  return decision?.action === "edit" || decision?.action === "answer";
-}
 
 /** Who answered what, and when, stays. Returns the digests of the requests. */
 export async function eraseReviews(tx: ActorTx, run: RunRow, where: SQL): Promise<string[]> {
@@ -36,7 +30,7 @@ export async function eraseReviews(tx: ActorTx, run: RunRow, where: SQL): Promis
           erasedAt: dbNow,
         })
         .where(eq(reviews.pk, pk));
-      if (review.outcome === "proceed" && (await dependsOnErasedText(tx, review)))
+      if (review.outcome === "proceed" && (await tx.reviewHooks[review.kind].yesNeedsItsText(tx, { run, review })))
         await takeBack(tx, tx.actor, run, review, { cause: "erased", why: "an admin erased what it was for." });
     }
   }

@@ -91,7 +91,11 @@ export async function settleOpinion(ctx: Services, asked: ReviewRow, given: Resu
     const objection = "decision" in result ? await objectionTo(tx, run, review, result.decision, model) : undefined;
     if ("decision" in result && !objection) {
       const by: Identity = { type: "model", id: MODEL_ID, name: model?.name ?? "Model" };
-      return void (await applyDecision(tx, by, run, review, result.decision, resolveDecision(review, result.decision)));
+      return void (await applyDecision(
+        tx,
+        { run, review },
+        { by: by, input: result.decision, resolution: resolveDecision(review, result.decision) },
+      ));
     }
     const opinion = "passOn" in result ? result : undefined;
     const modelNote = objection ?? noteOn(result);

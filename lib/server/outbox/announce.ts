@@ -1,5 +1,6 @@
 import { and, desc, eq, gt, inArray, sql } from "drizzle-orm";
-import { prepared } from "@/db/prepared";
+import { insert } from "@/db/changes";
+import { lookup, wanted } from "@/db/lookup";
 import { channels, dbNow, deliveries, type ReviewRow, reviews } from "@/db/schema";
 import { passesFilter } from "@/lib/contract/channels";
 import { RISKS } from "@/lib/contract/reviews";
@@ -85,15 +86,21 @@ export async function announce(tx: Tx, review: ReviewRow): Promise<void> {
 
 const REWRITING_TYPES = Object.entries(CHANNEL_TYPES).flatMap(([name, { update }]) => (update ? [name] : []));
 
-const selectRewritable = prepared((db) =>
+const selectRewritable = lookup((db) =>
   db
-    .select({ replacesPk: deliveries.pk, channelPk: deliveries.channelPk, reviewIds: deliveries.reviewIds })
+    .select({
+      place: wanted.place,
+      pk: deliveries.pk,
+      runPk: deliveries.runPk,
+      channelPk: deliveries.channelPk,
+      reviewIds: deliveries.reviewIds,
+    })
     .from(deliveries)
     .innerJoin(channels, and(eq(channels.pk, deliveries.channelPk), inArray(channels.type, REWRITING_TYPES)))
     .where(
       and(
-        eq(deliveries.runPk, sql.placeholder("runPk")),
-        sql`${sql.placeholder("id")} = any(${deliveries.reviewIds})`,
+        eq(deliveries.runPk, wanted.pk),
+        sql`${wanted.name} = any(${deliveries.reviewIds})`,
         gt(deliveries.attempts, 0),
         sql`${deliveries.replacesPk} is null`,
       ),
@@ -102,8 +109,13 @@ const selectRewritable = prepared((db) =>
 );
 
 /** Queues the rewriting of messages about a review that has closed, where a channel can do that. */
-export async function announceClosed(tx: Tx, review: { id: string; runPk: number }): Promise<void> {
-  const posted = await selectRewritable(tx.db, review);
-  for (const row of posted)
-    await tx.db.insert(deliveries).values({ ...row, id: newId("msg"), runPk: review.runPk, type: "review.closed" });
+export async function announceClosed(tx: Tx, closed: { id: string; runPk: number }[]): Promise<void> {
+  const found = await Promise.all(closed.map(({ id, runPk }) => selectRewritable(tx.db, { pk: runPk, name: id })));
+  // One message can be about many of them, and is rewritten once.
+  const posted = new Map(found.flat().map((row) => [row.pk, row]));
+  tx.changeAtEnd(
+    [...posted.values()].map(({ pk, ...row }) =>
+      insert(deliveries, { ...row, id: newId("msg"), replacesPk: pk, type: "review.closed" }),
+    ),
+  );
 }

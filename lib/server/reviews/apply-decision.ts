@@ -1,15 +1,14 @@
 import { eq, sql } from "drizzle-orm";
 import { prepared } from "@/db/prepared";
-import { dbNow, type ReviewRow, type RunRow, reviews } from "@/db/schema";
+import { dbNow, type ReviewRow, reviews } from "@/db/schema";
 import type { DecisionInput } from "@/lib/contract/reviews";
-import { type Resolution, YES_LASTS_SECONDS } from "@/lib/rules/reviews/kind";
+import type { Resolution } from "@/lib/rules/reviews/kind";
 import type { Identity } from "@/lib/server/base/actor";
 import { only } from "@/lib/server/base/queries";
+import type { Locked } from "@/lib/server/base/review-hooks";
 import { digest } from "@/lib/server/base/tokens";
 import type { Tx } from "@/lib/server/base/transaction";
-import { answerCall } from "@/lib/server/calls/answer-call";
 import { announceClosed } from "@/lib/server/outbox/announce";
-import { closeRun } from "@/lib/server/run-control/lifecycle";
 
 export const answerOf = ({ action, note, edits, answers }: DecisionInput) => ({
   action,
@@ -24,14 +23,15 @@ const storeDecision = prepared((db) => {
   return db
     .update(reviews)
     .set({
-      ...{ status: given("status"), outcome: given("outcome"), message: given("message"), decision: given("decision") },
-      ...{
-        action: given("action"),
-        decidedById: given("decidedById"),
-        votes: given("votes"),
-        closedAt: dbNow,
-        modelUntil: null,
-      },
+      status: given("status"),
+      outcome: given("outcome"),
+      message: given("message"),
+      decision: given("decision"),
+      action: given("action"),
+      decidedById: given("decidedById"),
+      votes: given("votes"),
+      closedAt: dbNow,
+      modelUntil: null,
       collectBy: sql`${dbNow} + make_interval(secs => ${sql.placeholder("collectWithin")})`,
     })
     .where(eq(reviews.pk, sql.placeholder("pk")))
@@ -41,14 +41,16 @@ const storeDecision = prepared((db) => {
 /** Closes a pending review, for a person or a model. The caller holds the locks of run and review. */
 export async function applyDecision(
   tx: Tx,
-  by: Identity,
-  run: RunRow,
-  review: ReviewRow,
-  input: DecisionInput,
-  resolution: Resolution,
-  cause?: "pause_lifted",
+  { run, review }: Locked,
+  {
+    by,
+    input,
+    resolution,
+    cause,
+  }: { by: Identity; input: DecisionInput; resolution: Resolution; cause?: "pause_lifted" },
 ): Promise<ReviewRow> {
-  const { outcome, message, effects = [] } = resolution;
+  const { outcome, message } = resolution;
+  const hooks = tx.reviewHooks[review.kind];
   const answer = {
     status: "decided" as const,
     outcome,
@@ -60,12 +62,12 @@ export async function applyDecision(
     // A refusal decides alone.
     votes: outcome === "proceed" ? review.votes : [],
   };
-  const collectWithin = outcome === "proceed" && review.callPk ? YES_LASTS_SECONDS : null;
-  const decided = {
-    ...review,
-    ...answer,
-    ...only(await storeDecision(tx.db, { ...answer, pk: review.pk, collectWithin })),
-  };
+  const collectWithin = (outcome === "proceed" && hooks.yesLastsSeconds?.(review)) || null;
+  const [stored] = await Promise.all([
+    storeDecision(tx.db, { ...answer, pk: review.pk, collectWithin }),
+    announceClosed(tx, [review]),
+  ]);
+  const decided = { ...review, ...answer, ...only(stored) };
   tx.record({
     type: "review.decided",
     by,
@@ -79,10 +81,6 @@ export async function applyDecision(
       answer_digest: digest(answerOf(input)),
     },
   });
-  await announceClosed(tx, review);
-  for (const effect of effects) {
-    if (effect.type === "end_run") await closeRun(tx, by, run, effect.status);
-    else await answerCall(tx, by, run, review, effect);
-  }
+  await hooks.onDecision(tx, { run, review }, { by, resolution });
   return decided;
 }

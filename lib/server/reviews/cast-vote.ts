@@ -1,22 +1,20 @@
 import { and, eq, inArray, ne, or } from "drizzle-orm";
-import { calls, members, people, type ReviewRow, type RunRow, reviews } from "@/db/schema";
+import { members, people, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
 import { type DecisionInput, type ReviewKind, RISKS, type Vote } from "@/lib/contract/reviews";
-import { resolveDecision } from "@/lib/rules/reviews";
+import { KIND_RULES, resolveDecision } from "@/lib/rules/reviews";
 import { actsFor, addVote, agreedBy, approvalsRequired } from "@/lib/rules/reviews/votes";
 import { withTwins } from "@/lib/server/access/addresses";
 import type { Actor } from "@/lib/server/base/actor";
 import { only } from "@/lib/server/base/queries";
 import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx, Tx } from "@/lib/server/base/transaction";
-import { requireNotDenied } from "@/lib/server/calls/answer-call";
 import { sameJson } from "@/lib/text/json";
 import { answerOf, applyDecision } from "./apply-decision";
 
 /** Whether the policy keeps this person from approving, because the run acts for them or for a twin of theirs. */
 async function barsPerson(db: Tx["db"], { project }: Actor, run: RunRow, kind: ReviewKind, personId: string) {
-  // A question is usually meant for exactly that person.
-  if (!project.policy.bar_on_behalf_of || kind === "question") return false;
+  if (!project.policy.bar_on_behalf_of || KIND_RULES[kind].approvesNothing) return false;
   const actingFor = { ownerId: run.ownerId, onBehalfOf: run.details.on_behalf_of };
   return (await withTwins(db, personId)).some((person) => actsFor(actingFor, person));
 }
@@ -64,11 +62,9 @@ async function standingVotes(tx: ActorTx, run: RunRow, { votes, kind }: ReviewRo
 }
 
 /** An edit may make a call riskier than its card, and the policy may have tightened since the card was opened. */
-async function requiredNow(tx: ActorTx, run: RunRow, review: ReviewRow, { edits }: DecisionInput) {
-  const [call] = review.callPk ? await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)) : [];
-  // The first voter learns now that a rule denies it, and not the second to agree.
-  const classed = call && (await requireNotDenied(tx, run, call, edits));
-  const risk = edits && classed?.class === "risky" ? "high" : (RISKS[review.riskRank] ?? "high");
+async function requiredNow(tx: ActorTx, run: RunRow, review: ReviewRow, input: DecisionInput) {
+  const raised = await tx.reviewHooks[review.kind].beforeYes?.(tx, { run, review }, input);
+  const risk = raised ?? RISKS[review.riskRank] ?? "high";
   return Math.max(review.approvalsRequired, approvalsRequired(tx.actor.project.policy, { kind: review.kind, risk }));
 }
 
@@ -79,7 +75,8 @@ export async function castVote(tx: ActorTx, run: RunRow, review: ReviewRow, inpu
     throw new Problem("barred", "This run acts for you, so someone else must approve it. You can still refuse.");
   if (hasVoted(review, actor, input)) return review;
   const vote: Vote = { ...input, by: { id: actor.id, name: actor.name }, at: new Date().toISOString() };
-  const votes = addVote(await standingVotes(tx, run, review), vote, await voterIdsOf(tx.db, actor));
+  const earlier = await standingVotes(tx, run, review);
+  const votes = earlier.length > 0 ? addVote(earlier, vote, await voterIdsOf(tx.db, actor)) : [vote];
   const required = await requiredNow(tx, run, review, input);
   const voted =
     required > 1
@@ -93,7 +90,11 @@ export async function castVote(tx: ActorTx, run: RunRow, review: ReviewRow, inpu
       : review;
   if (votes.length >= required) {
     const agreed = agreedBy(votes, input);
-    return applyDecision(tx, actor, run, voted, agreed, resolveDecision(review, agreed));
+    return applyDecision(
+      tx,
+      { run, review: voted },
+      { by: actor, input: agreed, resolution: resolveDecision(review, agreed) },
+    );
   }
   tx.record({
     type: "review.voted",

@@ -1,8 +1,9 @@
 import { and, eq, inArray, isNotNull, lte, or, type SQL } from "drizzle-orm";
 import { dbNow, reviews, runs, statementTime } from "@/db/schema";
-import type { Outcome } from "@/lib/contract/reviews";
+import { OUTCOMES, type Outcome } from "@/lib/contract/reviews";
 import { type Identity, SYSTEM } from "@/lib/server/base/actor";
 import type { Services } from "@/lib/server/base/ctx";
+import { isAnyOf } from "@/lib/server/base/queries";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { announceClosed } from "@/lib/server/outbox/announce";
 
@@ -53,16 +54,27 @@ async function lapse(tx: Tx, by: Identity, where: SQL | undefined, cause: Cause)
 async function close(tx: Tx, by: Identity, where: SQL | undefined, cause: Cause): Promise<void> {
   const open = await lockReviews(tx, where);
   const status = cause === "expired" ? "expired" : "withdrawn";
-  for (const { id, unanswered, run } of open) {
-    const outcome = cause === "run_ended" ? "stop" : unanswered;
-    const closedAt = cause === "expired" ? reviews.deadline : dbNow;
+  const closedAt = cause === "expired" ? reviews.deadline : dbNow;
+  // A statement for each outcome and not for each review, so that stopping a run with thousands is quick.
+  for (const outcome of OUTCOMES) {
+    const closing = open.filter(({ unanswered }) => outcome === (cause === "run_ended" ? "stop" : unanswered));
+    if (closing.length === 0) continue;
     await tx.db
       .update(reviews)
       .set({ status, outcome, message: explain(cause, outcome), closedAt, modelUntil: null })
-      .where(eq(reviews.id, id));
-    await announceClosed(tx, { id, runPk: run.pk });
-    tx.record({ type: `review.${status}`, by, run, reviewId: id, data: { outcome } });
+      .where(
+        isAnyOf(
+          reviews.id,
+          closing.map(({ id }) => id),
+        ),
+      );
+    for (const { id, run } of closing)
+      tx.record({ type: `review.${status}`, by, run, reviewId: id, data: { outcome } });
   }
+  await announceClosed(
+    tx,
+    open.map(({ id, run }) => ({ id, runPk: run.pk })),
+  );
 }
 
 export async function expireReviews(tx: Tx, where: SQL | undefined): Promise<void> {

@@ -30,7 +30,7 @@ export async function decideReview(ctx: Ctx, id: string, given: DecisionInput): 
     const answered =
       resolution.outcome === "proceed"
         ? await castVote(tx, run, review, input)
-        : await applyDecision(tx, actor, run, review, input, resolution);
+        : await applyDecision(tx, { run, review }, { by: actor, input, resolution });
     return { review: toReview(tx, answered, run), applied: true };
   });
   if (!applied) throw tooLate(review);

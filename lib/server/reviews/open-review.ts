@@ -1,5 +1,5 @@
 import { eq, type SQL } from "drizzle-orm";
-import { attempts, calls, projects, type ReviewRow, type RunRow, reviews } from "@/db/schema";
+import { projects, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { Problem } from "@/lib/contract/problem";
 import { type Action, type Reason, type ReviewKind, RISKS, type Risk } from "@/lib/contract/reviews";
@@ -82,9 +82,7 @@ export async function insertReview(
       .values({ ...content, ...place, ...deciders, deadline })
       .returning(),
   );
-  if (review.attemptPk)
-    await tx.db.update(attempts).set({ reviewId: review.id }).where(eq(attempts.pk, review.attemptPk));
-  if (review.callPk) await tx.db.update(calls).set({ reviewId: review.id }).where(eq(calls.pk, review.callPk));
+  await tx.reviewHooks[review.kind].onOpening?.(tx, { run, review });
   if (!review.modelUntil) await announce(tx, review);
   const data = { kind: review.kind, reasons: review.reasons, renewed_from: review.renewedFrom ?? undefined };
   tx.record({ type: "review.opened", by, run, reviewId: review.id, data });

@@ -1,13 +1,12 @@
-import { and, eq, gt } from "drizzle-orm";
-import { attempts, calls, type ReviewRow, type RunRow, reviews } from "@/db/schema";
+import { eq } from "drizzle-orm";
+import { type ReviewRow, reviews } from "@/db/schema";
 import { MAX_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { Problem } from "@/lib/contract/problem";
 import type { Review } from "@/lib/contract/reviews";
 import { KIND_RULES } from "@/lib/rules/reviews";
 import { requireRunWriter } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
-import { type Tx, transact } from "@/lib/server/base/transaction";
-import { loadRecovery } from "@/lib/server/recovery/load";
+import { transact } from "@/lib/server/base/transaction";
 import { requireRunning } from "@/lib/server/runs/load";
 import { currentReview, lockReview } from "./load";
 import { insertReview } from "./open-review";
@@ -43,7 +42,8 @@ export async function renewReview(ctx: Ctx, id: string, timeoutSeconds?: number)
     if (review.erasedAt)
       throw new Problem("conflict", "This review's request was erased, so it cannot be asked again.");
     requireRunning(run);
-    await requireLatest(tx, run, review);
+    const objection = await tx.reviewHooks[review.kind].objectToRenewal?.(tx, { run, review });
+    if (objection) throw new Problem("conflict", objection);
 
     const content = Object.fromEntries(ASKED.map((column) => [column, review[column]])) as Pick<
       ReviewRow,
@@ -53,37 +53,4 @@ export async function renewReview(ctx: Ctx, id: string, timeoutSeconds?: number)
     const timeout = timeoutSeconds ?? Math.min(Math.max(firstTimeout, 1), MAX_TIMEOUT_SECONDS);
     return toReview(tx, await insertReview(tx, ctx.actor, run, timeout, { ...content, renewedFrom: id }), run);
   });
-}
-
-/** Otherwise a yes to the old question would stand in for the answer to the newer one. */
-async function requireLatest(tx: Tx, run: RunRow, review: ReviewRow): Promise<void> {
-  const [call] = review.callPk ? await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)) : [];
-  if (
-    call &&
-    (call.observedAt || (await loadRecovery(tx.db, run, call.taskId)).refusals[call.fingerprint] !== call.card?.refusal)
-  ) {
-    throw new Problem(
-      "conflict",
-      "This call is over, or a person has answered for it since. Propose it again under a new call_id.",
-    );
-  }
-  if (
-    review.series &&
-    (await tx.db.$count(
-      reviews,
-      and(eq(reviews.runPk, run.pk), eq(reviews.series, review.series), gt(reviews.pk, review.pk)),
-    ))
-  )
-    throw new Problem("conflict", "A later attempt has replaced this one.");
-  if (!review.attemptPk) return;
-  const [attempt] = await tx.db
-    .select({ reviewId: attempts.reviewId })
-    .from(attempts)
-    .where(eq(attempts.pk, review.attemptPk));
-  if (attempt?.reviewId !== review.id) {
-    throw new Problem(
-      "conflict",
-      "A later review of the same attempt has replaced this one. Read the step for its outcome.",
-    );
-  }
 }

@@ -1,19 +1,17 @@
 import { and, eq, gt, inArray, isNull, max, or, type SQL } from "drizzle-orm";
-import { calls, dbNow, events, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
-import { type Outcome, REVIEW_KINDS } from "@/lib/contract/reviews";
+import { dbNow, events, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
+import { REVIEW_KINDS } from "@/lib/contract/reviews";
 import { KIND_RULES } from "@/lib/rules/reviews";
-import { type Identity, MODEL_ID, SYSTEM } from "@/lib/server/base/actor";
+import { type Identity, SYSTEM } from "@/lib/server/base/actor";
 import type { Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
+import type { Objection } from "@/lib/server/base/review-hooks";
 import { type Tx, transact } from "@/lib/server/base/transaction";
-import { reassess } from "@/lib/server/calls/answer-call";
 import { isBraked } from "@/lib/server/runs/paused";
 import { approvalsUnderPolicy } from "./open-review";
 
 // A yes counts only if it still holds at the moment when the agent is given it. Otherwise it is taken back: the decision
 // stays on record, and the outcome changes.
-
-export type Objection = { cause: "paused" | "stopped" | "policy" | "erased"; outcome?: Outcome; why: string };
 
 export async function takeBack(
   tx: Tx,
@@ -55,21 +53,14 @@ async function wasPausedSince(tx: Tx, run: RunRow, review: ReviewRow): Promise<b
 }
 
 async function objectionTo(tx: Tx, run: RunRow, review: ReviewRow): Promise<Objection | undefined> {
-  const [call] = review.callPk ? await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)) : [];
-  // An agent may ask twice about a call that it has not run. Any other answer that it has collected is history.
-  if (call ? call.observedAt : review.collectedAt) return undefined;
+  const { wasActedOn, objectToYes } = tx.reviewHooks[review.kind];
+  if (wasActedOn ? await wasActedOn(tx, { run, review }) : review.collectedAt) return undefined;
   if (run.status === "stopped" || run.status === "aborted")
     return { cause: "stopped", outcome: "stop", why: `the run was ${run.status} after it was given.` };
   if (await wasPausedSince(tx, run, review)) return { cause: "paused", why: "the run was paused after it was given." };
   if ((await approvalsUnderPolicy(tx, run, review)) > review.approvalsRequired)
     return { cause: "policy", why: "the project's policy now asks for two people." };
-  if (!call) return undefined;
-  const { denying, asking } = (await reassess(tx, run, call, call.editedArgs ?? call.args)).consent;
-  if (denying)
-    return { cause: "policy", why: `a rule of this project now forbids this call. ${denying.note ?? ""}`.trim() };
-  if (asking && review.decidedById === MODEL_ID)
-    return { cause: "policy", why: "a rule of this project now asks a person about this call." };
-  return undefined;
+  return objectToYes?.(tx, { run, review });
 }
 
 /** The review as it stands under today's brakes and policy. The caller holds the locks of run and review. */

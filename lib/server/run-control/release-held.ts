@@ -57,7 +57,7 @@ async function release(tx: ActorTx, id: string): Promise<boolean> {
   if (!(review.callPk ? await passCall(tx, run, review, review.callPk) : run.mode !== "human")) return false;
   const decision = { action: "continue" } as const;
   const resolution = { ...resolveDecision(review, decision), message: "The pause was lifted. Go on." };
-  await applyDecision(tx, tx.actor, run, review, decision, resolution, "pause_lifted");
+  await applyDecision(tx, { run, review }, { by: tx.actor, input: decision, resolution, cause: "pause_lifted" });
   return true;
 }
 

@@ -1,0 +1,53 @@
+import { and, eq, isNotNull } from "drizzle-orm";
+import { calls } from "@/db/schema";
+import { YES_LASTS_SECONDS } from "@/lib/rules/reviews/kind";
+import { MODEL_ID } from "@/lib/server/base/actor";
+import { only } from "@/lib/server/base/queries";
+import type { Locked, ReviewHooks } from "@/lib/server/base/review-hooks";
+import type { Tx } from "@/lib/server/base/transaction";
+import { answerCall, reassess, requireNotDenied } from "@/lib/server/calls/answer-call";
+import { loadRecovery } from "@/lib/server/recovery/load";
+import { endRunIfTold } from "./end-run";
+
+const itsCall = ({ review }: Locked) => eq(calls.pk, review.callPk ?? 0);
+
+const loadCall = async (tx: Tx, locked: Locked) => only(await tx.db.select().from(calls).where(itsCall(locked)));
+
+const hasRun = async (tx: Tx, locked: Locked) =>
+  (await tx.db.$count(calls, and(itsCall(locked), isNotNull(calls.observedAt)))) > 0;
+
+/** For the kinds `tool` and `recovery`. */
+export const call: Required<ReviewHooks> = {
+  async onOpening(tx, locked) {
+    await tx.db.update(calls).set({ reviewId: locked.review.id }).where(itsCall(locked));
+  },
+  async beforeYes(tx, locked, { edits }) {
+    // The first voter learns now that a rule denies it, and not the second to agree.
+    const classed = await requireNotDenied(tx, locked.run, await loadCall(tx, locked), edits);
+    return edits && classed.class === "risky" ? "high" : undefined;
+  },
+  async onDecision(tx, locked, decided) {
+    await answerCall(tx, { ...locked, call: await loadCall(tx, locked) }, decided);
+    await endRunIfTold(tx, locked, decided);
+  },
+  yesLastsSeconds: () => YES_LASTS_SECONDS,
+  // An agent may ask twice about a call that it has not run.
+  wasActedOn: hasRun,
+  async objectToYes(tx, locked) {
+    const held = await loadCall(tx, locked);
+    const { denying, asking } = (await reassess(tx, locked.run, held, held.editedArgs ?? held.args)).consent;
+    if (denying)
+      return { cause: "policy", why: `a rule of this project now forbids this call. ${denying.note ?? ""}`.trim() };
+    if (asking && locked.review.decidedById === MODEL_ID)
+      return { cause: "policy", why: "a rule of this project now asks a person about this call." };
+    return undefined;
+  },
+  yesNeedsItsText: async (tx, locked) => !(await hasRun(tx, locked)),
+  async objectToRenewal(tx, locked) {
+    const { observedAt, taskId, fingerprint, card } = await loadCall(tx, locked);
+    const { refusals } = await loadRecovery(tx.db, locked.run, taskId);
+    return observedAt || refusals[fingerprint] !== card?.refusal
+      ? "This call is over, or a person has answered for it since. Propose it again under a new call_id."
+      : undefined;
+  },
+};
