@@ -1,11 +1,13 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
+import { sql } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
 import { load } from "@/db/dump";
-import { readMigrations } from "@/db/migrate";
+import { migrate, readMigrations } from "@/db/migrate";
 import { reviews } from "@/db/schema";
 import { readSettings } from "@/lib/install/settings";
 import { openDatabaseAnd } from "@/lib/server/database/open";
+import { loadAllTasks } from "@/lib/server/recovery/load";
 import { freshStorage } from "../support/storage";
 
 async function restored(name) {
@@ -27,4 +29,27 @@ test("a backup from before reviews had an action column restores with it filled"
   expect(new Set(rows.map(({ action }) => action))).toEqual(
     new Set(["answer", "approve", "continue", "continue_task"]),
   );
+});
+
+test("a released run's episodes are split into a row for each task, whatever characters they hold", async () => {
+  const migrations = readMigrations("db/migrations");
+  const failure = { err_summary: "NUL \0, half a pair \ud83d, C:\\users\\u0000" };
+  const tasks = [
+    ["root", { generation: 2 }],
+    ['sub\\u "agent" é', { generation: 3, failure }],
+  ];
+  const shared = { generation: 3, baseGeneration: 2, refusals: { abc: "rev_1" } };
+  const storage = await freshStorage();
+  const { db, close } = await openDatabaseAnd(readSettings(storage), storage.HOLDPOINT_DATA_DIR, async ({ db }) => {
+    await db.execute(sql`drop schema public cascade`);
+    await db.execute(sql`create schema public`);
+    await db.inTransaction((tx) => migrate(tx, migrations.slice(0, 2)));
+    await db.execute(sql`insert into projects (pk, slug, name, policy) values (1, 'p', 'P', '{}')`);
+    await db.execute(sql`
+      insert into runs (pk, project_pk, id, owner_id, mode, details, agent, title) values (1, 1, 'r', 'k', 'human', '{}', 'a', 't')`);
+    await db.execute(sql`insert into recoveries values (1, ${JSON.stringify({ ...shared, tasks })})`);
+    await db.inTransaction((tx) => migrate(tx, migrations));
+  });
+  onTestFinished(close);
+  expect(await loadAllTasks(db, { pk: 1 })).toEqual({ ...shared, tasks });
 });

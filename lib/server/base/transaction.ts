@@ -29,6 +29,10 @@ export type Tx = Services & {
   actsFor(caller: Identity): void;
   /** For a change to what someone may do that has no event. */
   changesAccess(): void;
+  /** The transaction commits only if the access version is still this. */
+  accessVersion: number;
+  /** Settles when the transaction has ended, to whether it committed. */
+  committed: Promise<boolean>;
 };
 
 export type ActorTx = Tx & { actor: Actor };
@@ -84,10 +88,16 @@ async function commitOnce<Context extends Services, Result>(
   const versionAtStart = ctx.access.version;
   let changing = false;
   const actsFor = ({ standing }: Identity) => void (standing && callers.add(standing));
-  const { result, version } = await ctx.db.inTransaction(async (db) => {
+  let settle = (_committed: boolean) => {};
+  const committed = new Promise<boolean>((resolve) => {
+    settle = resolve;
+  });
+  const transaction = ctx.db.inTransaction(async (db) => {
     const result = await work({
       ...ctx,
       db,
+      committed,
+      accessVersion: versionAtStart,
       actsFor,
       record(event) {
         recorded.push(event);
@@ -110,6 +120,11 @@ async function commitOnce<Context extends Services, Result>(
       throw new Outdated();
     return { result, version };
   });
+  transaction.then(
+    () => settle(true),
+    () => settle(false),
+  );
+  const { result, version } = await transaction;
   if (changing) ctx.access.version = Math.max(ctx.access.version, version + 1);
   ctx.bus.publish(recorded.map(toNews));
   return result;

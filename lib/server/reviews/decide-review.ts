@@ -9,6 +9,7 @@ import { sameJson } from "@/lib/text/json";
 import { describeStatus } from "@/lib/wording/labels";
 import { answerOf, applyDecision } from "./apply-decision";
 import { castVote, hasVoted } from "./cast-vote";
+import { collectForSleeper } from "./collect";
 import { lockReview } from "./load";
 import { toReview } from "./shape";
 
@@ -31,7 +32,7 @@ export async function decideReview(ctx: Ctx, id: string, given: DecisionInput): 
       resolution.outcome === "proceed"
         ? await castVote(tx, run, review, input)
         : await applyDecision(tx, { run, review }, { by: actor, input, resolution });
-    return { review: toReview(tx, answered, run), applied: true };
+    return { review: toReview(tx, await collectForSleeper(tx, { run, review: answered }), run), applied: true };
   });
   if (!applied) throw tooLate(review);
   return review;

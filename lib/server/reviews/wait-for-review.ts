@@ -37,7 +37,11 @@ export async function waitForReview(ctx: Ctx, id: string, seconds: number, calle
       if (review.status !== "pending" && isForAgent && !gone) return await handOver(ctx, id);
       const patience = giveUpAt - performance.now();
       if (review.status !== "pending" || patience <= 0 || gone || closing.aborted) return toReview(ctx, review, run);
-      const woken = await watch.sleep(Math.min(patience, msLeft + 5));
+      const { woken, answer } = await watch.sleep(
+        Math.min(patience, msLeft + 5),
+        isItsAgent(actor, run) ? actor : undefined,
+      );
+      if (answer) return toReview(ctx, answer, run);
       // Thousands may wake for a shutdown, and each will ask again elsewhere.
       if ((!woken && patience < msLeft) || gone || closing.aborted) return toReview(ctx, review, run);
       // The caller may have lost its access while it slept.
