@@ -99,3 +99,11 @@ test("an edit that changes nothing is a plain yes", async () => {
   const gate = await KINDS.gate.ask(t, "plan");
   expect((await t.decide(gate, "edit", { edits: { stage_output: "# Plan" } })).decision.action).toBe("approve");
 });
+
+test("a grant ends with the approval that made it, when that approval is taken back", async () => {
+  const t = await setUp();
+  await t.decide((await t.propose("git push origin main")).review, "continue_task");
+  await t.admin.post(`/projects/${t.slug}/pause`);
+  await t.admin.post(`/projects/${t.slug}/resume`);
+  expect((await t.propose("git push origin main")).route).toBe("review");
+});

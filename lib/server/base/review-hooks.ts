@@ -27,6 +27,8 @@ export type ReviewHooks = {
   wasActedOn?(tx: Tx, locked: Locked): Promise<boolean>;
   /** When a yes is handed to the agent: why it no longer holds, apart from a pause or a stop. */
   objectToYes?(tx: Tx, locked: Locked): Promise<Objection | undefined>;
+  /** Undoes what a yes made, once that yes has been taken back. */
+  onTakenBack?(tx: Tx, locked: Locked, by: Identity): Promise<void>;
   /** On erasing: whether the yes needs the erased text to be carried out, and must be taken back. */
   yesNeedsItsText(tx: Tx, locked: Locked): boolean | Promise<boolean>;
   /** Before an unanswered review is asked again: why a yes to it would now stand in for another answer. */

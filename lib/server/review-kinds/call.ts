@@ -1,11 +1,12 @@
 import { and, eq, isNotNull } from "drizzle-orm";
-import { calls } from "@/db/schema";
+import { calls, grants } from "@/db/schema";
 import { YES_LASTS_SECONDS } from "@/lib/rules/reviews/kind";
 import { MODEL_ID } from "@/lib/server/base/actor";
 import { only } from "@/lib/server/base/queries";
 import type { Locked, ReviewHooks } from "@/lib/server/base/review-hooks";
 import type { Tx } from "@/lib/server/base/transaction";
 import { answerCall, reassess, requireNotDenied } from "@/lib/server/calls/answer-call";
+import { endGrants } from "@/lib/server/grants/store";
 import { loadRecovery } from "@/lib/server/recovery/load";
 import { endRunIfTold } from "./end-run";
 
@@ -42,6 +43,8 @@ export const call: Required<ReviewHooks> = {
       return { cause: "policy", why: "a rule of this project now asks a person about this call." };
     return undefined;
   },
+  // Otherwise the same call, proposed again, would pass on the grant.
+  onTakenBack: (tx, { run, review }, by) => endGrants(tx, by, run, "revoked", eq(grants.reviewId, review.id)),
   yesNeedsItsText: async (tx, locked) => !(await hasRun(tx, locked)),
   async objectToRenewal(tx, locked) {
     const { observedAt, taskId, fingerprint, card } = await loadCall(tx, locked);

@@ -26,6 +26,7 @@ export const plan: Required<ReviewHooks> = {
   yesLastsSeconds: (review) => about(review).yesLastsSeconds?.(review),
   wasActedOn: async (tx, locked) => about(locked.review).wasActedOn?.(tx, locked) ?? locked.review.collectedAt !== null,
   objectToYes: async (tx, locked) => about(locked.review).objectToYes?.(tx, locked),
+  onTakenBack: async (tx, locked, by) => about(locked.review).onTakenBack?.(tx, locked, by),
   yesNeedsItsText: (tx, locked) => about(locked.review).yesNeedsItsText(tx, locked),
   objectToRenewal: async (tx, locked) => about(locked.review).objectToRenewal?.(tx, locked),
 };

@@ -22,6 +22,7 @@ export async function takeBack(
 ): Promise<ReviewRow> {
   const message = `The approval was taken back: ${why} ${outcome === "stop" ? "Do no more work." : "Do not go ahead with it; ask again if it is still needed."}`;
   tx.record({ type: "review.lapsed", by, run, reviewId: review.id, data: { outcome, cause } });
+  await tx.reviewHooks[review.kind].onTakenBack?.(tx, { run, review }, by);
   return only(
     await tx.db
       .update(reviews)
