@@ -1,5 +1,6 @@
 // The one path for agents' frequent writes. An operation loads its facts and returns a plan, and the executor stores
 // the plans that arrive together in one transaction. It knows nothing of what they mean.
+
 import { sql } from "drizzle-orm";
 import { applyChanges, type Change } from "@/db/changes";
 import { isDatabaseAway } from "@/db/database";
@@ -9,6 +10,7 @@ import { SYSTEM } from "./actor";
 import { createBatcher } from "./batcher";
 import type { Ctx } from "./ctx";
 import { reportBackgroundError } from "./errors";
+import { createFairShare } from "./fair-share";
 import { type ActorTx, type NewEvent, type Tx, transact } from "./transaction";
 
 /** Rows to change, and the events that say so. */
@@ -20,11 +22,19 @@ export type Plan<Reply> = Writes & ({ reply: Reply } | { finish(tx: ActorTx): Pr
 /** `shared` says that the writes of other callers are in the same transaction. */
 export type PlanningTx = ActorTx & { shared: boolean };
 
-type Planner<Reply> = (tx: PlanningTx) => Promise<Plan<Reply>>;
+/** Both may run more than once, and no two writes that run at once may change the same rows. */
+export type Write<Facts, Reply> = {
+  load(tx: PlanningTx): Promise<Facts>;
+  /** Pure, and so the place for work whose cost depends on the caller's input. */
+  plan(facts: Facts): Plan<Reply>;
+};
 
 class NeedsOwnTransaction extends Error {}
+class MustRest extends Error {}
 
-/** Call before anything that may wait for a lock, takes long or writes. In a batch, the planner then starts again alone. */
+const fairShare = createFairShare();
+
+/** Call before anything that may wait for a lock, takes long or writes. In a batch, the write then starts again alone. */
 export function leaveBatch(tx: PlanningTx): void {
   if (tx.shared) throw new NeedsOwnTransaction();
 }
@@ -43,9 +53,11 @@ const avoidScans = prepared((db) =>
     .from(sql`(select) once`),
 );
 
-async function carryOut<Reply>(tx: PlanningTx, planner: Planner<Reply>): Promise<Reply> {
+async function carryOut<Facts, Reply>(tx: PlanningTx, write: Write<Facts, Reply>): Promise<Reply> {
   tx.actsFor(tx.actor);
-  const plan = await planner(tx);
+  const facts = await write.load(tx);
+  if (fairShare.isResting(tx.actor.id)) throw new MustRest();
+  const plan = fairShare.charge(tx.actor.id, () => write.plan(facts));
   if ("finish" in plan) {
     leaveBatch(tx);
     await store(tx, plan);
@@ -56,14 +68,14 @@ async function carryOut<Reply>(tx: PlanningTx, planner: Planner<Reply>): Promise
   return plan.reply;
 }
 
-type Job = { ctx: Ctx; planner: Planner<unknown> };
+type Job = { ctx: Ctx; write: Write<unknown, unknown> };
 type Outcome = { reply: unknown } | { refusal: unknown } | "alone";
 
-async function carryOutShared(tx: Tx, { ctx, planner }: Job): Promise<Outcome> {
+async function carryOutShared(tx: Tx, { ctx, write }: Job): Promise<Outcome> {
   try {
-    return { reply: await carryOut({ ...tx, actor: ctx.actor, shared: true }, planner) };
+    return { reply: await carryOut({ ...tx, actor: ctx.actor, shared: true }, write) };
   } catch (error) {
-    if (error instanceof NeedsOwnTransaction) return "alone";
+    if (error instanceof NeedsOwnTransaction || error instanceof MustRest) return "alone";
     if (isProblem(error)) return { refusal: error };
     throw error;
   }
@@ -83,14 +95,26 @@ const joinBatch = createBatcher(async (ctx, jobs: Job[]): Promise<Outcome[]> => 
   }
 });
 
-/** Resolves after the commit. `planner` may run more than once, and no two that run at once may change the same rows. */
-export async function execute<Reply>(ctx: Ctx, planner: Planner<Reply>): Promise<Reply> {
-  const outcome = await joinBatch(ctx, { ctx, planner });
-  if (outcome === "alone")
-    return transact(ctx, async (tx) => {
-      const [, reply] = await Promise.all([avoidScans(tx.db), carryOut({ ...tx, shared: false }, planner)]);
-      return reply;
-    });
+async function executeAlone<Facts, Reply>(ctx: Ctx, write: Write<Facts, Reply>): Promise<Reply> {
+  for (;;) {
+    // Outside the transaction, so that a resting caller holds no lock and no connection.
+    await fairShare.rest(ctx.actor.id);
+    try {
+      return await transact(ctx, async (tx) => {
+        const [, reply] = await Promise.all([avoidScans(tx.db), carryOut({ ...tx, shared: false }, write)]);
+        return reply;
+      });
+    } catch (error) {
+      if (!(error instanceof MustRest)) throw error;
+    }
+  }
+}
+
+/** Resolves after the commit. */
+export async function execute<Facts, Reply>(ctx: Ctx, write: Write<Facts, Reply>): Promise<Reply> {
+  await fairShare.rest(ctx.actor.id);
+  const outcome = await joinBatch(ctx, { ctx, write });
+  if (outcome === "alone") return executeAlone(ctx, write);
   if ("refusal" in outcome) throw outcome.refusal;
   return outcome.reply as Reply;
 }

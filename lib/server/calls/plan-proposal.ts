@@ -2,7 +2,7 @@ import { insert, update } from "@/db/changes";
 import { type CallRecord, calls, type RunRow } from "@/db/schema";
 import type { ProposalInput, Routing } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
-import type { Assessment } from "@/lib/rules/recovery/assess";
+import { assess } from "@/lib/rules/recovery/assess";
 import { messageFor } from "@/lib/rules/recovery/describe";
 import { type Proposal, routeProposal, type Verdict } from "@/lib/rules/recovery/route";
 import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
@@ -18,7 +18,7 @@ import { touchRun } from "@/lib/server/runs/write-to-run";
 import { answerHeldRepeat, answerRepeat } from "./answer-repeat";
 import { draftCallReview } from "./draft-call-review";
 import { storedCall } from "./load";
-import { classedColumns, describedColumns } from "./record";
+import { classedColumns, contextOf, describedColumns } from "./record";
 
 export type ProposalFacts = {
   /** With the workspace that this proposal names, if it is the first to name one. */
@@ -28,7 +28,6 @@ export type ProposalFacts = {
   /** What is stored under the same call id. */
   earlier: CallRecord | undefined;
   episodes: RecoveryState;
-  assessment: Assessment;
   grants: ActiveGrant[];
   stopCardExpired: boolean;
   /** Why no further card may wait for this run, if that is so. */
@@ -69,8 +68,9 @@ function route(
 }
 
 function planRouting(ctx: PlanCtx, facts: ProposalFacts, { input, proposalDigest }: Proposed): Plan<Routing> {
-  const { run, place, earlier, assessment } = facts;
+  const { run, place, earlier } = facts;
   const by = ctx.actor;
+  const assessment = assess(input, contextOf(ctx, run, input.cwd, by.project.policy.rules));
   const recovery = new Recovery(facts.episodes);
   const { generation } = recovery.task(place.taskId);
   const consent = assessment.weigh(facts.grants);

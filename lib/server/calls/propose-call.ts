@@ -1,6 +1,5 @@
 import type { RunRow } from "@/db/schema";
 import { type ProposalInput, ROOT_TASK, type Routing } from "@/lib/contract/calls";
-import { assess } from "@/lib/rules/recovery/assess";
 import { Recovery } from "@/lib/rules/recovery/state";
 import { canBeWorkspace } from "@/lib/rules/workspace";
 import type { Ctx } from "@/lib/server/base/ctx";
@@ -12,7 +11,6 @@ import { whyNoRoom } from "@/lib/server/reviews/waiting-limits";
 import { writeToRun } from "@/lib/server/runs/write-to-run";
 import { attemptForCall, findCall, hasStopCardExpired, latestStepId } from "./load";
 import { type ProposalFacts, planProposal } from "./plan-proposal";
-import { contextOf } from "./record";
 
 export function proposeCall(ctx: Ctx, runId: string, input: ProposalInput): Promise<Routing> {
   // A retry may wait for another time, and a second try has another claim.
@@ -35,14 +33,13 @@ async function loadFacts(tx: PlanningTx, stored: RunRow, input: ProposalInput): 
     input.task_scope_id ?? (input.scope_to_step ? latestStepId(tx.db, run) : undefined),
   ]);
 
-  const assessment = assess(input, contextOf(tx, run, input.cwd, tx.actor.project.policy.rules));
   const { stop, generation } = new Recovery(episodes).task(taskId);
   const [grants, stopCardExpired, noRoom] = await Promise.all([
-    assessment.classing.parts.some(({ scope }) => scope) ? heldGrants(tx, run, { taskId, taskScopeId }) : [],
+    heldGrants(tx, run, { taskId, taskScopeId }),
     stop !== undefined && hasStopCardExpired(tx.db, run, { id: taskId, generation }),
     // A call that needs a card is planned again alone, so routine calls do not pay for the counting.
     tx.shared ? undefined : whyNoRoom(tx, run),
   ]);
   const place = { taskId, taskScopeId, attemptPk };
-  return { run, learnsWorkspace, place, earlier, episodes, assessment, grants, stopCardExpired, noRoom };
+  return { run, learnsWorkspace, place, earlier, episodes, grants, stopCardExpired, noRoom };
 }

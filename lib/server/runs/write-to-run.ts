@@ -30,15 +30,19 @@ async function lock(tx: PlanningTx, id: string): Promise<RunRow> {
 // Each write must see the one before it, so a batch holds at most one for each run.
 const inRunsTurn = createTurns(1);
 
-type Write<Facts, Reply> = {
+type RunWrite<Facts, Reply> = {
   load(tx: PlanningTx, run: RunRow): Promise<Facts>;
   plan(facts: Facts): Plan<Reply>;
 };
 
 /** Locks the run, or creates it; loads the facts; and stores what the pure `plan` makes of them. */
-export function writeToRun<Facts, Reply>(ctx: Ctx, runId: string, { load, plan }: Write<Facts, Reply>): Promise<Reply> {
+export function writeToRun<Facts, Reply>(
+  ctx: Ctx,
+  runId: string,
+  { load, plan }: RunWrite<Facts, Reply>,
+): Promise<Reply> {
   return inRunsTurn(`${ctx.actor.project.pk} ${runId}`, () =>
-    execute(ctx, async (tx) => plan(await load(tx, await lock(tx, runId)))),
+    execute(ctx, { load: async (tx) => load(tx, await lock(tx, runId)), plan }),
   );
 }
 
