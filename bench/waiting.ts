@@ -4,6 +4,7 @@ import { AGENT_KEY } from "../tests/support/client";
 import { client, residentKiB, show } from "./measure";
 
 const AGENTS = 5_000;
+const RUNS = 50;
 const QUIET_SECONDS = 15;
 
 export async function waiting({ serve }) {
@@ -11,7 +12,7 @@ export async function waiting({ serve }) {
   const agent = client(server.url, AGENT_KEY);
   const ids = [];
   const ask = async (_, run) => {
-    for (let count = 0; count < AGENTS / 20; count++) {
+    for (let count = 0; count < AGENTS / RUNS; count++) {
       const { id } = await agent("POST", `/runs/r${run}/questions`, {
         request_id: `${count}`,
         questions: [{ text: "Go on?" }],
@@ -19,7 +20,7 @@ export async function waiting({ serve }) {
       ids.push((await agent("GET", `/reviews/${id}`)).id);
     }
   };
-  await Promise.all(Array.from({ length: 20 }, ask));
+  await Promise.all(Array.from({ length: RUNS }, ask));
   await sleep(6_000);
 
   const before = residentKiB(server);

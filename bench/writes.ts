@@ -21,13 +21,15 @@ export async function writes({ serve, database }) {
     await agent("POST", `${run}/steps/post`, { step_id, attempt: 1, actual_output: PAYLOAD, met_commitment: true });
     return 2;
   });
-  const proposals = inNewRun(async (run, call_id) => {
+  const toolCalls = inNewRun(async (run, call_id) => {
     const { route } = await agent("POST", `${run}/proposals`, {
       call_id,
       tool: "Bash",
       args: { command: `git status && npm test -- part${call_id}` },
     });
-    return Number(route === "allow");
+    if (route !== "allow") throw new Error(`A routine call got the route ${route}.`);
+    await agent("POST", `${run}/observations`, { call_id, success: true, output: PAYLOAD });
+    return 2;
   });
   const peers = {
     dbos: await dbos(await database()),
@@ -44,7 +46,7 @@ export async function writes({ serve, database }) {
     {
       checkpoints: () => rate(checkpoints, SECONDS, seal),
       dbos: () => rate(peers.dbos.steps, SECONDS),
-      proposals: () => rate(proposals, SECONDS, seal),
+      toolCalls: () => rate(toolCalls, SECONDS, seal),
       langGraph: () => rate(peers.langGraph.steps, SECONDS),
       bare: () => rate(peers.bare.steps, SECONDS),
     },
@@ -55,7 +57,7 @@ export async function writes({ serve, database }) {
   const perSecond = (value) => `${Math.round(value)}/s`;
   const against = (value) => `${perSecond(value)} ${(value / rates.dbos).toFixed(2)}×`;
   show("Checkpoints of 1.5 KB", against(rates.checkpoints), "2× DBOS", rates.checkpoints >= 2 * rates.dbos);
-  show("Routine proposals", against(rates.proposals), "1× DBOS", rates.proposals >= rates.dbos);
+  show("Proposals and observations of 1.5 KB", against(rates.toolCalls), "2× DBOS", rates.toolCalls >= 2 * rates.dbos);
   show("DBOS steps", perSecond(rates.dbos));
   show("LangGraph steps, with PostgresSaver", perSecond(rates.langGraph));
   show("A bare INSERT", perSecond(rates.bare));
