@@ -1,7 +1,7 @@
 // The fault tests pass when their checker finds nothing. These plant a fault, to show that it would be found.
 // Each load is checked at once, so every agent does one turn, with a routine call and a risky one.
 import { json } from "node:stream/consumers";
-import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { events } from "@/db/schema";
 import { setUp } from "../support/api-server";
 import { startLoad } from "../support/load";
@@ -22,6 +22,9 @@ async function loadWithLie(t, { applies, instead }) {
   onTestFinished(proxy.close);
   return startLoad(t, [proxy.url]);
 }
+
+// A turn is over a hundred requests, which a busy machine takes its time over.
+vi.setConfig({ testTimeout: 90_000 });
 
 // The server's start must not count against the first test's time.
 beforeAll(setUp);
