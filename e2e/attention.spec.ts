@@ -150,22 +150,19 @@ for (const viewport of [PHONE, NARROW, WIDE]) {
 
       const sentBefore = sends.length;
       const keys = [...start, ...words, ...end];
+      const staysOnCard = !["j", "k", "/"].includes(start[0]);
       for (const [index, key] of keys.entries()) {
         if (index === start.length + Math.floor(words.length / 3)) {
           if (meanwhile === "arrival") await arrive();
           if (meanwhile === "decided") await t.decide(review, "revise");
-          if (meanwhile === "decided" || (meanwhile === "expired" && words))
-            await expect(
-              rows(page)
-                .or(card(page))
-                .filter({ hasText: /Sent back by|Expired/ })
-                .first(),
-            ).toBeAttached();
+          // After `j`, `k` or a search another card may be open, and this one then closes out of sight.
+          if (staysOnCard && (meanwhile === "decided" || (meanwhile === "expired" && words)))
+            await expect(card(page)).toContainText(/Sent back by|Expired/);
         }
         await page.keyboard.press(key, { delay });
       }
       // Only `j` and `k` outside a field ask for another card.
-      if (!["j", "k", "/"].includes(start[0]) && !end.includes("j"))
+      if (staysOnCard && !end.includes("j"))
         for (const { id } of sends.slice(sentBefore)) expect(id, keys.join(" ")).toBe(review.id);
     }
 

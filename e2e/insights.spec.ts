@@ -24,7 +24,7 @@ test("a number leads to its reviews, and a suggested rule is previewed and adopt
   await page.goBack();
   await page.setViewportSize(PHONE);
   await button(page, "Preview the rule").click();
-  await expect(page.getByRole("dialog")).toContainText("Of the last 10 tool calls, 10 would have gone another way.");
+  await expect(page.getByRole("dialog")).toContainText("of the last 10 tool calls, 10 would have gone another way.");
   await expectAccessible(page);
   await button(page, "Add the rule").click();
   await expect(page.getByText("The rule is in force.")).toBeVisible();

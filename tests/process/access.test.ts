@@ -10,7 +10,7 @@ import { fillPath, objects, parametersOf } from "../support/objects";
 // Only the reading of the cookie is replaced here; the browser tests cover that.
 const session = vi.hoisted(() => ({ person: undefined }));
 vi.mock("@/app/_server/auth", () => ({ auth: async () => session, signOut: async () => {} }));
-vi.mock("@/lib/demo/run-demo", () => ({ DEMO_PROJECT: { slug: "demo", name: "Demo" }, runDemo: async () => {} }));
+vi.mock("@/lib/demo/run-demo", async (original) => ({ ...(await original()), runDemo: async () => {} }));
 
 let elsewhere;
 async function scene() {
