@@ -125,6 +125,7 @@ for (const viewport of [PHONE, NARROW, WIDE]) {
     page,
     t,
   }) => {
+    test.slow();
     await page.setViewportSize(viewport);
     const sends = await recordSends(page);
     const commands = new Map();

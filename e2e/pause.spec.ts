@@ -1,4 +1,4 @@
-import { button, expect, expectAccessible, test, untilLive } from "./fixtures";
+import { button, card, expect, expectAccessible, PHONE, test, untilLive } from "./fixtures";
 
 test("an open run page shows the brake at once, and resuming releases the cards that only it held", async ({
   t,
@@ -49,4 +49,19 @@ test("a refused call that ran is among the problems, and a call that a rule pass
   await expect(page.getByRole("button", { name: /frobnicate now.*By a rule/ })).toBeVisible();
   await t.admin.delete(`/projects/${t.slug}/keys/${t.keyId}`);
   await expect(page.getByText("Key revoked", { exact: true })).toBeVisible();
+});
+
+test("a refused call that ran outside any step gets a card with the whole call, its result and the refusal", async ({
+  t,
+  page,
+}) => {
+  const refused = await t.propose(`git push origin ${"x".repeat(400)} --force`);
+  await t.decide(refused.review, "revise", { note: "Not today" });
+  await t.observe(refused, true, { output: "forced update" });
+  await page.setViewportSize(PHONE);
+  await page.goto((await t.nextReview()).url);
+  for (const text of ["x --force", "forced update", "Admin: Not today"]) await expect(card(page)).toContainText(text);
+  await expectAccessible(page);
+  await button(page, "Stop run").click();
+  await expect.poll(async () => (await t.admin.get("/runs/run")).status).toBe("stopped");
 });

@@ -127,6 +127,8 @@ test("a card says when its approval was taken back, and when no agent can hear i
   await t.agent.get(`/reviews/${first.review.id}`);
   await page.goto(first.review.url);
   await expect(card(page)).toContainText("taken back before the agent collected it. The call did not run.");
+  await page.goto(t.at("audit?topic=all"));
+  await expect(page.getByText("Took back an approval, because its run was paused")).toBeVisible();
 
   await page.goto(second.review.url);
   await untilLive(page);

@@ -26,6 +26,13 @@ const GRANT_ENDS: Data = {
   restored: "Ended a grant, by restarting",
 };
 
+const TAKEN_BACK: Data = {
+  paused: "its run was paused",
+  stopped: "its run was stopped",
+  policy: "the policy changed",
+  erased: "what it was for was erased",
+};
+
 const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "review.decided": ({ action }) => `Decided: ${ACTION_DONE[action as Action].toLowerCase()}`,
   "review.voted": "Gave the first of two approvals",
@@ -33,7 +40,7 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "review.expired": "Closed a review that nobody answered",
   "review.withdrawn": "Withdrew a review",
   "review.collected": "Picked up an answer",
-  "review.lapsed": "Took back an approval that was not collected",
+  "review.lapsed": ({ cause = "" }) => `Took back an approval, because ${TAKEN_BACK[cause] ?? "it was not collected"}`,
   "review.passed_on": "Passed a review from the model to people",
   "gate.answered_elsewhere": ({ action, contradicts }) =>
     `Found a response file that says ${action}${contradicts ? `, against the answer ${contradicts}` : ""}`,

@@ -16,9 +16,9 @@ import { CLASS_TEXT, ROUTE_REASON_TEXT } from "@/lib/wording/labels";
 import { ArgumentsExcerpt } from "./call-arguments";
 import { Consent, resultOf } from "./call-state";
 
-export function CallItem({ run, call }: { run: string; call: CallRow }) {
+export function CallItem({ run, call, startOpen }: { run: string; call: CallRow; startOpen?: boolean }) {
   const [toggled, setOpen] = useState<boolean>();
-  const open = toggled ?? call.review?.status === "pending";
+  const open = toggled ?? startOpen ?? call.review?.status === "pending";
   const { icon: Icon, tone, word } = resultOf(call);
   return (
     <li>
@@ -26,7 +26,7 @@ export function CallItem({ run, call }: { run: string; call: CallRow }) {
         type="button"
         aria-expanded={open}
         onClick={() => setOpen(!open)}
-        className="flex h-7 w-full items-center gap-2 rounded-md px-1.5 text-left text-xs hover:bg-fill"
+        className="flex min-h-7 w-full items-center gap-x-2 rounded-md px-1.5 py-1 text-left text-xs hover:bg-fill max-md:flex-wrap"
       >
         <Icon className={clsx("size-3.5", TONE_TEXT[tone])} />
         <span className="max-w-2/5 shrink-0 truncate font-medium">{call.tool}</span>

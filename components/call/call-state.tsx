@@ -29,12 +29,12 @@ function consentOf({ unpermitted, review, route, reason, would_be, allowed_by_ru
   return undefined;
 }
 
-/** Nothing for a routine call. */
+/** Nothing for a routine call. On a phone it takes a line of its own, since beside the command neither could be read. */
 export function Consent({ call }: { call: CallRow }) {
   const said = consentOf(call);
   return (
     said && (
-      <Status {...said} className="max-w-1/2 shrink-0">
+      <Status {...said} className="shrink-0 max-md:w-full max-md:pl-5.5 md:max-w-1/2">
         {said.word}
       </Status>
     )

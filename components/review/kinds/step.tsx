@@ -1,8 +1,11 @@
-import { Command } from "@/components/call/command";
+import { CallItem } from "@/components/call/call-item";
 import { Evidence } from "@/components/step/evidence";
 import { Labelled } from "@/components/ui/page";
+import { Pending } from "@/components/ui/states";
+import { useResource } from "@/lib/client/api";
+import { resources } from "@/lib/client/resources";
 import type { Card } from "@/lib/contract/timeline";
-import { type BodyProps, type KindView, STOP } from "./kind";
+import { type BodyProps, type KindView, requestOf, STOP } from "./kind";
 
 /** The heading quotes the instruction, so the body repeats it only when the heading could not hold all of it. */
 export function AttemptBody({ card: { attempt, review } }: BodyProps) {
@@ -17,9 +20,16 @@ export const quote = (title: string) => `“${title.replace(/[.。]$/, "")}”`;
 const isLoneCall = ({ attempt, review }: Card) => !attempt && review.reasons.includes("unpermitted_call");
 
 function LoneCall({ card }: BodyProps) {
+  const query = useResource(resources.call(card.run.id, requestOf<{ call_id: string }>(card).call_id));
   return (
     <Labelled label="What ran">
-      <Command text={card.review.title} />
+      {query.data ? (
+        <ul className="-mx-1.5">
+          <CallItem run={card.run.id} call={query.data} startOpen />
+        </ul>
+      ) : (
+        <Pending query={query} />
+      )}
     </Labelled>
   );
 }
@@ -30,12 +40,14 @@ export const step: KindView = {
       ? "Let the run go on after a call that was not allowed?"
       : `Go on after ${quote(card.review.title)}?`,
   Body: (props) => (isLoneCall(props.card) ? <LoneCall {...props} /> : <AttemptBody {...props} />),
-  choices: () => [
+  choices: (_draft, card) => [
     {
       action: "continue",
       key: "1",
       label: "Continue",
-      consequence: "Accepts this result. The agent goes on to its next step.",
+      consequence: isLoneCall(card)
+        ? "Records that you have seen this call, and leaves the run going."
+        : "Accepts this result. The agent goes on to its next step.",
     },
     {
       action: "reorient",
