@@ -75,7 +75,7 @@ test("Markdown loses no character, and a long error can be opened", async ({ pag
   await button(page, "As written").click();
   await expect(button(page, "Formatted")).toBeVisible();
 
-  const err_summary = `${"A line\n".repeat(30)}The cause`;
+  const err_summary = `${"A line\n".repeat(100)}The cause`;
   const { call_id } = await t.propose("npm test", { run: "r" });
   await t.agent.post("/runs/r/observations", { call_id, success: false, err_summary });
   await page.goto((await t.propose("git push origin a", { run: "r" })).review.url);

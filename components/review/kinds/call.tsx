@@ -59,7 +59,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
           <PlainText text={request.rule_note} />
         </Labelled>
       )}
-      <WhatFailed request={request} />
+      <WhatFailed run={card.run.id} request={request} />
       {after !== null && (
         <Labelled label={before === null ? "Plan" : "Plan change"}>
           {before === null ? (

@@ -1,17 +1,30 @@
 import { AgentText, PlainText } from "@/components/text/agent-text";
 import { Labelled } from "@/components/ui/page";
+import { useResource } from "@/lib/client/api";
+import { apiUrl, resources, runPath } from "@/lib/client/resources";
+import { useProject } from "@/lib/client/viewer";
 import type { CallRequest } from "@/lib/contract/calls";
 import { wholeOf } from "@/lib/contract/excerpt";
 import { plural } from "@/lib/text/plain";
 
-export function WhatFailed({ request: { failure, failed_tool, failed_summary, diagnosis } }: { request: CallRequest }) {
+/** The request holds only one short line of the error, so the whole of it is read from the call that failed. */
+function WholeError({ run, callId, summary }: { run: string; callId?: string | null; summary: string }) {
+  const project = useProject();
+  const error = useResource(resources.call(run, callId ?? ""), { enabled: Boolean(callId) }).data?.error;
+  if (!callId || !error?.text) return <AgentText value={wholeOf(summary)} as="output" />;
+  const href = apiUrl(project, `${runPath(run)}/calls/${encodeURIComponent(callId)}/error`);
+  return <AgentText value={error} href={href} as="output" />;
+}
+
+export function WhatFailed({ run, request }: { run: string; request: CallRequest }) {
+  const { failure, failed_tool, failed_summary, diagnosis } = request;
   return (
     <>
       {failure && (
         <Labelled label="What failed">
           <AgentText value={wholeOf(failure.action || (failed_tool ?? ""))} as="code" />
           <div className="text-red">
-            <AgentText value={wholeOf(failed_summary || "It gave no error.")} as="output" />
+            <WholeError run={run} callId={failure.call_id} summary={failed_summary || "It gave no error."} />
           </div>
           {(failure.output || failure.notes.length > 0) && (
             <details className="text-xs">
