@@ -55,8 +55,10 @@ export async function pages({ serve }) {
       ms.large <= 1.5 * ms.small,
     );
   }
-  const insights = await timed(() => client(large.url, ADMIN_TOKEN)("GET", "/insights"));
-  show("Insights, over 100,000 reviews", `${insights.toFixed(0)} ms`);
+  const times = [];
+  for (let round = 0; round < 9; round++)
+    times.push(await timed(() => client(large.url, ADMIN_TOKEN)("GET", "/insights")));
+  show("Insights, over 100,000 reviews", `${median(times).toFixed(0)} ms`, "220 ms", median(times) <= 220);
   await Promise.all([small.stop(), large.stop()]);
 }
 

@@ -34,8 +34,8 @@ export type DecidedCard = {
 
 const MAX_SUGGESTIONS = 10;
 
-function median(values: number[]): number | null {
-  const sorted = values.toSorted((a, b) => a - b);
+export function median(values: ArrayLike<number>): number | null {
+  const sorted = new Float64Array(values).sort();
   const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
   return low === undefined || high === undefined ? null : (low + high) / 2;
 }

@@ -1,42 +1,59 @@
 import { and, count, desc, eq, gte, isNotNull, isNull, type SQL, sql, sum } from "drizzle-orm";
 import { calls, grants, reviews, runs } from "@/db/schema";
-import { type Insights, MAX_LINKED_REVIEWS } from "@/lib/contract/insights";
+import { decidedByPeople, type Insights, MAX_LINKED_REVIEWS } from "@/lib/contract/insights";
 import { requireRole } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { countWhere, instant, only } from "@/lib/server/base/queries";
 import { getCounters } from "@/lib/server/episodes/read-recovery";
 import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
-import { isAboutCall, madeGrant } from "@/lib/server/reviews/conditions";
+import { madeGrant } from "@/lib/server/reviews/conditions";
 import { findSuggestions } from "./find-suggestions";
-import { countTimesToDecide, tallyAll, tallyByAgent, tallyByReason, tallyOverTime } from "./tally-reviews";
+import { SLICE_ROWS, slicesBy } from "./slices";
+import { tallyReviews } from "./tally-reviews";
 
-const DAY_MS = 86_400_000;
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
 const MOST_USED = 5;
 
 /** Proposals only: an imported call, or one that was merely reported, could not have been held. */
-async function countCalls(ctx: Ctx, since: string): Promise<Insights["calls"]> {
+async function countCalls(ctx: Ctx, since: string, sliceRows: number): Promise<Insights["calls"]> {
   const unheld = (condition: SQL) => countWhere(sql`${calls.reviewId} is null and ${condition}`);
-  const counted = await ctx.db
-    .select({
-      total: count(),
-      routine: unheld(sql`${calls.route} = 'allow' and ${calls.reason} <> 'grant' and ${calls.wouldBe} is null`),
-      unsupervised: unheld(sql`${calls.route} = 'allow' and ${calls.wouldBe} is not null`),
-      granted: unheld(sql`${calls.route} = 'allow' and ${calls.reason} = 'grant'`),
-      denied: unheld(sql`${calls.route} <> 'allow'`),
-      held: count(calls.reviewId),
-    })
-    .from(runs)
-    .innerJoin(calls, eq(calls.runPk, runs.pk))
-    .where(
-      and(
-        eq(runs.projectPk, ctx.actor.project.pk),
-        isNull(runs.importedFrom),
-        gte(runs.updatedAt, instant(since)),
-        gte(calls.createdAt, instant(since)),
-        isNotNull(calls.route),
-      ),
+  const columns = {
+    total: count(),
+    routine: unheld(sql`${calls.route} = 'allow' and ${calls.reason} <> 'grant' and ${calls.wouldBe} is null`),
+    unsupervised: unheld(sql`${calls.route} = 'allow' and ${calls.wouldBe} is not null`),
+    granted: unheld(sql`${calls.route} = 'allow' and ${calls.reason} = 'grant'`),
+    denied: unheld(sql`${calls.route} <> 'allow'`),
+    held: count(calls.reviewId),
+  };
+  const ofActiveRuns = and(
+    eq(runs.projectPk, ctx.actor.project.pk),
+    isNull(runs.importedFrom),
+    gte(runs.updatedAt, instant(since)),
+  );
+  const proposed = and(gte(calls.createdAt, instant(since)), isNotNull(calls.route));
+  const slices = slicesBy(calls.runPk, (unread) =>
+    ctx.db
+      .select({ end: calls.runPk })
+      .from(runs)
+      .innerJoin(calls, eq(calls.runPk, runs.pk))
+      .where(and(ofActiveRuns, unread))
+      .orderBy(calls.runPk)
+      .offset(sliceRows)
+      .limit(1),
+  );
+  const sums = { total: 0, routine: 0, unsupervised: 0, granted: 0, denied: 0, held: 0 };
+  for await (const slice of slices) {
+    const counted = only(
+      await ctx.db
+        .select(columns)
+        .from(runs)
+        .innerJoin(calls, eq(calls.runPk, runs.pk))
+        .where(and(ofActiveRuns, proposed, slice)),
     );
-  return only(counted);
+    for (const name of Object.keys(sums) as (keyof typeof sums)[]) sums[name] += counted[name];
+  }
+  return sums;
 }
 
 async function countGrants(ctx: Ctx, since: string, within: SQL): Promise<Insights["grants"]> {
@@ -66,25 +83,24 @@ async function countGrants(ctx: Ctx, since: string, within: SQL): Promise<Insigh
 }
 
 /** The period is whole days in UTC, because that is how the counters are kept. */
-export async function getInsights(ctx: Ctx, days: number): Promise<Insights> {
+export async function getInsights(ctx: Ctx, days: number, sliceRows = SLICE_ROWS): Promise<Insights> {
   requireRole(ctx.actor, "viewer");
   const since = new Date((Math.floor(Date.now() / DAY_MS) - days + 1) * DAY_MS).toISOString();
   const inProject = eq(reviews.projectPk, ctx.actor.project.pk);
   await expireDueReviews(ctx, inProject);
+  const opened = sql`${inProject} and ${gte(reviews.createdAt, instant(since))}`;
   // What the model still has is in no list yet.
-  const within = sql`${inProject} and ${isNull(reviews.modelUntil)} and ${gte(reviews.createdAt, instant(since))}`;
-  // One after another, so that a page of charts takes one connection from the agents and not nine.
+  const listed = isNull(reviews.modelUntil);
+  const within = sql`${opened} and ${listed}`;
+  const period = days === 1 ? { since, steps: 24, stepMs: HOUR_MS } : { since, steps: days, stepMs: DAY_MS };
+  // One after another, so that a page of charts takes only one connection from the agents.
+  const figures = await tallyReviews(ctx, { opened, listed, sliceRows }, period);
   return {
     since,
-    reviews: await tallyAll(ctx, within),
-    call_reviews: await tallyAll(ctx, sql`${within} and ${isAboutCall}`),
-    over_time: await tallyOverTime(ctx, within, since, days),
-    by_reason: await tallyByReason(ctx, within),
-    by_agent: await tallyByAgent(ctx, within),
-    time_to_decide: await countTimesToDecide(ctx, within),
-    calls: await countCalls(ctx, since),
+    ...figures,
+    calls: await countCalls(ctx, since, sliceRows),
     grants: await countGrants(ctx, since, within),
     counters: await getCounters(ctx, since),
-    suggestions: await findSuggestions(ctx, within),
+    suggestions: decidedByPeople(figures.call_reviews) > 0 ? await findSuggestions(ctx, within) : [],
   };
 }

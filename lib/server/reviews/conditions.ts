@@ -15,8 +15,10 @@ export const resultOfReview = sql<Result>`case
   else 'approved' end`;
 
 /** Null unless a person decided. Never negative, so that "at least 0 seconds" lists all that people decided. */
-export const secondsToDecide = sql<number>`case when ${resultOfReview} in ('approved', 'refused')
-  then greatest(extract(epoch from ${reviews.closedAt} - ${reviews.createdAt}), 0)::float8 end`;
+export const millisecondsToDecide = sql`case when ${resultOfReview} in ('approved', 'refused')
+  then greatest(date_part('epoch', ${reviews.closedAt} - ${reviews.createdAt}) * 1000, 0)::bigint end`;
+
+export const secondsToDecide = sql<number>`(${millisecondsToDecide})::float8 / 1000`;
 
 export const wasEdited = sql<boolean>`coalesce(${reviews.action} = 'edit', false)`;
 
