@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { forward, localServer } from "../tests/support/local-server";
-import { button, card, expect, expectAccessible, rows, test, untilLive } from "./fixtures";
+import { button, card, expect, expectAccessible, PHONE, rows, test, untilLive } from "./fixtures";
 
 test("arrivals move neither focus nor selection, and no held or single key decides", async ({ page, t }) => {
   await t.drift("first");
@@ -172,6 +172,46 @@ test("with over a page waiting, only arrivals are new, and j goes on to the next
   await expect(card(page)).toContainText("origin b102");
   await button(page, "1 new").click();
   await expect(rows(page).last()).toContainText("origin late");
+});
+
+test("a flood folds into a group that counts it, opens it, and makes few notifications", async ({ page, t }) => {
+  await page.addInitScript((slug) => {
+    localStorage.setItem(`holdpoint.notices.${slug}`, JSON.stringify({ kinds: [], least_risk: "low" }));
+    window.shown = [];
+    window.Notification = class {
+      constructor(title) {
+        window.shown.push(title);
+      }
+    };
+  }, t.slug);
+  const flood = (n) => t.propose(`git push origin b${n}`, { run: "loop" });
+  for (let n = 0; n < 31; n++) await flood(n);
+  await t.drift("calm");
+  await page.goto(t.at("reviews"));
+  await untilLive(page);
+  await expect(rows(page)).toHaveText([/calm/]);
+  await expect(button(page, /^31 waiting from one run/)).toBeVisible();
+  await page.waitForFunction(() =>
+    performance.getEntriesByType("resource").some(({ name }) => name.includes("limit=500")),
+  );
+
+  for (let n = 31; n < 40; n++) await flood(n);
+  await t.drift("later");
+  const group = button(page, /^40 waiting from one run/);
+  await expect(group).toBeVisible();
+  await expect(button(page, "1 new")).toBeVisible();
+  await expect
+    .poll(() => page.evaluate(() => window.shown.toSorted()))
+    .toEqual([expect.stringMatching(/^\d+ reviews are waiting/), "Do later"]);
+  await expectAccessible(page);
+
+  await group.press("Enter");
+  await expect(rows(page)).toHaveCount(40);
+  await expect(card(page)).toContainText("origin b0");
+  await page.setViewportSize(PHONE);
+  await page.goBack();
+  await expect(rows(page)).toHaveText([/calm/, /later/]);
+  await expect(group).toBeInViewport();
 });
 
 test("Decided opens on the latest decision", async ({ page, t }) => {

@@ -1,6 +1,6 @@
 "use client";
 
-import { Archive, CircleCheck, SearchX } from "lucide-react";
+import { Archive, CircleCheck, Layers, SearchX } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import { Ago } from "@/components/text/time";
@@ -15,13 +15,20 @@ import { useProject } from "@/lib/client/viewer";
 import { plural } from "@/lib/text/plain";
 import { DemoButton, FirstAgent } from "./first-agent";
 
-export function EmptyQueue({ filter }: { filter: QueueFilter }) {
+export function EmptyQueue({ filter, grouped }: { filter: QueueFilter; grouped: boolean }) {
   const project = useProject();
   const overview = useResource(resources.overview()).data;
   // Someone who has made a key here stays to see its first call arrive.
   const [connecting, setConnecting] = useState(false);
   if (!overview) return null;
 
+  if (grouped) {
+    return (
+      <Empty icon={Layers} title="All that waits is in groups">
+        Open a group to see its reviews.
+      </Empty>
+    );
+  }
   if (isFiltered(filter)) {
     return (
       <Empty icon={SearchX} title="No reviews match">

@@ -12,6 +12,7 @@ import { readQueueFilter } from "@/lib/client/queue-filter";
 import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
 import { EmptyQueue } from "./empty-queue";
+import { QueueGroups } from "./queue-groups";
 import { QueueRow } from "./queue-row";
 import { QueueToolbar } from "./queue-toolbar";
 import { useSteadyRows } from "./use-steady-rows";
@@ -26,7 +27,7 @@ export function QueueScreen() {
   useTypingWatch();
   const params = useSearchParams();
   const filter = readQueueFilter((name) => params.get(name));
-  const { query, rows, arrivals, moreArrivals, showArrivals } = useSteadyRows(filter);
+  const { query, rows, groups, arrivals, moreArrivals, showArrivals } = useSteadyRows(filter);
 
   // Without a review in the address, a wide screen opens the row that was first when the list appeared, and stays on it.
   const listKey = JSON.stringify(filter);
@@ -118,6 +119,7 @@ export function QueueScreen() {
           </ul>
           <ShowMore query={query} />
         </div>
+        <QueueGroups groups={groups} />
       </section>
       <div className={clsx("min-h-0 min-w-0 flex-1 flex-col lg:flex", opened || !selected ? "flex" : "hidden")}>
         {selected ? (
@@ -130,7 +132,7 @@ export function QueueScreen() {
             onNext={next && openNext}
           />
         ) : (
-          rows && <EmptyQueue filter={filter} />
+          rows && <EmptyQueue filter={filter} grouped={groups.length > 0} />
         )}
       </div>
     </div>

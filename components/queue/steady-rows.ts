@@ -7,6 +7,8 @@ export type Reading = {
   complete: boolean;
   /** The newest waiting reviews, for a waiting list whose arrivals may sort beyond the pages that are loaded. */
   newest?: ReviewSummary[];
+  /** Floods are left out, so a row that is not in this reading may still be waiting. */
+  grouped?: boolean;
 };
 
 export type Steady = {
@@ -52,7 +54,7 @@ export function advance(before: Steady, reading: Reading, { waiting, personName 
   const loaded = idsOf(reading.items);
   const knownUntil = before.knownUntil ?? knownBy(reading);
   // With nothing left to work on, there is nothing to disturb.
-  if ((waiting || shown.size === 0) && !everythingIn(reading).some(({ id }) => shown.has(id)))
+  if (((waiting && !reading.grouped) || shown.size === 0) && !everythingIn(reading).some(({ id }) => shown.has(id)))
     return { ...firstRows(reading), rows: [...before.rows, ...reading.items] };
 
   const readBefore = idsOf(before.reading.items);

@@ -34,7 +34,9 @@ export function useSteadyRows(filter: QueueFilter) {
   const needsNewest = waiting && !complete;
   const recent = usePages(newestResource, { enabled: needsNewest });
   const newest = needsNewest ? recent.items : undefined;
-  const reading = useMemo(() => items && { items, complete, newest }, [items, complete, newest]);
+  const groups = query.data?.pages[0]?.groups ?? [];
+  const grouped = groups.length > 0;
+  const reading = useMemo(() => items && { items, complete, newest, grouped }, [items, complete, newest, grouped]);
   useForgetOnLeaving(resource.path);
   useForgetOnLeaving(newestResource.path);
 
@@ -61,6 +63,7 @@ export function useSteadyRows(filter: QueueFilter) {
   return {
     query,
     rows: steady && refreshed(steady).rows,
+    groups,
     arrivals,
     /** More have arrived than one page can count. */
     moreArrivals: waiting

@@ -36,6 +36,8 @@ export const deliveries = pgTable(
       .notNull()
       .references(() => channels.pk, { onDelete: "cascade" }),
     runPk: internalKey(),
+    /** The key or person that created the run, where the message announces reviews. */
+    keyId: text(),
     ticketPk: internalKey(),
     type: text().$type<Exclude<Notice["type"], "test">>().notNull(),
     reviewIds: text().array().notNull(),
@@ -54,6 +56,7 @@ export const deliveries = pgTable(
   (table) => [
     index("deliveries_due_by_channel").on(table.channelPk, table.dueAt).where(sql`status = 'pending'`),
     index("deliveries_troubled").on(table.channelPk, table.pk).where(sql`error is not null`),
+    index("deliveries_of_key").on(table.channelPk, table.keyId, table.pk).where(sql`key_id is not null`),
     index().on(table.runPk, table.channelPk, table.pk),
   ],
 );

@@ -53,16 +53,19 @@ export function useResource<Data>(resource: Resource<Data>, { enabled, keepPrevi
   });
 }
 
-export function usePages<Item>(resource: Resource<Page<Item>>, { enabled, keepPrevious }: Options = {}) {
+export function usePages<Data extends Page<unknown>>(
+  resource: Resource<Data>,
+  { enabled, keepPrevious }: Options = {},
+) {
   const project = useProject();
   const query = useInfiniteQuery({
     queryKey: keyOf(project, resource),
-    queryFn: ({ pageParam }) => fetchJson<Page<Item>>(apiUrl(project, resource.path, { cursor: pageParam })),
+    queryFn: ({ pageParam }) => fetchJson<Data>(apiUrl(project, resource.path, { cursor: pageParam })),
     initialPageParam: "",
     getNextPageParam: (page) => page.next_cursor,
     enabled,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   });
-  const items = useMemo(() => query.data?.pages.flatMap((page) => page.items), [query.data]);
+  const items = useMemo((): Data["items"] | undefined => query.data?.pages.flatMap((page) => page.items), [query.data]);
   return { query, items };
 }

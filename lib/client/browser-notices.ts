@@ -1,9 +1,12 @@
 "use client";
 
-import { useEffect, useMemo, useRef, useSyncExternalStore } from "react";
+import { useEffect, useEffectEvent, useMemo, useRef, useState, useSyncExternalStore } from "react";
+import { paths } from "@/lib/addresses/pages";
 import { ChannelFilter, passesFilter } from "@/lib/contract/channels";
-import { factsOf, type Notice, noticeOf } from "@/lib/wording/notice";
-import { usePages } from "./api";
+import { type QueuePage, REVIEW_KINDS } from "@/lib/contract/reviews";
+import { factsOf, floodNotice, type Notice, noticeOf } from "@/lib/wording/notice";
+import { usePages, useResource } from "./api";
+import { createNoticeBudget } from "./notice-budget";
 import { resources } from "./resources";
 import { tryStorage } from "./storage";
 import { useViewer } from "./viewer";
@@ -49,18 +52,51 @@ export function showNotice(notice: Notice): boolean {
   }
 }
 
+/** Gives a function that asks for one notice of how many reviews are waiting, in place of a notice for each. */
+function useSummary(budget: ReturnType<typeof createNoticeBudget>, enabled: boolean): (agent: string) => void {
+  const { project } = useViewer();
+  const { refetch } = useResource(resources.overview(), { enabled: false });
+  const [owedFor, setOwedFor] = useState<string>();
+  const show = useEffectEvent(async (agent: string) => {
+    setOwedFor(undefined);
+    const waiting = (await refetch()).data?.waiting;
+    if (waiting && enabled)
+      showNotice(floodNotice({ waiting, agent, url: paths.queue(project.slug), project: project.name }));
+  });
+  useEffect(() => {
+    if (owedFor === undefined) return;
+    const timer = setTimeout(() => void show(owedFor), budget.bookSummary(Date.now()));
+    return () => clearTimeout(timer);
+  }, [owedFor, budget]);
+  return (agent) => setOwedFor((earlier) => earlier ?? agent);
+}
+
 export function useBrowserNotices(): void {
   const { project } = useViewer();
   const [filter] = useBrowserFilter();
-  const { items } = usePages(resources.queue({ status: "pending", limit: 500 }), { enabled: filter !== undefined });
-  const seen = useRef<Set<string>>(undefined);
+  const enabled = filter !== undefined;
+  // Grouped, so that a flood does not push other agents' reviews off this one page.
+  const page = usePages(resources.queue({ status: "pending", limit: 500, grouped: "true" }), { enabled }).query.data
+    ?.pages[0];
+  const [budget] = useState(createNoticeBudget);
+  const summarise = useEffectEvent(useSummary(budget, enabled));
+  const last = useRef<QueuePage>(undefined);
   useEffect(() => {
-    if (!items || !filter) return;
-    const known = seen.current;
-    seen.current = new Set(items.map(({ id }) => id));
-    for (const review of items) {
-      if (known && !known.has(review.id) && passesFilter(filter, review))
-        showNotice(noticeOf("review.opened", review, project.name));
+    if (!page || !filter) return;
+    const before = last.current;
+    last.current = page;
+    if (!before) return;
+    const known = new Set(before.items.map(({ id }) => id));
+    for (const review of page.items) {
+      if (known.has(review.id) || !passesFilter(filter, review)) continue;
+      if (budget.allowsReview(review.agent, Date.now())) showNotice(noticeOf("review.opened", review, project.name));
+      else summarise(review.agent);
     }
-  }, [items, filter, project.name]);
+    for (const { key, agent, run, count, risk } of page.groups) {
+      const earlier = before.groups.find((group) => group.key === key && group.agent === agent && group.run === run);
+      // A group may hold any kind.
+      const wanted = REVIEW_KINDS.some((kind) => passesFilter(filter, { kind, risk }));
+      if (wanted && count > (earlier?.count ?? 0)) summarise(agent ?? "Several agents");
+    }
+  }, [page, filter, project.name, budget]);
 }

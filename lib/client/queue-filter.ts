@@ -1,6 +1,6 @@
 import { paths } from "@/lib/addresses/pages";
 
-/** Set only by a link from Insights, and shown as one line that can be cleared. */
+/** Set only by a link from Insights or by opening a group, and shown as one line that can be cleared. */
 export const FIGURE_FILTERS = [
   "reason",
   "result",
@@ -10,19 +10,22 @@ export const FIGURE_FILTERS = [
   "from_seconds",
   "to_seconds",
   "ids",
+  "key",
+  "run",
 ] as const;
 const FILTERS = ["kind", "risk", "agent", "q", ...FIGURE_FILTERS] as const;
 
 export type Filters = Partial<Record<(typeof FILTERS)[number], string>>;
 
 /** Without a status it is every review. */
-export type QueueFilter = Filters & { status?: "pending" | "closed" };
+export type QueueFilter = Filters & { status?: "pending" | "closed"; grouped?: "true" };
 
 /** The queue's filter from its address, the same on the server and in the browser. */
 export function readQueueFilter(param: (name: string) => unknown): QueueFilter {
   const text = (name: string) => String(param(name) ?? "") || undefined;
   const status = text("tab") === "all" ? undefined : text("tab") === "decided" ? "closed" : "pending";
-  return { status, ...Object.fromEntries(FILTERS.map((name) => [name, text(name)])) };
+  const grouped = status === "pending" ? "true" : undefined;
+  return { status, ...Object.fromEntries(FILTERS.map((name) => [name, text(name)])), grouped };
 }
 
 /** The same waiting reviews, but newest first. */

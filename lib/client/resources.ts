@@ -8,7 +8,7 @@ import type { Insights } from "@/lib/contract/insights";
 import type { GroupRoles, Member } from "@/lib/contract/members";
 import type { Policy } from "@/lib/contract/policy";
 import type { Credential, CredentialKind, Overview } from "@/lib/contract/projects";
-import type { ReviewSummary } from "@/lib/contract/reviews";
+import type { QueuePage, ReviewSummary } from "@/lib/contract/reviews";
 import type { Run } from "@/lib/contract/runs";
 import type { Ticket, TicketView } from "@/lib/contract/tickets";
 import type { AttemptRow, AttemptView, CallRow, CallView, Card, Outline } from "@/lib/contract/timeline";
@@ -54,7 +54,7 @@ export const resources = {
     path: withQuery("/runs", query),
     paged: true,
   }),
-  queue: (filter: QueueFilter & { limit?: number }): Resource<Page<ReviewSummary>> => ({
+  queue: (filter: QueueFilter & { limit?: number }): Resource<QueuePage> => ({
     topic: "reviews",
     path: withQuery("/queue", filter),
     paged: true,

@@ -9,6 +9,7 @@ import {
   MAX_INTEGER,
   optional,
   PageQuery,
+  pageOf,
   queryInteger,
   Search,
   TimeoutSeconds,
@@ -172,6 +173,28 @@ export const ReviewQuery = PageQuery.extend({
   to_seconds: queryInteger(0, MAX_INTEGER).optional().describe("A person decided sooner than this"),
 });
 export type ReviewQuery = z.output<typeof ReviewQuery>;
+
+export const QueueQuery = ReviewQuery.extend({
+  key: Id.optional().describe("The id of the key or person that created the run"),
+  grouped: z
+    .stringbool()
+    .optional()
+    .describe("Leave floods of waiting reviews out of `items`, and count them in `groups`"),
+});
+export type QueueQuery = z.output<typeof QueueQuery>;
+
+/** A flood of waiting reviews. Its `key`, `agent` and `run`, as far as it has them, are the filter that lists it. */
+export const ReviewGroup = z.object({
+  key: z.string(),
+  agent: z.string().nullable(),
+  run: z.string().nullable(),
+  count: z.int(),
+  risk: z.enum(RISKS).describe("The highest in the group"),
+});
+export type ReviewGroup = z.infer<typeof ReviewGroup>;
+
+export const QueuePage = pageOf(ReviewSummary).extend({ groups: z.array(ReviewGroup) });
+export type QueuePage = z.infer<typeof QueuePage>;
 
 export const WaitQuery = z.object({
   wait: queryInteger(0, Number.MAX_SAFE_INTEGER)

@@ -4,7 +4,14 @@ import { describeStatus, KIND_TEXT, RISK_TEXT } from "./labels";
 
 /** All that a notification says. No output of an agent is ever in it. */
 export type Notice = {
-  type: "review.opened" | "review.reminder" | "review.closed" | "handoff.operator" | "call.unpermitted" | "test";
+  type:
+    | "review.opened"
+    | "review.reminder"
+    | "review.closed"
+    | "key.flood"
+    | "handoff.operator"
+    | "call.unpermitted"
+    | "test";
   heading: string;
   title: string;
   agent: string;
@@ -15,6 +22,8 @@ export type Notice = {
   review?: Pick<ReviewSummary, "id" | "kind" | "risk" | "run_id">;
   /** Of a message that is about a run, and about none of its reviews. */
   run_id?: string;
+  /** Of a message about a flood: how many reviews are waiting. */
+  waiting?: number;
   /** Further reviews of the same run, for which this one stands too. */
   more: string[];
 };
@@ -78,6 +87,19 @@ export function unpermittedCallNotice(
     url,
     project,
     run_id: maskTokens(run.id),
+    more: [],
+  };
+}
+
+export function floodNotice(flood: { waiting: number; agent: string; url: string; project: string }): Notice {
+  return {
+    ...flood,
+    type: "key.flood",
+    heading: "Needs you · Many reviews",
+    title: `${flood.waiting.toLocaleString("en")} ${flood.waiting === 1 ? "review is" : "reviews are"} waiting`,
+    agent: maskTokens(flood.agent),
+    reason: "Reviews are arriving too fast for a message each",
+    deadline: null,
     more: [],
   };
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Id, MAX_INTEGER, pageOf, queryInteger } from "@/lib/contract/fields";
 import { Insights, InsightsQuery } from "@/lib/contract/insights";
 import { Overview } from "@/lib/contract/projects";
-import { ReviewQuery, ReviewSummary } from "@/lib/contract/reviews";
+import { QueuePage, QueueQuery } from "@/lib/contract/reviews";
 import {
   AttemptRow,
   AttemptView,
@@ -57,8 +57,8 @@ export const dashboardRoutes = [
     method: "GET",
     path: "/queue",
     summary: "List reviews without their requests",
-    query: ReviewQuery,
-    reply: pageOf(ReviewSummary),
+    query: QueueQuery,
+    reply: QueuePage,
     handle: (ctx, { query }) => listReviewSummaries(ctx, query),
   }),
   route({

@@ -142,6 +142,7 @@ export const HARMLESS: Record<string, string[]> = {
   ],
   "A notification names its reviews, whose text is read only when it is sent": [
     "deliveries.id",
+    "deliveries.key_id",
     "deliveries.type",
     "deliveries.review_ids",
     "deliveries.status",

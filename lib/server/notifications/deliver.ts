@@ -1,12 +1,12 @@
-import { and, eq, inArray, sql } from "drizzle-orm";
+import { and, count, countDistinct, eq, inArray, isNull, min, sql } from "drizzle-orm";
 import { channels, deliveries, projects, reviews, runs, statementTime, tickets } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
 import { createClaimLoop } from "@/lib/server/base/claim-loop";
 import type { Services } from "@/lib/server/base/ctx";
-import { secondsFromNow } from "@/lib/server/base/queries";
+import { only, secondsFromNow } from "@/lib/server/base/queries";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { tryAgain } from "@/lib/services/egress";
-import { handoffNotice, type Notice, noticeOf, unpermittedCallNotice } from "@/lib/wording/notice";
+import { floodNotice, handoffNotice, type Notice, noticeOf, unpermittedCallNotice } from "@/lib/wording/notice";
 import type { ChannelRow } from "./destinations";
 import { sendTo, toDeliveryError } from "./send";
 
@@ -45,8 +45,31 @@ function claimDeliveries(ctx: Services, sending: Row[]): Promise<Row[]> {
     .returning();
 }
 
+/** Counts as the key's list in the queue does, whatever the channel's filter. */
+async function composeFlood(ctx: Services, keyId: string, project: Project): Promise<Notice | undefined> {
+  const { waiting, agent, agents } = only(
+    await ctx.db
+      .select({ waiting: count(), agent: min(runs.agent), agents: countDistinct(runs.agent) })
+      .from(reviews)
+      .innerJoin(runs, eq(runs.pk, reviews.runPk))
+      .where(
+        and(
+          eq(reviews.projectPk, project.pk),
+          eq(reviews.status, "pending"),
+          isNull(reviews.modelUntil),
+          eq(runs.ownerId, keyId),
+        ),
+      ),
+  );
+  if (agent === null) return undefined;
+  const url = `${ctx.publicUrl}${paths.queue(project.slug)}?${new URLSearchParams({ key: keyId })}`;
+  return floodNotice({ waiting, agent: agents > 1 ? `${agents} agents` : agent, url, project: project.name });
+}
+
 /** Nothing, if there is no longer anything to say. */
-async function compose(ctx: Services, delivery: Row, { name: project, slug }: Project): Promise<Notice | undefined> {
+async function compose(ctx: Services, delivery: Row, inProject: Project): Promise<Notice | undefined> {
+  const { name: project, slug } = inProject;
+  if (delivery.type === "key.flood" && delivery.keyId) return composeFlood(ctx, delivery.keyId, inProject);
   if (delivery.type === "call.unpermitted" && delivery.runPk) {
     const [run] = await ctx.db.select().from(runs).where(eq(runs.pk, delivery.runPk));
     return run && unpermittedCallNotice(run, ctx.publicUrl + paths.run(slug, run.id), project);

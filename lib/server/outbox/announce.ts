@@ -1,13 +1,14 @@
 import { and, desc, eq, gt, inArray, sql } from "drizzle-orm";
 import { insert } from "@/db/changes";
 import { lookup, wanted } from "@/db/lookup";
-import { channels, dbNow, deliveries, type ReviewRow, reviews } from "@/db/schema";
+import { channels, dbNow, deliveries, type ReviewRow, reviews, runs } from "@/db/schema";
 import { passesFilter } from "@/lib/contract/channels";
 import { RISKS } from "@/lib/contract/reviews";
-import { secondsFromNow } from "@/lib/server/base/queries";
+import { only, secondsFromNow } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
 import type { Tx } from "@/lib/server/base/transaction";
 import { CHANNEL_TYPES } from "@/lib/services/channels";
+import { announceFlood, isFlooding } from "./floods";
 
 /** After a message about a run, further reviews that it opens within this time share one more. */
 const BURST_SECONDS = 10;
@@ -57,7 +58,6 @@ export async function announce(tx: Tx, review: ReviewRow): Promise<void> {
     risk: RISKS[review.riskRank] ?? "high",
   })) {
     const type = channel.escalation ? "review.reminder" : "review.opened";
-    const row = { id: newId("msg"), channelPk: channel.pk, runPk: review.runPk, type } as const;
     const recent = inLastBurst(review.runPk, channel.pk, type);
     const [last] = await tx.db.select().from(deliveries).where(recent).orderBy(desc(deliveries.pk)).limit(1);
     const inBurst =
@@ -79,8 +79,14 @@ export async function announce(tx: Tx, review: ReviewRow): Promise<void> {
       : [];
     if (joined.length > 0) continue;
 
+    const run = only(await tx.db.select({ keyId: runs.ownerId }).from(runs).where(eq(runs.pk, review.runPk)));
+    const source = { channelPk: channel.pk, runPk: review.runPk, keyId: run.keyId };
+    if (await isFlooding(tx, source)) {
+      await announceFlood(tx, source, channel.escalation ? reminderAt : undefined);
+      continue;
+    }
     const dueAt = channel.escalation ? reminderAt : secondsFromNow(inBurst ? Math.min(BURST_SECONDS, span / 4_000) : 0);
-    await tx.db.insert(deliveries).values({ ...row, reviewIds: [review.id], dueAt });
+    await tx.db.insert(deliveries).values({ ...source, id: newId("msg"), type, reviewIds: [review.id], dueAt });
   }
 }
 

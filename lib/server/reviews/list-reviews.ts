@@ -1,7 +1,15 @@
-import { and, asc, desc, eq, inArray, isNull, lt, ne, type SQL, sql } from "drizzle-orm";
+import { and, asc, count, desc, eq, inArray, isNull, lt, min, ne, not, or, type SQL, sql } from "drizzle-orm";
 import { reviews, runs } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
-import { type Review, type ReviewQuery, type ReviewSummary, RISKS } from "@/lib/contract/reviews";
+import {
+  type QueuePage,
+  type QueueQuery,
+  type Review,
+  type ReviewGroup,
+  type ReviewQuery,
+  RISKS,
+} from "@/lib/contract/reviews";
+import { findFloods, MOST_OF_RUN } from "@/lib/rules/reviews/floods";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { containsWords, fitReply, toPage } from "@/lib/server/base/queries";
 import { expireDueReviews } from "./close-unanswered";
@@ -23,10 +31,59 @@ function ordering({ status, cursor }: ReviewQuery) {
       };
 }
 
-async function selectMatching(ctx: Ctx, query: ReviewQuery, also?: SQL) {
-  const { actor } = ctx;
-  const inProject = eq(reviews.projectPk, actor.project.pk);
-  await expireDueReviews(ctx, inProject);
+const matching = (projectPk: number, query: QueueQuery) =>
+  and(
+    eq(reviews.projectPk, projectPk),
+    query.status && (query.status === "closed" ? ne(reviews.status, "pending") : eq(reviews.status, query.status)),
+    query.kind && eq(reviews.kind, query.kind),
+    query.risk && eq(reviews.riskRank, RISKS.indexOf(query.risk)),
+    query.ids && inArray(reviews.id, query.ids),
+    query.run ? and(eq(runs.projectPk, projectPk), eq(runs.id, query.run)) : undefined,
+    query.agent ? eq(runs.agent, query.agent) : undefined,
+    query.key ? eq(runs.ownerId, query.key) : undefined,
+    ...containsWords(reviews.searchText, query.q),
+    ...matchingFigure(projectPk, query),
+  );
+
+/** What the model still has is nobody's to look at yet. */
+const isForPeople = isNull(reviews.modelUntil);
+
+const isWaiting = eq(reviews.status, "pending");
+
+async function readFloods({ db, actor }: Ctx, query: QueueQuery): Promise<ReviewGroup[]> {
+  const byRun = db
+    .select({
+      key: runs.ownerId,
+      agent: runs.agent,
+      id: runs.id,
+      count: count().as("count"),
+      rank: min(reviews.riskRank).as("rank"),
+    })
+    .from(reviews)
+    .innerJoin(runs, eq(runs.pk, reviews.runPk))
+    .where(and(matching(actor.project.pk, query), isWaiting, isForPeople))
+    .groupBy(runs.pk)
+    .as("by_run");
+  const rows = await db
+    .select({
+      key: byRun.key,
+      agent: byRun.agent,
+      run: sql<string | null>`case when ${byRun.count} > ${MOST_OF_RUN} then ${byRun.id} end`,
+      count: sql`sum(${byRun.count})`.mapWith(Number),
+      rank: sql`min(${byRun.rank})`.mapWith(Number),
+    })
+    .from(byRun)
+    .groupBy(sql`1, 2, 3`)
+    .orderBy(sql`1, 2, 3`);
+  return findFloods(rows.map(({ rank, ...row }) => ({ ...row, risk: RISKS[rank] ?? "high" })));
+}
+
+const inGroup = ({ key, agent, run }: ReviewGroup) =>
+  run === null ? and(eq(runs.ownerId, key), agent === null ? undefined : eq(runs.agent, agent)) : eq(runs.id, run);
+
+const expireDue = (ctx: Ctx) => expireDueReviews(ctx, eq(reviews.projectPk, ctx.actor.project.pk));
+
+function selectMatching(ctx: Ctx, query: QueueQuery, also?: SQL) {
   const { by, after } = ordering(query);
   return ctx.db
     .select({
@@ -36,37 +93,27 @@ async function selectMatching(ctx: Ctx, query: ReviewQuery, also?: SQL) {
     })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
-    .where(
-      and(
-        inProject,
-        also,
-        query.status && (query.status === "closed" ? ne(reviews.status, "pending") : eq(reviews.status, query.status)),
-        query.kind && eq(reviews.kind, query.kind),
-        query.risk && eq(reviews.riskRank, RISKS.indexOf(query.risk)),
-        query.ids && inArray(reviews.id, query.ids),
-        query.run ? and(eq(runs.projectPk, actor.project.pk), eq(runs.id, query.run)) : undefined,
-        query.agent ? eq(runs.agent, query.agent) : undefined,
-        query.cursor === undefined ? undefined : after,
-        ...containsWords(reviews.searchText, query.q),
-        ...matchingFigure(actor.project.pk, query),
-      ),
-    )
+    .where(and(matching(ctx.actor.project.pk, query), also, query.cursor === undefined ? undefined : after))
     .orderBy(...by)
     .limit(query.limit + 1);
 }
 
-export async function listReviewSummaries(ctx: Ctx, query: ReviewQuery): Promise<Page<ReviewSummary>> {
-  // What the model still has is nobody's to look at yet.
-  const rows = await selectMatching(ctx, query, isNull(reviews.modelUntil));
-  return toPage(
+export async function listReviewSummaries(ctx: Ctx, query: QueueQuery): Promise<QueuePage> {
+  await expireDue(ctx);
+  const groups = query.grouped ? await readFloods(ctx, query) : [];
+  const ungrouped = groups.length > 0 ? not(sql`(${isWaiting} and ${or(...groups.map(inGroup))})`) : undefined;
+  const rows = await selectMatching(ctx, query, and(isForPeople, ungrouped));
+  const page = toPage(
     rows,
     query.limit,
     (row) => row.review.pk,
     (row) => toSummary(ctx, row.review, row.run),
   );
+  return { ...page, groups };
 }
 
 export async function listReviews(ctx: Ctx, query: ReviewQuery): Promise<Page<Review>> {
+  await expireDue(ctx);
   const rows = await selectMatching(ctx, query);
   const limit = fitReply(
     rows.map((row) => row.size),
