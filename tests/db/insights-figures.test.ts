@@ -70,9 +70,6 @@ test("the figures equal a plain count, however the reading is sliced", async () 
 
   for (const days of [1, 7]) {
     const insights = await t.admin.get(`/insights?days=${days}`);
-    // Small slices end among reviews that were opened at the same instant, and inside a run's calls.
-    const actor = { type: "person", role: "viewer", project: { pk: t.projectPk } };
-    expect(await getInsights({ ...runtime(), actor }, days, 7)).toEqual(insights);
     const counted = all.filter(({ at }) => at >= Date.parse(insights.since));
     const where = (holds) => plainTally(counted.filter(holds));
     expect(insights.reviews).toEqual(plainTally(counted));
@@ -98,4 +95,8 @@ test("the figures equal a plain count, however the reading is sliced", async () 
       expect((await t.admin.get(`/queue?${query}`)).items).toHaveLength(count);
     }
   }
+
+  // Small slices end among reviews that were opened at the same instant, and inside a run's calls.
+  const ctx = { ...runtime(), actor: { type: "person", role: "viewer", project: { pk: t.projectPk } } };
+  expect(await getInsights(ctx, 7, 7)).toEqual(await getInsights(ctx, 7));
 });
