@@ -33,7 +33,7 @@ const READERS = {
   ],
   "A shell command": [
     (count) => times(count / 10, (index) => `cat f${index}`).join(" && "),
-    (command) => classCall({ tool: "Bash", args: { command } }, { workspace: "/app", gate: {} }),
+    (command) => classCall({ tool: "Bash", args: { command } }, { workspace: "/app", holdpoint: {} }),
   ],
   "A chain of handoffs": [
     (count) =>

@@ -9,7 +9,7 @@ import { client, interleaved, median, show, timed } from "./measure";
 async function fill(url, steps) {
   const sql = postgres(url, { max: 1, onnotice: () => {} });
   await sql.unsafe(`
-    insert into runs (pk, project_pk, id, owner_id, status, mode, details, agent, title, step_count, attempt_count, created_at)
+    insert into runs (pk, project_pk, id, creator_id, status, mode, details, agent, title, step_count, attempt_count, created_at)
     select n, 1, 'run-' || n, 'key', case when n % 5 = 0 then 'running' else 'completed' end, 'supervised', '{}', 'agent-' || n % 7, 'Goal ' || md5(n::text), 100, 100, now() - interval '1 minute' * (${steps} / 100 - n)
     from generate_series(1, ${steps} / 100) n;
     insert into attempts (pk, run_pk, step_id, attempt, position, step_number, title, pre, post, digests, triggers, flagged, confirmed, review_id)

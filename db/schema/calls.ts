@@ -45,8 +45,8 @@ export const calls = pgTable(
     /** The call's latest review. */
     reviewId: text(),
     card: exactJson<CallCard>(),
-    /** The one try to which a yes was handed. */
-    claim: text(),
+    /** The one try to which a yes was handed. On the wire this is `claim`. */
+    tryId: text(),
 
     observationDigest: text(),
     /** Null until a result is known. */

@@ -50,7 +50,7 @@ export const reviews = pgTable(
     collectBy: time(),
     /** Set while a model has the review. At this time it goes to people, whatever became of the model. */
     modelUntil: time(),
-    modelClaimed: boolean().notNull().default(false),
+    modelLeased: boolean().notNull().default(false),
     modelNote: exactJson<string>(),
     createdAt: timeNow(),
     closedAt: time(),

@@ -14,7 +14,7 @@ export const runs = pgTable(
       .references(() => projects.pk),
     id: text().notNull(),
     /** The key or person that created the run. */
-    ownerId: text().notNull(),
+    creatorId: text().notNull(),
     status: text().$type<RunStatus>().notNull().default("running"),
     paused: boolean().notNull().default(false),
     mode: text().$type<Mode>().notNull(),

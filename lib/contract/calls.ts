@@ -17,6 +17,7 @@ export const HAZARDS = [
   "process",
   "downloaded",
   "code",
+  // The call bears on Holdpoint itself. The name is released, and has nothing to do with a pipeline's gates.
   "gate",
   "unresolved",
   "unparsable",

@@ -6,7 +6,7 @@ const lines = (text) =>
     .split("\n")
     .map((line) => line.replaceAll("⏎", "\n").replaceAll("§{", "${"));
 
-export const SITE = { workspace: "/home/dev/app", gate: { url: "http://127.0.0.1:4000", dataFolder: "/srv/hp" } };
+export const SITE = { workspace: "/home/dev/app", holdpoint: { url: "http://127.0.0.1:4000", dataFolder: "/srv/hp" } };
 
 export const READS = lines(`
 git log --oneline -5 | head -3; git diff main...HEAD -- src

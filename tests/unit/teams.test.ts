@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ChainVerifier, FIRST_HASH, publicKeyOf, sealRows, signed, signingKeyOf } from "@/lib/rules/audit/chain";
-import { readClaims } from "@/lib/rules/claims";
+import { readProfile } from "@/lib/rules/sso-profile";
 import { slackMessage } from "@/lib/services/channels/slack";
 import { isPublicAddress } from "@/lib/services/egress";
 import { maskLine } from "@/lib/text/mask";
@@ -82,7 +82,7 @@ test.each([
   [{ _claim_names: { groups: "src1" } }, { groups: [], groupsLeftOut: true }],
   [{ _claim_names: { groups: "src1" }, roles: ["lead"] }, { groups: ["lead"] }],
 ])("the claims %j read as %j", (claims, wanted) => {
-  expect(readClaims(claims, { groupsClaim: "realm.groups", allowedDomains: ["corp.example"] })).toMatchObject(wanted);
+  expect(readProfile(claims, { groupsClaim: "realm.groups", allowedDomains: ["corp.example"] })).toMatchObject(wanted);
 });
 
 describe("an audit chain", () => {

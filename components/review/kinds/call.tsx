@@ -20,7 +20,7 @@ import { describeTask } from "@/lib/wording/labels";
 import { useCardKeys } from "../attention";
 import { EditButton } from "../edit-button";
 import { CallEditor, editProblem } from "./call-editor";
-import { Budgets, WhatFailed } from "./failure";
+import { FailureLimits, WhatFailed } from "./failure";
 import { type BodyProps, type Choice, editLabel, isOpen, type KindView, requestOf, STOP } from "./kind";
 
 function AgentsWords({ request }: { request: CallRequest }) {
@@ -120,7 +120,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
         </Labelled>
       )}
       <AgentsWords request={request} />
-      <Budgets request={request} />
+      <FailureLimits request={request} />
     </>
   );
 }

@@ -55,7 +55,7 @@ export function WhatFailed({ run, request }: { run: string; request: CallRequest
   );
 }
 
-const BUDGET_TEXT: Record<string, string> = {
+const LIMIT_TEXT: Record<string, string> = {
   operation_failures: "failures of that call",
   episode_failures: "failures since progress",
   check_loop: "failed checks",
@@ -63,14 +63,14 @@ const BUDGET_TEXT: Record<string, string> = {
   stopped_op_retries: "tries of a stopped call",
 };
 
-export function Budgets({ request: { budgets } }: { request: CallRequest }) {
+export function FailureLimits({ request: { budgets } }: { request: CallRequest }) {
   if (budgets.length === 0) return null;
   return (
-    <Labelled label="Budget used">
+    <Labelled label="Failure limits">
       <ul className="flex flex-wrap gap-x-4 text-sm text-soft leading-5.5">
         {budgets.map(({ name, used, limit }) => (
           <li key={name} className={used >= limit ? "font-medium text-red" : undefined}>
-            {used} of {limit} {BUDGET_TEXT[name]}
+            {used} of {limit} {LIMIT_TEXT[name]}
           </li>
         ))}
       </ul>

@@ -42,7 +42,7 @@ export const callRoutes = [
   route({
     method: "GET",
     path: "/runs/{run}/recovery",
-    summary: "Each task's failures and budgets",
+    summary: "Each task's failures, and how near its limits they are",
     params: RunParams,
     query: z.object({ view: anyCase(["live", "persisted"]).default("live") }),
     reply: z.union([RecoveryView, PersistedRecovery]),

@@ -40,13 +40,16 @@ export function signingKeyOf(secret: string): KeyObject {
 
 export const publicKeyOf = (key: KeyObject) => `ed25519:${createPublicKey(key).export({ format: "jwk" }).x}`;
 
-export function signed<Claim extends object>(claim: Claim, key: KeyObject): Claim & { signature: string } {
-  return { ...claim, signature: sign(null, Buffer.from(canonical(claim)), key).toString("base64url") };
+export function signed<Statement extends object>(
+  statement: Statement,
+  key: KeyObject,
+): Statement & { signature: string } {
+  return { ...statement, signature: sign(null, Buffer.from(canonical(statement)), key).toString("base64url") };
 }
 
 /** Ed25519 gives one signature for one text and key. */
-export const isSignedBy = (key: KeyObject, { signature, ...claim }: { signature?: string }) =>
-  signed(claim, key).signature === signature;
+export const isSignedBy = (key: KeyObject, { signature, ...statement }: { signature?: string }) =>
+  signed(statement, key).signature === signature;
 
 export function sealRows(
   project: string,
@@ -93,10 +96,15 @@ export class ChainVerifier {
     this.#key = readPublicKey(publicKey);
   }
 
-  #genuine<Claim extends { signature: string }>(schema: z.ZodType<Claim>, given: unknown): Claim | undefined {
-    const claim = schema.safeParse(given).data;
+  #genuine<Statement extends { signature: string }>(
+    schema: z.ZodType<Statement>,
+    given: unknown,
+  ): Statement | undefined {
+    const statement = schema.safeParse(given).data;
     const text = Buffer.from(canonical({ ...(given as object), signature: undefined }));
-    return claim && verify(null, text, this.#key, Buffer.from(claim.signature, "base64url")) ? claim : undefined;
+    return statement && verify(null, text, this.#key, Buffer.from(statement.signature, "base64url"))
+      ? statement
+      : undefined;
   }
 
   add(line: string): void {

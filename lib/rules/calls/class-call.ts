@@ -5,7 +5,7 @@ import { classCommands, classStrayCommands, commandsIn, hasUnreadableCommand } f
 import { reading, writing } from "./file-access";
 import { classFileTool, isFileToolCommand, pathsIn } from "./file-tools";
 import { forRulesOnly, type Part, risky, scopeOf } from "./part";
-import { mentionsGate, SECRET_NAME } from "./sensitive";
+import { mentionsHoldpoint, SECRET_NAME } from "./sensitive";
 import { isWithin, type Site, type Surroundings, siteOf } from "./site";
 import { isReadingTool, isShellTool, namePlainlyReads, toolKey, toolKeys } from "./tool-names";
 
@@ -26,7 +26,7 @@ const LISTING_TOOLS = toolKeys("glob ls list_dir list_directory tree find find_f
 
 function reachesGate(args: JsonObject, site: Site): Part[] {
   const addresses = [args.url, args.uri, args.endpoint].filter((value) => typeof value === "string");
-  return addresses.some((address) => mentionsGate(address, site))
+  return addresses.some((address) => mentionsHoldpoint(address, site))
     ? [risky("gate", "Reaches for Holdpoint itself")]
     : [];
 }

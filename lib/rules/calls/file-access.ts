@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type Part, risky, scopeOf, wordSet } from "./part";
-import { controlsGate, holdsHookSettings, holdsSecrets, holdsSettings, isGateData } from "./sensitive";
+import { controlsSupervision, holdsHookSettings, holdsSecrets, holdsSettings, isHoldpointData } from "./sensitive";
 import { isWithin, placeOf, type Site, shortPath, TEMP_FOLDER } from "./site";
 
 // What reading, writing or deleting one path amounts to, for shell commands and file tools alike. Paths are absolute.
@@ -9,7 +9,7 @@ const GLOB = /[*?]|\[[^\]]*\](?!\]?[/.])/;
 
 export function reading(path: string, site: Site): Part {
   const name = shortPath(path, site);
-  if (isGateData(path, site)) return { ...risky("gate", `Reads Holdpoint's own data in ${name}`), path };
+  if (isHoldpointData(path, site)) return { ...risky("gate", `Reads Holdpoint's own data in ${name}`), path };
   if (holdsSecrets(path, site)) return { ...risky("secrets", `Reads secrets from ${name}`), path };
   return { class: "read", path };
 }
@@ -27,7 +27,7 @@ export function writing(path: string, site: Site, isFolder = false): Part {
 
 function judgeWrite(path: string, site: Site, isFolder: boolean): Part {
   const name = shortPath(path, site);
-  if (isGateData(path, site) || controlsGate(path))
+  if (isHoldpointData(path, site) || controlsSupervision(path))
     return risky("gate", `Changes ${name}, on which supervision depends`);
   if (/^\/dev\/(tcp|udp)\//.test(path)) return risky("remote", "Sends data over the network");
   if (/\/\.git\/(config|hooks\/[^/]+|HEAD|refs\/.*)$/.test(path))
@@ -72,7 +72,7 @@ export function deleting(path: string, site: Site, recursive: boolean): Part {
 
 function judgeDelete(path: string, site: Site, recursive: boolean): Part {
   const name = shortPath(path, site);
-  if (isGateData(path, site) || controlsGate(path) || holdsHookSettings(path)) {
+  if (isHoldpointData(path, site) || controlsSupervision(path) || holdsHookSettings(path)) {
     return risky("gate", `Deletes ${name}, on which supervision depends`);
   }
   const place = placeOf(path, site);

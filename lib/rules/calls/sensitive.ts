@@ -24,11 +24,11 @@ export function holdsSecrets(path: string, site: Site): boolean {
 
 export const SECRET_NAME = /(token|secret|passw(or)?d|credentials?|(api|access|private|secret)_?key|_key)(s|_id)?\b/i;
 
-const GATE_DATA =
+const HOLDPOINT_DATA =
   /\/(\.holdpoint|(\.local\/share|\.config|Application Support|AppData\/Local)\/holdpoint)(\/|$)|\$\{?HOLDPOINT_DATA_DIR/i;
 
-export function isGateData(path: string, { gate }: Site): boolean {
-  return GATE_DATA.test(path) || (gate.dataFolder !== undefined && isWithin(path, gate.dataFolder));
+export function isHoldpointData(path: string, { holdpoint }: Site): boolean {
+  return HOLDPOINT_DATA.test(path) || (holdpoint.dataFolder !== undefined && isWithin(path, holdpoint.dataFolder));
 }
 
 const HOOK_SETTINGS = anyOf(
@@ -39,20 +39,20 @@ const HOOK_SETTINGS = anyOf(
 );
 
 /** Files that decide whether an agent is asked at all, or that answer for a person. Reading them is harmless. */
-export const controlsGate = (path: string) => HOOK_SETTINGS.test(path);
+export const controlsSupervision = (path: string) => HOOK_SETTINGS.test(path);
 
 export const holdsHookSettings = (folder: string) => /\/\.(claude|codex|gemini|cursor)$/i.test(folder);
 
-const GATE_TEXT =
+const HOLDPOINT_TEXT =
   /HOLDPOINT_(TOKEN|SECRET|KEY|INIT_)|\$\{?HOLDPOINT_(URL|DATA_DIR)|\/api\/v1\/(reviews\/[^/\s]+\/decision|login-links)|\/sign-in\/link\?token=/;
 
 const oneLoopback = (text: string) => text.toLowerCase().replace(/127\.0\.0\.1|0\.0\.0\.0|\[::1\]/g, "localhost");
 
 /** Whether text names Holdpoint's credentials or its address. */
-export function mentionsGate(text: string, { gate }: Site): boolean {
-  if (GATE_TEXT.test(text)) return true;
-  if (!gate.url) return false;
-  const host = oneLoopback(new URL(gate.url).host);
+export function mentionsHoldpoint(text: string, { holdpoint }: Site): boolean {
+  if (HOLDPOINT_TEXT.test(text)) return true;
+  if (!holdpoint.url) return false;
+  const host = oneLoopback(new URL(holdpoint.url).host);
   return oneLoopback(text)
     .split(host)
     .slice(1)

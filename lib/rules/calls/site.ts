@@ -6,7 +6,7 @@ export type Surroundings = {
   workspace?: string;
   cwd?: string;
   /** This install's address and data folder. */
-  gate?: { url?: string; dataFolder?: string };
+  holdpoint?: { url?: string; dataFolder?: string };
 };
 
 /** Where a call happens, with every folder absolute. */
@@ -14,7 +14,7 @@ export type Site = {
   workspace: string | undefined;
   cwd: string;
   home: string;
-  gate: NonNullable<Surroundings["gate"]>;
+  holdpoint: NonNullable<Surroundings["holdpoint"]>;
 };
 
 /** For an agent that names no folder: its relative paths are taken to be its own. */
@@ -24,12 +24,12 @@ export const hasNamedWorkspace = ({ workspace }: Site) => workspace !== undefine
 
 const MAX_PATH_LENGTH = 1_024;
 
-export function siteOf({ workspace, cwd, gate = {} }: Surroundings): Site {
+export function siteOf({ workspace, cwd, holdpoint = {} }: Surroundings): Site {
   const named = [workspace, cwd].find((folder) => folder && canBeWorkspace(folder));
   const elsewhere = cwd && /^([/~]|[a-z]:)/i.test(cwd);
   const root = named ? posix.resolve(toPosix(named)) : elsewhere ? undefined : UNNAMED_WORKSPACE;
   const home = /^(\/[a-z]:)?\/((home|Users)\/[^/]+|root)(?=\/|$)/.exec(root ?? toPosix(cwd ?? ""))?.[0] ?? "/home/~";
-  return { workspace: root, home, gate, cwd: locate(cwd ?? ".", root ?? "/", home) };
+  return { workspace: root, home, holdpoint, cwd: locate(cwd ?? ".", root ?? "/", home) };
 }
 
 /** An absolute path, or one that still holds a HOLE. */

@@ -26,7 +26,7 @@ export function messageFor({ route, reason }: Pick<Verdict, "route" | "reason">,
   return `${ROUTE_REASON_TEXT[reason]}. If it should run, propose it under a new call_id.`;
 }
 
-function budgetsOf(task: TaskState): CallRequest["budgets"] {
+function failureLimitsOf(task: TaskState): CallRequest["budgets"] {
   const used = {
     operation_failures: task.failure?.repeat_count ?? 0,
     episode_failures: task.failures,
@@ -98,7 +98,7 @@ export function describeCard(
           notes: failure.diagnosis_notes,
         }
       : null,
-    budgets: failure ? budgetsOf(task) : [],
+    budgets: failure ? failureLimitsOf(task) : [],
     diagnosis: input.diagnosis ?? null,
     change_kind: changeKind(call, task),
     change_rationale: input.rationale ?? null,

@@ -1,6 +1,6 @@
 import type { Hazard } from "@/lib/contract/calls";
 import { HOLE } from "@/lib/rules/calls/part";
-import { mentionsGate } from "@/lib/rules/calls/sensitive";
+import { mentionsHoldpoint } from "@/lib/rules/calls/sensitive";
 import type { Invocation } from "./invocation";
 
 // Code in another language is not parsed. These are the calls by which the common ones delete, start processes or send data.
@@ -34,7 +34,7 @@ const PATH_LITERAL = /["'`]((?:~|\.{0,2})\/[\w./@ -]{1,300}|\.[a-z][\w./-]{1,100
 export function judgeInlineCode(cmd: Invocation, code: string): void {
   cmd.add({ class: "change" });
   if (code.trimStart().startsWith(HOLE)) cmd.risky("unresolved", "Runs code that cannot be known beforehand");
-  if (mentionsGate(code, cmd.site)) cmd.risky("gate", "Runs code that reaches for Holdpoint itself");
+  if (mentionsHoldpoint(code, cmd.site)) cmd.risky("gate", "Runs code that reaches for Holdpoint itself");
   for (const [hazard, deed, pattern] of DEEDS)
     if (pattern.test(code)) cmd.risky(hazard, `Runs inline code that ${deed}`);
   if (/^(perl|ruby|php)/.test(cmd.name) && /`[^`]+`/.test(code))

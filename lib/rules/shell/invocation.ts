@@ -12,7 +12,7 @@ import {
   type SimpleCommand,
   scopeOf,
 } from "@/lib/rules/calls/part";
-import { mentionsGate } from "@/lib/rules/calls/sensitive";
+import { mentionsHoldpoint } from "@/lib/rules/calls/sensitive";
 import { locate, type Site } from "@/lib/rules/calls/site";
 import { Options } from "./options";
 import { assign, copyState, type ShellState, type Stream } from "./state";
@@ -156,7 +156,7 @@ export class Invocation {
   }
 
   set(name: string, value: string): void {
-    if (name.startsWith("HOLDPOINT_") || mentionsGate(value, this.site))
+    if (name.startsWith("HOLDPOINT_") || mentionsHoldpoint(value, this.site))
       this.risky("gate", `Sets ${name}, which bears on Holdpoint itself`);
     if (INJECTS_CODE.test(name))
       this.risky("unresolved", `Sets ${name}, which makes other programs run code of its choosing`);

@@ -1,5 +1,5 @@
 import { isResolved } from "@/lib/rules/calls/part";
-import { mentionsGate } from "@/lib/rules/calls/sensitive";
+import { mentionsHoldpoint } from "@/lib/rules/calls/sensitive";
 import type { Invocation } from "./invocation";
 import { TEXT_ONLY } from "./programs/builtins";
 import { runFile, runNamedTask, runUnknown } from "./scripts";
@@ -15,7 +15,7 @@ export function runProgram(cmd: Invocation): Stream {
     cmd.risky("unresolved", `Runs a program that cannot be known beforehand: ${typed}`);
     return {};
   }
-  if (!TEXT_ONLY.has(name) && args.some((arg) => mentionsGate(arg, cmd.site))) {
+  if (!TEXT_ONLY.has(name) && args.some((arg) => mentionsHoldpoint(arg, cmd.site))) {
     cmd.risky("gate", "Reaches for Holdpoint itself, or its credentials");
   }
 

@@ -78,13 +78,13 @@ export function requireWriter(actor: Actor): void {
 }
 
 /** A key; or a person's token in the run that it created, since that is an agent running under their name. */
-export function actsAsAgent(actor: Actor, run: { ownerId: string }): boolean {
-  return actor.type === "agent" || (actor.via === "token" && actor.id === run.ownerId);
+export function actsAsAgent(actor: Actor, run: { creatorId: string }): boolean {
+  return actor.type === "agent" || (actor.via === "token" && actor.id === run.creatorId);
 }
 
-export function requireRunWriter(actor: Actor, run: { ownerId: string }): void {
+export function requireRunWriter(actor: Actor, run: { creatorId: string }): void {
   requireWriter(actor);
-  if (actor.type === "agent" && actor.id !== run.ownerId) {
+  if (actor.type === "agent" && actor.id !== run.creatorId) {
     throw new Problem(
       "forbidden",
       "Another key created this run, and a key writes only to its own. Choose another run id.",

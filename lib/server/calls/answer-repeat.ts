@@ -15,9 +15,9 @@ function routing(call: CallRecord, route: CallRoute, reason: RouteReason, messag
 }
 
 /** The answer to a proposal that has been here before, if what is stored of the call settles it. */
-export function answerRepeat(run: RunRow, call: CallRecord, claim: string | undefined): Routing | undefined {
+export function answerRepeat(run: RunRow, call: CallRecord, tryId: string | undefined): Routing | undefined {
   if (run.status !== "running") return routing(call, "stop", "run_ended");
-  if (call.observationDigest || (call.claim && call.claim !== claim)) return routing(call, "deny", "already_run");
+  if (call.observationDigest || (call.tryId && call.tryId !== tryId)) return routing(call, "deny", "already_run");
   if (call.erased) return routing(call, "deny", "approval_lapsed");
   return call.route === "deny" && call.reason ? routing(call, "deny", call.reason, call.message) : undefined;
 }
@@ -27,7 +27,7 @@ export async function answerHeldRepeat(
   tx: ActorTx,
   run: RunRow,
   call: CallRecord,
-  claim: string | undefined,
+  tryId: string | undefined,
 ): Promise<Routing> {
   const review = await recheckApproval(tx, run, await currentReview(tx, call.reviewId ?? ""));
   const isYes = review.outcome === "proceed";
@@ -36,10 +36,10 @@ export async function answerHeldRepeat(
     review: toReview(tx, await collect(tx, run, review), run),
   });
 
-  const settled = answerRepeat(run, call, claim);
+  const settled = answerRepeat(run, call, tryId);
   if (settled) return settled.route === "stop" && !isYes ? withReview(settled) : settled;
   const isTooOld = isYes && review.collectedAt && Date.now() - review.collectedAt.getTime() > YES_LASTS_SECONDS * 1_000;
   if (review.erasedAt || isTooOld || !call.reason) return routing(call, "deny", "approval_lapsed");
-  if (isYes && claim) await updateCall(tx, call, { claim });
+  if (isYes && tryId) await updateCall(tx, call, { tryId });
   return withReview(routing(call, "review", call.reason, review.message));
 }

@@ -88,7 +88,7 @@ function planRouting(ctx: PlanCtx, facts: ProposalFacts, { input, proposalDigest
     verdict.route === "review" ? draftCallReview(ctx, recovery, { input, proposal, verdict, ...classed }) : undefined;
   const routed = {
     ...{ route: verdict.route, reason, message, generation, grantIds, card: held?.card },
-    claim: verdict.route === "allow" ? (earlier?.claim ?? input.claim ?? null) : null,
+    tryId: verdict.route === "allow" ? (earlier?.tryId ?? input.claim ?? null) : null,
     wouldBe:
       wouldBe && wouldBe.route !== "allow"
         ? { route: wouldBe.route, reason: wouldBe.reason, why: consent.concerns[0]?.sentence }

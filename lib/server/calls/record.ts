@@ -18,7 +18,7 @@ export function contextOf(
   rules: readonly Rule[],
 ): Context {
   const { publicUrl, dataFolder } = ctx;
-  return { workspace: run.details.workspace, cwd, agent: run.agent, rules, gate: { url: publicUrl, dataFolder } };
+  return { workspace: run.details.workspace, cwd, agent: run.agent, rules, holdpoint: { url: publicUrl, dataFolder } };
 }
 
 export async function updateCall(

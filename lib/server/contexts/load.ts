@@ -17,7 +17,7 @@ export const contextPks = (ctx: Ctx, name: string, db: Db = ctx.db) =>
   db.select({ pk: contexts.pk }).from(contexts).where(contextNamed(ctx.actor, name));
 
 /** Locks a context, which orders every change to it. A first write creates it. */
-export async function claimContext(tx: ActorTx, name: string): Promise<ContextRow> {
+export async function lockOrCreateContext(tx: ActorTx, name: string): Promise<ContextRow> {
   return only(
     await tx.db
       .insert(contexts)

@@ -10,7 +10,7 @@ import { only, secondsFromNow, toPage } from "@/lib/server/base/queries";
 import { digest, newId } from "@/lib/server/base/tokens";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
-import { claimContext, contextPks, lockContext } from "./load";
+import { contextPks, lockContext, lockOrCreateContext } from "./load";
 
 type Row = typeof instructions.$inferSelect;
 
@@ -49,7 +49,7 @@ export async function addInstruction(ctx: Ctx, name: string, input: InstructionI
   requireWriter(actor);
   const { instruction: text, priority = 0, request_id: requestId } = input;
   return transact(ctx, async (tx) => {
-    const context = await claimContext(tx, name);
+    const context = await lockOrCreateContext(tx, name);
     const [earlier] = requestId
       ? await tx.db
           .select()

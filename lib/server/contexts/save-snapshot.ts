@@ -17,7 +17,7 @@ import { head, oneLine } from "@/lib/text/plain";
 import { maskerFor } from "@/lib/wording/snapshot-text";
 import { countLongText } from "./count-tokens";
 import { stateOfRun } from "./from-run";
-import { claimContext, lockSnapshotSaves, newestSnapshot, toSnapshot } from "./load";
+import { lockOrCreateContext, lockSnapshotSaves, newestSnapshot, toSnapshot } from "./load";
 
 function lineOf(state: SnapshotState) {
   const mask = maskerFor(state);
@@ -60,10 +60,10 @@ export async function saveSnapshot(ctx: Ctx, context: string, input: SnapshotInp
 
     const stored = await transact(ctx, async (tx) => {
       await lockSnapshotSaves(tx, actor.project.pk, "shared");
-      const { pk: contextPk, projectPk } = await claimContext(tx, context);
+      const { pk: contextPk, projectPk } = await lockOrCreateContext(tx, context);
       if ((await newest(tx.db))?.pk !== previous?.pk || (await countErasures(tx.db)) !== erasures) return undefined;
       // A key adds nothing to the timeline of another's run.
-      const onTimeline = actor.type === "person" || run?.ownerId === actor.id ? run : undefined;
+      const onTimeline = actor.type === "person" || run?.creatorId === actor.id ? run : undefined;
       tx.record({
         type: "snapshot.saved",
         by: actor,

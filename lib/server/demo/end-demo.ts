@@ -18,7 +18,7 @@ export async function endDemos(ctx: Services, which?: SQL): Promise<void> {
     const unfinished = await tx.db
       .select()
       .from(runs)
-      .where(and(inArray(runs.projectPk, project), eq(runs.status, "running"), inArray(runs.ownerId, keys)))
+      .where(and(inArray(runs.projectPk, project), eq(runs.status, "running"), inArray(runs.creatorId, keys)))
       .for("no key update");
     for (const run of unfinished) await closeRun(tx, SYSTEM, run, "aborted");
     const revoked = await tx.db

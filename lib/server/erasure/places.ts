@@ -63,7 +63,7 @@ export const HARMLESS: Record<string, string[]> = {
     "calls.task_id",
     "calls.task_scope_id",
     "calls.tool",
-    "calls.claim",
+    "calls.try_id",
     "grants.task_id",
     "grants.task_scope_id",
     "reviews.identity",
@@ -101,7 +101,7 @@ export const HARMLESS: Record<string, string[]> = {
     "ticket_requests.digest",
   ],
   "Holdpoint's own id, enum or sentence, or the name of a person or key": [
-    "runs.owner_id",
+    "runs.creator_id",
     "runs.status",
     "runs.mode",
     "runs.imported_from",

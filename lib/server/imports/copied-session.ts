@@ -21,7 +21,7 @@ function sessionsAround(actor: Actor, input: ImportInput) {
   return and(
     eq(runs.projectPk, actor.project.pk),
     eq(runs.importedFrom, "transcript"),
-    or(eq(runs.id, input.run.id), and(eq(runs.ownerId, actor.id), overlaps)),
+    or(eq(runs.id, input.run.id), and(eq(runs.creatorId, actor.id), overlaps)),
   );
 }
 

@@ -115,7 +115,7 @@ export async function reconcileWithCalls(tx: Tx, run: RunRow, stepIds: (string |
   }
 }
 
-/** An imported failure is evidence. It brings back no card, budget or grant. */
+/** An imported failure is evidence. It brings back no card, failure count or grant. */
 export async function importFailures(tx: ActorTx, run: RunRow, failures: ImportInput["failures"]): Promise<number> {
   if (failures.length === 0) return 0;
   return withRecovery(tx, { by: tx.actor, run }, (recovery) => {

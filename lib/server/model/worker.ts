@@ -1,27 +1,27 @@
 import { and, eq, inArray, isNotNull, lte } from "drizzle-orm";
 import { type ReviewRow, reviews, statementTime } from "@/db/schema";
-import { createClaimLoop } from "@/lib/server/base/claim-loop";
 import type { Services } from "@/lib/server/base/ctx";
+import { createLeaseLoop } from "@/lib/server/base/lease-loop";
 import { consultModel, settleOpinion } from "./consult";
 
-/** Any replica may claim a review for the model. A claim that its replica drops just runs out. */
-async function claimForModel(ctx: Services, room: number): Promise<ReviewRow[]> {
+/** Any replica may lease a review for the model. A lease that its replica drops just runs out. */
+async function leaseForModel(ctx: Services, room: number): Promise<ReviewRow[]> {
   const { db, model } = ctx;
   if (!model) return [];
-  const unclaimed = and(isNotNull(reviews.modelUntil), eq(reviews.modelClaimed, false));
+  const unleased = and(isNotNull(reviews.modelUntil), eq(reviews.modelLeased, false));
   const next = db
     .select({ pk: reviews.pk })
     .from(reviews)
-    .where(unclaimed)
+    .where(unleased)
     .orderBy(reviews.modelUntil)
     .limit(room)
     .for("update", { skipLocked: true });
-  return db.update(reviews).set({ modelClaimed: true }).where(inArray(reviews.pk, next)).returning();
+  return db.update(reviews).set({ modelLeased: true }).where(inArray(reviews.pk, next)).returning();
 }
 
 export const createModelLoop = (ctx: Services) =>
-  createClaimLoop(ctx, {
-    claim: (room) => claimForModel(ctx, room),
+  createLeaseLoop(ctx, {
+    lease: (room) => leaseForModel(ctx, room),
     work: (review: ReviewRow) => consultModel(ctx, review),
   });
 

@@ -1,8 +1,8 @@
 import { and, count, countDistinct, eq, inArray, isNull, min, sql } from "drizzle-orm";
 import { channels, deliveries, projects, reviews, runs, statementTime, tickets } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
-import { createClaimLoop } from "@/lib/server/base/claim-loop";
 import type { Services } from "@/lib/server/base/ctx";
+import { createLeaseLoop } from "@/lib/server/base/lease-loop";
 import { only, secondsFromNow } from "@/lib/server/base/queries";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { tryAgain } from "@/lib/services/egress";
@@ -20,14 +20,14 @@ const SENDS_PER_CHANNEL = 4;
 
 /** Each channel has slots of its own and there is no shared limit, so one that never answers delays only itself. */
 export function createOutboxLoop(ctx: Services) {
-  return createClaimLoop(ctx, {
-    claim: (_room, sending: Row[]) => claimDeliveries(ctx, sending),
+  return createLeaseLoop(ctx, {
+    lease: (_room, sending: Row[]) => leaseDeliveries(ctx, sending),
     work: (row) => deliver(ctx, row),
     atOnce: Number.POSITIVE_INFINITY,
   });
 }
 
-function claimDeliveries(ctx: Services, sending: Row[]): Promise<Row[]> {
+function leaseDeliveries(ctx: Services, sending: Row[]): Promise<Row[]> {
   const takenSlots = `{${sending.map(({ channelPk }) => channelPk).join(",")}}`;
   const next = sql`
     select due.pk from ${channels} channel cross join lateral (
@@ -57,7 +57,7 @@ async function composeFlood(ctx: Services, keyId: string, project: Project): Pro
           eq(reviews.projectPk, project.pk),
           eq(reviews.status, "pending"),
           isNull(reviews.modelUntil),
-          eq(runs.ownerId, keyId),
+          eq(runs.creatorId, keyId),
         ),
       ),
   );

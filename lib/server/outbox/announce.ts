@@ -79,7 +79,7 @@ export async function announce(tx: Tx, review: ReviewRow): Promise<void> {
       : [];
     if (joined.length > 0) continue;
 
-    const run = only(await tx.db.select({ keyId: runs.ownerId }).from(runs).where(eq(runs.pk, review.runPk)));
+    const run = only(await tx.db.select({ keyId: runs.creatorId }).from(runs).where(eq(runs.pk, review.runPk)));
     const source = { channelPk: channel.pk, runPk: review.runPk, keyId: run.keyId };
     if (await isFlooding(tx, source)) {
       await announceFlood(tx, source, channel.escalation ? reminderAt : undefined);

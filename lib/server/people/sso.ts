@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { dbNow, people } from "@/db/schema";
 import { Id } from "@/lib/contract/fields";
-import { readClaims } from "@/lib/rules/claims";
+import { readProfile } from "@/lib/rules/sso-profile";
 import { type Person, SYSTEM } from "@/lib/server/base/actor";
 import type { Services } from "@/lib/server/base/ctx";
 import { newId } from "@/lib/server/base/tokens";
@@ -19,7 +19,7 @@ const withSubject = (ctx: Services, subject: string) =>
 /** Takes in someone whom the provider has vouched for, and applies their groups afresh. Resolves to why they may not sign in, if so. */
 export async function admit(ctx: Services, claims: JsonObject): Promise<string | undefined> {
   const { settings } = ctx;
-  const { refusal, ...described } = readClaims(claims, {
+  const { refusal, ...described } = readProfile(claims, {
     groupsClaim: settings.HOLDPOINT_OIDC_GROUPS_CLAIM,
     allowedDomains: settings.HOLDPOINT_OIDC_ALLOWED_DOMAINS,
   });

@@ -15,7 +15,7 @@ import { answerOf, applyDecision } from "./apply-decision";
 /** Whether the policy keeps this person from approving, because the run acts for them or for a twin of theirs. */
 async function barsPerson(db: Tx["db"], { project }: Actor, run: RunRow, kind: ReviewKind, personId: string) {
   if (!project.policy.bar_on_behalf_of || KIND_RULES[kind].approvesNothing) return false;
-  const actingFor = { ownerId: run.ownerId, onBehalfOf: run.details.on_behalf_of };
+  const actingFor = { creatorId: run.creatorId, onBehalfOf: run.details.on_behalf_of };
   return (await withTwins(db, personId)).some((person) => actsFor(actingFor, person));
 }
 

@@ -8,8 +8,8 @@ import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { recheckApproval } from "./take-back";
 
 /** Only the run's own agent collects an answer. A person or another key that looks at it does not. */
-export const isItsAgent = (actor: Actor, run: Pick<RunRow, "ownerId">): boolean =>
-  actor.id === run.ownerId && actsAsAgent(actor, run);
+export const isItsAgent = (actor: Actor, run: Pick<RunRow, "creatorId">): boolean =>
+  actor.id === run.creatorId && actsAsAgent(actor, run);
 
 const noteCollected = prepared((db) =>
   db

@@ -40,7 +40,7 @@ const matching = (projectPk: number, query: QueueQuery) =>
     query.ids && inArray(reviews.id, query.ids),
     query.run ? and(eq(runs.projectPk, projectPk), eq(runs.id, query.run)) : undefined,
     query.agent ? eq(runs.agent, query.agent) : undefined,
-    query.key ? eq(runs.ownerId, query.key) : undefined,
+    query.key ? eq(runs.creatorId, query.key) : undefined,
     ...containsWords(reviews.searchText, query.q),
     ...matchingFigure(projectPk, query),
   );
@@ -53,7 +53,7 @@ const isWaiting = eq(reviews.status, "pending");
 async function readFloods({ db, actor }: Ctx, query: QueueQuery): Promise<ReviewGroup[]> {
   const byRun = db
     .select({
-      key: runs.ownerId,
+      key: runs.creatorId,
       agent: runs.agent,
       id: runs.id,
       count: count().as("count"),
@@ -79,7 +79,7 @@ async function readFloods({ db, actor }: Ctx, query: QueueQuery): Promise<Review
 }
 
 const inGroup = ({ key, agent, run }: ReviewGroup) =>
-  run === null ? and(eq(runs.ownerId, key), agent === null ? undefined : eq(runs.agent, agent)) : eq(runs.id, run);
+  run === null ? and(eq(runs.creatorId, key), agent === null ? undefined : eq(runs.agent, agent)) : eq(runs.id, run);
 
 const expireDue = (ctx: Ctx) => expireDueReviews(ctx, eq(reviews.projectPk, ctx.actor.project.pk));
 

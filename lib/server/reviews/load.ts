@@ -39,7 +39,7 @@ const selectWithRun = prepared((db) =>
     .select({
       review: reviews,
       msLeft,
-      run: { pk: runs.pk, projectPk: runs.projectPk, id: runs.id, agent: runs.agent, ownerId: runs.ownerId },
+      run: { pk: runs.pk, projectPk: runs.projectPk, id: runs.id, agent: runs.agent, creatorId: runs.creatorId },
     })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))

@@ -69,7 +69,7 @@ export async function insertReview(
   timeoutSeconds: number | undefined,
   content: Content,
 ) {
-  const noRoom = by.id === run.ownerId && (await whyNoRoom(tx, run));
+  const noRoom = by.id === run.creatorId && (await whyNoRoom(tx, run));
   if (noRoom) throw new Problem("too_many_waiting", noRoom, { retry_after: 10 });
   const place = { id: newId("rev"), projectPk: run.projectPk, runPk: run.pk };
   const deadline = secondsFromNow(timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);

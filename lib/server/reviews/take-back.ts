@@ -50,7 +50,7 @@ async function wasPausedSince(tx: Tx, run: RunRow, review: ReviewRow): Promise<b
         gt(events.pk, decided),
       ),
     );
-  return pauses.some(({ type, data }) => type !== "key.paused" || data.id === run.ownerId);
+  return pauses.some(({ type, data }) => type !== "key.paused" || data.id === run.creatorId);
 }
 
 async function objectionTo(tx: Tx, run: RunRow, review: ReviewRow): Promise<Objection | undefined> {

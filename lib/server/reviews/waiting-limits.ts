@@ -10,12 +10,12 @@ const MARGIN = 100;
 
 async function countForKey(tx: Tx, run: RunRow, inProject: SQL | undefined): Promise<number> {
   // The run's lock does not order the key's other runs.
-  await lockName(tx, `waiting for ${run.ownerId}`);
+  await lockName(tx, `waiting for ${run.creatorId}`);
   const [counted] = await tx.db
     .select({ waiting: count() })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
-    .where(and(inProject, eq(runs.ownerId, run.ownerId)));
+    .where(and(inProject, eq(runs.creatorId, run.creatorId)));
   return counted?.waiting ?? 0;
 }
 

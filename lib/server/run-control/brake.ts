@@ -43,5 +43,5 @@ export async function setBrake(ctx: Ctx, { paused, keyId, release }: BrakeInput)
   await transact(ctx, (tx) => (keyId === undefined ? brakeProject(tx, paused) : brakeKey(tx, paused, keyId)));
   if (paused) await recheckApprovals(ctx, ctx.actor.project.pk);
   if (paused || !release) return { paused };
-  return { paused, released: await releaseHeld(ctx, keyId === undefined ? undefined : eq(runs.ownerId, keyId)) };
+  return { paused, released: await releaseHeld(ctx, keyId === undefined ? undefined : eq(runs.creatorId, keyId)) };
 }

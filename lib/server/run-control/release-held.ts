@@ -19,11 +19,11 @@ import { isBraked, isHeldByPauseAlone } from "@/lib/server/runs/paused";
 /** How many cards a pause alone holds, for each key whose runs have no pause of their own. */
 export function countHeldByKey(ctx: Services, projectPk: number): Promise<{ keyId: string; held: number }[]> {
   return ctx.db
-    .select({ keyId: runs.ownerId, held: count() })
+    .select({ keyId: runs.creatorId, held: count() })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
     .where(and(eq(reviews.projectPk, projectPk), isHeldByPauseAlone, not(runs.paused)))
-    .groupBy(runs.ownerId);
+    .groupBy(runs.creatorId);
 }
 
 /** The call is routed again, since the policy, its grants or its episode may have changed while it waited. */

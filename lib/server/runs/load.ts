@@ -107,7 +107,7 @@ async function createRun(tx: ActorTx, id: string, seed: Seed): Promise<RunRow | 
     .values({
       projectPk: actor.project.pk,
       id,
-      ownerId: actor.id,
+      creatorId: actor.id,
       mode: tighter(seed.mode ?? "supervised", actor.project.leastMode),
       importedFrom: seed.importedFrom,
       status: seed.importedFrom ? "completed" : "running",

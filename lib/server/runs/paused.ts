@@ -7,10 +7,10 @@ import type { Actor } from "@/lib/server/base/actor";
 
 /** For a query of runs. */
 export const isBraked = sql<boolean>`(exists (select from projects p where p.pk = runs.project_pk and p.paused)
-  or exists (select from credentials c where c.id = runs.owner_id and c.paused))`;
+  or exists (select from credentials c where c.id = runs.creator_id and c.paused))`;
 
 /** For a query of runs: the key that made the run was revoked, so its agent can no longer reach Holdpoint. */
-export const isKeyRevoked = sql<boolean>`exists (select from credentials c where c.id = runs.owner_id and c.revoked_at is not null)`;
+export const isKeyRevoked = sql<boolean>`exists (select from credentials c where c.id = runs.creator_id and c.revoked_at is not null)`;
 
 /** For a run that `actor` is writing to: the flags came with its key, and cost no query. */
 export function isPaused(actor: Actor, run: RunRow): boolean {

@@ -74,7 +74,7 @@ export async function noteHandoff(tx: ActorTx, issue: Issue, handoff: Handoff): 
   const [run] = await tx.db
     .select()
     .from(runs)
-    .where(and(runsOf(ticket), actor.type === "agent" ? eq(runs.ownerId, actor.id) : undefined))
+    .where(and(runsOf(ticket), actor.type === "agent" ? eq(runs.creatorId, actor.id) : undefined))
     .orderBy(desc(runs.updatedAt))
     .limit(1);
   const data = {

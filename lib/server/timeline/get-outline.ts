@@ -86,7 +86,7 @@ async function selectBrakes(ctx: Services, run: RunRow) {
     )
     .orderBy(desc(events.pk))
     .limit(MAX_MOMENTS + 1);
-  return found.filter(({ type, data }) => type.startsWith("project.") || data.id === run.ownerId);
+  return found.filter(({ type, data }) => type.startsWith("project.") || data.id === run.creatorId);
 }
 
 async function selectMoments(ctx: Services, run: RunRow): Promise<Omit<Moment, "after">[]> {

@@ -1,6 +1,6 @@
 import { type Family, localChange, read, risk, subcommands, withOption, wrapper } from "./table";
 
-const touchesGate = risk("gate", "Uses Holdpoint's own command line, which can decide and sign in");
+const touchesHoldpoint = risk("gate", "Uses Holdpoint's own command line, which can decide and sign in");
 const writesToGitHub = risk("remote", "May write an issue or a comment on GitHub");
 const startsAgent = risk("code", "Starts another agent, whose calls Holdpoint may not see");
 const changesAgent = risk("gate", "Changes the agent's own settings or plugins");
@@ -9,28 +9,28 @@ export const agents: Family = {
   holdpoint: subcommands(
     {
       replay: read,
-      reviews: subcommands({ "list show": read }, { otherwise: touchesGate }),
+      reviews: subcommands({ "list show": read }, { otherwise: touchesHoldpoint }),
       export: localChange,
       // An agent may ask and hand over. What answers a gate, or writes a ticket on GitHub, is held.
       gate: subcommands(
-        { list: read, ask: withOption("--repo", touchesGate, localChange) },
-        { otherwise: touchesGate },
+        { list: read, ask: withOption("--repo", touchesHoldpoint, localChange) },
+        { otherwise: touchesHoldpoint },
       ),
       handoff: subcommands(
         { resume: read, write: withOption("--gh", writesToGitHub, localChange) },
-        { otherwise: touchesGate },
+        { otherwise: touchesHoldpoint },
       ),
       "snapshot checkpoint": subcommands(
         {
           "load diff list summary": read,
           now: localChange,
-          queue: subcommands({ list: read, "add pop": localChange }, { otherwise: touchesGate }),
+          queue: subcommands({ list: read, "add pop": localChange }, { otherwise: touchesHoldpoint }),
         },
-        { otherwise: touchesGate },
+        { otherwise: touchesHoldpoint },
       ),
-      ticket: subcommands({ "template render": read, create: writesToGitHub }, { otherwise: touchesGate }),
+      ticket: subcommands({ "template render": read, create: writesToGitHub }, { otherwise: touchesHoldpoint }),
     },
-    { otherwise: touchesGate },
+    { otherwise: touchesHoldpoint },
   ),
   // A proxy that shortens other programs' output for agents.
   rtk: subcommands(
