@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { issueInWords } from "@/lib/text/issue-words";
-import { nestsDeeperThan, parseExact } from "@/lib/text/json";
-import { MAX_JSON_DEPTH } from "./limits";
+import { measureJson, parseExact } from "@/lib/text/json";
+import { MAX_JSON_DEPTH, MAX_JSON_VALUES } from "./limits";
 
 const STATUS = {
   not_json: 400,
@@ -10,6 +10,7 @@ const STATUS = {
   barred: 403,
   not_found: 404,
   method_not_allowed: 405,
+  upload_stalled: 408,
   last_admin: 409,
   conflict: 409,
   run_ended: 409,
@@ -28,6 +29,7 @@ const STATUS = {
   too_many_waiting: 429,
   internal: 500,
   database_away: 503,
+  busy: 503,
 } as const;
 
 export type ProblemCode = keyof typeof STATUS;
@@ -86,10 +88,16 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
 }
 
 export function parseJsonInput(text: string): unknown {
-  if (nestsDeeperThan(text, MAX_JSON_DEPTH)) {
+  const { depth, values } = measureJson(text);
+  if (depth > MAX_JSON_DEPTH) {
     const message = `JSON nests at most ${MAX_JSON_DEPTH} deep.`;
     throw new Problem("invalid", message, { errors: [{ path: "", message }] });
   }
+  if (values > MAX_JSON_VALUES)
+    throw new Problem(
+      "too_big",
+      `JSON holds at most ${MAX_JSON_VALUES.toLocaleString("en")} values in its lists and objects. Send fewer, or send them as one string.`,
+    );
   try {
     return parseExact(text);
   } catch (error) {

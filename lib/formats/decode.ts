@@ -1,5 +1,5 @@
 import { MAX_JSON_DEPTH } from "@/lib/contract/limits";
-import { type JsonObject, nestsDeeperThan, parseExact } from "@/lib/text/json";
+import { type JsonObject, measureJson, parseExact } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 
 function encodingOf(bytes: Uint8Array): string {
@@ -20,7 +20,7 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 export function parseJsonText(text: string): unknown {
-  if (nestsDeeperThan(text, MAX_JSON_DEPTH)) throw new Error(`It nests deeper than ${MAX_JSON_DEPTH}.`);
+  if (measureJson(text).depth > MAX_JSON_DEPTH) throw new Error(`It nests deeper than ${MAX_JSON_DEPTH}.`);
   try {
     return parseExact(text);
   } catch (error) {

@@ -1,5 +1,3 @@
-import { parse } from "lossless-json";
-
 // A symbol, because no JSON can forge one, and a registered one, because Next loads this module several times.
 const DIGITS = Symbol.for("holdpoint.digits");
 
@@ -29,14 +27,52 @@ export function toPlainNumber(value: unknown): unknown {
 
 const MAY_HOLD_INEXACT_NUMBER = /(?:^|[:,[])\s*(?:-?\d{1,15}[.eE][\deE+-]*\s*(?:[,}\]]|$)|-?\d{16}|-0)/;
 
-/** `JSON.parse` that keeps every number as it was written. */
+/** The index of the quote that closes the string which opens at `start`, or the text's length if none does. */
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end !== -1; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (text[end - backslashes - 1] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return text.length;
+}
+
+/**
+ * Rewrites each number that a double would change as `[1e999,"its digits"]`. No input can forge that pair, because a
+ * 1e999 of its own is rewritten too. Returns nothing if there is no such number.
+ */
+function markInexactNumbers(json: string): string | undefined {
+  const quoteOrNumber = /"|-?\d[\d.eE+-]*/g;
+  const pieces: string[] = [];
+  let copied = 0;
+  for (let found = quoteOrNumber.exec(json); found; found = quoteOrNumber.exec(json)) {
+    const [token] = found;
+    if (token === '"') quoteOrNumber.lastIndex = endOfString(json, found.index) + 1;
+    else if (String(Number(token)) !== token) {
+      pieces.push(json.slice(copied, found.index), `[1e999,"${token}"]`);
+      copied = quoteOrNumber.lastIndex;
+    }
+  }
+  return pieces.length > 0 ? [...pieces, json.slice(copied)].join("") : undefined;
+}
+
+function restoreMarkedNumbers(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value))
+    return value[0] === Number.POSITIVE_INFINITY ? exactNumber(value[1]) : value.map(restoreMarkedNumbers);
+  const object = value as JsonObject;
+  for (const key of Object.keys(object)) object[key] = restoreMarkedNumbers(object[key]);
+  return object;
+}
+
+/**
+ * `JSON.parse` that keeps every number as it was written. Parsers that are written in JavaScript build a string one
+ * character at a time, which takes over thirty times its size in memory, so the built-in one does all the parsing.
+ */
 export function parseExact(text: string): unknown {
   const plain: unknown = JSON.parse(text);
-  if (typeof plain === "string" || !MAY_HOLD_INEXACT_NUMBER.test(text)) return plain;
-  return parse(text, null, {
-    parseNumber: (digits) => (String(Number(digits)) === digits ? Number(digits) : exactNumber(digits)),
-    onDuplicateKey: ({ newValue }) => newValue,
-  });
+  const marked = MAY_HOLD_INEXACT_NUMBER.test(text) && markInexactNumbers(text);
+  return marked ? restoreMarkedNumbers(JSON.parse(marked)) : plain;
 }
 
 /** `JSON.stringify` for what `parseExact` returns. */
@@ -69,18 +105,21 @@ export function sameJson(a: unknown, b: unknown): boolean {
   return stringifyExact(a, { sortKeys: true }) === stringifyExact(b, { sortKeys: true });
 }
 
-/** Checked on the text, before any recursive code meets it. */
-export function nestsDeeperThan(text: string, limit: number): boolean {
-  let depth = 0;
-  let inString = false;
+/**
+ * How deep JSON nests, and how many values its lists and objects hold, where an empty one counts as holding one.
+ * It reads the text, so that a limit can be applied before any memory is spent or any recursive code runs.
+ */
+export function measureJson(text: string): { depth: number; values: number } {
+  let [open, depth, values] = [0, 0, 0];
   for (let index = 0; index < text.length; index++) {
     const char = text[index];
-    if (inString) {
-      if (char === "\\") index++;
-      else if (char === '"') inString = false;
-    } else if (char === '"') inString = true;
-    else if (char === "]" || char === "}") depth--;
-    else if ((char === "[" || char === "{") && ++depth > limit) return true;
+    if (char === '"') index = endOfString(text, index);
+    else if (char === ",") values++;
+    else if (char === "]" || char === "}") open--;
+    else if (char === "[" || char === "{") {
+      depth = Math.max(depth, ++open);
+      values++;
+    }
   }
-  return false;
+  return { depth, values };
 }

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { safeReturnPath } from "@/lib/addresses/pages";
 import { excerpt } from "@/lib/contract/excerpt";
-import { nestsDeeperThan, parseExact, sameJson, stringifyExact } from "@/lib/text/json";
+import { measureJson, parseExact, sameJson, stringifyExact } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 import * as sdkJson from "@/sdk/json";
 import { shortenOutput } from "@/sdk/shorten";
@@ -32,10 +32,21 @@ test("the order of keys is no difference, but a last digit is", () => {
   expect(sameJson(parseExact("9007199254740993"), parseExact("9007199254740992"))).toBe(false);
 });
 
-test("depth counts brackets outside strings only", () => {
-  expect(nestsDeeperThan("[[[]]]", 3)).toBe(false);
-  expect(nestsDeeperThan("[[[[]]]]", 3)).toBe(true);
-  expect(nestsDeeperThan('["\\"[[[[[["]', 1)).toBe(false);
+test("depth and values are counted outside strings only", () => {
+  expect(measureJson("[[[1]]]")).toEqual({ depth: 3, values: 3 });
+  expect(measureJson('{"a":[1,2],"b":"\\\\","c":[3]}')).toEqual({ depth: 2, values: 6 });
+  expect(measureJson('["\\"[[[,,[[["]')).toEqual({ depth: 1, values: 1 });
+});
+
+test("numbers keep their digits among any other JSON, and no string is taken for one", () => {
+  const digits = fc.constantFrom("1.0", "-0", "1e999", "1E+2", "9007199254740993", "0.10", "7");
+  fc.assert(
+    fc.property(fc.jsonValue({ stringUnit: "binary" }), digits, digits, (value, first, second) => {
+      const [other, quoted] = [JSON.stringify(value), JSON.stringify(`\\",${first},\\`)];
+      const text = `[[${first},"${second}"],${other},{"__proto__":${second},${quoted}:${quoted}}]`;
+      expect(stringifyExact(parseExact(text))).toBe(text);
+    }),
+  );
 });
 
 test("the SDK carries large whole numbers as BigInt, and leaves strings alone", () => {
@@ -66,6 +77,12 @@ test("an oversized output keeps its head and tail, and says that it was cut", ()
   expect(cut).toBe(true);
   expect(output).toMatch(/^start[^[]+\[… \d+ characters cut …\][^[]+end$/);
   expect(JSON.stringify(output).length).toBeLessThan(7 * 1024 * 1024);
+});
+
+test("an output with more values than a body may hold is sent whole, as text", () => {
+  const rows = Array(110_000).fill([]);
+  expect(shortenOutput(rows)).toEqual({ output: JSON.stringify(rows), cut: false });
+  expect(shortenOutput(rows.slice(60_000)).output).toHaveLength(50_000);
 });
 
 test.each([
