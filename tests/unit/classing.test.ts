@@ -90,6 +90,11 @@ test.each([
   ["a fork bomb", ":(){ :|:& };:"],
   ["a chain of wrappers", `${"wrap env ".repeat(3_000)}ls`],
   ["a value that doubles", `A=aa; ${"A=$A$A; ".repeat(60)}$A`],
+  ["a file that doubles", `echo aaaaaaaa >f; ${"cat <f >>f; ".repeat(24)}`],
+  ["a long value used many times", `A=${"a".repeat(30_000)}; B=${"$A".repeat(10_000)}`],
+  ["a long input put in many places", `echo ${"a".repeat(30_000)} | xargs -I% echo ${"%".repeat(30_000)}`],
+  ["20,000 redirections", `ls ${">a ".repeat(20_000)}`],
+  ["what keeps the parser busy", `echo ${"$(".repeat(100_000)}`],
   ["NUL", "ls\0; rm a"],
 ])("%s goes to a person", (_, command) => expect(route(command)).toBe("review"));
 
@@ -187,3 +192,8 @@ test.each([
 ])("from the plan %j to %j is a change: %s", (before, after, changed) =>
   expect(planChanged(before, after)).toBe(changed),
 );
+
+test("a patch of more files than can be read is held", () => {
+  const patchOf = (files) => ({ tool: "apply_patch", args: { input: "+++ b/a.ts\n".repeat(files) } });
+  expect([5_000, 5_001].map((files) => classCall(patchOf(files), SITE).class)).toEqual(["change", "risky"]);
+});

@@ -36,7 +36,7 @@ function shellSite(args: JsonObject, site: Site): Site {
 export function classCommands(commands: ShellCommand[], args: JsonObject, site: Site): Part[] {
   const there = shellSite(args, site);
   return commands.flatMap((command, index) => {
-    const parts = classShell(command, there);
+    const parts = classShell(command, there, 1 / commands.length);
     // A span points into the command that the card shows.
     return index === 0 ? parts : parts.map((part) => ({ ...part, span: undefined }));
   });

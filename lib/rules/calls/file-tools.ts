@@ -23,9 +23,12 @@ const PATH_FIELDS = [
   "paths",
 ];
 
+const MAX_PATHS = 1_000;
+const MAX_PATCH_PATHS = 5_000;
+
 export function pathsIn(args: JsonObject, site: Site): string[] {
   const given = PATH_FIELDS.flatMap((field) => args[field]).filter((path) => typeof path === "string");
-  return given.length > 1_000
+  return given.length > MAX_PATHS
     ? [`${HOLE}${given.length} paths`]
     : given.map((path) => locate(path, site.cwd, site.home));
 }
@@ -35,19 +38,28 @@ function patching(args: JsonObject, site: Site): Part[] {
     .flat()
     .filter((value) => typeof value === "string")
     .join("\n");
-  const named = (pattern: RegExp) =>
-    [...patch.matchAll(pattern)].map(([, name = ""]) =>
-      locate(name.trim().replace(/^"?[ab]\/|^"|"$/g, ""), site.cwd, site.home),
-    );
+  let count = 0;
+  function named(pattern: RegExp): string[] {
+    const paths: string[] = [];
+    for (const [, name = ""] of patch.matchAll(pattern)) {
+      if (++count > MAX_PATCH_PATHS) break;
+      paths.push(locate(name.trim().replace(/^"?[ab]\/|^"|"$/g, ""), site.cwd, site.home));
+    }
+    return paths;
+  }
   const deleted = [
     ...named(/^\*\*\* Delete File: (.+)$/gm),
-    ...named(/^--- ([^\t\n]+).*\n\+\+\+ \/dev\/null/gm),
+    ...named(/(?<![^\n])--- ([^\t\n]+)(?:\t[^\n]*)?\n\+\+\+ \/dev\/null/g),
     ...named(/^rename from (.+)$/gm),
   ];
   const written = named(
     /^(?:\*\*\* (?:Add File|Update File|Move to): |\+\+\+ |rename to |copy to )([^\t\n]+)/gm,
   ).filter((path) => path !== "/dev/null");
-  return [...deleted.map((path) => deleting(path, site, false)), ...written.map((path) => writing(path, site))];
+  return [
+    ...deleted.map((path) => deleting(path, site, false)),
+    ...written.map((path) => writing(path, site)),
+    ...(count > MAX_PATCH_PATHS ? [risky("unparsable", "Changes too many files to be read with confidence")] : []),
+  ];
 }
 
 export const isFileTool = (tool: string) =>

@@ -3,7 +3,11 @@ import { HOLE, isResolved } from "@/lib/rules/calls/part";
 import { assign, type ShellState, type Stream } from "./state";
 
 /** `substitute` classes a nested script, and says what is known of its output. */
-export type Expansion = { state: ShellState; substitute(script: ParsedScript | undefined): Stream };
+export type Expansion = {
+  state: ShellState;
+  substitute(script: ParsedScript | undefined): Stream;
+  spendOnText(characters: number): void;
+};
 
 const MAX_ALTERNATIVES = 64;
 const MAX_VALUE_LENGTH = 100_000;
@@ -12,9 +16,11 @@ const SPLIT = "\0\0\0";
 
 const hole = (source: string) => HOLE + source.slice(0, 80);
 
-function variable(name: string, source: string, { state }: Expansion): string {
+function variable(name: string, source: string, { state, spendOnText }: Expansion): string {
   const value = name === "PWD" && state.cwds.length === 1 ? state.cwds[0] : state.variables.get(name);
-  return value === undefined || value.length > MAX_VALUE_LENGTH ? hole(source) : value;
+  if (value === undefined || value.length > MAX_VALUE_LENGTH) return hole(source);
+  spendOnText(value.length);
+  return value;
 }
 
 /** Classes every substitution under a node whose value does not matter. */
@@ -41,6 +47,7 @@ function valueOfPart(part: WordPart, expansion: Expansion): string {
       return variable(part.text.slice(1), part.text, expansion);
     case "CommandExpansion": {
       const { text, paths } = expansion.substitute(part.script);
+      expansion.spendOnText((text ?? paths ?? "").length);
       return text?.replace(/\n$/, "") ?? paths ?? hole(part.text);
     }
     case "ParameterExpansion": {
@@ -95,6 +102,7 @@ export function expandWord(word: Word, expansion: Expansion): string[] {
         ? [hole(word.text)]
         : values.flatMap((start) => endings.map((ending) => start + ending));
   }
+  if (values.length > 1) expansion.spendOnText(values.reduce((sum, value) => sum + value.length, 0));
   const quoted = word.parts.some((part) => part.type.endsWith("Quoted"));
   return values.flatMap((value) => value.split(SPLIT)).filter((value) => value !== "" || quoted);
 }

@@ -32,6 +32,7 @@ const WRITES =
 const PATH_LITERAL = /["'`]((?:~|\.{0,2})\/[\w./@ -]{1,300}|\.[a-z][\w./-]{1,100})["'`]/gi;
 
 export function judgeInlineCode(cmd: Invocation, code: string): void {
+  cmd.walk.spendOnText(code.length);
   cmd.add({ class: "change" });
   if (code.trimStart().startsWith(HOLE)) cmd.risky("unresolved", "Runs code that cannot be known beforehand");
   if (mentionsHoldpoint(code, cmd.site)) cmd.risky("gate", "Runs code that reaches for Holdpoint itself");

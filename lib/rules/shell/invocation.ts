@@ -36,6 +36,8 @@ export type Walk = {
   files: Map<string, Stream>;
   findProgram(name: string): Program | undefined;
   spend(steps?: number): void;
+  /** Call it before building a text, since a short command can ask for gigabytes. */
+  spendOnText(characters: number): void;
   script(source: string, frame: Frame): Stream;
   command(words: string[], frame: Frame): Stream;
 };

@@ -7,6 +7,7 @@ import { type Frame, Invocation, type Walk } from "./invocation";
 import { findProgram } from "./programs";
 import { runProgram } from "./run-program";
 import { assign, copyState, initialState, mergeState, type ShellState, type Stream } from "./state";
+import { finishesWithin } from "./time-limit";
 
 // Past these, a command is not worth reading further: it goes to a person.
 const MAX_LENGTH = 256 * 1024;
@@ -14,26 +15,37 @@ const MAX_WORD_LENGTH = 32 * 1024;
 const MAX_STEPS = 10_000;
 const MAX_DEPTH = 60;
 const MAX_LOOP_VALUES = 12;
+/** Steps cannot count what the parser does, and a few kilobytes of open brackets keep it busy for seconds. */
+const MAX_MS = 500;
+
+/** Setting a time limit costs more than reading such a command does. */
+const isShortAndFlat = (text: string) => text.length <= 500 && text.split(/[$({`]/).length <= 16;
 
 /** A word that begins with another command's output. */
 const SUBSTITUTED = new RegExp(`^${HOLE}([$<]\\(|\`)`);
 
 class TooMuch extends Error {}
 
-/** Every part of a shell command, or of an argument vector. */
-export function classShell(command: string | string[], site: Site): Part[] {
-  const walker = new Walker(site);
-  const frame: Frame = { state: initialState(site), stdin: undefined };
-  try {
-    if ([command].flat().some((text) => text.includes(HOLE)))
-      return [risky("unparsable", "Holds a NUL character, which shells read in different ways")];
+/** Every part of a shell command, or of an argument vector. A call with several commands gives each a `share` of its time. */
+export function classShell(command: string | string[], site: Site, share = 1): Part[] {
+  const text = [command].flat().join(" ");
+  if (text.includes(HOLE)) return [risky("unparsable", "Holds a NUL character, which shells read in different ways")];
+  let parts: Part[] = [];
+  function read(): void {
+    const walker = new Walker(site);
+    const frame: Frame = { state: initialState(site), stdin: undefined };
+    parts = walker.parts;
     if (typeof command === "string") walker.script(command, frame, true);
     else walker.command(command, frame);
+  }
+  try {
+    if (isShortAndFlat(text)) read();
+    else if (!finishesWithin(Math.ceil(MAX_MS * share), read)) throw new TooMuch();
   } catch (error) {
     if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
-    walker.parts.push(risky("unparsable", "Is too long or too deeply nested to be read with confidence"));
+    parts.push(risky("unparsable", "Is too long or too deeply nested to be read with confidence"));
   }
-  return walker.parts;
+  return parts;
 }
 
 class Walker implements Walk {
@@ -53,6 +65,10 @@ class Walker implements Walk {
   spend(steps = 1): void {
     this.#steps += steps;
     if (this.#steps > MAX_STEPS) throw new TooMuch();
+  }
+
+  spendOnText(characters: number): void {
+    this.spend(Math.floor(characters / 128));
   }
 
   #nested<Result>(work: () => Result): Result {
@@ -98,7 +114,8 @@ class Walker implements Walk {
 
   command(words: string[], frame: Frame, command = this.#record(words, frame)): Stream {
     // Long words count too, so that no chain of wrappers reads the same text without end.
-    this.spend((words.length >> 3) + (words.reduce((sum, word) => sum + word.length, 0) >> 7));
+    this.spend(words.length >> 3);
+    this.spendOnText(words.reduce((sum, word) => sum + word.length, 0));
     if (words.some((word) => word.length > MAX_WORD_LENGTH)) throw new TooMuch();
     return this.#nested(() => runProgram(new Invocation(this, command, frame)));
   }
@@ -122,6 +139,7 @@ class Walker implements Walk {
   #expansion(frame: Frame): Expansion {
     return {
       state: frame.state,
+      spendOnText: (characters) => this.spendOnText(characters),
       substitute: (script) =>
         this.#parsedScript(script, { ...frame, state: copyState(frame.state), next: undefined }, true),
     };
@@ -255,6 +273,7 @@ class Walker implements Walk {
     const written: string[] = [];
     let { stdin } = frame;
     for (const redirect of redirects) {
+      this.spend();
       const span = this.#ownPositions ? ([redirect.pos, redirect.end] as [number, number]) : frame.span;
       if (redirect.type === "HereDoc") {
         stdin = { text: redirect.body.parts ? joinParts(redirect.body.parts, expansion) : redirect.body.text };
@@ -279,6 +298,8 @@ class Walker implements Walk {
     for (const path of written) {
       const earlier = this.files.get(path);
       const text = [earlier?.text, output.text].filter((each) => each !== undefined).join("\n") || undefined;
+      // Each `cat <f >>f` doubles the file.
+      if (text && text.length > 2 * MAX_LENGTH) throw new TooMuch();
       this.files.set(path, { text, downloaded: earlier?.downloaded || output.downloaded });
     }
     return redirects.some((redirect) => redirect.operator.includes(">") && !redirect.descriptor) ? {} : output;

@@ -66,6 +66,7 @@ function xargs(cmd: Invocation): void {
   const items = fed?.trim().split(/\s+/) ?? [`${HOLE}(its input)`];
   const mark = options.value("-I -J --replace") ?? (options.has("-i --replace") ? "{}" : undefined);
   const words = options.rest.length > 0 ? options.rest : ["echo"];
+  if (mark) cmd.walk.spendOnText((words.join(" ").split(mark).length - 1) * (fed?.length ?? 0));
   cmd.run(mark ? words.map((word) => word.replaceAll(mark, items.join(" "))) : [...words, ...items], {
     stdin: undefined,
   });
