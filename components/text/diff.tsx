@@ -7,12 +7,21 @@ import { Marked } from "./marked";
 /** Past this many changed lines the two are shown one after the other, since comparing them takes quadratic time. */
 const MAX_EDITS = 1_000;
 
+/** The time also grows with the number of lines, so long texts are allowed fewer edits. */
+const MAX_COMPARISONS = 20_000_000;
+/** Past this many lines, each added or removed stretch is one row, since a row for each line would freeze the page. */
+const MAX_ROWS = 5_000;
+
 const CONTEXT_LINES = 2;
 
 /** A long unchanged stretch as its ends, with a count of the lines between them. */
 function folded(lines: string[]): (string | number)[] {
   const hidden = lines.length - 2 * CONTEXT_LINES;
   return hidden > 2 ? [...lines.slice(0, CONTEXT_LINES), hidden, ...lines.slice(-CONTEXT_LINES)] : lines;
+}
+
+function rowsOf(lines: (string | number)[], joined: boolean): (string | number)[] {
+  return joined && lines.every((line) => typeof line === "string") && lines.length > 0 ? [lines.join("\n")] : lines;
 }
 
 type Props = {
@@ -33,12 +42,14 @@ export function TextDiff({ before, after, code, fold }: Props) {
       { value: old, removed: true, added: false },
       { value: next, removed: false, added: true },
     ];
-    return diffArrays(old, next, { maxEditLength: MAX_EDITS }) ?? apart;
+    const maxEditLength = Math.min(MAX_EDITS, Math.ceil(MAX_COMPARISONS / (old.length + next.length)));
+    return diffArrays(old, next, { maxEditLength }) ?? apart;
   }, [before, after, code]);
+  const isLong = chunks.reduce((sum, { value }) => sum + value.length, 0) > MAX_ROWS;
   return (
     <div className={clsx("overflow-hidden rounded-md border py-1", code ? "font-mono text-xs leading-5" : "text-sm")}>
       {chunks.flatMap(({ value, added, removed }, chunk) =>
-        (fold && !added && !removed ? folded(value) : value).map((line, index) => (
+        rowsOf(fold && !added && !removed ? folded(value) : value, isLong).map((line, index) => (
           <div key={`${chunk}-${index}`} className={clsx("flex", added && "bg-green-tint", removed && "bg-red-tint")}>
             <span className={clsx("w-6 shrink-0 select-none text-center", added ? "text-green" : "text-red")}>
               {added ? "+" : removed ? "−" : ""}

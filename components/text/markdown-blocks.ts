@@ -15,12 +15,15 @@ const ITEM = /^ {0,24}(?:[-*+]|\d{1,9}[.)]) (?=\S)/;
 const FENCE = /^ {0,24}(`{3,})[^`]*$/;
 const BLOCK_SYNTAX = /^(#{1,6} \S|```|\|.*\|[ \t]*$|[-*] \S|\d{1,9}\. \S)|\*\*[^*\s][^*\n]{0,200}\*\*|`[^`\n]{1,200}`/m;
 
-/** Each line becomes an element, and more than this many would make the page slow. */
+/** Each line, span, cell and invisible character becomes an element, and more than this many would make the page slow. */
 const MAX_LINES = 5_000;
+const MAX_ELEMENTS = 20_000;
 const MAX_CHARACTERS = 200_000;
+const STARTS_ELEMENT = /[`|\p{C}]|\*\*|:\/\//u;
 
 export function looksLikeMarkdown(text: string): boolean {
-  return text.length <= MAX_CHARACTERS && BLOCK_SYNTAX.test(text) && text.split("\n").length <= MAX_LINES;
+  if (text.length > MAX_CHARACTERS || !BLOCK_SYNTAX.test(text)) return false;
+  return text.split("\n").length <= MAX_LINES && text.split(STARTS_ELEMENT).length <= MAX_ELEMENTS;
 }
 
 function cellsOf(line = ""): string[] | undefined {

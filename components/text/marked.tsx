@@ -5,9 +5,14 @@ const IN_PROSE = /([^\P{Cc}\n\t]|[\p{Cs}\u200b\u2060-\u2069\u202a-\u202e\ufeff\u
 
 const nameOf = (char: string) => `U+${char.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 
+/** Past this many, they are named in the text itself, since an element for each would freeze the page. */
+const MAX_MARKS = 200;
+
 /** Text with its invisible characters shown as marked escapes. */
 export function Marked({ text, code }: { text: string; code?: boolean }) {
   const parts = code ? text.split(IN_CODE) : text.replaceAll("\r\n", "\n").split(IN_PROSE);
+  if (parts.length > 2 * MAX_MARKS + 1)
+    return parts.map((part, index) => (index % 2 === 0 ? part : `⟨${nameOf(part)}⟩`)).join("");
   return parts.map((part, index) =>
     index % 2 === 0 ? (
       part

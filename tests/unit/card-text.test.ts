@@ -2,8 +2,11 @@ import fc from "fast-check";
 import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { describe, expect, test } from "vitest";
+import { TextDiff } from "@/components/text/diff";
 import { Markdown } from "@/components/text/markdown";
-import { toBlocks } from "@/components/text/markdown-blocks";
+import { looksLikeMarkdown, toBlocks } from "@/components/text/markdown-blocks";
+import { Marked } from "@/components/text/marked";
+import { TerminalText } from "@/components/text/terminal";
 import { withLineEndsOf, withPlainLineEnds } from "@/lib/client/line-ends";
 
 const joined = (...parts) => fc.array(fc.constantFrom(...parts), { maxLength: 40 }).map((each) => each.join(""));
@@ -82,5 +85,36 @@ describe("an edit in a text field", () => {
     ["a\r\nb\nc\r\nd", "b\nc\nd\ne", "b\nc\r\nd\r\ne"],
   ])("keeps the line ends of %j", (text, typed, result) => {
     expect(withLineEndsOf(text, typed)).toBe(result);
+  });
+});
+
+describe("text that would make too many elements", () => {
+  const html = (component, props) => renderToStaticMarkup(createElement(component, props));
+  const count = (text, part) => text.split(part).length - 1;
+
+  test.each([
+    ["spans", "`a` ".repeat(20_000)],
+    ["cells", `${"|a".repeat(30_000)}|`],
+    ["megabytes", "# Title\n\nSome **words**.\n".repeat(120_000)],
+  ])("is not styled as Markdown: %s", (_, text) => expect(looksLikeMarkdown(text)).toBe(false));
+
+  test.each([["*a **a ".repeat(3_000) + "a** a* ".repeat(3_000)], ["1. ".repeat(2_000)]])(
+    "nesting marks stay flat, and keep their characters",
+    (text) => expect(drawnText(text)).toBe(text),
+  );
+
+  test("still names every invisible character", () => {
+    const drawn = html(Marked, { text: "a\u200b".repeat(1_000) });
+    expect([count(drawn, "<"), count(drawn, "a⟨U+200B⟩")]).toEqual([0, 1_000]);
+  });
+
+  test("loses its colours, and none of its words", () => {
+    const drawn = html(TerminalText, { text: "\u001b[31mX\u001b[32mY".repeat(3_000) });
+    expect([count(drawn, "<span"), count(drawn, "XY")]).toEqual([1, 3_000]);
+  });
+
+  test("is compared in stretches, with every line shown", () => {
+    const drawn = html(TextDiff, { before: "OLD\n".repeat(9_000), after: "NEW\n".repeat(9_000) });
+    expect([count(drawn, "<div"), count(drawn, "OLD"), count(drawn, "NEW")]).toEqual([3, 9_000, 9_000]);
   });
 });
