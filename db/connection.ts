@@ -14,6 +14,8 @@ export type TransactionMode = "read write" | "isolation level repeatable read re
 
 /** All that a driver provides. Drizzle reaches it through its proxy driver, so both drivers return the same shapes. */
 export type Connection = {
+  /** There is no pool behind it: every statement runs in one session, and a transaction keeps all others waiting. */
+  isOnlySession?: boolean;
   query(statement: Statement): Promise<unknown[]>;
   transaction<Result>(mode: TransactionMode, work: (inside: Connection) => Promise<Result>): Promise<Result>;
 };

@@ -1,4 +1,5 @@
-import { createHash } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import { sql } from "drizzle-orm";
 import type { Db } from "./database";
 import { lockSchema, migrate, requireKnown, schemaVersion } from "./migrate";
@@ -8,6 +9,7 @@ import { lockSchema, migrate, requireKnown, schemaVersion } from "./migrate";
 
 const FORMAT = 1;
 const BATCH_BYTES = 4 * 1024 * 1024;
+const BATCH_ROWS = 256;
 
 export type DumpHeader = { holdpoint_backup: number; schema_version: number; created_at: string; public_key?: string };
 
@@ -32,20 +34,59 @@ async function inLoadingOrder(db: Db, names: string[]): Promise<string[]> {
   return [...ordered];
 }
 
+/** `largeRows` are the places, counted from 1, of the rows that are too large to be fetched many at a time. */
+type Cursor = { table: string; name: string; largeRows: number[] };
+
+async function openCursor(tx: Db, table: string, outlivesTransaction: boolean): Promise<Cursor> {
+  const columns = await tx.execute<{ name: string }>(
+    sql`select column_name::text as name from information_schema.columns
+      where table_schema = current_schema() and table_name = ${table} and data_type = 'text'`,
+  );
+  // The length of a stored text is known without reading it.
+  const bytes = [...columns.map(({ name }) => `coalesce(octet_length("${name}"), 0)`), "0"].join(" + ");
+  const large = await tx.execute<{ place: number }>(
+    sql.raw(`select place::int from (select row_number() over () as place, ${bytes} as bytes from "${table}") t
+      where bytes > ${BATCH_BYTES / BATCH_ROWS}`),
+  );
+  const name = `dump_${randomBytes(8).toString("hex")}`;
+  await tx.execute(
+    sql.raw(`declare ${name} no scroll cursor ${outlivesTransaction ? "with" : "without"} hold
+      for select row_to_json(t)::text as line from "${table}" t`),
+  );
+  return { table, name, largeRows: large.map(({ place }) => place) };
+}
+
+/** Each batch ends at the next large row, if not before. */
+async function* batchesOf(db: Db, { name, largeRows }: Cursor): AsyncGenerator<string[]> {
+  let fetched = 0;
+  for (const end of [...largeRows, Number.POSITIVE_INFINITY]) {
+    while (fetched < end) {
+      const size = Math.min(BATCH_ROWS, end - fetched);
+      const rows = await db.execute<{ line: string }>(sql.raw(`fetch ${size} from ${name}`));
+      if (rows.length === 0) return;
+      fetched += rows.length;
+      yield rows.map(({ line }) => line);
+      await letOthersRun();
+    }
+  }
+}
+
 /** One moment of the whole database. Resolves to the number of rows. */
-export function dump(
+export async function dump(
   db: Db,
   migrations: readonly string[][],
   public_key: string | undefined,
   write: (text: string) => Promise<void>,
 ): Promise<number> {
+  const { isOnlySession = false } = db.connection;
   const hash = createHash("sha256");
   const writeLines = (lines: string[]) => {
     const text = `${lines.join("\n")}\n`;
     hash.update(text);
     return write(text);
   };
-  return db.inTransaction(async (tx) => {
+
+  async function fixMoment(tx: Db) {
     const tables = await inLoadingOrder(tx, tablesMadeBy(migrations));
     if (tables.length === 0) throw new Error("It holds nothing of Holdpoint's.");
     const header: DumpHeader = {
@@ -55,28 +96,34 @@ export function dump(
       public_key,
     };
     requireKnown("database", header.schema_version, migrations);
+    const cursors: Cursor[] = [];
+    for (const table of tables) cursors.push(await openCursor(tx, table, isOnlySession));
+    return { header, cursors };
+  }
+
+  async function writeAll(from: Db, { header, cursors }: Awaited<ReturnType<typeof fixMoment>>): Promise<number> {
     await writeLines([JSON.stringify(header)]);
     let count = 0;
-    for (const table of tables) {
-      await writeLines([JSON.stringify(table)]);
-      await tx.execute(
-        sql.raw(`declare dumped no scroll cursor for select row_to_json(t)::text as line from "${table}" t`),
-      );
-      // Few at a time where a row can be megabytes.
-      for (const size = /^(events|counters)$/.test(table) ? 2_000 : 32; ; ) {
-        const lines = (await tx.execute<{ line: string }>(sql.raw(`fetch ${size} from dumped`))).map(
-          ({ line }) => line,
-        );
-        for (const piece of lines.some((line) => line.length > BATCH_BYTES) ? lines.map((line) => [line]) : [lines])
-          if (piece.length > 0) await writeLines(piece);
+    for (const cursor of cursors) {
+      await writeLines([JSON.stringify(cursor.table)]);
+      for await (const lines of batchesOf(from, cursor)) {
+        await writeLines(lines);
         count += lines.length;
-        if (lines.length < size) break;
       }
-      await tx.execute(sql.raw("close dumped"));
     }
     await write(`${JSON.stringify([count, hash.digest("hex")])}\n`);
     return count;
-  }, "isolation level repeatable read read only");
+  }
+
+  const mode = "isolation level repeatable read read only";
+  if (!isOnlySession) return db.inTransaction(async (tx) => writeAll(tx, await fixMoment(tx)), mode);
+  // The commit copies the cursors' rows to temporary files. Others wait only for that, and not while the rows are written out.
+  const moment = await db.inTransaction(fixMoment, mode);
+  try {
+    return await writeAll(db, moment);
+  } finally {
+    for (const { name } of moment.cursors) await db.execute(sql.raw(`close ${name}`));
+  }
 }
 
 function readHeader(line: string, migrations: readonly string[][]): DumpHeader {

@@ -64,6 +64,7 @@ export function embeddedConnection(pglite: PGlite) {
   const inTurn = pLimit(1);
 
   const connection: Connection = {
+    isOnlySession: true,
     query: (statement) => inTurn(query, statement),
     transaction: (mode, work) =>
       inTurn(async () => {

@@ -5,6 +5,7 @@ import { pg_trgm } from "@electric-sql/pglite/contrib/pg_trgm";
 import { Db } from "./connection";
 import type { Database } from "./database";
 import { embeddedConnection } from "./embedded-client";
+import { Engine } from "./embedded-engine";
 import { lockFolder } from "./folder-lock";
 
 const CHECKPOINT_EVERY_MS = 60_000;
@@ -22,7 +23,8 @@ export async function openEmbedded(folder: string, onError: (error: unknown) => 
   const unlock = await lockFolder(folder);
   const path = join(folder, "db");
   if (!existsSync(path)) await create(path);
-  const pglite = await PGlite.create(path, { extensions: { pg_trgm } });
+  const pglite = new Engine(path, { extensions: { pg_trgm } });
+  await pglite.waitReady.catch((error) => Promise.reject(pglite.failure ?? error));
   const { connection, inTurn } = embeddedConnection(pglite);
   const chore = (statement: string) => () => inTurn(() => pglite.exec(statement)).catch(onError);
   // PGlite has no background processes, so nothing else would ever do these.
@@ -34,7 +36,7 @@ export async function openEmbedded(folder: string, onError: (error: unknown) => 
     db: new Db(connection),
     async close() {
       for (const timer of chores) clearInterval(timer);
-      await inTurn(() => pglite.close());
+      await inTurn(() => (pglite.failure ? undefined : pglite.close()));
       await unlock();
     },
   };

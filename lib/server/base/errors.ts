@@ -1,4 +1,4 @@
-import { isDatabaseAway } from "@/db/database";
+import { isDatabaseAway, isDiskFull } from "@/db/database";
 import { isProblem, Problem } from "@/lib/contract/problem";
 import type { Services } from "./ctx";
 
@@ -15,6 +15,8 @@ export function describeError(error: unknown): { error: string; stack?: string }
 export function toProblem(ctx: Services, error: unknown, request_id?: string): Problem {
   if (isProblem(error)) return error;
   ctx.log.error({ request_id, ...describeError(error) }, "request failed");
+  if (isDiskFull(error))
+    return new Problem("database_away", "Holdpoint's disk is full. An admin must free space, and restart the server.");
   return isDatabaseAway(error)
     ? new Problem("database_away", "The database cannot be reached. Send the same request again shortly.")
     : new Problem("internal", "Holdpoint failed to handle this request. The server's log has the cause.");

@@ -54,7 +54,7 @@ export async function readBackup(
 }
 
 /**
- * Through a file, because the embedded database serves nobody else while it is read, and a download can be slow.
+ * Through a file, so that a slow download keeps no snapshot of the database open.
  * The file has no name once it is open, so that no copy is left however this ends. The caller destroys the stream.
  */
 export async function spoolBackup(ctx: Ctx<Principal>): Promise<Readable> {
