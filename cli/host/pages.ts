@@ -3,13 +3,15 @@ import { existsSync } from "node:fs";
 import type { RequestListener, Server } from "node:http";
 import { join } from "node:path";
 import { REQUEST_PATH_HEADER } from "@/lib/addresses/pages";
+import type { BodyBudget } from "@/lib/api/body-budget";
 import type { Services } from "@/lib/server/base/ctx";
+import { admitPageBody } from "./page-bodies";
 import { guardPage } from "./page-guard";
 
 /** Starts Next, which answers everything that the API does not. */
 export async function startPages(
   services: Services,
-  { root, httpServer, dev }: { root: string; httpServer: Server; dev: boolean },
+  { root, httpServer, dev, bodies }: { root: string; httpServer: Server; dev: boolean; bodies: BodyBudget },
 ): Promise<RequestListener> {
   if (!dev && !existsSync(join(root, ".next", "BUILD_ID")))
     throw new Error("The dashboard is not built. Run `npm run build`.");
@@ -27,8 +29,9 @@ export async function startPages(
   await app.prepare();
   const handle = app.getRequestHandler();
 
-  return (request, response) => {
+  return async (request, response) => {
     request.headers[REQUEST_PATH_HEADER] = request.url?.replace(/[?&]_rsc=[^&]*/, "");
-    if (guardPage({ services, dev }, request, response)) void handle(request, response);
+    if (!guardPage({ services, dev }, request, response)) return;
+    if (await admitPageBody({ services, bodies }, request, response)) void handle(request, response);
   };
 }

@@ -7,6 +7,7 @@ import { getRequestListener } from "@hono/node-server";
 import { addressFile } from "@/cli/environment";
 import { print, say } from "@/cli/output";
 import { createApi, isApiPath } from "@/lib/api/app";
+import { BodyBudget } from "@/lib/api/body-budget";
 import { readSettings } from "@/lib/install/settings";
 import { firstAdmin } from "@/lib/server/access/first-admin";
 import { wasSealedElsewhere } from "@/lib/server/audit/seal";
@@ -57,8 +58,9 @@ export async function serve({ port, host, dev = false }: { port: number; host: s
       say(
         `This database was used with another secret. Unless you meant to change it, stop now and put that one in ${whereSecretIs()}: what is sealed meanwhile will not verify under it.`,
       );
-    const api = getRequestListener(createApi(services).fetch, { overrideGlobalObjects: false });
-    const pages = await startPages(services, { root, httpServer: server, dev });
+    const bodies = new BodyBudget();
+    const api = getRequestListener(createApi(services, bodies).fetch, { overrideGlobalObjects: false });
+    const pages = await startPages(services, { root, httpServer: server, dev, bodies });
     handle = (request, response) => (isApiPath(request.url ?? "") ? api : pages)(request, response);
     if (dataFolder) writeFileSync(addressFile(), localUrl);
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => void shutDown(server, running));

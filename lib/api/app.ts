@@ -9,11 +9,12 @@ import type { Principal } from "@/lib/server/base/actor";
 import type { Services } from "@/lib/server/base/ctx";
 import { toProblem } from "@/lib/server/base/errors";
 import { requireReady } from "@/lib/server/health";
+import { BodyBudget } from "./body-budget";
 import { identify } from "./identify";
 import { createMetrics } from "./metrics";
 import { openApiDocument } from "./openapi";
 import { createRateLimiter } from "./rate-limit";
-import { readJsonBody } from "./read-body";
+import { RequestBody } from "./read-body";
 import { jsonReply, problemReply } from "./replies";
 import type { Route } from "./route";
 import { ROUTES } from "./routes";
@@ -27,10 +28,10 @@ export function isApiPath(url: string): boolean {
   return /^\/(api\/v1|healthz|readyz|metrics)([/?]|$)/.test(url);
 }
 
-export function createApi(services: Services): Hono<Env> {
+export function createApi(services: Services, bodies = new BodyBudget()): Hono<Env> {
   const takeRequest = createRateLimiter(services.settings.HOLDPOINT_RATE_LIMIT);
 
-  async function serve(route: Route, context: Context<Env>): Promise<Response> {
+  async function serve(route: Route, context: Context<Env>, body: RequestBody): Promise<Response> {
     const { req, env } = context;
     let admitted = false;
     async function identifyCaller(): Promise<Principal> {
@@ -39,15 +40,13 @@ export function createApi(services: Services): Hono<Env> {
       admitted = true;
       return principal;
     }
-    let body: Promise<unknown> | undefined;
-    const readBody = () => (body ??= readJsonBody(env.incoming));
-    async function readCall({ standing }: Principal) {
+    async function readCall({ id, standing }: Principal) {
       const [params, query] = [
         route.params && parseInput(route.params, req.param()),
         route.query && parseInput(route.query, givenValues(req.query())),
       ];
       const wasArriving = route.body && !env.incoming.complete;
-      const given = route.body && (await readBody());
+      const given = route.body && (await body.json(id));
       // A sender can take minutes over a body. Not every route goes on to a transaction that would notice a revocation.
       if (wasArriving) await standing?.confirm();
       return {
@@ -111,7 +110,10 @@ export function createApi(services: Services): Hono<Env> {
     jsonReply(env.outgoing, openApiDocument(ROUTES, services.publicUrl + BASE)),
   );
   for (const route of ROUTES) {
-    api.on(route.method, BASE + route.path.replace(/\{(\w+)\}/g, ":$1"), (context) => serve(route, context));
+    api.on(route.method, BASE + route.path.replace(/\{(\w+)\}/g, ":$1"), (context) => {
+      const body = new RequestBody(context.env.incoming, bodies);
+      return serve(route, context, body).finally(() => body.release());
+    });
   }
   // MCP clients ask for a stream and end their session; this server keeps neither.
   api.all(`${BASE}/mcp`, () => problemReply(new Problem("method_not_allowed", "Send MCP messages by POST.")));
