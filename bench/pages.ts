@@ -62,14 +62,20 @@ export async function pages({ serve }) {
   await Promise.all([small.stop(), large.stop()]);
 }
 
-export async function card({ serve }) {
-  const server = await serve();
-  const agent = client(server.url, AGENT_KEY);
+/** A browser in which the first admin is signed in. */
+export async function signIn(server) {
   const browser = await chromium.launch({ executablePath: findChromium() });
   const page = await browser.newPage();
   await page.goto(server.link);
   await page.getByRole("button", { name: "Sign in" }).click();
   await page.getByText("Live", { exact: true }).waitFor();
+  return { browser, page };
+}
+
+export async function card({ serve }) {
+  const server = await serve();
+  const agent = client(server.url, AGENT_KEY);
+  const { browser, page } = await signIn(server);
   const times = [];
   for (let round = 0; round < 15; round++) {
     const text = `Question number ${round}?`;
