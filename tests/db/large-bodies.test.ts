@@ -84,7 +84,7 @@ test("large bodies beyond a key's share wait, and all are stored whole", async (
   const { agent } = await newProject(url);
   const steps = ["a", "b", "c", "d"];
   await Promise.all(steps.map((step) => agent.post("/runs/run/steps/pre", large(step))));
-  const { items } = await agent.get("/runs/run/steps");
+  const { items } = await agent.get("/runs/run/trail");
   expect(items.map(({ pre }) => pre.approach.length)).toEqual(steps.map(() => MIB / 2));
 });
 

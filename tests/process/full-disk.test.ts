@@ -40,7 +40,7 @@ test.skipIf(process.env.TEST_DATABASE_URL)(
     rmSync(flag);
     const restarted = await startServer({ env: server.env });
     onTestFinished(() => restarted.stop());
-    const { items } = await httpClient(restarted.url, AGENT_KEY).get("/runs/run/steps");
+    const { items } = await httpClient(restarted.url, AGENT_KEY).get("/runs/run/trail");
     expect(items.map(({ step_id }) => step_id)).toEqual(["kept"]);
   },
 );
