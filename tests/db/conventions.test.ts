@@ -14,7 +14,8 @@ test.each([
   ["a long id", commitment("a".repeat(257)), 422, /256/],
   ["a control character in an id", commitment("a\n"), 422, /control/],
   ["a timeout past a week", commitment("a", { timeout_seconds: 604_801 }), 422, /timeout_seconds/],
-  ["a million bad items", commitment("a", { scope_in: Array(1_000_000).fill(1) }), 422, /^scope_in\.0: [^;]+$/],
+  ["190,000 bad items", commitment("a", { scope_in: Array(190_000).fill(1) }), 422, /^scope_in\.0: [^;]+$/],
+  ["a million bad items", commitment("a", { scope_in: Array(1_000_000).fill(1) }), 413, /200,000 values/],
   ["deep nesting", `{"metadata":${"[".repeat(100_000)}`, 422, /128/],
   ["more than 8 MiB", commitment("a", { approach: "x".repeat(8 * 1024 * 1024) }), 413, /8 MiB/],
 ])("%s is refused with its cause", async (_, body, status, cause) => {
