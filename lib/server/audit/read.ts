@@ -27,7 +27,7 @@ export async function listEvents(
   requireRole(actor, "viewer");
   const byDefault = or(
     inArray(events.actorType, ["person", "model"]),
-    inArray(events.type, [...TOPICS.grants, ...TOPICS.access]),
+    inArray(events.type, [...TOPICS.grants, ...TOPICS.access, "review.lapsed"]),
   );
   const rows = await ctx.db
     .select({ event: events, title: reviews.title })
