@@ -15,6 +15,7 @@ import { createMetrics } from "./metrics";
 import { openApiDocument } from "./openapi";
 import { createRateLimiter } from "./rate-limit";
 import { RequestBody } from "./read-body";
+import { createRecentKeys } from "./recent-keys";
 import { jsonReply, problemReply } from "./replies";
 import type { Route } from "./route";
 import { ROUTES } from "./routes";
@@ -30,12 +31,15 @@ export function isApiPath(url: string): boolean {
 
 export function createApi(services: Services, bodies = new BodyBudget()): Hono<Env> {
   const takeRequest = createRateLimiter(services.settings.HOLDPOINT_RATE_LIMIT);
+  const recallKey = createRecentKeys(services);
 
   async function serve(route: Route, context: Context<Env>, body: RequestBody): Promise<Response> {
     const { req, env } = context;
     let admitted = false;
     async function identifyCaller(): Promise<Principal> {
-      const principal = await identify(services, context);
+      const afresh = () => identify(services, context);
+      const mayRecall = route.alwaysCommits && !admitted;
+      const principal = await (mayRecall ? recallKey(req.header("authorization") ?? "", afresh) : afresh());
       if (!admitted) admit(principal, context);
       admitted = true;
       return principal;
@@ -48,7 +52,7 @@ export function createApi(services: Services, bodies = new BodyBudget()): Hono<E
       const wasArriving = route.body && !env.incoming.complete;
       const given = route.body && (await body.json(id));
       // A sender can take minutes over a body. Not every route goes on to a transaction that would notice a revocation.
-      if (wasArriving) await standing?.confirm();
+      if (wasArriving && !route.alwaysCommits) await standing?.confirm();
       return {
         params,
         query,

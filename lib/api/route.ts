@@ -26,6 +26,8 @@ type Description<Params, Query, Body, Reply> = {
   /** A schema, or the media type of a handler that returns its own Response. */
   reply: z.ZodType<Reply> | string;
   status?: 201;
+  /** Its operation answers only after a commit that checks the caller, as the executor's do. */
+  alwaysCommits?: true;
 };
 
 type Handler<Who, Params, Query, Body, Reply> = {

@@ -116,3 +116,12 @@ describe("an agent that is waiting when its review is decided", () => {
     expect((await t.waiting).status).toBe(401);
   });
 });
+
+test("a key that was used a moment ago is refused once another replica has revoked it", async () => {
+  const t = await setUp();
+  await t.agent.post("/runs/run/proposals", bash("1", "ls"));
+  await t.db.update(credentials).set({ revokedAt: new Date() }).where(eq(credentials.id, t.keyId));
+  await t.db.execute(sql`select holdpoint_lock_access(true)`);
+  expect((await t.agent.send("POST", "/runs/run/proposals", bash("2", "ls"))).status).toBe(401);
+  expect(await t.events("call.proposed")).toHaveLength(1);
+});

@@ -19,6 +19,7 @@ export const callRoutes = [
     params: RunParams,
     body: ProposalInput,
     reply: Routing,
+    alwaysCommits: true,
     handle: (ctx, { params, body }) => proposeCall(ctx, params.run, body),
   }),
   route({
@@ -28,6 +29,7 @@ export const callRoutes = [
     params: RunParams,
     body: ObservationInput,
     reply: Observed,
+    alwaysCommits: true,
     handle: (ctx, { params, body }) => observeCall(ctx, params.run, body),
   }),
   route({

@@ -16,6 +16,7 @@ export const stepRoutes = [
     params: RunParams,
     body: PreInput,
     reply: Step,
+    alwaysCommits: true,
     handle: (ctx, { params, body }) => commitStep(ctx, params.run, body),
   }),
   route({
@@ -25,6 +26,7 @@ export const stepRoutes = [
     params: RunParams,
     body: PostInput,
     reply: Step,
+    alwaysCommits: true,
     handle: (ctx, { params, body }) => reportStep(ctx, params.run, body),
   }),
   route({
