@@ -58,6 +58,10 @@ export const TRIGGERS = [
   "unplanned_tools",
   "failing_check",
   "unpermitted_call",
+  "contradicted_claim",
+  "weakened_check",
+  "unsupported_claim",
+  "repetition",
 ] as const;
 export type Trigger = (typeof TRIGGERS)[number];
 

@@ -38,7 +38,7 @@ export function observedOutsidePlan(planned: readonly string[], { tools }: Obser
 }
 
 export function reconcile(pre: Commitment, post: Report, observed = NOTHING_OBSERVED): Trigger[] {
-  const fired: Record<Trigger, boolean> = {
+  const fired: Partial<Record<Trigger, boolean>> = {
     concerns_raised: post.concerns.length > 0,
     commitment_not_met: post.met_commitment === false,
     scope_deviation: post.deviations.length > 0,
