@@ -7,6 +7,8 @@ export const paths = {
   runs: (project: string) => `/p/${project}/runs`,
   run: (project: string, run: string) => `/p/${project}/runs/${encodeURIComponent(run)}`,
   attempt: (project: string, run: string, position: number) => `${paths.run(project, run)}?at=${position}`,
+  call: (project: string, run: string, call: string) =>
+    `${paths.run(project, run)}?${new URLSearchParams({ tab: "conversation", call })}`,
   tickets: (project: string) => `/p/${project}/tickets`,
   /** The lasting link to a ticket, and the `task_url` of one that is kept here. */
   ticket: (id: string) => `/tickets/${id}`,
