@@ -9,6 +9,8 @@ function contentPolicy(dev: boolean): string {
     `script-src 'self' 'nonce-${randomBytes(16).toString("base64")}' 'strict-dynamic'${dev ? " 'unsafe-eval'" : ""}`,
     // Menus and dialogs place themselves with inline styles.
     "style-src 'self' 'unsafe-inline'",
+    // Diffs are coloured in a worker.
+    "worker-src 'self'",
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'self'",

@@ -8,11 +8,17 @@ const nameOf = (char: string) => `U+${char.codePointAt(0)?.toString(16).toUpperC
 /** Past this many, they are named in the text itself, since an element for each would freeze the page. */
 const MAX_MARKS = 200;
 
+export const hasManyInvisible = (code: string) => code.split(IN_CODE, 2 * MAX_MARKS + 2).length > 2 * MAX_MARKS + 1;
+
+const named = (parts: string[]) => parts.map((part, index) => (index % 2 === 0 ? part : `⟨${nameOf(part)}⟩`)).join("");
+
+/** Code with its invisible characters named in the text itself. */
+export const spellOut = (code: string) => named(code.split(IN_CODE));
+
 /** Text with its invisible characters shown as marked escapes. */
 export function Marked({ text, code }: { text: string; code?: boolean }) {
   const parts = code ? text.split(IN_CODE) : text.replaceAll("\r\n", "\n").split(IN_PROSE);
-  if (parts.length > 2 * MAX_MARKS + 1)
-    return parts.map((part, index) => (index % 2 === 0 ? part : `⟨${nameOf(part)}⟩`)).join("");
+  if (parts.length > 2 * MAX_MARKS + 1) return named(parts);
   return parts.map((part, index) =>
     index % 2 === 0 ? (
       part
