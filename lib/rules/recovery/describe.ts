@@ -1,7 +1,9 @@
 import type { CallRequest, Concern, ProposalInput } from "@/lib/contract/calls";
 import type { Reason, Risk } from "@/lib/contract/reviews";
 import { REASONS } from "@/lib/contract/reviews";
+import { headlineOf } from "@/lib/rules/calls/headline";
 import type { Consent } from "@/lib/rules/policy/consent";
+import { isJsonObject } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 import { REASON_TEXT, ROUTE_REASON_TEXT } from "@/lib/wording/labels";
 import type { Proposal, Verdict } from "./route";
@@ -117,10 +119,8 @@ export function describeCard(
       ? "medium"
       : "low";
   const isFirstPlan = verdict.reason === "plan_change" && input.plan_before === undefined;
-  const title =
-    verdict.kind === "plan" && classing.class === "read"
-      ? oneLine(input.plan_after).replace(/#+ |\*\*|`/g, "")
-      : oneLine(request.next_action);
+  const isPlan = verdict.kind === "plan" && classing.class === "read";
+  const title = isPlan ? oneLine(input.plan_after).replace(/#+ |\*\*|`/g, "") : titleOfCall(request);
   return {
     request,
     reasons,
@@ -129,4 +129,9 @@ export function describeCard(
     title: title || input.tool,
     why: forRisk ? lead?.sentence : isFirstPlan ? REASON_TEXT.plan_held : undefined,
   };
+}
+
+/** A call with no telling argument, such as a command or a path, is summarised as JSON, which is hard to read in a list. */
+function titleOfCall({ next_tool: tool, next_action: action, args }: CallRequest): string {
+  return isJsonObject(args) && action.startsWith(`${tool} {`) ? headlineOf(tool, args) : oneLine(action);
 }

@@ -1,0 +1,40 @@
+import { isExactNumber, isJsonObject, type JsonObject, stringifyExact } from "@/lib/text/json";
+import { maskTokens } from "@/lib/text/mask";
+import { head, oneLine, plural } from "@/lib/text/plain";
+
+const MAX_FIELDS = 12;
+const MAX_VALUE = 60;
+
+/** Groups the digits as text, so that nothing is rounded. */
+const withThousands = (digits: string) =>
+  digits.replace(/^(-?)(\d{4,30})(?=\.|$)/, (_, sign, whole) => sign + BigInt(whole).toLocaleString("en"));
+
+/** "orderId" and "order_id" as "order". */
+const labelOf = (name: string) =>
+  oneLine(name, 40)
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[_-]+/g, " ")
+    .toLowerCase()
+    .replace(/ id(s?)$/, "$1");
+
+function describeField(name: string, value: unknown): string | undefined {
+  const label = labelOf(name);
+  if (Array.isArray(value) && value.length === 1 && !Array.isArray(value[0])) return describeField(name, value[0]);
+  if (Array.isArray(value))
+    return label.endsWith("s") ? `${value.length} ${label}` : `${label} (${plural(value.length, "item")})`;
+  if (value === null || value === undefined || value === "" || isJsonObject(value)) return undefined;
+  const text = typeof value === "string" ? value : stringifyExact(value);
+  // A title is masked before it is sent out, but masking would not know a secret that was relabelled or cut here.
+  const named = `${head(name, 100)}: ${head(text, 1_000)}`;
+  if (maskTokens(named) !== named) return undefined;
+  const isAmount = /\b(amount|total|price)\b/.test(label) && (typeof value === "number" || isExactNumber(value));
+  const shown = oneLine(isAmount ? withThousands(text) : text, MAX_VALUE);
+  return label === "amount" ? shown : `${label} ${shown}`;
+}
+
+/** A business call in words, for a list: "refund · order A-3 · 4,800". Its card shows the arguments exactly. */
+export function headlineOf(tool: string, args: JsonObject): string {
+  const names = Object.keys(args);
+  const fields = names.slice(0, MAX_FIELDS).flatMap((name) => describeField(name, args[name]) ?? []);
+  return oneLine([tool, ...fields, ...(fields.length < names.length ? ["…"] : [])].join(" · "));
+}
