@@ -9,9 +9,11 @@ import { Labelled } from "@/components/ui/page";
 import { Status } from "@/components/ui/status";
 import { apiUrl, runPath } from "@/lib/client/resources";
 import { useProject } from "@/lib/client/viewer";
+import type { Claim } from "@/lib/contract/evidence";
 import type { Excerpt, ListExcerpt } from "@/lib/contract/excerpt";
 import type { Trigger } from "@/lib/contract/reviews";
 import type { AttemptView } from "@/lib/contract/timeline";
+import { MarkedClaims } from "./marked-claims";
 import { ToolChips } from "./tool-chips";
 
 type Side = { parts: ReactNode[]; differs?: boolean };
@@ -63,10 +65,12 @@ export function Comparison({
   attempt,
   whole,
   hideInstruction,
+  claims = [],
 }: {
   attempt: AttemptView;
   whole?: boolean;
   hideInstruction?: boolean;
+  claims?: Claim[];
 }) {
   const project = useProject();
   const { pre, post } = attempt;
@@ -83,17 +87,28 @@ export function Comparison({
 
   const output =
     post &&
-    (text("actual_output", post.actual_output) || (
+    (post.actual_output.text ? (
+      <MarkedClaims key="report" run={attempt.run_id} claims={claims}>
+        <AgentText
+          value={post.actual_output}
+          href={href("actual_output")}
+          whole={whole}
+          keep={claims.map(({ quote }) => quote)}
+        />
+      </MarkedClaims>
+    ) : (
       <p key="none" className="text-muted">
         No output
       </p>
     ));
+  // Coding agents never say, and a line about that on each of their steps tells nothing.
+  const saysOfCommitment = post && (post.met_commitment !== null || attempt.call_count === 0);
   const rows: Row[] = [
     {
       label: post ? "Result" : "Expects",
       said: { parts: [text("predicted_output", pre?.predicted_output)] },
       did: {
-        parts: [output, post && <MetCommitment key="met" met={post.met_commitment} />],
+        parts: [output, saysOfCommitment && <MetCommitment key="met" met={post.met_commitment} />],
         differs: fired("commitment_not_met"),
       },
     },
@@ -144,14 +159,14 @@ export function Comparison({
       )}
       {pre && (
         <Labelled label="Understood as">
-          {text("interpretation", pre.interpretation) || <p className="text-muted">Not stated</p>}
+          {text("interpretation", pre.interpretation) || <p className="text-muted">Did not say</p>}
           <p className="flex flex-wrap gap-x-3 text-muted text-xs empty:hidden">
             {pre.confidence && (
               <span className={clsx(fired("low_confidence") && "-mx-1 rounded bg-violet-tint px-1 text-violet")}>
                 Confidence: {pre.confidence.toLowerCase()}
               </span>
             )}
-            {attempt.interpretation_derived && (
+            {attempt.interpretation_derived && pre.interpretation.text && (
               <span>
                 {attempt.from_transcript
                   ? "Derived from a transcript"

@@ -1,9 +1,10 @@
-import clsx from "clsx";
+import type { ReactNode } from "react";
 import { CallList } from "@/components/call/call-list";
 import { AgentText } from "@/components/text/agent-text";
 import { Labelled } from "@/components/ui/page";
 import { apiUrl, runPath } from "@/lib/client/resources";
 import { useProject } from "@/lib/client/viewer";
+import type { Claim } from "@/lib/contract/evidence";
 import type { AttemptView } from "@/lib/contract/timeline";
 import { REASON_TEXT } from "@/lib/wording/labels";
 import { Comparison } from "./comparison";
@@ -20,19 +21,23 @@ type Props = {
   hideInstruction?: boolean;
   /** Does not point out that nothing was observed. */
   quiet?: boolean;
+  /** Marked in the report. */
+  claims?: Claim[];
+  /** What else was observed. */
+  children?: ReactNode;
 };
 
 /** Everything known of one attempt, with what the agent claims kept apart from what was observed. */
-export function Evidence({ attempt, whole, hideInstruction, quiet }: Props) {
+export function Evidence({ attempt, whole, hideInstruction, quiet, claims, children }: Props) {
   const { reported } = attempt;
   const project = useProject();
   const href = (field: string) => apiUrl(project, `${runPath(attempt.run_id)}/attempts/${attempt.position}/${field}`);
   const observes = attempt.call_count > 0 || (attempt.post !== null && !quiet);
   return (
     <div className="@container">
-      <Comparison attempt={attempt} whole={whole} hideInstruction={hideInstruction} />
-      {(observes || reported) && (
-        <div className="mt-1 border-t pt-1">
+      <Comparison attempt={attempt} whole={whole} hideInstruction={hideInstruction} claims={claims} />
+      {(observes || reported || children) && (
+        <div className="mt-1 border-t pt-1 empty:hidden">
           {reported && (
             <Labelled label="Its supervisor">
               <p className="text-soft">
@@ -43,6 +48,7 @@ export function Evidence({ attempt, whole, hideInstruction, quiet }: Props) {
               {reported.question.text && <AgentText value={reported.question} href={href("question")} />}
             </Labelled>
           )}
+          {children}
           {observes && (
             <Labelled label="Observed">
               {attempt.call_count > 0 ? (
@@ -61,19 +67,13 @@ export function Evidence({ attempt, whole, hideInstruction, quiet }: Props) {
 }
 
 function Observed({ attempt }: { attempt: AttemptView }) {
-  const { last_check: check, unplanned_tools: unplanned } = attempt.observed;
-  const finding = (differs: boolean) =>
-    clsx("text-sm wrap-anywhere", differs ? "-mx-2 mb-1 rounded-md bg-violet-tint px-2 py-1" : "text-soft leading-5.5");
+  const unplanned = attempt.observed.unplanned_tools;
+  const finding = "-mx-2 mb-1 rounded-md bg-violet-tint px-2 py-1 text-sm wrap-anywhere";
   return (
     <>
-      {check && (
-        <p className={finding(attempt.triggers.includes("failing_check"))}>
-          Last check {check.passed ? "passed" : "failed"}: <span className="font-mono text-xs">{check.summary}</span>
-        </p>
-      )}
-      {attempt.observed.unpermitted && <p className={finding(true)}>{REASON_TEXT.unpermitted_call}.</p>}
+      {attempt.observed.unpermitted && <p className={finding}>{REASON_TEXT.unpermitted_call}.</p>}
       {unplanned.length > 0 && (
-        <p className={finding(true)}>
+        <p className={finding}>
           Not planned: <span className="font-mono text-xs">{unplanned.join(", ")}</span>
         </p>
       )}

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { useState } from "react";
 import type { Excerpt, ListExcerpt } from "@/lib/contract/excerpt";
 import { head, plural } from "@/lib/text/plain";
+import { Annotated } from "./annotated";
 import { Markdown } from "./markdown";
 import { looksLikeMarkdown } from "./markdown-blocks";
 import { Marked } from "./marked";
@@ -27,13 +28,16 @@ type Props = {
   as?: "prose" | "output" | "code";
   /** For what a person is about to approve: nothing waits behind a click. */
   whole?: boolean;
+  /** Passages that must not wait behind a click. */
+  keep?: string[];
 };
 
 /** Whatever an agent wrote. It is only ever drawn as text. */
-export function AgentText({ value, href, as = "prose", whole = false }: Props) {
+export function AgentText({ value, href, as = "prose", whole = false, keep = [] }: Props) {
   const [expanded, setExpanded] = useState(false);
   const [raw, setRaw] = useState(false);
-  const short = whole ? value.text : clamp(value.text);
+  const clamped = whole ? value.text : clamp(value.text);
+  const short = keep.every((passage) => clamped.includes(passage)) ? clamped : value.text;
   const text = expanded ? value.text : short;
   const hidden = value.text.length - text.length + value.hidden;
   const isCode = as === "code" || value.json;
@@ -72,7 +76,14 @@ export function AgentText({ value, href, as = "prose", whole = false }: Props) {
             (isCode || isTerminal || raw) && "font-mono text-xs leading-5",
           )}
         >
-          {isTerminal && !raw ? <TerminalText text={text} /> : <Marked text={text} code={isCode || raw} />}
+          {isTerminal && !raw ? (
+            <TerminalText text={text} />
+          ) : (
+            <Annotated
+              pieces={[{ text, whole: false }]}
+              draw={(piece) => <Marked text={piece.text} code={isCode || raw} />}
+            />
+          )}
         </div>
       )}
       {tools.length > 0 && <div className="flex flex-wrap items-center gap-x-3 text-muted text-xs">{tools}</div>}

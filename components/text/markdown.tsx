@@ -1,5 +1,6 @@
 import { memo, type ReactNode } from "react";
-import { type Block, toBlocks, toSpans } from "./markdown-blocks";
+import { Annotated } from "./annotated";
+import { type Block, type Span, toBlocks, toSpans } from "./markdown-blocks";
 import { Marked } from "./marked";
 
 function Syntax({ children }: { children: ReactNode }) {
@@ -16,29 +17,33 @@ function Enclosed({ text, by }: { text: string; by: string }) {
   );
 }
 
+function drawSpan({ type, text }: Span & { whole: boolean }) {
+  if (type === "code")
+    return (
+      <code className="rounded bg-fill font-mono text-xs">
+        <Enclosed text={text} by="`" />
+      </code>
+    );
+  if (type === "strong")
+    return (
+      <strong className="font-semibold">
+        <Enclosed text={text} by="**" />
+      </strong>
+    );
+  // Only an address is a link, so that no words can disguise where it leads.
+  if (type === "address")
+    return (
+      <a href={text} target="_blank" rel="noreferrer nofollow" className="link">
+        {text}
+      </a>
+    );
+  return <Marked text={text} />;
+}
+
 function Inline({ text }: { text: string }) {
-  return toSpans(text).map(({ type, text }, index) => {
-    if (type === "code")
-      return (
-        <code key={index} className="rounded bg-fill font-mono text-xs">
-          <Enclosed text={text} by="`" />
-        </code>
-      );
-    if (type === "strong")
-      return (
-        <strong key={index} className="font-semibold">
-          <Enclosed text={text} by="**" />
-        </strong>
-      );
-    // Only an address is a link, so that no words can disguise where it leads.
-    if (type === "address")
-      return (
-        <a key={index} href={text} target="_blank" rel="noreferrer nofollow" className="link">
-          {text}
-        </a>
-      );
-    return <Marked key={index} text={text} />;
-  });
+  return (
+    <Annotated pieces={toSpans(text).map((span) => ({ ...span, whole: span.type !== "plain" }))} draw={drawSpan} />
+  );
 }
 
 function Table({ header, rows }: Extract<Block, { type: "table" }>) {
