@@ -12,6 +12,8 @@ export type RunOptions = {
   workspace?: string;
   task_url?: string;
   on_behalf_of?: string;
+  repository?: string;
+  branch?: string;
 };
 
 export type RunInfo = {
@@ -127,6 +129,8 @@ export type Proposal = {
   workspace?: string;
   /** Take the id of the step under way as `task_scope_id`. */
   scope_to_step?: boolean;
+  /** An approved review whose preview is out of date. Its yes is taken back, and this call is held. */
+  follows?: string;
   read_only?: boolean;
   mutates?: boolean;
   verification?: boolean;

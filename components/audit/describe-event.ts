@@ -31,6 +31,7 @@ const TAKEN_BACK: Data = {
   stopped: "its run was stopped",
   policy: "the policy changed",
   erased: "what it was for was erased",
+  changed: "what the call would do had changed",
 };
 
 const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
@@ -95,6 +96,8 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "step.post": ({ step_id }) => `Reported step ${step_id}`,
   "step.reconcile": ({ step_id }) => `Sent its own findings on step ${step_id}`,
   "step.supervise": ({ step_id }) => `Sent its own verdict on step ${step_id}`,
+  "step.sighted": "Reported what the harness saw of a step",
+  "review.previewed": "Reported what a held call would do",
   "call.proposed": "Proposed a tool call",
   "call.observed": "Reported a tool call",
   "episode.prompted": "Started an episode, at its user's message",

@@ -13,6 +13,7 @@ export const RESULT_FILL: Record<Result, string> = {
   approved: "bg-muted/60",
   refused: "bg-violet",
   by_model: "bg-blue",
+  sent_back: "bg-blue/50",
   expired: "bg-red",
   withdrawn: "bg-edge/70",
   waiting: "bg-amber-mark",

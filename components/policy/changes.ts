@@ -42,6 +42,8 @@ type Setting = Exclude<keyof Policy, "version" | "warnings">;
 
 /** Typed over every setting, so that a new one cannot be saved without being named. */
 const DESCRIBE: { [Name in Setting]: (before: Policy[Name], after: Policy[Name]) => string[] } = {
+  triggers: () => ["What a trigger does changes."],
+  diffs: (_before, after) => [after === false ? "Hooks stop sending diffs." : "Hooks start sending diffs."],
   least_mode: (before, after) => [
     `Minimum supervision changes from “${MODE_TEXT[before]}” to “${MODE_TEXT[after]}”.${
       MODES.indexOf(after) > MODES.indexOf(before) ? " Looser runs are raised to it at their next call." : ""

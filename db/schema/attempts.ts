@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
+import type { EvidenceSummary, Sightings } from "@/lib/contract/evidence";
 import type { Trigger } from "@/lib/contract/reviews";
 import type { JsonObject } from "@/lib/text/json";
 import { exactJson, primaryInternalKey, time, timeNow } from "./columns";
@@ -20,6 +21,12 @@ export const attempts = pgTable(
     post: exactJson<JsonObject>(),
     reportedReconcile: exactJson<JsonObject>(),
     reportedSupervise: exactJson<JsonObject>(),
+    /** What the harness saw besides the calls. */
+    sightings: exactJson<Omit<Sightings, "usage">>(),
+    /** When the tree in `sightings` was sent. A call that changes something later puts it out of date. */
+    treeSeenAt: time(),
+    /** Its evidence in brief. While this is null, that is worked out when it is read. */
+    summary: exactJson<EvidenceSummary>(),
     /** Of each phase as it was sent, to tell a retry from other content. */
     digests: exactJson<Record<string, string>>().notNull(),
     triggers: exactJson<Trigger[]>(),

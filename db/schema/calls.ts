@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
 import type { CallClass, CallRoute, Hints, RouteReason } from "@/lib/contract/calls";
+import type { PreviewInput, Sightings } from "@/lib/contract/evidence";
 import type { Observed } from "@/lib/contract/recovery";
 import { attempts } from "./attempts";
 import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
@@ -45,6 +46,9 @@ export const calls = pgTable(
     /** The call's latest review. */
     reviewId: text(),
     card: exactJson<CallCard>(),
+    /** For a held call: what the harness saw of the step when the card opened, and what the call would do. */
+    sightings: exactJson<Omit<Sightings, "usage">>(),
+    preview: exactJson<PreviewInput>(),
     /** The one try to which a yes was handed. On the wire this is `claim`. */
     tryId: text(),
 

@@ -13,3 +13,4 @@ export * from "./recovery";
 export * from "./reviews";
 export * from "./runs";
 export * from "./tickets";
+export * from "./usage";

@@ -46,6 +46,9 @@ export const reviews = pgTable(
     /** When a yes stopped being one. The decision stays on record, and `outcome` no longer says proceed. */
     takenBackAt: time(),
     renewedFrom: text(),
+    follows: text(),
+    /** The agent counts as waiting until then. Each of its requests for the answer moves this on. */
+    waitedUntil: time(),
     /** Set while a yes that is good only soon waits to be collected. */
     collectBy: time(),
     /** Set while a model has the review. At this time it goes to people, whatever became of the model. */

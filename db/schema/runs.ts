@@ -29,6 +29,8 @@ export const runs = pgTable(
     attemptCount: integer().notNull().default(0),
     createdAt: timeNow(),
     updatedAt: timeNow(),
+    /** When its own agent last wrote. `updatedAt` also moves for a person. */
+    seenAt: time(),
     endedAt: time(),
   },
   (table) => [

@@ -77,6 +77,8 @@ export const TOPICS = {
     "step.post",
     "step.reconcile",
     "step.supervise",
+    "step.sighted",
+    "review.previewed",
     "call.proposed",
     "call.observed",
     "episode.prompted",

@@ -90,6 +90,9 @@ export const ProposalInput = z.strictObject({
   ),
   hold: Flag.describe("The agent's harness wants a person's word, whatever the rules say"),
   workspace: Folder.describe("The run's workspace, if it has none yet; `cwd` then does not serve as one"),
+  follows: optional(Id).describe(
+    "An approved review of this run whose preview is out of date. Its yes is taken back, and this call is held.",
+  ),
   scope_to_step: Flag.describe("Take the id of the step under way as `task_scope_id`"),
   ...Hints.shape,
 });

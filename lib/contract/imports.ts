@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Sightings } from "./evidence";
 import { AnyJson, AnyObject, anyCase, Id, list, optional, Timestamp } from "./fields";
 import { Failure } from "./recovery";
 import { RunDetails } from "./runs";
@@ -12,6 +13,7 @@ export const ImportedAttempt = z.strictObject({
   post: optional(AnyObject),
   reconcile: optional(AnyObject),
   supervise: optional(AnyObject),
+  sightings: optional(z.strictObject(Sightings.shape)),
 });
 export type ImportedAttempt = z.output<typeof ImportedAttempt>;
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { CALL_CLASSES, Concern, Folder, Hints, ROUTE_REASONS, ROUTES, ToolName } from "./calls";
 import { AnyJson, anyCase, integer, list, MAX_INTEGER, optional, TimeoutSeconds } from "./fields";
-import { REVIEW_KINDS, type ReviewKind } from "./reviews";
+import { REVIEW_KINDS, type ReviewKind, TRIGGERS, type Trigger } from "./reviews";
 import { MODES } from "./runs";
 
 export const EFFECTS = ["allow", "ask", "deny"] as const;
@@ -55,12 +55,38 @@ const Deadlines = z.strictObject(
 
 export const TWO_PERSON = ["never", "high_risk", "always"] as const;
 
+export const TRIGGER_EFFECTS = ["ask", "mark", "send_back"] as const;
+export type TriggerEffect = (typeof TRIGGER_EFFECTS)[number];
+
+/** The triggers that have a fact to tell the agent. */
+export const CAN_SEND_BACK: readonly Trigger[] = [
+  "contradicted_claim",
+  "unsupported_claim",
+  "failing_check",
+  "weakened_check",
+];
+
+export const defaultEffectOf = (trigger: Trigger): TriggerEffect =>
+  trigger === "unsupported_claim" || trigger === "repetition" ? "mark" : "ask";
+
+const TriggerEffects = z.partialRecord(z.enum(TRIGGERS), anyCase(TRIGGER_EFFECTS)).check(({ value, issues }) => {
+  for (const trigger of TRIGGERS) {
+    const message = `Only these can send a step back: ${CAN_SEND_BACK.join(", ")}.`;
+    if (value[trigger] === "send_back" && !CAN_SEND_BACK.includes(trigger))
+      issues.push({ code: "custom", path: [trigger], message, input: value[trigger] });
+  }
+});
+
 export const PolicyInput = z.strictObject({
   least_mode: anyCase(MODES).default("supervised"),
   rules: Rules,
   deadlines: optional(Deadlines).describe("Seconds to answer each kind of review, where the agent names none"),
   two_person: optional(anyCase(TWO_PERSON)).describe("Which reviews need the yes of two different people"),
   bar_on_behalf_of: optional(z.boolean()).describe("The person for whom a run acts cannot approve its reviews"),
+  triggers: optional(TriggerEffects).describe(
+    "What each trigger does, where that is not its default. Left out, they stay as they are.",
+  ),
+  diffs: optional(z.boolean()).describe("Whether hooks send the content of diffs. Left out, it stays as it is."),
   version: optional(integer(0, MAX_INTEGER)).describe(
     "The version that was read. If it is no longer current, the change is refused.",
   ),
@@ -75,6 +101,11 @@ export const Policy = z
     deadlines: z.partialRecord(z.enum(REVIEW_KINDS), z.int().optional()),
     two_person: z.enum(TWO_PERSON),
     bar_on_behalf_of: z.boolean(),
+    triggers: z
+      .partialRecord(z.enum(TRIGGERS), z.enum(TRIGGER_EFFECTS))
+      .optional()
+      .describe("Only those that are not at their default"),
+    diffs: z.boolean().optional().describe("Left out while it is on"),
     version: z.int(),
     warnings: z.array(RuleWarning).optional().describe("Left out when there are none"),
   })
@@ -82,7 +113,7 @@ export const Policy = z
 export type Policy = z.infer<typeof Policy>;
 
 /** As it is stored, where a field that was added later may be absent. */
-export type StoredPolicy = Pick<Policy, "rules" | "deadlines"> &
+export type StoredPolicy = Pick<Policy, "rules" | "deadlines" | "triggers" | "diffs"> &
   Partial<Pick<Policy, "two_person" | "bar_on_behalf_of">>;
 
 export const TrialInput = z.strictObject({

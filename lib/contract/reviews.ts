@@ -27,7 +27,7 @@ export const OUTCOMES = ["proceed", "revise", "stop"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 /** What became of a review. `approved` and `refused` are a person's. */
-export const RESULTS = ["approved", "refused", "by_model", "expired", "withdrawn", "waiting"] as const;
+export const RESULTS = ["approved", "refused", "by_model", "sent_back", "expired", "withdrawn", "waiting"] as const;
 export type Result = (typeof RESULTS)[number];
 
 /** In the order of the queue. */
@@ -142,6 +142,11 @@ export const Review = z
       .nullable()
       .describe("When a yes stopped being one. `decision` still says yes, so always go by `outcome`."),
     renewed_from: z.string().nullable(),
+    follows: z
+      .string()
+      .nullable()
+      .describe("The review whose approval no longer held, because what it showed had changed"),
+    agent_waiting: z.boolean().describe("It is pending, and its agent is asking for the answer or did so seconds ago"),
   })
   .meta({ id: "Review" });
 export type Review = z.infer<typeof Review>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Usage } from "./evidence";
 import { anyCase, optional, PageQuery, Search } from "./fields";
 
 /** From loosest to tightest. */
@@ -14,6 +15,8 @@ export const RunDetails = z.object({
   workspace: optional(z.string().max(4_096)),
   task_url: optional(z.string().max(2_048)),
   on_behalf_of: optional(z.string().max(320)),
+  repository: optional(z.string().max(500)),
+  branch: optional(z.string().max(500)),
 });
 export type RunDetails = z.output<typeof RunDetails>;
 
@@ -51,6 +54,12 @@ export const Run = z
     workspace: z.string().nullable(),
     task_url: z.string().nullable(),
     on_behalf_of: z.string().nullable(),
+    owner: z.object({ id: z.string(), name: z.string() }).nullable().describe("The person whose token made the run"),
+    repository: z.string().nullable(),
+    branch: z.string().nullable(),
+    last_seen_at: z.string().describe("When its agent last wrote, or now if that agent is waiting for an answer"),
+    call_count: z.int(),
+    usage: Usage.nullable(),
     step_count: z.int(),
     flagged_count: z.int().describe("Steps of which an attempt was flagged"),
     unpermitted_count: z.int().describe("Calls that ran although they were not allowed"),

@@ -82,6 +82,7 @@ export const KIND_TEXT: Record<ReviewKind | "handoff", string> = {
 export const RESULT_TEXT: Record<Result, string> = {
   approved: "Approved",
   refused: "Refused",
+  sent_back: "Sent back by Holdpoint",
   by_model: "Decided by the model",
   expired: "Expired",
   withdrawn: "Withdrawn",

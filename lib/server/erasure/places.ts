@@ -7,6 +7,8 @@
 export const HOLDS_AGENT_TEXT: Record<string, string[]> = {
   "Erasing an attempt": [
     "attempts.title",
+    "attempts.sightings",
+    "attempts.summary",
     "attempts.pre",
     "attempts.post",
     "attempts.reported_reconcile",
@@ -20,6 +22,8 @@ export const HOLDS_AGENT_TEXT: Record<string, string[]> = {
     "calls.context",
     "calls.would_be",
     "calls.card",
+    "calls.sightings",
+    "calls.preview",
     "calls.error",
     "calls.output",
     "grants.scope",
@@ -58,6 +62,7 @@ export const HARMLESS: Record<string, string[]> = {
     "runs.id",
     "runs.agent",
     "attempts.step_id",
+    "usage.model",
     "task_episodes.task_id",
     "calls.id",
     "calls.task_id",
@@ -128,6 +133,7 @@ export const HARMLESS: Record<string, string[]> = {
     "reviews.outcome",
     "reviews.decided_by_id",
     "reviews.renewed_from",
+    "reviews.follows",
     "episode_requests.reason",
     "episode_requests.episode",
     "counters.name",

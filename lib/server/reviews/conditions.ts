@@ -1,7 +1,7 @@
 import { type SQL, sql } from "drizzle-orm";
 import { grants, reviews } from "@/db/schema";
 import type { Result, ReviewQuery } from "@/lib/contract/reviews";
-import { MODEL_ID } from "@/lib/server/base/actor";
+import { MODEL_ID, SYSTEM } from "@/lib/server/base/actor";
 import { instant } from "@/lib/server/base/queries";
 
 // Insights counts by these, and the queue filters by them, so that a number and the list behind it agree.
@@ -11,6 +11,7 @@ export const resultOfReview = sql<Result>`case
   when ${reviews.status} = 'pending' then 'waiting'
   when ${reviews.status} <> 'decided' then ${reviews.status}
   when ${reviews.decidedById} = ${sql.raw(`'${MODEL_ID}'`)} then 'by_model'
+  when ${reviews.decidedById} = ${sql.raw(`'${SYSTEM.id}'`)} then 'sent_back'
   when ${reviews.action} in ('reorient', 'revise', 'stop', 'reject', 'abort') then 'refused'
   else 'approved' end`;
 

@@ -9,6 +9,7 @@ import {
   reviews,
   runs,
   taskEpisodes,
+  usage,
 } from "@/db/schema";
 import { SYSTEM } from "@/lib/server/base/actor";
 import type { Services } from "@/lib/server/base/ctx";
@@ -18,7 +19,7 @@ import { transact } from "@/lib/server/base/transaction";
 const RUNS_AT_ONCE = 20;
 
 /** In an order in which nothing still refers to what goes. Events and counters stay. */
-const PARTS = [deliveries, grants, reviews, calls, attempts, recoveries, taskEpisodes, episodeRequests];
+const PARTS = [deliveries, grants, reviews, calls, usage, attempts, recoveries, taskEpisodes, episodeRequests];
 
 export async function removeOldRuns(ctx: Services, days = ctx.settings.HOLDPOINT_RETENTION_DAYS): Promise<void> {
   if (!days) return;
