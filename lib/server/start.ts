@@ -8,6 +8,7 @@ import { ANYTHING, createBus } from "./base/bus";
 import type { Services } from "./base/ctx";
 import { reportBackgroundError } from "./base/errors";
 import { createLog } from "./base/log";
+import { createPresence } from "./base/presence";
 import { repeat } from "./base/timers";
 import { createWaiters } from "./base/waiters";
 import { bootstrap } from "./bootstrap";
@@ -50,6 +51,7 @@ export async function startRuntime(options: {
     db: database.db,
     bus,
     waiters,
+    presence: createPresence(database.db, bus),
     reviewHooks: REVIEW_HOOKS,
     log,
     access: { version: 0 },
@@ -76,6 +78,7 @@ export async function startRuntime(options: {
   const every = (ms: number, work: (ctx: Services) => Promise<unknown>) =>
     repeat(() => work(services), ms, closing.signal, report);
   const chores = [
+    every(500, services.presence.store),
     every(1_000, expireDueReviews),
     every(1_000, passOnOverdue),
     every(1_000, wakeLoops),

@@ -6,6 +6,7 @@ import type { ModelServer } from "@/lib/services/model";
 import type { GitHubApi } from "@/lib/tickets/github-api";
 import type { Actor } from "./actor";
 import type { Bus } from "./bus";
+import type { Presence } from "./presence";
 import type { ReviewHooks } from "./review-hooks";
 import type { Waiters } from "./waiters";
 
@@ -24,6 +25,7 @@ export type Services = {
   db: Db;
   bus: Bus;
   waiters: Waiters;
+  presence: Presence;
   reviewHooks: Record<ReviewKind, ReviewHooks>;
   log: Logger;
   /** `version` is the latest count of changes to access that this process knows to have been committed. */

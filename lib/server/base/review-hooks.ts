@@ -8,7 +8,11 @@ import type { Tx } from "./transaction";
 export type Locked = { run: RunRow; review: ReviewRow };
 
 /** Why a yes is taken back. */
-export type Objection = { cause: "paused" | "stopped" | "policy" | "erased"; outcome?: Outcome; why: string };
+export type Objection = {
+  cause: "paused" | "stopped" | "policy" | "erased" | "changed";
+  outcome?: Outcome;
+  why: string;
+};
 
 /**
  * What one kind of review does in the database at each turn of its life. The review core finds these in

@@ -6,6 +6,7 @@ import { type Action, type Reason, type ReviewKind, RISKS, type Risk } from "@/l
 import { KIND_RULES } from "@/lib/rules/reviews";
 import { approvalsRequired } from "@/lib/rules/reviews/votes";
 import type { Identity } from "@/lib/server/base/actor";
+import { BETWEEN_REQUESTS_SECONDS } from "@/lib/server/base/presence";
 import { only, secondsFromNow } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
 import type { Tx } from "@/lib/server/base/transaction";
@@ -34,6 +35,9 @@ export type ReviewDraft = {
   toModel?: boolean;
   identity?: string;
   series?: string;
+  follows?: string;
+  /** Holdpoint decides it at once, so nobody is told of it. */
+  decidedAtOnce?: boolean;
 };
 
 /** The caller holds the run's lock. */
@@ -60,6 +64,7 @@ export async function openReview(tx: Tx, by: Identity, run: RunRow, draft: Revie
 
 type Content = Omit<typeof reviews.$inferInsert, "id" | "projectPk" | "runPk" | "deadline" | "modelUntil"> & {
   modelUntil?: SQL | null;
+  decidedAtOnce?: boolean;
 };
 
 export async function insertReview(
@@ -67,23 +72,24 @@ export async function insertReview(
   by: Identity,
   run: RunRow,
   timeoutSeconds: number | undefined,
-  content: Content,
+  { decidedAtOnce, ...content }: Content,
 ) {
-  const noRoom = by.id === run.creatorId && (await whyNoRoom(tx, run));
+  const noRoom = !decidedAtOnce && by.id === run.creatorId && (await whyNoRoom(tx, run));
   if (noRoom) throw new Problem("too_many_waiting", noRoom, { retry_after: 10 });
   const place = { id: newId("rev"), projectPk: run.projectPk, runPk: run.pk };
   const deadline = secondsFromNow(timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
-  const required = await approvalsUnderPolicy(tx, run, content);
+  const required = decidedAtOnce ? 1 : await approvalsUnderPolicy(tx, run, content);
+  const waitedUntil = by.id === run.creatorId ? secondsFromNow(BETWEEN_REQUESTS_SECONDS) : null;
   // A model is not one of two people.
   const deciders = { approvalsRequired: required, modelUntil: required > 1 ? null : content.modelUntil };
   const review = only(
     await tx.db
       .insert(reviews)
-      .values({ ...content, ...place, ...deciders, deadline })
+      .values({ ...content, ...place, ...deciders, deadline, waitedUntil })
       .returning(),
   );
   await tx.reviewHooks[review.kind].onOpening?.(tx, { run, review });
-  if (!review.modelUntil) await announce(tx, review);
+  if (!review.modelUntil && !decidedAtOnce) await announce(tx, review);
   const data = { kind: review.kind, reasons: review.reasons, renewed_from: review.renewedFrom ?? undefined };
   tx.record({ type: "review.opened", by, run, reviewId: review.id, data });
   return review;

@@ -27,6 +27,7 @@ const ASKED = [
   "callPk",
   "identity",
   "series",
+  "follows",
 ] as const;
 
 /** Asks an expired review again, for as long as the first time unless told otherwise. A retry gets the same renewal. */

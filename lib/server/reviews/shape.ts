@@ -24,6 +24,9 @@ const toShownVote = ({ action, note, by, at }: Vote) => ({
   decided_at: at,
 });
 
+export const isWaitedFor = ({ status, waitedUntil }: SummaryRow): boolean =>
+  status === "pending" && (waitedUntil?.getTime() ?? 0) > Date.now();
+
 export function toSummary(ctx: Pick<Services, "publicUrl">, row: SummaryRow, run: RunLabel): ReviewSummary {
   const decision = decisionOf(row);
   const vote = decision && {
@@ -57,6 +60,8 @@ export function toSummary(ctx: Pick<Services, "publicUrl">, row: SummaryRow, run
     collected_at: row.collectedAt?.toISOString() ?? null,
     taken_back_at: row.takenBackAt?.toISOString() ?? null,
     renewed_from: row.renewedFrom,
+    follows: row.follows,
+    agent_waiting: isWaitedFor(row),
   };
 }
 

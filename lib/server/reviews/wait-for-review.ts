@@ -1,10 +1,12 @@
+import type { ReviewRow, RunRow } from "@/db/schema";
 import type { Review } from "@/lib/contract/reviews";
 import type { Principal } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
+import { BETWEEN_REQUESTS_SECONDS } from "@/lib/server/base/presence";
 import { transact } from "@/lib/server/base/transaction";
 import { collect, isItsAgent } from "./collect";
 import { lockReview, readReview } from "./load";
-import { toReview } from "./shape";
+import { isWaitedFor, toReview } from "./shape";
 
 export type Caller = {
   /** Calls back when the caller hangs up, or at once if it has. */
@@ -17,6 +19,19 @@ function handOver(ctx: Ctx, id: string): Promise<Review> {
     const { review, run } = await lockReview(tx, id);
     return toReview(tx, await collect(tx, run, review), run);
   });
+}
+
+/** Notes for how many more seconds the caller waits, if it is the agent of a pending review. */
+function presenceOf({ actor, presence }: Ctx, review: ReviewRow, run: Pick<RunRow, "id" | "creatorId">) {
+  return (seconds: number): void => {
+    if (review.status !== "pending" || !isItsAgent(actor, run)) return;
+    const isNews = seconds === 0 || !isWaitedFor(review);
+    presence.note(
+      review.id,
+      seconds,
+      isNews ? { project: review.projectPk, run: run.id, review: review.id } : undefined,
+    );
+  };
 }
 
 /** Answers when the review is no longer pending, or after `seconds`. */
@@ -36,12 +51,15 @@ export async function waitForReview(ctx: Ctx, id: string, seconds: number, calle
       // An answer that nobody is there to receive has not been collected.
       if (review.status !== "pending" && isForAgent && !gone) return await handOver(ctx, id);
       const patience = giveUpAt - performance.now();
+      const notePresence = presenceOf(ctx, review, run);
+      notePresence(gone ? 0 : Math.ceil(Math.max(patience, 0) / 1_000) + BETWEEN_REQUESTS_SECONDS);
       if (review.status !== "pending" || patience <= 0 || gone || closing.aborted) return toReview(ctx, review, run);
       const { woken, answer } = await watch.sleep(
         Math.min(patience, msLeft + 5),
         isItsAgent(actor, run) ? actor : undefined,
       );
       if (answer) return toReview(ctx, answer, run);
+      if (gone) notePresence(0);
       // Thousands may wake for a shutdown, and each will ask again elsewhere.
       if ((!woken && patience < msLeft) || gone || closing.aborted) return toReview(ctx, review, run);
       // The caller may have lost its access while it slept.

@@ -24,7 +24,8 @@ export async function putRun(ctx: Ctx, id: string, input: RunInput): Promise<Run
     if (!sameJson(columns.details, run.details)) {
       await updateRun(tx, run, columns);
       tx.record({ type: "run.updated", by: actor, run });
-    }
+    } else if (actor.id === run.creatorId && (run.seenAt?.getTime() ?? 0) < Date.now() - 1_000)
+      await updateRun(tx, run);
     return getRun(tx, id, tx.db);
   });
 }

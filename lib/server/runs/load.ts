@@ -57,6 +57,8 @@ export function detailColumns(id: string, fallbackAgent: string, stored: RunDeta
     workspace,
     task_url: given.task_url ?? stored.task_url,
     on_behalf_of: stored.on_behalf_of ?? given.on_behalf_of,
+    repository: stored.repository === ERASED ? ERASED : (given.repository ?? stored.repository),
+    branch: stored.branch === ERASED ? ERASED : (given.branch ?? stored.branch),
   };
   return {
     details,
@@ -108,6 +110,7 @@ async function createRun(tx: ActorTx, id: string, seed: Seed): Promise<RunRow | 
       projectPk: actor.project.pk,
       id,
       creatorId: actor.id,
+      seenAt: seed.importedFrom ? null : dbNow,
       mode: tighter(seed.mode ?? "supervised", actor.project.leastMode),
       importedFrom: seed.importedFrom,
       status: seed.importedFrom ? "completed" : "running",
@@ -119,11 +122,22 @@ async function createRun(tx: ActorTx, id: string, seed: Seed): Promise<RunRow | 
   return run;
 }
 
-export async function updateRun(tx: Tx, run: RunRow, changes: PgUpdateSetSource<typeof runs> = {}): Promise<RunRow> {
+/** Imported runs, and those of an earlier version, have only the time of their last change. */
+export const lastSeen = sql`coalesce(${runs.seenAt}, ${runs.updatedAt})`;
+
+export async function updateRun(
+  tx: Tx & { actor?: Identity },
+  run: RunRow,
+  changes: PgUpdateSetSource<typeof runs> = {},
+): Promise<RunRow> {
   return only(
     await tx.db
       .update(runs)
-      .set({ updatedAt: dbNow, ...changes })
+      .set({
+        updatedAt: dbNow,
+        seenAt: run.importedFrom ? null : tx.actor?.id === run.creatorId ? dbNow : lastSeen,
+        ...changes,
+      })
       .where(eq(runs.pk, run.pk))
       .returning(),
   );

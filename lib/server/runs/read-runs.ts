@@ -3,6 +3,7 @@ import type { Db } from "@/db/database";
 import { prepared } from "@/db/prepared";
 import { calls, reviews, runs } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
+import type { Usage } from "@/lib/contract/evidence";
 import type { Page } from "@/lib/contract/fields";
 import type { Run, RunQuery } from "@/lib/contract/runs";
 import type { Ctx } from "@/lib/server/base/ctx";
@@ -25,6 +26,15 @@ function selectRuns(db: Db) {
         reviews,
         and(eq(reviews.runPk, runs.pk), eq(reviews.status, "pending"), sql`${reviews.deadline} > now()`),
       ),
+      ownerName: sql<
+        string | null
+      >`(select name from people p where p.id = runs.creator_id and runs.imported_from is null)`,
+      callCount: db.$count(calls, eq(calls.runPk, runs.pk)),
+      agentWaits: sql<boolean>`exists (select from reviews r where r.run_pk = runs.pk and r.status = 'pending' and r.waited_until > now())`,
+      usage: sql<Usage | null>`(
+        select json_build_object('input_tokens', sum(u.input_tokens), 'output_tokens', sum(u.output_tokens),
+          'cost_usd', case when count(u.cost_usd) = count(*) then sum(u.cost_usd) end)
+        from usage u where u.run_pk = runs.pk having count(*) > 0)`,
       heldByPause: db.$count(reviews, and(eq(reviews.runPk, runs.pk), isHeldByPauseAlone)),
     })
     .from(runs);
@@ -50,6 +60,12 @@ function toRun(
     workspace: run.details.workspace ?? null,
     task_url: run.details.task_url ?? null,
     on_behalf_of: run.details.on_behalf_of ?? null,
+    owner: more.ownerName === null ? null : { id: run.creatorId, name: more.ownerName },
+    repository: run.details.repository ?? null,
+    branch: run.details.branch ?? null,
+    last_seen_at: (more.agentWaits ? new Date() : (run.seenAt ?? run.updatedAt)).toISOString(),
+    call_count: more.callCount,
+    usage: more.usage,
     step_count: run.stepCount,
     flagged_count: flagged,
     unpermitted_count: more.unpermitted,

@@ -50,4 +50,4 @@ export function writeToRun<Facts, Reply>(
 export const touchRun = (
   run: RunRow,
   values: Partial<Pick<RunRow, "details" | "stepCount" | "attemptCount">> = {},
-): Change => update(runs, run, { ...values, updatedAt: dbNow });
+): Change => update(runs, run, { ...values, updatedAt: dbNow, seenAt: run.importedFrom ? null : dbNow });
