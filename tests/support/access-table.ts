@@ -28,6 +28,10 @@ export const ROUTE_ROWS = {
     GET /runs/{run}
     GET /runs/{run}/export
     GET /runs/{run}/steps/{step_id}
+    GET /runs/{run}/steps/{step_id}/evidence
+    GET /runs/{run}/evidence
+    GET /reviews/{id}/evidence
+    GET /capabilities
     GET /runs/{run}/trail
     GET /runs/{run}/trail/latest
     GET /runs/{run}/gates
@@ -71,6 +75,8 @@ export const ROUTE_ROWS = {
     DELETE /grants/{id}`,
   ),
   "POST /runs/{run}/end": [WRITERS, { status: "completed" }],
+  "PUT /runs/{run}/steps/{step_id}/sightings": [WRITERS, { missing: ["Nothing was looked at."] }],
+  "PUT /reviews/{id}/preview": [WRITERS, { kind: "push" }],
   "POST /mcp": [WRITERS, { jsonrpc: "2.0", id: 1, method: "ping" }],
   "POST /runs/{run}/gates": [WRITERS, { request_id: "g", stage: "plan", stage_output: "" }],
   "POST /runs/{run}/gates/responses": [WRITERS, { request_id: "g", stage: "plan", action: "approve" }],

@@ -5,6 +5,7 @@ import { brakeRoutes } from "./brake";
 import { callRoutes } from "./calls";
 import { contextRoutes } from "./contexts";
 import { dashboardRoutes } from "./dashboard";
+import { evidenceRoutes } from "./evidence";
 import { gateRoutes } from "./gates";
 import { mcpRoute } from "./mcp";
 import { policyRoutes } from "./policy";
@@ -19,6 +20,7 @@ export const ROUTES: readonly Route[] = [
   ...stepRoutes,
   ...reviewRoutes,
   ...callRoutes,
+  ...evidenceRoutes,
   ...gateRoutes,
   ...ticketRoutes,
   ...contextRoutes,

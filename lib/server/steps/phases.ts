@@ -20,6 +20,11 @@ export const erasedReport = (step_id: string) => ({
 /** What arrives later for an erased attempt is judged as usual, and stored without its text. */
 export const isErased = ({ pre }: Pick<AttemptRecord, "pre">): boolean => pre?.erased === true;
 
+export const ERASED_SIGHTINGS = { missing: ["An admin erased what the harness saw of this step."] };
+
+export const wasErased = (sightings: AttemptRecord["sightings"]): boolean =>
+  sightings?.missing?.[0] === ERASED_SIGHTINGS.missing[0];
+
 type Written = Pick<AttemptRecord, "stepId" | "attempt" | "digests"> & { triggers?: Trigger[] | null };
 
 export function phaseEvent(
