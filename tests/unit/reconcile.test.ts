@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { readCommitment, readReport } from "@/lib/contract/checkpoint";
 import { REVIEW_KINDS } from "@/lib/contract/reviews";
 import { KIND_RULES } from "@/lib/rules/reviews";
-import { reasonsToReview, reconcile } from "@/lib/rules/steps/reconcile";
+import { reconcile } from "@/lib/rules/steps/reconcile";
+import { reasonsToReview } from "@/lib/rules/steps/triggers";
 import { canBeWorkspace } from "@/lib/rules/workspace";
 
 const triggers = (pre, post) => reconcile(readCommitment(pre), readReport(post));
@@ -47,7 +48,7 @@ test.each([
   ["human", false, [], ["human_mode"]],
   ["unsupervised", true, [], ["run_paused"]],
 ])("%s, paused %s, with %j asks for %j", (mode, paused, fired, reasons) => {
-  expect(reasonsToReview(fired, { mode, paused })).toEqual(reasons);
+  expect(reasonsToReview(fired, { mode, paused, policy: {} })).toEqual(reasons);
 });
 
 test.each(REVIEW_KINDS)("silence on a %s review is never a yes", (kind) => {

@@ -1,6 +1,5 @@
 import type { Commitment, Report } from "@/lib/contract/checkpoint";
 import { type Reason, type Risk, TRIGGERS, type Trigger } from "@/lib/contract/reviews";
-import type { Mode } from "@/lib/contract/runs";
 import { isReadOnlyTool, toolKey } from "@/lib/rules/calls/tool-names";
 
 const MAX_ASSUMPTIONS = 3;
@@ -20,17 +19,12 @@ export function isLowConfidence(confidence: string): boolean {
   return /^\s*(very[\s_-]+)?low\b/i.test(confidence);
 }
 
-/** What the calls that ran under a step show. */
-export type Observations = {
-  tools: { tool: string; readOnly: boolean }[];
-  lastCheck: { summary: string; passed: boolean } | null;
-  /** One of them was proposed and not allowed. */
-  unpermitted?: boolean;
-};
+/** The tools that ran under a step, and the triggers that its evidence fires. */
+export type Observations = { tools: { tool: string; readOnly: boolean }[]; triggers: readonly Trigger[] };
 
-const NOTHING_OBSERVED: Observations = { tools: [], lastCheck: null };
+const NOTHING_OBSERVED: Observations = { tools: [], triggers: [] };
 
-export function observedOutsidePlan(planned: readonly string[], { tools }: Observations): string[] {
+export function observedOutsidePlan(planned: readonly string[], { tools }: Pick<Observations, "tools">): string[] {
   return compareTools(
     planned,
     tools.filter(({ readOnly }) => !readOnly).map(({ tool }) => tool),
@@ -49,23 +43,27 @@ export function reconcile(pre: Commitment, post: Report, observed = NOTHING_OBSE
       compareTools(pre.tools_planned, post.tools_used).unplanned.length +
         observedOutsidePlan(pre.tools_planned, observed).length >
       0,
-    failing_check: observed.lastCheck?.passed === false && post.met_commitment !== false,
-    unpermitted_call: observed.unpermitted === true,
+    // An agent that says it did not meet its commitment has flagged the step itself.
+    failing_check: observed.triggers.includes("failing_check") && post.met_commitment !== false,
   };
-  return TRIGGERS.filter((trigger) => fired[trigger]);
-}
-
-/** Why a reported step goes to a person. Empty when it does not. */
-export function reasonsToReview(triggers: readonly Trigger[], run: { mode: Mode; paused: boolean }): Reason[] {
-  // A step that would wait in any case says so, or lifting the pause would seem to release it.
-  if (run.paused) return [...triggers, "run_paused", ...(run.mode === "human" ? (["human_mode"] as const) : [])];
-  if (run.mode === "human") return [...triggers, "human_mode"];
-  return run.mode === "supervised" ? [...triggers] : [];
+  return TRIGGERS.filter((trigger) => fired[trigger] ?? observed.triggers.includes(trigger));
 }
 
 /** High when the agent did what it had not announced, or the evidence contradicts it; low when it only voiced doubt beforehand. */
 export function stepRisk(reasons: readonly Reason[]): Risk {
   const any = (...wanted: Reason[]) => wanted.some((reason) => reasons.includes(reason));
-  if (any("scope_deviation", "unplanned_tools", "failing_check", "unpermitted_call")) return "high";
-  return any("commitment_not_met", "concerns_raised", "unexpected_results", "agent_paused") ? "medium" : "low";
+  if (
+    any(
+      "scope_deviation",
+      "unplanned_tools",
+      "failing_check",
+      "unpermitted_call",
+      "contradicted_claim",
+      "weakened_check",
+    )
+  )
+    return "high";
+  return any("commitment_not_met", "concerns_raised", "unexpected_results", "agent_paused", "unsupported_claim")
+    ? "medium"
+    : "low";
 }

@@ -39,7 +39,7 @@ export function draftCallReview(
   const draft: ReviewDraft = {
     ...shown,
     // The harness's wish is stored nowhere else, and lifting a pause must not release such a card.
-    reasons: input.hold && verdict.reason === "run_paused" ? [...shown.reasons, "harness_asks"] : shown.reasons,
+    reasons: proposal.hold && verdict.reason === "run_paused" ? [...shown.reasons, "harness_asks"] : shown.reasons,
     kind,
     toModel,
     actions: offered.filter((action) => typeof action === "string"),

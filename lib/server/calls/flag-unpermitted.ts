@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { attempts, type CallRecord, type RunRow, reviews } from "@/db/schema";
+import { triggerEffect } from "@/lib/rules/steps/triggers";
 import { only } from "@/lib/server/base/queries";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { announceUnpermittedCall } from "@/lib/server/outbox/announce";
@@ -17,7 +18,11 @@ export const unpermittedIdentity = (callId: string): string => `unpermitted:${ca
 export async function flagUnpermitted(tx: ActorTx, run: RunRow, call: CallRecord): Promise<void> {
   const { actor } = tx;
   // The result must be kept even when no card can be opened for it.
-  const asks = run.status === "running" && run.mode !== "unsupervised" && !(await whyNoRoom(tx, run));
+  const asks =
+    run.status === "running" &&
+    run.mode !== "unsupervised" &&
+    triggerEffect(actor.project.policy, "unpermitted_call") === "ask" &&
+    !(await whyNoRoom(tx, run));
   await announceUnpermittedCall(tx, run);
   const ask = { kind: "step", timeoutSeconds: actor.project.policy.deadlines.step } as const;
   if (!call.attemptPk) {
@@ -41,7 +46,7 @@ export async function flagUnpermitted(tx: ActorTx, run: RunRow, call: CallRecord
   const stored = only(await tx.db.select().from(attempts).where(eq(attempts.pk, call.attemptPk)));
   // A step that is still under way gets the trigger, and its card, when it reports.
   const triggers = stored.triggers && [...new Set([...stored.triggers, "unpermitted_call" as const])];
-  const attempt = await updateAttempt(tx, stored, { flagged: true, triggers });
+  const attempt = await updateAttempt(tx, stored, { flagged: true, triggers, summary: null });
   if (!triggers || !asks) return;
   // A card must not change while someone reads it, so one that is waiting gives way to a new one.
   await withdrawReviews(tx, actor, eq(reviews.attemptPk, attempt.pk), "withdrawn");

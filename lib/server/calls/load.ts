@@ -1,4 +1,17 @@
-import { type AnyColumn, and, desc, eq, getTableColumns, isNull, lte, ne, or, type SQL, sql } from "drizzle-orm";
+import {
+  type AnyColumn,
+  and,
+  desc,
+  eq,
+  getTableColumns,
+  isNotNull,
+  isNull,
+  lte,
+  ne,
+  or,
+  type SQL,
+  sql,
+} from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { lookup, wanted } from "@/db/lookup";
 import { attempts, type CallRecord, calls, dbNow, type RunRow, reviews } from "@/db/schema";
@@ -70,4 +83,16 @@ export async function hasStopCardExpired(
       ),
     );
   return cards.some(({ card }) => card?.episodeStopped);
+}
+
+const selectSummarised = lookup((db) =>
+  db
+    .select({ place: wanted.place, pk: attempts.pk })
+    .from(attempts)
+    .where(and(eq(attempts.pk, wanted.pk), isNotNull(attempts.summary)))
+    .limit(1),
+);
+
+export async function findSummarised(db: Db, attemptPk: number | null): Promise<{ pk: number } | undefined> {
+  return attemptPk ? (await selectSummarised(db, { pk: attemptPk }))[0] : undefined;
 }

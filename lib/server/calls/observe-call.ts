@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { insert, update } from "@/db/changes";
-import { type CallRecord, calls, dbNow, type RunRow, reviews } from "@/db/schema";
+import { attempts, type CallRecord, calls, dbNow, type RunRow, reviews } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import { type ObservationInput, ROOT_TASK } from "@/lib/contract/calls";
 import { invalidField, Problem } from "@/lib/contract/problem";
@@ -18,7 +18,7 @@ import { collect } from "@/lib/server/reviews/collect";
 import { currentReview } from "@/lib/server/reviews/load";
 import { touchRun, writeToRun } from "@/lib/server/runs/write-to-run";
 import { flagUnpermitted } from "./flag-unpermitted";
-import { attemptForCall, findCall, storedCall } from "./load";
+import { attemptForCall, findCall, findSummarised, storedCall } from "./load";
 import { classedColumns, contextOf, describedColumns } from "./record";
 
 type Facts = {
@@ -27,6 +27,8 @@ type Facts = {
   permitted: boolean;
   /** Where a call that was never proposed belongs. */
   attemptPk: number | null;
+  /** The attempt whose stored summary this result puts out of date, because it has reported already. */
+  summarised: { pk: number } | undefined;
   episodes: RecoveryState;
   /** Whether another call of the same task waits for a person. */
   taskWaits: boolean;
@@ -51,7 +53,8 @@ async function loadFacts(tx: PlanningTx, run: RunRow, input: ObservationInput): 
     hasWaitingCall(tx.db, run, taskId),
     proposed ? null : attemptForCall(tx.db, run, input.step_id),
   ]);
-  return { run, proposed, permitted, attemptPk, episodes, taskWaits };
+  const summarised = await findSummarised(tx.db, proposed?.attemptPk ?? attemptPk);
+  return { run, proposed, permitted, attemptPk, summarised, episodes, taskWaits };
 }
 
 /** Whether the call was free to run. A card about a call that is over has nothing left to decide. */
@@ -114,6 +117,7 @@ function plan(ctx: PlanCtx, facts: Facts, { given, observationDigest, at }: Obse
     changes: [
       proposed ? update(calls, proposed, result) : insert(calls, { ...call, ...result }),
       touchRun(run),
+      ...(facts.summarised ? [update(attempts, facts.summarised, { summary: null })] : []),
       ...changes,
     ],
     events: [{ type: "call.observed" as const, by: ctx.actor, run, data }, ...events],

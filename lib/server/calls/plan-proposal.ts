@@ -17,6 +17,7 @@ import { isPaused } from "@/lib/server/runs/paused";
 import { touchRun } from "@/lib/server/runs/write-to-run";
 import { answerHeldRepeat, answerRepeat } from "./answer-repeat";
 import { draftCallReview } from "./draft-call-review";
+import { retireFollowed } from "./follow-review";
 import { storedCall } from "./load";
 import { classedColumns, contextOf, describedColumns } from "./record";
 
@@ -74,7 +75,15 @@ function planRouting(ctx: PlanCtx, facts: ProposalFacts, { input, proposalDigest
   const recovery = new Recovery(facts.episodes);
   const { generation } = recovery.task(place.taskId);
   const consent = assessment.weigh(facts.grants);
-  const proposal = { ...input, ...place, fingerprint: assessment.fingerprint, classing: assessment.classing, consent };
+  const hold = input.hold || input.follows !== undefined;
+  const proposal = {
+    ...input,
+    ...place,
+    hold,
+    fingerprint: assessment.fingerprint,
+    classing: assessment.classing,
+    consent,
+  };
   const verdict = route(ctx, facts, recovery, proposal);
   const { reason, message, wouldBe } = verdict;
 
@@ -108,14 +117,18 @@ function planRouting(ctx: PlanCtx, facts: ProposalFacts, { input, proposalDigest
     events: [...proposedEvents, ...ofGrants.events, ...ofEpisodes.events],
   };
   const reply = { route: verdict.route, reason, message, generation, grant_ids: grantIds, review: null };
-  if (!held && episodeChanges.length === 0) return { ...writes, reply };
+  if (!held && !input.follows && episodeChanges.length === 0) return { ...writes, reply };
   return {
     ...writes,
     async finish(tx) {
       await alignWaitingCards(tx, run, episodeChanges);
+      if (input.follows) await retireFollowed(tx, run, input.follows);
       if (!held) return reply;
       const { pk: callPk } = await storedCall(tx.db, run, input.call_id);
-      return { ...reply, review: toReview(tx, await openReview(tx, by, run, { ...held.draft, callPk }), run) };
+      return {
+        ...reply,
+        review: toReview(tx, await openReview(tx, by, run, { ...held.draft, callPk, follows: input.follows }), run),
+      };
     },
   };
 }

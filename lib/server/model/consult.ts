@@ -22,7 +22,7 @@ import { currentReview } from "@/lib/server/reviews/load";
 import { approvalsUnderPolicy } from "@/lib/server/reviews/open-review";
 import { isBraked } from "@/lib/server/runs/paused";
 import type { ModelServer } from "@/lib/services/model";
-import { digestOfCalls, gatherEvidence } from "./evidence";
+import { digestOfCalls, messageAbout } from "./evidence";
 
 const MAX_REORIENTS = 2;
 
@@ -36,7 +36,7 @@ export async function consultModel(ctx: Services, review: ReviewRow): Promise<vo
   const question = QUESTIONS[review.kind];
   if (!question || !server) return settleOpinion(ctx, review, { error: "It does not judge this kind of review." });
   const run = only(await db.select().from(runs).where(eq(runs.pk, review.runPk)));
-  const evidence = await gatherEvidence(ctx, run, review);
+  const evidence = await messageAbout(ctx, run, review);
   if ("withheld" in evidence) return settleOpinion(ctx, review, { notAsked: evidence.withheld });
 
   const began = performance.now();

@@ -2,10 +2,12 @@ import { and, between, eq, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { attempts, type CallRecord, calls, type ReviewRow, type RunRow } from "@/db/schema";
 import type { CallRequest } from "@/lib/contract/calls";
+import { boundFiles } from "@/lib/rules/evidence/bound";
 import { messageOf, tooLong, type Withheld } from "@/lib/rules/model/prompt";
 import type { Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { digest } from "@/lib/server/base/tokens";
+import { evidenceOfReview } from "@/lib/server/evidence/of-review";
 import { selectAttemptRows } from "@/lib/server/timeline/attempt-rows";
 
 const TRAIL_LENGTH = 15;
@@ -73,7 +75,7 @@ async function stepEvidence(ctx: Services, run: RunRow, review: ReviewRow) {
 }
 
 /** The message that the model is sent about a review, or the reason why it cannot be sent whole. */
-export async function gatherEvidence(
+export async function messageAbout(
   ctx: Services,
   run: RunRow,
   review: ReviewRow,
@@ -85,7 +87,22 @@ export async function gatherEvidence(
   if ((await sizeOfCalls(ctx, review)) > limit) return tooLong(limit);
   const step = review.kind === "step" ? await stepEvidence(ctx, run, review) : undefined;
   if (step?.report?.output_cut) return { withheld: "The step's output was shortened before it was reported." };
+  const { files, checks, effects, claims, findings, missing } = await evidenceOfReview(ctx, run, review);
+  if (
+    boundFiles(files).missing.length > 0 ||
+    files.some(({ source, diff, diff_note }) => source === "tree" && diff && diff_note)
+  )
+    return { withheld: "A diff was too long to be kept whole." };
   const evidence = {
+    // Files that were worked out from calls would only repeat those calls' arguments.
+    observed: {
+      files: files.filter(({ source }) => source === "tree"),
+      checks,
+      effects,
+      claims,
+      findings: findings.map(({ text }) => text),
+      missing,
+    },
     goal: run.details.goal,
     ...(step ?? review.request),
     observed_calls: await observedCalls(ctx, review),

@@ -4,6 +4,7 @@ import { MAX_RULES, type Policy, type PolicyInput, ruleKey } from "@/lib/contrac
 import { Problem } from "@/lib/contract/problem";
 import { standsAsRule } from "@/lib/rules/policy/match";
 import { warningsFor } from "@/lib/rules/policy/warnings";
+import { withoutDefaults } from "@/lib/rules/steps/triggers";
 import { type Actor, requireRole } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
@@ -46,12 +47,21 @@ async function changePolicy(
       version = current.version,
       two_person,
       bar_on_behalf_of,
+      triggers = current.triggers,
+      diffs = current.diffs,
     } = await change(current, tx);
     if (version !== current.version)
       throw new Problem("conflict", "Someone else changed the policy meanwhile. Read it again, and redo your change.");
     const changes = {
       leastMode,
-      policy: { rules, deadlines, two_person, bar_on_behalf_of },
+      policy: {
+        rules,
+        deadlines,
+        two_person,
+        bar_on_behalf_of,
+        triggers: withoutDefaults(triggers),
+        diffs: diffs === false ? diffs : undefined,
+      },
       policyVersion: version + 1,
     };
     const saved = toPolicy(

@@ -2,7 +2,6 @@ import { and, desc, eq, isNotNull } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { lookup, wanted } from "@/db/lookup";
 import { calls } from "@/db/schema";
-import type { Observations } from "@/lib/rules/steps/reconcile";
 
 const hasRun = and(isNotNull(calls.success), eq(calls.interrupted, false));
 
@@ -14,8 +13,10 @@ const selectTools = lookup((db) =>
     .limit(200),
 );
 
+export const toolsThatRan = (db: Db, attemptPk: number) => selectTools(db, { pk: attemptPk });
+
 /** What the calls that ran under an attempt show. */
-export async function observationsOf(db: Db, attemptPk: number): Promise<Observations> {
+export async function observationsOf(db: Db, attemptPk: number) {
   const ran = and(eq(calls.attemptPk, attemptPk), hasRun);
   const tools = await selectTools(db, { pk: attemptPk });
   const [lastCheck] =

@@ -1,11 +1,10 @@
 import type { AttemptRecord, ReviewRow, RunRow } from "@/db/schema";
 import { readCommitment, readReport, readReported } from "@/lib/contract/checkpoint";
 import { excerpt } from "@/lib/contract/excerpt";
-import type { Reason } from "@/lib/contract/reviews";
 import { stepRisk } from "@/lib/rules/steps/reconcile";
 import type { Identity } from "@/lib/server/base/actor";
 import type { Tx } from "@/lib/server/base/transaction";
-import { openReview } from "@/lib/server/reviews/open-review";
+import { openReview, type ReviewDraft } from "@/lib/server/reviews/open-review";
 import { REASON_TEXT } from "@/lib/wording/labels";
 import { commitmentOf } from "./shape";
 
@@ -20,7 +19,10 @@ export async function openStepReview(
   by: Identity,
   run: RunRow,
   attempt: AttemptRecord,
-  ask: { kind: "step" | "plan"; reasons: Reason[]; timeoutSeconds: number | undefined; toModel?: boolean },
+  ask: { kind: "step" | "plan" } & Pick<
+    ReviewDraft,
+    "reasons" | "timeoutSeconds" | "toModel" | "why" | "decidedAtOnce"
+  >,
 ): Promise<ReviewRow> {
   const pre = readCommitment(commitmentOf(attempt).pre);
   const post = readReport(attempt.post);

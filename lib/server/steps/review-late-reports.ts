@@ -1,9 +1,9 @@
 import { and, eq, gt, gte, inArray, isNull, max, min, ne, or, sql } from "drizzle-orm";
-import { attempts, events, type RunRow, reviews, runs } from "@/db/schema";
+import { attempts, events, projects, type RunRow, reviews, runs } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
 import { readReported } from "@/lib/contract/checkpoint";
 import type { Reason } from "@/lib/contract/reviews";
-import { reasonsToReview } from "@/lib/rules/steps/reconcile";
+import { reasonsToReview } from "@/lib/rules/steps/triggers";
 import type { Identity } from "@/lib/server/base/actor";
 import type { Tx } from "@/lib/server/base/transaction";
 import { isBraked } from "@/lib/server/runs/paused";
@@ -40,18 +40,21 @@ export async function reviewLateReports(tx: Tx, by: Identity, run: RunRow): Prom
     boolean | null
   >`${and(sql`strpos(${attempts.triggers}, 'unpermitted_call') > 0`, unreviewed)}`;
   const late = await tx.db
-    .select({ attempt: attempts, braked: isBraked, reportedLate, isUnpermitted })
+    .select({ attempt: attempts, braked: isBraked, policy: projects.policy, reportedLate, isUnpermitted })
     .from(attempts)
     .innerJoin(runs, eq(runs.pk, attempts.runPk))
+    .innerJoin(projects, eq(projects.pk, runs.projectPk))
     .leftJoin(reviews, eq(reviews.id, attempts.reviewId))
     .where(and(eq(attempts.runPk, run.pk), or(reportedLate, isUnpermitted, inArray(attempts.stepId, judgedSteps))));
-  for (const { attempt, braked, reportedLate, isUnpermitted } of late) {
+  for (const { attempt, braked, policy, reportedLate, isUnpermitted } of late) {
     const triggers = attempt.triggers ?? [];
     const asksForPerson =
       readReported(null, attempt.reportedSupervise).verdict === "PAUSE" &&
       verdicts.some(({ data }) => data.step_id === attempt.stepId && data.attempt === attempt.attempt);
     const ofReport =
-      reportedLate || isUnpermitted ? reasonsToReview(triggers, { mode: run.mode, paused: run.paused || braked }) : [];
+      reportedLate || isUnpermitted
+        ? reasonsToReview(triggers, { mode: run.mode, paused: run.paused || braked, policy })
+        : [];
     const reasons: Reason[] = asksForPerson
       ? [...new Set([...triggers, ...ofReport, "agent_paused" as const])]
       : ofReport;
