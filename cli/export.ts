@@ -1,11 +1,13 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { LoggedCall } from "@/lib/contract/calls";
+import type { Evidence } from "@/lib/contract/evidence";
 import type { Page } from "@/lib/contract/fields";
 import type { Run } from "@/lib/contract/runs";
 import type { Step } from "@/lib/contract/steps";
 import { allPages, writeRunFiles } from "@/lib/formats/run-files";
 import { plural } from "@/lib/text/plain";
+import { hasCode } from "@/sdk/errors";
 import { segment } from "@/sdk/transport";
 import { type ClientOptions, connectAsAnyone } from "./connection";
 import { print, printJson } from "./output";
@@ -15,7 +17,12 @@ export async function exportRun(runId: string, options: ClientOptions & { out: s
   const run = await api<Run>("GET", `/runs/${segment(runId)}`);
   const readAll = <Item>(list: string) =>
     allPages((cursor) => api<Page<Item>>("GET", `/runs/${segment(runId)}/${list}?limit=500&cursor=${cursor}`));
-  const written = writeRunFiles(run, await readAll<Step>("trail"), await readAll<LoggedCall>("call-log"));
+  const evidence = await api<Evidence>("GET", `/runs/${segment(runId)}/evidence?download=true`).catch((error) => {
+    // An earlier server has no evidence, and a key may not read that of another key's run.
+    if (hasCode(error, "not_found") || hasCode(error, "forbidden")) return undefined;
+    throw error;
+  });
+  const written = writeRunFiles(run, await readAll<Step>("trail"), await readAll<LoggedCall>("call-log"), evidence);
   const files = written.map(({ path, text }) => ({ path: join(options.out, path), text }));
   for (const { path, text } of files) {
     await mkdir(dirname(path), { recursive: true });

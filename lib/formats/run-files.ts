@@ -1,4 +1,5 @@
 import type { LoggedCall } from "@/lib/contract/calls";
+import type { Evidence } from "@/lib/contract/evidence";
 import type { Page } from "@/lib/contract/fields";
 import type { Step } from "@/lib/contract/steps";
 import { stringifyExact } from "@/lib/text/json";
@@ -14,15 +15,19 @@ export async function allPages<Item>(read: (cursor: string) => Promise<Page<Item
   return items;
 }
 
-/** What an export holds. The calls end in .ndjson, so that importing the folder again passes them over. */
+/** What an export holds. The calls and the evidence end in .ndjson, so that importing the folder again passes them over. */
 export function writeRunFiles(
   run: { id: string; imported: boolean },
   trail: readonly Step[],
   calls: readonly LoggedCall[],
+  evidence?: Evidence,
 ) {
   const log = {
     path: `calls/${toFileName(run.id)}.ndjson`,
     text: calls.map((call) => `${stringifyExact(call)}\n`).join(""),
   };
-  return [...writeStepFiles(run, trail), ...(calls.length > 0 ? [log] : [])];
+  const observed = { path: `evidence/${toFileName(run.id)}.ndjson`, text: `${JSON.stringify(evidence)}\n` };
+  const hasEvidence =
+    evidence && (evidence.files.length + evidence.checks.length + evidence.effects.length > 0 || evidence.usage);
+  return [...writeStepFiles(run, trail), ...(calls.length > 0 ? [log] : []), ...(hasEvidence ? [observed] : [])];
 }

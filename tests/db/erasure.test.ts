@@ -50,11 +50,26 @@ async function plantEverywhere(t, m) {
   const texts = (...names) => Object.fromEntries(names.map((name) => [name, m]));
   const lists = (...names) => Object.fromEntries(names.map((name) => [name, [m]]));
   const second = await t.person("supervisor");
-  await t.agent.put("/runs/run", { goal: m, task_url: `https://github.com/acme/${m}/issues/1` });
+  await t.agent.put("/runs/run", {
+    goal: m,
+    task_url: `https://github.com/acme/${m}/issues/1`,
+    repository: m,
+    branch: m,
+  });
   await t.pre("step", {
     ...texts("instruction", "interpretation", "approach", "predicted_output"),
     ...lists("scope_in", "assumptions"),
     metadata: { m },
+  });
+
+  const files = [{ path: `${m}.txt`, change: "added", additions: 1, deletions: 0, diff: `+${m}` }];
+  const pushing = await t.propose("git push origin marked");
+  await t.agent.put("/runs/run/steps/step/sightings", { tree: { files }, words: [{ text: m }], missing: [m] });
+  await t.agent.put(`/reviews/${pushing.review.id}/preview`, {
+    kind: "push",
+    target: m,
+    commits: [{ id: "1", subject: m }],
+    files,
   });
 
   const described = texts("subject", "preview", "rationale", "diagnosis", "source_agent");

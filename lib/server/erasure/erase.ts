@@ -12,6 +12,7 @@ import { lockRun, noSuchRun } from "@/lib/server/runs/load";
 import { eraseAttempts } from "./attempts";
 import { eraseCalls, eraseFailures } from "./calls";
 import { eraseModelsWords, eraseReviews } from "./reviews";
+import { eraseSightings } from "./sightings";
 import { eraseInSnapshots, textsForSnapshots } from "./snapshots";
 
 // `places.ts` lists every column in which an agent's text can lie.
@@ -52,7 +53,9 @@ async function targetsOf(tx: Tx, run: RunRow, { position, call_id, review_id, ev
 
 /** The run's title is made from its goal, and every card of the run can be searched for by that title. */
 async function eraseGoal(tx: Tx, run: RunRow, { everything }: ErasureInput): Promise<void> {
-  const link = everything ? { task_url: undefined } : {};
+  const link = everything
+    ? { task_url: undefined, repository: run.details.repository && ERASED, branch: run.details.branch && ERASED }
+    : {};
   await tx.db
     .update(runs)
     .set({ details: { ...run.details, ...link, goal: ERASED }, title: ERASED, ...(everything && { ticketKey: null }) })
@@ -75,6 +78,7 @@ export async function erasePayload(ctx: Ctx, runId: string, input: ErasureInput)
     const copied = await textsForSnapshots(tx, ofAttempts, ofCalls);
     // Nobody may answer what can no longer be read.
     await withdrawReviews(tx, actor, and(ofReviews, eq(reviews.status, "pending")), "withdrawn");
+    await eraseSightings(tx, run, { ofAttempts, ofCalls });
     const ofItsReviews = await eraseReviews(tx, run, ofReviews);
     const ofItsAttempts = await eraseAttempts(tx, run, ofAttempts);
     const digests = [...ofItsReviews, ...ofItsAttempts.digests, ...(await eraseCalls(tx, run, ofCalls))];

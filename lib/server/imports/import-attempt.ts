@@ -6,9 +6,12 @@ import { PHASES, type Phase } from "@/lib/contract/steps";
 import { reconcile } from "@/lib/rules/steps/reconcile";
 import { store } from "@/lib/server/base/executor";
 import { digest } from "@/lib/server/base/tokens";
-import type { Tx } from "@/lib/server/base/transaction";
+import type { ActorTx, Tx } from "@/lib/server/base/transaction";
+import { storeUsage } from "@/lib/server/evidence/usage";
 import { addAttempt } from "@/lib/server/steps/add-attempt";
-import { updateAttempt } from "@/lib/server/steps/load";
+import { findAttempt, updateAttempt } from "@/lib/server/steps/load";
+import { isErased, wasErased } from "@/lib/server/steps/phases";
+import { asProjectKeeps } from "@/lib/server/steps/record-sightings";
 import type { JsonObject } from "@/lib/text/json";
 import { asText } from "@/lib/text/plain";
 
@@ -55,7 +58,32 @@ function hasGrown(stored: AttemptRecord, given: ImportedAttempt): boolean {
   return now > before || (now === before && lengthOf(given.pre) > lengthOf(stored.pre));
 }
 
-export async function importAttempt(tx: Tx, run: RunRow, source: ImportSource, given: ImportedAttempt) {
+/** Also for an attempt that an earlier version imported without them. */
+async function importSightings(tx: ActorTx, run: RunRow, given: ImportedAttempt, hasChanged: boolean): Promise<void> {
+  const attempt = given.sightings && (await findAttempt(tx.db, run, given.step_id));
+  if (
+    !given.sightings ||
+    !attempt ||
+    isErased(attempt) ||
+    wasErased(attempt.sightings) ||
+    (attempt.sightings && !hasChanged)
+  )
+    return;
+  const { usage, tree, ...rest } = given.sightings;
+  const sightings = { ...rest, tree: tree && { files: asProjectKeeps(tx.actor, tree.files) } };
+  // An earlier version took the first words of a turn for its interpretation, even a remark from the middle of the work.
+  const pre = attempt.pre && given.pre ? { ...attempt.pre, interpretation: given.pre.interpretation } : attempt.pre;
+  await updateAttempt(tx, attempt, { pre, sightings, summary: null });
+  if (usage) await storeUsage(tx.db, run, attempt, usage);
+}
+
+export async function importAttempt(tx: ActorTx, run: RunRow, source: ImportSource, given: ImportedAttempt) {
+  const result = await importPhases(tx, run, source, given);
+  await importSightings(tx, run, given, result.change !== null);
+  return result;
+}
+
+async function importPhases(tx: Tx, run: RunRow, source: ImportSource, given: ImportedAttempt) {
   const columns = columnsFor(given);
   const earlier = await tx.db
     .select()

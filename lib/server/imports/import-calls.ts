@@ -1,15 +1,18 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { attempts, calls, type RunRow } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import { readCommitment, readReport, timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedCall, ImportInput } from "@/lib/contract/imports";
+import { gatherEvidence, summarise } from "@/lib/rules/evidence/gather";
 import { rehearse } from "@/lib/rules/recovery/rehearse";
 import { reconcile } from "@/lib/rules/steps/reconcile";
 import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { classedColumns, contextOf, describedColumns, updateCall } from "@/lib/server/calls/record";
+import { loadRecord } from "@/lib/server/evidence/load-record";
 import { withRecovery } from "@/lib/server/recovery/store";
 import { findAttempt, updateAttempt } from "@/lib/server/steps/load";
-import { observationsOf } from "@/lib/server/steps/observed";
+import { toolsThatRan } from "@/lib/server/steps/observed";
 import { sameJson } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 
@@ -92,9 +95,10 @@ export async function importCalls(tx: ActorTx, run: RunRow, imported: ImportedCa
 /** A sub-agent's own transcript holds no prompts, so its calls find their step by time. */
 export async function adoptCalls(tx: Tx, run: RunRow): Promise<void> {
   await tx.db.execute(sql`
-    update calls set attempt_pk = (
+    with adopted as (update calls set attempt_pk = (
       select pk from attempts where run_pk = ${run.pk} and started_at <= calls.created_at order by started_at desc limit 1
-    ) where run_pk = ${run.pk} and attempt_pk is null`);
+    ) where run_pk = ${run.pk} and attempt_pk is null returning attempt_pk)
+    update attempts set summary = null where pk in (select attempt_pk from adopted)`);
 }
 
 /** Calls arrive after their steps, so the steps are reconciled again with them. */
@@ -105,13 +109,13 @@ export async function reconcileWithCalls(tx: Tx, run: RunRow, stepIds: (string |
     .from(attempts)
     .where(and(eq(attempts.runPk, run.pk), inArray(attempts.stepId, named)))) {
     if (!attempt.post) continue;
-    const triggers = reconcile(
-      readCommitment(attempt.pre),
-      readReport(attempt.post),
-      await observationsOf(tx.db, attempt.pk),
-    );
-    if (!sameJson(triggers, attempt.triggers))
-      await updateAttempt(tx, attempt, { triggers, flagged: triggers.length > 0 });
+    const evidence = gatherEvidence(await loadRecord(tx.db, run, attempt));
+    const observed = { tools: await toolsThatRan(tx.db, attempt.pk), triggers: evidence.triggers };
+    const triggers = reconcile(readCommitment(attempt.pre), readReport(attempt.post), observed);
+    const summary = summarise(evidence);
+    const flagged = sameJson(triggers, attempt.triggers) ? attempt.flagged : triggers.length > 0;
+    await updateAttempt(tx, attempt, { triggers, flagged, summary });
+    await letOthersRun();
   }
 }
 
