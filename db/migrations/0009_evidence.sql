@@ -19,6 +19,7 @@ ALTER TABLE "calls" ADD COLUMN "sightings" text;--> statement-breakpoint
 ALTER TABLE "calls" ADD COLUMN "preview" text;--> statement-breakpoint
 ALTER TABLE "reviews" ADD COLUMN "follows" text;--> statement-breakpoint
 ALTER TABLE "reviews" ADD COLUMN "waited_until" timestamp (3) with time zone;--> statement-breakpoint
+ALTER TABLE "runs" ADD COLUMN "repository" text;--> statement-breakpoint
 ALTER TABLE "runs" ADD COLUMN "seen_at" timestamp (3) with time zone;--> statement-breakpoint
 ALTER TABLE "usage" ADD CONSTRAINT "usage_run_pk_runs_pk_fk" FOREIGN KEY ("run_pk") REFERENCES "public"."runs"("pk") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "usage" ADD CONSTRAINT "usage_attempt_pk_attempts_pk_fk" FOREIGN KEY ("attempt_pk") REFERENCES "public"."attempts"("pk") ON DELETE no action ON UPDATE no action;--> statement-breakpoint

@@ -23,6 +23,7 @@ export const runs = pgTable(
     /** Cleaned and bounded for lists, as is `title`. The exact values are in `details`. */
     agent: text().notNull(),
     title: text().notNull(),
+    repository: text(),
     /** The ticket that `details.task_url` names, in the form of `tickets.key`. */
     ticketKey: text(),
     stepCount: integer().notNull().default(0),

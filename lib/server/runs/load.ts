@@ -64,6 +64,7 @@ export function detailColumns(id: string, fallbackAgent: string, stored: RunDeta
     details,
     ticketKey: ticketKeyOf(details.task_url ?? "") ?? null,
     agent: oneLine(details.agent, 100) || fallbackAgent,
+    repository: oneLine(details.repository) || null,
     title: oneLine(details.goal) || oneLine(id, 256),
   };
 }
