@@ -26,7 +26,7 @@ export function commandsIn(args: unknown): ShellCommand[] {
 export const hasUnreadableCommand = ({ command }: JsonObject) =>
   command !== undefined && command !== null && asCommand(command).length === 0;
 
-function shellSite(args: JsonObject, site: Site): Site {
+export function shellSite(args: JsonObject, site: Site): Site {
   const folder = [args.workdir, args.cwd, args.directory, args.dir_path, args.working_directory].find(
     (value) => typeof value === "string",
   );

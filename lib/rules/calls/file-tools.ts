@@ -7,11 +7,11 @@ import { toolKey, toolKeys } from "./tool-names";
 const WRITING_TOOLS =
   toolKeys(`write write_file create_file write_to_file edit edit_file multi_edit notebook_edit replace replace_in_file
   search_replace str_replace apply_diff insert_content append_file`);
-const DELETING_TOOLS = toolKeys("delete_file remove_file rm");
+export const DELETING_TOOLS = toolKeys("delete_file remove_file rm");
 const EDITORS = toolKeys("str_replace_editor str_replace_based_edit_tool text_editor");
-const PATCH_TOOLS = toolKeys("apply_patch patch");
+export const PATCH_TOOLS = toolKeys("apply_patch patch");
 
-const PATH_FIELDS = [
+export const PATH_FIELDS = [
   "file_path",
   "filePath",
   "path",

@@ -35,6 +35,8 @@ export type Part = {
   scope?: Scope;
   /** Output sent to a file, which does not turn a test run into a change. */
   incidental?: boolean;
+  /** It comes of arguments that may or may not be a command. */
+  guessed?: boolean;
 };
 
 export const risky = (hazard: Hazard, sentence: string, scope?: Scope): Part => ({
@@ -45,7 +47,13 @@ export const risky = (hazard: Hazard, sentence: string, scope?: Scope): Part => 
 });
 
 /** A part that no longer counts towards the call's class, but that a deny or ask rule can still meet. */
-export const forRulesOnly = ({ command, path, redirect }: Part): Part => ({ class: "read", command, path, redirect });
+export const forRulesOnly = ({ command, path, redirect }: Part): Part => ({
+  class: "read",
+  command,
+  path,
+  redirect,
+  guessed: true,
+});
 
 export const needsConsent = (part: Part) => part.class === "risky" || part.class === "unknown";
 

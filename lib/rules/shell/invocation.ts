@@ -211,7 +211,7 @@ export class Invocation {
     for (const part of parts.splice(from)) {
       const { hazard } = part;
       if (hazard && hazard !== "unparsable" && (likely || hazard !== "unresolved"))
-        parts.push({ ...part, scope: undefined });
+        parts.push({ ...part, scope: undefined, guessed: true });
       else if (likely) parts.push(forRulesOnly(part));
     }
   }

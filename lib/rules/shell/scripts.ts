@@ -14,7 +14,7 @@ const FIXES = wordSet("fix write update");
 const DATABASE_TASK =
   /\b(db|database|ecto|prisma|flyway|liquibase)\b.*\b(migrate|upgrade|downgrade|drop|reset|push|seed|rollback|setup|wipe|truncate|restore|load|clean|purge)\b|^migrate( (up|down|reset|latest|run|dev|fresh))?$|^(drop|reset|wipe|seed) (db|database)$/;
 
-const wordsOf = (name: string) =>
+export const wordsOf = (name: string) =>
   name
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()

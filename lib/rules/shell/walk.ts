@@ -19,7 +19,7 @@ const MAX_LOOP_VALUES = 12;
 const MAX_MS = 500;
 
 /** Setting a time limit costs more than reading such a command does. */
-const isShortAndFlat = (text: string) => text.length <= 500 && text.split(/[$({`]/).length <= 16;
+export const isShortAndFlat = (text: string) => text.length <= 500 && text.split(/[$({`]/).length <= 16;
 
 /** A word that begins with another command's output. */
 const SUBSTITUTED = new RegExp(`^${HOLE}([$<]\\(|\`)`);
