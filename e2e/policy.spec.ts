@@ -1,4 +1,4 @@
-import { button, expect, expectAccessible, test } from "./fixtures";
+import { button, expect, expectAccessible, PHONE, test } from "./fixtures";
 
 const rule = (page, number) => page.getByRole("listitem", { name: `Rule ${number}` });
 
@@ -81,4 +81,34 @@ test("a grant shows the rule that beats it and the rule made of it, and a double
   await expect(button(grants.last(), "Make a rule")).toHaveCount(0);
   await expectAccessible(page);
   expect((await t.admin.get("/grants")).items).toHaveLength(2);
+});
+
+test("an upgraded project is offered the new defaults, and an admin chooses what a trigger does", async ({
+  page,
+  t,
+}) => {
+  const policy = `/projects/${t.slug}/policy`;
+  await t.admin.put(policy, {
+    rules: [],
+    diffs: false,
+    triggers: { contradicted_claim: "mark", weakened_check: "mark" },
+  });
+  await page.setViewportSize(PHONE);
+  await page.goto(t.at("settings/policy"));
+  await expect(page.getByLabel("raises a concern").locator("option")).toHaveText(["Ask a person", "Only mark it"]);
+  await expectAccessible(page);
+  await button(page, "Use the new defaults").click();
+  await page.getByLabel("a check was left failing").selectOption("Send it back");
+  await button(page, "Review and save").click();
+  await expect(page.getByRole("list", { name: "Changes" }).getByRole("listitem")).toHaveText([
+    /from “Ask a person” to “Send it back”/,
+    /to be false” changes from “Only mark it” to “Ask a person”/,
+    /Weakened a check .* to “Ask a person”/,
+    /Diffs are turned on/,
+  ]);
+  await button(page, "Save").click();
+  await expect(page.getByText("Unsaved changes")).toHaveCount(0);
+  await expect(button(page, "Use the new defaults")).toHaveCount(0);
+  const { triggers, diffs } = await t.admin.get(policy);
+  expect([triggers, diffs]).toEqual([{ failing_check: "send_back" }, undefined]);
 });

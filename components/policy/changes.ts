@@ -1,10 +1,10 @@
 import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { type Policy, type Rule, ruleKey } from "@/lib/contract/policy";
-import { REVIEW_KINDS } from "@/lib/contract/reviews";
+import { REVIEW_KINDS, TRIGGERS } from "@/lib/contract/reviews";
 import { MODES } from "@/lib/contract/runs";
 import { plural } from "@/lib/text/plain";
-import { KIND_TEXT, MODE_TEXT } from "@/lib/wording/labels";
-import { EFFECT_TEXT, TWO_PERSON_TEXT } from "./wording";
+import { KIND_TEXT, MODE_TEXT, REASON_TEXT } from "@/lib/wording/labels";
+import { EFFECT_TEXT, effectIn, TRIGGER_EFFECT_TEXT, TWO_PERSON_TEXT } from "./wording";
 
 function describeRule({ effect, scope, note, ...rule }: Rule): string {
   const fields = (["command", "path", "tool", "agent"] as const).flatMap((field) =>
@@ -42,8 +42,6 @@ type Setting = Exclude<keyof Policy, "version" | "warnings">;
 
 /** Typed over every setting, so that a new one cannot be saved without being named. */
 const DESCRIBE: { [Name in Setting]: (before: Policy[Name], after: Policy[Name]) => string[] } = {
-  triggers: () => ["What a trigger does changes."],
-  diffs: (_before, after) => [after === false ? "Hooks stop sending diffs." : "Hooks start sending diffs."],
   least_mode: (before, after) => [
     `Minimum supervision changes from “${MODE_TEXT[before]}” to “${MODE_TEXT[after]}”.${
       MODES.indexOf(after) > MODES.indexOf(before) ? " Looser runs are raised to it at their next call." : ""
@@ -56,6 +54,18 @@ const DESCRIBE: { [Name in Setting]: (before: Policy[Name], after: Policy[Name])
   ],
   bar_on_behalf_of: (_, barred) => [`The person for whom a run acts can ${barred ? "no longer" : "now"} approve it.`],
   rules: ruleChanges,
+  triggers: (before, after) =>
+    TRIGGERS.flatMap((trigger) => {
+      const [from, to] = [before, after].map((triggers) => TRIGGER_EFFECT_TEXT[effectIn(triggers, trigger)]);
+      return from === to ? [] : `“${REASON_TEXT[trigger]}” changes from “${from}” to “${to}”.`;
+    }),
+  // A policy leaves `diffs` out while it is on.
+  diffs: (before = true, after = true) => {
+    if (before === after) return [];
+    return after
+      ? ["Diffs are turned on: hooks send the changed lines of files, and everyone in this project can read them."]
+      : ["Diffs are turned off: hooks send only names and counts. Diffs that are already stored stay."];
+  },
   deadlines: (before, after) =>
     REVIEW_KINDS.filter((kind) => before[kind] !== after[kind]).map(
       (kind) =>

@@ -21,6 +21,7 @@ import { KIND_TEXT, MODE_TEXT } from "@/lib/wording/labels";
 import { describeChanges } from "./changes";
 import { PreviewDialog } from "./preview-dialog";
 import { RuleList } from "./rule-list";
+import { DiffsChoice, NewDefaultsOffer, TriggerChoices } from "./trigger-choices";
 import { TryBox } from "./try-box";
 import { TWO_PERSON_TEXT } from "./wording";
 
@@ -54,6 +55,7 @@ function PolicyForm({ saved }: { saved: Policy }) {
 
   return (
     <FieldErrors error={preview.error}>
+      {isAdmin && <NewDefaultsOffer policy={policy} onChange={change} />}
       <fieldset disabled={!isAdmin} className="grid min-w-0 grid-cols-1 gap-10">
         <Section
           title="Minimum supervision"
@@ -102,6 +104,10 @@ function PolicyForm({ saved }: { saved: Policy }) {
       <Section title="Try a command" about="See its route under the rules above, saved or not. Nothing is run.">
         <TryBox rules={policy.rules} />
       </Section>
+      <fieldset disabled={!isAdmin} className="grid min-w-0 grid-cols-1 gap-10">
+        <TriggerChoices policy={policy} onChange={change} />
+        <DiffsChoice policy={policy} onChange={change} />
+      </fieldset>
       <Section
         title="Deadlines"
         about="Minutes that people have to answer, where the agent names no time. Silence never means yes."
