@@ -21,6 +21,8 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
   useEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: "nearest" });
   }, [selected]);
+  // The repository comes first, because a team's agents mostly have the same name.
+  const origin = [review.repository?.replace(/^.*\/(?=.)/, ""), review.agent].filter(Boolean).join(" · ");
   return (
     <li ref={row} className="border-b">
       <a
@@ -52,7 +54,9 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
                   ? `${review.votes.length} of ${review.approvals_required} approvals`
                   : review.why}
               </span>
-              <span className="max-w-1/4 truncate">{review.agent}</span>
+              <span className={clsx("truncate", review.repository ? "max-w-2/5" : "max-w-1/4")} title={origin}>
+                {origin}
+              </span>
             </>
           ) : (
             <>
@@ -60,7 +64,9 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
               {dimmed || !review.collected_at ? (
                 <Delivery review={review} />
               ) : (
-                <span className="max-w-1/3 truncate">{review.agent}</span>
+                <span className="max-w-2/5 truncate" title={origin}>
+                  {origin}
+                </span>
               )}
             </>
           )}

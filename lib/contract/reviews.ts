@@ -153,7 +153,10 @@ export type Review = z.infer<typeof Review>;
 
 /** A review without its request, for lists. */
 export const ReviewSummary = Review.omit({ request: true, decision: true })
-  .extend({ decision: Decision.omit({ edits: true }).nullable() })
+  .extend({
+    decision: Decision.omit({ edits: true }).nullable(),
+    repository: z.string().nullish().describe("Its run's. Only the queue gives it."),
+  })
   .meta({ id: "ReviewSummary" });
 export type ReviewSummary = z.infer<typeof ReviewSummary>;
 

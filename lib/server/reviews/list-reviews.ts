@@ -88,7 +88,7 @@ function selectMatching(ctx: Ctx, query: QueueQuery, also?: SQL) {
   return ctx.db
     .select({
       review: summaryColumns,
-      run: { id: runs.id, agent: runs.agent },
+      run: { id: runs.id, agent: runs.agent, repository: runs.repository },
       size: sql<number>`octet_length(${reviews.request})`,
     })
     .from(reviews)
@@ -107,7 +107,7 @@ export async function listReviewSummaries(ctx: Ctx, query: QueueQuery): Promise<
     rows,
     query.limit,
     (row) => row.review.pk,
-    (row) => toSummary(ctx, row.review, row.run),
+    ({ review, run }) => ({ ...toSummary(ctx, review, run), repository: run.repository }),
   );
   return { ...page, groups };
 }
