@@ -11,7 +11,7 @@ test("from a failure to a grant to a later call without a card, and a revocation
   await shell("npm test", { failure: () => "2 tests need CI" });
   const push = shell("git push origin fix", { diagnosis: "Only CI has the database" });
 
-  await expect(card(page)).toContainText(/2 tests need CI.*Only CI has the database.*git push origin fix.*1 of 6/s);
+  await expect(card(page)).toContainText(/git push origin fix.*2 tests need CI.*Only CI has the database.*1 of 6/s);
   const box = page.getByRole("checkbox", { name: /Allow for this task: Push to fix on origin.*main task.*8 hours/ });
   await expect(box).not.toBeChecked();
   await expectAccessible(page);

@@ -8,6 +8,7 @@ import { type RefObject, useEffect, useLayoutEffect, useState } from "react";
 import { isModified, isTyping, useFreeLetters, useHotkeys } from "@/lib/client/hotkeys";
 import { afterKey, isMeantFor, isStray, NO_TYPING, PAUSE_MS } from "@/lib/client/typing";
 import type { Card } from "@/lib/contract/timeline";
+import { worriesOf } from "./evidence/worries";
 
 /** The second half of a double click must not land on the card that has just replaced the first. */
 const SETTLE_MS = 350;
@@ -95,8 +96,15 @@ function useVisible(part: RefObject<HTMLElement | null>): boolean {
   return visible;
 }
 
-/** What an answer to a card would mean. Someone else's vote for an edit changes it, and so does the card's closing. */
-export const meaningOf = ({ review, edits_json }: Card) => `${review.status} ${review.actions} ${edits_json}`;
+/**
+ * What an answer to a card would mean. Someone else's vote for an edit changes it, and so does the card's closing. So does
+ * a preview or a worrying fact, which the agent's harness sends a moment after the card has opened.
+ */
+export function meaningOf(card: Card): string {
+  const { review, edits_json, evidence } = card;
+  const worries = worriesOf(card).map(({ text }) => text);
+  return JSON.stringify([review.status, review.actions, edits_json, Boolean(evidence?.preview), worries]);
+}
 
 /** Registers the open card, given any element inside it. Its buttons stay disabled until it is `settled`. */
 export function useAttention(card: Card, part: RefObject<HTMLElement | null>) {

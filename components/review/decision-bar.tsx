@@ -34,7 +34,10 @@ export function DecisionBar({ card, choices, choosing, disabled, ignoringKeys }:
   // What an answer makes the agent do is true only while there is an agent to hear it.
   const consequence = card.agent_gone
     ? AGENT_GONE_TEXT[card.agent_gone].beforeAnswer
-    : (described?.consequence ?? "The agent acts on your answer at once. There is no undo.");
+    : (described?.consequence ??
+      (card.review.agent_waiting
+        ? "The agent acts on your answer at once. There is no undo."
+        : "Your answer is kept until the agent returns. There is no undo."));
   return (
     <>
       <p aria-live="polite" className={clsx("min-h-4 text-xs", warning ? "text-amber" : "text-muted")}>

@@ -9,12 +9,17 @@ type Props = {
   why?: string;
 };
 
+const FROM_EVIDENCE: readonly Reason[] = [
+  "failing_check",
+  "unpermitted_call",
+  "contradicted_claim",
+  "weakened_check",
+  "unsupported_claim",
+  "repetition",
+];
+
 function sourceOf(reason: Reason, attempt: Props["attempt"]): string {
-  if (
-    reason === "failing_check" ||
-    reason === "unpermitted_call" ||
-    (reason === "unplanned_tools" && attempt?.observed.unplanned_tools.length)
-  )
+  if (FROM_EVIDENCE.includes(reason) || (reason === "unplanned_tools" && attempt?.observed.unplanned_tools.length))
     return "Observed";
   return (TRIGGERS as readonly Reason[]).includes(reason) ? "Agent reported" : "";
 }

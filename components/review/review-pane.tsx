@@ -16,6 +16,8 @@ import type { Card } from "@/lib/contract/timeline";
 import { useAttention } from "./attention";
 import { CardFooter } from "./card-footer";
 import { CardHeader } from "./card-header";
+import { FirstWorry } from "./evidence/worry-notice";
+import { Follows } from "./follows";
 import { History } from "./history";
 import { KIND_VIEWS } from "./kinds";
 import { ABORT, isOpen, type KindView, STOP } from "./kinds/kind";
@@ -100,6 +102,8 @@ function CardBody({ card, view, onDecided, ...links }: Handlers & { card: Card; 
           <h2 className="mb-1 overflow-hidden font-semibold text-lg wrap-anywhere md:mb-2 md:text-xl">
             {view.question(card)}
           </h2>
+          <FirstWorry card={card} />
+          <Follows card={card} />
           <Labelled label="Why you">
             <Reasons reasons={review.reasons} attempt={attempt} why={review.why} />
           </Labelled>

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { CALL_CLASSES, ROUTE_REASONS, ROUTES } from "./calls";
+import { ReviewEvidence } from "./evidence";
 import { Excerpt, ListExcerpt } from "./excerpt";
 import { ActorRef, MAX_INTEGER, PageQuery, queryInteger } from "./fields";
 import { GateContext } from "./gates";
@@ -185,5 +186,10 @@ export const Card = z.object({
   earlier_steps: z.array(AttemptRow),
   gate: GateContext.nullable(),
   renewed_as: z.string().nullable(),
+  evidence: ReviewEvidence.nullable().describe(
+    "For a review of a call or of a reported step, if the caller may read it",
+  ),
+  recent_calls: z.array(CallRow).describe("The last few calls of the step before the one that the review is about"),
+  followed: ReviewSummary.nullable().describe("The review that `review.follows` names"),
 });
 export type Card = z.infer<typeof Card>;

@@ -126,6 +126,8 @@ export function describeStatus({
   decision,
   votes,
 }: Pick<ReviewSummary, "status" | "decision" | "votes">): string {
+  // Holdpoint sends a step back by itself where the project's policy says so.
+  if (decision?.decided_by.type === "system" && decision.action === "reorient") return "Sent back by Holdpoint";
   if (decision) return `${ACTION_DONE[decision.action]} by ${votes.map((vote) => vote.decided_by.name).join(" and ")}`;
   return status === "pending" ? "Waiting" : status === "expired" ? "Expired" : "Withdrawn";
 }
@@ -136,6 +138,8 @@ export function describeUncollected(action: Action): string {
 
 const MOST_TELLING: readonly Reason[] = [
   "unpermitted_call",
+  "contradicted_claim",
+  "weakened_check",
   "failing_check",
   "scope_deviation",
   "unplanned_tools",

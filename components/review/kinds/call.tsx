@@ -19,6 +19,10 @@ import { asText } from "@/lib/text/plain";
 import { describeTask } from "@/lib/wording/labels";
 import { useCardKeys } from "../attention";
 import { EditButton } from "../edit-button";
+import { Consequence } from "../evidence/consequence";
+import { askAboutPreview } from "../evidence/preview-question";
+import { StepSoFar } from "../evidence/step-record";
+import { OtherWorries } from "../evidence/worry-notice";
 import { CallEditor, editProblem } from "./call-editor";
 import { FailureLimits, WhatFailed } from "./failure";
 import { type BodyProps, type Choice, editLabel, isOpen, type KindView, requestOf, STOP } from "./kind";
@@ -59,7 +63,6 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
           <PlainText text={request.rule_note} />
         </Labelled>
       )}
-      <WhatFailed run={card.run.id} request={request} />
       {after !== null && (
         <Labelled label={before === null ? "Plan" : "Plan change"}>
           {before === null ? (
@@ -109,6 +112,8 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
           <TextDiff before={original} after={asText(parseExact(card.edits_json))} code />
         </Labelled>
       )}
+      <OtherWorries card={card} />
+      <WhatFailed run={card.run.id} request={request} />
       {request.risks.some(({ sentence }) => sentence !== card.review.why) && (
         <Labelled label="Risks">
           <Concerns concerns={request.risks} />
@@ -119,8 +124,16 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
           <PlainText text={request.task_grant_scope ?? ""} />
         </Labelled>
       )}
-      <AgentsWords request={request} />
+      {card.evidence?.instruction && (
+        <Labelled label="Asked">
+          <AgentText value={wholeOf(card.evidence.instruction)} />
+        </Labelled>
+      )}
+      <Consequence card={card} edited={draft.edits !== undefined || card.edits_json !== null} />
       <FailureLimits request={request} />
+      <StepSoFar card={card}>
+        <AgentsWords request={request} />
+      </StepSoFar>
     </>
   );
 }
@@ -172,13 +185,19 @@ function allowChoice({ grant, ...draft }: Draft, card: Card): Choice {
     : { action: "continue", key: "1", label: "Allow once", consequence: "Runs exactly this call, once." };
 }
 
-function askAbout({ next_tool, args }: CallRequest): string {
+function askAbout(card: Card): string {
+  const { next_tool, args, risks } = requestOf<CallRequest>(card);
+  // A preview describes one part of the call as it was proposed, so it cannot name a call that does more, or was edited.
+  const heldParts = new Set(risks.filter(({ covered_by }) => !covered_by).map(({ span }) => String(span)));
+  const preview = heldParts.size <= 1 && !card.edits_json && card.evidence?.preview;
+  const question = preview && askAboutPreview(preview);
+  if (question) return question;
   const given = isJsonObject(args) ? args : {};
   return typeof (given.command ?? given.cmd) === "string" ? "Run this command?" : `Allow this ${next_tool} call?`;
 }
 
 export const call: KindView = {
-  question: (card) => askAbout(requestOf<CallRequest>(card)),
+  question: askAbout,
   Body: CallBody,
   Options: GrantOffer,
   choices: (draft, card) => [

@@ -5,13 +5,23 @@ import { Pending } from "@/components/ui/states";
 import { useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import type { Card } from "@/lib/contract/timeline";
+import { StepRecord } from "../evidence/step-record";
+import { OtherWorries } from "../evidence/worry-notice";
 import { type BodyProps, type KindView, requestOf, STOP } from "./kind";
 
 /** The heading quotes the instruction, so the body repeats it only when the heading could not hold all of it. */
-export function AttemptBody({ card: { attempt, review } }: BodyProps) {
+export function AttemptBody({ card }: BodyProps) {
+  const { attempt, review, evidence } = card;
   if (!attempt) throw new Error("A review of a step has no attempt.");
   const quoted = attempt.pre?.instruction.text.trim() === review.title;
-  return <Evidence attempt={attempt} whole={review.kind === "plan"} hideInstruction={quoted} />;
+  return (
+    <>
+      <OtherWorries card={card} />
+      <Evidence attempt={attempt} whole={review.kind === "plan"} hideInstruction={quoted} claims={evidence?.claims}>
+        {evidence && <StepRecord card={card} evidence={evidence} />}
+      </Evidence>
+    </>
+  );
 }
 
 export const quote = (title: string) => `“${title.replace(/[.。]$/, "")}”`;

@@ -1,8 +1,10 @@
-import { and, between, eq, lt } from "drizzle-orm";
-import { attempts, calls, type ReviewRow, reviews } from "@/db/schema";
+import { and, between, desc, eq, inArray, isNull, lt } from "drizzle-orm";
+import { attempts, calls, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import type { Run } from "@/lib/contract/runs";
-import type { Card } from "@/lib/contract/timeline";
+import type { CallRow, Card } from "@/lib/contract/timeline";
 import type { Ctx } from "@/lib/server/base/ctx";
+import { mayReadEvidence } from "@/lib/server/evidence/of-attempt";
+import { boundReviewEvidence, evidenceOfReview } from "@/lib/server/evidence/of-review";
 import { getGateContext } from "@/lib/server/gates/read-gates";
 import { isAmongVoters, isBarred } from "@/lib/server/reviews/cast-vote";
 import { readReview } from "@/lib/server/reviews/load";
@@ -15,12 +17,32 @@ import { viewAttempt } from "./get-attempt";
 import { selectCallRows } from "./read-calls";
 
 const EARLIER_STEPS = 3;
+const RECENT_CALLS = 4;
 
 function whyAgentIsGone(review: ReviewRow, run: Run): Card["agent_gone"] {
   if (run.key_revoked) return "key_revoked";
   if (run.status !== "running") return "run_ended";
   // Holdpoint opened this card by itself, about a call that is over.
   return review.kind === "step" && !review.attemptPk ? "not_waiting" : null;
+}
+
+async function evidenceOnCard(ctx: Ctx, run: RunRow, review: ReviewRow): Promise<Card["evidence"]> {
+  // A step review without an attempt is about one call that is over, which its card shows whole.
+  const hasRecord = review.kind === "step" ? review.attemptPk !== null : review.callPk !== null;
+  if (!hasRecord || review.erasedAt || !mayReadEvidence(ctx.actor, run)) return null;
+  return boundReviewEvidence(await evidenceOfReview(ctx, run, review));
+}
+
+async function callsBefore(ctx: Ctx, run: RunRow, callPk: number): Promise<CallRow[]> {
+  const [held] = await ctx.db.select({ attemptPk: calls.attemptPk }).from(calls).where(eq(calls.pk, callPk));
+  const ofItsStep = held?.attemptPk ? eq(calls.attemptPk, held.attemptPk) : isNull(calls.attemptPk);
+  const latest = ctx.db
+    .select({ pk: calls.pk })
+    .from(calls)
+    .where(and(eq(calls.runPk, run.pk), ofItsStep, lt(calls.pk, callPk)))
+    .orderBy(desc(calls.pk))
+    .limit(RECENT_CALLS);
+  return (await selectCallRows(ctx, run, inArray(calls.pk, latest), RECENT_CALLS)).map(({ row }) => row);
 }
 
 export async function getCard(ctx: Ctx, id: string): Promise<Card> {
@@ -35,7 +57,7 @@ export async function getCard(ctx: Ctx, id: string): Promise<Card> {
   const edits = (review.decision ?? review.votes.at(-1))?.edits;
   const before = attempt?.position ?? run.attemptCount + 1;
 
-  const [shownRun, earlierSteps, feedback, [renewal]] = await Promise.all([
+  const [shownRun, earlierSteps, feedback, [renewal], [followed], evidence, recentCalls] = await Promise.all([
     getRun(ctx, runId),
     selectAttemptRows(ctx, run, between(attempts.position, before - EARLIER_STEPS, before - 1)),
     attempt
@@ -55,6 +77,14 @@ export async function getCard(ctx: Ctx, id: string): Promise<Card> {
           .limit(50)
       : [],
     db.select({ id: reviews.id }).from(reviews).where(eq(reviews.renewedFrom, id)),
+    review.follows
+      ? db
+          .select(summaryColumns)
+          .from(reviews)
+          .where(and(eq(reviews.id, review.follows), eq(reviews.runPk, run.pk)))
+      : [],
+    evidenceOnCard(ctx, run, review),
+    review.callPk ? callsBefore(ctx, run, review.callPk) : [],
   ]);
   return {
     review: toSummary(ctx, review, run),
@@ -70,5 +100,8 @@ export async function getCard(ctx: Ctx, id: string): Promise<Card> {
     earlier_steps: earlierSteps,
     gate: await getGateContext(ctx, run, review),
     renewed_as: renewal?.id ?? null,
+    evidence,
+    recent_calls: recentCalls,
+    followed: followed ? toSummary(ctx, followed, run) : null,
   };
 }
