@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { basename, dirname, parse, resolve } from "node:path";
+import type { Capabilities } from "@/lib/contract/evidence";
 import { type ImportResult, MAX_IMPORT_ITEMS } from "@/lib/contract/imports";
 import type { History } from "@/lib/formats/history";
 import { readHistory } from "@/lib/formats/read-history";
@@ -33,6 +34,21 @@ function* batches<Item>(items: readonly Item[]): Generator<Item[]> {
   if (batch.length > 0) yield batch;
 }
 
+/** A server from before evidence has no such route, and would refuse a batch that holds sightings. */
+async function takesSightings(api: Api): Promise<boolean> {
+  try {
+    return (await api<Capabilities>("GET", "/capabilities")).features.includes("evidence");
+  } catch (error) {
+    if (hasCode(error, "not_found")) return false;
+    throw error;
+  }
+}
+
+const withoutSightings = (history: History): History => ({
+  ...history,
+  attempts: history.attempts.map(({ sightings: _, ...attempt }) => attempt),
+});
+
 async function* upload(
   api: Api,
   { source, details, attempts, calls, failures = [] }: History,
@@ -65,6 +81,7 @@ export async function importPaths(paths: string[], options: ClientOptions & { ru
   const api = connectAsAnyone(options);
   const { files, skipped, relativesOf } = findRecordings(paths);
   if (files.length + skipped.length === 0) throw new Error(`No .json or .jsonl files are under ${paths.join(", ")}.`);
+  const sendsSightings = await takesSightings(api);
   const runs = new Map<string, ImportResult>();
   const failed: { path: string; error: string }[] = [];
 
@@ -80,7 +97,7 @@ export async function importPaths(paths: string[], options: ClientOptions & { ru
       const notes = new Set(history.warnings);
       for await (const { copied_from, ...result } of upload(
         api,
-        history,
+        sendsSightings ? history : withoutSightings(history),
         options.run ?? (history.runId || parse(path).name),
       )) {
         if (copied_from) notes.add(`What it shares with the session ${copied_from} is in that run.`);

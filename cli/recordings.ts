@@ -3,6 +3,7 @@ import { basename, join, parse, resolve } from "node:path";
 import { isSessionId, isSideFile, metaFileOf, readSubAgentMeta } from "@/lib/formats/claude-folder";
 import type { Relatives } from "@/lib/formats/sub-agents";
 import { messageOf, say } from "./output";
+import { subAgentReader } from "./sub-agent-files";
 
 /** A folder that cannot be listed is returned like a file, so that reading it names the cause and the rest go on. */
 function walk(folder: string): string[] {
@@ -52,7 +53,7 @@ export function findRecordings(paths: readonly string[]) {
       .sort((a, b) => a.place - b.place)
       .map(({ path }) => path),
     skipped: all.filter(({ isSide }) => isSide).map(({ path }) => path),
-    relativesOf: (path: string): Relatives => ({ briefs, meta: metaOf(path) }),
+    relativesOf: (path: string): Relatives => ({ briefs, meta: metaOf(path), readSubAgents: subAgentReader(path) }),
   };
 }
 

@@ -3,11 +3,15 @@ import { oneLine } from "@/lib/text/plain";
 import type { SubAgentMeta } from "./claude-folder";
 import { stringOr, textOf } from "./transcript-lines";
 
+export type SubAgentFile = { text: string; meta?: SubAgentMeta };
+
 /** What other files say of the sub-agents in a transcript. */
 export type Relatives = {
   /** The description that went with each brief to a sub-agent. Reading a session adds to it, for its sub-agents' files. */
   briefs?: Map<string, string>;
   meta?: SubAgentMeta;
+  /** The files of the session's sub-agents, for their words and tokens. It is given the ids that the session names. */
+  readSubAgents?: (agentIds: string[]) => Iterable<SubAgentFile>;
 };
 
 /** Some versions record a sub-agent's messages only inside `progress` lines of its session. Others pass unchanged. */

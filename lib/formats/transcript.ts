@@ -1,10 +1,12 @@
 import { timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedAttempt, ImportedCall } from "@/lib/contract/imports";
+import { interpretationOf, type Move } from "@/lib/rules/evidence/commitment";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 import type { History } from "./history";
 import { type Relatives, subAgentNames, unwrapProgress } from "./sub-agents";
 import { blocksOf, parseJsonLines, promptOf, promptTypedMidTurn, stringOr, textOf } from "./transcript-lines";
+import { TurnSightings } from "./transcript-sightings";
 
 /** The kinds of line that name no session. A file may hold nothing else. */
 const WITHOUT_SESSION: unknown[] = ["summary", "file-history-snapshot"];
@@ -16,7 +18,10 @@ type Turn = {
   additions: string[];
   startedAt?: string;
   plan?: string;
-  firstWords?: string;
+  /** The subjects of the tasks that it created, which later versions keep in place of a to-do list. */
+  tasks: string[];
+  moves: Move[];
+  sightings: TurnSightings;
   lastWords?: string;
   lastActiveAt?: string;
   answered: boolean;
@@ -35,13 +40,61 @@ function planIn(tool: string, args: unknown): string | undefined {
   );
 }
 
-function toAttempt(turn: Turn): ImportedAttempt {
+function toAttempt(turn: Turn, workspace: string | undefined): ImportedAttempt {
   const step_id = turn.id;
-  const interpretation = turn.plan ?? turn.firstWords ?? null;
+  const plan = turn.plan ?? stringOr(turn.tasks.map((subject) => `- ${subject}`).join("\n"));
+  const interpretation = interpretationOf({ moves: turn.moves, plan, workspace });
   const instruction = [turn.prompt, ...turn.additions].join("\n\nAdded during the turn: ");
   const pre = { step_id, instruction, interpretation, timestamp: turn.startedAt };
   const report = { actual_output: turn.lastWords ?? "", met_commitment: null, tools_used: [...turn.tools] };
   return { step_id, pre, post: turn.answered ? { step_id, ...report, timestamp: turn.lastActiveAt } : undefined };
+}
+
+/** The last of these, which are in order of time, that had begun by `at`. */
+export function underWayAt<Item extends { startedAt?: string }>(items: readonly Item[], at = ""): Item | undefined {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((items[middle]?.startedAt ?? "") <= at) low = middle + 1;
+    else high = middle;
+  }
+  return items[low - 1];
+}
+
+function noteSightings({ sightings }: Turn, line: JsonObject, message: JsonObject, source_agent?: string): void {
+  const words = textOf(message.content);
+  if (words) sightings.say(words, { timestamp: timeOf(line)?.toISOString(), source_agent });
+  const call = blocksOf(message.content).find((block) => block.type === "tool_use" && stringOr(block.id));
+  if (call) sightings.call(String(call.id), source_agent);
+  sightings.spend(line, message);
+}
+
+/** A sub-agent's own file holds no prompts, so its lines find their turn by time. Adds to `recorded` whom it read. */
+function addSubAgents(turns: Turn[], { briefs, readSubAgents }: Relatives, recorded: Set<string>): void {
+  if (!readSubAgents || turns.length === 0) return;
+  const inSession = new Set(recorded);
+  for (const { text, meta } of readSubAgents(turns.flatMap(({ sightings }) => [...sightings.delegates]))) {
+    const names = subAgentNames({ briefs, meta });
+    for (const line of linesIfWhole(text)) {
+      const agentId = stringOr(line.agentId) ?? "";
+      if (!isJsonObject(line.message) || line.message.model === "<synthetic>") continue;
+      recorded.add(agentId);
+      const name = names.nameOf(line, line.message.content);
+      const turn = line.type === "assistant" && underWayAt(turns, timeOf(line)?.toISOString());
+      // Progress lines repeat a sub-agent's calls, but not always its words or its last count of tokens.
+      if (turn && inSession.has(agentId)) turn.sightings.spend(line, line.message);
+      else if (turn) noteSightings(turn, line, line.message, name);
+    }
+  }
+}
+
+/** A damaged sub-agent's file must not keep its session out. */
+function linesIfWhole(text: string): JsonObject[] {
+  try {
+    return parseJsonLines(text).lines;
+  } catch {
+    return [];
+  }
 }
 
 /** Each real prompt starts a step; everything until the next one is its work. */
@@ -50,11 +103,14 @@ export function readTranscript(text: string, relatives: Relatives = {}): History
   const turns: Turn[] = [];
   const calls = new Map<string, ImportedCall>();
   let unansweredCommand: Turn | undefined;
-  const subAgents = subAgentNames(relatives);
+  const { briefs = new Map() } = relatives;
+  const subAgents = subAgentNames({ ...relatives, briefs });
+  const recordedAgents = new Set<string>();
 
   function newTurn(line: JsonObject, prompt: string, startedAt?: string): Turn {
     const id = stringOr(line.uuid) ?? `prompt-${turns.length + 1}`;
-    return { id, prompt, additions: [], startedAt, answered: false, tools: new Set() };
+    const work = { tools: new Set<string>(), tasks: [], moves: [], sightings: new TurnSightings() };
+    return { id, prompt, additions: [], startedAt, answered: false, ...work };
   }
 
   function readUser(line: JsonObject, content: unknown, at?: string) {
@@ -62,6 +118,8 @@ export function readTranscript(text: string, relatives: Relatives = {}): History
       const call = block.type === "tool_result" && calls.get(stringOr(block.tool_use_id) ?? "");
       if (call) Object.assign(call, { success: block.is_error !== true, output: textOf(block.content) });
     }
+    const delegate = isJsonObject(line.toolUseResult) && stringOr(line.toolUseResult.agentId);
+    if (delegate) turns.at(-1)?.sightings.delegates.add(delegate);
     if (textOf(content).startsWith("<local-command-stdout>")) unansweredCommand = undefined;
     const prompt = promptOf(line, content);
     if (!prompt) return;
@@ -79,14 +137,19 @@ export function readTranscript(text: string, relatives: Relatives = {}): History
     else turns.push(newTurn(line, typed, at));
   }
 
-  function readAssistant(line: JsonObject, content: unknown, at?: string, source_agent?: string) {
+  function readAssistant(line: JsonObject, message: JsonObject, at?: string, source_agent?: string) {
+    const { content } = message;
     if (unansweredCommand) turns.push(unansweredCommand);
     unansweredCommand = undefined;
     const turn = turns.at(-1);
     if (turn) Object.assign(turn, { answered: true, lastActiveAt: at ?? turn.lastActiveAt });
     const own = line.isSidechain ? undefined : turn;
     const words = textOf(content);
-    if (own && words) Object.assign(own, { firstWords: own.firstWords ?? words, lastWords: words });
+    if (own && words) {
+      own.lastWords = words;
+      own.moves.push({ said: words });
+    }
+    if (turn) noteSightings(turn, line, message, source_agent);
 
     for (const block of blocksOf(content)) {
       const [id, tool] = [stringOr(block.id), stringOr(block.name)];
@@ -102,6 +165,9 @@ export function readTranscript(text: string, relatives: Relatives = {}): History
         timestamp: at,
       });
       turn?.tools.add(tool);
+      own?.moves.push({ tool, args: block.input, cwd: stringOr(line.cwd) });
+      const subject = tool === "TaskCreate" && isJsonObject(block.input) && stringOr(block.input.subject);
+      if (subject) own?.tasks.push(subject);
       // A plan put to the person outranks a to-do list, whichever came first.
       if (own && (tool === "ExitPlanMode" || !own.plan)) own.plan = planIn(tool, block.input) ?? own.plan;
     }
@@ -114,9 +180,11 @@ export function readTranscript(text: string, relatives: Relatives = {}): History
     // The host writes its own notices under the model "<synthetic>".
     if (!isJsonObject(message) || message.model === "<synthetic>") continue;
     const subAgent = line.isSidechain ? subAgents.nameOf(line, message.content) : undefined;
+    if (subAgent && typeof line.agentId === "string") recordedAgents.add(line.agentId);
     if (line.type === "user") readUser(line, message.content, at);
-    else if (line.type === "assistant") readAssistant(line, message.content, at, subAgent);
+    else if (line.type === "assistant") readAssistant(line, message, at, subAgent);
   }
+  addSubAgents(turns, { ...relatives, briefs }, recordedAgents);
 
   const first = (field: string) => lines.map((line) => stringOr(line[field])).find(Boolean);
   const runId = first("sessionId");
@@ -124,5 +192,9 @@ export function readTranscript(text: string, relatives: Relatives = {}): History
     throw new Error("It is JSON Lines, but not a Claude Code transcript.");
   }
   const details = { agent: "Claude Code", goal: turns[0] && oneLine(turns[0].prompt, 2_000), workspace: first("cwd") };
-  return { source: "transcript", runId, details, attempts: turns.map(toAttempt), calls: [...calls.values()], warnings };
+  const attempts = turns.map((turn) => ({
+    ...toAttempt(turn, details.workspace),
+    sightings: turn.sightings.toSightings(recordedAgents),
+  }));
+  return { source: "transcript", runId, details, attempts, calls: [...calls.values()], warnings };
 }
