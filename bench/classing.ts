@@ -10,7 +10,7 @@ const ROUNDS = 5;
 const bash = (command: string) => ({ tool: "Bash", args: { command } });
 const file = process.argv[2];
 const typical = file
-  ? readCalls(readFileSync(file), file).filter(({ tool }) => tool === "Bash")
+  ? readCalls(readFileSync(file), file).calls.filter(({ tool }) => tool === "Bash")
   : [READS, CHECKS, CHANGES, ...Object.values(RISKY)].flat().map(bash);
 
 function time(call: { tool: string; args: unknown }) {

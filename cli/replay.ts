@@ -5,11 +5,13 @@ import { PolicyInput } from "@/lib/contract/policy";
 import { parseInput } from "@/lib/contract/problem";
 import { readCalls } from "@/lib/formats/call-list";
 import { decodeText, parseJsonText } from "@/lib/formats/decode";
+import type { History } from "@/lib/formats/history";
 import { replay } from "@/lib/rules/recovery/replay";
 import { oneLine, plural } from "@/lib/text/plain";
 import { ROUTE_REASON_TEXT } from "@/lib/wording/labels";
 import { messageOf, print, printJson, say } from "./output";
 import { findRecordings } from "./recordings";
+import { printSteps, replaySteps } from "./replay-steps";
 
 type Played = ReturnType<typeof replay>["held"][number];
 
@@ -28,24 +30,26 @@ function printCalls(heading: string, calls: Played[]): void {
 const share = (part: number, whole: number) =>
   `${part} of ${whole.toLocaleString("en")} (${whole ? ((100 * part) / whole).toFixed(2) : 0}%)`;
 
-async function readRules(file: string | undefined) {
+async function readPolicy(file: string | undefined) {
   try {
-    return file ? parseInput(PolicyInput, parseJsonText(decodeText(await readFile(file)))).rules : [];
+    return parseInput(PolicyInput, file ? parseJsonText(decodeText(await readFile(file))) : {});
   } catch (error) {
     throw new Error(`${file}: ${messageOf(error)}`);
   }
 }
 
 export async function replayFiles(paths: string[], options: { json?: boolean; policy?: string }): Promise<void> {
-  const rules = await readRules(options.policy);
+  const policy = await readPolicy(options.policy);
+  const transcripts: History[] = [];
   const calls: RecordedCall[][] = [];
   const { files, relativesOf } = findRecordings(paths);
   const seen = new Set<string>();
   const isNew = (key: string | undefined) => !key || (!seen.has(key) && seen.add(key));
   for (const file of files) {
     try {
-      const listed = readCalls(await readFile(file), basename(file), relativesOf(file));
+      const { calls: listed, history } = readCalls(await readFile(file), basename(file), relativesOf(file));
       calls.push(listed.flatMap(({ recordedAs, ...call }) => (isNew(recordedAs) ? [call] : [])));
+      if (history) transcripts.push(history);
     } catch (error) {
       say(`${file}  FAILED: ${messageOf(error)}`);
       process.exitCode = 1;
@@ -53,8 +57,9 @@ export async function replayFiles(paths: string[], options: { json?: boolean; po
   }
   if (calls.length === 0) throw new Error("There was nothing to replay.");
 
-  const result = replay(calls.flat(), rules);
-  if (options.json) return printJson(result);
+  const result = replay(calls.flat(), policy.rules);
+  const steps = replaySteps(transcripts, policy);
+  if (options.json) return printJson({ ...result, steps });
   const { held, labels } = result;
   printCalls(
     "Held",
@@ -62,6 +67,7 @@ export async function replayFiles(paths: string[], options: { json?: boolean; po
   );
   printCalls("Needless: labelled routine, but asked about", labels?.needless ?? []);
   printCalls("Missed: labelled ask, but allowed", labels?.misses ?? []);
+  if (steps.count > 0) printSteps(steps);
   print(`${plural(result.calls, "call")}; held ${share(held.length, result.calls)}`);
   if (labels)
     print(

@@ -1,5 +1,6 @@
 import type { RecordedCall } from "@/lib/contract/calls";
 import { decodeText } from "./decode";
+import type { History } from "./history";
 import type { Relatives } from "./sub-agents";
 import { readTranscript } from "./transcript";
 import { parseJsonLines, stringOr } from "./transcript-lines";
@@ -7,26 +8,34 @@ import { parseJsonLines, stringOr } from "./transcript-lines";
 /** `recordedAs` is the same in every transcript that holds a copy of the call. */
 type ListedCall = RecordedCall & { recordedAs?: string };
 
-/** The tool calls of a transcript, or of a list with one call on each line. */
-export function readCalls(bytes: Uint8Array, name: string, relatives?: Relatives): ListedCall[] {
+/** The tool calls of a transcript, or of a list with one call on each line. Only a transcript has a `history`. */
+export function readCalls(
+  bytes: Uint8Array,
+  name: string,
+  relatives?: Relatives,
+): { calls: ListedCall[]; history?: History } {
   const text = decodeText(bytes);
   if (!text.trim()) throw new Error("It is empty.");
   const { lines, warnings } = parseJsonLines(text);
   if (typeof lines[0]?.type === "string" && lines[0].tool === undefined) {
-    const { runId = name, details, calls } = readTranscript(text, relatives);
-    return calls.map(({ call_id, timestamp, step_id, source_agent, tool, args, cwd, success, output }) => ({
-      recordedAs: timestamp && `${call_id} ${timestamp}`,
-      session: runId,
-      turn: step_id,
-      taskId: source_agent,
-      workspace: details.workspace,
-      error: success === false ? output : undefined,
-      ...{ tool, args, cwd, success },
-    }));
+    const history = readTranscript(text, relatives);
+    const { runId = name, details } = history;
+    const calls = history.calls.map(
+      ({ call_id, timestamp, step_id, source_agent, tool, args, cwd, success, output }) => ({
+        recordedAs: timestamp && `${call_id} ${timestamp}`,
+        session: runId,
+        turn: step_id,
+        taskId: source_agent,
+        workspace: details.workspace,
+        error: success === false ? output : undefined,
+        ...{ tool, args, cwd, success },
+      }),
+    );
+    return { calls, history: { ...history, runId } };
   }
   if (warnings[0] || lines.length === 0)
     throw new Error(warnings[0]?.replace(" and was left out", "") ?? "It holds no calls.");
-  return lines.map((line, index) => {
+  const calls = lines.map((line, index) => {
     const tool = stringOr(line.tool);
     if (!tool) throw new Error(`Call ${index + 1} has no "tool". Each line needs {"tool": …, "args": …}.`);
     return {
@@ -40,4 +49,5 @@ export function readCalls(bytes: Uint8Array, name: string, relatives?: Relatives
       label: stringOr(line.label)?.trim().toLowerCase(),
     };
   });
+  return { calls };
 }

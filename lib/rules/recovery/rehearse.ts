@@ -14,6 +14,8 @@ export type RecordedCall = Call & { id: string; taskId?: string; success?: boole
 const NEVER_RAN =
   /doesn't want to (proceed|take this action)|tool use was rejected|Request interrupted|requires approval|[Pp]ermission to use .* (denied|has not been granted)|haven't granted it|Sibling tool call errored/;
 
+export const neverRan = (error = "") => NEVER_RAN.test(error.slice(0, 500));
+
 /** Plays one recorded call through the rules, as if a person had allowed whatever was asked. */
 export function rehearse(recovery: Recovery, call: RecordedCall, context: Context, grants: readonly HeldGrant[] = []) {
   const { classing, fingerprint, weigh } = assess(call, context);
@@ -31,7 +33,7 @@ export function rehearse(recovery: Recovery, call: RecordedCall, context: Contex
 
   const summary = summariseCall(call.args, context.workspace);
   const ranIn = recovery.task(taskId).generation;
-  const interrupted = call.success === false && NEVER_RAN.test(call.error?.slice(0, 500) ?? "");
+  const interrupted = call.success === false && neverRan(call.error);
   if (call.success !== undefined) {
     const seen = {
       id: call.id,
