@@ -30,6 +30,8 @@ export type RequestOptions = CallOptions & {
 };
 
 const MAX_BACKOFF_MS = 2_000;
+/** A server that says it is making a backup is alive, so each such reply earns it more time. */
+const AFTER_BACKUP_REPLY_MS = 5_000;
 
 export class Transport {
   readonly url: string;
@@ -79,7 +81,7 @@ export class Transport {
     const signal = this.signalFor(options);
     const url = new URL(`${this.url}/api/v1${path}`);
     const timeoutMs = (options.holdMs ?? 0) + this.#timeoutMs;
-    const giveUpAt = Math.max(Date.now() + (options.holdMs ?? 0) + this.#retryForMs, options.retryUntil ?? 0);
+    let giveUpAt = Math.max(Date.now() + (options.holdMs ?? 0) + this.#retryForMs, options.retryUntil ?? 0);
 
     for (let backoff = 50; ; backoff = Math.min(backoff * 2, MAX_BACKOFF_MS)) {
       signal?.throwIfAborted();
@@ -95,6 +97,8 @@ export class Transport {
         if (reply.status >= 200 && reply.status < 300) return reply.text;
         if (reply.status < 500 && reply.status !== 429 && reply.status !== 408) throw this.#refusal(reply);
       }
+      if (!(reply instanceof Error) && this.#refusal(reply).code === "backing_up")
+        giveUpAt = Math.max(giveUpAt, Date.now() + AFTER_BACKUP_REPLY_MS);
       const asked = reply instanceof Error ? 0 : Number(reply.retryAfter) * 1_000 || 0;
       const pause = Math.max(asked, backoff * (0.5 + Math.random() / 2));
       if (Date.now() + pause > giveUpAt) {

@@ -8,6 +8,7 @@ import { withStanding } from "@/lib/server/access/standing";
 import type { Principal } from "@/lib/server/base/actor";
 import type { Services } from "@/lib/server/base/ctx";
 import { toProblem } from "@/lib/server/base/errors";
+import { waitOutBackup } from "@/lib/server/database/backup";
 import { requireReady } from "@/lib/server/health";
 import { BodyBudget } from "./body-budget";
 import { identify } from "./identify";
@@ -35,6 +36,7 @@ export function createApi(services: Services, bodies = new BodyBudget()): Hono<E
 
   async function serve(route: Route, context: Context<Env>, body: RequestBody): Promise<Response> {
     const { req, env } = context;
+    await waitOutBackup(services);
     let admitted = false;
     async function identifyCaller(): Promise<Principal> {
       const afresh = () => identify(services, context);

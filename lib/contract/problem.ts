@@ -29,6 +29,7 @@ const STATUS = {
   too_many_waiting: 429,
   internal: 500,
   database_away: 503,
+  backing_up: 503,
   busy: 503,
 } as const;
 

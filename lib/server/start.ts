@@ -55,6 +55,7 @@ export async function startRuntime(options: {
     reviewHooks: REVIEW_HOOKS,
     log,
     access: { version: 0 },
+    backups: { underWay: 0 },
     closing: closing.signal,
   };
   setRuntime(services);

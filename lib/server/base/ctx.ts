@@ -30,6 +30,8 @@ export type Services = {
   log: Logger;
   /** `version` is the latest count of changes to access that this process knows to have been committed. */
   access: { version: number };
+  /** How many backups this process is making. */
+  backups: { underWay: number };
   /** Aborted when the server begins to shut down. */
   closing: AbortSignal;
 };

@@ -4,13 +4,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createGzip } from "node:zlib";
+import { sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { dump, load } from "@/db/dump";
 import { readMigrations } from "@/db/migrate";
+import { Problem } from "@/lib/contract/problem";
 import { publicKeyOf, signingKeyOf } from "@/lib/rules/audit/chain";
 import { type Principal, requireInstallAdmin } from "@/lib/server/base/actor";
-import type { Ctx } from "@/lib/server/base/ctx";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { newId } from "@/lib/server/base/tokens";
 import { transact } from "@/lib/server/base/transaction";
 import { recordAbout } from "@/lib/server/people/record";
@@ -65,6 +68,7 @@ export async function spoolBackup(ctx: Ctx<Principal>): Promise<Readable> {
   const path = join(dataFolder ?? tmpdir(), newId("backup"));
   const [writing, reading] = [await open(path, "wx", 0o600), await open(path, "r")];
   const spooled = reading.createReadStream();
+  ctx.backups.underWay++;
   try {
     await rm(path);
     await writeBackup(db, migrationsFolder, secret, writing.createWriteStream());
@@ -72,5 +76,20 @@ export async function spoolBackup(ctx: Ctx<Principal>): Promise<Readable> {
   } catch (error) {
     spooled.destroy();
     throw error;
+  } finally {
+    ctx.backups.underWay--;
   }
+}
+
+/** Shorter than the hook waits for a server that says nothing. */
+const HOLD_MS = 4_000;
+
+/** A backup takes the embedded database's one connection. A caller that hears why it must wait does not give up. */
+export async function waitOutBackup({ backups, db }: Services): Promise<void> {
+  if (backups.underWay === 0) return;
+  const isFree = await Promise.race([
+    db.execute(sql`select 1`).then(() => true),
+    sleep(HOLD_MS, false, { ref: false }),
+  ]);
+  if (!isFree) throw new Problem("backing_up", "The database is being backed up. Send the same request again shortly.");
 }
