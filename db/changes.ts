@@ -53,35 +53,50 @@ function onConflictClause({ key, add = [] }: Conflict, keys: string[]): string {
   return ` on conflict (${key.map(quoted)}) do update set ${values}`;
 }
 
-/** One statement for changes that have the same table and columns. */
-function statementFor(alike: [Change, ...Change[]]): SQL {
-  const [{ verb, table, row: first, onConflict }] = alike;
-  const [columns, keys, name] = [getTableColumns(table), givenKeys(first), `"${getTableName(table)}"`];
-  const records = alike.map(({ row }) => {
-    const record: Row = {};
-    for (const key of keys)
-      if (row[key] !== null && row[key] !== dbNow) record[columnName(key)] = columns[key]?.mapToDriverValue(row[key]);
-    return record;
-  });
-  const given = sql`json_populate_recordset(null::${sql.raw(name)}, ${JSON.stringify(records)}::text::json) given`;
-  const value = (key: string) => (first[key] === dbNow ? "clock_timestamp()" : `given.${quoted(key)}`);
+/** The values of a row as the driver takes them, by column name. */
+function toRecord({ table, row }: Change): Row {
+  const [columns, record] = [getTableColumns(table), {} as Row];
+  for (const key of givenKeys(row))
+    if (row[key] !== null && row[key] !== dbNow) record[columnName(key)] = columns[key]?.mapToDriverValue(row[key]);
+  return record;
+}
+
+/** Text past this size is sent as it is. Inside JSON, escaping and parsing it would cost more than storing it. */
+const LARGE = 64 * 1024;
+const isLarge = (value: unknown) => typeof value === "string" && value.length > LARGE;
+
+/** Changes that have the same table and columns. One with large text has no others like it. */
+type Alike = { change: Change; records: Row[]; large: [column: string, text: unknown][] };
+
+function statementFor({ change: { verb, table, row: first, onConflict }, records, large }: Alike): SQL {
+  const [keys, name] = [givenKeys(first), `"${getTableName(table)}"`];
+  const apart = large.map(([column, text]) => sql`${text}::text as ${sql.identifier(column)}`);
+  const given = sql`json_populate_recordset(null::${sql.raw(name)}, ${JSON.stringify(records)}::text::json) given${
+    apart.length > 0 ? sql`, (select ${sql.join(apart, sql`, `)}) large` : undefined
+  }`;
+  const source = (key: string) => (large.some(([column]) => column === columnName(key)) ? "large" : "given");
+  const value = (key: string) => (first[key] === dbNow ? "clock_timestamp()" : `${source(key)}.${quoted(key)}`);
   if (verb === "insert") {
     const start = `insert into ${name} as own (${keys.map(quoted)}) select ${keys.map(value)} from `;
     return sql`${sql.raw(start)}${given}${sql.raw(onConflict ? onConflictClause(onConflict, keys) : "")}`;
   }
   const values = keys.filter((key) => key !== "pk").map((key) => `${quoted(key)} = ${value(key)}`);
   // The planner takes any recordset for a hundred rows, and without the list would read a small table's whole index.
-  const pks = `{${alike.map(({ row }) => row.pk)}}`;
+  const pks = `{${records.map(({ pk }) => pk)}}`;
   return sql`${sql.raw(`update ${name} own set ${values} from `)}${given} where own.pk = given.pk and own.pk = any(${pks}::text::bigint[])`;
 }
 
 /** Makes the changes and runs a query in one round trip. None of them sees what another does. */
 export async function applyChanges<Result>(db: Db, changes: readonly Change[], query = sql`select`): Promise<Result[]> {
-  const byShape = new Map<string, [Change, ...Change[]]>();
-  for (const change of changes) {
+  const byShape = new Map<string, Alike>();
+  for (const [index, change] of changes.entries()) {
     const { verb, table, row } = change;
-    const shape = `${verb} ${getTableName(table)} ${givenKeys(row).map((key) => (row[key] === dbNow ? `${key}=now` : key))}`;
-    if (!byShape.get(shape)?.push(change)) byShape.set(shape, [change]);
+    const record = toRecord(change);
+    const large = Object.entries(record).filter(([, value]) => isLarge(value));
+    for (const [column] of large) record[column] = undefined;
+    const columns = givenKeys(row).map((key) => (row[key] === dbNow ? `${key}=now` : key));
+    const shape = `${verb} ${getTableName(table)} ${columns} ${large.length > 0 ? index : ""}`;
+    if (!byShape.get(shape)?.records.push(record)) byShape.set(shape, { change, records: [record], large });
   }
   // Sorted, so that the same mix of changes makes the same statement.
   const writes = [...byShape]
