@@ -51,7 +51,12 @@ export const DiffRow = memo(function DiffRow({ line, tokens = [], changed, spelt
       </span>
       <span className={NUMBER}>{line.newNumber ?? <span className="@lg:hidden">{line.oldNumber}</span>}</span>
       <span className={clsx("w-5 shrink-0 select-none text-center", look?.signColour)}>{look?.sign}</span>
-      <span className="min-h-5 min-w-0 flex-1 overflow-hidden whitespace-break-spaces pr-2 wrap-anywhere">
+      <span
+        className={clsx(
+          "min-h-5 min-w-0 flex-1 overflow-hidden pr-2",
+          line.kind === "hunk" ? "truncate" : "whitespace-break-spaces wrap-anywhere",
+        )}
+      >
         {cuts.slice(0, -1).map((from, index) => {
           const piece = text.slice(from, cuts[index + 1]);
           const colour = shownTokens.find((token) => token.from <= from && from < token.to)?.colour;

@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
+import { Marked } from "@/components/text/marked";
 import { type Look, TONE_TEXT } from "@/components/ui/status";
 import { paths } from "@/lib/addresses/pages";
 import { useProject } from "@/lib/client/viewer";
@@ -34,6 +35,19 @@ export function Fact({ tone, icon: Icon, children }: Look & { children: ReactNod
       <Icon className={clsx("mt-1 size-3.5", TONE_TEXT[tone])} />
       <div className="min-w-0 flex-1 overflow-hidden wrap-anywhere">{children}</div>
     </li>
+  );
+}
+
+/** One of Holdpoint's own sentences about evidence, in which a command stands between backticks. */
+export function Sentence({ text }: { text: string }) {
+  return text.split(/`([^`]+)`/).map((part, index) =>
+    index % 2 === 0 ? (
+      <Marked key={index} text={part} />
+    ) : (
+      <code key={index} className="text-[0.92em]">
+        <Marked text={part} code />
+      </code>
+    ),
   );
 }
 

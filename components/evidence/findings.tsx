@@ -1,7 +1,6 @@
 import { TriangleAlert } from "lucide-react";
-import { Marked } from "@/components/text/marked";
 import type { Finding } from "@/lib/contract/evidence";
-import { CallLink, Fact, Facts } from "./fact";
+import { CallLink, Fact, Facts, Sentence } from "./fact";
 
 /** The facts that should worry a supervisor. */
 export function Findings({ run, findings }: { run: string; findings: Pick<Finding, "text" | "call_id">[] }) {
@@ -11,7 +10,7 @@ export function Findings({ run, findings }: { run: string; findings: Pick<Findin
         <Fact key={index} tone="amber" icon={TriangleAlert}>
           <p>
             <span className="mr-1.5 font-medium">
-              <Marked text={text} />
+              <Sentence text={text} />
             </span>{" "}
             {call_id && <CallLink run={run} callId={call_id} />}
           </p>

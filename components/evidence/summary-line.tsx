@@ -2,10 +2,10 @@ import clsx from "clsx";
 import { TriangleAlert } from "lucide-react";
 import { Fragment } from "react";
 import { DiffStat } from "@/components/diff/diff-stat";
-import { Marked } from "@/components/text/marked";
 import { Status } from "@/components/ui/status";
 import type { CheckKind, Effect, EvidenceSummary } from "@/lib/contract/evidence";
 import { plural } from "@/lib/text/plain";
+import { Sentence } from "./fact";
 
 const CHECK_TEXT: Record<CheckKind, string> = { test: "tests", build: "build", lint: "lint", types: "types" };
 
@@ -59,7 +59,7 @@ export function SummaryLine({ summary, className }: { summary: EvidenceSummary; 
 export function FindingLine({ text, className }: { text: string; className?: string }) {
   return (
     <Status tone="amber" icon={TriangleAlert} className={className}>
-      <Marked text={text} />
+      <Sentence text={text} />
     </Status>
   );
 }

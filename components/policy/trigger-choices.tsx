@@ -1,4 +1,4 @@
-import { Sparkles } from "lucide-react";
+import { Info } from "lucide-react";
 import { Button } from "@/components/ui/button";
 import { Checkbox, Select } from "@/components/ui/fields";
 import { Section } from "@/components/ui/page";
@@ -83,7 +83,7 @@ export function NewDefaultsOffer({ policy, onChange }: Props) {
   const accept = () =>
     onChange({ diffs: true, triggers: { ...triggers, contradicted_claim: "ask", weakened_check: "ask" } });
   return (
-    <Notice tone="blue" icon={Sparkles}>
+    <Notice tone="grey" icon={Info}>
       <p>
         A new project asks a person when a report is false or a check was weakened, and shows diffs from the working
         tree. This project only marks those steps, and takes no diffs.

@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import { memo, useEffect, useRef } from "react";
 import { Delivery } from "@/components/review/delivery";
-import { ReviewStatus, RiskStatus } from "@/components/review/looks";
+import { ReviewStatus, RiskStatus, shortName } from "@/components/review/looks";
 import { Ago, Since } from "@/components/text/time";
 import { paths } from "@/lib/addresses/pages";
 import type { ReviewSummary } from "@/lib/contract/reviews";
@@ -22,7 +22,7 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
     if (selected) row.current?.scrollIntoView({ block: "nearest" });
   }, [selected]);
   // The repository comes first, because a team's agents mostly have the same name.
-  const origin = [review.repository?.replace(/^.*\/(?=.)/, ""), review.agent].filter(Boolean).join(" · ");
+  const origin = [shortName(review.repository), review.agent].filter(Boolean).join(" · ");
   return (
     <li ref={row} className="border-b">
       <a

@@ -9,11 +9,11 @@ import { useProject } from "@/lib/client/viewer";
 import type { Card } from "@/lib/contract/timeline";
 import { oneLine } from "@/lib/text/plain";
 import { KIND_TEXT } from "@/lib/wording/labels";
-import { ReviewStatus, RiskStatus } from "./looks";
+import { ReviewStatus, RiskStatus, shortName } from "./looks";
 
 export function CardHeader({ card, onBack }: { card: Card | undefined; onBack(): void }) {
   const project = useProject();
-  const place = oneLine([card?.run.repository, card?.run.branch].filter(Boolean).join(", "));
+  const place = oneLine([shortName(card?.run.repository), card?.run.branch].filter(Boolean).join(", "));
   return (
     <header className="flex h-12 shrink-0 items-center gap-2 border-b sm:gap-3 pr-4 pl-1.5 text-sm text-soft md:pr-6 lg:pl-6">
       <Button variant="quiet" size="icon" aria-label="Back to the queue" className="lg:hidden" onClick={onBack}>
@@ -36,7 +36,10 @@ export function CardHeader({ card, onBack }: { card: Card | undefined; onBack():
               {card.run.owner && <span className="font-normal text-soft"> for {card.run.owner.name}</span>}
             </Link>
             {place && (
-              <span title={place} className="truncate max-sm:text-xs">
+              <span
+                title={oneLine([card.run.repository, card.run.branch].join(" "))}
+                className="truncate max-sm:text-xs"
+              >
                 <span className="max-sm:hidden">· </span>
                 {place}
               </span>

@@ -37,3 +37,6 @@ export function ReviewStatus({ review, className }: { review: ReviewSummary; cla
     </Status>
   );
 }
+
+/** "acme/shop" as "shop", where there is little room. */
+export const shortName = (repository: string | null | undefined) => repository?.split("/").findLast(Boolean);

@@ -10,15 +10,15 @@ import { looksLikeMarkdown } from "./markdown-blocks";
 import { Marked } from "./marked";
 import { TerminalText } from "./terminal";
 
-const CLAMP_LINES = 12;
-const CLAMP_CHARACTERS = 900;
+const USUAL = { lines: 12, characters: 900 };
+const BRIEF = { lines: 3, characters: 200 };
 
-function clamp(text: string): string {
-  const start = head(text, CLAMP_CHARACTERS).split("\n").slice(0, CLAMP_LINES).join("\n");
+function clamp(text: string, { lines, characters }: typeof USUAL): string {
+  const start = head(text, characters).split("\n").slice(0, lines).join("\n");
   // Not worth a click for a few more words, nor worth cutting a line when a whole one is near.
-  if (text.length - start.length < 120 && text.split("\n").length < CLAMP_LINES + 4) return text;
+  if (text.length - start.length < 120 && text.split("\n").length < lines + 4) return text;
   const lastBreak = start.lastIndexOf("\n");
-  return start.length >= CLAMP_CHARACTERS - 1 && lastBreak > start.length / 2 ? start.slice(0, lastBreak) : start;
+  return start.length >= characters - 1 && lastBreak > start.length / 2 ? start.slice(0, lastBreak) : start;
 }
 
 type Props = {
@@ -28,15 +28,17 @@ type Props = {
   as?: "prose" | "output" | "code";
   /** For what a person is about to approve: nothing waits behind a click. */
   whole?: boolean;
+  /** For background that must not push the matter at hand out of sight. */
+  brief?: boolean;
   /** Passages that must not wait behind a click. */
   keep?: string[];
 };
 
 /** Whatever an agent wrote. It is only ever drawn as text. */
-export function AgentText({ value, href, as = "prose", whole = false, keep = [] }: Props) {
+export function AgentText({ value, href, as = "prose", whole = false, brief, keep = [] }: Props) {
   const [expanded, setExpanded] = useState(false);
   const [raw, setRaw] = useState(false);
-  const clamped = whole ? value.text : clamp(value.text);
+  const clamped = whole ? value.text : clamp(value.text, brief ? BRIEF : USUAL);
   const short = keep.every((passage) => clamped.includes(passage)) ? clamped : value.text;
   const text = expanded ? value.text : short;
   const hidden = value.text.length - text.length + value.hidden;

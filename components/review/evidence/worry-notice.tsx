@@ -3,9 +3,8 @@
 import { OctagonAlert, TriangleAlert } from "lucide-react";
 import type { MouseEvent } from "react";
 import { revealFile } from "@/components/diff/file-diffs";
-import { CallLink } from "@/components/evidence/fact";
+import { CallLink, Sentence } from "@/components/evidence/fact";
 import { Findings } from "@/components/evidence/findings";
-import { Marked } from "@/components/text/marked";
 import { Button } from "@/components/ui/button";
 import { Labelled } from "@/components/ui/page";
 import { Notice } from "@/components/ui/status";
@@ -29,10 +28,10 @@ export function FirstWorry({ card }: { card: Card }) {
       >
         <p className="overflow-hidden">
           <span className="mr-1 font-medium">
-            <Marked text={first.text} />
+            <Sentence text={first.text} />
           </span>{" "}
-          <span className="text-soft text-xs">
-            Observed{others.length > 0 && `, with ${others.length} more below`}
+          <span className="inline-block text-soft text-xs">
+            Observed{others.length > 0 && ` · ${others.length} more below`}
             {!file && first.call_id && (
               <>
                 {" · "}

@@ -126,7 +126,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
       )}
       {card.evidence?.instruction && (
         <Labelled label="Asked">
-          <AgentText value={wholeOf(card.evidence.instruction)} />
+          <AgentText value={wholeOf(card.evidence.instruction)} brief />
         </Labelled>
       )}
       <Consequence card={card} edited={draft.edits !== undefined || card.edits_json !== null} />

@@ -5,15 +5,19 @@ import { Pending } from "@/components/ui/states";
 import { useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import type { Card } from "@/lib/contract/timeline";
+import { oneLine } from "@/lib/text/plain";
 import { StepRecord } from "../evidence/step-record";
 import { OtherWorries } from "../evidence/worry-notice";
 import { type BodyProps, type KindView, requestOf, STOP } from "./kind";
+
+/** A longer heading would fill a phone's first screen. */
+const MAX_QUOTED = 80;
 
 /** The heading quotes the instruction, so the body repeats it only when the heading could not hold all of it. */
 export function AttemptBody({ card }: BodyProps) {
   const { attempt, review, evidence } = card;
   if (!attempt) throw new Error("A review of a step has no attempt.");
-  const quoted = attempt.pre?.instruction.text.trim() === review.title;
+  const quoted = attempt.pre?.instruction.text.trim() === oneLine(review.title, MAX_QUOTED);
   return (
     <>
       <OtherWorries card={card} />
@@ -24,7 +28,7 @@ export function AttemptBody({ card }: BodyProps) {
   );
 }
 
-export const quote = (title: string) => `“${title.replace(/[.。]$/, "")}”`;
+export const quote = (title: string) => `“${oneLine(title, MAX_QUOTED).replace(/[.。]$/, "")}”`;
 
 /** A call outside any step that ran without permission has no attempt to show. */
 const isLoneCall = ({ attempt, review }: Card) => !attempt && review.reasons.includes("unpermitted_call");
