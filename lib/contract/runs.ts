@@ -48,7 +48,7 @@ export const Run = z
     braked: z.boolean().describe("It is paused because its key or project is"),
     imported: z.boolean(),
     mode: z.enum(MODES),
-    title: z.string().describe("The goal as one short line, or else the id"),
+    title: z.string().describe("The first line of the goal without Markdown marks, or else the id"),
     agent: z.string().nullable(),
     goal: z.string().nullable(),
     workspace: z.string().nullable(),

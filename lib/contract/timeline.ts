@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { CALL_CLASSES, ROUTE_REASONS, ROUTES } from "./calls";
-import { ReviewEvidence } from "./evidence";
+import { EvidenceSummary, ReviewEvidence } from "./evidence";
 import { Excerpt, ListExcerpt } from "./excerpt";
 import { ActorRef, MAX_INTEGER, PageQuery, queryInteger } from "./fields";
 import { GateContext } from "./gates";
@@ -78,6 +78,21 @@ export const AttemptRow = z
   .meta({ id: "AttemptRow" });
 export type AttemptRow = z.infer<typeof AttemptRow>;
 
+/** What an attempt was understood as, against what happened, in few enough words for a row. */
+export const StepLine = AttemptRow.extend({
+  understood: z
+    .string()
+    .nullable()
+    .describe("The start of the interpretation; empty if none, null if too long to read here"),
+  reported: z.string().nullable().describe("The start of the report, in the same way"),
+  evidence: EvidenceSummary.nullable().describe("null for a key that did not make the run"),
+  handling: z
+    .enum(["marked", "sent_back"])
+    .nullable()
+    .describe("A trigger fired and nobody was asked: it only marked the step, or Holdpoint returned it to the agent"),
+}).meta({ id: "StepLine" });
+export type StepLine = z.infer<typeof StepLine>;
+
 export const MAX_ROWS = 500;
 
 /** "1-3,40" as [[1, 3], [40, 40]]. */
@@ -154,6 +169,7 @@ export const CallRow = z
     review: ReviewSummary.nullable(),
     source_agent: z.string().nullable(),
     at: z.string(),
+    ended_at: z.string().nullable().describe("When its result arrived"),
   })
   .meta({ id: "CallRow" });
 export type CallRow = z.infer<typeof CallRow>;

@@ -47,6 +47,9 @@ export const ROUTE_ROWS = {
     GET /contexts/{context}/instructions
     GET /runs/{run}/recovery
     GET /runs/{run}/call-log
+    GET /fleet
+    GET /runs/{run}/conversation
+    GET /runs/{run}/words/{position}
     GET /runs/{run}/outline
     GET /runs/{run}/attempts
     GET /runs/{run}/attempts/{position}

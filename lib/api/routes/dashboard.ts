@@ -1,26 +1,23 @@
 import { z } from "zod";
+import { ConversationPage, ConversationQuery } from "@/lib/contract/conversation";
 import { Id, MAX_INTEGER, pageOf, queryInteger } from "@/lib/contract/fields";
+import { FleetRun } from "@/lib/contract/fleet";
 import { Insights, InsightsQuery } from "@/lib/contract/insights";
 import { Overview } from "@/lib/contract/projects";
 import { QueuePage, QueueQuery } from "@/lib/contract/reviews";
-import {
-  AttemptRow,
-  AttemptView,
-  CallQuery,
-  CallRow,
-  CallView,
-  Card,
-  Outline,
-  Positions,
-} from "@/lib/contract/timeline";
+import { RunQuery } from "@/lib/contract/runs";
+import { AttemptView, CallQuery, CallRow, CallView, Card, Outline, Positions, StepLine } from "@/lib/contract/timeline";
 import { getInsights } from "@/lib/server/insights/get-insights";
 import { getOverview } from "@/lib/server/projects/get-overview";
 import { listReviewSummaries } from "@/lib/server/reviews/list-reviews";
-import { listAttemptRows } from "@/lib/server/timeline/attempt-rows";
 import { getAttempt, getAttemptField } from "@/lib/server/timeline/get-attempt";
 import { getCard } from "@/lib/server/timeline/get-card";
+import { getConversation } from "@/lib/server/timeline/get-conversation";
 import { getOutline } from "@/lib/server/timeline/get-outline";
+import { listFleet } from "@/lib/server/timeline/list-fleet";
 import { getCall, getCallField, listCalls } from "@/lib/server/timeline/read-calls";
+import { listStepLines } from "@/lib/server/timeline/step-lines";
+import { getWords } from "@/lib/server/timeline/words";
 import { download } from "../replies";
 import { IdParams, installRoute, RunParams, route } from "../route";
 import { liveStream } from "../stream";
@@ -71,6 +68,32 @@ export const dashboardRoutes = [
   }),
   route({
     method: "GET",
+    path: "/fleet",
+    summary: "List runs with what each is doing now",
+    query: RunQuery,
+    reply: pageOf(FleetRun),
+    handle: (ctx, { query }) => listFleet(ctx, query),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/conversation",
+    summary: "A page of a run's story: prompts, words, calls, decisions and reports",
+    params: RunParams,
+    query: ConversationQuery,
+    reply: ConversationPage,
+    handle: (ctx, { params, query }) => getConversation(ctx, params.run, query),
+  }),
+  route({
+    method: "GET",
+    path: "/runs/{run}/words/{position}",
+    summary: "Download all that the agent said during an attempt",
+    params: AttemptParams,
+    reply: "text/plain",
+    handle: async (ctx, { params: { run, position } }) =>
+      download(await getWords(ctx, run, position), `${run}-${position}-words.txt`),
+  }),
+  route({
+    method: "GET",
     path: "/runs/{run}/outline",
     summary: "A mark for each attempt, and what happened between them",
     params: RunParams,
@@ -83,8 +106,8 @@ export const dashboardRoutes = [
     summary: "One line for each attempt at the given positions",
     params: RunParams,
     query: z.object({ at: Positions }),
-    reply: pageOf(AttemptRow),
-    handle: (ctx, { params, query }) => listAttemptRows(ctx, params.run, query.at),
+    reply: pageOf(StepLine),
+    handle: (ctx, { params, query }) => listStepLines(ctx, params.run, query.at),
   }),
   route({
     method: "GET",

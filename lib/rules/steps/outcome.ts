@@ -18,7 +18,7 @@ export function attemptState(attempt: {
   flagged: boolean;
   /** The agent said that it met its commitment. */
   confirmed: boolean;
-  hasFailedCall: boolean;
+  hasUnmendedFailure: boolean;
   hasWaitingCall: boolean;
   /** The run is live, and no later attempt of the step has begun. */
   mayStillReport: boolean;
@@ -31,6 +31,6 @@ export function attemptState(attempt: {
   }
   if (attempt.flagged) return "flagged";
   // Failures on the way to a commitment that was met are ordinary work.
-  if (attempt.reported) return attempt.confirmed ? "clean" : attempt.hasFailedCall ? "troubled" : "unconfirmed";
+  if (attempt.reported) return attempt.confirmed ? "clean" : attempt.hasUnmendedFailure ? "troubled" : "unconfirmed";
   return attempt.mayStillReport ? "running" : "unfinished";
 }

@@ -9,6 +9,7 @@ import type { Run, RunQuery } from "@/lib/contract/runs";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { containsWords, toPage } from "@/lib/server/base/queries";
 import { head } from "@/lib/text/plain";
+import { titleOf } from "@/lib/text/title";
 import { isRun, noSuchRun } from "./load";
 import { isBraked, isHeldByPauseAlone, isKeyRevoked } from "./paused";
 
@@ -54,7 +55,7 @@ function toRun(
     braked,
     imported: run.importedFrom !== null,
     mode: run.mode,
-    title: run.title,
+    title: titleOf(run.details.goal ?? "") || run.title,
     agent: run.details.agent ?? run.agent,
     goal: run.details.goal ?? null,
     workspace: run.details.workspace ?? null,

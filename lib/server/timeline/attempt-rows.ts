@@ -1,9 +1,9 @@
-import { and, between, eq, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import { attempts, callFailed, calls, type RunRow, reviews } from "@/db/schema";
 import { type AttemptRow, MAX_ROWS } from "@/lib/contract/timeline";
 import { attemptState } from "@/lib/rules/steps/outcome";
-import type { Ctx, Services } from "@/lib/server/base/ctx";
-import { findRun } from "@/lib/server/runs/load";
+import type { Services } from "@/lib/server/base/ctx";
+import { titleOf } from "@/lib/text/title";
 
 /** What an attempt's state follows from. Needs a left join of its latest review, and reads no payload. */
 export const stateColumns = (run: RunRow) => ({
@@ -11,7 +11,10 @@ export const stateColumns = (run: RunRow) => ({
   flagged: attempts.flagged,
   superseded: attempts.superseded,
   confirmed: attempts.confirmed,
-  hasFailedCall: sql<boolean>`exists (select from ${calls} where ${calls.attemptPk} = ${attempts.pk} and ${callFailed})`,
+  // A later success of the same class mends a failure. A read that fails has only found nothing.
+  hasUnmendedFailure: sql<boolean>`exists (
+    select from ${calls} where ${calls.attemptPk} = ${attempts.pk} and ${calls.class} <> 'read' group by ${calls.class}
+    having max(${calls.pk}) filter (where ${callFailed}) > coalesce(max(${calls.pk}) filter (where ${calls.success}), 0))`,
   hasWaitingCall: sql<boolean>`${attempts.pk} in (
     select c.attempt_pk from reviews r join calls c on c.pk = r.call_pk where r.run_pk = ${run.pk} and r.status = 'pending' and c.attempt_pk is not null)`,
   review: { kind: reviews.kind, status: reviews.status, outcome: reviews.outcome },
@@ -48,14 +51,10 @@ export async function selectAttemptRows(ctx: Services, run: RunRow, where: SQL |
     .limit(MAX_ROWS);
   return rows.map(({ line: { startedAt, reportedAt, triggers, ...line }, ...facts }) => ({
     ...line,
+    title: titleOf(line.title),
     state: stateIn(run, facts),
     triggers: triggers ?? [],
     started_at: startedAt.toISOString(),
     reported_at: reportedAt?.toISOString() ?? null,
   }));
-}
-
-export async function listAttemptRows(ctx: Ctx, runId: string, ranges: [number, number][]) {
-  const wanted = or(...ranges.map(([from, to]) => between(attempts.position, from, to)));
-  return { items: await selectAttemptRows(ctx, await findRun(ctx, runId), wanted), next_cursor: null };
 }

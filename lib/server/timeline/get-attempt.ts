@@ -13,6 +13,7 @@ import { findRun } from "@/lib/server/runs/load";
 import { observationsOf } from "@/lib/server/steps/observed";
 import { commitmentOf } from "@/lib/server/steps/shape";
 import { asText, oneLine } from "@/lib/text/plain";
+import { titleOf } from "@/lib/text/title";
 import { selectAttemptRows } from "./attempt-rows";
 
 const MAX_TOOLS = 50;
@@ -37,6 +38,7 @@ export async function viewAttempt(ctx: Services, run: RunRow, which: SQL): Promi
     selectAttemptRows(ctx, run, which),
     ctx.db.select(summaryColumns).from(reviews).where(eq(reviews.attemptPk, attempt.pk)).orderBy(reviews.pk).limit(50),
   ]);
+  const row = only(rows);
   const commitment = commitmentOf(attempt);
   const pre = readCommitment(commitment.pre);
   const post = readReport(attempt.post);
@@ -44,7 +46,8 @@ export async function viewAttempt(ctx: Services, run: RunRow, which: SQL): Promi
   const tools = compareTools(pre.tools_planned, post.tools_used);
   const bounded = (names: string[]) => names.slice(0, MAX_TOOLS).map((name) => excerpt(name, 2_000).text);
   return {
-    ...only(rows),
+    ...row,
+    title: titleOf(pre.instruction) || row.title,
     run_id: run.id,
     from_transcript: run.importedFrom === "transcript",
     interpretation_derived: commitment.derived || run.importedFrom === "transcript",

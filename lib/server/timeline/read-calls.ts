@@ -26,6 +26,7 @@ const LISTED = {
   reason: calls.reason,
   wouldBe: calls.wouldBe,
   createdAt: calls.createdAt,
+  observedAt: calls.observedAt,
   class: calls.class,
 };
 
@@ -59,13 +60,14 @@ export async function selectCallRows(ctx: Services, run: RunRow, where: SQL | un
       would_be: call.wouldBe,
       review: review && toSummary(ctx, review, run),
       at: call.createdAt.toISOString(),
+      ended_at: call.observedAt?.toISOString() ?? null,
     };
     return { pk: call.pk, row };
   });
 }
 
 /** Anything but a routine call that worked. */
-const isNotable = or(
+export const isNotable = or(
   callFailed,
   isNotNull(calls.wouldBe),
   inArray(calls.route, ["review", "deny", "stop"]),
