@@ -3,6 +3,7 @@ import { chromium } from "@playwright/test";
 import postgres from "postgres";
 import { findChromium } from "../scripts/chromium.mjs";
 import { ADMIN_TOKEN, AGENT_KEY } from "../tests/support/client";
+import { importLongRun } from "../tests/support/long-run";
 import { client, interleaved, median, show, timed } from "./measure";
 
 /** Runs of a hundred steps. Every tenth step has a review, and one review in fifty still waits. */
@@ -32,7 +33,7 @@ const PAGES = {
   "Queue, decided": ["/queue?status=closed"],
   "Search, a rare word": ["/queue?status=closed&q=zeppelin"],
   "Search, a common word": ["/queue?status=closed&q=invoices"],
-  Runs: ["/runs"],
+  Runs: ["/fleet"],
   "A run": ["/runs/run-500/outline", "/runs/run-500/attempts?at=1-100"],
   Audit: ["/audit"],
   "Audit, a rare topic": ["/audit?topic=settings"],
@@ -92,4 +93,51 @@ export async function card({ serve }) {
   }
   await Promise.all([browser.close(), server.stop()]);
   show("A new card drawn in an open queue", `${median(times)} ms`, "250 ms", median(times) < 250);
+}
+
+/** Runs in the page. Turns as a reader does, half a screen at a time, and waits until each view is filled. */
+const SCROLL_FIVE_SCREENS = `(async () => {
+  const list = document.querySelector("[aria-label=Conversation]");
+  const scroller = list.closest(".overflow-y-auto");
+  const began = performance.now();
+  for (let turn = 0; turn < 10; turn++) {
+    scroller.scrollTop += scroller.clientHeight / 2;
+    do for (const frame of [1, 2]) await new Promise(requestAnimationFrame);
+    while (list.querySelector("[role=status]"));
+  }
+  return performance.now() - began;
+})()`;
+
+export async function conversation({ serve }) {
+  const server = await serve();
+  const agent = client(server.url, AGENT_KEY);
+  for (const calls of [200, 2_000])
+    await importLongRun((path, body) => agent("POST", path, body), `run-${calls}`, calls);
+  const { browser, page } = await signIn(server);
+  const runs = page.url().replace(/reviews.*/, "runs");
+  // Only the shorter run would count its changed files for the tab, which would flatter the longer.
+  await page.route("**/evidence?*", (route) => route.abort());
+  const open = (calls, query, text) =>
+    timed(async () => {
+      await page.goto(`${runs}/run-${calls}?${query}`, { waitUntil: "commit" });
+      await page.waitForFunction((wanted) => document.querySelector("main ol")?.textContent.includes(wanted), text);
+    });
+  const measures = {
+    "its steps open": (calls) => open(calls, "", "Did much"),
+    "its conversation opens": (calls) => open(calls, "tab=conversation", "file-9.txt"),
+    "a late call opens": (calls) => open(calls, `tab=conversation&call=c${calls - 45}`, `Output of ${calls - 45}`),
+    "it scrolls": (calls) =>
+      open(calls, "tab=conversation", "file-9.txt").then(() => page.evaluate(SCROLL_FIVE_SCREENS)),
+  };
+  for (const [name, measure] of Object.entries(measures)) {
+    const ms = await interleaved({ short: () => measure(200), long: () => measure(2_000) }, 11);
+    const ratio = ms.long / ms.short;
+    show(
+      `A run of 2,000 calls: ${name}`,
+      `${ms.long.toFixed(0)} ms ${ratio.toFixed(2)}×`,
+      "1.2× one of 200",
+      ratio <= 1.2,
+    );
+  }
+  await Promise.all([browser.close(), server.stop()]);
 }

@@ -1,10 +1,12 @@
 "use client";
 
 import clsx from "clsx";
+import { Link2 } from "lucide-react";
 import Link from "next/link";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { EraseButton } from "@/components/audit/erase-button";
 import { AgentText, PlainText } from "@/components/text/agent-text";
+import { CopyButton } from "@/components/ui/copy";
 import { Pending } from "@/components/ui/states";
 import { TONE_TEXT } from "@/components/ui/status";
 import { paths } from "@/lib/addresses/pages";
@@ -16,16 +18,35 @@ import { CLASS_TEXT, ROUTE_REASON_TEXT } from "@/lib/wording/labels";
 import { ArgumentsExcerpt } from "./call-arguments";
 import { Consent, resultOf } from "./call-state";
 
-export function CallItem({ run, call, startOpen }: { run: string; call: CallRow; startOpen?: boolean }) {
+type Props = { run: string; call: CallRow };
+
+export function CallItem({ run, call, startOpen }: Props & { startOpen?: boolean }) {
   const [toggled, setOpen] = useState<boolean>();
   const open = toggled ?? startOpen ?? call.review?.status === "pending";
-  const { icon: Icon, tone, word } = resultOf(call);
   return (
     <li>
+      <CallLine run={run} call={call} open={open} onToggle={() => setOpen(!open)}>
+        <SourceAgent call={call} />
+      </CallLine>
+    </li>
+  );
+}
+
+/** `children` end the line. */
+export function CallLine({
+  run,
+  call,
+  open,
+  onToggle,
+  children,
+}: Props & { open: boolean; onToggle(): void; children?: ReactNode }) {
+  const { icon: Icon, tone, word } = resultOf(call);
+  return (
+    <>
       <button
         type="button"
         aria-expanded={open}
-        onClick={() => setOpen(!open)}
+        onClick={onToggle}
         className="flex min-h-7 w-full items-center gap-x-2 rounded-md px-1.5 py-1 text-left text-xs hover:bg-fill max-md:flex-wrap"
       >
         <Icon className={clsx("size-3.5", TONE_TEXT[tone])} />
@@ -33,11 +54,15 @@ export function CallItem({ run, call, startOpen }: { run: string; call: CallRow;
         <span className="flex-1 truncate font-mono text-soft">{call.summary}</span>
         <span className={tone === "red" ? "text-red" : "sr-only"}>{word}</span>
         <Consent call={call} />
-        {call.source_agent && <span className="max-w-40 truncate text-muted @max-lg:hidden">{call.source_agent}</span>}
+        {children}
       </button>
       {open && <CallDetail run={run} id={call.call_id} />}
-    </li>
+    </>
   );
+}
+
+export function SourceAgent({ call }: { call: CallRow }) {
+  return call.source_agent && <span className="max-w-40 truncate text-muted @max-lg:hidden">{call.source_agent}</span>;
 }
 
 function CallDetail({ run, id }: { run: string; id: string }) {
@@ -65,8 +90,8 @@ function CallDetail({ run, id }: { run: string; id: string }) {
       {call.review?.decision?.note && (
         <PlainText text={`${call.review.decision.decided_by.name}: ${call.review.decision.note}`} className="text-sm" />
       )}
-      <div className="flex flex-wrap items-center justify-between">
-        <p className="text-muted text-xs wrap-anywhere">
+      <div className="flex items-center">
+        <p className="mr-auto text-muted text-xs wrap-anywhere">
           {[
             call.allowed_by_rule ? "Allowed by a rule of this project" : CLASS_TEXT[call.class],
             why,
@@ -85,6 +110,11 @@ function CallDetail({ run, id }: { run: string; id: string }) {
           )}
         </p>
         <EraseButton run={run} target={{ call_id: id }} what="this call" />
+        <CopyButton
+          text={location.origin + paths.call(project, run, id)}
+          label="Copy a link to this call"
+          icon={<Link2 />}
+        />
       </div>
     </div>
   );

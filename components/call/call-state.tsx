@@ -34,7 +34,7 @@ export function Consent({ call }: { call: CallRow }) {
   const said = consentOf(call);
   return (
     said && (
-      <Status {...said} className="shrink-0 max-md:w-full max-md:pl-5.5 md:max-w-1/2">
+      <Status {...said} className="shrink-0 max-md:order-last max-md:w-full max-md:pl-5.5 md:max-w-1/2">
         {said.word}
       </Status>
     )

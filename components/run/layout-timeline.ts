@@ -14,7 +14,7 @@ const isQuiet = (state: AttemptState) => state === "clean" || state === "unconfi
 export const isProblem = (state: AttemptState) => !isQuiet(state) && state !== "running";
 
 /** A short run is shown whole, and a few clean steps take no more room than their fold would. */
-const SHORT_RUN = 20;
+const SHORT_RUN = 60;
 const SHORTEST_FOLD = 3;
 
 type View = { problemsOnly: boolean; isUnfolded(position: number): boolean };

@@ -56,7 +56,7 @@ function describeOutsideAnswer({ stage, action, contradicts }: Record<string, un
     : { tone: "violet", icon: FileQuestion, words };
 }
 
-function describe({ type, detail, actor, data = {} }: Moment): Look & { words: string } {
+export function describeMoment({ type, detail, actor, data = {} }: Omit<Moment, "after">): Look & { words: string } {
   if (type === "gate.answered_elsewhere") return describeOutsideAnswer(data);
   const by = actor.type === "agent" ? "" : ` by ${actor.name}`;
   if (type === "run.ended")
@@ -140,7 +140,7 @@ export function MomentEntry({ run, moment }: { run: string; moment: Moment }) {
       </TimelineEntry>
     );
   }
-  const { words, ...look } = describe(moment);
+  const { words, ...look } = describeMoment(moment);
   return (
     <TimelineEntry {...look}>
       <p className="flex min-h-9 items-center justify-between gap-3 px-2 py-1.5 text-sm text-soft wrap-anywhere">

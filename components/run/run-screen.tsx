@@ -1,26 +1,32 @@
 "use client";
 
-import { CircleAlert, OctagonAlert, Pause, Unplug } from "lucide-react";
+import { CircleAlert, GitBranch, OctagonAlert, Pause, Unplug } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
-import { useMemo } from "react";
-import { Clock } from "@/components/text/time";
+import { useMemo, useState } from "react";
+import { Ago, Clock } from "@/components/text/time";
 import { Checkbox } from "@/components/ui/fields";
 import { Crumb, Page } from "@/components/ui/page";
 import { Pending } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
 import { paths } from "@/lib/addresses/pages";
 import { useResource } from "@/lib/client/api";
+import { shortDuration } from "@/lib/client/clock";
 import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
 import { useProject } from "@/lib/client/viewer";
 import type { Outline } from "@/lib/contract/timeline";
 import { plural } from "@/lib/text/plain";
+import { describeCost } from "@/lib/wording/amounts";
 import { describeTask, MODE_TEXT, REASON_TEXT } from "@/lib/wording/labels";
+import { Changes } from "./changes";
+import { Conversation } from "./conversation/conversation";
 import { isProblem, statesOf } from "./layout-timeline";
 import { RunControls } from "./run-controls";
 import { RunStatus } from "./run-status";
 import { RunStrip } from "./run-strip";
+import { type RunTab, RunTabs } from "./run-tabs";
+import { describeAgent, describePlace } from "./run-words";
 import { Timeline } from "./timeline";
 
 const SOURCE_TEXT = {
@@ -35,40 +41,56 @@ export function RunScreen({ runId }: { runId: string }) {
   const query = useResource(resources.outline(runId));
   const outline = query.data;
   const states = useMemo(() => statesOf(outline?.marks ?? ""), [outline?.marks]);
+  const [scroller, setScroller] = useState<HTMLElement | null>(null);
   if (!outline) return <Pending query={query} />;
 
   const { run } = outline;
   const target = Number(params.get("at")) || 0;
   const problemsOnly = params.has("problems");
+  const call = params.get("call");
+  const named = params.get("tab");
+  const tab: RunTab = named === "changes" || named === "conversation" ? named : "steps";
   return (
-    <Page lead={<Crumb href={paths.runs(project)}>Runs</Crumb>} title={run.id} tools={<RunControls run={run} />}>
+    <Page
+      lead={<Crumb href={paths.runs(project)}>Runs</Crumb>}
+      title={run.id}
+      tools={<RunControls run={run} />}
+      bodyRef={setScroller}
+    >
       <div className="mx-auto w-full max-w-5xl px-4 pb-16 md:px-6">
         <Summary outline={outline} />
-        {states.length > 1 && (
-          <div className="sticky top-0 z-10 flex items-center gap-4 border-b bg-page py-2">
-            <div className="min-w-0 flex-1">
-              <RunStrip
-                states={states}
-                current={target}
-                onJump={(at) => setParams({ at, ...(!isProblem(states[at - 1] ?? "clean") && { problems: null }) })}
-              />
+        <div className="sticky top-0 z-10 -mx-2 flex flex-wrap items-center gap-x-4 gap-y-1 border-b bg-page px-2 py-2">
+          <RunTabs run={run} tab={tab} />
+          {tab === "steps" && states.length > 1 && (
+            <div className="flex min-w-64 flex-1 items-center gap-4">
+              <div className="min-w-0 flex-1">
+                <RunStrip
+                  states={states}
+                  current={target}
+                  onJump={(at) => setParams({ at, ...(!isProblem(states[at - 1] ?? "clean") && { problems: null }) })}
+                />
+              </div>
+              <Checkbox
+                className="shrink-0 text-sm text-soft"
+                checked={problemsOnly}
+                onChange={(event) => setParams({ problems: event.target.checked ? 1 : null })}
+              >
+                Problems only
+              </Checkbox>
             </div>
-            <Checkbox
-              className="shrink-0 text-sm text-soft"
-              checked={problemsOnly}
-              onChange={(event) => setParams({ problems: event.target.checked ? 1 : null })}
-            >
-              Problems only
-            </Checkbox>
-          </div>
+          )}
+        </div>
+        {tab === "steps" && (
+          <Timeline
+            key={String(problemsOnly)}
+            outline={outline}
+            states={states}
+            target={target}
+            problemsOnly={problemsOnly}
+          />
         )}
-        <Timeline
-          key={String(problemsOnly)}
-          outline={outline}
-          states={states}
-          target={target}
-          problemsOnly={problemsOnly}
-        />
+        {tab === "changes" && <Changes run={run.id} />}
+        {tab === "conversation" && scroller && <Conversation key={call} run={run} call={call} scroller={scroller} />}
       </div>
     </Page>
   );
@@ -76,12 +98,31 @@ export function RunScreen({ runId }: { runId: string }) {
 
 function Summary({ outline: { run, source, failures, ticket } }: { outline: Outline }) {
   const project = useProject();
+  const place = describePlace(run);
   return (
-    <div className="grid grid-cols-1 gap-2 pt-5 pb-3">
-      <h2 className="font-semibold text-lg wrap-anywhere md:text-xl">{run.title}</h2>
+    <div className="grid grid-cols-1 gap-2 pt-5 pb-2">
+      <h2 className="line-clamp-3 font-semibold text-lg wrap-anywhere md:text-xl">{run.title}</h2>
       <p className="flex flex-wrap items-center gap-x-4 gap-y-1 text-sm text-soft wrap-anywhere">
         <RunStatus run={run} />
-        <span>{run.agent}</span>
+        <span>{describeAgent(run)}</span>
+        {place && (
+          <span className="flex items-center gap-1">
+            <GitBranch className="size-3.5 text-muted" />
+            {place}
+          </span>
+        )}
+        {run.status === "running" && (
+          <span>
+            Last seen <Ago at={run.last_seen_at} />
+          </span>
+        )}
+        <span title="From its start until it ended or was last seen">
+          <span className="sr-only">Duration: </span>
+          {shortDuration(Date.parse(run.ended_at ?? run.last_seen_at) - Date.parse(run.created_at))}
+        </span>
+        {run.usage && <span>{describeCost(run.usage.cost_usd)}</span>}
+      </p>
+      <p className="-mt-1 flex flex-wrap items-center gap-x-4 gap-y-1 text-muted text-xs leading-5 wrap-anywhere">
         <span>{source ? SOURCE_TEXT[source] : MODE_TEXT[run.mode]}</span>
         <span className="empty:hidden">
           {run.step_count > 0 && plural(run.step_count, "step")}
@@ -90,7 +131,7 @@ function Summary({ outline: { run, source, failures, ticket } }: { outline: Outl
         <span>
           Started <Clock at={run.created_at} />
         </span>
-        {run.on_behalf_of && <span>For {run.on_behalf_of}</span>}
+        {run.owner && run.on_behalf_of && <span>For {run.on_behalf_of}</span>}
         {ticket && (
           <Link href={paths.ticketInProject(project, ticket.id)} prefetch={false} className="link">
             Ticket: {ticket.title}

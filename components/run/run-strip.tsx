@@ -16,7 +16,7 @@ const FILLS: [AttemptState, string][] = [
   ["running", "h-3.5 bg-blue"],
   ["unfinished", "h-2 border border-muted"],
   ["unconfirmed", "h-2 bg-muted"],
-  ["clean", "h-2 bg-green"],
+  ["clean", "h-2 bg-muted"],
 ];
 
 export function RunStrip({

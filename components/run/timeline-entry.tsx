@@ -13,7 +13,7 @@ export function TimelineEntry({
   ref,
 }: Look & { children: ReactNode; ref?: Ref<HTMLLIElement> }) {
   return (
-    <li ref={ref} className="group/entry relative scroll-mt-12 pl-7">
+    <li ref={ref} className="group/entry relative scroll-mt-12 max-md:scroll-mt-22 pl-7">
       <span className="absolute top-0 bottom-0 left-3 border-l group-first/entry:top-4 group-last/entry:bottom-auto group-last/entry:h-4 group-only/entry:hidden" />
       <span
         className={clsx(

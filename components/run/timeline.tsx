@@ -11,6 +11,7 @@ import { plural } from "@/lib/text/plain";
 import { AttemptEntry } from "./attempt-entry";
 import { asRanges, isProblem, layOutTimeline } from "./layout-timeline";
 import { MomentEntry } from "./moment-entry";
+import { StepColumns } from "./step-row";
 import { ENTRY_ROW, TimelineEntry } from "./timeline-entry";
 
 /** Entries on screen at once. Only their rows are fetched, however long the run. */
@@ -66,7 +67,7 @@ export function Timeline({ outline: { run, moments, moments_hidden }, states, ta
     button.parentElement?.scrollIntoView();
   };
   return (
-    <div className="grid scroll-mt-12 grid-cols-1 gap-2 pt-3">
+    <div className="@container grid scroll-mt-12 grid-cols-1 gap-2 pt-3">
       <Failure error={query.data ? null : query.error} onRetry={query.refetch} />
       {moments_hidden && (
         <p className="text-muted text-xs">Only the latest questions, pauses and stops are shown between the steps.</p>
@@ -76,6 +77,7 @@ export function Timeline({ outline: { run, moments, moments_hidden }, states, ta
           Earlier ({start.toLocaleString("en")})
         </Button>
       )}
+      {attempts.length > 0 && <StepColumns />}
       <ol aria-label="Timeline">
         {visible.map((entry) => {
           if (entry.type === "moment") return <MomentEntry key={entry.moment.id} run={run.id} moment={entry.moment} />;

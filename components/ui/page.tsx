@@ -1,17 +1,19 @@
 import { ChevronRight } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import type { ReactNode, Ref } from "react";
 
 /** A screen with a bar on top and a body that scrolls. */
 export function Page({
   title,
   lead,
   tools,
+  bodyRef,
   children,
 }: {
   title: ReactNode;
   lead?: ReactNode;
   tools?: ReactNode;
+  bodyRef?: Ref<HTMLDivElement>;
   children: ReactNode;
 }) {
   return (
@@ -21,7 +23,9 @@ export function Page({
         <h1 className="min-w-24 flex-1 truncate font-medium leading-9">{title}</h1>
         {tools}
       </header>
-      <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">{children}</div>
+      <div ref={bodyRef} className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
+        {children}
+      </div>
     </div>
   );
 }

@@ -1,7 +1,10 @@
 import type { AuditEvent } from "@/lib/contract/audit";
 import type { Channel, Delivery } from "@/lib/contract/channels";
 import type { Context, Instruction, Snapshot, SnapshotDiff, SnapshotLine, Summary } from "@/lib/contract/contexts";
+import type { ConversationPage } from "@/lib/contract/conversation";
+import type { Evidence } from "@/lib/contract/evidence";
 import type { Page } from "@/lib/contract/fields";
+import type { FleetRun } from "@/lib/contract/fleet";
 import type { Grant } from "@/lib/contract/grants";
 import type { WorkStatus } from "@/lib/contract/handoffs";
 import type { Insights } from "@/lib/contract/insights";
@@ -11,7 +14,7 @@ import type { Credential, CredentialKind, Overview } from "@/lib/contract/projec
 import type { QueuePage, ReviewSummary } from "@/lib/contract/reviews";
 import type { Run } from "@/lib/contract/runs";
 import type { Ticket, TicketView } from "@/lib/contract/tickets";
-import type { AttemptRow, AttemptView, CallRow, CallView, Card, Outline } from "@/lib/contract/timeline";
+import type { AttemptView, CallRow, CallView, Card, Outline, StepLine } from "@/lib/contract/timeline";
 import type { QueueFilter } from "./queue-filter";
 
 /** Which live updates make a resource stale. */
@@ -54,6 +57,11 @@ export const resources = {
     path: withQuery("/runs", query),
     paged: true,
   }),
+  fleet: (query: { status?: string; q?: string }): Resource<Page<FleetRun>> => ({
+    topic: "project",
+    path: withQuery("/fleet", query),
+    paged: true,
+  }),
   queue: (filter: QueueFilter & { limit?: number }): Resource<QueuePage> => ({
     topic: "reviews",
     path: withQuery("/queue", filter),
@@ -65,8 +73,13 @@ export const resources = {
   }),
   card: (id: string): Resource<Card> => ({ topic: "reviews", path: `/reviews/${encodeURIComponent(id)}/card` }),
   outline: (run: string): Resource<Outline> => ofRun(run, "/outline"),
-  attemptRows: (run: string, positions: string): Resource<Page<AttemptRow>> => ofRun(run, `/attempts?at=${positions}`),
+  attemptRows: (run: string, positions: string): Resource<Page<StepLine>> => ofRun(run, `/attempts?at=${positions}`),
   attempt: (run: string, position: number): Resource<AttemptView> => ofRun(run, `/attempts/${position}`),
+  stepEvidence: (run: string, { step_id, attempt }: { step_id: string; attempt: number }): Resource<Evidence> =>
+    ofRun(run, `/steps/${encodeURIComponent(step_id)}/evidence?attempt=${attempt}`),
+  runEvidence: (run: string): Resource<Evidence> => ofRun(run, "/evidence"),
+  conversation: (run: string, where: { page: number } | { call: string }): Resource<ConversationPage> =>
+    ofRun(run, withQuery("/conversation", where)),
   calls: (run: string, of: CallsOf, notable: boolean): Resource<Page<CallRow>> => ({
     ...ofRun(run, `/calls?${"position" in of ? `position=${of.position}` : `after=${of.after}`}&notable=${notable}`),
     paged: true,

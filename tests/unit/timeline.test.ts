@@ -4,14 +4,14 @@ import { asRanges, layOutTimeline } from "@/components/run/layout-timeline";
 import { ATTEMPT_STATES, Positions } from "@/lib/contract/timeline";
 
 const states = fc.array(fc.oneof({ arbitrary: fc.constant("clean"), weight: 6 }, fc.constantFrom(...ATTEMPT_STATES)), {
-  maxLength: 80,
+  maxLength: 160,
   size: "max",
 });
 const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);
 
 test("the timeline holds every attempt once and in order, and folds only clean ones", () => {
   fc.assert(
-    fc.property(states, fc.nat(80), (all, after) => {
+    fc.property(states, fc.nat(160), (all, after) => {
       const moments = [{ after: Math.min(after, all.length) }];
       const entries = layOutTimeline(all, moments, { problemsOnly: false, isUnfolded: () => false });
       const folded = entries.flatMap((entry) => (entry.type === "fold" ? range(entry.from, entry.to) : []));
