@@ -71,15 +71,15 @@ function FleetRow({ run }: { run: FleetRun }) {
         prefetch={false}
         className={clsx(
           COLUMNS,
-          "flex flex-wrap items-end gap-y-1.5 py-2.5 text-muted text-xs -outline-offset-2! hover:bg-panel",
+          "flex flex-wrap items-end gap-y-1 py-2.5 text-muted text-xs -outline-offset-2! hover:bg-panel",
         )}
       >
         <span className="grid w-full grid-cols-1 gap-0.5">
           <span className="truncate font-medium text-ink text-sm">{run.title}</span>
           <span className="truncate">{[describeAgent(run), place].filter(Boolean).join(" · ")}</span>
         </span>
-        <span className="grid w-full grid-cols-1 gap-0.5">
-          <span className="flex h-5 items-center gap-3">
+        <span className="flex w-full flex-wrap items-center gap-x-3 gap-y-0.5 @3xl:grid @3xl:grid-cols-1">
+          <span className="flex h-5 min-w-0 items-center gap-3">
             <RunStatus run={run} />
             {run.unpermitted_count > 0 && (
               <Status tone="red" icon={OctagonAlert}>

@@ -1,6 +1,6 @@
 "use client";
 
-import { CircleAlert, GitBranch, OctagonAlert, Pause, Unplug } from "lucide-react";
+import { CircleAlert, FolderGit2, OctagonAlert, Pause, Unplug } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import { useMemo, useState } from "react";
@@ -99,6 +99,7 @@ export function RunScreen({ runId }: { runId: string }) {
 function Summary({ outline: { run, source, failures, ticket } }: { outline: Outline }) {
   const project = useProject();
   const place = describePlace(run);
+  const duration = shortDuration(Date.parse(run.ended_at ?? run.last_seen_at) - Date.parse(run.created_at));
   return (
     <div className="grid grid-cols-1 gap-2 pt-5 pb-2">
       <h2 className="line-clamp-3 font-semibold text-lg wrap-anywhere md:text-xl">{run.title}</h2>
@@ -107,7 +108,7 @@ function Summary({ outline: { run, source, failures, ticket } }: { outline: Outl
         <span>{describeAgent(run)}</span>
         {place && (
           <span className="flex items-center gap-1">
-            <GitBranch className="size-3.5 text-muted" />
+            <FolderGit2 className="size-3.5 text-muted" />
             {place}
           </span>
         )}
@@ -117,8 +118,7 @@ function Summary({ outline: { run, source, failures, ticket } }: { outline: Outl
           </span>
         )}
         <span title="From its start until it ended or was last seen">
-          <span className="sr-only">Duration: </span>
-          {shortDuration(Date.parse(run.ended_at ?? run.last_seen_at) - Date.parse(run.created_at))}
+          {run.status === "running" ? `${duration} so far` : `Lasted ${duration}`}
         </span>
         {run.usage && <span>{describeCost(run.usage.cost_usd)}</span>}
       </p>

@@ -15,8 +15,8 @@ const FILLS: [AttemptState, string][] = [
   ["accepted", "h-3.5 bg-violet"],
   ["running", "h-3.5 bg-blue"],
   ["unfinished", "h-2 border border-muted"],
-  ["unconfirmed", "h-2 bg-muted"],
-  ["clean", "h-2 bg-muted"],
+  ["unconfirmed", "h-2 bg-edge"],
+  ["clean", "h-2 bg-edge"],
 ];
 
 export function RunStrip({

@@ -5,7 +5,7 @@ export function describeAgent({ agent, owner, on_behalf_of }: Run): string {
   return [agent, owner?.name ?? on_behalf_of].filter(Boolean).join(" for ");
 }
 
-/** "shop, fix/tax". */
-export function describePlace({ repository, branch }: Run): string {
-  return [repository, branch].filter(Boolean).join(", ");
+/** "shop, fix/tax". Where no repository was named, the workspace's folder stands for it. */
+export function describePlace({ repository, branch, workspace }: Run): string {
+  return [repository ?? workspace?.split(/[/\\]/).findLast(Boolean), branch].filter(Boolean).join(", ");
 }

@@ -46,6 +46,8 @@ export function Timeline({ outline: { run, moments, moments_hidden }, states, ta
   const rows = new Map(query.data?.items.map((row) => [row.position, row]));
   const problems = attempts
     .filter(({ state }) => isProblem(state) && state !== "unfinished" && state !== "troubled")
+    // Where nobody was asked, a row that states its finding has said it all.
+    .filter(({ position }) => !(rows.get(position)?.handling && rows.get(position)?.evidence?.finding))
     .slice(0, OPEN_UNASKED);
   const opensUnasked = (position: number, state: AttemptState) =>
     position === target ||

@@ -50,7 +50,7 @@ export function Evidence({ attempt, whole, hideInstruction, quiet, claims, child
           )}
           {children}
           {observes && (
-            <Labelled label="Observed">
+            <Labelled label={quiet ? "Calls" : "Observed"}>
               {attempt.call_count > 0 ? (
                 <Observed attempt={attempt} />
               ) : (

@@ -24,6 +24,7 @@ export function Observations({ run, evidence, href, hasCalls }: Props) {
   const doubted = claims.filter(({ status }) => status !== "supported");
   return (
     <>
+      {(hasCalls || files.length > 0) && <p className="pt-2 pb-0.5 font-medium text-xs">Observed by Holdpoint</p>}
       {doubted.length > 0 && (
         <Labelled label="Claims">
           <ClaimList run={run} claims={doubted} />

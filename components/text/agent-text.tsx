@@ -32,10 +32,12 @@ type Props = {
   brief?: boolean;
   /** Passages that must not wait behind a click. */
   keep?: string[];
+  /** One of many short remarks, each of which would otherwise offer its Markdown unstyled. */
+  remark?: boolean;
 };
 
 /** Whatever an agent wrote. It is only ever drawn as text. */
-export function AgentText({ value, href, as = "prose", whole = false, brief, keep = [] }: Props) {
+export function AgentText({ value, href, as = "prose", whole = false, brief, keep = [], remark }: Props) {
   const [expanded, setExpanded] = useState(false);
   const [raw, setRaw] = useState(false);
   const clamped = whole ? value.text : clamp(value.text, brief ? BRIEF : USUAL);
@@ -46,7 +48,8 @@ export function AgentText({ value, href, as = "prose", whole = false, brief, kee
   const isTerminal = !isCode && (as === "output" || value.text.includes("\u001b"));
   const isMarkdown = !isCode && !isTerminal && looksLikeMarkdown(value.text);
   // A terminal's escapes and lone carriage returns are not drawn as characters.
-  const isRestyled = isMarkdown || (isTerminal && (value.text.includes("\u001b") || /\r(?!\n)/.test(value.text)));
+  const isRestyled =
+    (isMarkdown && !remark) || (isTerminal && (value.text.includes("\u001b") || /\r(?!\n)/.test(value.text)));
 
   const tools = [
     hidden > 0 && <span key="count">{plural(hidden, "more character")}</span>,

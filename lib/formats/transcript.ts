@@ -2,7 +2,7 @@ import { timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedAttempt, ImportedCall } from "@/lib/contract/imports";
 import { interpretationOf, type Move } from "@/lib/rules/evidence/commitment";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
-import { oneLine } from "@/lib/text/plain";
+import { head } from "@/lib/text/plain";
 import type { History } from "./history";
 import { type Relatives, subAgentNames, unwrapProgress } from "./sub-agents";
 import { blocksOf, parseJsonLines, promptOf, promptTypedMidTurn, stringOr, textOf } from "./transcript-lines";
@@ -191,7 +191,7 @@ export function readTranscript(text: string, relatives: Relatives = {}): History
   if (!runId && turns.length + calls.size === 0 && !lines.some((line) => WITHOUT_SESSION.includes(line.type))) {
     throw new Error("It is JSON Lines, but not a Claude Code transcript.");
   }
-  const details = { agent: "Claude Code", goal: turns[0] && oneLine(turns[0].prompt, 2_000), workspace: first("cwd") };
+  const details = { agent: "Claude Code", goal: turns[0] && head(turns[0].prompt, 2_000), workspace: first("cwd") };
   const attempts = turns.map((turn) => ({
     ...toAttempt(turn, details.workspace),
     sightings: turn.sightings.toSightings(recordedAgents),

@@ -22,10 +22,10 @@ function plainLines(text: string): string[] {
     .map((line) => withoutInlineMarks(line.replace(BLOCK_MARKS, "")));
 }
 
-/** The first line without Markdown marks. One that only introduces the next, with a colon, takes that too. */
+/** The first line without Markdown marks. One that ends in a colon, or is only an address, takes the next too. */
 export function titleOf(text: string): string {
   const [first = "", second] = plainLines(text);
-  return oneLine(first.endsWith(":") && second ? `${first} ${second}` : first) || oneLine(text);
+  return oneLine(/:$|^https?:\S+$/.test(first) && second ? `${first} ${second}` : first) || oneLine(text);
 }
 
 /** The start of a text as one line without Markdown marks. */

@@ -44,6 +44,13 @@ describe("a step's row", () => {
     [
       "unconfirmed",
       [
+        ["git branch new", false],
+        ["git branch --list", true],
+      ],
+    ],
+    [
+      "unconfirmed",
+      [
         ["mkdir a/b", false],
         ["mkdir -p a/b", true],
       ],

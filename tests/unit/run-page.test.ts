@@ -10,6 +10,7 @@ test.each([
   ["---\n- [ ] Read [the docs](https://example.com/a) *first*", "Read the docs first"],
   ["```sh\nnpm test\n```", "npm test"],
   ["Lint **/*.ts and src/__init__.py, 2 * 3 * 4, issue # 5", "Lint **/*.ts and src/__init__.py, 2 * 3 * 4, issue # 5"],
+  ["https://example.com/7\nFind the cause\nThen stop", "https://example.com/7 Find the cause"],
   ["***", "***"],
 ])("the title of %j is %j", (text, title) => expect(titleOf(text)).toBe(title));
 

@@ -27,7 +27,7 @@ export function Words({ run, position, words }: { run: string; position: number 
   const href = apiUrl(useProject(), `${runPath(run)}/words/${position}`);
   return (
     <div className="px-1.5 pt-2.5 pb-1">
-      <AgentText value={words} href={href} />
+      <AgentText value={words} href={href} remark />
     </div>
   );
 }
@@ -87,7 +87,7 @@ function Call({ call, named, run, linked, toggled, onToggle }: View & { call: Sp
   return (
     <div
       aria-current={isLinked ? "location" : undefined}
-      className={clsx(isLinked && "my-1 scroll-mt-40 rounded-md outline outline-blue")}
+      className={clsx(isLinked && "my-1 scroll-mt-40 rounded-md pb-px outline outline-blue")}
     >
       <CallLine run={run} call={call} open={open} onToggle={() => onToggle(id, !open)}>
         {!named && <SourceAgent call={call} />}

@@ -5,16 +5,27 @@ import { attemptState } from "@/lib/rules/steps/outcome";
 import type { Services } from "@/lib/server/base/ctx";
 import { titleOf } from "@/lib/text/title";
 
+const ofAttempt = eq(calls.attemptPk, attempts.pk);
+
+/**
+ * A later success of the same class mends a failure, as does one that begins with the same two words, unless the failed call
+ * was risky. A read that fails has only found nothing. The first test spares most steps the sorting.
+ */
+const hasUnmendedFailure = sql<boolean>`(exists (select from ${calls} where ${ofAttempt} and ${callFailed}) and exists (
+  select from (
+    select class, ${callFailed} as failed,
+      bool_or(success) over (partition by class order by pk desc) as by_class,
+      bool_or(success) over (partition by tool, split_part(summary, ' ', 1), split_part(summary, ' ', 2) order by pk desc) as by_words
+    from ${calls} where ${ofAttempt}
+  ) mended where failed and class <> 'read' and not by_class and (class = 'risky' or not by_words)))`;
+
 /** What an attempt's state follows from. Needs a left join of its latest review, and reads no payload. */
 export const stateColumns = (run: RunRow) => ({
   reported: sql<boolean>`${attempts.post} is not null`,
   flagged: attempts.flagged,
   superseded: attempts.superseded,
   confirmed: attempts.confirmed,
-  // A later success of the same class mends a failure. A read that fails has only found nothing.
-  hasUnmendedFailure: sql<boolean>`exists (
-    select from ${calls} where ${calls.attemptPk} = ${attempts.pk} and ${calls.class} <> 'read' group by ${calls.class}
-    having max(${calls.pk}) filter (where ${callFailed}) > coalesce(max(${calls.pk}) filter (where ${calls.success}), 0))`,
+  hasUnmendedFailure,
   hasWaitingCall: sql<boolean>`${attempts.pk} in (
     select c.attempt_pk from reviews r join calls c on c.pk = r.call_pk where r.run_pk = ${run.pk} and r.status = 'pending' and c.attempt_pk is not null)`,
   review: { kind: reviews.kind, status: reviews.status, outcome: reviews.outcome },
@@ -27,7 +38,6 @@ export const stateIn = (run: RunRow, facts: StateFacts) =>
 
 export async function selectAttemptRows(ctx: Services, run: RunRow, where: SQL | undefined): Promise<AttemptRow[]> {
   const { db } = ctx;
-  const itsCalls = eq(calls.attemptPk, attempts.pk);
   const rows = await db
     .select({
       ...stateColumns(run),
@@ -40,8 +50,8 @@ export async function selectAttemptRows(ctx: Services, run: RunRow, where: SQL |
         triggers: attempts.triggers,
         startedAt: attempts.startedAt,
         reportedAt: attempts.reportedAt,
-        call_count: db.$count(calls, itsCalls),
-        failed_call_count: db.$count(calls, and(itsCalls, callFailed)),
+        call_count: db.$count(calls, ofAttempt),
+        failed_call_count: db.$count(calls, and(ofAttempt, callFailed)),
       },
     })
     .from(attempts)
