@@ -32,6 +32,8 @@ async function listen(server: Server, port: number, host: string): Promise<strin
 }
 
 export async function serve({ port, host, dev = false }: { port: number; host: string; dev?: boolean }): Promise<void> {
+  // If whatever reads the log goes away, Next would report each failed write to that same log, without end.
+  for (const output of [process.stdout, process.stderr]) output.on("error", () => {});
   const settings = readSettings(process.env);
   const root = packageRoot();
   // With Postgres and a secret of its own, a replica needs no writable folder.

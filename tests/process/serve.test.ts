@@ -61,3 +61,11 @@ test("a Postgres that cannot be reached is named, without its password", async (
   expect([code, stderr]).toEqual([1, expect.stringContaining("Cannot reach the database at DATABASE_URL")]);
   expect(stderr).not.toContain("hunter2");
 });
+
+test("a server goes on answering when whatever read its log has gone", async () => {
+  const server = await started();
+  server.child.stderr.destroy();
+  const t = await newProject(server.url);
+  expect((await t.propose("ls")).route).toBe("allow");
+  expect((await server.stop("SIGTERM")).code).toBe(0);
+});

@@ -52,6 +52,7 @@ export async function startServer({ env = undefined, more = {}, port = 0, ...how
     env,
     output: running.output,
     pid: running.child.pid,
+    child: running.child,
     stop(signal = "SIGTERM") {
       running.child.kill(signal);
       return running;
