@@ -206,7 +206,7 @@ describe("a card", () => {
     expect((await t.agent.send("PUT", `/reviews/${review.id}/preview`, PUSH)).status).toBe(409);
     expect((await t.propose("git push origin main", { follows: review.id })).review).toMatchObject({
       follows: review.id,
-      risk: "high",
+      risk: review.risk,
     });
     expect((await t.propose("git push origin main", { call_id })).review.outcome).toBe("revise");
     await expect(t.propose("ls", { follows: "rev_unknown" })).rejects.toThrow("no review with that id");

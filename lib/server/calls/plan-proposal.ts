@@ -74,7 +74,8 @@ function planRouting(ctx: PlanCtx, facts: ProposalFacts, { input, proposalDigest
   const assessment = assess(input, contextOf(ctx, run, input.cwd, by.project.policy.rules));
   const recovery = new Recovery(facts.episodes);
   const { generation } = recovery.task(place.taskId);
-  const consent = assessment.weigh(facts.grants);
+  // A call that follows a card is shown as that card showed it, whatever grant the first answer made.
+  const consent = assessment.weigh(input.follows ? [] : facts.grants);
   const hold = input.hold || input.follows !== undefined;
   const proposal = {
     ...input,
