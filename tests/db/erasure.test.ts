@@ -122,6 +122,7 @@ async function plantEverywhere(t, m) {
         success: false,
         output: m,
       },
+      { call_id: "2", step_id: "1", tool: "Bash", args: { command: `pytest ${m}` }, success: false },
     ],
   });
 

@@ -10,7 +10,8 @@ const MAX_TOTAL_BYTES = 16 * 1024 * 1024;
 const MAX_READ_OUTPUT_BYTES = 4_096;
 
 const argsThatRan = sql`coalesce(${calls.editedArgs}, ${calls.args})`;
-const isLongRead = sql`(${calls.class} = 'read' and octet_length(${calls.output}) > ${sql.raw(`${MAX_READ_OUTPUT_BYTES}`)})`;
+// The rules take a project's bin/test for the shell's own `test`, which only reads.
+const isLongRead = sql`(${calls.class} = 'read' and strpos(${calls.summary}, 'bin/test') = 0 and octet_length(${calls.output}) > ${sql.raw(`${MAX_READ_OUTPUT_BYTES}`)})`;
 const usefulOutput = sql`case when ${isLongRead} then null else ${calls.output} end`;
 const bytesOf = (text: SQL | typeof calls.error) => sql`coalesce(octet_length(${text}), 0)`;
 const argsBytes = bytesOf(argsThatRan);
