@@ -10,8 +10,8 @@ const keepApart = {
   setup(bundler) {
     bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
       if (kind !== "dynamic-import") return undefined;
-      const source = join(resolveDir, path);
-      const name = relative("cli", source).replace(/\W+/g, "-");
+      const source = join(resolveDir, path).replace(/\.ts$/, "");
+      const name = relative("cli", source).replace(/^\W+/, "").replace(/\W+/g, "-");
       loadedOnDemand[name] = `${source}.ts`;
       return { path: `./${name}.js`, external: true };
     });

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
-import { hasCode, RefusedError } from "./errors.ts";
+import { hasCode, messageOf, RefusedError } from "./errors.ts";
 import { type GuardOptions, guardCall, previewOf } from "./guard.ts";
 import { stringify } from "./json.ts";
 import type { WaitOptions } from "./reviews.ts";
 import type { Run } from "./run.ts";
 import { type InputSchema, readEdit, type ToolInput } from "./tool-input.ts";
-import type { Proposal } from "./types.ts";
+import type { ModelUsage, Proposal } from "./types.ts";
+import type { UsageOptions } from "./usage.ts";
 
 type Described = Partial<Omit<Proposal, "call_id" | "tool" | "args" | "claim">>;
 
@@ -82,5 +83,14 @@ export function guardToolCall<Result>(
     if (started || !hasCode(error, "conflict")) throw error;
     // A default such as the time of day makes a replay differ from what the first card showed.
     throw new RefusedError("replay_differs", "This call was proposed before and may have run, so it was not run now.");
+  });
+}
+
+/** For a framework's callback, where an error would end the agent's work over a matter of bookkeeping. */
+export async function noteUsage(run: Run, usage: ModelUsage[], options: UsageOptions): Promise<void> {
+  const spent = usage.filter(({ input_tokens, output_tokens }) => input_tokens || output_tokens);
+  if (spent.length === 0) return;
+  await run.addUsage(spent, options).catch((error) => {
+    process.emitWarning(`Usage could not be reported. ${messageOf(error)}`, { code: "HOLDPOINT_USAGE_NOT_REPORTED" });
   });
 }

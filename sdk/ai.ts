@@ -1,9 +1,10 @@
-import { asSchema, jsonSchema, type ModelMessage, type Tool, type ToolSet } from "ai";
-import { type AdapterOptions, callIdFor, guardToolCall, optionsFor, Remarks } from "./adapter.ts";
+import { asSchema, jsonSchema, type LanguageModelUsage, type ModelMessage, type Tool, type ToolSet } from "ai";
+import { type AdapterOptions, callIdFor, guardToolCall, noteUsage, optionsFor, Remarks } from "./adapter.ts";
 import { describeRefusal, HoldpointError, hasCode } from "./errors.ts";
 import { stringify } from "./json.ts";
 import type { Run } from "./run.ts";
 import { type InputSchema, showInput, yields } from "./tool-input.ts";
+import type { UsageOptions } from "./usage.ts";
 import { readable } from "./values.ts";
 
 /**
@@ -13,6 +14,20 @@ import { readable } from "./values.ts";
 export function guardTools<Tools extends ToolSet>(run: Run, tools: Tools, options: AdapterOptions = {}): Tools {
   const guarded = Object.entries(tools).map(([name, tool]) => [name, guardTool(run, name, tool as Tool, options)]);
   return Object.fromEntries(guarded) as Tools;
+}
+
+/** An `onStepFinish` callback that adds each reply's tokens to the run's step. */
+export function usageReporter(run: Run, options: UsageOptions = {}) {
+  return ({ usage, response }: { usage: LanguageModelUsage; response: { modelId: string } }): Promise<void> => {
+    const spent = {
+      model: response.modelId,
+      input_tokens: usage.inputTokens,
+      output_tokens: usage.outputTokens,
+      cache_read_tokens: usage.inputTokenDetails?.cacheReadTokens,
+      cache_write_tokens: usage.inputTokenDetails?.cacheWriteTokens,
+    };
+    return noteUsage(run, [spent], options);
+  };
 }
 
 function guardTool(run: Run, name: string, tool: Tool, options: AdapterOptions): Tool {

@@ -12,6 +12,7 @@ export type { Run } from "./run.ts";
 export type { AttemptContext, CommitmentSource, StepOptions, Work } from "./step.ts";
 export type { ConnectionOptions } from "./transport.ts";
 export type * from "./types.ts";
+export type { UsageOptions } from "./usage.ts";
 
 export class Holdpoint {
   readonly reviews: Reviews;

@@ -8,6 +8,7 @@ import { obtainConsent, previewOf } from "./guard.ts";
 import { type Answer, type AskedCall, dialectOf, type Interrupt } from "./interrupt-dialects.ts";
 import { stringify } from "./json.ts";
 import { schemaOf } from "./langchain-tools.ts";
+import { usageReporter } from "./langchain-usage.ts";
 import type { Run } from "./run.ts";
 import { type InputSchema, readEdit, readInput, type ToolInput } from "./tool-input.ts";
 import { errorIn } from "./tool-messages.ts";
@@ -15,6 +16,7 @@ import { type Expected, ToolWatch } from "./tool-watch.ts";
 import { copyArguments, readable, withTypesOf } from "./values.ts";
 
 export { guardTools } from "./langchain-tools.ts";
+export { usageReporter } from "./langchain-usage.ts";
 
 type Config = { configurable?: { thread_id?: unknown }; signal?: AbortSignal };
 type ModelCall = { id?: string; name: string; args: unknown };
@@ -55,7 +57,8 @@ export async function invokeWithReviews<Input, Options extends Config, Result>(
     throw new HoldpointError("not_configured", "Interrupts need a checkpointer and `configurable.thread_id`.");
   const watch = new ToolWatch();
   const inherited = ensureConfig(config as RunnableConfig).callbacks;
-  const watched = { ...config, callbacks: mergeConfigs({ callbacks: inherited }, { callbacks: [watch] }).callbacks };
+  const ours = [watch, usageReporter(run)];
+  const watched = { ...config, callbacks: mergeConfigs({ callbacks: inherited }, { callbacks: ours }).callbacks };
   const tools = Object(Object(graph).options).tools ?? [];
 
   let result = await graph.invoke(input, watched);

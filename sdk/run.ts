@@ -5,11 +5,13 @@ import type { WaitOptions } from "./reviews.ts";
 import { RunRequests } from "./run-requests.ts";
 import { type CommitmentSource, type StepOptions, superviseStep, type Work } from "./step.ts";
 import type { Transport } from "./transport.ts";
-import type { CallOptions, Page, Question, Review, RunInfo } from "./types.ts";
+import type { CallOptions, ModelUsage, Page, Question, Review, RunInfo } from "./types.ts";
+import type { UsageOptions, UsageTally } from "./usage.ts";
 import { readable } from "./values.ts";
 
 export class Run extends RunRequests {
   readonly #transport: Transport;
+  #tally: Promise<UsageTally> | undefined;
 
   constructor(transport: Transport, info: Pick<RunInfo, "id" | "url">) {
     super(transport, info);
@@ -35,6 +37,16 @@ export class Run extends RunRequests {
     options: GuardOptions<Result> = {},
   ): Promise<Result> {
     return guardFunction(this, tool, args, execute, options);
+  }
+
+  /**
+   * Adds tokens to the usage of the latest step, or of the one named. Resolves to false if they could not be recorded
+   * because there is no such step, or because the server is too old to take usage.
+   */
+  async addUsage(usage: ModelUsage | ModelUsage[], options: UsageOptions = {}): Promise<boolean> {
+    // Loaded on demand, since the hook makes a run for every tool call and never needs this.
+    this.#tally ??= import("./usage.ts").then(({ UsageTally }) => new UsageTally(this, this.#transport));
+    return (await this.#tally).add([usage].flat(), options);
   }
 
   /** Asks a person, and resolves to one list of answers for each question. Throws `StoppedError` without an answer. */

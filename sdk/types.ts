@@ -23,6 +23,24 @@ export type RunInfo = {
   paused: boolean;
   imported: boolean;
   mode: Mode;
+  /** This and the fields below are absent if the server is older than the SDK. */
+  owner?: { id: string; name: string } | null;
+  repository?: string | null;
+  branch?: string | null;
+  last_seen_at?: string;
+  call_count?: number;
+  /** `cost_usd` is null if the price of any model is unknown. */
+  usage?: { input_tokens: number; output_tokens: number; cost_usd: number | null } | null;
+};
+
+/** The tokens that one model used. */
+export type ModelUsage = {
+  model: string;
+  /** All input, including what was read from or written to a cache. */
+  input_tokens?: number;
+  output_tokens?: number;
+  cache_read_tokens?: number;
+  cache_write_tokens?: number;
 };
 
 /** What the agent understood, and what it will do. */
@@ -73,6 +91,10 @@ export type Review = {
   created_at: string;
   deadline: string;
   outcome: Outcome | null;
+  /** Whether its agent is still asking for the answer. */
+  agent_waiting?: boolean;
+  /** The review whose approval no longer held, because what it showed had changed. */
+  follows?: string | null;
   /** What to tell the model. */
   message: string | null;
   decision: {

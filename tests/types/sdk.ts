@@ -1,6 +1,8 @@
 // The SDK imports nothing of the server's, so it restates the wire's types. `npm run types` fails here when they part.
+
 import type { z } from "zod";
 import type { ObservationInput, ProposalInput, Routing } from "@/lib/contract/calls";
+import type { ModelUsage } from "@/lib/contract/evidence";
 import type { Page } from "@/lib/contract/fields";
 import type { GateInput } from "@/lib/contract/gates";
 import type { Episode } from "@/lib/contract/recovery";
@@ -51,6 +53,7 @@ export type InStep = [
   >,
   None<Sent<Sdk.Proposal, typeof ProposalInput>>,
   None<Sent<Sdk.Observation, typeof ObservationInput>>,
+  None<Sent<Sdk.ModelUsage, typeof ModelUsage>>,
   None<Sent<Sdk.Question, typeof Question>>,
   None<Sent<Gate & { request_id: string }, typeof GateInput, "bridged">>,
   None<Received<Sdk.Page<string>, Page<string>>>,
