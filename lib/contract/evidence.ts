@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { anyCase, Id, integer, list, MAX_INTEGER, optional, Timestamp } from "./fields";
+import { MAX_SENT_FILES } from "./limits";
 import { TRIGGERS } from "./reviews";
 
 /** A reply holds at most this much of each; the download holds everything that was stored. */
@@ -41,7 +42,7 @@ export const Effect = z.object({
   call_id: z.string(),
   kind: z.enum(EFFECT_KINDS),
   summary: z.string(),
-  allowed_by: z.string().nullable().describe("A person's name, or words such as \"A rule\"; null if nothing allowed it"),
+  allowed_by: z.string().nullable().describe('A person\'s name, or words such as "A rule"; null if nothing allowed it'),
   succeeded: z.boolean().nullable().describe("null while there is no result"),
   notable: z.string().optional().describe("A reply that deserves attention, such as a bypassed branch protection"),
 });
@@ -82,7 +83,9 @@ export type ModelUsage = z.output<typeof ModelUsage>;
 
 const Cost = z.number().nullable().describe("null if the price of any model is unknown");
 
-export const Usage = z.object({ input_tokens: z.number(), output_tokens: z.number(), cost_usd: Cost }).meta({ id: "Usage" });
+export const Usage = z
+  .object({ input_tokens: z.number(), output_tokens: z.number(), cost_usd: Cost })
+  .meta({ id: "Usage" });
 export type Usage = z.infer<typeof Usage>;
 
 export const StepUsage = Usage.extend({
@@ -112,7 +115,9 @@ export const EvidenceSummary = z
     files: z.int(),
     additions: z.int(),
     deletions: z.int(),
-    checks: z.array(Check.pick({ kind: true, result: true, stale: true, skipped: true })).describe("Where each kind stands"),
+    checks: z
+      .array(Check.pick({ kind: true, result: true, stale: true, skipped: true }))
+      .describe("Where each kind stands"),
     effects: z.array(z.enum(EFFECT_KINDS)).describe("The kinds of which one succeeded"),
     finding: Finding.pick({ trigger: true, text: true }).nullable().describe("The most worrying"),
     incomplete: z.boolean(),
@@ -126,8 +131,6 @@ const atMost = <Item extends z.ZodType>(limit: number, item: Item) =>
 const Path = z.string().min(1).max(4_096);
 const Sentence = z.string().max(500);
 const Count = integer(0, MAX_INTEGER);
-
-export const MAX_SENT_FILES = 2_000;
 
 const FileInput = z.strictObject({
   path: Path,
@@ -170,7 +173,9 @@ const Commit = z.strictObject({ id: z.string().max(64), subject: z.string().max(
 /** What a held call would do, as its harness saw it when the card opened. */
 export const PreviewInput = z.strictObject({
   kind: anyCase(["push", "loss", "overwrite"]),
-  commits: atMost(200, Commit).describe("Those that would go, newest first. One that is yet to be made has an empty id."),
+  commits: atMost(200, Commit).describe(
+    "Those that would go, newest first. One that is yet to be made has an empty id.",
+  ),
   commit_count: optional(Count).describe("Where there are more than are listed"),
   dropped_commits: atMost(200, Commit).describe("Those that a forced push or a reset would drop"),
   target: optional(z.string().max(500)).describe("The remote and branch, such as origin/main"),
@@ -209,7 +214,9 @@ export type ReviewEvidence = z.infer<typeof ReviewEvidence>;
 
 /** A released server answers 404 here, and refuses the fields and routes of these features. */
 export const Capabilities = z.object({
-  features: z.array(z.string()).describe('"evidence": sightings, previews, `follows`, and a run\'s repository and branch'),
+  features: z
+    .array(z.string())
+    .describe('"evidence": sightings, previews, `follows`, and a run\'s repository and branch'),
   diffs: z.boolean().describe("Whether this project takes the content of diffs, or only names and counts"),
 });
 export type Capabilities = z.infer<typeof Capabilities>;

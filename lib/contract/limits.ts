@@ -8,3 +8,4 @@ export const DEFAULT_TIMEOUT_SECONDS = 3_600;
 export const MAX_TIMEOUT_SECONDS = 604_800;
 export const DEFAULT_PAGE_SIZE = 100;
 export const MAX_PAGE_SIZE = 500;
+export const MAX_SENT_FILES = 2_000;
