@@ -13,7 +13,7 @@ import { Transport } from "@/sdk/transport";
 import type { HookOptions } from "./harness";
 import { readConnection, type StoredConnection } from "./stored-connection";
 
-type Options = HookOptions & { project?: string; undo?: boolean };
+type Options = HookOptions & { project?: string; undo?: boolean; commitment?: boolean };
 
 /** Under a folder that the risk rules know as Holdpoint's own, so that an agent's look at it is held. */
 export function connectionFile(name: HarnessName, folder: string): string {
@@ -96,7 +96,8 @@ export async function connectHarness(name: HarnessName, options: Options): Promi
   writeAtomically(file, JSON.stringify(connection), 0o600);
 
   const script = join(dirname(realpathSync(process.argv[1] ?? "")), "holdpoint.cjs");
-  const flags = `--connection ${quoted(file)} --timeout ${options.timeout}${options.unattended ? " --unattended" : ""}`;
+  const switches = (["unattended", "commitment"] as const).filter((each) => options[each]).map((each) => `--${each}`);
+  const flags = [`--connection ${quoted(file)} --timeout ${options.timeout}`, ...switches].join(" ");
   installer.install(folder, `${quoted(process.execPath)} ${quoted(script)} hook ${name} ${flags}`, options);
   keepOutOfGit(settingsFile);
   print(`${label} in this folder now asks project ${project} at ${connection.url}.`);

@@ -1,30 +1,36 @@
 // The ways in which a turn or a session ends other than by the agent finishing its work.
+
 import { hasCode } from "@/sdk/errors";
 import { segment } from "@/sdk/transport";
 import type { Page, Review, Step } from "@/sdk/types";
 import { PASS } from "./events";
 import type { Handler, Session } from "./session";
+import { evidenceWanted, sendSightings } from "./sightings";
+import { forgetTurn } from "./turn-state";
 
 const INTERRUPTED = "[The turn was interrupted.]";
+const SEEN_LATE = "The turn was cut short, so its files were looked at later and may hold changes made since.";
 
 const reviewsOf = async ({ run, transport }: Session, query: string) =>
   (await transport.request<Page<Review>>("GET", `/reviews?run=${segment(run.id)}&${query}`)).items;
 
 const isSubAgents = ({ request }: Review) => (request.task_id ?? "root") !== "root";
 
-async function reportUnfinished({ harness, origin, run }: Session, step: Step, cause?: string): Promise<void> {
-  const { apiErrorAtEnd, wordsOfTurn } = await harness.loadTranscripts();
+async function reportUnfinished(session: Session, step: Step, cause?: string): Promise<void> {
+  const { harness, origin, run } = session;
+  const { apiErrorAtEnd } = await harness.loadTranscripts();
   // Hooks from an earlier `connect` are not told of a failed turn, and then only the transcript has the error.
   const error = cause ?? apiErrorAtEnd(origin.transcriptPath);
-  const { first, last } = wordsOfTurn(origin.transcriptPath, step.pre?.instruction ?? "");
+  const occasion = { wanted: await evidenceWanted(session), caveat: cause ? undefined : SEEN_LATE };
+  const { interpretation, lastWords } = await sendSightings(session, step, occasion);
   await run
     .post({
       step_id: step.step_id,
       attempt: step.attempt,
-      actual_output: [error ? `[The turn failed: ${error}]` : INTERRUPTED, last].filter(Boolean).join("\n\n"),
+      actual_output: [error ? `[The turn failed: ${error}]` : INTERRUPTED, lastWords].filter(Boolean).join("\n\n"),
       // `false` would open a card, and no agent is left to wait for it.
       met_commitment: null,
-      interpretation: step.attempt === 1 ? first : undefined,
+      interpretation: step.attempt === 1 ? interpretation : undefined,
       error,
     })
     .catch((refusal) => {
@@ -67,5 +73,6 @@ async function statusAtEnd(session: Session): Promise<"completed" | "failed" | "
 export const endSession: Handler<"sessionEnd"> = async (session) => {
   await closeUnfinishedTurn(session, await session.run.latestStep());
   await session.run.end(await statusAtEnd(session));
+  forgetTurn(session.origin.sessionId);
   return PASS;
 };

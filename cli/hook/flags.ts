@@ -3,9 +3,10 @@ import { MAX_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 /** By hand, since even Node's own parser takes a twentieth of the time that the hook may. */
 export function readFlags(args: string[], defaultWaitSeconds: number) {
   const words = args.flatMap((word) => /^(--\w+)=(.*)/s.exec(word)?.slice(1) ?? word);
-  let [unattended, timeout, connection]: [boolean, string?, string?] = [false];
+  let [unattended, commitment, timeout, connection]: [boolean, boolean, string?, string?] = [false, false];
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     if (word === "--unattended") unattended = true;
+    else if (word === "--commitment") commitment = true;
     else if (word === "--timeout") timeout = words.shift() ?? "";
     else if (word === "--connection") connection = words.shift();
     else throw new Error(`The hook has no option ${word}.`);
@@ -13,5 +14,5 @@ export function readFlags(args: string[], defaultWaitSeconds: number) {
   const timeout_seconds = Number(timeout ?? defaultWaitSeconds);
   if (!Number.isInteger(timeout_seconds) || timeout_seconds < 1 || timeout_seconds > MAX_TIMEOUT_SECONDS)
     throw new Error(`--timeout must be 1 to ${MAX_TIMEOUT_SECONDS} seconds.`);
-  return { unattended, timeout_seconds, connection };
+  return { unattended, commitment, timeout_seconds, connection };
 }

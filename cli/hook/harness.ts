@@ -1,3 +1,4 @@
+import type { Sightings } from "@/lib/contract/evidence";
 import type { JsonObject } from "@/lib/text/json";
 import type { Answer, EventKind, Events, Origin, ToolCall } from "./events";
 
@@ -23,10 +24,13 @@ export type Harness = {
 
 export type Decoders = { [Kind in EventKind]: (input: JsonObject) => Events[Kind] };
 
+/** If the turn could not be read, `sightings.missing` says why. */
+export type TurnRecord = { interpretation?: string; lastWords?: string; sightings: Partial<Omit<Sightings, "tree">> };
+
 /** A step is worth reporting without its transcript, so neither of these throws. */
 export type Transcripts = {
-  /** What the agent said first and last in answer to a prompt. */
-  wordsOfTurn(path: string | undefined, prompt: string): { first?: string; last?: string };
+  /** The turn that answers a prompt, as far as it has got. It began at `since`, if that time is known. */
+  readTurn(path: string | undefined, turn: { prompt: string; since?: number }): TurnRecord;
   /** The error, if the transcript ends in a failure of the model's API. */
   apiErrorAtEnd(path: string | undefined): string | undefined;
 };

@@ -10,6 +10,8 @@ export type Session = {
   transport: Transport;
   workspace: string | undefined;
   unattended: boolean;
+  /** Whether each prompt asks the agent to say what it understood. */
+  commitment: boolean;
   /** How long people have to answer. */
   timeout_seconds: number;
   /** Makes sure that this review does not outlive the hook. */

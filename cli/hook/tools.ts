@@ -1,7 +1,8 @@
 import { describeRefusal, hasCode } from "@/sdk/errors";
 import { obtainConsent } from "@/sdk/guard";
-import type { Proposal } from "@/sdk/types";
+import type { Proposal, Review } from "@/sdk/types";
 import { withPlainNumbers } from "@/sdk/values";
+import type { ShownPush } from "./cards";
 import { type Answer, PASS } from "./events";
 import type { Handler, Session } from "./session";
 
@@ -12,11 +13,29 @@ const placeOfCall = ({ origin }: Session) => ({
   source_agent: origin.subAgent?.type,
 });
 
-async function askConsent(session: Session, call: Proposal & { args: unknown }) {
-  const { run, workspace, timeout_seconds, onWaiting } = session;
-  const proposal = { ...placeOfCall(session), workspace, timeout_seconds, scope_to_step: true, ...call };
+const cards = () => import("./cards");
+
+/** If a card opens, it is filled while the hook waits. A card that could not be filled can still be answered. */
+async function ask(session: Session, proposal: Proposal) {
+  let filling: Promise<ShownPush | undefined> | undefined;
+  function onWaiting(review: Review) {
+    session.onWaiting(review);
+    filling ??= cards()
+      .then(({ fillCard }) => fillCard(session, review, proposal))
+      .catch(() => undefined);
+  }
   // A harness reads an edit with `JSON.parse`, which would round a long number.
-  const { args, edited, by, remark } = await obtainConsent(run, proposal, { onWaiting, readEdit: withPlainNumbers });
+  const consent = await obtainConsent(session.run, proposal, { onWaiting, readEdit: withPlainNumbers });
+  return { consent, shown: await filling };
+}
+
+async function askConsent(session: Session, call: Proposal) {
+  const { workspace, timeout_seconds } = session;
+  const proposal = { ...placeOfCall(session), workspace, timeout_seconds, scope_to_step: true, ...call };
+  const first = { proposal, askedAt: Date.now(), ...(await ask(session, proposal)) };
+  const { args, edited, by, remark } = first.shown
+    ? await (await cards()).confirmPush(session, first, (again) => ask(session, again))
+    : first.consent;
   const reason = `Allowed in Holdpoint, by ${by === "rules" ? "the" : "a"} ${by}.`;
   return { by, allowance: { kind: "allow", reason, args, edited, remark } satisfies Answer };
 }
@@ -59,7 +78,8 @@ export const recordResult: Handler<"result"> = async (session, event) => {
     err_summary: event.success ? undefined : summaryOf(event.output),
   };
   // Only a call that was never proposed needs its arguments again, and they can be megabytes.
-  const { guidance } = await session.run.observe(result).catch((refusal) => {
+  const { guidance } = await session.run.observe(result).catch(async (refusal) => {
+    if (hasCode(refusal, "conflict")) return (await cards()).observeFollowUp(session, result, refusal);
     if (!hasCode(refusal, "invalid") || !event.call) throw refusal;
     return session.run.observe({ ...placeOfCall(session), ...event.call, ...result });
   });

@@ -1,10 +1,12 @@
+import { COMMITMENT_REQUEST } from "@/lib/rules/evidence/commitment-request";
 import { oneLine } from "@/lib/text/plain";
 import { segment } from "@/sdk/transport";
 import type { RunInfo, Step } from "@/sdk/types";
 import { afterCompaction } from "./compaction";
 import { closeUnfinishedTurn } from "./endings";
-import { PASS } from "./events";
+import { type Answer, PASS } from "./events";
 import type { Handler, Session } from "./session";
+import { evidenceWanted, noteStartOfTurn, sendSightings } from "./sightings";
 
 export { beforeCompaction } from "./compaction";
 export { endSession, failTurn } from "./endings";
@@ -32,16 +34,15 @@ export const startSession: Handler<"sessionStart"> = async (session, { after }) 
 };
 
 async function report(session: Session, step: Step, lastMessage: string | undefined): Promise<Step> {
-  const { harness, origin, run, timeout_seconds } = session;
-  const { wordsOfTurn } = await harness.loadTranscripts();
-  const { first, last } = wordsOfTurn(origin.transcriptPath, step.pre?.instruction ?? "");
+  const { run, timeout_seconds } = session;
+  const { interpretation, lastWords } = await sendSightings(session, step, { wanted: await evidenceWanted(session) });
   return run.post({
     step_id: step.step_id,
     attempt: step.attempt,
-    actual_output: lastMessage ?? last ?? "",
+    actual_output: lastMessage ?? lastWords ?? "",
     met_commitment: null,
-    // The turn's first words came before any correction.
-    interpretation: step.attempt === 1 ? first : undefined,
+    // What the agent understood, it said before any correction.
+    interpretation: step.attempt === 1 ? interpretation : undefined,
     timeout_seconds,
   });
 }
@@ -59,10 +60,13 @@ export const startTurn: Handler<"prompt"> = async (session, { text, notice }) =>
   if (!joinsTurn) await closeUnfinishedTurn(session, latest);
   // Only a person's word clears the counts of failures, or an agent could clear them with a background task.
   if (notice === undefined) await run.newEpisode("user_message");
-  if (joinsTurn) return PASS;
+  const answer: Answer =
+    session.commitment && notice === undefined ? { kind: "tell", agent: COMMITMENT_REQUEST } : PASS;
+  if (joinsTurn) return answer;
   const attempt = ((await run.getStep(step_id))?.attempt ?? 0) + 1;
   await run.pre({ step_id, attempt, instruction: notice ?? text, interpretation: null });
-  return PASS;
+  await noteStartOfTurn(session, step_id);
+  return answer;
 };
 
 export const stopTurn: Handler<"turnEnd"> = async (session, { lastMessage }) => {

@@ -116,10 +116,11 @@ describe("turns", () => {
     const t = await setUp();
     const transcript_path = join(tempFolder(), "t.jsonl");
     const line = (type, content) => JSON.stringify({ type, sessionId: "run", message: { content } });
-    writeFileSync(
-      transcript_path,
-      [line("user", "Fix the test"), line("assistant", "I will fix the parser")].join("\n"),
-    );
+    const reply = [
+      { type: "text", text: "I will fix the parser" },
+      { type: "tool_use", id: "t1", name: "Bash", input: { command: "npm test" } },
+    ];
+    writeFileSync(transcript_path, [line("user", "Fix the test"), line("assistant", reply)].join("\n"));
     await t.hook("UserPromptSubmit", { prompt: "Fix the test", prompt_id: "p1" });
     const call = bash("npm test");
     await t.hook("PreToolUse", call);

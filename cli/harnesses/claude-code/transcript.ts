@@ -1,4 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import type { Transcripts, TurnRecord } from "@/cli/hook/harness";
+import { subAgentReader } from "@/cli/sub-agent-files";
 import { readTranscript } from "@/lib/formats/transcript";
 import { parseJsonLines, stringOr, textOf } from "@/lib/formats/transcript-lines";
 import { isJsonObject } from "@/lib/text/json";
@@ -19,16 +21,25 @@ function readTail(path: string): string {
   }
 }
 
-export function wordsOfTurn(path: string | undefined, prompt: string): { first?: string; last?: string } {
+const unread = (why: string): TurnRecord => ({
+  sightings: { missing: [`The agent's words and usage are missing. ${why}`] },
+});
+
+export const readTurn: Transcripts["readTurn"] = (path, { prompt, since = 0 }) => {
+  if (!path) return unread("Claude Code named no transcript.");
   try {
-    const { attempts } = readTranscript(readTail(path ?? ""));
+    const { attempts } = readTranscript(readTail(path), { readSubAgents: subAgentReader(path, since) });
     const start = oneLine(prompt, 80).replace(/…$/, "");
     const turn = attempts.findLast(({ pre, post }) => post && oneLine(pre?.instruction, 400).includes(start));
-    return { first: stringOr(turn?.pre?.interpretation), last: stringOr(turn?.post?.actual_output) };
+    // An earlier turn may have had the same prompt.
+    if (!turn || Date.parse(String(turn.post?.timestamp)) < since)
+      return unread("This turn was not found in the transcript.");
+    const { pre, post, sightings = {} } = turn;
+    return { interpretation: stringOr(pre?.interpretation), lastWords: stringOr(post?.actual_output), sightings };
   } catch {
-    return {};
+    return unread("The transcript could not be read.");
   }
-}
+};
 
 /** The error, if the transcript's last reply is the one that Claude Code writes when the model's API fails. */
 export function apiErrorAtEnd(path: string | undefined): string | undefined {
