@@ -63,6 +63,12 @@ clientCommand(reviews, "decide <id> <action>", "decide a review; needs HOLDPOINT
   .option("--answer <text>", "the answer to a question; repeat it for each question", collect)
   .action(async (id, action, options) => (await import("./reviews")).decide(id, action, options));
 
+clientCommand(
+  program.command("runs").description("read runs"),
+  "status <run>",
+  "exit with 0 if the run completed and nothing that it needed expired or was refused; else say why, and exit with 3",
+).action(async (run, options) => (await import("./run-status")).runStatus(run, options));
+
 const audit = program.command("audit").description("export and check the audit log");
 clientCommand(audit, "export", "seal what is outstanding, and print the log as JSON Lines")
   .option("--csv", "print it for a spreadsheet, without its signatures")
@@ -83,12 +89,13 @@ for (const name of HARNESS_NAMES) {
     .description(`merge the hooks into ${settingsFile} of this folder`)
     .option("--unattended", `allow routine calls, and bring ${label}'s own prompts to the queue`)
     .option("--timeout <seconds>", "how long people have to answer", seconds, 3_600)
+    .option("--no-commitment", "do not ask the agent, with each prompt, to say what it understood")
     .option("--project <slug>", "where to create a key, if HOLDPOINT_KEY is not set")
     .option("--undo", "remove the hooks and the stored key")
     .action(async (options) => (await import("./hook/connect")).connectHarness(name, options));
   hook
     .command(`${name} [flags...]`)
-    .description("takes --unattended, --timeout SECONDS and --connection FILE")
+    .description("takes --unattended, --commitment, --timeout SECONDS and --connection FILE")
     .allowUnknownOption()
     .action(async (flags) => (await import("./hook/run-hook")).runHook(name, flags));
 }

@@ -53,6 +53,18 @@ test("connecting merges, can be repeated and undone, and leaves nothing to commi
   expect(p.read()).toBe(original);
 });
 
+test("the installed hook asks for a commitment with each prompt, unless that is switched off", async () => {
+  const p = project();
+  async function answerToPrompt(flags) {
+    await p.connect(flags);
+    const [{ command }] = JSON.parse(p.read()).hooks.UserPromptSubmit[0].hooks;
+    const input = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: unique("s"), prompt: "Fix it" });
+    return execFileSync(command, { shell: true, cwd: p.cwd, input, env: { HOME: tempFolder() }, encoding: "utf8" });
+  }
+  expect(await answerToPrompt([])).toContain("Will leave alone:");
+  expect(await answerToPrompt(["--no-commitment"])).toBe("");
+});
+
 test("an admin's token makes a key, once; as a key it is refused, as are broken settings", async () => {
   const p = project();
   expect((await p.connect([], { HOLDPOINT_KEY: ADMIN_TOKEN })).stderr).toContain("personal token");
@@ -100,7 +112,7 @@ test("the settings that version 0.1.0 wrote work unchanged, and doctor names the
   const send = (hook_event_name, fields = {}) => {
     const input = JSON.stringify({ hook_event_name, session_id, ...fields });
     const [{ command }] = JSON.parse(released).hooks[hook_event_name][0].hooks;
-    return execFileSync(command, { shell: true, input, env: {}, encoding: "utf8" });
+    return execFileSync(command, { shell: true, cwd: p.cwd, input, env: { HOME: p.cwd }, encoding: "utf8" });
   };
   const call = bash("ls");
   expect([
