@@ -77,8 +77,8 @@ export const LOADS = {
   json({ send }) {
     const outputs = [
       `{"price":1.0,"text":"${words(8 * MB)}"}`,
-      `[${"1.0,".repeat(199_000)}1]`,
-      `{${times(199_000, (index) => `"key${index}":1.0`)}}`,
+      `[${"1.0,".repeat(249_000)}1]`,
+      `{${times(249_000, (index) => `"key${index}":1.0`)}}`,
       `[${"{},".repeat(2_600_000)}1]`,
     ];
     const bodies = outputs.map((output, index) =>

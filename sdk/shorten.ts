@@ -3,7 +3,7 @@ import { readable } from "./values.ts";
 
 /** Leaves room for the rest of a body under the server's 8 MiB. */
 const MAX_OUTPUT_BYTES = 7 * 1024 * 1024;
-/** Leaves room under the server's 200,000 values in a body. */
+/** Leaves room under the server's 250,000 values in a body. */
 const MAX_OUTPUT_VALUES = 150_000;
 /** JSON may need six bytes for one character. */
 const KEPT_AT_EACH_END = 256 * 1024;

@@ -1,6 +1,6 @@
 export const MAX_BODY_BYTES = 8 * 1024 * 1024;
 export const MAX_JSON_DEPTH = 128;
-export const MAX_JSON_VALUES = 200_000;
+export const MAX_JSON_VALUES = 250_000;
 export const MAX_ID_LENGTH = 256;
 export const MAX_NOTE_LENGTH = 20_000;
 export const MAX_WAIT_SECONDS = 55;

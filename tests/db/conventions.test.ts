@@ -15,7 +15,7 @@ test.each([
   ["a control character in an id", commitment("a\n"), 422, /control/],
   ["a timeout past a week", commitment("a", { timeout_seconds: 604_801 }), 422, /timeout_seconds/],
   ["190,000 bad items", commitment("a", { scope_in: Array(190_000).fill(1) }), 422, /^scope_in\.0: [^;]+$/],
-  ["a million bad items", commitment("a", { scope_in: Array(1_000_000).fill(1) }), 413, /200,000 values/],
+  ["a million bad items", commitment("a", { scope_in: Array(1_000_000).fill(1) }), 413, /250,000 values/],
   ["deep nesting", `{"metadata":${"[".repeat(100_000)}`, 422, /128/],
   ["more than 8 MiB", commitment("a", { approach: "x".repeat(8 * 1024 * 1024) }), 413, /8 MiB/],
 ])("%s is refused with its cause", async (_, body, status, cause) => {

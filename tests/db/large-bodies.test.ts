@@ -112,7 +112,7 @@ test("senders take turns, one body at a time", async () => {
   expect(happened.join(" ")).toBe("hog done other done hog done hog done");
 });
 
-test("a body holds at most 200,000 values", async () => {
+test("a body holds at most 250,000 values", async () => {
   const { url, key } = await setUp();
   const observe = (count) =>
     httpClient(url, key).send("POST", "/runs/run/observations", {
@@ -121,8 +121,8 @@ test("a body holds at most 200,000 values", async () => {
       success: true,
       output: Array(count - 4).fill(0),
     });
-  expect((await observe(200_000)).status).toBe(200);
-  expect((await observe(200_001)).body).toMatchObject({ status: 413, detail: expect.stringContaining("200,000") });
+  expect((await observe(250_000)).status).toBe(200);
+  expect((await observe(250_001)).body).toMatchObject({ status: 413, detail: expect.stringContaining("250,000") });
 });
 
 test("a run of over 32 MiB is refused as one download", async () => {

@@ -134,10 +134,10 @@ test("ids may hold slashes, colons, percent signs, spaces and any script", async
 test("a view of a huge step is bounded, and its whole output is a download", async () => {
   const t = await setUp();
   await t.pre("a");
-  await t.post("a", { actual_output: "A".repeat(5_000_000), concerns: Array(190_000).fill("c") });
+  await t.post("a", { actual_output: "A".repeat(5_000_000), concerns: Array(200_000).fill("c") });
   const view = await t.admin.send("GET", "/runs/run/attempts/1");
   expect(view.text.length).toBeLessThan(50_000);
-  expect([view.body.post.actual_output.hidden, view.body.post.concerns.hidden]).toEqual([4_980_000, 189_950]);
+  expect([view.body.post.actual_output.hidden, view.body.post.concerns.hidden]).toEqual([4_980_000, 199_950]);
   const whole = await t.admin.send("GET", "/runs/run/attempts/1/actual_output");
   expect([whole.text.length, whole.headers.get("content-disposition")]).toEqual([
     5_000_000,
