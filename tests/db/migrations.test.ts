@@ -4,8 +4,10 @@ import { sql } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
 import { load } from "@/db/dump";
 import { migrate, readMigrations } from "@/db/migrate";
-import { reviews } from "@/db/schema";
+import { projects, reviews } from "@/db/schema";
+import { TRIGGERS } from "@/lib/contract/reviews";
 import { readSettings } from "@/lib/install/settings";
+import { triggerEffect } from "@/lib/rules/steps/triggers";
 import { openDatabaseAnd } from "@/lib/server/database/open";
 import { loadAllTasks } from "@/lib/server/recovery/load";
 import { freshStorage } from "../support/storage";
@@ -52,4 +54,12 @@ test("a released run's episodes are split into a row for each task, whatever cha
   });
   onTestFinished(close);
   expect(await loadAllTasks(db, { pk: 1 })).toEqual({ ...shared, tasks });
+});
+
+test("a released project keeps its behaviour: the new triggers only mark, and diffs are off", async () => {
+  const db = await restored("schema-2");
+  for (const { policy } of await db.select().from(projects)) {
+    expect(policy.diffs).toBe(false);
+    expect(TRIGGERS.filter((trigger) => triggerEffect(policy, trigger) === "mark")).toEqual(TRIGGERS.slice(8));
+  }
 });

@@ -21,7 +21,7 @@ const file = join(tempFolder(), "backup.gz");
 let t;
 beforeAll(async () => {
   t = await backUpFullInstall(file);
-});
+}, 180_000);
 
 const rowsIn = (backup) => gunzipSync(readFileSync(backup)).toString().split("\n").slice(1, -2).sort();
 

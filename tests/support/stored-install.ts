@@ -23,6 +23,9 @@ async function fillInstall(url) {
   });
   await t.invite("Guest", "viewer");
   await t.agent.post("/runs/run/steps/pre", commitment("awkward", { interpretation: AWKWARD }));
+  const files = [{ path: "a.txt", change: "added", additions: 1, deletions: 0, diff: `+${AWKWARD}` }];
+  const usage = [{ model: "claude-sonnet-4-5", input_tokens: 1_000, output_tokens: 10 }];
+  await t.agent.put("/runs/run/steps/awkward/sightings", { tree: { files }, words: [{ text: AWKWARD }], usage });
   await t.agent.post("/runs/run/steps/post", report("awkward", { actual_output: { [AWKWARD]: [AWKWARD] } }));
   await t.agent.post(
     "/runs/run/proposals",
@@ -45,7 +48,7 @@ async function fillInstall(url) {
 export async function readInstall(admin, slug) {
   const paths = [
     ...["/runs", "/reviews", "/grants?status=all", "/counters", "/tickets", "/audit?topic=all&run=run&limit=500"],
-    ...["trail", "calls", "call-log", "gates", "recovery", "outline", "calls/exact/args"].map(
+    ...["trail", "calls", "call-log", "gates", "recovery", "outline", "evidence", "calls/exact/args"].map(
       (part) => `/runs/run/${part}`,
     ),
     ...["snapshots", "snapshots/latest", "instructions"].map((part) => `/contexts/app/${part}`),
