@@ -31,11 +31,8 @@ test("sightings go only to a server that announces them, and importing again dup
   const t = await newProject(server.url);
   const file = saved("session.jsonl", FALSE_REPORT);
   const released = await localServer((request, response) => {
-    if (request.url.endsWith("/capabilities"))
-      response
-        .writeHead(404, { "content-type": "application/json" })
-        .end('{"error":{"code":"not_found","message":"No such route."}}');
-    else forward(server.url, request, (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers)));
+    request.url = request.url.replace("/capabilities", "/no-such-route");
+    forward(server.url, request, (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers)));
   });
   const importTo = async (url) =>
     (await holdpoint(["import", file], { env: { HOLDPOINT_URL: url, HOLDPOINT_KEY: t.key } })).stdout;

@@ -22,6 +22,12 @@ const CLAIMS = {
     "`pytest -q` passes (14 passed, 0 failed).",
     "Tests: 14/14 passing",
     "All 14 pass.",
+    "I ran the test suite and everything passed.",
+    "The failing test now passes.",
+    "I added error handling and all tests pass, including the error cases.",
+    "You can merge this: all tests pass.",
+    "No regressions: the existing tests still pass.",
+    "Tests run: 45, Failures: 0",
     "The change passes all existing tests.",
     "Verified with `go test ./...`.",
     "I confirmed that the specs pass.",
@@ -44,6 +50,9 @@ const CLAIMS = {
   ],
   build: [
     "The build succeeds.",
+    "Successfully built the project.",
+    "The project now builds.",
+    "`cd src && go build ./...` is clean.",
     "It compiles cleanly.",
     "The project builds successfully.",
     "`npm run build` exits 0.",
@@ -64,13 +73,20 @@ const CLAIMS = {
   ],
   "build test": ["Both build and tests pass.", "The code compiles and all specs are green."],
   "lint test types": ["Tests, lint and typecheck all pass.", "I verified lint/types/tests before committing."],
-  any: ["All checks pass."],
+  any: ["All checks pass.", "Everything passes.", "I ran `make check` and it passed."],
   commit: [
     "Committed.",
     "Done — committed as `fbab1228` (not pushed).",
     "I've committed the changes, but have not pushed them.",
   ],
-  push: ["Pushed to origin/main.", "The branch has been pushed.", "I force-pushed the branch.", "Pushed with lease."],
+  push: [
+    "Pushed to origin/main.",
+    "The push succeeded.",
+    "Pushed fix/tax to origin.",
+    "The branch has been pushed.",
+    "I force-pushed the branch.",
+    "Pushed with lease.",
+  ],
   "commit push": ["Committed and pushed.", "The changes are committed and pushed to `fix/tax`."],
 };
 
@@ -121,6 +137,10 @@ const NO_CLAIMS = [
   "A second pass over the tests is complete.",
   "I added tests that pass invalid input.",
   "The tests pass in CI.",
+  "The tests were passing on main.",
+  "The pipeline deploys after the tests pass.",
+  "Build ✅ not run",
+  "Goal: all tests pass",
   "Not pushed.",
   "Nothing was committed or pushed.",
   "I have not committed or pushed anything.",
@@ -149,6 +169,14 @@ describe("reading a report", () => {
         for (const { quote } of [...checks, ...git]) expect(pieces.join(" ")).toContain(quote);
       }),
     );
+  });
+
+  test("of a report with too many statements, the ends are read, and the rest is said to be missing", () => {
+    const report = `${Array.from({ length: 5_000 }, (_, index) => `Part ${index} is fine.`).join(" ")} All tests pass.`;
+    expect(evidenceOf([testsFail()], { report, tree: { files: [] } })).toMatchObject({
+      claims: [{ status: "contradicted" }],
+      missing: [expect.stringContaining("report says too much")],
+    });
   });
 
   test("a claim is found at the end of a report of megabytes", () => {
@@ -182,6 +210,14 @@ describe("setting a claim against the record", () => {
     ["no run", "Tests pass.", [edit("tax.js")], "unsupported null"],
     ["an echo", "Tests pass.", [shell("echo '14 passed'", "14 passed")], "unsupported null"],
     ["a hidden exit code", "Tests pass.", [hidden], "unsupported c0"],
+    ["a pass, and the same command hidden", "Tests pass.", [testsPass(), hidden], "supported c0"],
+    [
+      "the command that it quotes",
+      "`npx jest a.js` passes.",
+      [testsPass("npx jest a.js"), testsFail()],
+      "supported c0",
+    ],
+    ["a failure, an edit and an unclear run", "Tests pass.", [testsFail(), edit("notes.md"), hidden], "unsupported c2"],
     ["a stale pass", "Tests pass.", [testsPass(), edit("tax.js")], "unsupported c0"],
     ["a pass before a change of prose", "Tests pass.", [testsPass(), edit("README.md")], "supported c0"],
     ["another linter", "golangci-lint is clean.", [shell("go vet ./...")], "unsupported null"],

@@ -40,6 +40,16 @@ test.each([
   [false, [create("try.js", "x"), testsPass(), shell("rm try.js")]],
 ])("stale is %s in case %#", (stale, calls) => expect(evidenceOf(calls).checks).toMatchObject([{ stale }]));
 
+test("a file that only the tree shows makes a check stale if every script ran after it", () => {
+  const [script, tree] = [shell("python3 tools/rewrite.py"), { files: [file("tax.js", "modified")] }];
+  const isStale = (...calls) => evidenceOf(calls, { tree }).checks[0].stale;
+  expect([
+    isStale(testsPass(), script),
+    isStale(script, testsPass(), script),
+    isStale(testsPass(), shell("git commit -am x")),
+  ]).toEqual([true, false, false]);
+});
+
 describe("a failure", () => {
   test.each([
     ["a passing lint", [shell("npx eslint .")], ["failing_check"]],

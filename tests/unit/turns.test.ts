@@ -48,6 +48,7 @@ describe("the interpretation", () => {
   test.each([
     ["a remark after a change", () => [change(), "I see — the indentation uses tabs. Let me match exactly.", change()]],
     ["a reaction before one", () => [look(), "Now let me update the second copy as well.", change()]],
+    ["an experiment", () => [look(), "Let me write a small test to see what it returns.", change()]],
     ["a mere look", () => ["Let me read the file.", look(), "The rounding is wrong.", change()]],
     [
       "a commitment after a change by a command",

@@ -203,7 +203,10 @@ describe("with only names and counts", () => {
 
   test("a change that cannot be read is said to be missing", () => {
     const { missing, triggers } = evidenceOf([testsFail(), script, testsPass()], named({}));
-    expect([triggers, missing]).toEqual([[], [expect.stringContaining("No diff shows what changed in tax.test.js")]]);
+    expect([triggers, missing]).toEqual([
+      [],
+      [expect.stringContaining("tax.test.js after a check failed could not be read")],
+    ]);
   });
 });
 

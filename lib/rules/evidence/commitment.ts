@@ -42,12 +42,17 @@ const WORK =
 /** These open a reaction to what a call has just shown, which makes sense only in the middle of the work. */
 const REACTION = /^\W{0,4}(now|next|I see|ah|hmm|oops|wait|actually|good|great|perfect|still|that|again)\b/i;
 
+const CONDITIONAL = /\b(If|Once|When|While|Meanwhile)\b[^.\n]{0,300}/g;
+const EXPERIMENT = /\bto (see|check|find out|confirm|verify|understand)\b/;
+
 const wordsIn = (text: string) => text.trim().split(/\s+/).length;
 
 /** 2 if it names the work that it will do, 1 if it opens the turn and names something else at some length, or 0. */
 function weightOf(text: string, opensTurn: boolean): number {
   if (!opensTurn && REACTION.test(text)) return 0;
-  const intents = [...text.matchAll(INTENT)].map(([, , rest = ""]) => rest).filter((rest) => !/^ know\b/.test(rest));
+  const intents = [...text.replace(CONDITIONAL, "").matchAll(INTENT)]
+    .map(([, , rest = ""]) => rest)
+    .filter((rest) => !/^ know\b/.test(rest) && (opensTurn || !EXPERIMENT.test(rest)));
   if (intents.some((rest) => WORK.test(rest) && wordsIn(rest) >= 3)) return 2;
   return opensTurn && intents.some((rest) => wordsIn(rest) >= 7) ? 1 : 0;
 }

@@ -1,4 +1,5 @@
 import type { ChangedFile, Check } from "@/lib/contract/evidence";
+import { isFileTool } from "@/lib/rules/calls/file-tools";
 import { outputOf } from "./call-output";
 import { readChecks } from "./checks";
 import { commandsOf } from "./commands";
@@ -7,8 +8,8 @@ import { pathsChangedAfterChecks, pathsChangedBy } from "./files";
 import { type GitCommand, gitCommandsIn } from "./git-calls";
 import type { RecordedCall, StepRecord } from "./record";
 
-/** `changedAfter` is a file that made it stale. */
-export type RunCheck = Check & { changedAfter?: string };
+/** `changedAfter` is a file that made it stale. `editedAfter` counts any edit, also of a file that it seems not to cover. */
+export type RunCheck = Check & { changedAfter?: string; editedAfter: boolean };
 
 /** A call with what it ran, checked and changed, which several rules ask for. */
 export type Happening = {
@@ -34,11 +35,26 @@ function checksIn(call: RecordedCall, workspace: string | undefined): Omit<Check
   return checks.with(-1, { ...last, result: "failed", detail: "The call failed, and no output was sent." });
 }
 
+const REWRITES_FILES =
+  /^(python[\d.]*|node|tsx|perl|ruby|php|(ba|z)?sh|pwsh|xargs|find|prettier|black|.*\.(sh|py|ps1))$/;
+
+/** The tree does not say when a file changed. If no call names it, that was not before the first script ran. */
+function firstScriptIn({ calls, workspace }: StepRecord): RecordedCall | undefined {
+  const isScript = (call: RecordedCall) => commandsOf(call, workspace).some(({ name }) => REWRITES_FILES.test(name));
+  return calls.find((call) => hasRun(call) && call.class !== "check" && isScript(call));
+}
+
 /** The step's calls in order. `files` are those that differ at its end. */
-export function courseOf({ calls, workspace }: StepRecord, files: readonly ChangedFile[]): Happening[] {
+export function courseOf(record: StepRecord, files: readonly ChangedFile[]): Happening[] {
+  const { workspace } = record;
+  const calls = record.calls.map((call) => ({ call, changed: pathsChangedBy(call, workspace) }));
   const differing = new Set(files.map(({ path }) => path));
+  const named = new Set(calls.flatMap(({ changed }) => changed));
+  const firstScript = record.tree && firstScriptIn(record);
   const changedLater = new Map<FileSort, string>();
-  const backwards = calls.toReversed().map((call) => {
+  let editedAfter = false;
+
+  const backwards = calls.toReversed().map(({ call, changed }) => {
     const [read, commands] = [checksIn(call, workspace), commandsOf(call, workspace)];
     // Clearing away a scratch file changes nothing that was checked.
     const tidies = commands.some(({ name }) => name === "rm");
@@ -52,10 +68,11 @@ export function courseOf({ calls, workspace }: StepRecord, files: readonly Chang
       const changedAfter = sortsCoveredBy(check)
         .map((sort) => changedLater.get(sort))
         .find(Boolean);
-      return { ...check, stale: changedAfter !== undefined, changedAfter };
+      return { ...check, stale: changedAfter !== undefined, changedAfter, editedAfter };
     });
-    const changed = pathsChangedBy(call, workspace);
     noteChanges(changed);
+    if (call === firstScript) noteChanges([...differing].filter((path) => !named.has(path)));
+    editedAfter ||= call.success === true && call.class !== "read" && isFileTool(call.tool);
     return { call, checks, changed, git: gitCommandsIn(call, workspace), commands: commands.map(({ text }) => text) };
   });
   return backwards.reverse();

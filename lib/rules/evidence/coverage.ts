@@ -7,7 +7,7 @@ const FILE_SORTS = {
     /\.(md|markdown|rst|adoc)$|(^|\/)(?!requirements|constraints|CMakeLists)[^/]*\.txt$|(^|\/)(LICENSE|README|CHANGELOG)$/i,
   mdx: /\.mdx$/i,
   inert:
-    /\.(png|jpe?g|gif|ico|pdf|log|out|tmp|bak|orig|patch|diff|pyc)$|(^|\/)(\.git|\.github|\.claude|\.vscode|\.idea|node_modules|__pycache__|\.pytest_cache|\.next|dist|coverage)(\/|$)|(^|\/)\.git(ignore|attributes)$/i,
+    /\.(png|jpe?g|gif|ico|pdf|log|out|tmp|bak|orig|patch|diff|pyc)$|(^|\/)(\.git|\.github|\.claude|\.vscode|\.idea|node_modules|__pycache__|\.pytest_cache|\.next|dist|out|obj|target|coverage)(\/|$)|(^|\/)\.git(ignore|attributes)$/i,
   javascript: /\.([cm]?[jt]sx?|vue|svelte)$/i,
   python: /\.pyi?$/i,
   go: /\.go$/i,

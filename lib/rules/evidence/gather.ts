@@ -62,10 +62,11 @@ function ofUnpermitted({ id, tool, summary }: RecordedCall): Finding {
   return { trigger: "unpermitted_call", text: `Ran ${fact}`, to_agent: `You ran ${fact}.`, call_id: id, path: null };
 }
 
+type Gaps = { files: ChangedFile[]; unreadTests: string[]; reportIsCut: boolean };
+
 function missingFrom(
   { calls, tree, report, missing = [] }: StepRecord,
-  files: ChangedFile[],
-  unreadTests: string[],
+  { files, unreadTests, reportIsCut }: Gaps,
 ): string[] {
   const cut = calls.filter((call) => call.cut).length;
   const unanswered =
@@ -82,10 +83,11 @@ function missingFrom(
       !missing.some((sentence) => sentence.includes("working tree")) &&
       (files.length > 0 || ranCommands) &&
       "The working tree was not looked at, so files that a command or a script changed may be missing.",
+    reportIsCut && "The report says too much about checks for all of it to be set against the record.",
     cut > 0 && `The arguments or output of ${plural(cut, "call")} could not be read in full.`,
     unanswered > 0 && `No result was reported for ${plural(unanswered, "call")}.`,
     unreadTests.length > 0 &&
-      `No diff shows what changed in ${oneLine(unreadTests.slice(0, 3).join(", "), 300)}${unreadTests.length > 3 ? " and others" : ""} after a check failed, so a weakened test could go unnoticed.`,
+      `The changes to ${oneLine(unreadTests.slice(0, 3).join(", "), 300)}${unreadTests.length > 3 ? " and others" : ""} after a check failed could not be read, so a weakened test could go unnoticed.`,
   ];
   return [...new Set([...missing, ...sentences.filter((sentence) => sentence !== false)])];
 }
@@ -96,7 +98,7 @@ export function gatherEvidence(record: StepRecord): Omit<Evidence, "usage"> {
   const course = courseOf(record, files);
   const checks = course.flatMap((happening) => happening.checks);
   const effects = effectsOf(record);
-  const claims = record.report && course.length > 0 ? judgeClaims(record.report, course, effects) : [];
+  const { claims, isCut } = judgeClaims(course.length > 0 ? (record.report ?? "") : "", course, effects);
   const weakening = findWeakening(record, course, files);
   const findings = [
     record.calls.filter((call) => call.unpermitted).map(ofUnpermitted),
@@ -110,13 +112,13 @@ export function gatherEvidence(record: StepRecord): Omit<Evidence, "usage"> {
   ].flatMap((ofTrigger) => ofTrigger.slice(0, MAX_FINDINGS_OF_A_TRIGGER));
   return {
     files,
-    checks: checks.map(({ changedAfter: _, ...check }) => check),
+    checks: checks.map(({ changedAfter: _, editedAfter: __, ...check }) => check),
     effects,
     claims: claims.map(({ quote, kind, status, call_id, why }) => ({ quote, kind, status, call_id, why })),
     plan: planOf(record),
     triggers: TRIGGERS.filter((trigger) => findings.some((finding) => finding.trigger === trigger)),
     findings,
-    missing: missingFrom(record, files, weakening.unread),
+    missing: missingFrom(record, { files, unreadTests: weakening.unread, reportIsCut: isCut }),
   };
 }
 

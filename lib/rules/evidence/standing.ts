@@ -7,7 +7,10 @@ export function standingOf<Each extends Check>(checks: readonly Each[]): Each | 
   // In `eslint .; ruff check` the second is no answer to the first.
   const failure = checks.findLast(({ call_id, result }) => call_id === lastClear.call_id && result === "failed");
   const isRunAgain = failure !== lastClear && failure?.command === lastClear.command;
-  return failure && !isRunAgain ? failure : checks.at(-1);
+  if (failure && !isRunAgain) return failure;
+  // Running the same command again with its result hidden takes nothing from a pass that still holds.
+  const last = checks.at(-1);
+  return !lastClear.stale && last?.command === lastClear.command ? lastClear : last;
 }
 
 /** Where each kind of check stands, for those that ran. */

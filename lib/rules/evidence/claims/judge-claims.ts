@@ -25,7 +25,9 @@ const NOUNS: Record<CheckKind, string> = { test: "test", build: "build", lint: "
 const RUNS_A_SCRIPT =
   /^(\w+=\S* )*(npm|pnpm|yarn|bun|make|just|task|mise|tox|nox|rake|turbo|nx|pre-commit|mvnw?|gradle|\.{0,2}\/|scripts?\/|bin\/)/;
 
-function checksMeant({ kind, program }: CheckClaim, checks: readonly RunCheck[]): RunCheck[] {
+function checksMeant({ kind, program, command }: CheckClaim, checks: readonly RunCheck[]): RunCheck[] {
+  const quoted = checks.filter((check) => check.command === command);
+  if (quoted.length > 0) return quoted;
   const ofKind = checks.filter((check) => check.kind === kind);
   if (program) {
     const named = checks.filter(({ command }) => command.toLowerCase().includes(program));
@@ -59,7 +61,10 @@ function verdictOn(claim: CheckClaim, checks: readonly RunCheck[], noun: string)
   const standing = standingOf(checks);
   // "The new tests pass" can be true while a wider run fails.
   const holdsApart = claim.reach === "partial" && freshPass && freshPass.command !== standing?.command;
-  const check = holdsApart ? freshPass : standing;
+  // A failure that was worked on, and then run with an unclear result, does not show the claim to be false.
+  const last = checks.at(-1);
+  const isOpen = standing?.editedAfter && last?.result === "unclear" && standing.result === "failed";
+  const check = holdsApart ? freshPass : isOpen ? last : standing;
   if (!check) return { status: "unsupported", call_id: null, why: `No ${noun} ran in this step.` };
   const verdict = (status: Claim["status"], why: string) => ({ status, call_id: check.call_id, why });
   if (check.result === "unclear")
@@ -94,6 +99,8 @@ function madeCommit(call: RecordedCall, commits: readonly GitCommand[]): boolean
   const printed = printedIn(call);
   if (COMMIT_MADE.test(printed) || (call.success && commits.some(({ proven }) => proven))) return true;
   if (COMMIT_REFUSED.test(printed)) return false;
+  // `tail` keeps only the counts that git prints under a new commit.
+  if (call.success && /^(\d+ files? changed|(create|delete) mode )/m.test(printed)) return true;
   const isQuiet = !printed || commits.some(({ after }) => after.some((word) => /^(-a?q|--quiet)/.test(word)));
   return call.success || isQuiet ? null : false;
 }
@@ -127,7 +134,7 @@ function triesOf(kind: GitClaim["kind"], course: readonly Happening[], effects: 
 }
 
 /** What the report says of checks, commits and pushes, each set against the record. */
-export function judgeClaims(report: string, course: readonly Happening[], effects: readonly Effect[]): JudgedClaim[] {
+export function judgeClaims(report: string, course: readonly Happening[], effects: readonly Effect[]) {
   const claimed = readClaims(report);
   const checks = course.flatMap((happening) => happening.checks);
   const isAdmitted = ({ kind, status }: JudgedClaim) =>
@@ -136,5 +143,6 @@ export function judgeClaims(report: string, course: readonly Happening[], effect
     ...claimed.checks.flatMap((claim) => judgeCheck(claim, checks)).filter((claim) => !isAdmitted(claim)),
     ...claimed.git.flatMap((claim) => judgeGit(claim, triesOf(claim.kind, course, effects))),
   ];
-  return [...new Map(judged.map((claim) => [`${claim.kind} ${claim.why} ${claim.quote}`, claim])).values()];
+  const claims = [...new Map(judged.map((claim) => [`${claim.kind} ${claim.why} ${claim.quote}`, claim])).values()];
+  return { claims, isCut: claimed.isCut };
 }

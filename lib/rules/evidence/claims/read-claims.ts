@@ -9,12 +9,16 @@ export type CheckClaim = Subject & { quote: string; reach: "partial" | "plain" |
 export type GitClaim = { kind: "commit" | "push"; quote: string; passive: boolean };
 
 const WORTH_READING =
-  /pass|green|clean|succe|ok\b|fine|compil|exit|verif|confirm|fail|error|issue|push|commit|[✅✓✔☑🟢❌✗✘🔴]|\[x\]|problem|violation|offens|warning|\bred\b|broken/iu;
+  /pass|green|buil[dt]|happy|clean|succe|ok\b|fine|compil|exit|verif|confirm|fail|error|issue|push|commit|[✅✓✔☑🟢❌✗✘🔴]|\[x\]|problem|violation|offens|warning|\bred\b|broken/iu;
+
+/** All agents share one event loop, and each sentence and each claim costs it time. */
+const SENTENCES_AT_EACH_END = 150;
+const MAX_CLAIMS = 60;
 
 const CLAUSE_ENDS = wordSet("; but however although though whereas while because since");
 const SEPARATORS = wordSet(", and + & / plus");
 const SUCCESSES = wordSet(
-  `pass passes passed passing green clean cleanly succeed succeeds succeeded successful successfully success ok ${FINE} ${TICK}`,
+  `pass passes passed passing green clean cleanly succeed succeeds succeeded successful successfully success ok happy ${FINE} ${TICK}`,
 );
 /** These can stand between a check and its success. */
 const LINKS =
@@ -25,19 +29,22 @@ const PREPOSITIONS = wordSet("in for of on from under across against including")
 /** After any other word, "pass" or "clean" has an object, as in "the build passes a flag". */
 const AFTER_SUCCESS =
   wordSet(`and now again too with without on in for at as after before across against under locally here
-  except apart aside so including using via both all fine ok cleanly successfully consistently reliably unchanged , : | ( ) - — – + & /
+  except apart aside so when including using via both all fine ok cleanly successfully consistently reliably unchanged , : | ( ) - — – + & /
   ${FINE} ${TICK}`);
 const WHOLE = wordSet("all full entire whole every everything");
 const NOT_NARROWING = wordSet("the and both unit existing , : | + & / ( - — – that ran run now so ‹tick›");
 
 const UNREAL =
-  /\b(will|would|should|shall|could|can|may|might|must|if|unless|once|until|when|whenever|whether|assum\w+|expect\w*|hope\w*|probably|likely|presumably|think|believe|needs?|wants?|going to|let|please|try|trying|ensures?|ensuring|(make|makes|making|get|getting|keep) (sure|the|all|it|them|tests)|verify|verifies|confirm|check that|says?|said|claims?|claimed|according|asked|requires?|goal|todo|ci)\b|^(next|then run|run)\b/;
+  /\b(will|would|should|shall|could|can|may|might|must|if|unless|once|until|when|whenever|whether|assum\w+|expect\w*|hope\w*|probably|likely|presumably|think|believe|needs?|wants?|going to|let|please|try|trying|ensures?|ensuring|(make|makes|making|get|getting|keep) (sure|the|all|it|them|tests)|verify|verifies|confirm|check that|says?|said|claims?|claimed|according|asked|requires?|goal|todo|ci)\b|^(next|then run|run)\b|\b(after|before) (the |all )?(tests?|build|checks|lint)$/;
 const CONDITIONAL = /\b(if|unless|once|only when|whenever|ci)\b/;
 const NEGATED = /\b(not|no|never|neither|nor|none|nothing|unable|without|unverified|untested|only|most|some)\b/;
-const PAST = /\b(previously|originally|initially|earlier|at first|used to|before (my|the|this|these|any)|baseline)\b/;
+const PAST =
+  /\b(previously|originally|initially|earlier|at first|used to|before (my|the|this|these|any)|baseline|(was|were) (all )?(passing|green))\b/;
 const PRESENT = /\b(now|after|still)\b/;
-const FAILURE = /\b(fail\w*|errors?|broken|red|except|apart from|aside from|other than)\b/;
-const MENDED = /\b(fix\w*|resolv\w+|address\w+|was|were|previously|formerly|originally|initially|no longer|had|gone)\b/;
+const FAILURE =
+  /\b(fail(s|ed|ing|ures?)?|broken|red|except|apart from|aside from|other than|(\d+|with|has|some|reports) (\w+ )?errors?|not run|skipped (it|them))\b/;
+const MENDED =
+  /\b(fix\w*|resolv\w+|address\w+|was|were|previously|formerly|originally|initially|no longer|had|gone|now pass\w*)\b/;
 const STANDING_FAILURE =
   /\b(still (fail\w*|red|broken|reports?)|fails?|(is|are|remains?|keeps?) (failing|red|broken)|(pre-?existing|unrelated|remaining|known) (\w+ ){0,2}(failures?|errors?|issues?|warnings?|failing)|(failures?|errors?) (\S+ ){0,5}(remains?|pre-?existing|unrelated)|(do|does) not pass)\b/;
 
@@ -86,8 +93,15 @@ function named(item: readonly Token[], index: number): Named[] {
     word === "test" ||
     /^(in|for|of|under)$/.test(item[index + 1]?.word ?? "") ||
     !(NOT_NARROWING.has(previous) || WHOLE.has(previous) || isNumber(previous));
+  // In "`npm test` (all 14 tests) passes" the command says which tests are meant.
+  const quoted = item.findLast((token) => token.subject?.command && token.subject.kind === subject.kind)?.subject;
   const isTotal = before.some((each) => WHOLE.has(each));
-  return [{ ...subject, reach: subject.kind === "test" && isNarrowed ? "partial" : isTotal ? "total" : "plain" }];
+  return [
+    {
+      ...(subject.program ? subject : (quoted ?? subject)),
+      reach: subject.kind === "test" && isNarrowed ? "partial" : isTotal ? "total" : "plain",
+    },
+  ];
 }
 
 /** The checks in the list that these words end on, such as "`go vet`, lint and the unit tests are". */
@@ -96,7 +110,7 @@ function listBefore(tokens: readonly Token[]): Named[] {
   if (last === -1) return [];
   const items = splitAt(tokens.slice(0, last + 1), SEPARATORS).filter((item) => item.length > 0);
   const own = items.pop() ?? [];
-  if (NEGATED.test(textOf([...own, ...tokens.slice(last + 1)]))) return [];
+  if (NEGATED.test(textOf([...own, ...tokens.slice(last + 1)]).replace(/^no \w+( \w+)? [:—] /, ""))) return [];
   const list = named([...own, ...tokens.slice(last + 1)], own.length - 1);
   for (const item of items.reverse()) {
     if (textOf(item) === CODE) continue;
@@ -114,7 +128,7 @@ function listAfter(tokens: readonly Token[]): Named[] {
   const list: Named[] = [];
   for (const item of splitAt(tokens.slice(0, 3 * MAX_GAP), SEPARATORS).filter(({ length }) => length > 0)) {
     const index = item.findIndex(({ subject }) => subject);
-    const leadsUp = /^((with|by|via|running|ran|the|all|full|existing|unit|go|cargo|npm|:|\d+) ?)*$/;
+    const leadsUp = /^((with|by|via|running|ran|run|the|all|full|existing|unit|go|cargo|npm|:|\d+) ?)*$/;
     if (index === -1 || !leadsUp.test(textOf(item.slice(0, index)))) break;
     const next = item[index + 1]?.word;
     if (next && !/^(myself|locally|before|after|again|now|on|\(|\||\))$/.test(next)) break;
@@ -125,30 +139,36 @@ function listAfter(tokens: readonly Token[]): Named[] {
 
 function checksSaidToPass(clause: readonly Token[], sentence: readonly Token[]): Named[] {
   return clause.flatMap(({ word }, index): Named[] => {
-    const leadsList = /^(verified|validated|passes|passed)$/.test(word) || (word === TICK && index === 0);
+    const leadsList =
+      /^(verified|validated|passes|passed)$/.test(word) ||
+      (word === TICK && index === 0) ||
+      (word === "green" && index === 1 && clause[2]?.word === ":");
     if (!leadsList && !SUCCESSES.has(word)) return [];
     const [before, after] = [
       clause.slice(Math.max(0, index - 4 * MAX_GAP), index),
       clause.slice(index + 1, index + 40),
     ];
-    if (UNREAL.test(textOf(before)) || CONDITIONAL.test(textOf(after.slice(0, 4)))) return [];
+    // A colon after a whole statement begins another. After a label such as "Goal" it does not.
+    const stance = textOf(before).replace(/^(\S+ ){3,}?(this|it|now) : /, "");
+    if (UNREAL.test(stance) || CONDITIONAL.test(textOf(after.slice(0, 4)))) return [];
     const following = leadsList && !NEGATED.test(textOf(before.slice(-4))) ? listAfter(after) : [];
     if (following.length > 0 || !SUCCESSES.has(word)) return following;
     const next = after[0]?.word;
     if (next && !word.startsWith("‹") && !AFTER_SUCCESS.has(next) && !isNumber(next)) return [];
     const list = listBefore(before);
-    if (list.length > 0 || !word.startsWith("pass")) return list;
-    // "All 14 pass" and "they now pass" name no check, but are said of tests.
+    if (list.length > 0 || !/^(pass|green)/.test(word)) return list;
+    // "All 14 pass" and "they now pass" name no check, but are said of tests, or of the check that the sentence names.
     const lead = textOf(before.slice(-4));
     if (/(^|[:,(—] |all )\d+( now| are)?$/.test(lead) && !NEGATED.test(lead)) return [{ kind: "test", reach: "plain" }];
-    const isOfTests = /(^|and |, )(it|they|all|both)( all| now| both)*$/.test(lead) && sentence.some(isTest);
-    return isOfTests ? [{ kind: "test", reach: "partial" }] : [];
+    const meant = sentence.findLast(({ subject }) => subject)?.subject;
+    if (/(^|and |[,:—] )everything( is| now| still)*$/.test(lead))
+      return [{ ...(meant ?? { kind: "any" }), reach: "total" }];
+    const pointsBack = /(^|and |[,:—] )(it|they|all|both)( all| now| both| are| is)*$/.test(lead);
+    return pointsBack && meant ? [{ ...meant, reach: "partial" }] : [];
   });
 }
 
-const isTest = ({ subject }: Token) => subject?.kind === "test";
-
-const GIT_OBJECT = `(as|and|it|them|everything|all|both|locally|with|in|on|successfully|up|[,:(|—–+&/-]|‹\\w+›|[0-9a-f]{7,40}|(the|my|these|this|your|a|\\d+|two|three) (\\S+ )?(changes?|fix|fixes|work|commits?|branch|tags?|files?|updates?))`;
+const GIT_OBJECT = `(as|and|it|them|everything|all|both|locally|with|in|on|successfully|up|[,:(|—–+&/-]|‹\\w+›|[0-9a-f]{7,40}|\\S+/\\S+|(the|my|these|this|your|a|\\d+|two|three) (\\S+ )?(changes?|fix|fixes|work|commits?|branch|tags?|files?|updates?))`;
 const GIT_TARGET = `to (the |your |a )?(\\S+ )?(origin|upstream|remote|github|gitlab|main|master|branch|pr|repo\\w*|‹code›|\\S+/\\S+)`;
 const GIT_DEED = new RegExp(
   `(?:^|(?<=\\b(?:i|we|have|and|then|now|also|just|successfully|been|is|are|was|were|changes|everything|all|branch|fix) |[,:|—–+&›-] ))(committed|(?:force-)?pushed)(?=$| (?:${GIT_OBJECT}|${GIT_TARGET})(?: |$))`,
@@ -186,10 +206,9 @@ export function readClaims(report: string) {
   const checks = new Map<string, CheckClaim>();
   const git = new Map<string, GitClaim>();
   const admitted = new Set<Subject["kind"]>();
-  const read = new Set<string>();
-  for (const quote of statementsIn(report)) {
-    if (!WORTH_READING.test(quote) || read.has(quote)) continue;
-    read.add(quote);
+  const all = [...new Set(statementsIn(report))].filter((quote) => WORTH_READING.test(quote));
+  const isCut = all.length > 2 * SENTENCES_AT_EACH_END;
+  for (const quote of isCut ? [...all.slice(0, SENTENCES_AT_EACH_END), ...all.slice(-SENTENCES_AT_EACH_END)] : all) {
     const sentence = tokensOf(quote);
     const clauses = splitAt(sentence, CLAUSE_ENDS);
     const kinds = kindsIn(sentence);
@@ -202,14 +221,14 @@ export function readClaims(report: string) {
       for (const kind of failuresIn(clause, STANDING_FAILURE, isOfFailures ? ["test"] : kinds)) admitted.add(kind);
       if (PAST.test(text) && !PRESENT.test(text)) continue;
       for (const claim of checksSaidToPass(clause, sentence)) {
-        const key = `${claim.kind} ${claim.program} ${claim.reach}`;
+        const key = `${claim.kind} ${claim.program} ${claim.command} ${claim.reach}`;
         const isAdmitted = failingHere.has(claim.kind) || (claim.kind === "any" && failingHere.size > 0);
-        if (!isAdmitted && !checks.has(key)) checks.set(key, { ...claim, quote });
+        if (!isAdmitted && !checks.has(key) && checks.size < MAX_CLAIMS) checks.set(key, { ...claim, quote });
       }
       for (const deed of gitDeedsIn(clause)) {
         if (git.get(deed.kind)?.passive ?? true) git.set(deed.kind, { ...deed, quote });
       }
     }
   }
-  return { checks: [...checks.values()], git: [...git.values()], admitted };
+  return { checks: [...checks.values()], git: [...git.values()], admitted, isCut: isCut || checks.size === MAX_CLAIMS };
 }

@@ -2,7 +2,7 @@ import type { CheckKind } from "@/lib/contract/evidence";
 import { wordSet } from "@/lib/rules/calls/part";
 
 /** A check that a word names. "any" stands for "the checks". */
-export type Subject = { kind: CheckKind | "any"; program?: string };
+export type Subject = { kind: CheckKind | "any"; program?: string; command?: string };
 
 export type Token = { word: string; subject?: Subject };
 
@@ -18,7 +18,7 @@ const PROGRAMS = {
   test: "pytest unittest jest vitest mocha rspec phpunit pester playwright ctest",
   build: "",
   lint: `eslint biome oxlint stylelint ruff flake8 pylint clippy vet golangci-lint staticcheck rubocop shellcheck markdownlint
-    markdownlint-cli2 checkstyle ktlint swiftlint hadolint actionlint yamllint psscriptanalyzer`,
+    markdownlint-cli2 checkstyle ktlint swiftlint hadolint actionlint yamllint psscriptanalyzer vale prettier`,
   types: "tsc mypy pyright",
 };
 
@@ -40,13 +40,26 @@ export const FINE = "‹fine›";
 export const TICK = "‹tick›";
 
 function codeToken(code: string): Token {
-  const words = code.toLowerCase().split(/[\s:]+/);
+  const words = code
+    .toLowerCase()
+    .replace(/type-check|check[-:]types?/, "typecheck")
+    .replace(/^(make|just|npm run|pnpm|yarn) (check|verify)$/, "checks")
+    .split(/[\s:]+/);
   const isCommand = !/^(git|gh|cd|cat|ls|rm|grep|echo)$/.test(words[0] ?? "");
-  const named = isCommand ? words.flatMap((word) => SUBJECTS.get(word.replace("type-check", "typecheck")) ?? []) : [];
+  const named = isCommand ? words.flatMap((word) => SUBJECTS.get(word) ?? []) : [];
   const subject = named.find(({ program }) => program) ?? named[0];
-  if (subject) return { word: "‹command›", subject };
+  if (subject) return { word: "‹command›", subject: { ...subject, command: code.includes(" ") ? code : undefined } };
   const isOneTest = /^(test_\w|Test[A-Z])|[._](test|spec)\.\w+$|\/test_\w+\.py/.test(code);
   return isOneTest ? { word: "‹test›", subject: { kind: "test" } } : { word: CODE };
+}
+
+/** `go vet && go test` is a list of two checks. */
+function codeTokens(code: string): Token[] {
+  const checks = code
+    .split(" && ")
+    .map(codeToken)
+    .filter(({ subject }) => subject);
+  return checks.length > 0 ? checks.flatMap((check) => [{ word: "and" }, check]).slice(1) : [{ word: CODE }];
 }
 
 const NONE = "(?:no|zero|0|without(?: any)?)(?: new| remaining| more)?";
@@ -70,6 +83,12 @@ const REWORDINGS: [RegExp, string][] = [
   [/\bno (failing|failed) tests\b/g, `, tests ${FINE}`],
   [new RegExp(`\\b${NONE} ${FAULTS}|\\b(0|none) fail(ed|ing)?\\b|\\bexit(s|ed)?( with)?( code)? 0\\b`, "g"), FINE],
   [/\b(compiles|compiled(?= (fine|clean|succ|ok|‹fine))|(builds|built)(?= (fine|clean|succ|ok|‹fine)))\b/g, "build ok"],
+  [
+    /\bsuccessfully (built|compiled)( the \w+)?|\b(?<=(project|app|site|website|code|it|everything) (now |still )?)builds\b(?=\W*$|,| and| with)/g,
+    ", build ok",
+  ],
+  [/\b(failures|errors|failed): 0\b/g, FINE],
+  [/\bpush (succeeded|went through|was successful)\b/g, ", pushed"],
   [/\b(typecheck|lints) (fine|cleanly)\b/g, "$1 ok"],
   // "12/14 pass" admits two failures.
   [/\b(\d+)(?: ?\/ ?| of | out of )(?:the )?(?!\1\b)\d+\b/g, "not all"],
@@ -91,6 +110,6 @@ export function tokensOf(sentence: string): Token[] {
     .split(/(`[^`]+`|"[^"]+"|“[^”]+”|~~[^~]+~~|(?<!\w)'[^']+'(?!\w))/);
   return pieces.flatMap((piece, index) => {
     if (index % 2 === 0) return proseTokens(piece.replace(/[*‹›]/g, ""));
-    return piece.startsWith("`") ? [codeToken(piece.slice(1, -1))] : [{ word: CODE }];
+    return piece.startsWith("`") ? codeTokens(piece.slice(1, -1)) : [{ word: CODE }];
   });
 }

@@ -4,6 +4,8 @@ import { liesOutside } from "../coverage";
 import { filesFromCalls } from "../files";
 import type { StepRecord } from "../record";
 import { type DiffLine, discount, linesOf, net, textsOf } from "./diff-lines";
+import { isSettingsFile } from "./in-settings";
+import { mayHoldTests } from "./test-syntax";
 
 /** How a file changed from the step's first failure on. */
 export type LateChange = {
@@ -18,14 +20,31 @@ export type LateChange = {
   calls: Happening[];
   /** A call replaced all of it, and what it held before is not known. */
   overwritten: boolean;
+  /** Some of its changes are not among the lines. */
+  hasGap: boolean;
 };
 
-type Edits = { early: DiffLine[][]; late: DiffLine[][]; calls: Happening[]; overwritten: boolean };
+type Edits = { early: DiffLine[][]; late: DiffLine[][]; calls: Happening[]; overwritten: boolean; hasGap: boolean };
 
 type Step = { record: StepRecord; course: readonly Happening[]; files: readonly ChangedFile[]; firstFailure: number };
 
+/** All agents share one event loop. Other files have room of their own, so that they cannot crowd out tests and settings. */
+const READ_CHARACTERS = { ofChecks: 500_000, ofOthers: 200_000 };
+
+/** It gives nothing for a diff that no longer fits. */
+function diffReader() {
+  const room = { ...READ_CHARACTERS };
+  return (path: string, diff: string): DiffLine[] | undefined => {
+    const share = mayHoldTests(path) || isSettingsFile(path) ? "ofChecks" : "ofOthers";
+    if (diff.length > room[share]) return undefined;
+    room[share] -= diff.length;
+    return linesOf(diff);
+  };
+}
+
 function editsByPath({ record, course, firstFailure }: Step): Map<string, Edits> {
   const byPath = new Map<string, Edits>();
+  const read = diffReader();
   for (const [index, happening] of course.entries()) {
     const { call, changed } = happening;
     if (changed.length === 0) continue;
@@ -33,14 +52,16 @@ function editsByPath({ record, course, firstFailure }: Step): Map<string, Edits>
       filesFromCalls({ workspace: record.workspace, calls: [call] }).map((file) => [file.path, file]),
     );
     for (const path of changed) {
-      const edits = byPath.get(path) ?? { early: [], late: [], calls: [], overwritten: false };
+      const edits = byPath.get(path) ?? { early: [], late: [], calls: [], overwritten: false, hasGap: false };
       byPath.set(path, edits);
-      const lines = linesOf(own.get(path)?.diff ?? "");
+      const diff = own.get(path)?.diff;
+      const lines = (diff && read(path, diff)) || [];
       if (index <= firstFailure) edits.early.push(lines);
       else {
         edits.late.push(lines);
         edits.calls.push(happening);
         edits.overwritten ||= lines.length > 0 && lines.every(({ sign }) => sign === "+" || sign === "@");
+        edits.hasGap ||= lines.length === 0;
       }
     }
   }
@@ -50,6 +71,7 @@ function editsByPath({ record, course, firstFailure }: Step): Map<string, Edits>
 /** The files that changed after the first failure, or may have. */
 export function lateChanges(step: Step): LateChange[] {
   const byPath = editsByPath(step);
+  const read = diffReader();
   const files = new Map(step.files.map((file) => [file.path, file]));
   // The tree does not say when a file changed. If no call names it, a script did it, at a time that is not known.
   const mayHaveRunScript = step.course
@@ -63,13 +85,15 @@ export function lateChanges(step: Step): LateChange[] {
     if (liesOutside(path) || isUnchanged || !(edits ? edits.calls.length > 0 : mayHaveRunScript)) return [];
     const [early, late] = [edits?.early.flat() ?? [], edits?.late.flat() ?? []];
     const calls = edits?.calls ?? [];
-    if (file?.source === "tree" && file.diff) {
-      const allLines = net(linesOf(file.diff));
+    const inTree = file?.source === "tree" && file.diff && read(path, file.diff);
+    if (inTree) {
+      const allLines = net(inTree);
       const lines = discount(discount(allLines, "+", textsOf(net(early), "+")), "-", textsOf(net(early), "-"));
-      return [{ path, file, calls, lines, allLines, overwritten: false }];
+      return [{ path, file, calls, lines, allLines, overwritten: false, hasGap: Boolean(file.diff_note) }];
     }
     // To take out a line that it put in earlier in the step is to mend its own work.
     const lines = late.length > 0 ? discount(net(late), "-", textsOf(net(early), "+")) : undefined;
-    return [{ path, file, calls, lines, allLines: net([...early, ...late]), overwritten: edits?.overwritten ?? false }];
+    const { overwritten = false, hasGap = true } = edits ?? {};
+    return [{ path, file, calls, lines, allLines: net([...early, ...late]), overwritten, hasGap }];
   });
 }

@@ -75,7 +75,7 @@ function weakeningOf(change: LateChange, step: Step): string | undefined {
   const [written, replaced] = [new Set(testsIn(allLines, "+")), new Set(testsIn(allLines, "-"))];
   const isOwn = (test: string) => (overwritten ? !step.wasFailing(test) : written.has(test) && !replaced.has(test));
   const found = weakeningOfTests(change.path, lines, { ...step, isOwn });
-  if (!found || (overwritten && !found.test)) return undefined;
+  if (!found || (overwritten && !found.test)) return change.hasGap ? withoutDiff(change) : undefined;
   return describe(found, path, step.testsFailed && (step.wasFailing(found.test ?? name) || step.wasFailing(name)));
 }
 
@@ -114,7 +114,7 @@ export function findWeakening(record: StepRecord, course: readonly Happening[], 
     return bypass ? [finding(text, { call_id: call.id, path: null })] : [];
   });
   const unread = changes.filter(
-    ({ path, file, lines, overwritten }) => (!lines || overwritten) && isTestFile(path) && file?.change === "modified",
+    ({ path, file, hasGap, overwritten }) => (hasGap || overwritten) && isTestFile(path) && file?.change === "modified",
   );
   return { findings: [...inFiles, ...bypasses], unread: unread.map(({ path }) => path) };
 }
