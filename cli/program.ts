@@ -41,8 +41,8 @@ clientCommand(program, "export <run>", "write a run as step files")
 
 program
   .command("replay <files...>")
-  .description("show what the rules would have asked about transcripts or lists of calls; needs no server")
-  .option("--policy <file>", "apply the rules of this policy, as the API returns it")
+  .description("show which calls would have been held, and which reports did not hold up; needs no server")
+  .option("--policy <file>", "apply the rules and triggers of this policy, as the API returns it")
   .option("--json", "print JSON and nothing else")
   .action(async (files, options) => (await import("./replay")).replayFiles(files, options));
 
