@@ -7,12 +7,12 @@ import { createDatabase, ownPostgres } from "../tests/support/postgres";
 import { startServer } from "../tests/support/server-process";
 import { tempFolder } from "../tests/support/storage";
 import { growth } from "./growth";
-import { card, conversation, pages } from "./pages";
+import { card, conversation, pages, search } from "./pages";
 import { stall } from "./stall";
 import { waiting } from "./waiting";
 import { wake, writes } from "./writes";
 
-const PARTS = { writes, wake, waiting, card, conversation, growth, pages, stall };
+const PARTS = { writes, wake, waiting, card, conversation, growth, pages, search, stall };
 
 const args = process.argv.slice(2);
 const given = args.find((arg) => arg.startsWith("postgres"));

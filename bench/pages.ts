@@ -40,6 +40,9 @@ const PAGES = {
   "Audit, one run": ["/audit?topic=all&run=run-5"],
 };
 
+const showAgainstTenth = (name, { small, large }) =>
+  show(name, `${large.toFixed(1)} ms ${(large / small).toFixed(2)}×`, "1.5× a tenth", large <= 1.5 * small);
+
 export async function pages({ serve }) {
   const [small, large] = [await serve(), await serve()];
   await Promise.all([fill(small.env.DATABASE_URL, 100_000), fill(large.env.DATABASE_URL, 1_000_000)]);
@@ -49,17 +52,50 @@ export async function pages({ serve }) {
       return () => timed(() => Promise.all(paths.map((path) => person("GET", path))));
     };
     const ms = await interleaved({ small: open(small), large: open(large) }, 40);
-    show(
-      `${name}, at a million steps`,
-      `${ms.large.toFixed(1)} ms ${(ms.large / ms.small).toFixed(2)}×`,
-      "1.5× a tenth",
-      ms.large <= 1.5 * ms.small,
-    );
+    showAgainstTenth(`${name}, at a million steps`, ms);
   }
   const times = [];
   for (let round = 0; round < 9; round++)
     times.push(await timed(() => client(large.url, ADMIN_TOKEN)("GET", "/insights")));
   show("Insights, over 100,000 reviews", `${median(times).toFixed(0)} ms`, "220 ms", median(times) <= 220);
+  await Promise.all([small.stop(), large.stop()]);
+}
+
+/** Runs of a hundred calls. Every fourth call names the invoices, and one of the oldest a zeppelin. */
+async function fillCalls(url, calls) {
+  const sql = postgres(url, { max: 1, onnotice: () => {} });
+  await sql.unsafe(`
+    insert into runs (pk, project_pk, id, creator_id, mode, details, agent, title, created_at)
+    select n, 1, 'run-' || n, 'key', 'supervised', '{}', 'agent-' || n % 7, 'Goal ' || md5(n::text), now() - interval '100 seconds' * (${calls} / 100 - n + 1)
+    from generate_series(1, ${calls} / 100) n;
+    insert into calls (run_pk, id, task_id, tool, summary, args, output, context, fingerprint, class, checks, read_only_tool, generation, created_at)
+    select (n + 99) / 100, 'call-' || n, 'root', 'Bash', command, json_build_object('command', command), to_json('Found ' || md5(n::text)), '{}', '', 'read', false, false, 0, now() - interval '1 second' * (${calls} - n)
+    from generate_series(1, ${calls}) n,
+      concat('grep -n total src/', case when n = 10 then 'zeppelin' when n % 4 = 0 then 'invoices' else 'orders' end, '/part', n % 1000, '.js') command;`);
+  await sql.unsafe("vacuum analyze");
+  await sql.end();
+}
+
+/** `search:200000` sets the larger number of calls. */
+export async function search({ serve, options: [size = "1000000"] }) {
+  const calls = Number(size);
+  const [small, large] = [await serve(), await serve()];
+  await Promise.all([fillCalls(small.env.DATABASE_URL, calls / 10), fillCalls(large.env.DATABASE_URL, calls)]);
+  for (const [name, word, count] of [
+    ["A rare word", "zeppelin", 1],
+    ["A common word", "invoices", 100],
+  ]) {
+    const find = (server) => {
+      const person = client(server.url, ADMIN_TOKEN);
+      return () =>
+        timed(async () => {
+          const { items } = await person("GET", `/search?q=${word}`);
+          if (items.length !== count) throw new Error(`The search for ${word} found ${items.length} results.`);
+        });
+    };
+    const ms = await interleaved({ small: find(small), large: find(large) }, 40);
+    showAgainstTenth(`${name}, in ${calls.toLocaleString("en")} calls`, ms);
+  }
   await Promise.all([small.stop(), large.stop()]);
 }
 

@@ -60,3 +60,19 @@ test("every linked number opens exactly as many reviews as it says", async ({ pa
   await page.getByRole("link", { name: "of 13 decisions" }).click();
   await expect(rows(page)).toHaveCount(13);
 });
+
+test("spend never shows an unknown price as nothing, and leads to the costly run", async ({ page, t }) => {
+  const models = { priced: "claude-sonnet-4-5", unpriced: "our-own-model" };
+  for (const [run, model] of Object.entries(models)) {
+    await t.pre("a", {}, run);
+    await t.agent.put(`/runs/${run}/steps/a/sightings`, { usage: [{ model, input_tokens: 1_000_000 }] });
+  }
+  await page.setViewportSize(PHONE);
+  await page.goto(t.at("insights"));
+  const spend = page.getByRole("region", { name: "Spend" });
+  await expect(spend).toContainText("$3.00 + unknown for 2M tokens in");
+  await expect(spend.getByRole("row", { name: /^unpriced/ })).toContainText("Unknown");
+  await expectAccessible(page);
+  await spend.getByRole("link", { name: "priced", exact: true }).click();
+  await expect(page).toHaveURL(t.at("runs/priced"));
+});

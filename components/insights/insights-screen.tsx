@@ -20,14 +20,17 @@ import { Headline } from "./headline";
 import { OverTime } from "./over-time";
 import { RecoveryCounters } from "./recovery-counters";
 import { RubberStamps } from "./rubber-stamps";
+import { SpendSection } from "./spend";
 import { TallyTable } from "./tally-table";
 import { timeRange } from "./words";
 
 const PERIODS = [1, 7, 30, 90];
+const COLUMN = "mx-auto grid w-full max-w-5xl grid-cols-1 gap-10 px-4 py-6 md:px-6 md:py-8";
 
 export function InsightsScreen() {
   const { days } = InsightsQuery.catch({ days: 7 }).parse({ days: useSearchParams().get("days") });
   const query = useResource(resources.insights(days), { keepPrevious: true });
+  const spend = useResource(resources.spend(days), { keepPrevious: true });
   const insights = query.data;
   const period = (
     <Select
@@ -45,21 +48,27 @@ export function InsightsScreen() {
       {!insights ? (
         <Pending query={query} />
       ) : insights.reviews.total + insights.calls.total === 0 ? (
-        <Empty icon={ChartColumn} title="Nothing to count in this period">
-          Once agents work here, this page shows why they stop, how long people take, and where asking is needless.
-        </Empty>
+        !spend.data ? (
+          <Pending query={spend} />
+        ) : spend.data.total.runs > 0 ? (
+          <div className={COLUMN}>
+            <SpendSection spend={spend.data} />
+          </div>
+        ) : (
+          <Empty icon={ChartColumn} title="Nothing to count in this period">
+            Once agents work here, this page shows why they stop, how long people take, and where asking is needless.
+          </Empty>
+        )
       ) : (
         <PeriodContext value={insights.since}>
           <div
             aria-busy={query.isPlaceholderData}
-            className={clsx(
-              "mx-auto grid w-full max-w-5xl grid-cols-1 gap-10 px-4 py-6 md:px-6 md:py-8",
-              query.isPlaceholderData && "motion-safe:animate-pulse",
-            )}
+            className={clsx(COLUMN, query.isPlaceholderData && "motion-safe:animate-pulse")}
           >
             <Headline {...insights} />
             <RubberStamps {...insights} />
             {insights.reviews.total > 0 && <Reviews {...insights} />}
+            {spend.data ? <SpendSection spend={spend.data} /> : <Pending query={spend} />}
             <Details {...insights} />
           </div>
         </PeriodContext>

@@ -1,5 +1,7 @@
 import { shortDuration } from "@/lib/client/clock";
 import { decidedByPeople, type Tally } from "@/lib/contract/insights";
+import type { Spent } from "@/lib/contract/spend";
+import { dollars } from "@/lib/wording/amounts";
 
 export const NO_FIGURE = "–";
 
@@ -32,3 +34,8 @@ const DAY = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", time
 /** "Dec 25" for a day, and "14:00" for an hour. */
 export const stretch = (since: string, until?: string) =>
   until && Date.parse(until) - Date.parse(since) < 86_400_000 ? since.slice(11, 16) : DAY.format(Date.parse(since));
+
+export function costText({ cost_usd, known_cost_usd }: Spent): string {
+  if (cost_usd !== null) return dollars(cost_usd);
+  return known_cost_usd > 0 ? `${dollars(known_cost_usd)} + unknown` : "Unknown";
+}

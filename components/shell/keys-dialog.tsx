@@ -10,7 +10,7 @@ const KEYS = [
   ["Ctrl/⌘ Enter", "Send the chosen answer"],
   [".", "Show new arrivals"],
   ["/", "Search"],
-  ["Ctrl/⌘ K", "Jump anywhere"],
+  ["Ctrl/⌘ K", "Search, or jump to a page"],
   ["?", "This list"],
 ];
 

@@ -89,7 +89,7 @@ export function Sidebar({
       <ProjectMenu />
       <button type="button" className={clsx(ITEM, "mt-1 mb-2 text-muted")} onClick={() => onOpen("jump")}>
         <Search />
-        <span className="mr-auto">Jump to</span>
+        <span className="mr-auto">Search</span>
         <Kbd>Ctrl K</Kbd>
       </button>
       {SECTIONS.map(({ name, icon: Icon, path }) => (
@@ -119,7 +119,7 @@ export function Sidebar({
 }
 
 /** Gives way to an open review, which needs the whole of a small screen. */
-export function PhoneBar({ section, waiting }: Props) {
+export function PhoneBar({ section, waiting, onSearch }: Props & { onSearch(): void }) {
   const { project } = useViewer();
   const elsewhere = Object.entries(waiting).reduce((sum, [name, count]) => (name === section ? sum : sum + count), 0);
   const trigger = (
@@ -134,6 +134,9 @@ export function PhoneBar({ section, waiting }: Props) {
       className="flex h-12 shrink-0 items-center justify-between border-b bg-panel px-2.5 group-has-data-review-open/shell:hidden md:hidden"
     >
       <ProjectMenu />
+      <Button variant="quiet" aria-label="Search" className="ml-auto" onClick={onSearch}>
+        <Search />
+      </Button>
       <Menu trigger={trigger}>
         {SECTIONS.map(({ name, icon: Icon, path }) => (
           <MenuItem key={name} asChild>

@@ -41,7 +41,7 @@ export function Shell({ children }: { children: ReactNode }) {
     <div className="group/shell flex h-dvh flex-col md:flex-row">
       <title>{`${waiting.Reviews ? `(${waiting.Reviews}) ` : ""}${section} · Holdpoint`}</title>
       <Sidebar section={section} waiting={waiting} live={live} onOpen={setDialog} />
-      <PhoneBar section={section} waiting={waiting} />
+      <PhoneBar section={section} waiting={waiting} onSearch={() => setDialog("jump")} />
       <main className="flex min-h-0 min-w-0 flex-1 flex-col">
         {(live === "lost" || overview.isError) && (
           <p role="status" className="flex shrink-0 items-center gap-2 border-b bg-fill px-4 py-1.5 text-soft text-xs">

@@ -39,7 +39,7 @@ export function Section({
   title: string;
   about?: ReactNode;
   tools?: ReactNode;
-  children: ReactNode;
+  children?: ReactNode;
 }) {
   return (
     <section aria-label={title} className="grid grid-cols-1 gap-3">

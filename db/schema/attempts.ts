@@ -5,6 +5,7 @@ import type { Trigger } from "@/lib/contract/reviews";
 import type { JsonObject } from "@/lib/text/json";
 import { exactJson, primaryInternalKey, time, timeNow } from "./columns";
 import { runPk } from "./runs";
+import { wordIndex } from "./search";
 
 export const attempts = pgTable(
   "attempts",
@@ -45,6 +46,8 @@ export const attempts = pgTable(
     index().on(table.runPk, table.position),
     index("attempts_open").on(table.runPk, table.position).where(sql`post is null and not superseded`),
     index("attempts_flagged").on(table.runPk).where(sql`flagged`),
+    index().on(table.startedAt, table.pk),
+    wordIndex("attempts"),
   ],
 );
 

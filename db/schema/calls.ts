@@ -6,6 +6,7 @@ import type { Observed } from "@/lib/contract/recovery";
 import { attempts } from "./attempts";
 import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
 import { runPk } from "./runs";
+import { wordIndex } from "./search";
 
 /** What a call's latest card must remember, in order to apply its answer. */
 export type CallCard = { refusal?: string; episodeStopped: boolean; offer: { key: string; words: string }[] };
@@ -72,6 +73,8 @@ export const calls = pgTable(
     index().on(table.attemptPk, table.pk),
     index("calls_outside_steps").on(table.runPk, table.afterPosition, table.pk).where(sql`attempt_pk is null`),
     index("calls_unpermitted").on(table.runPk).where(sql`unpermitted`),
+    index().on(table.createdAt, table.pk),
+    wordIndex("calls"),
   ],
 );
 

@@ -12,5 +12,6 @@ export * from "./projects";
 export * from "./recovery";
 export * from "./reviews";
 export * from "./runs";
+export { BLOCK_WORD, SEARCHED_TEXT, wordsOf } from "./search";
 export * from "./tickets";
 export * from "./usage";

@@ -6,6 +6,7 @@ import { attempts } from "./attempts";
 import { calls } from "./calls";
 import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
 import { runPk } from "./runs";
+import { wordIndex } from "./search";
 
 export const reviews = pgTable(
   "reviews",
@@ -72,6 +73,7 @@ export const reviews = pgTable(
     index("reviews_lapsing").on(table.collectBy).where(sql`collect_by is not null`),
     index("reviews_with_model").on(table.modelUntil).where(sql`model_until is not null`),
     uniqueIndex().on(table.renewedFrom),
+    wordIndex("reviews"),
   ],
 );
 

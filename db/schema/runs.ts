@@ -4,6 +4,7 @@ import type { ImportSource } from "@/lib/contract/imports";
 import type { Mode, RunDetails, RunStatus } from "@/lib/contract/runs";
 import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
 import { projects } from "./projects";
+import { wordIndex } from "./search";
 
 export const runs = pgTable(
   "runs",
@@ -39,6 +40,7 @@ export const runs = pgTable(
     index().on(table.projectPk, table.createdAt, table.pk),
     index("runs_of_ticket").on(table.projectPk, table.ticketKey).where(sql`ticket_key is not null`),
     index("runs_running").on(table.projectPk).where(sql`status = 'running'`),
+    wordIndex("runs"),
   ],
 );
 

@@ -13,6 +13,8 @@ import type { Policy } from "@/lib/contract/policy";
 import type { Credential, CredentialKind, Overview } from "@/lib/contract/projects";
 import type { QueuePage, ReviewSummary } from "@/lib/contract/reviews";
 import type { Run } from "@/lib/contract/runs";
+import type { SearchResult } from "@/lib/contract/search";
+import type { Spend } from "@/lib/contract/spend";
 import type { Ticket, TicketView } from "@/lib/contract/tickets";
 import type { AttemptView, CallRow, CallView, Card, Outline, StepLine } from "@/lib/contract/timeline";
 import type { QueueFilter } from "./queue-filter";
@@ -91,6 +93,13 @@ export const resources = {
   }),
   /** Costly to count, so it is read again each minute and not with every live update. */
   insights: (days: number): Resource<Insights> => ({ topic: "none", path: `/insights?days=${days}` }),
+  spend: (days: number): Resource<Spend> => ({ topic: "none", path: `/spend?days=${days}` }),
+  /** Results must not move under the selection, so live updates leave them alone. */
+  search: (q: string): Resource<Page<SearchResult>> => ({
+    topic: "none",
+    path: withQuery("/search", { q, limit: 20 }),
+    paged: true,
+  }),
   tickets: (status: WorkStatus): Resource<Page<Ticket>> => ({
     topic: "project",
     path: `/tickets?status=${status}&limit=25`,

@@ -141,6 +141,8 @@ test("a marker that came through every way in is in no column of a backup once i
   const unreached = ["tickets.key", "tickets.url", "reviews.model_note"];
   const listed = Object.values(HOLDS_AGENT_TEXT).flat();
   expect(await placesOf(t, marker)).toEqual(listed.filter((place) => !unreached.includes(place)).sort());
+  const found = async () => new Set((await t.admin.get(`/search?q=${marker}`)).items.map(({ type }) => type));
+  expect(await found()).toEqual(new Set(["run", "step", "call", "review"]));
 
   for (const run of ["run", "imported"]) await erase(t, { everything: true }, run);
   await t.admin.delete("/contexts/own");
@@ -150,6 +152,7 @@ test("a marker that came through every way in is in no column of a backup once i
   await t.agent.post("/runs/run/steps/supervise", { step_id: "open", verdict: "PAUSE", question: marker });
   await t.agent.put("/runs/run", { goal: marker });
   expect(await placesOf(t, marker)).toEqual([]);
+  expect(await found()).toEqual(new Set());
   expect((await t.admin.get(`/reviews/${gate.id}`)).votes).toHaveLength(2);
 });
 

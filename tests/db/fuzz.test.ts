@@ -16,6 +16,8 @@ const routes = ROUTES.filter(({ params, query, body }) => params || query || bod
 ]);
 const PAGES = [
   "/queue",
+  "/search?q=run",
+  "/spend",
   "/reviews",
   "/runs",
   "/runs/run/outline",

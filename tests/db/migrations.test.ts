@@ -10,10 +10,11 @@ import { readSettings } from "@/lib/install/settings";
 import { triggerEffect } from "@/lib/rules/steps/triggers";
 import { openDatabaseAnd } from "@/lib/server/database/open";
 import { loadAllTasks } from "@/lib/server/recovery/load";
+import { search } from "@/lib/server/search/search";
 import { freshStorage } from "../support/storage";
 
 async function restored(name) {
-  const storage = await freshStorage();
+  const storage = await freshStorage({ migrated: false });
   const lines = gunzipSync(readFileSync(`tests/fixtures/databases/${name}/backup.gz`))
     .toString()
     .trimEnd()
@@ -31,6 +32,15 @@ test("a backup from before reviews had an action column restores with it filled"
   expect(new Set(rows.map(({ action }) => action))).toEqual(
     new Set(["answer", "approve", "continue", "continue_task"]),
   );
+});
+
+test("what the released version stored can be searched", async () => {
+  const db = await restored("schema-2");
+  const [{ projectPk }] = await db.select().from(reviews);
+  const ctx = { db, publicUrl: "", actor: { type: "person", project: { pk: projectPk, slug: "p" } } };
+  const typesFound = async (q) => (await search(ctx, { q, limit: 10 })).items.map(({ type }) => type).sort();
+  expect(await typesFound("git push granted")).toEqual(["call", "review"]);
+  expect(await typesFound("half 注文")).toEqual(["step"]);
 });
 
 test("a released run's episodes are split into a row for each task, whatever characters they hold", async () => {

@@ -24,8 +24,10 @@ test("old ended runs go with all that they hold, the rest stays, and the audit c
   await age("run", { endedAt: longAgo, updatedAt: longAgo });
   await age("running", { updatedAt: longAgo });
 
+  expect((await t.admin.get("/search?q=npm")).items).not.toEqual([]);
   await removeOldRuns(runtime(), 20_000);
   expect((await t.admin.get("/runs")).items.map(({ id }) => id).sort()).toEqual(["recent", "running"]);
+  expect((await t.admin.get("/search?q=npm")).items).toEqual([]);
   expect((await t.admin.send("GET", `/reviews/${ids.reviews}`)).status).toBe(404);
   expect((await t.admin.get("/contexts/app/snapshots")).items).toHaveLength(2);
   expect(await expectIntactLog(t.admin)).toContain('"run.removed"');

@@ -58,7 +58,7 @@ describe("routes", () => {
     await expectAccess(allowed, CALLERS, async (who) => {
       // The stream never ends by itself, so being cut off while reading it means that it was let in.
       const reply = await clients[who]
-        .send(method, `${path}?at=1&task_url=${ids.task_url}`, typeof body === "function" ? body(ids) : body, {
+        .send(method, `${path}?at=1&q=a&task_url=${ids.task_url}`, typeof body === "function" ? body(ids) : body, {
           signal: AbortSignal.timeout(path === "/stream" ? 500 : 20_000),
         })
         .catch((error) => ({ error }));

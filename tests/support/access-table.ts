@@ -61,6 +61,7 @@ export const ROUTE_ROWS = {
     GET /reviews/{id}
     GET /reviews/{id}/card
     GET /queue
+    GET /search
     GET /overview
     GET /grants
     GET /counters`,
@@ -104,6 +105,7 @@ export const ROUTE_ROWS = {
     `GET /projects/{slug}/policy
     GET /projects/{slug}/members
     GET /insights
+    GET /spend
     GET /audit
     GET /audit/export.jsonl
     GET /audit/export.csv`,

@@ -6,10 +6,14 @@ import { Insights, InsightsQuery } from "@/lib/contract/insights";
 import { Overview } from "@/lib/contract/projects";
 import { QueuePage, QueueQuery } from "@/lib/contract/reviews";
 import { RunQuery } from "@/lib/contract/runs";
+import { SearchQuery, SearchResult } from "@/lib/contract/search";
+import { Spend } from "@/lib/contract/spend";
 import { AttemptView, CallQuery, CallRow, CallView, Card, Outline, Positions, StepLine } from "@/lib/contract/timeline";
 import { getInsights } from "@/lib/server/insights/get-insights";
+import { getSpend } from "@/lib/server/insights/get-spend";
 import { getOverview } from "@/lib/server/projects/get-overview";
 import { listReviewSummaries } from "@/lib/server/reviews/list-reviews";
+import { search } from "@/lib/server/search/search";
 import { getAttempt, getAttemptField } from "@/lib/server/timeline/get-attempt";
 import { getCard } from "@/lib/server/timeline/get-card";
 import { getConversation } from "@/lib/server/timeline/get-conversation";
@@ -49,6 +53,22 @@ export const dashboardRoutes = [
     query: InsightsQuery,
     reply: Insights,
     handle: (ctx, { query }) => getInsights(ctx, query.days),
+  }),
+  route({
+    method: "GET",
+    path: "/spend",
+    summary: "Tokens and cost for a period, by day, agent and run",
+    query: InsightsQuery,
+    reply: Spend,
+    handle: (ctx, { query }) => getSpend(ctx, query.days),
+  }),
+  route({
+    method: "GET",
+    path: "/search",
+    summary: "Search runs, steps, calls and reviews, newest first",
+    query: SearchQuery,
+    reply: pageOf(SearchResult),
+    handle: (ctx, { query }) => search(ctx, query),
   }),
   route({
     method: "GET",

@@ -8,11 +8,11 @@ import { getCounters } from "@/lib/server/episodes/read-recovery";
 import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
 import { madeGrant } from "@/lib/server/reviews/conditions";
 import { findSuggestions } from "./find-suggestions";
+import { DAY_MS, startOfPeriod } from "./period";
 import { SLICE_ROWS, slicesBy } from "./slices";
 import { tallyReviews } from "./tally-reviews";
 
 const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 const MOST_USED = 5;
 
 /** Proposals only: an imported call, or one that was merely reported, could not have been held. */
@@ -85,7 +85,7 @@ async function countGrants(ctx: Ctx, since: string, within: SQL): Promise<Insigh
 /** The period is whole days in UTC, because that is how the counters are kept. */
 export async function getInsights(ctx: Ctx, days: number, sliceRows = SLICE_ROWS): Promise<Insights> {
   requireRole(ctx.actor, "viewer");
-  const since = new Date((Math.floor(Date.now() / DAY_MS) - days + 1) * DAY_MS).toISOString();
+  const since = startOfPeriod(days);
   const inProject = eq(reviews.projectPk, ctx.actor.project.pk);
   await expireDueReviews(ctx, inProject);
   const opened = sql`${inProject} and ${gte(reviews.createdAt, instant(since))}`;
