@@ -88,7 +88,14 @@ describe.runIf(process.env.TEST_DATABASE_URL)("two replicas", () => {
   test("send each notification once", async () => {
     const { t, sql } = await twoReplicas();
     const webhook = await withWebhook(t);
-    await Promise.all(Array.from({ length: 30 }, (_, run) => t.drift("a", { run })));
+    // Thirty from one key would be a flood, which gets a summary.
+    const keys = await Promise.all([..."abc"].map((name) => t.admin.post(`/projects/${t.slug}/keys`, { name })));
+    const ask = (_, run) =>
+      httpClient(t.url, keys[run % 3].key).post(`/runs/${run}/questions`, {
+        request_id: "q",
+        questions: [{ text: "Go on?" }],
+      });
+    await Promise.all(Array.from({ length: 30 }, ask));
     await until(() => sql`select from deliveries where status = 'sent'`).toHaveLength(30);
     expect([webhook.ids().length, new Set(webhook.ids()).size]).toEqual([30, 30]);
   });
