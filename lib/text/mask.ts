@@ -3,7 +3,8 @@ const TOKENS = new RegExp(
     /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)/,
     /\b(?:hp_[a-z]+_|sk[-_]|rk_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|pypi-|hf_|whsec_|AIza|ya29\.)[\w.-]{16,}/,
     /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
-    /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
+    // Stopping at the next start keeps a long run of them from being read again and again.
+    /\beyJ(?:(?!-eyJ)[\w-]){8,}\.[\w-]{8,}\.[\w-]*/,
     /(?<=\b(?:Bearer|Basic|bearer|[Aa]uthorization: [Tt]oken) )[\w.~+/=-]{12,}/,
     /(?<=\s(?:-u|--user) ?["']?[^\s:"']{1,100}:)[^\s"']{4,}/,
     /(?<=hooks\.slack\.com\/)[\w/]{10,}/,
