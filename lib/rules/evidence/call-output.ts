@@ -13,7 +13,7 @@ export type CallOutput = {
   unfinished?: "refused" | "interrupted" | "background" | "waiting";
 };
 
-const READ = { start: 8_000, end: 24_000, line: 300 };
+const READ = { start: 8_000, end: 24_000, firstLines: 150, lastLines: 350, line: 300 };
 
 const TEXT_FIELDS = [
   "stdout",
@@ -94,6 +94,8 @@ export function outputOf(call: RecordedCall): CallOutput {
   const printed = endsOf((texts.some(Boolean) ? texts : textsIn(call.error)).join("\n"))
     .replace(TERMINAL_ESCAPE, "")
     .split(/\r\n?|\n/);
+  const length = printed.length;
+  printed.splice(READ.firstLines, Math.max(0, length - READ.firstLines - READ.lastLines));
   const lines = printed
     .map((line) => line.trim().slice(0, READ.line))
     .filter((line) => line && !/^\(\w+ completed with no output\)$/.test(line));
@@ -110,5 +112,5 @@ export function outputOf(call: RecordedCall): CallOutput {
   if (call.success === null) return { lines, succeeded: null, unfinished: "waiting" };
   if (args.run_in_background === true || args.is_background === true || fields.backgroundTaskId || says(BACKGROUND))
     return { lines, succeeded: null, unfinished: "background" };
-  return { lines, succeeded, length: call.output === undefined ? undefined : lines.length && printed.length };
+  return { lines, succeeded, length: call.output === undefined ? undefined : lines.length && length };
 }

@@ -2,7 +2,7 @@ import type { ChangedFile, Check } from "@/lib/contract/evidence";
 import { isFileTool } from "@/lib/rules/calls/file-tools";
 import { outputOf } from "./call-output";
 import { readChecks } from "./checks";
-import { commandsOf } from "./commands";
+import { commandsOf, runsCommands } from "./commands";
 import { type FileSort, liesOutside, sortOf, sortsCoveredBy } from "./coverage";
 import { pathsChangedAfterChecks, pathsChangedBy } from "./files";
 import { type GitCommand, gitCommandsIn } from "./git-calls";
@@ -28,8 +28,11 @@ export const printedIn = (call: RecordedCall) => outputOf(call).lines.join("\n")
 function checksIn(call: RecordedCall, workspace: string | undefined): Omit<Check, "stale">[] {
   const checks = readChecks(call, workspace);
   if (call.class !== "check" || !hasRun(call)) return checks;
-  if (checks.length === 0 && commandsOf(call, workspace).length === 0)
-    return [{ call_id: call.id, command: call.summary, kind: "test", result: call.success ? "passed" : "failed" }];
+  if (checks.length === 0 && commandsOf(call, workspace).length === 0) {
+    // A command that could not be read may have hidden its exit code.
+    const ifSucceeded = runsCommands(call) ? "unclear" : "passed";
+    return [{ call_id: call.id, command: call.summary, kind: "test", result: call.success ? ifSucceeded : "failed" }];
+  }
   const last = checks.at(-1);
   if (!last || call.success || checks.some(({ result }) => result === "failed") || printedIn(call)) return checks;
   return checks.with(-1, { ...last, result: "failed", detail: "The call failed, and no output was sent." });

@@ -28,7 +28,7 @@ const GAP_NOTES: Record<Gap, string> = {
 /** Scratch files are no part of the work, and a path with a variable in it names no file. */
 function isWorthListing(path: string, site: Site): boolean {
   const place = placeOf(path, site);
-  return (place === "workspace" || place === "outside") && !/^\/dev\/|\/\$(env:|\w+(\/|$))|\/nul$/i.test(path);
+  return (place === "workspace" || place === "outside") && !/^\/dev\/|\/nul$/i.test(path);
 }
 
 /** The log of a check, as in `pytest | tee out.txt`, is no change to what it checks. */
@@ -79,8 +79,8 @@ function masked(hunk: Hunk): Hunk {
   return { ...hunk, lines };
 }
 
-function whyWithheld(paths: string[], hunks: Hunk[], site: Site): string | undefined {
-  if (paths.some((path) => holdsSecrets(path, site))) return "This file may hold secrets, so its content is left out.";
+function whyWithheld(secret: boolean, hunks: Hunk[]): string | undefined {
+  if (secret) return "This file may hold secrets, so its content is left out.";
   const lines = hunks.flatMap((hunk) => hunk.lines);
   if (lines.some((line) => line.includes("\0"))) return "This is a binary file.";
   return lines.reduce((sum, line) => sum + line.length, 0) > MAX_DIFF_LENGTH
@@ -102,7 +102,7 @@ function changedFile(at: string, history: FileHistory, site: Site): ChangedFile[
   if (change === "modified" && hunks.length === 0 && gaps.size === 0) return [];
 
   const [path, oldPath] = [shownPath(at, site), from && shownPath(from, site)];
-  const withheld = whyWithheld([at, origin ?? at], hunks, site);
+  const withheld = whyWithheld(history.secret || holdsSecrets(at, site), hunks);
   const name = (side: string, shown?: string) =>
     shown ? `${side}/${shown.replace(/^\//, "").replace(/[\r\n]/g, " ")}` : "/dev/null";
   const heading = `--- ${name("a", oldPath)}\n+++ ${name("b", deleted ? undefined : path)}\n`;
@@ -127,11 +127,11 @@ function changedFile(at: string, history: FileHistory, site: Site): ChangedFile[
 export function filesFromCalls({ calls, workspace: given }: StepRecord): ChangedFile[] {
   const workspace = given ?? calls.find(({ cwd }) => cwd)?.cwd;
   const site = siteOf({ workspace });
-  const ledger = new Ledger();
+  const ledger = new Ledger((path) => holdsSecrets(path, site));
   for (const call of calls) {
     const read = call.class === "read" && call.success && isJsonObject(call.args) && pathIn(call.args);
     if (read) ledger.seen.add(absolutePath(read, siteOf({ workspace, cwd: call.cwd }).cwd, site));
-    for (const edit of editsOf(call, workspace)) ledger.apply(edit);
+    for (const edit of editsOf(call, workspace, commandsOf(call, given))) ledger.apply(edit);
   }
   return [...ledger.files].flatMap(([path, history]) => changedFile(path, history, site));
 }

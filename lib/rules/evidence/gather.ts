@@ -2,7 +2,7 @@ import type { ChangedFile, Evidence, EvidenceSummary, Finding } from "@/lib/cont
 import { TRIGGERS } from "@/lib/contract/reviews";
 import { oneLine, plural } from "@/lib/text/plain";
 import { type JudgedClaim, judgeClaims } from "./claims/judge-claims";
-import { runsCommands } from "./commands";
+import { readCommandsAhead, runsCommands } from "./commands";
 import { courseOf, hasRun, type RunCheck } from "./course";
 import { liesOutside } from "./coverage";
 import { effectsOf } from "./effects";
@@ -62,11 +62,11 @@ function ofUnpermitted({ id, tool, summary }: RecordedCall): Finding {
   return { trigger: "unpermitted_call", text: `Ran ${fact}`, to_agent: `You ran ${fact}.`, call_id: id, path: null };
 }
 
-type Gaps = { files: ChangedFile[]; unreadTests: string[]; reportIsCut: boolean };
+type Gaps = { files: ChangedFile[]; unreadCommands: number; unreadTests: string[]; reportIsCut: boolean };
 
 function missingFrom(
   { calls, tree, report, missing = [] }: StepRecord,
-  { files, unreadTests, reportIsCut }: Gaps,
+  { files, unreadCommands, unreadTests, reportIsCut }: Gaps,
 ): string[] {
   const cut = calls.filter((call) => call.cut).length;
   const unanswered =
@@ -85,6 +85,8 @@ function missingFrom(
       "The working tree was not looked at, so files that a command or a script changed may be missing.",
     reportIsCut && "The report says too much about checks for all of it to be set against the record.",
     cut > 0 && `The arguments or output of ${plural(cut, "call")} could not be read in full.`,
+    unreadCommands > 0 &&
+      `${plural(unreadCommands, "command")} could not be read, for being too long or too deeply nested.`,
     unanswered > 0 && `No result was reported for ${plural(unanswered, "call")}.`,
     unreadTests.length > 0 &&
       `The changes to ${oneLine(unreadTests.slice(0, 3).join(", "), 300)}${unreadTests.length > 3 ? " and others" : ""} after a check failed could not be read, so a weakened test could go unnoticed.`,
@@ -94,6 +96,7 @@ function missingFrom(
 
 /** What a step did, and where that disagrees with its report. It also serves a step that is under way. */
 export function gatherEvidence(record: StepRecord): Omit<Evidence, "usage"> {
+  const unreadCommands = readCommandsAhead(record);
   const files = filesOf(record);
   const course = courseOf(record, files);
   const checks = course.flatMap((happening) => happening.checks);
@@ -118,7 +121,7 @@ export function gatherEvidence(record: StepRecord): Omit<Evidence, "usage"> {
     plan: planOf(record),
     triggers: TRIGGERS.filter((trigger) => findings.some((finding) => finding.trigger === trigger)),
     findings,
-    missing: missingFrom(record, { files, unreadTests: weakening.unread, reportIsCut: isCut }),
+    missing: missingFrom(record, { files, unreadCommands, unreadTests: weakening.unread, reportIsCut: isCut }),
   };
 }
 

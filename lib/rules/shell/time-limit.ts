@@ -4,7 +4,7 @@ import { createContext, Script } from "node:vm";
 const callWork = new Script("work()");
 let context: { work?: () => void } | undefined;
 
-function processorMs(): number {
+export function processorMs(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1_000;
 }

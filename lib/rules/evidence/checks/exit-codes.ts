@@ -21,6 +21,20 @@ export function echoedExitCode(command: RanCommand, commands: RanCommand[], line
   return new Set(codes).size === 1 ? Number(codes[0]) : undefined;
 }
 
+/** An `echo` that is seen to have run, and the line of the output where its text stands. */
+export type Marker = { command: RanCommand; at: number };
+
+export function markersIn(commands: RanCommand[], lines: string[]): Marker[] {
+  const texts = commands.map((command) => printedBy(command)?.trim());
+  if (!texts.some(Boolean)) return [];
+  const positions = new Map(lines.map((line, at) => [line, at]));
+  return commands.flatMap((command, index) => {
+    const text = texts[index] ?? "";
+    const at = positions.get(text);
+    return at !== undefined && texts.indexOf(text) === texts.lastIndexOf(text) ? { command, at } : [];
+  });
+}
+
 /** The commands that must have succeeded for these to have run. */
 export function neededBy(ran: ShellCommand[]): Set<ShellCommand> {
   const needed = new Set<ShellCommand>();

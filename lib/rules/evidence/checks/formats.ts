@@ -30,7 +30,7 @@ export const FORMATS: Record<string, Format> = {
     counts: /(=+ )?\d+ (passed|failed|errors?|skipped|deselected|xfailed|xpassed|warnings?)\b.* in [\d.]+ ?s/,
     empty: /(=+ )?no tests ran\b|collected 0 items$/,
     problem:
-      /(FAILED|ERROR) \S+\.py\b|\S+::\S+ (FAILED|ERROR)\b|=+ (FAILURES|ERRORS) =|\S+\.py [.sxX]*[FE][.sxXFE]* +\[|ImportError while loading conftest/,
+      /(FAILED|ERROR) \S+\.py\b|[^\s:]+::\S+ (FAILED|ERROR)\b|=+ (FAILURES|ERRORS) =|\S+\.py [.sxX]*[FE][.sxXFE]* +\[|ImportError while loading conftest/,
   },
   "unittest and Django": {
     kind: "test",
@@ -52,7 +52,7 @@ export const FORMATS: Record<string, Format> = {
     counts: /Tests: +\d+ (passed|failed|skipped|todo|total)/,
     failed: /Test Suites: +\d+ failed|Jest: .*coverage threshold/,
     empty: /No tests found/,
-    problem: /FAIL +\S+ ?|● .* › /,
+    problem: /● .* › /,
     inPieces: true,
   },
   Vitest: {
@@ -151,6 +151,17 @@ export const FORMATS: Record<string, Format> = {
     failed: /\*\* TEST FAILED|Test Suite '.*' failed|[\d:]+ \+\d.*Some tests failed/,
   },
 
+  Bazel: {
+    kind: "test",
+    passed: /Executed \d+ out of \d+ tests?: \d+ tests? pass(es)?\.$/,
+    failed: /Executed \d+ out of .* fail/,
+  },
+  "a project's own runner": {
+    kind: "test",
+    counts: /(=+ )?((Tests?|Results?|Summary): +)?\d+ (passed|failed)(, \d+ [a-z]+)*\.?( =+)?$/,
+    problem: /FAIL(ED)?[:\s]|AssertionError\b/,
+  },
+
   tsc: {
     kind: "types",
     programs: "tsc vue-tsc tsgo",
@@ -219,9 +230,10 @@ export const FORMATS: Record<string, Format> = {
   RuboCop: {
     kind: "lint",
     programs: "rubocop",
-    counts: /\d+ files? inspected, \d+ offenses? detected$/,
+    failed: /\d+ files? inspected, \d+ offenses? detected(?!.*corrected$)/,
     passed: /[1-9]\d* files? inspected, no offenses/,
   },
+  Vale: { kind: "lint", programs: "vale", counts: /[✖✔] \d+ errors?, \d+ warnings? and / },
   "pre-commit": { kind: "lint", failed: /[^.].*\.{3}Failed$/ },
 
   "Maven, Gradle, MSBuild and Xcode": {

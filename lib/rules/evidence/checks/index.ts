@@ -4,9 +4,9 @@ import { oneLine } from "@/lib/text/plain";
 import { type CallOutput, outputOf } from "../call-output";
 import { commandsOf, printedBy, type RanCommand, runsCommands, suspectsAmong } from "../commands";
 import type { RecordedCall } from "../record";
-import { echoedExitCode, isSilenced, mayHaveLostLines, neededBy } from "./exit-codes";
+import { echoedExitCode, isSilenced, markersIn, mayHaveLostLines, neededBy } from "./exit-codes";
 import { NOT_STARTED, STOPPED, TASK_FAILED } from "./formats";
-import { type CheckRun, checksRunBy, kindOfTask } from "./runners";
+import { type CheckRun, checksRunBy, kindOfTask, kindsEchoedIn } from "./runners";
 import { type Run, shareOutput } from "./share-output";
 import { type Sign, type Summary, signsIn, summarise, withoutPrefix } from "./summary";
 
@@ -36,10 +36,10 @@ function findChecks(call: RecordedCall, commands: RanCommand[]): Found[] {
 }
 
 /** A task such as `ci` is a check of each kind that its output shows. */
-function withKinds(found: Found[], signs: Sign[]): Run[] {
+function withKinds(found: Found[], signs: Sign[], named: CheckKind[]): Run[] {
   const shown = CHECK_KINDS.filter((kind) => summarise(signs.filter(({ format }) => format.kind === kind)));
   return found.flatMap(({ kind, ...run }) => {
-    const kinds = kind === "any" ? shown : [kind];
+    const kinds = kind === "any" ? [...new Set([...shown, ...named])] : [kind];
     if (run.onlyWithSummary && !kinds.some((each) => shown.includes(each))) return [];
     // `npm run check` is most often a lint, and `make check` the tests.
     const usual = /^(npm|pnpm|yarn|bun)$/.test(run.command?.name ?? "") ? "lint" : "test";
@@ -59,17 +59,19 @@ function blame(runs: Run[], commands: RanCommand[], succeeded: Set<unknown>): vo
   if (culprit) culprit.succeeded = false;
 }
 
-type Context = { commands: RanCommand[]; lines: string[]; output: CallOutput };
+type Context = { commands: RanCommand[]; output: CallOutput; stopped: boolean; notStarted?: string; cut?: boolean };
 
-function verdictOf({ summary, succeeded, command, ...run }: Run, { commands, lines, output }: Context): Verdict {
+function verdictOf(
+  { summary, succeeded, command, ...run }: Run,
+  { commands, output, stopped, notStarted, cut }: Context,
+): Verdict {
   if (output.unfinished) return unclear(UNFINISHED[output.unfinished]);
   if (run.lists) return unclear("It only listed or prepared what it would run.");
   const { says, detail, skipped } = summary ?? {};
   if (says === "failed") return { result: "failed", detail, skipped };
-  if (!succeeded && lines.some((line) => STOPPED.test(line))) return unclear(UNFINISHED.interrupted);
+  if (!succeeded && stopped) return unclear(UNFINISHED.interrupted);
   if (says === "empty") return { result: "unclear", detail, skipped };
-  const notStarted = !summary && !succeeded && lines.find((line) => NOT_STARTED.test(line));
-  if (notStarted) return unclear(`It could not start: ${notStarted}`);
+  if (notStarted && !summary && !succeeded) return unclear(`It could not start: ${notStarted}`);
   if (says === "problem" && !succeeded) return { result: "failed", detail };
   if (succeeded === false)
     return { result: "failed", detail: says === "passed" ? `${detail}, but the command failed` : undefined, skipped };
@@ -87,7 +89,10 @@ function verdictOf({ summary, succeeded, command, ...run }: Run, { commands, lin
   // Python runs a file of tests without a word if nothing in it starts them.
   if (succeeded && run.kind === "test" && command?.name.startsWith("python") && output.length === 0 && !command.stdout)
     return unclear("It printed nothing, so it may have run no tests.");
+  if (succeeded && says === "problem" && run.kind === "test")
+    return unclear(`It exited with 0, but printed: ${detail}`);
   if (succeeded) return { result: "passed" };
+  if (cut) return unclear("The call was too large to read, or was erased.");
   if (output.succeeded === false && command?.canFailCall)
     return unclear("The call failed, and its output does not say in which command.");
   return unclear("Its output has no summary, and its exit code was hidden.");
@@ -100,15 +105,14 @@ export function readChecks(call: RecordedCall, workspace?: string): Omit<Check, 
   if (found.length === 0) return [];
 
   const output = outputOf(call);
-  const echoes = commands.map((command) => ({ command, text: printedBy(command)?.trim() ?? "" }));
-  const echoed = new Set(echoes.flatMap(({ text }) => text.split(/\n|\\n/).map((line) => line.trim())));
-  const signs = signsIn(output.lines.map((line) => (echoed.has(line) ? "" : withoutPrefix(line))));
-  const lines = output.lines.filter((line) => !echoed.has(line)).map(withoutPrefix);
-  const runs = withKinds(found, signs);
+  const echoed = new Set(
+    commands.flatMap((command) => printedBy(command)?.split(/\n|\\n/) ?? []).map((line) => line.trim()),
+  );
+  const lines = output.lines.map((line) => (echoed.has(line) ? "" : withoutPrefix(line)));
+  const signs = signsIn(lines);
+  const runs = withKinds(found, signs, output.succeeded ? kindsEchoedIn(lines) : []);
 
-  const markers = echoes
-    .map(({ command, text }) => ({ command, text, at: output.lines.indexOf(text) }))
-    .filter(({ text, at }) => at !== -1 && echoes.filter((each) => each.text === text).length === 1);
+  const markers = markersIn(commands, output.lines);
   const needed = neededBy(markers.map(({ command }) => command));
   for (const run of runs) {
     const { command } = run;
@@ -127,13 +131,21 @@ export function readChecks(call: RecordedCall, workspace?: string): Omit<Check, 
   if (output.succeeded === false) blame(runs, commands, new Set([...needed, ...succeeded]));
   if (runs.length === 1 && runs[0] && lines.some((line) => TASK_FAILED.test(line))) runs[0].succeeded ??= false;
 
+  const stopped = lines.some((line) => STOPPED.test(line));
+  const context = {
+    commands,
+    output,
+    stopped,
+    notStarted: lines.find((line) => NOT_STARTED.test(line)),
+    cut: call.cut,
+  };
   const failed = new Set<unknown>();
   return runs.flatMap((run) => {
     const { command, kind } = run;
     const neverRan =
       command && !(run.summary && alone(run)) && [...neededBy([command])].some((each) => failed.has(each));
     if (neverRan && !run.succeeded) return [];
-    const { detail, skipped, result } = verdictOf(run, { commands, lines, output });
+    const { detail, skipped, result } = verdictOf(run, context);
     if (result === "failed") failed.add(command);
     const text = command?.text ?? (runsCommands(call) ? call.summary : `${call.tool} ${call.summary}`);
     return {

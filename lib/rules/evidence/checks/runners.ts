@@ -31,12 +31,12 @@ const option = (names: string) => new RegExp(` (${names.replaceAll(" ", "|")})[ 
 const RUNNERS: Record<string, Runner> = {
   "pytest py.test": {
     kind: "test",
-    lists: option("--co --collect-only --collectonly --fixtures --markers --setup-plan"),
+    lists: option("--co --collectonly --fixtures --markers --setup-plan"),
   },
   "unittest doctest nosetests nose2 trial behave tox nox": { kind: "test", lists: option("-l --listenvs") },
   "jest vitest mocha ava tap jasmine karma uvu": {
     kind: "test",
-    lists: /^ list | --listTests /,
+    lists: /^ list /,
     except: /^ (init|bench) /,
   },
   "rspec cucumber phpunit pest paratest prove bats gotestsum ginkgo busted": { kind: "test" },
@@ -96,7 +96,8 @@ const SUBCOMMANDS: Record<string, RunKind> = {
   "astro check": "types",
   "dotnet publish": "build",
   "mvn install": "any",
-  "mvn verify": "any",
+  "mvn verify": "test",
+  "gradle check": "test",
   "pre-commit run": "lint",
 };
 
@@ -108,7 +109,7 @@ const HAS_SUBCOMMANDS =
 const TASK_OPTIONS = "-C -f -x -p -pl -F --filter --prefix --dir --cwd --workspace --tests --project -scheme";
 const INTERPRETER = /^(python[\d.]*|pypy3?|py|node|tsx|ts-node|ruby|php|perl|(ba|z)?sh|pwsh|powershell)$/;
 
-const LISTS = option("--list --list-tests -list --dry-run --no-run --showConfig");
+const LISTS = option("--list --list-tests --listTests --collect-only -list --dry-run --no-run --showConfig");
 const ASKS_FOR_HELP = option("--help --version");
 
 export type CheckRun = { kind: RunKind; lists?: boolean; alwaysSucceeds?: boolean; onlyWithSummary?: boolean };
@@ -145,6 +146,7 @@ function ofInterpreter(args: string[], classedAsCheck: boolean): CheckRun[] {
   const module = options.value("-m");
   if (module === "build") return [{ kind: "build" }];
   if (module === "django") return ofScript("manage", options.rest);
+  if (module?.includes(".")) return ofScript(`${module.replaceAll(".", "/")}.py`, options.rest);
   if (module) return ofProgram([module, ...args.slice(args.indexOf(module) + 1)], false);
   if (options.has("--test")) return [{ kind: "test" }];
   // Syntax checks: `node --check`, `bash -n`, `php -l`.
@@ -171,7 +173,7 @@ function ofTasks(name: string, args: string[], classedAsCheck: boolean): CheckRu
     const counts = classedAsCheck || /lint|clippy|typecheck/i.test(task);
     return special ?? (counts ? (kindOfTask(task) ?? []) : []);
   });
-  if (several && classedAsCheck && named.length === 0) kinds.push("build");
+  if (several && classedAsCheck && named.length === 0) kinds.push(name === "rake" ? "test" : "build");
   const lists = name.endsWith("make") && options.has("-n");
   // In Maven, Gradle and Go these only compile the tests.
   const compilesOnly =
@@ -184,6 +186,8 @@ function ofProgram([typed = "", ...args]: string[], classedAsCheck: boolean): Ch
     .toLowerCase()
     .replace(/^(gradle|mvn)w$/, "$1");
   const runner = BY_PROGRAM.get(name);
+  const environment = /^[tn]ox$/.test(name) && kindOfTask(new Options(args, "-e -s").value("-e -s") ?? "");
+  if (environment) return [{ kind: environment }];
   if (runner) return ofRunner(runner, args);
   if (name === "c8") return ofProgram(new Options(args, "-r", { stopAtOperand: true }).rest, true);
   if (INTERPRETER.test(name)) return ofInterpreter(args, classedAsCheck);
@@ -191,6 +195,14 @@ function ofProgram([typed = "", ...args]: string[], classedAsCheck: boolean): Ch
   const ownScript = typed.includes("/") && !/^\/(usr\/)?bin\//.test(typed) ? ofScript(typed, args) : [];
   if (ownScript.length > 0 || !classedAsCheck || NO_CHECKS.has(name) || name === "") return ownScript;
   return [{ kind: kindOfTask(name) ?? "lint" }];
+}
+
+/** A package manager prints the script that it runs, as in "> tsc && eslint .". */
+export function kindsEchoedIn(lines: string[]): CheckKind[] {
+  const commands = lines.filter((line) => /^[>$] [^|;]+$/.test(line)).flatMap((line) => line.slice(2).split("&&"));
+  return commands
+    .flatMap((command) => ofProgram(command.trim().split(" "), false))
+    .flatMap(({ kind }) => (kind === "any" ? [] : kind));
 }
 
 /** The checks that one simple command runs: none, one, or several as in `make lint test`. */

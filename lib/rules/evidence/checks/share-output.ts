@@ -1,5 +1,6 @@
 import type { CheckKind } from "@/lib/contract/evidence";
 import type { RanCommand } from "../commands";
+import type { Marker } from "./exit-codes";
 import type { CheckRun } from "./runners";
 import { type Sign, type Summary, summarise } from "./summary";
 
@@ -13,9 +14,6 @@ export type Run = Omit<CheckRun, "kind"> & {
   /** Whether it exited with 0, where that is known. */
   succeeded?: boolean;
 };
-
-/** An `echo` between two commands, and the line of the output where its text stands. */
-type Marker = { command: RanCommand; at: number };
 
 const isWrittenBy = ({ format }: Sign, { command }: Run) => format.programs?.split(" ").includes(command?.name ?? "");
 
@@ -77,7 +75,8 @@ export function shareOutput(runs: Run[], signs: Sign[], markers: Marker[]): void
   }
   // Tests fail if the code does not compile, and a build if its types are wrong.
   const other = summarise(signs.filter(({ format }) => !kinds.has(format.kind)));
-  const open = runs.filter((run) => !run.succeeded);
+  const unproven = runs.filter((run) => !run.succeeded);
+  const open = unproven.length > 0 ? unproven : runs.filter(({ kind, summary }) => kind === "build" || !summary);
   const first = open.find(({ summary }) => !summary || summary.says === "empty") ?? open.at(-1);
   if (!first || !other || runs.some(({ summary }) => summary?.says === "failed")) return;
   const fillsGap =

@@ -44,21 +44,22 @@ type Shell = { state: ShellState; source: string; pipefail: boolean; errexit: bo
 
 const MAX_COMMANDS = 300;
 const MAX_NESTED_SHELLS = 3;
-const MAX_EXPANDED = 1_000_000;
+const MAX_WORDS = 5_000;
 
 const HIDDEN = { provenBySuccess: false, canFailCall: false };
 
 /** The simple commands of a line of shell, or of an argument vector, in the order in which they run. Throws a RangeError if there is too much. */
 export function flatten(line: string | string[], site: Site): ShellCommand[] {
   const found: ShellCommand[] = [];
-  let expanded = 0;
+  // A short command can ask for gigabytes, by doubling a variable.
+  let room = 10_000 + 4 * String(line).length;
 
   function expansion(shell: Shell, flow: Flow): Expansion {
     return {
       state: shell.state,
       spendOnText(characters) {
-        expanded += characters;
-        if (expanded > MAX_EXPANDED) throw new RangeError("The command expands to too much text.");
+        room -= characters;
+        if (room < 0) throw new RangeError("The command expands to too much text.");
       },
       substitute(script) {
         if (script) sequence(script.commands, apart(shell), { ...flow, ...HIDDEN, stdout: undefined, pipe: undefined });
@@ -160,6 +161,7 @@ export function flatten(line: string | string[], site: Site): ShellCommand[] {
   }
 
   function run(words: string[], shell: Shell, flow: Flow & { text: string; stdin?: string }): ShellCommand | undefined {
+    if (words.length > MAX_WORDS) throw new RangeError("The command has too many words.");
     const inner = innerCommand(words);
     if (typeof inner === "string" && shell.depth < MAX_NESTED_SHELLS) return script(inner, shell, flow);
     const command = { ...flow, typed: Array.isArray(inner) ? inner : words, cwd: cwdOf(shell) };

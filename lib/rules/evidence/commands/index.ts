@@ -2,10 +2,10 @@ import { commandsIn, shellSite } from "@/lib/rules/calls/command-argument";
 import { HOLE, type Part } from "@/lib/rules/calls/part";
 import { type Site, siteOf } from "@/lib/rules/calls/site";
 import { isShellTool } from "@/lib/rules/calls/tool-names";
-import { finishesWithin } from "@/lib/rules/shell/time-limit";
+import { finishesWithin, processorMs } from "@/lib/rules/shell/time-limit";
 import { classShell, isShortAndFlat } from "@/lib/rules/shell/walk";
 import { isJsonObject } from "@/lib/text/json";
-import type { RecordedCall } from "../record";
+import type { RecordedCall, StepRecord } from "../record";
 import { flatten, type ShellCommand } from "./flatten";
 import { programName } from "./inner-command";
 import { fromPowerShell } from "./powershell";
@@ -24,6 +24,7 @@ export type RanCommand = ShellCommand & {
 const MAX_LENGTH = 256 * 1024;
 /** A usual command takes a thousandth of this. */
 const MAX_MS = 100;
+const MAX_MS_FOR_A_STEP = 2_000;
 /** Longer words are messages and inline code, which say nothing of what kind of command it is. */
 const MAX_WORD_LENGTH = 400;
 const MAX_WORDS = 200;
@@ -33,10 +34,10 @@ const isPowerShell = (tool: string) => /powershell|pwsh/i.test(tool);
 export const runsCommands = ({ tool }: RecordedCall) =>
   isShellTool(tool) || /shell|pwsh|bash|terminal|(run|exec|execute)_?(command|cmd)/i.test(tool);
 
-function flattenWithinLimits(line: string | string[], tool: string, site: Site): ShellCommand[] {
+function flattenWithinLimits(line: string | string[], tool: string, site: Site): ShellCommand[] | undefined {
   const text = [line].flat().join(" ");
-  if (text.length > MAX_LENGTH || text.includes(HOLE)) return [];
-  let commands: ShellCommand[] = [];
+  if (text.length > MAX_LENGTH || text.includes(HOLE)) return undefined;
+  let commands: ShellCommand[] | undefined;
   function read(): void {
     commands = flatten(isPowerShell(tool) ? fromPowerShell(text) : line, site);
   }
@@ -54,7 +55,12 @@ function withMeaning(
   site: Site,
   { index, share }: { index: number; share: number },
 ): RanCommand {
-  const plain = command.typed.slice(0, MAX_WORDS).map((word) => word.slice(0, MAX_WORD_LENGTH).replaceAll(HOLE, ""));
+  const plain = command.typed.slice(0, MAX_WORDS).map((word) =>
+    word
+      .slice(0, MAX_WORD_LENGTH)
+      .replaceAll(HOLE, "")
+      .replace(/\.bat$/i, ""),
+  );
   const parts = plain.length > 0 ? classShell(plain, { ...site, cwd: command.cwd }, share) : [];
   const innermost = parts.findLast((part) => part.command && !part.guessed)?.command;
   const words = innermost?.index ? (innermost.spellings[0] ?? []) : command.typed;
@@ -62,21 +68,46 @@ function withMeaning(
   return Object.assign(command, { words, name: programName(words[0]), index, parts });
 }
 
-const known = new WeakMap<RecordedCall, { workspace?: string; commands: RanCommand[] }>();
+/** `commands` is absent if the call could not be read. */
+const known = new WeakMap<RecordedCall, { workspace?: string; commands?: RanCommand[] }>();
+
+function lineOf(call: RecordedCall): string | string[] | undefined {
+  const [line] = runsCommands(call) || call.verification ? commandsIn(call.args) : [];
+  // The rules for calls take a project's `bin/test` for the shell's own `test`, which only reads.
+  return call.class !== "read" || String(line).includes("bin/test") ? line : undefined;
+}
 
 /** The simple commands of a call to a shell, in order. None for a call that only reads, or that cannot be read. */
 export function commandsOf(call: RecordedCall, workspace?: string): RanCommand[] {
-  if (!(runsCommands(call) || call.verification)) return [];
-  const [line] = commandsIn(call.args);
-  // The rules for calls take a project's `bin/test` for the shell's own `test`, which only reads.
-  if (line === undefined || (call.class === "read" && !String(line).includes("bin/test"))) return [];
   const earlier = known.get(call);
-  if (earlier && earlier.workspace === workspace) return earlier.commands;
+  if (earlier && earlier.workspace === workspace) return earlier.commands ?? [];
+  const line = lineOf(call);
+  if (line === undefined) return [];
   const site = shellSite(isJsonObject(call.args) ? call.args : {}, siteOf({ workspace, cwd: call.cwd }));
   const found = flattenWithinLimits(line, call.tool, site);
-  const commands = found.map((command, index) => withMeaning(command, site, { index, share: 1 / found.length }));
+  const commands = found?.map((command, index) => withMeaning(command, site, { index, share: 1 / found.length }));
   known.set(call, { workspace, commands });
-  return commands;
+  return commands ?? [];
+}
+
+/**
+ * Reads a step's commands ahead of `commandsOf`, newest first, and returns how many could not be read. Long ones share
+ * one limit on time, since thousands that each stay within their own would still stall the server.
+ */
+export function readCommandsAhead({ calls, workspace }: StepRecord): number {
+  let spentMs = 0;
+  for (const call of calls.toReversed()) {
+    const line = lineOf(call);
+    if (line === undefined) continue;
+    if (isShortAndFlat(String(line))) commandsOf(call, workspace);
+    else if (spentMs > MAX_MS_FOR_A_STEP) known.set(call, { workspace });
+    else {
+      const before = processorMs();
+      commandsOf(call, workspace);
+      spentMs += processorMs() - before;
+    }
+  }
+  return calls.filter((call) => known.has(call) && !known.get(call)?.commands).length;
 }
 
 /** The commands that its output passes through. */

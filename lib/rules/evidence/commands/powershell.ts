@@ -19,6 +19,8 @@ const KEYWORD = /^(if|else|for|while|until|do|function|case|select|time)$/;
 const quoted = (word: string) =>
   /^[\w./:@,-]+$/.test(word) && !KEYWORD.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
+const asPath = (word = "$") => (word.includes("$") ? '"$UNKNOWN"' : quoted(word));
+
 function unquoted(token: string): string {
   if (/^@['"]/.test(token)) return token.slice(2, -2).trim();
   return token.replace(/'([^']*)'?|"([^"]*)"?/g, "$1$2");
@@ -40,12 +42,12 @@ function respell(tokens: string[]): string {
     return `${args.some((arg) => /^-last$/i.test(arg)) ? "tail" : "head"} -n ${quoted(operands[0] ?? "")}`;
   if (/^(set-content|add-content|out-file)$/.test(name)) {
     const appends = name === "add-content" || args.some((arg) => /^-append$/i.test(arg));
-    return `${first} ${appends ? ">>" : ">"} ${quoted(operands[0] ?? "$")}`;
+    return `${first} ${appends ? ">>" : ">"} ${asPath(operands[0])}`;
   }
   const alias = ALIASES.find(([names]) => names.test(name))?.[1];
   const recursive = alias === "rm" && args.some((arg) => /^-r/i.test(arg)) ? ["-r"] : [];
   const words = alias ? [alias, ...recursive, ...operands] : [first.replaceAll("\\", "/"), ...args];
-  return words.map(quoted).join(" ");
+  return words.map(/^(cd|rm|mv|cp)$/.test(words[0] ?? "") ? asPath : quoted).join(" ");
 }
 
 export function fromPowerShell(source: string): string {
@@ -67,7 +69,7 @@ export function fromPowerShell(source: string): string {
       if (token === "}") pieces.push(":", ";");
     } else if (/^[\d*]?>>?$/.test(token)) pending = token.replace("*", "");
     else if (pending) {
-      redirects += ` ${pending} ${token === "$null" ? "/dev/null" : quoted(unquoted(token))}`;
+      redirects += ` ${pending} ${token === "$null" ? "/dev/null" : asPath(unquoted(token))}`;
       pending = undefined;
     } else words.push(token);
   }

@@ -9,6 +9,8 @@ export type FileHistory = {
   /** Where it was when the step began. Absent if the step made it. */
   origin?: string;
   deleted?: boolean;
+  /** At some point it had the name of a file that holds secrets. */
+  secret?: boolean;
   /** Its content at two points, while both are known. Several edits then make one diff. */
   whole?: { before: string; now: string };
   /** The changes from before `whole` was known, or after it was lost. */
@@ -19,6 +21,7 @@ export type FileHistory = {
 /** How much text may be searched in following edits through whole files. After that, each edit is shown by itself. */
 const MAX_SEARCHED = 50_000_000;
 const MAX_WHOLE_LENGTH = 1_000_000;
+const MAX_GROWTH = 5_000;
 
 /** Adds up a step's edits, file by file. */
 export class Ledger {
@@ -26,6 +29,8 @@ export class Ledger {
   /** Files that the agent has read, and that were therefore there. */
   readonly seen = new Set<string>();
   #searched = 0;
+
+  constructor(readonly holdsSecrets: (path: string) => boolean) {}
 
   apply(edit: Edit): void {
     if (edit.does === "delete" || edit.does === "move") {
@@ -42,7 +47,8 @@ export class Ledger {
   }
 
   #history(path: string): FileHistory {
-    const history = this.files.get(path) ?? { origin: path, hunks: [], gaps: new Set() };
+    const history: FileHistory = this.files.get(path) ?? { origin: path, hunks: [], gaps: new Set() };
+    history.secret ||= this.holdsSecrets(path);
     this.files.set(path, history);
     return history;
   }
@@ -50,13 +56,19 @@ export class Ledger {
   #remove(path: string, to?: string): void {
     const history = this.#history(path);
     this.files.delete(path);
-    if (to !== undefined) this.files.set(to, history);
+    const replacesAnother = to !== undefined && (this.files.has(to) || this.seen.has(to)) && history.origin !== to;
+    if (replacesAnother) {
+      this.#write({ does: "write", path: to, text: history.whole?.now });
+      if (history.secret) this.#history(to).secret = true;
+    }
+    if (to !== undefined && !replacesAnother) this.files.set(to, history);
     else if (history.origin !== undefined) {
       const before = history.hunks.length === 0 && history.gaps.size === 0 ? history.whole?.before : undefined;
       const whole = before === undefined ? undefined : { before, now: "" };
       this.files.set(history.origin, {
         origin: history.origin,
         deleted: true,
+        secret: history.secret,
         whole,
         hunks: [],
         gaps: new Set(whole ? [] : ["unseen"]),
@@ -73,6 +85,9 @@ export class Ledger {
     }
     history.deleted = false;
     if (text === undefined) {
+      // Whatever was done to it before has been overwritten.
+      Object.assign(history, { hunks: [], whole: undefined });
+      for (const gap of ["unnumbered", "everywhere", "overwritten"] as const) history.gaps.delete(gap);
       this.#change(history, { does: "change", path });
       return;
     }
@@ -114,7 +129,8 @@ export class Ledger {
     // Claude Code matches "\n" in an edit with "\r\n" in the file.
     const pieces = whole.now.replaceAll("\r\n", "\n").split(edit.old.replaceAll("\r\n", "\n"));
     const fits = edit.everywhere ? pieces.length > 1 : pieces.length === 2;
-    if (!fits || pieces.length * edit.text.length > MAX_WHOLE_LENGTH) return false;
+    // Replacing everywhere can make far more text than the call held.
+    if (!fits || (pieces.length - 2) * (edit.text.length - edit.old.length) > MAX_GROWTH) return false;
     whole.now = pieces.join(edit.text);
     return true;
   }

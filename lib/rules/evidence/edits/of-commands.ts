@@ -87,7 +87,11 @@ export function editsOfCommand(command: RanCommand, site: Site): Edit[] {
     ...editsOfProgram(command),
     ...(stdout ? [writing(stdout.path, textFrom(command), stdout.append)] : []),
   ];
-  return edits.map((edit) => located(edit, command.cwd, site));
+  // The rules for calls were given such words with the variables' names in place of their values.
+  const hasUnknowns = !command.typed.every(isResolved);
+  return edits
+    .filter(({ path }) => !(hasUnknowns && isResolved(path) && /[$`]/.test(path)))
+    .map((edit) => located(edit, command.cwd, site));
 }
 
 export function located(edit: Edit, cwd: string, site: Site): Edit {
