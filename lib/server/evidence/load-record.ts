@@ -1,8 +1,11 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import { and, eq, inArray, lt } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { type AttemptRecord, attempts, calls, type RunRow, reviews } from "@/db/schema";
 import { readReport } from "@/lib/contract/checkpoint";
-import type { StepRecord } from "@/lib/rules/evidence/record";
+import { readChecks } from "@/lib/rules/evidence/checks";
+import { isQuickToRead } from "@/lib/rules/evidence/commands";
+import type { RecordedCall, StepRecord } from "@/lib/rules/evidence/record";
 import { SYSTEM } from "@/lib/server/base/actor";
 import type { JsonObject } from "@/lib/text/json";
 import { asText } from "@/lib/text/plain";
@@ -37,11 +40,25 @@ export async function judgedTogether(db: Db, attempt: AttemptRecord): Promise<nu
 export const reportIn = (post: JsonObject | null): string | undefined =>
   post ? asText(readReport(post).actual_output ?? "") : undefined;
 
-export function toRecord(
+const BETWEEN_PAUSES_MS = 20;
+
+/** Reads each call's checks now, with pauses, so that gathering the evidence later does not hold the event loop for long. */
+async function readAhead(calls: RecordedCall[], workspace: string | undefined): Promise<void> {
+  let pausedAt = performance.now();
+  for (const call of calls.filter(isQuickToRead)) {
+    readChecks(call, workspace);
+    if (performance.now() - pausedAt < BETWEEN_PAUSES_MS) continue;
+    await letOthersRun();
+    pausedAt = performance.now();
+  }
+}
+
+export async function toRecord(
   run: RunRow,
   loaded: Omit<LoadedCalls, "lastChangeAt">,
   sightings: AttemptRecord["sightings"],
-): StepRecord {
+): Promise<StepRecord> {
+  await readAhead(loaded.calls, run.details.workspace);
   const missing = [...loaded.missing, ...(sightings?.missing ?? [])];
   return { ...sightings, workspace: run.details.workspace, calls: loaded.calls, missing };
 }
@@ -60,6 +77,6 @@ export async function loadRecord(
     treeSeenAt &&
     treeSeenAt.getTime() < loaded.lastChangeAt &&
     loaded.lastChangeAt <= (reportedAt?.getTime() ?? Infinity);
-  const record = toRecord(run, loaded, isOutdated ? { ...sightings, tree: undefined } : sightings);
+  const record = await toRecord(run, loaded, isOutdated ? { ...sightings, tree: undefined } : sightings);
   return { ...record, report: reportIn(attempt.post) };
 }

@@ -52,7 +52,7 @@ export async function evidenceOfReview(ctx: Services, run: RunRow, review: Revie
   const record =
     attempt && review.kind === "step"
       ? await loadRecord(db, run, attempt, { asOf: review.createdAt })
-      : toRecord(run, await loadCalls(db, itsCalls, review.createdAt), call?.sightings ?? null);
+      : await toRecord(run, await loadCalls(db, itsCalls, review.createdAt), call?.sightings ?? null);
 
   const gathered = gatherEvidence(record);
   const span = attempt && { from: attempt.startedAt, to: review.createdAt };

@@ -45,7 +45,7 @@ export async function evidenceOfRun(ctx: Ctx, runId: string): Promise<Evidence> 
   const leftOut =
     parts.length < newestFirst.length ? [`Only the latest ${parts.length} steps with evidence were read.`] : [];
   const outside = await loadCalls(ctx.db, and(eq(calls.runPk, run.pk), isNull(calls.attemptPk)));
-  if (outside.calls.length > 0 || parts.length === 0) parts.unshift(gatherEvidence(toRecord(run, outside, null)));
+  if (outside.calls.length > 0 || parts.length === 0) parts.unshift(gatherEvidence(await toRecord(run, outside, null)));
 
   const lastChanging = parts.findLastIndex(({ files }) => files.length > 0);
   return {

@@ -98,8 +98,17 @@ function verdictOf(
   return unclear("Its output has no summary, and its exit code was hidden.");
 }
 
+const known = new WeakMap<RecordedCall, { workspace?: string; checks: Omit<Check, "stale">[] }>();
+
 /** The tests, builds, lints and type checks that a call ran, in order, and how each went. */
 export function readChecks(call: RecordedCall, workspace?: string): Omit<Check, "stale">[] {
+  const earlier = known.get(call);
+  const checks = earlier && earlier.workspace === workspace ? earlier.checks : readAfresh(call, workspace);
+  known.set(call, { workspace, checks });
+  return checks;
+}
+
+function readAfresh(call: RecordedCall, workspace?: string): Omit<Check, "stale">[] {
   const commands = commandsOf(call, workspace);
   const found = findChecks(call, commands);
   if (found.length === 0) return [];

@@ -90,6 +90,8 @@ export function commandsOf(call: RecordedCall, workspace?: string): RanCommand[]
   return commands ?? [];
 }
 
+export const isQuickToRead = (call: RecordedCall): boolean => isShortAndFlat(String(lineOf(call) ?? ""));
+
 /**
  * Reads a step's commands ahead of `commandsOf`, newest first, and returns how many could not be read. Long ones share
  * one limit on time, since thousands that each stay within their own would still stall the server.
