@@ -51,7 +51,9 @@ export const questionsIn = (input: Input) =>
 
 function outputOf(response: unknown): unknown {
   if (!isJsonObject(response) || typeof response.stdout !== "string") return response;
-  return [response.stdout, response.stderr].filter(Boolean).join("\n");
+  // A command that was moved to the background has succeeded only in starting.
+  const moved = response.backgroundTaskId && `Command running in background with ID: ${response.backgroundTaskId}`;
+  return [moved, response.stdout, response.stderr].filter(Boolean).join("\n");
 }
 
 function noticeIn({ prompt = "", source = "" }: Input): string | undefined {
