@@ -3,7 +3,6 @@
 import { Download, FileDiff } from "lucide-react";
 import { FileDiffs } from "@/components/diff/file-diffs";
 import { Missing } from "@/components/evidence/missing";
-import { buttonClass } from "@/components/ui/button";
 import { Empty, Pending } from "@/components/ui/states";
 import { useResource } from "@/lib/client/api";
 import { apiUrl, resources } from "@/lib/client/resources";
@@ -29,17 +28,18 @@ export function Changes({ run }: { run: string }) {
           it.
         </Empty>
       ) : (
-        <>
-          <FileDiffs files={files} />
+        <div className="relative">
           <a
             href={apiUrl(project, resource.path, { download: "true" })}
             download
-            className={buttonClass({ className: "justify-self-start" })}
+            title="All changes and the rest of the run's evidence, as JSON"
+            className="link absolute top-0 right-0 z-1 flex h-6 items-center gap-1 text-soft text-xs"
           >
             <Download className="size-3.5" />
-            Download all changes and evidence
+            Download all
           </a>
-        </>
+          <FileDiffs files={files} />
+        </div>
       )}
     </div>
   );

@@ -102,7 +102,7 @@ function Summary({ outline: { run, source, failures, ticket } }: { outline: Outl
   const duration = shortDuration(Date.parse(run.ended_at ?? run.last_seen_at) - Date.parse(run.created_at));
   return (
     <div className="grid grid-cols-1 gap-2 pt-5 pb-2">
-      <h2 className="line-clamp-3 font-semibold text-lg wrap-anywhere md:text-xl">{run.title}</h2>
+      <h2 className="line-clamp-2 font-semibold text-lg wrap-anywhere md:text-xl">{run.title}</h2>
       <p className="flex flex-wrap items-center gap-x-4 gap-y-1 text-sm text-soft wrap-anywhere">
         <RunStatus run={run} />
         <span>{describeAgent(run)}</span>

@@ -32,12 +32,13 @@ const HANDLING_LOOKS = {
   sent_back: { tone: "violet", icon: Undo2, word: "Sent back by Holdpoint" },
 } as const;
 
-/** Green takes evidence: checks that all passed after the last change, with nothing skipped. */
+/** Green takes evidence: checks that all passed after the last change, with nothing skipped or missing. */
 export function lookOfStep({ state, handling, evidence }: StepLine): Look & { word: string } {
   if (handling) return HANDLING_LOOKS[handling];
   const passed =
     (state === "clean" || state === "unconfirmed") &&
     evidence?.finding === null &&
+    !evidence.incomplete &&
     evidence.checks.length > 0 &&
     evidence.checks.every(({ result, stale, skipped }) => result === "passed" && !stale && !skipped);
   return passed ? { tone: "green", icon: Check, word: "Its checks passed" } : STATE_LOOKS[state];

@@ -11,6 +11,10 @@ const BLOCK_MARKS = /^(?:(?:#{1,6}|>|[-*+]|\d{1,3}[.)]|\[[ x]\]) +)+/;
 const INLINE_MARKS =
   /`([^`]{1,300})`|(?<![\w*/])(\*{1,2})([\p{L}\p{N}`][^*]{0,300})(?<! )\2(?![\w*/])|!?\[([^\]]{1,300})\]\([^)\s]{1,500}\)/gu;
 
+/** A prompt is often one long paragraph, of which the first sentence makes the better title. */
+const LONG_TITLE = 120;
+const FIRST_SENTENCE = /^.{30,}?[.?!](?= \p{Lu})/u;
+
 const withoutInlineMarks = (line: string): string =>
   line.replace(INLINE_MARKS, (_, code, _stars, stressed, label) => code ?? withoutInlineMarks(stressed ?? label));
 
@@ -25,7 +29,8 @@ function plainLines(text: string): string[] {
 /** The first line without Markdown marks. One that ends in a colon, or is only an address, takes the next too. */
 export function titleOf(text: string): string {
   const [first = "", second] = plainLines(text);
-  return oneLine(/:$|^https?:\S+$/.test(first) && second ? `${first} ${second}` : first) || oneLine(text);
+  const line = /:$|^https?:\S+$/.test(first) && second ? `${first} ${second}` : first;
+  return oneLine((line.length > LONG_TITLE && FIRST_SENTENCE.exec(line)?.[0]) || line) || oneLine(text);
 }
 
 /** The start of a text as one line without Markdown marks. */
