@@ -21,7 +21,9 @@ type Props = {
 export function Observations({ run, evidence, href, hasCalls }: Props) {
   const { claims, checks, files, effects, plan, usage, missing, findings } = evidence;
   // A supported claim needs no more than its mark in the report, and nor does one that a finding explains.
-  const doubted = claims.filter(({ status, why }) => status !== "supported" && !findings.some(({ text }) => text.includes(why)));
+  const doubted = claims.filter(
+    ({ status, why }) => status !== "supported" && !findings.some(({ text }) => text.includes(why)),
+  );
   return (
     <>
       {(hasCalls || files.length > 0) && <p className="pt-2 pb-0.5 font-medium text-xs">Observed by Holdpoint</p>}

@@ -11,7 +11,10 @@ test.each([
   ["```sh\nnpm test\n```", "npm test"],
   ["Lint **/*.ts and src/__init__.py, 2 * 3 * 4, issue # 5", "Lint **/*.ts and src/__init__.py, 2 * 3 * 4, issue # 5"],
   ["https://example.com/7\nFind the cause\nThen stop", "https://example.com/7 Find the cause"],
-  [`Hi. Find out why the build is slow, e.g. the cache. Then ${"go on ".repeat(20)}`, "Hi. Find out why the build is slow, e.g. the cache."],
+  [
+    `Hi. Find out why the build is slow, e.g. the cache. Then ${"go on ".repeat(20)}`,
+    "Hi. Find out why the build is slow, e.g. the cache.",
+  ],
   ["***", "***"],
 ])("the title of %j is %j", (text, title) => expect(titleOf(text)).toBe(title));
 
