@@ -30,6 +30,7 @@ test("the search finds a step by its file, and says when it waits, finds nothing
   await field.fill("tax.js");
   await expect(options).toHaveText([/Fix the rounding.*I will change src\/tax\.js.*Step/]);
   await expect(options).toHaveAttribute("aria-selected", "true");
+  await expect(field).toHaveAttribute("aria-activedescendant", await options.getAttribute("id"));
   await expectAccessible(page);
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL(t.at("runs/run?at=2"));

@@ -66,7 +66,7 @@ function SpendTable({ heading, rows }: { heading: string; rows: Row[] }) {
                 {tokenCount(tokens)}
               </td>
             ))}
-            <td>
+            <td className="py-2">
               {spent.cost_usd === null && spent.known_cost_usd > 0 ? (
                 <>
                   {dollars(spent.known_cost_usd)} <span className="block text-muted text-xs">+ unknown</span>

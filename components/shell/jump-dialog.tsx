@@ -3,7 +3,7 @@
 import { Command } from "cmdk";
 import { FolderOpen, Inbox, ListChecks, LoaderCircle, type LucideIcon, Route, Terminal } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useState } from "react";
+import { type ReactNode, useId, useState } from "react";
 import { Ago } from "@/components/text/time";
 import { Dialog } from "@/components/ui/dialog";
 import { Failure } from "@/components/ui/states";
@@ -40,26 +40,35 @@ function targetOf(project: string, { type, id, url, title, excerpt, agent, creat
   };
 }
 
-function TargetRow({ target, onSelect }: { target: Target; onSelect(): void }) {
+function TargetRow({ id, target, onSelect }: { id?: string; target: Target; onSelect(): void }) {
   const { icon: Icon, label, href, detail, excerpt, at } = target;
   return (
-    <Command.Item value={href} onSelect={onSelect} className={ROW}>
-      <Icon className="mt-0.5 text-muted" />
-      <span className="min-w-0 flex-1">
-        <span className="block truncate">{label}</span>{" "}
-        {excerpt && <span className="line-clamp-2 text-soft text-xs wrap-anywhere">{excerpt}</span>}
-      </span>{" "}
-      <span className="max-w-32 pt-0.5 text-right text-muted text-xs *:block *:truncate">
-        <span>{detail}</span>{" "}
-        {at && (
-          <span className="pt-0.5">
-            <Ago at={at} />
-          </span>
-        )}
-      </span>
+    <Command.Item value={href} onSelect={onSelect} className={ROW} asChild>
+      <div id={id}>
+        <Icon className="mt-0.5 text-muted" />
+        <span className="min-w-0 flex-1">
+          <span className="block truncate">{label}</span>{" "}
+          {excerpt && <span className="line-clamp-2 text-soft text-xs wrap-anywhere">{excerpt}</span>}
+        </span>{" "}
+        <span className="max-w-32 pt-0.5 text-right text-muted text-xs *:block *:truncate">
+          <span>{detail}</span>{" "}
+          {at && (
+            <span className="pt-0.5">
+              <Ago at={at} />
+            </span>
+          )}
+        </span>
+      </div>
     </Command.Item>
   );
 }
+
+/** The focus stays in the field, so only the field names the selected row. */
+const Listbox = ({ children }: { children: ReactNode }) => (
+  <div tabIndex={-1} aria-activedescendant={undefined}>
+    {children}
+  </div>
+);
 
 /** What waits and what is recent while nothing is typed, and otherwise what the search finds. */
 function useTargets(text: string, settled: string) {
@@ -104,6 +113,9 @@ export function JumpDialog({ onClose }: { onClose(): void }) {
   const search = searching ? undefined : settled;
   const isStillThere = picked?.value === SHOW_MORE ? query?.hasNextPage : hrefs.includes(picked?.value ?? "");
   const selected = picked && picked.of === search && isStillThere ? picked.value : (hrefs[0] ?? "");
+  // When its value is set from outside, cmdk goes on pointing screen readers at the row that was selected before.
+  const baseId = useId();
+  const idOf = (value: string) => (value ? `${baseId}-${hrefs.indexOf(value)}` : undefined);
   const go = (href: string) => {
     onClose();
     router.push(href);
@@ -129,28 +141,43 @@ export function JumpDialog({ onClose }: { onClose(): void }) {
             maxLength={200}
             placeholder="Search by words, file name or command"
             className="h-12 min-w-0 flex-1 px-4 text-lg outline-none placeholder:text-muted md:text-base"
-          />
+            asChild
+          >
+            <input aria-activedescendant={idOf(selected)} />
+          </Command.Input>
           {searching && <LoaderCircle className="text-muted motion-safe:animate-spin" />}
         </div>
-        <Command.List aria-busy={searching} hidden={hrefs.length === 0} className="max-h-96 overflow-y-auto p-1.5">
-          {Object.entries(groups).map(
-            ([heading, targets]) =>
-              targets.length > 0 && (
-                <Command.Group
-                  key={heading}
-                  heading={<span className="caption block px-2.5 pt-2 pb-1">{heading}</span>}
-                >
-                  {targets.map((target) => (
-                    <TargetRow key={target.href} target={target} onSelect={() => go(target.href)} />
-                  ))}
-                </Command.Group>
-              ),
-          )}
-          {query?.hasNextPage && (
-            <Command.Item value={SHOW_MORE} onSelect={showMore} className={`${ROW} justify-center text-soft`}>
-              {query.isFetchingNextPage ? "Loading…" : "Show more"}
-            </Command.Item>
-          )}
+        <Command.List
+          aria-busy={searching}
+          hidden={hrefs.length === 0}
+          className="max-h-96 overflow-y-auto p-1.5"
+          asChild
+        >
+          <Listbox>
+            {Object.entries(groups).map(
+              ([heading, targets]) =>
+                targets.length > 0 && (
+                  <Command.Group
+                    key={heading}
+                    heading={<span className="caption block px-2.5 pt-2 pb-1">{heading}</span>}
+                  >
+                    {targets.map((target) => (
+                      <TargetRow
+                        key={target.href}
+                        id={idOf(target.href)}
+                        target={target}
+                        onSelect={() => go(target.href)}
+                      />
+                    ))}
+                  </Command.Group>
+                ),
+            )}
+            {query?.hasNextPage && (
+              <Command.Item value={SHOW_MORE} onSelect={showMore} className={`${ROW} justify-center text-soft`} asChild>
+                <div id={idOf(SHOW_MORE)}>{query.isFetchingNextPage ? "Loading…" : "Show more"}</div>
+              </Command.Item>
+            )}
+          </Listbox>
         </Command.List>
         {query?.error ? (
           <div className="p-3">
