@@ -49,7 +49,10 @@ test("a rule that can never match is kept with a warning, and the policy can be 
 
 test("a grant says that it was made a rule, and which rule beats it", async () => {
   const t = await withPolicy({});
-  await t.decide((await t.propose("npm test && git push origin fix")).review, "continue_task");
+  const call = await t.propose("npm test && git push origin fix");
+  await t.decide(call.review, "continue_task");
+  // Otherwise the deny rule below would take back the approval, and its grant with it.
+  await t.observe(call, true);
   const grantUnder = async (...rules) => {
     await t.admin.put(t.path, { rules });
     return (await t.admin.get("/grants")).items[0];
