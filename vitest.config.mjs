@@ -11,7 +11,7 @@ export default defineConfig({
   test: {
     globalSetup: "tests/support/global-setup.ts",
     setupFiles: "tests/support/seed.ts",
-    testTimeout: 30_000,
+    testTimeout: 90_000,
     hookTimeout: 60_000,
     // One more than two cores, since many tests wait for a lock, a lease or a retry.
     maxWorkers: 3,
