@@ -1,5 +1,5 @@
 import { COMMITMENT_REQUEST } from "@/lib/rules/evidence/commitment-request";
-import { oneLine } from "@/lib/text/plain";
+import { head } from "@/lib/text/plain";
 import { segment } from "@/sdk/transport";
 import type { RunInfo, Step } from "@/sdk/types";
 import { afterCompaction } from "./compaction";
@@ -52,7 +52,7 @@ export const startTurn: Handler<"prompt"> = async (session, { text, notice }) =>
   const step_id = origin.turnId ?? `prompt-${crypto.randomUUID()}`;
   const { status, goal, url } = await describeRun(session);
   if (status === "stopped") return { kind: "tell", person: `${STOPPED}: ${url}`, agent: `${STOPPED}.` };
-  if (goal === null) await describeRun(session, oneLine(text, 2_000));
+  if (goal === null) await describeRun(session, head(text.trim(), 2_000));
 
   const latest = await run.latestStep();
   // What arrives while the agent is at work comes under that turn's id.
