@@ -27,6 +27,8 @@ export function makeRepository(files = { "a.txt": "one\n" }, initFlags = []) {
   mkdirSync(folder);
   git("init", "-q", "-b", "main", ...initFlags);
   git("init", "-q", "--bare", "-b", "main", ...initFlags, remote);
+  // After a large commit, git would go on packing in the background.
+  git("config", "gc.auto", "0");
   commit("Start", files);
   git("remote", "add", "origin", remote);
   git("push", "-q", "-u", "origin", "main");
