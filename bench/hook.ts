@@ -75,7 +75,6 @@ async function turnInLargeTree() {
     }
   const { files } = await httpClient(server.url, AGENT_KEY).get(`/runs/large/steps/p${TURNS - 1}/evidence`);
   if (files.length !== 20) throw new Error(`The hook saw ${files.length} of 20 changed files.`);
-  rmSync(repo.home, { recursive: true });
   const of = (name, measure) => Math.round(median(turns[name].map((turn) => turn[measure])));
   for (const [measure, label] of [
     ["wall", "time"],
@@ -84,6 +83,7 @@ async function turnInLargeTree() {
     console.log(
       `Medians of ${TURNS} turns, ${label}: ${of("large", measure)} ms among ${FILES.toLocaleString("en")} files, ${of("none", measure)} ms outside a repository`,
     );
+  rmSync(repo.home, { recursive: true });
 }
 
 const [only] = process.argv.slice(2);
