@@ -18,6 +18,8 @@ export { mergeFiles } from "./merge-files";
 /** More of one trigger's findings would hide those of the next. */
 const MAX_FINDINGS_OF_A_TRIGGER = 20;
 
+export const NOTHING_OBSERVED = "No tool calls were reported, so nothing that the agent did was observed.";
+
 function filesOf(record: StepRecord): ChangedFile[] {
   const fromCalls = filesFromCalls(record);
   if (!record.tree) return fromCalls;
@@ -76,9 +78,7 @@ function missingFrom(
           .length;
   const ranCommands = calls.some((call) => hasRun(call) && call.class !== "read" && runsCommands(call));
   const sentences = [
-    calls.length === 0 &&
-      report !== undefined &&
-      "No tool calls were reported, so nothing that the agent did was observed.",
+    calls.length === 0 && report !== undefined && !tree && NOTHING_OBSERVED,
     !tree &&
       !missing.some((sentence) => sentence.includes("working tree")) &&
       (files.length > 0 || ranCommands) &&

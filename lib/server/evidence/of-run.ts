@@ -3,7 +3,7 @@ import { and, desc, eq, isNull, or, sql } from "drizzle-orm";
 import { attempts, calls, usage } from "@/db/schema";
 import type { Evidence } from "@/lib/contract/evidence";
 import { TRIGGERS } from "@/lib/contract/reviews";
-import { gatherEvidence, mergeFiles } from "@/lib/rules/evidence/gather";
+import { gatherEvidence, mergeFiles, NOTHING_OBSERVED } from "@/lib/rules/evidence/gather";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { findRun } from "@/lib/server/runs/load";
 import { loadCalls } from "./load-calls";
@@ -47,6 +47,8 @@ export async function evidenceOfRun(ctx: Ctx, runId: string): Promise<Evidence> 
   const outside = await loadCalls(ctx.db, and(eq(calls.runPk, run.pk), isNull(calls.attemptPk)));
   if (outside.calls.length > 0 || parts.length === 0) parts.unshift(gatherEvidence(await toRecord(run, outside, null)));
 
+  const wasAnyObserved = parts.some(({ missing }) => !missing.includes(NOTHING_OBSERVED));
+  const missing = parts.flatMap((part) => part.missing).filter((gap) => gap !== NOTHING_OBSERVED || !wasAnyObserved);
   const lastChanging = parts.findLastIndex(({ files }) => files.length > 0);
   return {
     files: mergeFiles(parts.map(({ files }) => files)),
@@ -59,6 +61,6 @@ export async function evidenceOfRun(ctx: Ctx, runId: string): Promise<Evidence> 
     triggers: TRIGGERS.filter((trigger) => parts.some(({ triggers }) => triggers.includes(trigger))),
     findings: parts.flatMap(({ findings }) => findings),
     usage: await loadUsage(ctx.db, eq(usage.runPk, run.pk), { from: run.createdAt, to: run.endedAt }),
-    missing: [...new Set([...leftOut, ...parts.flatMap(({ missing }) => missing)])],
+    missing: [...new Set([...leftOut, ...missing])],
   };
 }
