@@ -31,7 +31,7 @@ test("NUL, half an emoji and a cut through an emoji break nothing", async ({ pag
 
 test("a run of 2,000 steps with huge outputs opens without loading them all", async ({ page, t }) => {
   test.slow();
-  const special = { 700: "QUJD".repeat(1_250_000), 1500: Array.from({ length: 150_000 }, (_, index) => index) };
+  const special = { 700: "QUJD".repeat(1_250_000), 1500: Array.from({ length: 200_000 }, (_, index) => index) };
   for (let from = 1; from <= 2_000; from += 500) {
     const attempts = Array.from({ length: 500 }, (_, index) => from + index).map((n) => ({
       step_id: `s${n}`,
