@@ -82,6 +82,15 @@ function NotSeen({ card, evidence: { missing } }: Props) {
 
 /** What was observed of a reported step. */
 export function StepRecord(props: Props) {
+  const { files, missing } = props.evidence;
+  // The list of calls below already says that there were none.
+  if (
+    props.card.attempt?.attempt === 1 &&
+    props.card.attempt.call_count === 0 &&
+    files.length === 0 &&
+    missing.length <= 1
+  )
+    return null;
   return (
     <Source title="Observed in this step" ruled={false}>
       <ObservedRows {...props} />
