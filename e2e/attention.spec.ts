@@ -173,7 +173,7 @@ for (const viewport of [PHONE, NARROW, WIDE]) {
     await page.evaluate((id) => history.pushState(null, "", `?review=${id}`), last.id);
     await expect(card(page).locator("pre")).toHaveText(last.title);
     await ready(page);
-    await card(page).getByRole("heading").click();
+    await card(page).getByRole("heading", { level: 2 }).click();
     for (const key of ["1", "Control+Enter"]) await page.keyboard.press(key);
     await expect.poll(() => sends.at(-1)?.id).toBe(last.id);
     for (const { id, command, shownFor } of sends) {

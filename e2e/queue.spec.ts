@@ -17,7 +17,7 @@ test("arrivals move neither focus nor selection, and no held or single key decid
   await page.keyboard.press("Escape");
   await page.keyboard.press(".");
   await expect(rows(page)).toHaveText([/urgent/, /also urgent/, /first/]);
-  await expect(card(page).getByRole("heading")).toContainText("first");
+  await expect(card(page).getByRole("heading", { level: 2 })).toContainText("first");
   await button(page, "Continue").focus();
   for (const key of ["1", "Enter"]) {
     for (let repeat = 0; repeat < 10; repeat++) await page.keyboard.down(key);
@@ -27,7 +27,7 @@ test("arrivals move neither focus nor selection, and no held or single key decid
 
   await page.keyboard.down("Control");
   await page.keyboard.down("Enter");
-  await expect(card(page).getByRole("heading")).toContainText("urgent");
+  await expect(card(page).getByRole("heading", { level: 2 })).toContainText("urgent");
   await page.keyboard.up("Control");
   await page.keyboard.press("1");
   await page.keyboard.down("Control");
@@ -45,7 +45,7 @@ test("selection, tab, search and filters live in the address, and a draft surviv
   await t.decide(done, "continue");
   await expect(rows(page).first()).toContainText("Approved by Admin");
   await page.keyboard.press("j");
-  await expect(card(page).getByRole("heading")).toContainText("alpha");
+  await expect(card(page).getByRole("heading", { level: 2 })).toContainText("alpha");
   await page.getByLabel("Note to the agent").fill("Half a thought");
   await page.reload();
   await expect(page.getByLabel("Note to the agent")).toHaveValue("Half a thought");

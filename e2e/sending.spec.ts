@@ -23,7 +23,7 @@ test("an answer that fails or loses out of sight is reported until it is dismiss
   let held = await holdNextAction(page);
   await button(page, "Continue").click();
   await page.keyboard.press("j");
-  await expect(card(page).getByRole("heading")).toContainText("second");
+  await expect(card(page).getByRole("heading", { level: 2 })).toContainText("second");
   await (await held.request).abort();
   await expect(notices(page)).toContainText("Sending your answer to “Do first” may have failed.");
 

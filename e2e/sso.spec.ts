@@ -91,7 +91,7 @@ test("two tabs that sign in at once each return to their own review", async ({ c
   }
   for (const [index, tab] of tabs.entries()) {
     await signInAs(tab, t.account);
-    await expect(card(tab).getByRole("heading")).toContainText(`step ${index}`);
+    await expect(card(tab).getByRole("heading", { level: 2 })).toContainText(`step ${index}`);
   }
 });
 
@@ -204,5 +204,5 @@ test("a failed sign-in names its cause, and keeps the review's link", async ({ p
   );
 
   await startSso(page);
-  await expect(card(page).getByRole("heading")).toContainText("Do wanted");
+  await expect(card(page).getByRole("heading", { level: 2 })).toContainText("Do wanted");
 });

@@ -100,7 +100,7 @@ test("a question is answered with its options, and the next review opens", async
   await page.getByRole("checkbox", { name: "EU" }).check();
   await page.getByLabel("Another answer").fill("Japan");
   await button(page, "Answer").click();
-  await expect(card(page).getByRole("heading")).toHaveText("Start “Do later” this way?");
+  await expect(card(page).getByRole("heading", { level: 2 })).toHaveText("Start “Do later” this way?");
   expect((await t.agent.get(`/reviews/${question.id}`)).decision.answers).toEqual([["EU", "Japan"]]);
 });
 

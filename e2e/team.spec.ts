@@ -65,8 +65,10 @@ test("the brake is pulled and released, a payload erased, and a project made", a
   const { review } = await t.propose("touch leaked-secret");
   await page.goto(t.at("runs/run"));
   await untilLive(page);
-  await button(page, "Release").click();
+  await page.getByRole("status").getByRole("button", { name: "Resume" }).click();
   await button(page, "Resume test-agent").click();
+  await button(page, "Resume only").click();
+  await expect(button(page, "Pause test-agent")).toBeVisible();
   await page.keyboard.press("Escape");
   await button(page, "Erase this call").click();
   await button(page, "Erase for good").click();
