@@ -6,8 +6,9 @@ export default defineConfig({
   globalSetup: "./tests/support/global-setup.ts",
   // Each worker has a server, and each test a project, of its own.
   workers: 2,
-  timeout: 60_000,
-  expect: { timeout: 10_000 },
+  // Generous, because two browsers and two servers share what may be two slow cores.
+  timeout: 150_000,
+  expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   use: {

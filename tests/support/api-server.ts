@@ -22,7 +22,8 @@ async function start() {
     HOLDPOINT_SLACK_API_URL: "http://127.0.0.1:1",
   });
   const database = await openDatabase(settings, storage.HOLDPOINT_DATA_DIR, "db/migrations");
-  const server = createServer();
+  // As in production. With Node's five seconds, a slow moment would close a connection just as it is reused.
+  const server = createServer({ keepAliveTimeout: 125_000 });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const localUrl = `http://127.0.0.1:${server.address().port}`;
   const { services } = await startRuntime({

@@ -58,7 +58,11 @@ async function eraseGoal(tx: Tx, run: RunRow, { everything }: ErasureInput): Pro
     : {};
   await tx.db
     .update(runs)
-    .set({ details: { ...run.details, ...link, goal: ERASED }, title: ERASED, ...(everything && { ticketKey: null, repository: null }) })
+    .set({
+      details: { ...run.details, ...link, goal: ERASED },
+      title: ERASED,
+      ...(everything && { ticketKey: null, repository: null }),
+    })
     .where(eq(runs.pk, run.pk));
   if (run.title === run.id) return;
   await tx.db

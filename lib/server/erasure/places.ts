@@ -40,7 +40,12 @@ export const HOLDS_AGENT_TEXT: Record<string, string[]> = {
     "reviews.votes",
     "reviews.model_note",
   ],
-  "Erasing everything in a run, or the prompt that became its goal": ["runs.details", "runs.title", "runs.repository", "runs.ticket_key"],
+  "Erasing everything in a run, or the prompt that became its goal": [
+    "runs.details",
+    "runs.title",
+    "runs.repository",
+    "runs.ticket_key",
+  ],
   "Erasing, for what a snapshot took from a run; else deleting the context": ["snapshots.state"],
   "Deleting a context": ["snapshots.line", "instructions.text"],
   "Deleting a ticket": [
