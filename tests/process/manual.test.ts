@@ -17,6 +17,7 @@ const NOT_RUN_HERE = [
   /node examples\//, // frameworks.test.ts
   /auto-orchestrate/, // snapshot.test.ts, against a stand-in
   /db restore/, // backup.test.ts
+  /runs status/, // hook-evidence.test.ts
   /^claude mcp add|^docker compose/m,
 ];
 
