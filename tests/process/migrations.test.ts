@@ -29,7 +29,7 @@ const UPGRADES = {
 };
 
 test.each(Object.keys(UPGRADES))("what version 0.1.0 erased by halves is mended %s", async (how) => {
-  const env = { ...(await freshStorage()), ...SAME };
+  const env = { ...(await freshStorage({ migrated: false })), ...SAME };
   await UPGRADES[how](env);
   const { url } = await started({ env, port: await freePort() });
   const admin = httpClient(url, ADMIN_TOKEN, "erased");
