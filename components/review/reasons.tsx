@@ -1,4 +1,4 @@
-import { type Reason, TRIGGERS } from "@/lib/contract/reviews";
+import { EVIDENCE_TRIGGERS, type Reason, TRIGGERS } from "@/lib/contract/reviews";
 import type { AttemptView } from "@/lib/contract/timeline";
 import { REASON_TEXT } from "@/lib/wording/labels";
 
@@ -9,14 +9,7 @@ type Props = {
   why?: string;
 };
 
-const FROM_EVIDENCE: readonly Reason[] = [
-  "failing_check",
-  "unpermitted_call",
-  "contradicted_claim",
-  "weakened_check",
-  "unsupported_claim",
-  "repetition",
-];
+const FROM_EVIDENCE: readonly Reason[] = EVIDENCE_TRIGGERS;
 
 function sourceOf(reason: Reason, attempt: Props["attempt"]): string {
   if (FROM_EVIDENCE.includes(reason) || (reason === "unplanned_tools" && attempt?.observed.unplanned_tools.length))

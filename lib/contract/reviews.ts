@@ -48,6 +48,16 @@ export const ACTIONS = [
 ] as const;
 export type Action = (typeof ACTIONS)[number];
 
+/** The triggers that rest on what was observed, and not on the agent's own account. */
+export const EVIDENCE_TRIGGERS = [
+  "failing_check",
+  "unpermitted_call",
+  "contradicted_claim",
+  "weakened_check",
+  "unsupported_claim",
+  "repetition",
+] as const;
+
 export const TRIGGERS = [
   "concerns_raised",
   "commitment_not_met",
@@ -56,12 +66,7 @@ export const TRIGGERS = [
   "low_confidence",
   "excess_assumptions",
   "unplanned_tools",
-  "failing_check",
-  "unpermitted_call",
-  "contradicted_claim",
-  "weakened_check",
-  "unsupported_claim",
-  "repetition",
+  ...EVIDENCE_TRIGGERS,
 ] as const;
 export type Trigger = (typeof TRIGGERS)[number];
 
