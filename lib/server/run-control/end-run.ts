@@ -13,6 +13,6 @@ export async function endRun(ctx: Ctx, id: string, { status }: EndInput): Promis
     else if (run.status !== status && run.status !== "stopped") {
       throw new Problem("run_ended", `This run already ended as ${run.status}. PUT the run to reopen it.`);
     }
-    return getRun(tx, id, tx.db);
+    return getRun(tx, id);
   });
 }

@@ -12,7 +12,7 @@ export async function putRun(ctx: Ctx, id: string, input: RunInput): Promise<Run
   const { actor } = ctx;
   return transact(ctx, async (tx) => {
     const run = await lockRunForWriter(tx, id, input);
-    if (run.status === "stopped" && actsAsAgent(actor, run)) return getRun(tx, id, tx.db);
+    if (run.status === "stopped" && actsAsAgent(actor, run)) return getRun(tx, id);
     if (run.status !== "running") await reopenRun(tx, actor, run);
 
     // A looser mode is passed over, not refused: a restarted agent sends its old one after a person has tightened it.
@@ -26,6 +26,6 @@ export async function putRun(ctx: Ctx, id: string, input: RunInput): Promise<Run
       tx.record({ type: "run.updated", by: actor, run });
     } else if (actor.id === run.creatorId && (run.seenAt?.getTime() ?? 0) < Date.now() - 1_000)
       await updateRun(tx, run);
-    return getRun(tx, id, tx.db);
+    return getRun(tx, id);
   });
 }

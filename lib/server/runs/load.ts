@@ -124,7 +124,7 @@ async function createRun(tx: ActorTx, id: string, seed: Seed): Promise<RunRow | 
 }
 
 /** Imported runs, and those of an earlier version, have only the time of their last change. */
-export const lastSeen = sql`coalesce(${runs.seenAt}, ${runs.updatedAt})`;
+const lastSeen = sql`coalesce(${runs.seenAt}, ${runs.updatedAt})`;
 
 export async function updateRun(
   tx: Tx & { actor?: Identity },

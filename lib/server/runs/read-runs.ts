@@ -81,8 +81,8 @@ function toRun(
 
 const selectNamed = prepared((db) => selectRuns(db).where(isRun(sql.placeholder("projectPk"), sql.placeholder("id"))));
 
-export async function getRun(ctx: Ctx, id: string, db = ctx.db): Promise<Run> {
-  const [row] = await selectNamed(db, { projectPk: ctx.actor.project.pk, id });
+export async function getRun(ctx: Ctx, id: string): Promise<Run> {
+  const [row] = await selectNamed(ctx.db, { projectPk: ctx.actor.project.pk, id });
   if (!row) throw noSuchRun();
   return toRun(ctx, row);
 }
