@@ -13,12 +13,14 @@ test.each(["SIGKILL", "SIGTERM"])("cards, grants, deadlines and a waiting agent 
   const run = await new Holdpoint({ url: t.url, key: t.key }).run("run");
   await t.decide((await t.propose("git push origin fix")).review, "continue_task");
   const step = run.step(commitment("a"), () => ({ actual_output: "kept", met_commitment: false }));
+  await expect.poll(() => t.nextReview(), { timeout: 30_000 }).toMatchObject({ agent_waiting: true });
   const before = await t.nextReview();
 
   const { code } = await server.stop(signal);
   expect(code).toBe(signal === "SIGTERM" ? 0 : null);
   await started({ env: server.env, port: server.port });
-  expect(await t.nextReview()).toEqual(before);
+  // The agent counts as waiting again once it has reconnected.
+  await expect.poll(() => t.nextReview(), { timeout: 30_000 }).toEqual(before);
   expect((await t.propose("git push origin fix")).reason).toBe("grant");
   await t.decide(before, "continue");
   expect(await step).toBe("kept");
