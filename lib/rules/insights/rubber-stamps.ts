@@ -9,6 +9,7 @@ import type { Rule } from "@/lib/contract/policy";
 import { RESULTS, type Result } from "@/lib/contract/reviews";
 import type { Scope } from "@/lib/rules/calls/part";
 import { standsAsRule } from "@/lib/rules/policy/match";
+import { median } from "./median";
 
 export const noResults = () => Object.fromEntries(RESULTS.map((result) => [result, 0])) as Tally["results"];
 
@@ -33,12 +34,6 @@ export type DecidedCard = {
 };
 
 const MAX_SUGGESTIONS = 10;
-
-export function median(values: ArrayLike<number>): number | null {
-  const sorted = new Float64Array(values).sort();
-  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
-  return low === undefined || high === undefined ? null : (low + high) / 2;
-}
 
 function tallyOf(cards: DecidedCard[]): Tally {
   const results = noResults();

@@ -1,6 +1,7 @@
 import { DECIDING_LIMITS, type Insights, type Tally } from "@/lib/contract/insights";
 import type { Reason, Result } from "@/lib/contract/reviews";
-import { isRubberStamped, median, noResults } from "./rubber-stamps";
+import { median } from "./median";
+import { isRubberStamped, noResults } from "./rubber-stamps";
 
 /** Reviews that are alike in everything by which Insights counts. */
 export type AlikeReviews = {
@@ -13,7 +14,7 @@ export type AlikeReviews = {
   edited: boolean;
   count: number;
   /** How long each took, if people decided them. */
-  seconds: number[];
+  milliseconds: number[];
 };
 
 export type Period = { since: string; steps: number; stepMs: number };
@@ -29,12 +30,11 @@ const totalOf = (groups: AlikeReviews[]) => groups.reduce((sum, { count }) => su
 
 function tallyOf(groups: AlikeReviews[]): Tally {
   const results = noResults();
-  const times = new Float64Array(groups.reduce((sum, { seconds }) => sum + seconds.length, 0));
+  const times = new Float64Array(groups.reduce((sum, { milliseconds }) => sum + milliseconds.length, 0));
   let filled = 0;
-  for (const { result, count, seconds } of groups) {
+  for (const { result, count, milliseconds } of groups) {
     results[result] += count;
-    times.set(seconds, filled);
-    filled += seconds.length;
+    for (const time of milliseconds) times[filled++] = time / 1_000;
   }
   const edited = totalOf(groups.filter((group) => group.edited));
   return { total: totalOf(groups), results, edited, median_seconds: median(times) };
@@ -56,13 +56,17 @@ const largestFirst = <Name extends string>(under: Map<Name, AlikeReviews[]>) =>
     .sort((a, b) => b.total - a.total || (a.name < b.name ? -1 : 1));
 
 function countTimesToDecide(groups: AlikeReviews[]): Insights["time_to_decide"] {
-  return DECIDING_LIMITS.map((from_seconds, index) => {
-    const to_seconds = DECIDING_LIMITS[index + 1] ?? null;
-    let count = 0;
-    for (const { seconds } of groups)
-      for (const time of seconds) if (time >= from_seconds && (to_seconds === null || time < to_seconds)) count++;
-    return { from_seconds, to_seconds, count };
-  });
+  const bars = DECIDING_LIMITS.map((from_seconds, index) => ({
+    from_seconds,
+    to_seconds: DECIDING_LIMITS[index + 1] ?? null,
+    count: 0,
+  }));
+  for (const { milliseconds } of groups)
+    for (const time of milliseconds) {
+      const bar = bars.find(({ to_seconds }) => to_seconds === null || time < to_seconds * 1_000);
+      if (bar) bar.count++;
+    }
+  return bars;
 }
 
 /** A review with several reasons counts under each. */

@@ -9,7 +9,7 @@ import { expireDueReviews } from "@/lib/server/reviews/close-unanswered";
 import { madeGrant } from "@/lib/server/reviews/conditions";
 import { findSuggestions } from "./find-suggestions";
 import { DAY_MS, startOfPeriod } from "./period";
-import { SLICE_ROWS, slicesBy } from "./slices";
+import { sliceRowsOf, slicesBy } from "./slices";
 import { tallyReviews } from "./tally-reviews";
 
 const HOUR_MS = 3_600_000;
@@ -83,18 +83,16 @@ async function countGrants(ctx: Ctx, since: string, within: SQL): Promise<Insigh
 }
 
 /** The period is whole days in UTC, because that is how the counters are kept. */
-export async function getInsights(ctx: Ctx, days: number, sliceRows = SLICE_ROWS): Promise<Insights> {
+export async function getInsights(ctx: Ctx, days: number, sliceRows = sliceRowsOf(ctx.db)): Promise<Insights> {
   requireRole(ctx.actor, "viewer");
   const since = startOfPeriod(days);
   const inProject = eq(reviews.projectPk, ctx.actor.project.pk);
   await expireDueReviews(ctx, inProject);
-  const opened = sql`${inProject} and ${gte(reviews.createdAt, instant(since))}`;
   // What the model still has is in no list yet.
-  const listed = isNull(reviews.modelUntil);
-  const within = sql`${opened} and ${listed}`;
+  const within = sql`${inProject} and ${gte(reviews.createdAt, instant(since))} and ${isNull(reviews.modelUntil)}`;
   const period = days === 1 ? { since, steps: 24, stepMs: HOUR_MS } : { since, steps: days, stepMs: DAY_MS };
   // One after another, so that a page of charts takes only one connection from the agents.
-  const figures = await tallyReviews(ctx, { opened, listed, sliceRows }, period);
+  const figures = await tallyReviews(ctx, { within, sliceRows }, period);
   return {
     since,
     ...figures,

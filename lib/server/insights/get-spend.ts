@@ -7,7 +7,7 @@ import type { Ctx } from "@/lib/server/base/ctx";
 import { instant } from "@/lib/server/base/queries";
 import { runUrl } from "@/lib/server/runs/read-runs";
 import { DAY_MS, startOfPeriod } from "./period";
-import { SLICE_ROWS, slicesBy } from "./slices";
+import { sliceRowsOf, slicesBy } from "./slices";
 
 const sumOf = (column: AnyColumn) => sql`coalesce(sum(${column}), 0)`.mapWith(Number);
 
@@ -42,7 +42,7 @@ async function describeRuns(ctx: Ctx, byRun: Totals<number>): Promise<Spend["by_
   });
 }
 
-export async function getSpend(ctx: Ctx, days: number, sliceRows = SLICE_ROWS): Promise<Spend> {
+export async function getSpend(ctx: Ctx, days: number, sliceRows = sliceRowsOf(ctx.db)): Promise<Spend> {
   requireRole(ctx.actor, "viewer");
   const since = startOfPeriod(days);
   const within = and(eq(usage.projectPk, ctx.actor.project.pk), gte(usage.recordedAt, instant(since)));

@@ -1,8 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import { type AnyColumn, and, gt, lte, type SQL } from "drizzle-orm";
+import type { Db } from "@/db/database";
 
-/** The embedded database has one connection, so every agent waits while a statement reads this many rows. */
-export const SLICE_ROWS = 20_000;
+/**
+ * The embedded database has one connection, so every agent waits while a statement reads this many rows.
+ * On Postgres nobody waits, and a statement need only end well before its deadline.
+ */
+export const sliceRowsOf = ({ connection }: Db): number => (connection.isOnlySession ? 20_000 : 200_000);
 
 /**
  * Conditions that split a long read into ranges of `column`. Given the condition for what is still unread, `endOf`

@@ -15,11 +15,14 @@ export const resultOfReview = sql<Result>`case
   when ${reviews.action} in ('reorient', 'revise', 'stop', 'reject', 'abort') then 'refused'
   else 'approved' end`;
 
-/** Null unless a person decided. Never negative, so that "at least 0 seconds" lists all that people decided. */
-export const millisecondsToDecide = sql`case when ${resultOfReview} in ('approved', 'refused')
-  then greatest(date_part('epoch', ${reviews.closedAt} - ${reviews.createdAt}) * 1000, 0)::bigint end`;
+export const wasDecidedByPerson = sql`(${reviews.status} = 'decided'
+  and coalesce(${reviews.decidedById} not in (${sql.raw(`'${MODEL_ID}', '${SYSTEM.id}'`)}), true))`;
 
-export const secondsToDecide = sql<number>`(${millisecondsToDecide})::float8 / 1000`;
+/** Never negative, so that "at least 0 seconds" lists all that people decided. */
+export const millisecondsOpen = sql`greatest(date_part('epoch', ${reviews.closedAt} - ${reviews.createdAt}) * 1000, 0)::bigint`;
+
+/** Null unless a person decided. */
+export const secondsToDecide = sql<number>`case when ${wasDecidedByPerson} then ${millisecondsOpen}::float8 / 1000 end`;
 
 export const wasEdited = sql<boolean>`coalesce(${reviews.action} = 'edit', false)`;
 

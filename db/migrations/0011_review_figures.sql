@@ -1,0 +1,2 @@
+DROP INDEX "reviews_project_pk_created_at_index";--> statement-breakpoint
+CREATE INDEX "reviews_figures" ON "reviews" USING btree ("project_pk","created_at","run_pk","call_pk","closed_at","model_until","status","reasons","action","decided_by_id");
