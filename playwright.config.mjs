@@ -1,11 +1,14 @@
 import { defineConfig } from "@playwright/test";
 import { findChromium } from "./scripts/chromium.mjs";
 
+process.env.TEST_BRIEF_SERVERS = "1";
+
 export default defineConfig({
   testDir: "e2e",
   globalSetup: "./tests/support/global-setup.ts",
   // Each worker has a server, and each test a project, of its own.
   workers: 2,
+  fullyParallel: true,
   // Generous, because two browsers and two servers share what may be two slow cores.
   timeout: 150_000,
   expect: { timeout: 20_000 },

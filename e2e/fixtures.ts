@@ -1,4 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { test as base, expect } from "@playwright/test";
 import { newProject } from "../tests/support/client";
 import { startServer } from "../tests/support/server-process";
@@ -7,22 +8,39 @@ export { expect };
 
 export const PHONE = { width: 375, height: 667 };
 
-export async function signIn(page, client, origin?) {
-  const link = new URL((await client.post("/login-links")).url);
-  await page.goto((origin ?? link.origin) + link.pathname + link.search);
+export async function signIn(page, client) {
+  await page.goto((await client.post("/login-links")).url);
   await page.getByRole("button", { name: "Sign in" }).click();
   await page.waitForURL(/\/p\//);
 }
 
+/** Gives the page a session of its own by sending the link's form, which spares a test two page loads. */
+async function startSession({ request }, client) {
+  const { url } = await client.post("/login-links");
+  const { origin, searchParams } = new URL(url);
+  const [action] = /\$ACTION_ID_\w+/.exec(await (await request.get(url)).text());
+  const multipart = { [action]: "", token: searchParams.get("token") };
+  const reply = await request.post(url, { multipart, headers: { origin }, maxRedirects: 0 });
+  expect(reply.headers()["set-cookie"]).toContain("session");
+}
+
+const require = createRequire(import.meta.url);
+const AXE = readFileSync(require.resolve("axe-core/axe.min.js"), "utf8");
+
+/** Runs in the page, so that only the violations have to be described and sent back. */
+async function findViolations(runOnly) {
+  const { violations } = await window.axe.run({ runOnly, resultTypes: ["violations"], selectors: false });
+  return violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 160)).join(" | ")}`);
+}
+
+/** The themes differ in nothing but colours, so the second needs only the rules that read them. */
+const RULES_BY_THEME = { light: undefined, dark: ["color-contrast", "link-in-text-block"] };
+
 export async function expectAccessible(page) {
-  for (const colorScheme of ["light", "dark"]) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
+  for (const [colorScheme, rules] of Object.entries(RULES_BY_THEME)) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(
-      violations.map(
-        ({ id, nodes }) => `${colorScheme} ${id}: ${nodes.map(({ html }) => html.slice(0, 160)).join(" | ")}`,
-      ),
-    ).toEqual([]);
+    expect(await page.evaluate(findViolations, rules), colorScheme).toEqual([]);
   }
   const overflowing = await page.evaluate(
     () =>
@@ -48,12 +66,12 @@ export const test = base.extend({
     },
     { scope: "worker" },
   ],
-  /** A fresh project, and `page` signed in as its admin. */
+  /** A fresh project, and `page`, still blank, signed in as its admin. */
   t: async ({ server, page }, use) => {
     const project = await newProject(server.url);
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
-    await signIn(page, project.admin);
+    await startSession(page, project.admin);
     const at = (path) => `${server.url}/p/${project.slug}/${path}`;
     await use({ ...project, at });
     expect(errors).toEqual([]);
