@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { QUICK_WASM } from "./tests/support/embedded-template.ts";
 
 const project = (name, options) => ({
   extends: true,
@@ -18,12 +19,14 @@ export default defineConfig({
     projects: [
       project("unit", { isolate: false }),
       // Not isolated, so that a worker's files share one server. Each test has a project of its own.
-      project("db", { isolate: false }),
+      project("db", { isolate: false, execArgv: [QUICK_WASM] }),
       project("process", { testTimeout: 120_000, env: { TEST_BRIEF_SERVERS: "1" } }),
       // Installs from the registry, so it runs only when asked for.
       ...(process.env.TEST_PACKAGE ? [project("package", { testTimeout: 900_000 })] : []),
       // Checks on recordings that are not part of the repository.
-      ...(process.env.SAMPLES_DIR ? [project("samples", { testTimeout: 120_000 })] : []),
+      ...(process.env.SAMPLES_DIR
+        ? [project("samples", { testTimeout: 120_000, env: { TEST_BRIEF_SERVERS: "1" } })]
+        : []),
     ],
   },
 });

@@ -9,7 +9,7 @@ export const CLI = resolve("dist/cli/holdpoint.cjs");
 
 /** The built command, with none of the developer's own settings. */
 export function holdpoint(args, { env = {}, cwd = tempFolder(), input = "", cli = CLI, user = {} } = {}) {
-  // Only in the process suite: a benchmark, a browser's server and an installed copy run as they do for a user.
+  // A benchmark's server and an installed copy run as they do for a user.
   const isBrief = process.env.TEST_BRIEF_SERVERS && !env.DATABASE_URL && ["serve", "db"].includes(args[0]);
   const child = spawn(process.execPath, [...(isBrief ? [QUICK_WASM] : []), cli, ...args], {
     cwd,
