@@ -11,6 +11,28 @@ const USES_PER_PLAN = 1_000;
 
 const parsers = Object.fromEntries(TYPES_LEFT_AS_TEXT.map((oid) => [oid, (text: string) => text]));
 
+function int(value: number, bytes: 2 | 4): Buffer {
+  const buffer = Buffer.allocUnsafe(bytes);
+  if (value < 0) buffer.writeIntBE(value, 0, bytes);
+  else buffer.writeUIntBE(value, 0, bytes);
+  return buffer;
+}
+
+/**
+ * The protocol's Bind message, with every value and result as text. PGlite's own counts a string's bytes in JavaScript,
+ * several times over, which for megabytes takes longer than storing them.
+ */
+function bindMessage(statement: string, values: (string | null)[]): Buffer {
+  const parts: Buffer[] = [Buffer.from(`\0${statement}\0`), int(0, 2), int(values.length, 2)];
+  for (const value of values) {
+    const bytes = value === null ? undefined : Buffer.from(value);
+    parts.push(...(bytes ? [int(bytes.length, 4), bytes] : [int(-1, 4)]));
+  }
+  parts.push(int(0, 2));
+  const length = parts.reduce((sum, part) => sum + part.length, 4);
+  return Buffer.concat([Buffer.from("B"), int(length, 4), ...parts]);
+}
+
 type Prepared = { name: string; types: number[]; uses: number };
 
 /** A connection that prepares its statements. PGlite's own `query` plans every time, which is most of what a small query costs. */
@@ -52,11 +74,7 @@ export function embeddedConnection(pglite: PGlite) {
     const values = params.map((param, index) =>
       param === null || param === undefined ? null : (pglite.serializers[types[index] ?? 0] ?? String)(param),
     );
-    const messages = [
-      serialize.bind({ statement: name, values }),
-      serialize.describe({ type: "P" }),
-      serialize.execute({}),
-    ];
+    const messages = [bindMessage(name, values), serialize.describe({ type: "P" }), serialize.execute({})];
     return parse.parseResults(await send(Buffer.concat(messages)), pglite.parsers, { rowMode, parsers })[0]?.rows ?? [];
   }
 
