@@ -87,6 +87,16 @@ export const LOADS = {
     return () => inParallel(4, 1, (index) => send("/runs/json/observations", bodies[index], index === 3 ? [413] : []));
   },
 
+  fields({ send }) {
+    const many = `{${times(249_000, (index) => `"key${index}":1.0`)}}`;
+    const requests = [
+      ["proposals", `"tool":"Write","args":${many}}`],
+      ["proposals", `"tool":"mcp__crm__update","args":${many}}`],
+      ["observations", `"tool":"Bash","args":{"command":"npm test"},"success":false,"output":${many}}`],
+    ].map(([kind, rest], index) => [`/runs/fields/${kind}`, withId(index, Buffer.from(rest))]);
+    return () => inParallel(3, 1, (index) => send(...requests[index]));
+  },
+
   tokens({ send, admin }) {
     const unbroken = (length) => times(length, () => String.fromCharCode(0x4e00 + Math.random() * 20_000)).join("");
     const state = { notes: unbroken(24_000), tasks: times(20_000, (index) => ({ id: index, title: "Do it" })) };

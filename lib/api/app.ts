@@ -8,8 +8,10 @@ import { withStanding } from "@/lib/server/access/standing";
 import type { Principal } from "@/lib/server/base/actor";
 import type { Services } from "@/lib/server/base/ctx";
 import { toProblem } from "@/lib/server/base/errors";
+import { paced } from "@/lib/server/base/pace";
 import { waitOutBackup } from "@/lib/server/database/backup";
 import { requireReady } from "@/lib/server/health";
+import { writingAhead } from "@/lib/text/json";
 import { BodyBudget } from "./body-budget";
 import { identify } from "./identify";
 import { createMetrics } from "./metrics";
@@ -75,9 +77,12 @@ export function createApi(services: Services, bodies = new BodyBudget()): Hono<E
         : await withStanding(
             services,
             async () => enterProject({ ...services, actor: await identifyCaller() }, slug),
-            async (ctx) => route.handle(ctx, await readCall(ctx.actor)),
+            async (ctx) => {
+              const call = await readCall(ctx.actor);
+              return route.handle(body.isBulky ? { ...ctx, isBulky: true } : ctx, call);
+            },
           );
-    return reply instanceof Response ? reply : jsonReply(env.outgoing, reply, route.status);
+    return reply instanceof Response ? reply : jsonReply(env.outgoing, await paced(writingAhead(reply)), route.status);
   }
 
   function admit(principal: Principal, context: Context<Env>): void {

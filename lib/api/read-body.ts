@@ -1,7 +1,11 @@
 import type { IncomingMessage } from "node:http";
 import { MAX_BODY_BYTES } from "@/lib/contract/limits";
-import { Problem, parseJsonInput } from "@/lib/contract/problem";
+import { Problem, parseJsonInput, parsingJsonInput } from "@/lib/contract/problem";
+import { paced } from "@/lib/server/base/pace";
 import { type BodyBudget, type Room, SMALL_BODY_BYTES } from "./body-budget";
+
+/** Storing this much takes some tens of milliseconds. */
+const BULKY_BYTES = 256 * 1024;
 
 const tooBig = () => new Problem("too_big", `A request body is at most 8 MiB (${MAX_BODY_BYTES} bytes).`);
 const cutOff = () => new Problem("not_json", "The request was cut off before its body ended.");
@@ -44,6 +48,11 @@ export class RequestBody {
     return this.#json;
   }
 
+  /** Known once it has been read. */
+  get isBulky(): boolean {
+    return this.#size > BULKY_BYTES;
+  }
+
   release(): void {
     this.#room?.release();
   }
@@ -55,6 +64,7 @@ export class RequestBody {
       this.#room = await this.budget.reserve(sender, expected);
       if (!(await this.#endsWithin(MAX_BODY_BYTES, this.budget.limits.silenceMs))) throw tooBig();
       await this.#room.takeTurn();
+      return paced(parsingJsonInput(decode(this.#chunks.splice(0))));
     }
     return this.#size === 0 ? {} : parseJsonInput(decode(this.#chunks.splice(0)));
   }

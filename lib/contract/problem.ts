@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { issueInWords } from "@/lib/text/issue-words";
-import { measureJson, parseExact } from "@/lib/text/json";
+import { measureJson, parsing } from "@/lib/text/json";
+import { atOnce, type Steps } from "@/lib/text/steps";
 import { MAX_JSON_DEPTH, MAX_JSON_VALUES } from "./limits";
 
 const STATUS = {
@@ -88,7 +89,9 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   throw new Problem("invalid", detail, { errors });
 }
 
-export function parseJsonInput(text: string): unknown {
+export const parseJsonInput = (text: string): unknown => atOnce(parsingJsonInput(text));
+
+export function* parsingJsonInput(text: string): Steps<unknown> {
   const { depth, values } = measureJson(text);
   if (depth > MAX_JSON_DEPTH) {
     const message = `JSON nests at most ${MAX_JSON_DEPTH} deep.`;
@@ -99,8 +102,9 @@ export function parseJsonInput(text: string): unknown {
       "too_big",
       `JSON holds at most ${MAX_JSON_VALUES.toLocaleString("en")} values in its lists and objects. Send fewer, or send them as one string.`,
     );
+  yield;
   try {
-    return parseExact(text);
+    return yield* parsing(text);
   } catch (error) {
     throw new Problem("not_json", `The body is not JSON: ${(error as Error).message}`);
   }

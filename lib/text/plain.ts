@@ -1,4 +1,4 @@
-import { stringifyExact } from "./json";
+import { edgeOf, stringifyExact } from "./json";
 
 export const TERMINAL_ESCAPE =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes are what this matches
@@ -17,7 +17,7 @@ export function asText(value: unknown): string {
 
 /** One bounded line that a `text` column, a list row and a terminal all take. Never shown for approval. */
 export function oneLine(value: unknown, limit = 200): string {
-  const text = value === null || value === undefined ? "" : asText(value);
+  const text = value === null || value === undefined ? "" : asText(edgeOf(value, limit * 4));
   const start = head(text, limit * 4);
   const line = start
     .replace(TERMINAL_ESCAPE, "")

@@ -9,6 +9,7 @@ import { readMigrations } from "@/db/migrate";
 import { createApi } from "@/lib/api/app";
 import { BodyBudget } from "@/lib/api/body-budget";
 import { runtime } from "@/lib/server/runtime";
+import { parseExact, stringifyExact } from "@/lib/text/json";
 import { setUp } from "../support/api-server";
 import { commitment, httpClient, newProject } from "../support/client";
 
@@ -143,4 +144,22 @@ test("writes go on while a backup is written out, and are not in it", async () =
     for (const [step] of lines.matchAll(/made-\w+-backup/g)) seen.add(step);
   });
   expect([...seen]).toEqual(["made-before-backup"]);
+});
+
+test("a bulky call is held, answered again and observed with its arguments whole", async () => {
+  const { agent, admin } = await newProject((await serveWith()).url);
+  const args = `{"id":9007199254740993,"text":"${"é😀".repeat(60_000)}"}`;
+  const send = (kind, rest) => agent.send("POST", `/runs/run/${kind}`, Buffer.from(`{"call_id":"a",${rest}}`));
+  for (const _ of ["first", "again"]) {
+    const held = await send("proposals", `"tool":"pay","args":${args}`);
+    expect([held.body.route, held.text.includes(`"args":${args}`)]).toEqual(["review", true]);
+  }
+  await send("observations", `"success":false,"output":${args}`);
+  const { failure } = (await agent.get("/runs/run/recovery")).tasks.root;
+  expect(failure).not.toHaveProperty("args");
+  expect(failure.output_excerpt).toMatch(/^….{900,}é😀"\n\}$/u);
+  for (const field of ["args", "output"]) {
+    const { text } = await admin.send("GET", `/runs/run/calls/a/${field}`);
+    expect(stringifyExact(parseExact(text)) === args, field).toBe(true);
+  }
 });

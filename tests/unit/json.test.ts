@@ -2,8 +2,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { safeReturnPath } from "@/lib/addresses/pages";
 import { excerpt } from "@/lib/contract/excerpt";
-import { measureJson, parseExact, sameJson, stringifyExact } from "@/lib/text/json";
+import { digest, sha256 } from "@/lib/server/base/tokens";
+import { edgeOf, measureJson, parseExact, sameJson, stringifyExact, writingAhead } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
+import { atOnce } from "@/lib/text/steps";
 import * as sdkJson from "@/sdk/json";
 import { shortenOutput } from "@/sdk/shorten";
 
@@ -47,6 +49,43 @@ test("numbers keep their digits among any other JSON, and no string is taken for
       expect(stringifyExact(parseExact(text))).toBe(text);
     }),
   );
+});
+
+test("beside an exact number, any JSON is read and laid out as the built-in functions do it", () => {
+  fc.assert(
+    fc.property(fc.jsonValue({ stringUnit: "binary" }), anyText, (value, text) => {
+      const pretty = JSON.stringify([{ [text]: text, none: undefined }, value, 1], null, 2).replace(/1\n]$/, "1.0\n]");
+      const parsed = parseExact(pretty);
+      expect(parsed.slice(0, 2)).toEqual(JSON.parse(pretty).slice(0, 2));
+      expect(stringifyExact(parsed, { pretty: true })).toBe(pretty);
+      expect(stringifyExact({ parsed: atOnce(writingAhead(parsed)) })).toBe(stringifyExact({ parsed }));
+    }),
+  );
+});
+
+test("of two fields with one name the last counts, and a broken number is refused", () => {
+  expect(stringifyExact(parseExact('{"a":1.0,"":2.0,"a":3.0}'))).toBe('{"a":3.0,"":2.0}');
+  for (const text of ["[1.0,01]", "[1.0,1.]", "{1.0:1}", "[1.0,]"]) expect(() => parseExact(text)).toThrow(SyntaxError);
+});
+
+test("a digest that is made in many pieces is that of the whole sorted text", () => {
+  const fields = Array.from({ length: 5_000 }, (_, index) => `"é😀${10_000 + index}":[1.0,{}]`);
+  expect(digest(parseExact(`{${fields.toReversed()}}`))).toBe(sha256(`{${fields}}`));
+});
+
+test("the edge of a value reads as the whole does, at that edge", () => {
+  const lists = fc.array(fc.jsonValue({ stringUnit: "binary" }));
+  fc.assert(
+    fc.property(lists, fc.integer({ min: 1, max: 40 }), fc.boolean(), (value, length, pretty) => {
+      const [whole, start, end] = [value, edgeOf(value, length), edgeOf(value, length, "end")].map((each) =>
+        stringifyExact(each, { pretty }),
+      );
+      expect([start.slice(0, length), end.slice(-length)]).toEqual([whole.slice(0, length), whole.slice(-length)]);
+      expect([start.length > length, end.length > length]).toEqual([whole.length > length, whole.length > length]);
+    }),
+    { numRuns: 500 },
+  );
+  expect(edgeOf(Array(100_000).fill(1), 10)).toHaveLength(10);
 });
 
 test("the SDK carries large whole numbers as BigInt, and leaves strings alone", () => {

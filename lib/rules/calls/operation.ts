@@ -1,5 +1,6 @@
-import { createHash } from "node:crypto";
-import { isJsonObject, stringifyExact } from "@/lib/text/json";
+import { digesting } from "@/lib/text/digest";
+import { isJsonObject } from "@/lib/text/json";
+import { atOnce, type Steps } from "@/lib/text/steps";
 import { isShellTool, toolKey } from "./tool-names";
 
 const DESCRIBES_SHELL_CALL = new Set(["description", "timeout", "timeout_ms", "run_in_background", "is_background"]);
@@ -7,20 +8,19 @@ const DESCRIBES_SHELL_CALL = new Set(["description", "timeout", "timeout_ms", "r
 const DESCRIBES_ANY_CALL = new Set(["explanation", "justification", "rationale"]);
 
 /** Equal for two calls that would do the same, however they describe themselves. */
-export function fingerprintOf(tool: string, args: unknown): string {
+export const fingerprintOf = (tool: string, args: unknown): string => atOnce(fingerprinting(tool, args));
+
+export function* fingerprinting(tool: string, args: unknown): Steps<string> {
   const shell = isShellTool(tool);
-  const fields =
-    isJsonObject(args) &&
-    Object.entries(args).filter(
-      ([name]) => !DESCRIBES_ANY_CALL.has(name) && !(shell && DESCRIBES_SHELL_CALL.has(name)),
-    );
-  const content = fields
+  const describes = (name: string) => DESCRIBES_ANY_CALL.has(name) || (shell && DESCRIBES_SHELL_CALL.has(name));
+  // Most calls need no copy, which is costly for an object with very many fields.
+  const needsCopy = isJsonObject(args) && (shell || [...DESCRIBES_ANY_CALL].some((name) => name in args));
+  const content = needsCopy
     ? Object.fromEntries(
-        fields.map(([name, value]) => [name, shell && typeof value === "string" ? value.trim() : value]),
+        Object.keys(args)
+          .filter((name) => !describes(name))
+          .map((name) => [name, shell && typeof args[name] === "string" ? args[name].trim() : args[name]]),
       )
     : args;
-  return createHash("sha256")
-    .update(stringifyExact([toolKey(tool), content], { sortKeys: true }))
-    .digest("hex")
-    .slice(0, 32);
+  return (yield* digesting([toolKey(tool), content])).slice(0, 32);
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, stringifyExact } from "@/lib/text/json";
+import { edgeOf, isJsonObject, type JsonObject, stringifyExact } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 
 const TELLING_ARGUMENTS = [
@@ -15,11 +15,15 @@ const TELLING_ARGUMENTS = [
   "plan",
 ];
 
+/** More than `oneLine` looks at. */
+const MAX_READ = 1_000;
+
 /** One line by which to know a call in a list. */
 export function summariseCall(args: unknown, workspace?: string): string {
   if (isJsonObject(args) && Array.isArray(args.todos)) return summariseTodos(args.todos.filter(isJsonObject));
   const telling = isJsonObject(args) ? TELLING_ARGUMENTS.map((name) => args[name]).find(Boolean) : args;
-  if (typeof telling !== "string") return oneLine(stringifyExact(telling ?? args).replace(/^\{\}$/, ""));
+  if (typeof telling !== "string")
+    return oneLine(stringifyExact(edgeOf(telling ?? args, MAX_READ)).replace(/^\{\}$/, ""));
   return oneLine(workspace && telling.startsWith(`${workspace}/`) ? telling.slice(workspace.length + 1) : telling);
 }
 

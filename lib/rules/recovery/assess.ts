@@ -9,12 +9,12 @@ import { Recovery } from "./state";
 export type Context = Surroundings & { agent: string; rules: readonly Rule[] };
 
 /** All that can be known of a call from the call alone. `weigh` takes the grants, which are worth loading only if it asks. */
-export function assess(call: Call, context: Context) {
+export function assess(call: Call, context: Context, fingerprint = fingerprintOf(call.tool, call.args)) {
   const classing = classCall(call, context);
   const subject = { tool: call.tool, agent: context.agent, site: siteOf(context) };
   return {
     classing,
-    fingerprint: fingerprintOf(call.tool, call.args),
+    fingerprint,
     weigh: (grants: readonly HeldGrant[] = [], rules = context.rules) => weighConsent(classing, subject, rules, grants),
     overruling: (scopeKey: string) => overruling(classing, subject, context.rules, scopeKey),
   };

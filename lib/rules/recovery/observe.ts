@@ -1,6 +1,6 @@
 import type { CallClass } from "@/lib/contract/calls";
 import type { Failure } from "@/lib/contract/recovery";
-import { stringifyExact } from "@/lib/text/json";
+import { edgeOf, stringifyExact } from "@/lib/text/json";
 import { asText, head, oneLine } from "@/lib/text/plain";
 import { LIMITS, type Recovery, type TaskState } from "./state";
 
@@ -30,7 +30,7 @@ export type Result = {
 };
 
 const MAX_NOTES = 4;
-const MAX_KEPT_ARGS = 16_000;
+export const MAX_KEPT_ARGS = 16_000;
 const TIMED_OUT = /\btimed?[ -]?out\b|deadline exceeded|ETIMEDOUT|^Exit code 124\b/i;
 
 /** It never ran, or its end says nothing of the work. */
@@ -38,7 +38,7 @@ export const wasInterrupted = (result: Omit<Result, "generation">) =>
   Boolean(result.blocked || result.user_rejected || result.cancelled || result.provider_error);
 
 function tail(output: unknown, limit: number): string {
-  const text = asText(output ?? "").trimEnd();
+  const text = (typeof output === "string" ? output : asText(edgeOf(output ?? "", limit, "end"))).trimEnd();
   return text.length > limit ? `…${text.slice(-limit).replace(/^[\udc00-\udfff]/, "")}` : text;
 }
 
@@ -54,7 +54,7 @@ function describeFailure(call: SeenCall, result: Result, repeats: number, at: Da
           ? "execution"
           : "mutation",
     tool: call.tool,
-    args: stringifyExact(call.args).length <= MAX_KEPT_ARGS ? call.args : undefined,
+    args: stringifyExact(edgeOf(call.args, MAX_KEPT_ARGS)).length <= MAX_KEPT_ARGS ? call.args : undefined,
     args_summary: call.summary,
     subject: oneLine(call.subject) || undefined,
     err_summary: summary,

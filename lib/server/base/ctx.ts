@@ -37,7 +37,11 @@ export type Services = {
 };
 
 /** The first argument of an operation: the services, and whoever asks for it. */
-export type Ctx<Who = Actor> = Services & { actor: Who };
+export type Ctx<Who = Actor> = Services & {
+  actor: Who;
+  /** The request carries so much that others' writes should not wait for it to be stored. */
+  isBulky?: boolean;
+};
 
 /** What a pure plan may know of the server and its caller. It has no way to reach the database. */
 export type PlanCtx = Pick<Ctx, "actor" | "publicUrl" | "dataFolder" | "model">;

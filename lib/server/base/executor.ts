@@ -112,6 +112,7 @@ async function executeAlone<Facts, Reply>(ctx: Ctx, write: Write<Facts, Reply>):
 
 /** Resolves after the commit. */
 export async function execute<Facts, Reply>(ctx: Ctx, write: Write<Facts, Reply>): Promise<Reply> {
+  if (ctx.isBulky) return executeAlone(ctx, write);
   await fairShare.rest(ctx.actor.id);
   const outcome = await joinBatch(ctx, { ctx, write });
   if (outcome === "alone") return executeAlone(ctx, write);

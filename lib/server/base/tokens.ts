@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
-import { stringifyExact } from "@/lib/text/json";
+import { digesting } from "@/lib/text/digest";
+import { atOnce } from "@/lib/text/steps";
 
 export const newId = (prefix: string) => `${prefix}_${randomBytes(12).toString("hex")}`;
 
@@ -8,4 +9,4 @@ export const newSecret = (prefix: string) => `${prefix}_${randomBytes(24).toStri
 export const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
 
 /** Equal for equal content, in whatever order its keys came. */
-export const digest = (content: unknown) => sha256(stringifyExact(content, { sortKeys: true }));
+export const digest = (content: unknown) => atOnce(digesting(content));

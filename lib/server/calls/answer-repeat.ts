@@ -1,4 +1,4 @@
-import type { CallRecord, RunRow } from "@/db/schema";
+import type { RunRow } from "@/db/schema";
 import type { CallRoute, RouteReason, Routing } from "@/lib/contract/calls";
 import { messageFor } from "@/lib/rules/recovery/describe";
 import { YES_LASTS_SECONDS } from "@/lib/rules/reviews/kind";
@@ -7,15 +7,16 @@ import { collect } from "@/lib/server/reviews/collect";
 import { currentReview } from "@/lib/server/reviews/load";
 import { toReview } from "@/lib/server/reviews/shape";
 import { recheckApproval } from "@/lib/server/reviews/take-back";
+import type { KnownCall } from "./load";
 import { updateCall } from "./record";
 
-function routing(call: CallRecord, route: CallRoute, reason: RouteReason, message?: string | null): Routing {
+function routing(call: KnownCall, route: CallRoute, reason: RouteReason, message?: string | null): Routing {
   const { generation } = call;
   return { route, reason, message: message ?? messageFor({ route, reason }), generation, grant_ids: [], review: null };
 }
 
 /** The answer to a proposal that has been here before, if what is stored of the call settles it. */
-export function answerRepeat(run: RunRow, call: CallRecord, tryId: string | undefined): Routing | undefined {
+export function answerRepeat(run: RunRow, call: KnownCall, tryId: string | undefined): Routing | undefined {
   if (run.status !== "running") return routing(call, "stop", "run_ended");
   if (call.observationDigest || (call.tryId && call.tryId !== tryId)) return routing(call, "deny", "already_run");
   if (call.erased) return routing(call, "deny", "approval_lapsed");
@@ -26,7 +27,7 @@ export function answerRepeat(run: RunRow, call: CallRecord, tryId: string | unde
 export async function answerHeldRepeat(
   tx: ActorTx,
   run: RunRow,
-  call: CallRecord,
+  call: KnownCall,
   tryId: string | undefined,
 ): Promise<Routing> {
   const review = await recheckApproval(tx, run, await currentReview(tx, call.reviewId ?? ""));

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { attempts, type CallRecord, type RunRow, reviews } from "@/db/schema";
+import { attempts, type RunRow, reviews } from "@/db/schema";
 import { triggerEffect } from "@/lib/rules/steps/triggers";
 import { only } from "@/lib/server/base/queries";
 import type { ActorTx } from "@/lib/server/base/transaction";
@@ -10,12 +10,13 @@ import { whyNoRoom } from "@/lib/server/reviews/waiting-limits";
 import { updateAttempt } from "@/lib/server/steps/load";
 import { openStepReview } from "@/lib/server/steps/open-step-review";
 import { REASON_TEXT } from "@/lib/wording/labels";
+import type { KnownCall } from "./load";
 
 /** Names the card about a call that belongs to no step, so that erasing the call finds it. */
 export const unpermittedIdentity = (callId: string): string => `unpermitted:${callId}`;
 
 /** Flags the step of a call that ran although it was not allowed, and brings it before a person. */
-export async function flagUnpermitted(tx: ActorTx, run: RunRow, call: CallRecord): Promise<void> {
+export async function flagUnpermitted(tx: ActorTx, run: RunRow, call: KnownCall): Promise<void> {
   const { actor } = tx;
   // The result must be kept even when no card can be opened for it.
   const asks =

@@ -15,22 +15,37 @@ import {
 import type { Db } from "@/db/database";
 import { lookup, wanted } from "@/db/lookup";
 import { attempts, type CallRecord, calls, dbNow, type RunRow, reviews } from "@/db/schema";
+import { MAX_KEPT_ARGS } from "@/lib/rules/recovery/observe";
 import { only } from "@/lib/server/base/queries";
+
+// These can be megabytes, which a small request must not make its whole batch wait for.
+const { args, editedArgs, output, error, sightings, preview, ...smallColumns } = getTableColumns(calls);
+const argsThatRan = sql`coalesce(${editedArgs}, ${args})`;
+/** A character takes at most three bytes. */
+const hasLongArgs = sql<boolean>`coalesce(octet_length(${argsThatRan}), 0) > ${sql.raw(`${MAX_KEPT_ARGS * 3}`)}`;
+
+/** A call without its long texts. `shortArgs` are those that it ran with, unless they are too long for an episode to keep. */
+export type KnownCall = Pick<CallRecord, keyof typeof smallColumns> & { hasLongArgs: boolean; shortArgs: unknown };
 
 const selectCall = lookup((db) =>
   db
-    .select({ place: wanted.place, ...getTableColumns(calls) })
+    .select({
+      place: wanted.place,
+      ...smallColumns,
+      hasLongArgs: hasLongArgs.as("has_long_args"),
+      shortArgs: sql`case when not ${hasLongArgs} then ${argsThatRan} end`.mapWith(args).as("short_args"),
+    })
     .from(calls)
     .where(and(eq(calls.runPk, wanted.pk), eq(calls.id, wanted.name)))
     .limit(1),
 );
 
-export async function findCall(db: Db, run: RunRow, id: string): Promise<CallRecord | undefined> {
+export async function findCall(db: Db, run: RunRow, id: string): Promise<KnownCall | undefined> {
   return (await selectCall(db, { pk: run.pk, name: id }))[0];
 }
 
 /** For a call that is known to be there. */
-export const storedCall = async (db: Db, run: RunRow, id: string): Promise<CallRecord> =>
+export const storedCall = async (db: Db, run: RunRow, id: string): Promise<KnownCall> =>
   only(await selectCall(db, { pk: run.pk, name: id }));
 
 const newestAttempt = (condition: SQL | undefined, order: AnyColumn) =>

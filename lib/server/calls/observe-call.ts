@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { insert, update } from "@/db/changes";
-import { attempts, type CallRecord, calls, dbNow, type RunRow, reviews } from "@/db/schema";
+import { attempts, calls, dbNow, type RunRow, reviews } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import { type ObservationInput, ROOT_TASK } from "@/lib/contract/calls";
 import { invalidField, Problem } from "@/lib/contract/problem";
@@ -10,20 +10,22 @@ import { observe, wasInterrupted } from "@/lib/rules/recovery/observe";
 import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
 import type { Ctx, PlanCtx } from "@/lib/server/base/ctx";
 import { leaveBatch, type Plan, type PlanningTx } from "@/lib/server/base/executor";
-import { digest } from "@/lib/server/base/tokens";
+import { paced } from "@/lib/server/base/pace";
 import { hasWaitingCall, loadRecovery, toEpisode } from "@/lib/server/recovery/load";
 import { alignWaitingCards, recoveryWrites } from "@/lib/server/recovery/store";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { collect } from "@/lib/server/reviews/collect";
 import { currentReview } from "@/lib/server/reviews/load";
 import { touchRun, writeToRun } from "@/lib/server/runs/write-to-run";
+import { digesting } from "@/lib/text/digest";
+import { writingAhead } from "@/lib/text/json";
 import { flagUnpermitted } from "./flag-unpermitted";
-import { attemptForCall, findCall, findSummarised, storedCall } from "./load";
-import { classedColumns, contextOf, describedColumns } from "./record";
+import { attemptForCall, findCall, findSummarised, type KnownCall, storedCall } from "./load";
+import { classedColumns, contextOf, describedColumns, type PreparedCall, prepareCall } from "./record";
 
 type Facts = {
   run: RunRow;
-  proposed: CallRecord | undefined;
+  proposed: KnownCall | undefined;
   permitted: boolean;
   /** Where a call that was never proposed belongs. */
   attemptPk: number | null;
@@ -34,10 +36,23 @@ type Facts = {
   taskWaits: boolean;
 };
 
-type Observation = { given: ObservationInput; observationDigest: string; at: Date };
+type Observation = {
+  given: ObservationInput;
+  observationDigest: string;
+  storedOutput: unknown;
+  at: Date;
+  /** Only if the observation describes its call. */
+  prepared: PreparedCall | undefined;
+};
 
-export function observeCall(ctx: Ctx, runId: string, given: ObservationInput): Promise<Observed> {
-  const observation = { given, observationDigest: digest(given), at: new Date() };
+export async function observeCall(ctx: Ctx, runId: string, given: ObservationInput): Promise<Observed> {
+  const observation = {
+    given,
+    at: new Date(),
+    observationDigest: await paced(digesting(given)),
+    storedOutput: await paced(writingAhead(given.output)),
+    prepared: given.tool ? await prepareCall({ tool: given.tool, args: given.args ?? {} }) : undefined,
+  };
   return writeToRun(ctx, runId, {
     load: (tx, run) => loadFacts(tx, run, given),
     plan: (facts) => plan(ctx, facts, observation),
@@ -58,7 +73,7 @@ async function loadFacts(tx: PlanningTx, run: RunRow, input: ObservationInput): 
 }
 
 /** Whether the call was free to run. A card about a call that is over has nothing left to decide. */
-async function settlePermission(tx: PlanningTx, run: RunRow, call: CallRecord): Promise<boolean> {
+async function settlePermission(tx: PlanningTx, run: RunRow, call: KnownCall): Promise<boolean> {
   if (!call.reviewId) return call.route === null || call.route === "allow";
   leaveBatch(tx);
   const review = await currentReview(tx, call.reviewId);
@@ -71,19 +86,25 @@ async function settlePermission(tx: PlanningTx, run: RunRow, call: CallRecord): 
   return outcome === "proceed" || Boolean(collectedAt && takenBackAt && collectedAt < takenBackAt);
 }
 
-function describeUnproposed(ctx: PlanCtx, { run, attemptPk }: Facts, recovery: Recovery, input: ObservationInput) {
+function describeUnproposed(
+  ctx: PlanCtx,
+  { run, attemptPk }: Facts,
+  recovery: Recovery,
+  { given: input, prepared }: Observation,
+) {
   if (!input.tool)
     throw invalidField("tool", "No proposal has this call_id, so the observation needs `tool` and `args`.");
   const call = { ...input, tool: input.tool, args: input.args ?? {} };
   return {
     ...describedColumns(run, call),
-    ...classedColumns(run, call, assess(call, contextOf(ctx, run, input.cwd, []))),
+    ...classedColumns(run, call, assess(call, contextOf(ctx, run, input.cwd, []), prepared?.fingerprint)),
     attemptPk,
     generation: recovery.task(input.task_id ?? ROOT_TASK).generation,
   };
 }
 
-function plan(ctx: PlanCtx, facts: Facts, { given, observationDigest, at }: Observation): Plan<Observed> {
+function plan(ctx: PlanCtx, facts: Facts, observation: Observation): Plan<Observed> {
+  const { given, observationDigest, storedOutput, prepared, at } = observation;
   const { run, proposed } = facts;
   if (proposed?.observed) {
     if (proposed.observationDigest === observationDigest) return { reply: proposed.observed };
@@ -93,12 +114,13 @@ function plan(ctx: PlanCtx, facts: Facts, { given, observationDigest, at }: Obse
     ? { ...given, output: undefined, err_summary: given.success ? undefined : ERASED }
     : given;
   const recovery = new Recovery(facts.episodes);
-  const call = proposed ?? describeUnproposed(ctx, facts, recovery, input);
-  const seen = { ...call, args: proposed?.editedArgs ?? call.args, subject: call.context.subject };
+  const call = proposed ?? describeUnproposed(ctx, facts, recovery, observation);
+  const args = "args" in call ? call.args : call.hasLongArgs ? undefined : call.shortArgs;
+  const seen = { ...call, args, subject: call.context.subject };
   const guidance = observe(recovery, seen, { ...input, generation: input.generation ?? call.generation }, at);
   const reply = { episode: toEpisode(run, recovery.task(call.taskId), facts.taskWaits), guidance };
 
-  const { success, output, err_summary: error } = input;
+  const { success, err_summary: error } = input;
   const interrupted = wasInterrupted(input);
   const unpermitted = !facts.permitted && !interrupted;
   const result = {
@@ -108,14 +130,14 @@ function plan(ctx: PlanCtx, facts: Facts, { given, observationDigest, at }: Obse
     unpermitted,
     success,
     error,
-    output,
+    output: proposed?.erased ? undefined : storedOutput,
     observedAt: dbNow,
   };
   const { episodeChanges, changes, events } = recoveryWrites({ by: ctx.actor, run }, facts.episodes, recovery);
   const data = { call_id: call.id, success, unpermitted, digest: observationDigest };
   const writes = {
     changes: [
-      proposed ? update(calls, proposed, result) : insert(calls, { ...call, ...result }),
+      proposed ? update(calls, proposed, result) : insert(calls, { ...call, args: prepared?.storedArgs, ...result }),
       touchRun(run),
       ...(facts.summarised ? [update(attempts, facts.summarised, { summary: null })] : []),
       ...changes,

@@ -1,5 +1,5 @@
 import { insert, update } from "@/db/changes";
-import { type CallRecord, calls, type RunRow } from "@/db/schema";
+import { calls, type RunRow } from "@/db/schema";
 import type { ProposalInput, Routing } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
 import { assess } from "@/lib/rules/recovery/assess";
@@ -18,16 +18,16 @@ import { touchRun } from "@/lib/server/runs/write-to-run";
 import { answerHeldRepeat, answerRepeat } from "./answer-repeat";
 import { draftCallReview } from "./draft-call-review";
 import { retireFollowed } from "./follow-review";
-import { storedCall } from "./load";
-import { classedColumns, contextOf, describedColumns } from "./record";
+import { type KnownCall, storedCall } from "./load";
+import { classedColumns, contextOf, describedColumns, type PreparedCall } from "./record";
 
 export type ProposalFacts = {
   /** With the workspace that this proposal names, if it is the first to name one. */
   run: RunRow;
   learnsWorkspace: boolean;
-  place: Pick<CallRecord, "taskId" | "taskScopeId" | "attemptPk">;
+  place: Pick<KnownCall, "taskId" | "taskScopeId" | "attemptPk">;
   /** What is stored under the same call id. */
-  earlier: CallRecord | undefined;
+  earlier: KnownCall | undefined;
   episodes: RecoveryState;
   grants: ActiveGrant[];
   stopCardExpired: boolean;
@@ -35,7 +35,7 @@ export type ProposalFacts = {
   noRoom: string | undefined;
 };
 
-type Proposed = { input: ProposalInput; proposalDigest: string };
+type Proposed = PreparedCall & { input: ProposalInput; proposalDigest: string };
 
 export function planProposal(ctx: PlanCtx, facts: ProposalFacts, proposed: Proposed): Plan<Routing> {
   const { run, earlier } = facts;
@@ -68,10 +68,11 @@ function route(
   return { ...verdict, message: messageFor(verdict, proposal.consent), ...(keepsReason && { reason: "safe_retry" }) };
 }
 
-function planRouting(ctx: PlanCtx, facts: ProposalFacts, { input, proposalDigest }: Proposed): Plan<Routing> {
+function planRouting(ctx: PlanCtx, facts: ProposalFacts, proposed: Proposed): Plan<Routing> {
+  const { input, proposalDigest, fingerprint, storedArgs } = proposed;
   const { run, place, earlier } = facts;
   const by = ctx.actor;
-  const assessment = assess(input, contextOf(ctx, run, input.cwd, by.project.policy.rules));
+  const assessment = assess(input, contextOf(ctx, run, input.cwd, by.project.policy.rules), fingerprint);
   const recovery = new Recovery(facts.episodes);
   const { generation } = recovery.task(place.taskId);
   // A call that follows a card is shown as that card showed it, whatever grant the first answer made.
@@ -81,7 +82,7 @@ function planRouting(ctx: PlanCtx, facts: ProposalFacts, { input, proposalDigest
     ...input,
     ...place,
     hold,
-    fingerprint: assessment.fingerprint,
+    fingerprint,
     classing: assessment.classing,
     consent,
   };
@@ -106,7 +107,14 @@ function planRouting(ctx: PlanCtx, facts: ProposalFacts, { input, proposalDigest
   };
   const ofCall = earlier
     ? update(calls, earlier, routed)
-    : insert(calls, { ...describedColumns(run, input), ...place, ...classed, ...routed, proposalDigest });
+    : insert(calls, {
+        ...describedColumns(run, input),
+        ...place,
+        ...classed,
+        ...routed,
+        args: storedArgs,
+        proposalDigest,
+      });
   const data = { call_id: input.call_id, route: verdict.route, reason, digest: proposalDigest };
   const stillAllowed = earlier?.route === "allow" && verdict.route === "allow";
   const proposedEvents: NewEvent[] = stillAllowed ? [] : [{ type: "call.proposed", by, run, data }];
@@ -126,9 +134,14 @@ function planRouting(ctx: PlanCtx, facts: ProposalFacts, { input, proposalDigest
       if (input.follows) await retireFollowed(tx, run, input.follows);
       if (!held) return reply;
       const { pk: callPk } = await storedCall(tx.db, run, input.call_id);
+      const storedRequest = { ...held.draft.request, ...("args" in held.draft.request && { args: storedArgs }) };
       return {
         ...reply,
-        review: toReview(tx, await openReview(tx, by, run, { ...held.draft, callPk, follows: input.follows }), run),
+        review: toReview(
+          tx,
+          await openReview(tx, by, run, { ...held.draft, storedRequest, callPk, follows: input.follows }),
+          run,
+        ),
       };
     },
   };

@@ -4,20 +4,23 @@ import { Recovery } from "@/lib/rules/recovery/state";
 import { canBeWorkspace } from "@/lib/rules/workspace";
 import type { Ctx } from "@/lib/server/base/ctx";
 import type { PlanningTx } from "@/lib/server/base/executor";
-import { digest } from "@/lib/server/base/tokens";
+import { paced } from "@/lib/server/base/pace";
 import { heldGrants } from "@/lib/server/grants/store";
 import { loadRecovery } from "@/lib/server/recovery/load";
 import { whyNoRoom } from "@/lib/server/reviews/waiting-limits";
 import { writeToRun } from "@/lib/server/runs/write-to-run";
+import { digesting } from "@/lib/text/digest";
 import { attemptForCall, findCall, hasStopCardExpired, latestStepId } from "./load";
 import { type ProposalFacts, planProposal } from "./plan-proposal";
+import { prepareCall } from "./record";
 
-export function proposeCall(ctx: Ctx, runId: string, input: ProposalInput): Promise<Routing> {
+export async function proposeCall(ctx: Ctx, runId: string, input: ProposalInput): Promise<Routing> {
   // A retry may wait for another time, and a second try has another claim.
-  const proposalDigest = digest({ ...input, timeout_seconds: undefined, claim: undefined });
+  const proposalDigest = await paced(digesting({ ...input, timeout_seconds: undefined, claim: undefined }));
+  const ahead = await prepareCall(input);
   return writeToRun(ctx, runId, {
     load: (tx, run) => loadFacts(tx, run, input),
-    plan: (facts) => planProposal(ctx, facts, { input, proposalDigest }),
+    plan: (facts) => planProposal(ctx, facts, { input, proposalDigest, ...ahead }),
   });
 }
 

@@ -4,12 +4,25 @@ import { calls, type RunRow } from "@/db/schema";
 import { Hints, ROOT_TASK } from "@/lib/contract/calls";
 import type { Rule } from "@/lib/contract/policy";
 import type { Call, Classing } from "@/lib/rules/calls/class-call";
+import { fingerprinting } from "@/lib/rules/calls/operation";
 import { summariseCall } from "@/lib/rules/calls/summary";
 import { isReadOnlyTool } from "@/lib/rules/calls/tool-names";
 import type { Context } from "@/lib/rules/recovery/assess";
 import type { Services } from "@/lib/server/base/ctx";
+import { paced } from "@/lib/server/base/pace";
 import type { Tx } from "@/lib/server/base/transaction";
+import { writingAhead } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
+
+export type PreparedCall = { fingerprint: string; storedArgs: unknown };
+
+/** What takes time in proportion to a call's arguments. It is done before the transaction, for which others may wait. */
+export async function prepareCall({ tool, args }: Call): Promise<PreparedCall> {
+  return {
+    fingerprint: await paced(fingerprinting(tool, args)),
+    storedArgs: await paced(writingAhead(args)),
+  };
+}
 
 export function contextOf(
   ctx: Pick<Services, "publicUrl" | "dataFolder">,

@@ -1,4 +1,4 @@
-import { eq, type SQL } from "drizzle-orm";
+import { eq, getTableColumns, type SQL } from "drizzle-orm";
 import { projects, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { Problem } from "@/lib/contract/problem";
@@ -22,6 +22,8 @@ export type ReviewDraft = {
   reasons: Reason[];
   risk: Risk;
   request: JsonObject;
+  /** The same, with its long parts written out ahead. */
+  storedRequest?: JsonObject;
   /** More text by which a search should find it. */
   keywords?: unknown[];
   timeoutSeconds: number | undefined;
@@ -65,14 +67,18 @@ export async function openReview(tx: Tx, by: Identity, run: RunRow, draft: Revie
 type Content = Omit<typeof reviews.$inferInsert, "id" | "projectPk" | "runPk" | "deadline" | "modelUntil"> & {
   modelUntil?: SQL | null;
   decidedAtOnce?: boolean;
+  storedRequest?: JsonObject;
 };
+
+/** A request can be megabytes, and whoever stores it has it already. */
+const { request: _, ...BESIDES_REQUEST } = getTableColumns(reviews);
 
 export async function insertReview(
   tx: Tx,
   by: Identity,
   run: RunRow,
   timeoutSeconds: number | undefined,
-  { decidedAtOnce, ...content }: Content,
+  { decidedAtOnce, storedRequest, ...content }: Content,
 ) {
   const noRoom = !decidedAtOnce && by.id === run.creatorId && (await whyNoRoom(tx, run));
   if (noRoom) throw new Problem("too_many_waiting", noRoom, { retry_after: 10 });
@@ -82,12 +88,13 @@ export async function insertReview(
   const waitedUntil = by.id === run.creatorId ? secondsFromNow(BETWEEN_REQUESTS_SECONDS) : null;
   // A model is not one of two people.
   const deciders = { approvalsRequired: required, modelUntil: required > 1 ? null : content.modelUntil };
-  const review = only(
+  const stored = only(
     await tx.db
       .insert(reviews)
-      .values({ ...content, ...place, ...deciders, deadline, waitedUntil })
-      .returning(),
+      .values({ ...content, ...place, ...deciders, request: storedRequest ?? content.request, deadline, waitedUntil })
+      .returning(BESIDES_REQUEST),
   );
+  const review: ReviewRow = { ...stored, request: content.request };
   await tx.reviewHooks[review.kind].onOpening?.(tx, { run, review });
   if (!review.modelUntil && !decidedAtOnce) await announce(tx, review);
   const data = { kind: review.kind, reasons: review.reasons, renewed_from: review.renewedFrom ?? undefined };
