@@ -7,11 +7,7 @@ import { initialRecovery, type RecoveryState, type TaskState } from "@/lib/rules
 
 const selectWithTask = lookup((db) =>
   db
-    .select({
-      place: wanted.place,
-      shared: recoveries.state,
-      task: sql`${taskEpisodes.state}`.mapWith(taskEpisodes.state).as("task"),
-    })
+    .select({ place: wanted.place, shared: recoveries.state, task: taskEpisodes.state })
     .from(recoveries)
     .leftJoin(taskEpisodes, and(eq(taskEpisodes.runPk, wanted.pk), eq(taskEpisodes.taskId, wanted.name)))
     .where(eq(recoveries.runPk, wanted.pk))
