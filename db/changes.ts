@@ -1,4 +1,4 @@
-import { getTableColumns, getTableName, type SQL, sql } from "drizzle-orm";
+import { getTableColumns, getTableName } from "drizzle-orm";
 import { toSnakeCase } from "drizzle-orm/casing";
 import type { PgTable } from "drizzle-orm/pg-core";
 import type { Db } from "./database";
@@ -53,14 +53,6 @@ function onConflictClause({ key, add = [] }: Conflict, keys: string[]): string {
   return ` on conflict (${key.map(quoted)}) do update set ${values}`;
 }
 
-/** The values of a row as the driver takes them, by column name. */
-function toRecord({ table, row }: Change): Row {
-  const [columns, record] = [getTableColumns(table), {} as Row];
-  for (const key of givenKeys(row))
-    if (row[key] !== null && row[key] !== dbNow) record[columnName(key)] = columns[key]?.mapToDriverValue(row[key]);
-  return record;
-}
-
 /** Text past this size is sent as it is. Inside JSON, escaping and parsing it would cost more than storing it. */
 const LARGE = 64 * 1024;
 const isLarge = (value: unknown) => typeof value === "string" && value.length > LARGE;
@@ -68,41 +60,52 @@ const isLarge = (value: unknown) => typeof value === "string" && value.length > 
 /** Changes that have the same table and columns. One with large text has no others like it. */
 type Alike = { change: Change; records: Row[]; large: [column: string, text: unknown][] };
 
-function statementFor({ change: { verb, table, row: first, onConflict }, records, large }: Alike): SQL {
+/** Adds a value to a statement's parameters, and returns the text that stands for it. */
+type Bind = (value: unknown) => string;
+
+function statementFor({ change: { verb, table, row: first, onConflict }, records, large }: Alike, bind: Bind): string {
   const [keys, name] = [givenKeys(first), `"${getTableName(table)}"`];
-  const apart = large.map(([column, text]) => sql`${text}::text as ${sql.identifier(column)}`);
-  const given = sql`json_populate_recordset(null::${sql.raw(name)}, ${JSON.stringify(records)}::text::json) given${
-    apart.length > 0 ? sql`, (select ${sql.join(apart, sql`, `)}) large` : undefined
+  const apart = large.map(([column, text]) => `${bind(text)}::text as "${column}"`);
+  const given = `json_populate_recordset(null::${name}, ${bind(JSON.stringify(records))}::text::json) given${
+    apart.length > 0 ? `, (select ${apart}) large` : ""
   }`;
   const source = (key: string) => (large.some(([column]) => column === columnName(key)) ? "large" : "given");
   const value = (key: string) => (first[key] === dbNow ? "clock_timestamp()" : `${source(key)}.${quoted(key)}`);
   if (verb === "insert") {
-    const start = `insert into ${name} as own (${keys.map(quoted)}) select ${keys.map(value)} from `;
-    return sql`${sql.raw(start)}${given}${sql.raw(onConflict ? onConflictClause(onConflict, keys) : "")}`;
+    const conflict = onConflict ? onConflictClause(onConflict, keys) : "";
+    return `insert into ${name} as own (${keys.map(quoted)}) select ${keys.map(value)} from ${given}${conflict}`;
   }
   const values = keys.filter((key) => key !== "pk").map((key) => `${quoted(key)} = ${value(key)}`);
   // The planner takes any recordset for a hundred rows, and without the list would read a small table's whole index.
-  const pks = `{${records.map(({ pk }) => pk)}}`;
-  return sql`${sql.raw(`update ${name} own set ${values} from `)}${given} where own.pk = given.pk and own.pk = any(${pks}::text::bigint[])`;
+  const pks = bind(`{${records.map(({ pk }) => pk)}}`);
+  return `update ${name} own set ${values} from ${given} where own.pk = given.pk and own.pk = any(${pks}::text::bigint[])`;
 }
 
-/** Makes the changes and runs a query in one round trip. None of them sees what another does. */
-export async function applyChanges<Result>(db: Db, changes: readonly Change[], query = sql`select`): Promise<Result[]> {
+function groupByShape(changes: readonly Change[]): Alike[] {
   const byShape = new Map<string, Alike>();
   for (const [index, change] of changes.entries()) {
     const { verb, table, row } = change;
-    const record = toRecord(change);
-    const large = Object.entries(record).filter(([, value]) => isLarge(value));
-    for (const [column] of large) record[column] = undefined;
-    const columns = givenKeys(row).map((key) => (row[key] === dbNow ? `${key}=now` : key));
-    const shape = `${verb} ${getTableName(table)} ${columns} ${large.length > 0 ? index : ""}`;
+    const [columns, record, large] = [getTableColumns(table), {} as Row, [] as Alike["large"]];
+    let shape = `${verb} ${getTableName(table)}`;
+    for (const key of givenKeys(row)) {
+      shape += row[key] === dbNow ? ` ${key}=now` : ` ${key}`;
+      if (row[key] === null || row[key] === dbNow) continue;
+      const value = columns[key]?.mapToDriverValue(row[key]);
+      if (isLarge(value)) large.push([columnName(key), value]);
+      else record[columnName(key)] = value;
+    }
+    if (large.length > 0) shape += ` ${index}`;
     if (!byShape.get(shape)?.records.push(record)) byShape.set(shape, { change, records: [record], large });
   }
   // Sorted, so that the same mix of changes makes the same statement.
-  const writes = [...byShape]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(
-      ([, alike], index) => sql`${sql.raw(`${index === 0 ? "with" : ","} write${index}`)} as (${statementFor(alike)})`,
-    );
-  return (await db.execute(sql`${sql.join(writes)} ${query}`)) as Result[];
+  return [...byShape].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, alike]) => alike);
+}
+
+/** Makes the changes and runs a query without parameters, in one round trip. None of them sees what another does. */
+export async function applyChanges<Result>(db: Db, changes: readonly Change[], query = "select"): Promise<Result[]> {
+  const values: unknown[] = [];
+  const bind: Bind = (value) => `$${values.push(value)}`;
+  const writes = groupByShape(changes).map((alike, index) => `write${index} as (${statementFor(alike, bind)})`);
+  const text = writes.length > 0 ? `with ${writes} ${query}` : query;
+  return (await db.connection.query({ text, values, rowMode: "object", keepPlan: true })) as Result[];
 }

@@ -1,4 +1,3 @@
-import { sql } from "drizzle-orm";
 import { applyChanges, type Change, insert } from "@/db/changes";
 import { events } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
@@ -112,7 +111,7 @@ async function commitOnce<Context extends Services, Result>(
     const [locked] = await applyChanges<{ version: string }>(
       db,
       [...recorded.map((event) => insert(events, toRow(event))), ...changes.flat()],
-      sql`select holdpoint_lock_access(${sql.raw(String(changing))})::text as version`,
+      `select holdpoint_lock_access(${changing})::text as version`,
     );
     const version = Number(locked?.version);
     ctx.access.version = version;
