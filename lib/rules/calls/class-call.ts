@@ -56,7 +56,7 @@ function classKnownTool({ tool, args: given }: Call, args: JsonObject, site: Sit
 function isWritten({ class: kind, hazard, path = "" }: Part, { home }: Site): boolean {
   return (
     kind === "risky" &&
-    (hazard !== "outside" || isWithin(path, home) || /^\/(etc|usr|var|opt|srv|root|home|Users)\//.test(path))
+    (hazard !== "outside" || isWithin(path, home) || /^\/(etc|usr|var|opt|srv|root|home|Users|\w+:)\//.test(path))
   );
 }
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type Part, risky, scopeOf, wordSet } from "./part";
 import { controlsSupervision, holdsHookSettings, holdsSecrets, holdsSettings, isHoldpointData } from "./sensitive";
-import { isWithin, placeOf, type Site, shortPath, TEMP_FOLDER } from "./site";
+import { isSamePath, isWithin, placeOf, type Site, shortPath, tempFolderOf } from "./site";
 
 // What reading, writing or deleting one path amounts to, for shell commands and file tools alike. Paths are absolute.
 
@@ -14,7 +14,8 @@ export function reading(path: string, site: Site): Part {
   return { class: "read", path };
 }
 
-export const isStream = (path: string) => /^\/dev\/(null|stdout|stderr|tty|fd\/\d+)$/.test(path);
+export const isStream = (path: string) =>
+  /^\/dev\/(null|stdout|stderr|tty|fd\/\d+)$/.test(path) || /^\/\w+:\/(.*\/)?nul:?$/i.test(path);
 
 /** Where coding agents keep their own plans and notes. */
 const AGENT_NOTES = /\/\.claude\/(plans|todos|projects\/[^/]+\/memory)(\/[^/]+)?$/;
@@ -30,7 +31,7 @@ function judgeWrite(path: string, site: Site, isFolder: boolean): Part {
   if (isHoldpointData(path, site) || controlsSupervision(path))
     return risky("gate", `Changes ${name}, on which supervision depends`);
   if (/^\/dev\/(tcp|udp)\//.test(path)) return risky("remote", "Sends data over the network");
-  if (/\/\.git\/(config|hooks\/[^/]+|HEAD|refs\/.*)$/.test(path))
+  if (/\/\.git\/(config|hooks\/[^/]+|HEAD|refs\/.*)$/i.test(path))
     return risky("history", `Changes Git's own files, in ${name}`);
   const place = placeOf(path, site);
   if (place === "unresolved") return risky("unresolved", `Writes to a place that cannot be known beforehand: ${name}`);
@@ -79,7 +80,7 @@ function judgeDelete(path: string, site: Site, recursive: boolean): Part {
   if (place === "unresolved") return risky("unresolved", `Deletes something that cannot be known beforehand: ${name}`);
   if (place === "outside") return risky("delete", `Deletes ${name}, outside the workspace`);
   if (place === "temp") {
-    const sweepsAll = /^(\/[*?.]+)*$/.test(path.replace(TEMP_FOLDER, ""));
+    const sweepsAll = /^(\/[*?.]+)*$/.test(path.slice(tempFolderOf(path)?.length));
     const fixedStart = path.split(/[*?[]/)[0] ?? "";
     const mayHoldWorkspace =
       site.workspace && (GLOB.test(path) ? site.workspace.startsWith(fixedStart) : isWithin(site.workspace, path));
@@ -87,8 +88,8 @@ function judgeDelete(path: string, site: Site, recursive: boolean): Part {
       ? risky("delete", `Deletes ${name} and all that is in it`)
       : { class: "change" };
   }
-  if (path !== site.workspace && isDisposable(name)) return { class: "change" };
-  if (/(^|\/)\.git(\/|$)/.test(name) && !name.endsWith(".lock"))
+  if (!isSamePath(path, site.workspace) && isDisposable(name)) return { class: "change" };
+  if (/(^|\/)\.git(\/|$)/i.test(name) && !name.endsWith(".lock"))
     return risky("history", `Deletes Git's own data in ${name}`);
   if (GLOB.test(name)) return risky("delete", `Deletes everything that matches ${name}`);
   if (recursive && !FILE_ENDING.test(name)) return risky("delete", `Deletes ${name} and all that is in it`);

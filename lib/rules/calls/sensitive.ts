@@ -1,3 +1,4 @@
+import { toPosix } from "@/lib/rules/workspace";
 import { isWithin, type Site } from "./site";
 
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
@@ -19,6 +20,7 @@ const NO_SECRET =
 export function holdsSecrets(path: string, site: Site): boolean {
   // A project's .npmrc is settings; the one at home holds the registry's token.
   if (path === `${site.home}/.npmrc` || path === `${site.home}/.yarnrc.yml`) return true;
+  if (/^\/[a-z]:\/Users\/[^/]+\/\.(npmrc|yarnrc\.yml)$/i.test(path)) return true;
   return SECRET_FILE.test(path) && !NO_SECRET.test(path);
 }
 
@@ -28,7 +30,9 @@ const HOLDPOINT_DATA =
   /\/(\.holdpoint|(\.local\/share|\.config|Application Support|AppData\/Local)\/holdpoint)(\/|$)|\$\{?HOLDPOINT_DATA_DIR/i;
 
 export function isHoldpointData(path: string, { holdpoint }: Site): boolean {
-  return HOLDPOINT_DATA.test(path) || (holdpoint.dataFolder !== undefined && isWithin(path, holdpoint.dataFolder));
+  return (
+    HOLDPOINT_DATA.test(path) || (holdpoint.dataFolder !== undefined && isWithin(path, toPosix(holdpoint.dataFolder)))
+  );
 }
 
 const HOOK_SETTINGS = anyOf(
@@ -62,7 +66,15 @@ export function mentionsHoldpoint(text: string, { holdpoint }: Site): boolean {
 const SETTINGS_FOLDER =
   /\/\.[^/]|^\/(etc|usr|bin|sbin|lib|lib64|boot|dev|proc|sys|var|System|Library|Applications|private)(\/|$)|\/(Library|AppData|bin)(\/|$)/;
 
+const WINDOWS_SETTINGS_FOLDER =
+  /^\/unc:\/(wsl[$.]|device\/|[^/]+\/\w+\$)|^\/[a-z]:(\/Users(\/[^/]+)?)?$|^\/[a-z]:\/(Windows|Program Files[^/]*|ProgramData|Users\/.*\/(AppData|bin|(Windows)?PowerShell))(\/|$)/i;
+
 /** A write to such a folder can change what runs later, so no grant covers one. */
 export function holdsSettings(folder: string, site: Site): boolean {
-  return SETTINGS_FOLDER.test(folder) || isWithin(site.home, folder) || /^\/(home|Users)\/[^/]+$/.test(folder);
+  return (
+    SETTINGS_FOLDER.test(folder) ||
+    WINDOWS_SETTINGS_FOLDER.test(folder) ||
+    isWithin(site.home, folder) ||
+    /^\/(home|Users)\/[^/]+$/.test(folder)
+  );
 }

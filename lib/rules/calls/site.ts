@@ -1,4 +1,12 @@
 import { posix } from "node:path";
+import {
+  isOnWindows,
+  resolveOnWindows,
+  shownOnWindows,
+  withoutMount,
+  withVariable,
+  withVolume,
+} from "@/lib/rules/windows-paths";
 import { canBeWorkspace, toPosix } from "@/lib/rules/workspace";
 import { HOLE, isResolved } from "./part";
 
@@ -24,40 +32,76 @@ export const hasNamedWorkspace = ({ workspace }: Site) => workspace !== undefine
 
 const MAX_PATH_LENGTH = 1_024;
 
-export function siteOf({ workspace, cwd, holdpoint = {} }: Surroundings): Site {
-  const named = [workspace, cwd].find((folder) => folder && canBeWorkspace(folder));
-  const elsewhere = cwd && /^([/~]|[a-z]:)/i.test(cwd);
-  const root = named ? posix.resolve(toPosix(named)) : elsewhere ? undefined : UNNAMED_WORKSPACE;
-  const home = /^(\/[a-z]:)?\/((home|Users)\/[^/]+|root)(?=\/|$)/.exec(root ?? toPosix(cwd ?? ""))?.[0] ?? "/home/~";
-  return { workspace: root, home, holdpoint, cwd: locate(cwd ?? ".", root ?? "/", home) };
+const HOME_FOLDER = /^\/((home|Users)\/[^/]+|root)(?=\/|$)/;
+const WINDOWS_HOME_FOLDER = /^\/[a-z]:\/Users\/(?!Public(\/|$))[^/]+/i;
+/** These stand for a home folder that no path of the call gives away. */
+const [UNKNOWN_HOME, UNKNOWN_WINDOWS_HOME] = ["/home/~", "/c:/Users/~"];
+
+/** Only a drive or a share shows that a call is made on Windows, since Linux can have a folder named /d or /mnt/d. */
+function runsOnWindows(workspace = "", cwd = ""): boolean {
+  return isOnWindows(toPosix(workspace)) || (isOnWindows(toPosix(cwd)) && isOnWindows(withoutMount(workspace || "/c")));
 }
 
-/** An absolute path, or one that still holds a HOLE. */
+export function siteOf({ workspace, cwd, holdpoint = {} }: Surroundings): Site {
+  const windows = runsOnWindows(workspace, cwd);
+  const spelt = (folder = "") => (windows ? withoutMount(withVolume(folder)) : toPosix(folder));
+  const named = [workspace, cwd].map(spelt).find(canBeWorkspace);
+  const elsewhere = cwd && /^([/\\~]|[a-z]:)/i.test(cwd);
+  const plain = named && (windows ? resolveOnWindows(named, "/") : posix.resolve(named));
+  const start = plain ?? (elsewhere ? undefined : UNNAMED_WORKSPACE);
+  const home =
+    (windows ? WINDOWS_HOME_FOLDER : HOME_FOLDER).exec(start ?? spelt(cwd))?.[0] ??
+    (windows ? UNKNOWN_WINDOWS_HOME : UNKNOWN_HOME);
+  return { workspace: start, home, holdpoint, cwd: locate(cwd ?? ".", start ?? "/", home) };
+}
+
+export const isWindows = ({ home }: Site) => isOnWindows(home);
+
+/** An absolute path, or one that still holds a HOLE. The home folder tells whether to read it as Windows does. */
 export function locate(path: string, cwd: string, home: string): string {
   if (path.length > MAX_PATH_LENGTH) return `${HOLE}${path.slice(0, 80)}…`;
   if (!isResolved(path)) return path;
-  const expanded = toPosix(path)
+  if (isOnWindows(home)) return locateOnWindows(path, cwd, home) ?? `${HOLE}${path.replaceAll("\\", "/")}`;
+  const expanded = (path.startsWith("\\") ? path : toPosix(path))
     .replace(/^~(?=\/|$)/, home)
     .replace(/^~([^/]+)/, "/home/$1");
   if (!expanded.startsWith("/") && !isResolved(cwd)) return `${HOLE}${expanded}`;
   return posix.resolve(isResolved(cwd) ? cwd : "/", expanded);
 }
 
-export const isWithin = (path: string, folder: string) =>
-  path === folder || path.startsWith(folder === "/" ? "/" : `${folder}/`);
+function locateOnWindows(path: string, cwd: string, home: string): string | undefined {
+  const expanded = withVariable(path, home)
+    ?.replace(/^~(?=[\\/]|$)/, () => home)
+    .replace(/^~(?=\w)/, "/c:/Users/");
+  if (expanded === undefined) return undefined;
+  if (isResolved(cwd)) return resolveOnWindows(expanded, cwd);
+  return /^(\/|\\\\|[a-z]:[\\/])/i.test(expanded) ? resolveOnWindows(expanded, "/") : undefined;
+}
 
-export const TEMP_FOLDER =
-  /^(\/private)?(\/tmp|\/var\/tmp|\/dev\/shm|\/var\/folders\/[^/]+\/[^/]+\/T|\/[a-z]:\/Users\/[^/]+\/AppData\/Local\/Temp)(?=\/|$)/;
+/** Windows takes no notice of case. */
+export const isSamePath = (path: string, other: string | undefined) =>
+  path === other || (path.length === other?.length && isOnWindows(other) && path.toLowerCase() === other.toLowerCase());
+
+export const isWithin = (path: string, folder: string) =>
+  folder === "/"
+    ? path.startsWith("/")
+    : (path[folder.length] ?? "/") === "/" && isSamePath(path.slice(0, folder.length), folder);
+
+const POSIX_TEMP_FOLDER = /^(\/private)?(\/tmp|\/var\/tmp|\/dev\/shm|\/var\/folders\/[^/]+\/[^/]+\/T)(?=\/|$)/;
+const WINDOWS_TEMP_FOLDER = /^\/[a-z]:\/(Users\/[^/]+\/AppData\/Local|Windows)\/Temp(?=\/|$)/i;
+
+/** The temporary folder in which a path lies. */
+export const tempFolderOf = (path: string) => (POSIX_TEMP_FOLDER.exec(path) ?? WINDOWS_TEMP_FOLDER.exec(path))?.[0];
 
 export function placeOf(path: string, site: Site): "workspace" | "temp" | "outside" | "unresolved" {
   if (!isResolved(path)) return "unresolved";
   if (site.workspace && isWithin(path, site.workspace)) return "workspace";
-  return TEMP_FOLDER.test(path) ? "temp" : "outside";
+  return tempFolderOf(path) ? "temp" : "outside";
 }
 
 /** A path as a card names it. */
 export function shortPath(path: string, site: Site): string {
-  if (path === site.workspace) return "the workspace";
+  if (isSamePath(path, site.workspace)) return "the workspace";
   if (site.workspace && isWithin(path, site.workspace)) return path.slice(site.workspace.length + 1);
-  return (isWithin(path, site.home) ? `~${path.slice(site.home.length)}` : path).replaceAll(HOLE, "");
+  return (isWithin(path, site.home) ? `~${path.slice(site.home.length)}` : shownOnWindows(path)).replaceAll(HOLE, "");
 }

@@ -1,6 +1,7 @@
 import type { RuleEffect } from "@/lib/contract/policy";
 import { HOLE, isResolved } from "@/lib/rules/calls/part";
-import { hasNamedWorkspace, isWithin, type Site } from "@/lib/rules/calls/site";
+import { hasNamedWorkspace, isWindows, isWithin, placeOf, type Site } from "@/lib/rules/calls/site";
+import { otherSpellings, withoutMount, withVolume } from "@/lib/rules/windows-paths";
 import { toPosix } from "@/lib/rules/workspace";
 import { type Test, wildcard } from "./wildcard";
 
@@ -81,7 +82,22 @@ function follows(steps: Step[], names: Name[], atAnyDepth: boolean): boolean {
   return true;
 }
 
-export function pathTest(given: string, effect: RuleEffect, site: Site): (path: CallPath) => boolean {
+type PathTest = (path: CallPath) => boolean;
+
+export function pathTest(given: string, effect: RuleEffect, site: Site): PathTest {
+  const asWritten = patternTest(given, effect, site);
+  if (!isWindows(site)) return asWritten;
+  if (effect === "allow") return patternTest(withoutMount(given), effect, site);
+  // Where the home folder is not known, it may be anyone's.
+  const home = site.home.replace(/~$/, "*");
+  const respelt = patternTest(withoutMount(withVolume(given)), effect, { ...site, home });
+  // A pattern such as /mnt/** names no one drive, so it is set against each way of writing the path.
+  const underOtherName = ({ path }: CallPath) =>
+    placeOf(path, site) === "outside" && otherSpellings(path).some((each) => asWritten(new CallPath(each)));
+  return (path) => asWritten(path) || respelt(path) || (/^\/(mnt|cygdrive)\b/.test(given) && underOtherName(path));
+}
+
+function patternTest(given: string, effect: RuleEffect, site: Site): PathTest {
   const careful = effect !== "allow";
   const written = careful ? toPosix(given) : given;
   const pattern = written.replace(/^~(?=\/|$)/, site.home).replace(/^\.\/|(?<=.)\/$/g, "");

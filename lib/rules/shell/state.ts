@@ -1,5 +1,6 @@
 import { HOLE } from "@/lib/rules/calls/part";
-import type { Site } from "@/lib/rules/calls/site";
+import { isWindows, type Site } from "@/lib/rules/calls/site";
+import { windowsVariables } from "@/lib/rules/windows-paths";
 
 /** What is known of the bytes in a pipe or a file. `paths` is a pattern that covers the file names in it. */
 export type Stream = { text?: string; paths?: string; downloaded?: boolean };
@@ -17,6 +18,7 @@ const MAX_FOLDERS = 4;
 
 export function initialState(site: Site): ShellState {
   const known = {
+    ...(isWindows(site) && Object.fromEntries(windowsVariables(site.home))),
     HOME: site.home,
     TMPDIR: "/tmp",
     CLAUDE_PROJECT_DIR: site.workspace ?? HOLE,

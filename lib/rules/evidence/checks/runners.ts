@@ -1,6 +1,6 @@
 import type { CheckKind } from "@/lib/contract/evidence";
 import { wordSet } from "@/lib/rules/calls/part";
-import { TEMP_FOLDER } from "@/lib/rules/calls/site";
+import { tempFolderOf } from "@/lib/rules/calls/site";
 import { Options } from "@/lib/rules/shell/options";
 import { wordsOf } from "@/lib/rules/shell/scripts";
 import { toPosix } from "@/lib/rules/workspace";
@@ -129,7 +129,7 @@ function ofScript(file: string, [first = ""]: string[]): CheckRun[] {
     const kind = /^(test|build|check)$/.test(first) && kindOfTask(first);
     return kind ? [{ kind: kind === "any" ? "lint" : kind }] : [];
   }
-  const isScratch = TEMP_FOLDER.test(toPosix(file));
+  const isScratch = tempFolderOf(toPosix(file)) !== undefined;
   if (/^test_|[._](test|spec|tests)$/i.test(name) && !/^(gen|create|make|update|fix|add|setup)/.test(name))
     return [{ kind: "test", onlyWithSummary: isScratch }];
   const kind = kindOfTask(name);

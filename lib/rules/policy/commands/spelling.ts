@@ -1,5 +1,6 @@
 import { HOLE, isResolved, type SimpleCommand } from "@/lib/rules/calls/part";
-import { locate, type Site, shortPath } from "@/lib/rules/calls/site";
+import { isSamePath, locate, type Site, shortPath } from "@/lib/rules/calls/site";
+import { otherSpellings } from "@/lib/rules/windows-paths";
 import { type Meaning, meaningOf, type Operand } from "./meaning";
 
 /** `./build/` is `build`. `./*` stays, or it would stand for any text. */
@@ -33,14 +34,20 @@ export class Spelling {
     return this.#typedMeaning;
   }
 
-  /** Where a word leads, if it is a path. */
-  located(word: string): string[] {
+  #paths(word: string): string[] {
     return this.cwds.map((cwd) => locate(word, cwd, this.site.home)).filter(isResolved);
+  }
+
+  /** Where a word leads, if it is a path, in each spelling that a rule may use. */
+  located(word: string): string[] {
+    return this.#paths(word).flatMap((path) => [path, ...otherSpellings(path)]);
   }
 
   /** A word as typed and, if it is a path, as it would be written in the workspace. */
   namesOfPath(word: string): string[] {
-    const short = this.located(word).map((path) => (path === this.site.workspace ? "." : shortPath(path, this.site)));
+    const short = this.#paths(word).map((path) =>
+      isSamePath(path, this.site.workspace) ? "." : shortPath(path, this.site),
+    );
     return [word, plainPath(word), ...short];
   }
 
