@@ -1,5 +1,5 @@
 import DataLoader from "dataloader";
-import { Column, fillPlaceholders, is, type Subquery, sql } from "drizzle-orm";
+import { Column, fillPlaceholders, is, type SQL, type Subquery, sql } from "drizzle-orm";
 import type { Db } from "./database";
 
 /** What is looked for: the key of a run or a project, and perhaps a name or a number within it. */
@@ -16,7 +16,7 @@ export const wanted = {
 const allWanted = sql`rows from (json_to_recordset(${sql.placeholder("all")}::text::json) as (pk bigint, name text, number int)) with ordinality wanted`;
 
 type Query<Row> = PromiseLike<Row[]> & {
-  _: { selectedFields: Record<string, Column | typeof wanted.place> };
+  _: { selectedFields: Record<string, Column | SQL.Aliased> };
   as(alias: "found"): Subquery<"found">;
 };
 
@@ -33,7 +33,8 @@ function compile<Row>(db: Db, query: Query<Row>) {
   function readRow(values: unknown[]): Omit<Row, "place"> {
     const row: Record<string, unknown> = {};
     fields.forEach(({ name, column }, index) => {
-      if (column) row[name] = values[index] === null ? null : column.mapFromDriverValue(values[index]);
+      const value = values[index];
+      if (index !== placeAt) row[name] = column && value !== null ? column.mapFromDriverValue(value) : value;
     });
     return row as Omit<Row, "place">;
   }
@@ -48,9 +49,9 @@ function compile<Row>(db: Db, query: Query<Row>) {
 }
 
 /**
- * A query that is written for one key, and selects `place` and plain columns. The lookups that start together on one
- * connection, as those of a batch of writes do, go to the database as one statement. Nothing is cached. Give the query a
- * limit, which keeps it on its index.
+ * A query that is written for one key, and selects `place` and plain columns. A named expression comes as the driver gives
+ * it, so make it a text or a boolean. The lookups that start together on one connection, as those of a batch of writes do,
+ * go to the database as one statement. Nothing is cached. Give the query a limit, which keeps it on its index.
  */
 export function lookup<Row extends { place: number }>(build: (db: Db) => Query<Row>) {
   let compiled: ReturnType<typeof compile<Row>> | undefined;

@@ -17,6 +17,7 @@ import { lookup, wanted } from "@/db/lookup";
 import { attempts, type CallRecord, calls, dbNow, type RunRow, reviews } from "@/db/schema";
 import { MAX_KEPT_ARGS } from "@/lib/rules/recovery/observe";
 import { only } from "@/lib/server/base/queries";
+import { parseExact } from "@/lib/text/json";
 
 // These can be megabytes, which a small request must not make its whole batch wait for.
 const { args, editedArgs, output, error, sightings, preview, ...smallColumns } = getTableColumns(calls);
@@ -33,20 +34,26 @@ const selectCall = lookup((db) =>
       place: wanted.place,
       ...smallColumns,
       hasLongArgs: hasLongArgs.as("has_long_args"),
-      shortArgs: sql`case when not ${hasLongArgs} then ${argsThatRan} end`.mapWith(args).as("short_args"),
+      shortArgs: sql<string | null>`case when not ${hasLongArgs} then ${argsThatRan} end`.as("short_args"),
     })
     .from(calls)
     .where(and(eq(calls.runPk, wanted.pk), eq(calls.id, wanted.name)))
     .limit(1),
 );
 
+const withParsedArgs = (call: KnownCall & { shortArgs: string | null }): KnownCall => ({
+  ...call,
+  shortArgs: call.shortArgs === null ? null : parseExact(call.shortArgs),
+});
+
 export async function findCall(db: Db, run: RunRow, id: string): Promise<KnownCall | undefined> {
-  return (await selectCall(db, { pk: run.pk, name: id }))[0];
+  const [call] = await selectCall(db, { pk: run.pk, name: id });
+  return call && withParsedArgs(call);
 }
 
 /** For a call that is known to be there. */
 export const storedCall = async (db: Db, run: RunRow, id: string): Promise<KnownCall> =>
-  only(await selectCall(db, { pk: run.pk, name: id }));
+  withParsedArgs(only(await selectCall(db, { pk: run.pk, name: id })));
 
 const newestAttempt = (condition: SQL | undefined, order: AnyColumn) =>
   lookup((db) =>
