@@ -28,19 +28,16 @@ const require = createRequire(import.meta.url);
 const AXE = readFileSync(require.resolve("axe-core/axe.min.js"), "utf8");
 
 /** Runs in the page, so that only the violations have to be described and sent back. */
-async function findViolations(runOnly) {
-  const { violations } = await window.axe.run({ runOnly, resultTypes: ["violations"], selectors: false });
+async function findViolations() {
+  const { violations } = await window.axe.run({ resultTypes: ["violations"], selectors: false });
   return violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 160)).join(" | ")}`);
 }
 
-/** The themes differ in nothing but colours, so the second needs only the rules that read them. */
-const RULES_BY_THEME = { light: undefined, dark: ["color-contrast", "link-in-text-block"] };
-
 export async function expectAccessible(page) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
-  for (const [colorScheme, rules] of Object.entries(RULES_BY_THEME)) {
+  for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
-    expect(await page.evaluate(findViolations, rules), colorScheme).toEqual([]);
+    expect(await page.evaluate(findViolations), colorScheme).toEqual([]);
   }
   const overflowing = await page.evaluate(
     () =>
