@@ -114,3 +114,19 @@ test("unsaved policy changes outlast a look at another page", async ({ page, t }
   await page.getByRole("link", { name: "Policy" }).click();
   await expect(page.getByLabel("Command", { exact: true })).toHaveValue("terraform *");
 });
+
+test("an unknown program is allowed for the whole run, and an admin can make that a rule", async ({ page, t }) => {
+  const { review } = await t.propose("frobnicate widgets", { task_scope_id: "turn:1" });
+  await page.goto(review.url);
+  await page.getByRole("checkbox", { name: /Allow for this run: .*frobnicate widgets.*every task and prompt/ }).check();
+  await button(page, "Only this task").click();
+  await expect(button(page, "Allow for this task")).toBeVisible();
+  await button(page, "The whole run").click();
+  await expectAccessible(page);
+  await button(page, "Always allow…").click();
+  await button(page, "Add the rule").click();
+  await expect(card(page)).toContainText("A rule now allows later calls like this one");
+  await button(page, "Allow for this run").click();
+  await expect.poll(async () => (await t.admin.get("/grants")).items).toMatchObject([{ whole_run: true }]);
+  expect((await t.propose("frobnicate widgets", { run: "other" })).route).toBe("allow");
+});

@@ -2,7 +2,7 @@ import type { AuditEvent, EventType, Topic } from "@/lib/contract/audit";
 import type { WorkStatus } from "@/lib/contract/handoffs";
 import type { Action, Reason, ReviewKind } from "@/lib/contract/reviews";
 import { plural } from "@/lib/text/plain";
-import { ACTION_DONE, KIND_TEXT, REASON_TEXT, WORK_STATUS_TEXT } from "@/lib/wording/labels";
+import { describeAnswer, KIND_TEXT, REASON_TEXT, WORK_STATUS_TEXT } from "@/lib/wording/labels";
 
 export const TOPIC_TEXT: Record<Topic | "all", string> = {
   decisions: "Decisions",
@@ -35,7 +35,8 @@ const TAKEN_BACK: Data = {
 };
 
 const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
-  "review.decided": ({ action }) => `Decided: ${ACTION_DONE[action as Action].toLowerCase()}`,
+  "review.decided": ({ action, whole_run }) =>
+    `Decided: ${describeAnswer({ action: action as Action, grant: { whole_run: Boolean(whole_run) } }).toLowerCase()}`,
   "review.voted": "Gave the first of two approvals",
   "review.opened": ({ kind }) => `Opened a review: ${KIND_TEXT[kind as ReviewKind].toLowerCase()}`,
   "review.expired": "Closed a review that nobody answered",

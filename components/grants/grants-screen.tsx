@@ -117,7 +117,7 @@ function GrantRow({ grant }: { grant: Grant }) {
         </p>
         <p className="text-muted text-xs leading-6 wrap-anywhere">
           <Link href={paths.run(project, grant.run_id)} prefetch={false} className="link">
-            {grant.agent}, {describeTask(grant)}
+            {grant.agent}, {grant.whole_run ? "the whole run" : describeTask(grant)}
           </Link>
           {" · "}
           <Link href={paths.reviewInQueue(project, grant.review_id)} prefetch={false} className="link">

@@ -1,4 +1,4 @@
-import { index, integer, pgTable, text } from "drizzle-orm/pg-core";
+import { boolean, index, integer, pgTable, text } from "drizzle-orm/pg-core";
 import type { GrantStatus } from "@/lib/contract/grants";
 import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
 import { runPk } from "./runs";
@@ -12,6 +12,8 @@ export const grants = pgTable(
     runPk: runPk(),
     taskId: text().notNull(),
     taskScopeId: text(),
+    /** It also holds outside the task in which it was made. */
+    wholeRun: boolean().notNull().default(false),
     scope: exactJson<{ key: string; words: string }>().notNull(),
     grantedBy: text().notNull(),
     reviewId: text().notNull(),

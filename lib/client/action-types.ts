@@ -39,6 +39,7 @@ export type Actions = {
   deleteContext: Action<[context: string]>;
   revokeGrant: Action<[id: string]>;
   adoptGrant: Action<[id: string]>;
+  adoptOffer: Action<[review: string]>;
   savePolicy: Action<[policy: Policy]>;
   previewPolicy: Action<[policy: Policy], PolicyPreview>;
   tryCommand: Action<[trial: CommandTrial], Trial>;

@@ -24,6 +24,7 @@ const WORDING: Partial<Record<keyof Actions, Wording | null>> = {
   deleteContext: { doing: "Deleting the context" },
   revokeGrant: { doing: "Revoking the grant" },
   adoptGrant: { doing: "Making a rule of the grant" },
+  adoptOffer: { doing: "Making a rule of the call" },
   savePolicy: { doing: "Saving the policy", needsScreen: true },
   previewPolicy: null,
   tryCommand: null,

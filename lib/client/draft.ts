@@ -6,7 +6,15 @@ import { tryStorage } from "./storage";
 import { useViewer } from "./viewer";
 
 /** What a person has put into a card so far. `picked` and `typed` hold one entry for each question. */
-export type Draft = { note: string; picked: string[][]; typed: string[]; grant: boolean; edits?: string };
+export type Draft = {
+  note: string;
+  picked: string[][];
+  typed: string[];
+  grant: boolean;
+  /** The person has narrowed a grant that could last for the whole run. */
+  taskOnly?: boolean;
+  edits?: string;
+};
 
 const EMPTY: Draft = { note: "", picked: [], typed: [], grant: false };
 

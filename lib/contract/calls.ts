@@ -179,6 +179,10 @@ export const CallRequest = z.object({
   plan_before: z.unknown(),
   plan_after: z.unknown(),
   can_grant_task: z.boolean(),
+  can_grant_run: z
+    .boolean()
+    .optional()
+    .describe("The call is only unknown, and not risky, so its grant may last for the whole run"),
   task_grant_scope: z.string().nullable(),
 });
 export type CallRequest = z.infer<typeof CallRequest>;

@@ -15,6 +15,7 @@ import {
   TimeoutSeconds,
   Timestamp,
 } from "./fields";
+import { GrantTerms } from "./grants";
 import { MAX_NOTE_LENGTH, MAX_WAIT_SECONDS } from "./limits";
 
 export const REVIEW_KINDS = ["step", "plan", "tool", "recovery", "gate", "question"] as const;
@@ -101,6 +102,7 @@ export const DecisionInput = z.strictObject({
   note: optional(Note.transform((note) => (note.trim() ? note : undefined))),
   edits: optional(AnyObject),
   answers: optional(array(list(Note)).transform((answers) => (answers.length ? answers : undefined))),
+  grant: optional(GrantTerms).describe("Only with `continue_task`"),
 });
 export type DecisionInput = z.output<typeof DecisionInput>;
 
@@ -112,6 +114,7 @@ export const Decision = z.object({
   note: z.string().nullable(),
   edits: AnyObject.nullable(),
   answers: z.array(z.array(z.string())).nullable(),
+  grant: GrantTerms.optional(),
   decided_by: ActorRef,
   decided_at: z.string(),
 });
@@ -135,7 +138,7 @@ export const Review = z
     request: AnyObject,
     deadline: z.string(),
     approvals_required: z.int(),
-    votes: z.array(Decision.pick({ action: true, note: true, decided_by: true, decided_at: true })),
+    votes: z.array(Decision.pick({ action: true, note: true, grant: true, decided_by: true, decided_at: true })),
     outcome: z.enum(OUTCOMES).nullable(),
     message: z.string().nullable().describe("What to tell the model"),
     decision: Decision.nullable(),

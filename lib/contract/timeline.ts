@@ -196,6 +196,7 @@ export const Card = z.object({
     .describe("Why no agent can be expected to collect the answer, if so"),
   you: z.object({ voted: z.boolean(), barred: z.boolean() }),
   call: CallRow.nullable().describe("What became of the call that the review is about"),
+  offer_is_rule: z.boolean().describe("Rules of the project now allow all that the review offers to grant"),
   run: Run,
   attempt: AttemptView.nullable(),
   earlier_feedback: z.array(ReviewSummary).describe("Reviews of this step's earlier attempts"),

@@ -1,7 +1,7 @@
 import type { CallClass, CallRoute, RouteReason } from "@/lib/contract/calls";
 import type { ResumeCondition, WorkStatus } from "@/lib/contract/handoffs";
 import type { Role } from "@/lib/contract/projects";
-import type { Action, Reason, Result, ReviewKind, ReviewSummary, Risk } from "@/lib/contract/reviews";
+import type { Action, Decision, Reason, Result, ReviewKind, ReviewSummary, Risk } from "@/lib/contract/reviews";
 import type { Mode, RunStatus } from "@/lib/contract/runs";
 
 // What people read in place of enum values, in the dashboard and the terminal alike.
@@ -121,6 +121,10 @@ export const ACTION_DONE: Record<Action, string> = {
 };
 
 /** "Approved by Admin", "Expired", "Waiting". */
+export function describeAnswer({ action, grant }: Pick<Decision, "action" | "grant">): string {
+  return grant?.whole_run ? "Approved for the run" : ACTION_DONE[action];
+}
+
 export function describeStatus({
   status,
   decision,
@@ -128,7 +132,7 @@ export function describeStatus({
 }: Pick<ReviewSummary, "status" | "decision" | "votes">): string {
   // Holdpoint sends a step back by itself where the project's policy says so.
   if (decision?.decided_by.type === "system" && decision.action === "reorient") return "Sent back by Holdpoint";
-  if (decision) return `${ACTION_DONE[decision.action]} by ${votes.map((vote) => vote.decided_by.name).join(" and ")}`;
+  if (decision) return `${describeAnswer(decision)} by ${votes.map((vote) => vote.decided_by.name).join(" and ")}`;
   return status === "pending" ? "Waiting" : status === "expired" ? "Expired" : "Withdrawn";
 }
 

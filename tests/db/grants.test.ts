@@ -149,3 +149,56 @@ test("run.guard executes once with the approved arguments, and never after a no"
   await expect(guard("c", { action: "stop" })).rejects.toBeInstanceOf(StoppedError);
   expect(executed).toEqual([{ account: 9007199254740995n }]);
 });
+
+const UNKNOWN = "frobnicate widgets";
+const WHOLE_RUN = { grant: { whole_run: true } };
+
+test("an unknown program costs one card when it is granted for the whole run", async () => {
+  const t = await setUp();
+  const { review } = await t.propose(UNKNOWN, { task_scope_id: "turn:1" });
+  const decided = await t.decide(review, "continue_task", WHOLE_RUN);
+  expect(decided).toMatchObject({ decision: WHOLE_RUN, message: expect.stringContaining("for this run") });
+  expect(await t.decide(review, "continue_task", WHOLE_RUN)).toMatchObject({ status: "decided" });
+  for (const place of [{ task_scope_id: "turn:2" }, { task_id: "helper" }])
+    expect(said(await t.propose(UNKNOWN, place))).toBe("allow grant");
+  expect(said(await t.propose(UNKNOWN, { run: "other" }))).toBe("review unknown");
+  const { items } = await t.admin.get("/grants");
+  expect(items).toMatchObject([{ whole_run: true, uses: 2 }]);
+  await t.admin.delete(`/grants/${items[0].id}`);
+  expect(said(await t.propose(UNKNOWN, { task_scope_id: "turn:3" }))).toBe("review unknown");
+});
+
+test.each([
+  [PUSH, "continue_task"],
+  [`${UNKNOWN} && ${PUSH}`, "continue_task"],
+  [UNKNOWN, "continue"],
+])("%s cannot be granted for the whole run with %s", async (command, action) => {
+  const t = await setUp();
+  const { review } = await t.propose(command);
+  expect((await t.admin.send("POST", `/reviews/${review.id}/decision`, { action, ...WHOLE_RUN })).status).toBe(422);
+});
+
+test("of two approvals, the narrower grant holds", async () => {
+  const t = await setUp();
+  await t.admin.put(`/projects/${t.slug}/policy`, { two_person: "always" });
+  const { review } = await t.propose(UNKNOWN);
+  await (await t.person("supervisor")).post(`/reviews/${review.id}/decision`, { action: "continue_task" });
+  await t.decide(review, "continue_task", WHOLE_RUN);
+  expect((await t.admin.get("/grants")).items).toMatchObject([{ whole_run: false }]);
+});
+
+test("an admin makes a rule of what a card offers, once, and erasing the call removes it", async () => {
+  const t = await setUp();
+  const { review } = await t.propose(UNKNOWN);
+  await t.admin.post(`/reviews/${review.id}/rule`);
+  expect((await t.admin.post(`/reviews/${review.id}/rule`)).rules).toHaveLength(1);
+  expect(await t.admin.get(`/reviews/${review.id}/card`)).toMatchObject({
+    offer_is_rule: true,
+    review: { status: "pending" },
+  });
+  expect((await t.propose(UNKNOWN, { run: "other" })).route).toBe("allow");
+  await t.decide(review, "revise");
+  await t.admin.post("/runs/run/erasures", { review_id: review.id });
+  expect((await t.admin.get(`/projects/${t.slug}/policy`)).rules).toEqual([]);
+  expect((await t.admin.send("POST", `/reviews/${review.id}/rule`)).status).toBe(409);
+});

@@ -128,6 +128,7 @@ export const ROUTE_ROWS = {
     `PUT /projects/{slug}/policy
     POST /projects/{slug}/policy/preview
     POST /grants/{id}/rule
+    POST /reviews/{id}/rule
     GET /projects/{slug}/keys
     POST /projects/{slug}/keys/{id}/rotate
     DELETE /projects/{slug}/keys/{id}
@@ -186,6 +187,7 @@ export const ACTION_ROWS = {
   tryCommand: [MEMBERS, () => [{ command: "ls", rules: [] }]],
   erase: [ADMINS, () => ["run", { position: 1 }]],
   adoptGrant: [ADMINS, (ids) => [ids.grants]],
+  adoptOffer: [ADMINS, (ids) => [ids.reviews]],
   savePolicy: [ADMINS, () => [{}]],
   previewPolicy: [ADMINS, () => [{}]],
   createCredential: [ADMINS, () => ["key", "k"]],

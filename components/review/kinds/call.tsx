@@ -1,23 +1,17 @@
 "use client";
 
-import { KeyRound } from "lucide-react";
 import { CallArguments } from "@/components/call/call-arguments";
 import { Concerns } from "@/components/call/concerns";
 import { AgentText, PlainText } from "@/components/text/agent-text";
 import { TextDiff } from "@/components/text/diff";
 import { Marked } from "@/components/text/marked";
-import { Checkbox } from "@/components/ui/fields";
-import { Kbd } from "@/components/ui/kbd";
 import { Labelled } from "@/components/ui/page";
 import type { Draft } from "@/lib/client/draft";
 import type { CallRequest } from "@/lib/contract/calls";
 import { wholeOf } from "@/lib/contract/excerpt";
-import { GRANT_HOURS } from "@/lib/contract/grants";
 import type { Card } from "@/lib/contract/timeline";
 import { isJsonObject, parseExact, sameJson, stringifyExact } from "@/lib/text/json";
 import { asText } from "@/lib/text/plain";
-import { describeTask } from "@/lib/wording/labels";
-import { useCardKeys } from "../attention";
 import { EditButton } from "../edit-button";
 import { Consequence } from "../evidence/consequence";
 import { askAboutPreview } from "../evidence/preview-question";
@@ -25,6 +19,7 @@ import { StepSoFar } from "../evidence/step-record";
 import { OtherWorries } from "../evidence/worry-notice";
 import { CallEditor, editProblem } from "./call-editor";
 import { FailureLimits, WhatFailed } from "./failure";
+import { GrantOffer, grantChoice } from "./grant-offer";
 import { type BodyProps, type Choice, editLabel, isOpen, type KindView, requestOf, STOP } from "./kind";
 
 function AgentsWords({ request }: { request: CallRequest }) {
@@ -138,32 +133,11 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
   );
 }
 
-function GrantOffer({ card, draft, onChange }: BodyProps) {
-  const request = requestOf<CallRequest>(card);
-  const offered = card.review.actions.includes("continue_task") && draft.edits === undefined && !card.edits_json;
-  useCardKeys({ "+": () => onChange?.({ grant: !draft.grant }) }, offered);
-  if (!offered) return null;
-  return (
-    <Checkbox
-      className="text-sm"
-      aria-keyshortcuts="Plus"
-      checked={draft.grant}
-      onChange={(event) => onChange?.({ grant: event.target.checked })}
-    >
-      <KeyRound className="mr-1 inline size-3.5 align-[-2px] text-muted" />
-      Allow for this task: <Marked text={request.task_grant_scope ?? ""} code /> <Kbd>+</Kbd>
-      <span className="block text-muted text-xs">
-        For {describeTask(request)} of this run, until the run ends or for {GRANT_HOURS} hours.
-      </span>
-    </Checkbox>
-  );
-}
-
 const changesNothing = (edits: string, card: Card) =>
   !editProblem(edits) && sameJson(parseExact(edits), requestOf<CallRequest>(card).args);
 
 /** Where someone has voted for an edit, a plain yes is a yes to that. */
-function allowChoice({ grant, ...draft }: Draft, card: Card): Choice {
+function allowChoice(draft: Draft, card: Card): Choice {
   const edits = draft.edits ?? card.edits_json ?? undefined;
   if (edits !== undefined && !changesNothing(edits, card)) {
     return {
@@ -175,13 +149,8 @@ function allowChoice({ grant, ...draft }: Draft, card: Card): Choice {
       extras: () => ({ edits_json: edits }),
     };
   }
-  return grant && edits === undefined
-    ? {
-        action: "continue_task",
-        key: "1",
-        label: "Allow for this task",
-        consequence: "Runs the call, and later ones like it without asking.",
-      }
+  return draft.grant && edits === undefined
+    ? grantChoice(draft, card)
     : { action: "continue", key: "1", label: "Allow once", consequence: "Runs exactly this call, once." };
 }
 

@@ -1,5 +1,6 @@
 import { Policy, PolicyInput, PolicyPreview, Trial, TrialInput } from "@/lib/contract/policy";
-import { adoptGrant, getPolicy, putPolicy } from "@/lib/server/policy/manage";
+import { adoptGrant, adoptOffer } from "@/lib/server/policy/adopt";
+import { getPolicy, putPolicy } from "@/lib/server/policy/manage";
 import { previewPolicy, tryCall } from "@/lib/server/policy/try";
 import { IdParams, ProjectParams, route } from "../route";
 
@@ -46,5 +47,13 @@ export const policyRoutes = [
     params: IdParams,
     reply: Policy,
     handle: (ctx, { params }) => adoptGrant(ctx, params.id),
+  }),
+  route({
+    method: "POST",
+    path: "/reviews/{id}/rule",
+    summary: "Make a standing rule of the grant that a review offers",
+    params: IdParams,
+    reply: Policy,
+    handle: (ctx, { params }) => adoptOffer(ctx, params.id),
   }),
 ];

@@ -111,6 +111,7 @@ export function describeCard(
     plan_before: input.plan_before ?? null,
     plan_after: input.plan_after ?? null,
     can_grant_task: offer.length > 0,
+    can_grant_run: offer.length > 0 && !isRisky,
     task_grant_scope: offer.map(({ words }) => words).join("; ") || null,
   };
   const risk: Risk = isRisky

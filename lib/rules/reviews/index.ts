@@ -30,5 +30,6 @@ export function resolveDecision(review: Asked, decision: DecisionInput): Resolut
   // Refused, not dropped: whoever sends these believes that they will be applied.
   if (decision.edits && decision.action !== "edit") throw invalidField("edits", "This action takes no edits.");
   if (decision.answers && decision.action !== "answer") throw invalidField("answers", "This action takes no answers.");
+  if (decision.grant && decision.action !== "continue_task") throw invalidField("grant", "This action makes no grant.");
   return KIND_RULES[review.kind].resolve(decision, review.request);
 }

@@ -1,3 +1,4 @@
+import type { GrantTerms } from "@/lib/contract/grants";
 import type { Action, DecisionInput, Outcome } from "@/lib/contract/reviews";
 import type { JsonObject } from "@/lib/text/json";
 
@@ -9,8 +10,8 @@ export type Resolution = {
   outcome: Outcome;
   message: string;
   endsRun?: "stopped" | "aborted";
-  /** The yes also covers calls like this one, for the task. */
-  grant?: boolean;
+  /** The yes also covers calls like this one, on these terms. */
+  grant?: GrantTerms;
   /** The arguments with which the call runs instead. */
   edits?: JsonObject;
 };

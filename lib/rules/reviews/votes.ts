@@ -18,11 +18,13 @@ export function addVote(votes: readonly Vote[], vote: Vote, voterIds: readonly s
   return [...votes.filter(({ by, edits }) => !voterIds.includes(by.id) && sameJson(edits, vote.edits)), vote];
 }
 
-/** What all the voters agreed to: a grant only if each gave one, and everyone's notes. */
+/** What all the voters agreed to: a grant only as far as each gave one, and everyone's notes. */
 export function agreedBy(votes: readonly Vote[], last: DecisionInput): DecisionInput {
   const action =
     votes.some((vote) => vote.action === "continue") && last.action === "continue_task" ? "continue" : last.action;
-  return { ...last, action, note: votes.flatMap(({ note }) => note ?? []).join("\n") || undefined };
+  const isForRun = action === "continue_task" && votes.every(({ grant }) => grant?.whole_run);
+  const grant = isForRun ? { whole_run: true } : undefined;
+  return { ...last, action, grant, note: votes.flatMap(({ note }) => note ?? []).join("\n") || undefined };
 }
 
 /** Whether this is the person for whom a run acts, under any name by which an agent might know them. */

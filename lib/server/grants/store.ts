@@ -1,9 +1,9 @@
-import { and, eq, gt, isNull, type SQL } from "drizzle-orm";
+import { and, eq, gt, isNull, or, type SQL } from "drizzle-orm";
 import { update } from "@/db/changes";
 import { lookup, wanted } from "@/db/lookup";
 import { type CallRecord, dbNow, grants, type RunRow } from "@/db/schema";
 import { MAX_INTEGER } from "@/lib/contract/fields";
-import { GRANT_HOURS } from "@/lib/contract/grants";
+import { GRANT_HOURS, type GrantTerms } from "@/lib/contract/grants";
 import type { HeldGrant } from "@/lib/rules/policy/consent";
 import type { Identity } from "@/lib/server/base/actor";
 import type { Writes } from "@/lib/server/base/executor";
@@ -17,40 +17,44 @@ export const isActive = and(isNull(grants.endedAt), gt(grants.expiresAt, dbNow))
 
 type Task = Pick<CallRecord, "taskId" | "taskScopeId">;
 
-export type ActiveGrant = HeldGrant & { pk: number; uses: number };
+export type ActiveGrant = HeldGrant & { pk: number; uses: number; wholeRun: boolean };
 
 const selectActive = lookup((db) => {
-  const { pk, id, scope, uses, taskScopeId } = grants;
+  const { pk, id, scope, uses, taskScopeId, wholeRun } = grants;
   return db
-    .select({ place: wanted.place, pk, id, scope, uses, taskScopeId })
+    .select({ place: wanted.place, pk, id, scope, uses, taskScopeId, wholeRun })
     .from(grants)
-    .where(and(eq(grants.runPk, wanted.pk), eq(grants.taskId, wanted.name), isActive))
+    .where(and(eq(grants.runPk, wanted.pk), or(eq(wholeRun, true), eq(grants.taskId, wanted.name)), isActive))
     .limit(MAX_INTEGER);
 });
 
 export async function heldGrants(tx: Tx, run: RunRow, { taskId, taskScopeId }: Task): Promise<ActiveGrant[]> {
   const ofTask = await selectActive(tx.db, { pk: run.pk, name: taskId });
   return ofTask
-    .filter((grant) => grant.taskScopeId === taskScopeId)
-    .map(({ pk, id, uses, scope }) => ({ pk, id, uses, scopeKey: scope.key }));
+    .filter((grant) => grant.wholeRun || grant.taskScopeId === taskScopeId)
+    .map(({ pk, id, uses, scope, wholeRun }) => ({ pk, id, uses, wholeRun, scopeKey: scope.key }));
 }
 
 /** Grants what the call's card offered. Returns how many were new: a second grant of one scope would outlive the first's revocation. */
 export async function makeGrants(
   tx: Tx,
-  by: Identity,
-  run: RunRow,
-  call: CallRecord,
-  reviewId: string,
+  { by, run, call, reviewId }: { by: Identity; run: RunRow; call: CallRecord; reviewId: string },
+  { whole_run: wholeRun = false }: GrantTerms,
 ): Promise<number> {
-  const held = await heldGrants(tx, run, call);
+  const held = (await heldGrants(tx, run, call)).filter((grant) => grant.wholeRun || !wholeRun);
   const scopes = (call.card?.offer ?? []).filter(({ key }) => !held.some(({ scopeKey }) => scopeKey === key));
   for (const scope of scopes) {
     const id = newId("grant");
     const where = { projectPk: run.projectPk, runPk: run.pk, taskId: call.taskId, taskScopeId: call.taskScopeId };
-    await tx.db
-      .insert(grants)
-      .values({ id, ...where, scope, reviewId, grantedBy: by.name, expiresAt: secondsFromNow(GRANT_HOURS * 3_600) });
+    await tx.db.insert(grants).values({
+      id,
+      ...where,
+      wholeRun,
+      scope,
+      reviewId,
+      grantedBy: by.name,
+      expiresAt: secondsFromNow(GRANT_HOURS * 3_600),
+    });
     tx.record({ type: "grant.made", by, run, reviewId, data: { grant_id: id } });
   }
   return scopes.length;

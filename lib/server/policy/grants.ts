@@ -39,6 +39,7 @@ async function grantShaper(ctx: Services, db: Db, actor: Actor, rows: Row[]): Pr
     agent: run.agent,
     task_id: grant.taskId,
     task_scope_id: grant.taskScopeId,
+    whole_run: grant.wholeRun,
     scope: grant.scope.words,
     has_rule: standsAsRule(grant.scope, rules),
     overruled_by: overruled.get(grant.id) ?? null,

@@ -1,8 +1,7 @@
 import { eq } from "drizzle-orm";
 import { projects } from "@/db/schema";
-import { MAX_RULES, type Policy, type PolicyInput, ruleKey } from "@/lib/contract/policy";
+import { type Policy, type PolicyInput, ruleKey } from "@/lib/contract/policy";
 import { Problem } from "@/lib/contract/problem";
-import { standsAsRule } from "@/lib/rules/policy/match";
 import { warningsFor } from "@/lib/rules/policy/warnings";
 import { withoutDefaults } from "@/lib/rules/steps/triggers";
 import { type Actor, requireRole } from "@/lib/server/base/actor";
@@ -12,7 +11,6 @@ import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { recheckApprovals } from "@/lib/server/reviews/take-back";
-import { findGrant } from "./grants";
 
 function toPolicy({ leastMode, policy, policyVersion }: typeof projects.$inferSelect): Policy {
   const { two_person = "never", bar_on_behalf_of = false } = policy;
@@ -32,7 +30,7 @@ export async function getPolicy(ctx: Ctx): Promise<Policy> {
   return withWarnings(toPolicy(only(await selectProject(ctx.db, ctx.actor))));
 }
 
-async function changePolicy(
+export async function changePolicy(
   ctx: Ctx,
   change: (current: Policy, tx: Tx) => PolicyInput | Promise<PolicyInput>,
 ): Promise<Policy> {
@@ -92,19 +90,6 @@ export function requireMatchable(actor: Actor, input: PolicyInput): PolicyInput 
     .map(({ rule, field, message }) => ({ path: `rules.${rule}.${field}`, message }));
   if (errors.length > 0) throw new Problem("invalid", errors.map(({ message }) => message).join(" "), { errors });
   return input;
-}
-
-/** Makes a grant's scope a standing rule for every run of the project. */
-export function adoptGrant(ctx: Ctx, grantId: string): Promise<Policy> {
-  return changePolicy(ctx, async (current, tx) => {
-    const { scope } = (await findGrant(tx.db, ctx.actor, grantId)).grant;
-    if (!scope.key)
-      throw new Problem("conflict", "This grant's call was erased, so there is nothing to make a rule of.");
-    if (standsAsRule(scope, current.rules)) return current;
-    if (current.rules.length >= MAX_RULES)
-      throw new Problem("conflict", `The policy already has ${MAX_RULES} rules, which is the limit. Remove one first.`);
-    return { ...current, rules: [...current.rules, { effect: "allow", scope }] };
-  });
 }
 
 /** Removes the standing rules that allow these scopes. */

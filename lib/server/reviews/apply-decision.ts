@@ -10,11 +10,12 @@ import { digest } from "@/lib/server/base/tokens";
 import type { Tx } from "@/lib/server/base/transaction";
 import { announceClosed } from "@/lib/server/outbox/announce";
 
-export const answerOf = ({ action, note, edits, answers }: DecisionInput) => ({
+export const answerOf = ({ action, note, edits, answers, grant }: DecisionInput) => ({
   action,
   note: note ?? null,
   edits: edits ?? null,
   answers: answers ?? null,
+  ...(grant && { grant }),
 });
 
 const storeDecision = prepared((db) => {
@@ -77,6 +78,7 @@ export async function applyDecision(
       action: input.action,
       outcome,
       cause,
+      whole_run: input.grant?.whole_run || undefined,
       request_digest: digest(review.request),
       answer_digest: digest(answerOf(input)),
     },

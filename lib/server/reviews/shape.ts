@@ -17,8 +17,9 @@ function decisionOf({ decision, closedAt }: SummaryRow) {
   return decision && closedAt && { ...decision, decided_at: closedAt.toISOString() };
 }
 
-const toShownVote = ({ action, note, by, at }: Vote) => ({
+const toShownVote = ({ action, note, grant, by, at }: Vote) => ({
   action,
+  grant,
   note: note ?? null,
   decided_by: { type: "person" as const, name: by.name },
   decided_at: at,
@@ -32,6 +33,7 @@ export function toSummary(ctx: Pick<Services, "publicUrl">, row: SummaryRow, run
   const vote = decision && {
     action: decision.action,
     note: decision.note,
+    grant: decision.grant,
     decided_by: decision.decided_by,
     decided_at: decision.decided_at,
   };

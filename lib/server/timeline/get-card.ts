@@ -2,6 +2,7 @@ import { and, between, desc, eq, inArray, isNull, lt } from "drizzle-orm";
 import { attempts, calls, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import type { Run } from "@/lib/contract/runs";
 import type { CallRow, Card } from "@/lib/contract/timeline";
+import { standsAsRule } from "@/lib/rules/policy/match";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { mayReadEvidence } from "@/lib/server/evidence/of-attempt";
 import { boundReviewEvidence, evidenceOfReview } from "@/lib/server/evidence/of-review";
@@ -43,6 +44,12 @@ async function callsBefore(ctx: Ctx, run: RunRow, callPk: number): Promise<CallR
     .orderBy(desc(calls.pk))
     .limit(RECENT_CALLS);
   return (await selectCallRows(ctx, run, inArray(calls.pk, latest), RECENT_CALLS)).map(({ row }) => row);
+}
+
+async function offerIsRule({ db, actor }: Ctx, { callPk, actions }: ReviewRow): Promise<boolean> {
+  if (!callPk || !actions.includes("continue_task")) return false;
+  const [held] = await db.select({ card: calls.card }).from(calls).where(eq(calls.pk, callPk));
+  return held?.card?.offer.every((scope) => standsAsRule(scope, actor.project.policy.rules)) ?? false;
 }
 
 export async function getCard(ctx: Ctx, id: string): Promise<Card> {
@@ -94,6 +101,7 @@ export async function getCard(ctx: Ctx, id: string): Promise<Card> {
     agent_gone: whyAgentIsGone(review, shownRun),
     you: { voted: await isAmongVoters(db, ctx.actor, review), barred: await isBarred(db, ctx.actor, run, review) },
     call: call?.row ?? null,
+    offer_is_rule: await offerIsRule(ctx, review),
     run: withShortGoal(shownRun),
     attempt,
     earlier_feedback: feedback.map((row) => toSummary(ctx, row, run)),

@@ -1,0 +1,1 @@
+ALTER TABLE "grants" ADD COLUMN "whole_run" boolean DEFAULT false NOT NULL;
