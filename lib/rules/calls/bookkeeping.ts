@@ -1,4 +1,4 @@
-import type { JsonObject } from "@/lib/text/json";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { wordSet } from "./part";
 import { toolKey } from "./tool-key";
 
@@ -6,12 +6,14 @@ import { toolKey } from "./tool-key";
 // it has that tool's arguments and no others. Each shape lists its fields, and "!" marks those that must be there.
 
 const SUB_AGENT = `description prompt subagent_type! model name team_name mode run_in_background resume isolation max_turns
-  task_id session_id command cwd`;
+  task_id session_id command cwd effort readonly attachments`;
 
 /** Tools with which coding agents keep their own notes and lists. They change nothing outside the agent. */
 const NOTE_KEEPING = shapes({
-  "TodoWrite write_todos": ["todos merge"],
-  "TodoRead TaskList EnterPlanMode": [""],
+  "TodoWrite write_todos update_todo": ["todos merge"],
+  manage_todo_list: ["todoList operation"],
+  "TodoRead TaskList CronList ReadNotifications": [""],
+  EnterPlanMode: ["reason"],
   update_plan: ["plan! explanation"],
   TaskCreate: ["subject! description! activeForm metadata"],
   TaskUpdate: ["taskId! status subject description activeForm owner metadata addBlocks addBlockedBy"],
@@ -19,19 +21,86 @@ const NOTE_KEEPING = shapes({
   TaskOutput: ["task_id! block timeout"],
   BashOutput: ["bash_id! filter"],
   AgentOutput: ["agentId! block wait_up_to"],
-  ExitPlanMode: ["plan planFilePath allowedPrompts summary"],
+  ExitPlanMode: ["plan planFilePath allowedPrompts summary plan_path plan_filename"],
   AskUserQuestion: ["questions! answers annotations metadata"],
-  ToolSearch: ["query! max_results"],
+  ToolSearch: ["query! max_results limit"],
   think: ["thought!"],
-  "Task Agent": [SUB_AGENT, SUB_AGENT.replace("description prompt subagent_type!", "description! prompt!")],
+  "Task Agent": [SUB_AGENT, SUB_AGENT.replace("description prompt subagent_type!", "description! prompt! agent_type")],
   Skill: ["skill! args", "command!", "name!"],
   SlashCommand: ["command!"],
-  ListMcpResourcesTool: ["server"],
-  ReadMcpResourceTool: ["server! uri!"],
+  "ListMcpResourcesTool RefreshMcpTools": ["server"],
+  "ReadMcpResourceTool ReadMcpResourceDirTool": ["server! uri!"],
+  ScheduleWakeup: ["delaySeconds! reason prompt noop stop", "stop! reason"],
+  ReportFindings: ["findings! level"],
+  ProposeGoal: ["condition! ask_user"],
+  SubagentHandback: ["message!"],
+  // Codex
+  spawn_agent: ["message items agent_type task_name fork_context fork_turns model reasoning_effort"],
+  wait_agent: ["ids targets timeout_ms"],
+  request_user_input: ["questions!"],
+  // Gemini CLI
+  activate_skill: ["name!"],
+  "invoke_agent runSubagent": ["prompt! agent_name agentName description model"],
+  codebase_investigator: ["objective!"],
+  cli_help: ["question!"],
+  update_topic: ["strategic_intent! title summary"],
+  ask_user: ["questions!", "question! choices allow_freeform"],
+  // Copilot
+  report_intent: ["intent!"],
+  task_complete: ["summary!"],
+  fetch_copilot_cli_documentation: [""],
+  // Cursor
+  AskQuestion: ["questions! title"],
+  SwitchMode: ["target_mode_id! explanation"],
+  fetch_rules: ["rule_names!"],
 });
 
-/** They end only what the agent itself started in the background. */
-const STOPPING = shapes({ "KillBash KillShell": ["shell_id!"], TaskStop: ["task_id!", "shell_id!"] });
+/** These change only what is the agent's own: its background jobs, its worktree, its memory and its plan. */
+const HOUSEKEEPING = shapes({
+  "KillBash KillShell": ["shell_id!"],
+  TaskStop: ["task_id!", "shell_id!"],
+  "stop_bash stop_powershell": ["shellId!", "sessionId!"],
+  EnterWorktree: ["name path"],
+  save_memory: ["fact! scope"],
+  store_memory: ["fact! subject citations reason category"],
+  update_memory: ["knowledge_to_store! title action existing_knowledge_id"],
+  CreatePlan: ["overview! plan! name todos isProject"],
+});
+
+const hasOnly = (args: JsonObject, fields: string) => Object.keys(args).every((field) => wordSet(fields).has(field));
+
+/** A teammate goes by a bare name. An address, a number or another machine's session does not. */
+function messagesTeammate(args: JsonObject): boolean {
+  const names = [args.to, args.recipient].filter((name) => name !== undefined);
+  return (
+    hasOnly(args, "to message summary notify_when_idle type recipient content request_id approve") &&
+    names.every((name) => typeof name === "string" && /^(\*|[a-z][\w-]*)$/i.test(name)) &&
+    ("summary" in args ||
+      isJsonObject(args.message) ||
+      (typeof args.type === "string" && /^(shutdown|plan_approval)_/.test(args.type)))
+  );
+}
+
+/** Housekeeping whose fields a business tool could well have, or whose values matter. The name must be exact. */
+const BY_VALUE = new Map<string, (args: JsonObject) => boolean>([
+  ["SendMessage", messagesTeammate],
+  ["TeamCreate", (args) => "team_name" in args && hasOnly(args, "team_name description agent_type")],
+  ["TeamDelete", (args) => hasOnly(args, "")],
+  // Without `discard_changes`, the tool refuses to remove a worktree that holds work.
+  ["ExitWorktree", (args) => hasOnly(args, "action discard_changes") && !args.discard_changes],
+  // A durable job outlives the session.
+  ["CronCreate", (args) => "prompt" in args && hasOnly(args, "cron prompt recurring durable") && !args.durable],
+  ["CronDelete", (args) => hasOnly(args, "id")],
+  ["PushNotification", (args) => args.status === "proactive" && hasOnly(args, "message status")],
+  ["close_agent", (args) => hasOnly(args, "id target")],
+  // With nothing to type, or only Ctrl-C, it waits for the agent's own job or ends it.
+  [
+    "write_stdin",
+    (args) =>
+      hasOnly(args, "session_id chars yield_time_ms max_output_tokens") &&
+      [undefined, "", "\x03"].some((chars) => chars === args.chars),
+  ],
+]);
 
 type Shape = { required: string[]; allowed: Set<string> };
 
@@ -60,7 +129,8 @@ const STRUCTURED_OUTPUT = "StructuredOutput";
 export const keepsNotes = (tool: string, args: JsonObject) =>
   tool === STRUCTURED_OUTPUT || fits(NOTE_KEEPING, tool, args);
 
-export const stopsOwnJob = (tool: string, args: JsonObject) => fits(STOPPING, tool, args);
+export const keepsHouse = (tool: string, args: JsonObject) =>
+  BY_VALUE.get(tool)?.(args) ?? fits(HOUSEKEEPING, tool, args);
 
 /** For a report, which names tools without their arguments. A task tracker's `task_update` is not Claude Code's. */
 export function isNoteKeepingName(tool: string): boolean {

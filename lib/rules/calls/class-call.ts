@@ -1,9 +1,10 @@
 import type { CallClass, Hints } from "@/lib/contract/calls";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
-import { keepsNotes, stopsOwnJob } from "./bookkeeping";
+import { keepsHouse, keepsNotes } from "./bookkeeping";
 import { classCommands, classStrayCommands, commandsIn, hasUnreadableCommand } from "./command-argument";
 import { reading, writing } from "./file-access";
 import { classFileTool, isFileToolCommand, pathsIn } from "./file-tools";
+import { onlyViews } from "./lookup-tools";
 import { forRulesOnly, type Part, risky, scopeOf } from "./part";
 import { mentionsHoldpoint, SECRET_NAME } from "./sensitive";
 import { isWithin, type Site, type Surroundings, siteOf } from "./site";
@@ -32,7 +33,7 @@ function reachesGate(args: JsonObject, site: Site): Part[] {
 }
 
 function classPlainTool(tool: string, args: JsonObject, site: Site): Part[] | undefined {
-  if (stopsOwnJob(tool, args)) return [{ class: "change" }];
+  if (keepsHouse(tool, args)) return [{ class: "change" }];
   if (!isReadingTool(tool) && !keepsNotes(tool, args)) return classFileTool(tool, args, site);
   const paths = LISTING_TOOLS.has(toolKey(tool))
     ? []
@@ -77,10 +78,10 @@ function classOtherTool(call: Call, args: JsonObject, site: Site): Part[] {
     commands.length === 0
       ? scopeOf(`Use the tool ${tool}, with arguments in which nothing is risky`, "tool", tool)
       : undefined;
-  const own: Part =
-    hinted || plainlyReads
-      ? { class: hinted ?? "read" }
-      : { class: "unknown", sentence: `Uses ${tool}, a tool that Holdpoint does not know`, scope };
+  const apparent = hinted ?? (plainlyReads ? "read" : commands.length === 0 && onlyViews(tool, args) && "change");
+  const own: Part = apparent
+    ? { class: apparent }
+    : { class: "unknown", sentence: `Uses ${tool}, a tool that Holdpoint does not know`, scope };
 
   const paths = pathsIn(args, site);
   const found = [

@@ -1,4 +1,5 @@
 import { isNoteKeepingName } from "./bookkeeping";
+import { looksUp } from "./lookup-tools";
 import { wordSet } from "./part";
 import { toolKey } from "./tool-key";
 
@@ -12,7 +13,7 @@ const SHELL_TOOLS =
 
 const READING_TOOLS = toolKeys(`read read_file read_many_files view view_file view_image cat head tail tree ls list_dir
   list_directory glob grep find search find_files file_search grep_search codebase_search search_file_content
-  notebook_read web_search web_fetch google_web_search lsp pwd`);
+  notebook_read web_search web_fetch google_web_search lsp pwd rg semantic_search`);
 
 const READING_VERBS = wordSet("get list search read find describe lookup show view");
 const SECOND_DEED = wordSet("and or then replace delete remove update write destroy");
@@ -23,10 +24,11 @@ export function namePlainlyReads(name: string): boolean {
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")
     .toLowerCase()
     .split(/[\s_-]+/);
-  return READING_VERBS.has(words[0] ?? "") && !words.some((word) => SECOND_DEED.has(word));
+  return (READING_VERBS.has(words[0] ?? "") && !words.some((word) => SECOND_DEED.has(word))) || looksUp(name);
 }
 
-export const isShellTool = (name: string) => SHELL_TOOLS.has(toolKey(name));
+/** Claude Code's `Monitor` runs a command and watches its output. In any other spelling the name is too common. */
+export const isShellTool = (name: string) => name === "Monitor" || SHELL_TOOLS.has(toolKey(name));
 
 export const isReadingTool = (name: string) => READING_TOOLS.has(toolKey(name));
 

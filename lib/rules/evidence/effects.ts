@@ -1,9 +1,10 @@
 import type { Effect } from "@/lib/contract/evidence";
-import { stopsOwnJob } from "@/lib/rules/calls/bookkeeping";
+import { keepsHouse } from "@/lib/rules/calls/bookkeeping";
 import { isFileTool } from "@/lib/rules/calls/file-tools";
+import { onlyViews } from "@/lib/rules/calls/lookup-tools";
 import { type Part, wordSet } from "@/lib/rules/calls/part";
 import { isReadOnlyTool } from "@/lib/rules/calls/tool-names";
-import { wordsOf } from "@/lib/rules/shell/scripts";
+import { wordsOf } from "@/lib/rules/calls/verbs";
 import { isJsonObject } from "@/lib/text/json";
 import { maskLine } from "@/lib/text/mask";
 import { oneLine } from "@/lib/text/plain";
@@ -118,12 +119,14 @@ const TOOL_KINDS: [RegExp, Kind][] = [
 ];
 
 function deedsOfTool(call: RecordedCall): Deed[] {
-  const { tool, args } = call;
+  const { tool } = call;
+  const args = isJsonObject(call.args) ? call.args : {};
   if (
     call.class === "check" ||
     isFileTool(tool) ||
     HARNESS_TOOLS.has(tool) ||
-    stopsOwnJob(tool, isJsonObject(args) ? args : {})
+    keepsHouse(tool, args) ||
+    onlyViews(tool, args)
   )
     return [];
   const name = wordsOf(tool.split("__").at(-1) ?? "").join(" ");

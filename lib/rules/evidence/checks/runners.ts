@@ -1,8 +1,8 @@
 import type { CheckKind } from "@/lib/contract/evidence";
 import { wordSet } from "@/lib/rules/calls/part";
 import { tempFolderOf } from "@/lib/rules/calls/site";
+import { wordsOf } from "@/lib/rules/calls/verbs";
 import { Options } from "@/lib/rules/shell/options";
-import { wordsOf } from "@/lib/rules/shell/scripts";
 import { toPosix } from "@/lib/rules/workspace";
 import type { RanCommand } from "../commands";
 import { programName } from "../commands/inner-command";

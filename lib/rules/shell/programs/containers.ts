@@ -44,7 +44,7 @@ const compose = subcommands(
   {
     "ps logs config ls images top port version": read,
     build,
-    "up start pull create restart watch stop": localChange,
+    "up start pull create restart watch stop wait": localChange,
     down: withOption(
       "-v --volumes --rmi",
       risk("database", "Deletes the services' volumes, and the data in them"),

@@ -72,7 +72,7 @@ export const forges: Family = {
   "gh glab": forge,
   gt: subcommands({ "log ls info": read, "submit merge": risk("remote", "Pushes branches and opens pull requests") }),
   "hg svn jj": subcommands({
-    "status st log diff show info blame": read,
+    "status st log diff show info blame root evolog annotate": read,
     add: change,
     "push git": risk("remote", "Sends changes to another repository"),
     "revert purge strip abandon restore": risk("history", "Discards work"),

@@ -106,9 +106,9 @@ const commands = subcommands(
   {
     [`status ls-tree ls-remote rev-list describe shortlog merge-base name-rev for-each-ref show-ref show-branch check-ignore check-attr
       count-objects fsck cherry var version verify-commit verify-tag verify-pack range-diff diff-tree diff-index diff-files merge-tree
-      whatchanged check-ref-format grep`]: (cmd) =>
+      whatchanged check-ref-format grep patch-id stripspace check-mailmap show-index request-pull`]: (cmd) =>
       cmd.options().has("-O --open-files-in-pager --upload-pack") ? runUnknown(cmd) : cmd.read(),
-    "log show diff blame cat-file archive": shows,
+    "log show diff blame annotate cat-file archive": shows,
     "ls-files": (cmd) => {
       cmd.read();
       cmd.output.paths = "./**/*";
@@ -119,7 +119,7 @@ const commands = subcommands(
         cmd.output.text = cmd.site.workspace;
     },
     [`add stage mv merge cherry-pick revert am init notes format-patch sparse-checkout update-index write-tree commit-tree
-      hash-object mktree repack pack-refs maintenance rerere bundle`]: change,
+      hash-object mktree repack pack-refs maintenance rerere bundle merge-file interpret-trailers`]: change,
     "fetch pull": when(
       "--upload-pack",
       runUnknown,

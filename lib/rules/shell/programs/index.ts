@@ -5,10 +5,13 @@ import { clouds } from "./clouds";
 import { compiled } from "./compiled";
 import { containers } from "./containers";
 import { databases } from "./databases";
+import { documents } from "./documents";
 import { files } from "./files";
 import { forges } from "./forges";
 import { git } from "./git";
 import { javascript } from "./javascript";
+import { linters } from "./linters";
+import { mobile } from "./mobile";
 import { network } from "./network";
 import { python } from "./python";
 import { scripting } from "./scripting";
@@ -16,9 +19,17 @@ import { shells } from "./shells";
 import { system } from "./system";
 import { byName } from "./table";
 import { taskRunners } from "./task-runners";
+import { terminals } from "./terminals";
 import { text } from "./text";
+import { utilities } from "./utilities";
 
 const PROGRAMS = byName(
+  // First, so that a family with more to say about one of these names wins.
+  utilities,
+  linters,
+  documents,
+  mobile,
+  terminals,
   agents,
   builtins,
   clouds,

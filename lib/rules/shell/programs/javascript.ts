@@ -12,6 +12,7 @@ import {
   installsGlobally,
   linter,
   localChange,
+  printsSetup,
   publishes,
   read,
   risk,
@@ -47,7 +48,9 @@ function runPackage(cmd: Invocation): void {
   const name = spec.replace(/(.)@[^/]*$/, "$1");
   if (/^(@[\w-]+\/)?create(-|$)/.test(name)) return cmd.change();
   const program = SCOPED_PROGRAMS[name] ?? name.replace(/^@([\w-]+)\//, "$1:");
-  return cmd.run([program, ...args.filter((arg, index) => index > 0 || arg !== "--")]);
+  // With these, only what the project has installed can run.
+  const inProject = cmd.frame.inProject || options.has("--no --no-install --offline");
+  return cmd.run([program, ...args.filter((arg, index) => index > 0 || arg !== "--")], { inProject });
 }
 
 const SCOPED_PROGRAMS: Record<string, string> = {
@@ -57,6 +60,18 @@ const SCOPED_PROGRAMS: Record<string, string> = {
   "@angular/cli": "ng",
   "@tailwindcss/cli": "tailwindcss",
   "@anthropic-ai/claude-code": "claude",
+  "@nestjs/cli": "nest",
+  "@redocly/cli": "redocly",
+  "@stoplight/spectral-cli": "spectral",
+  "@mermaid-js/mermaid-cli": "mmdc",
+  "@marp-team/marp-cli": "marp",
+  "@arethetypeswrong/cli": "attw",
+  "@typescript/native-preview": "tsgo",
+  "@tauri-apps/cli": "tauri",
+  "@vscode/vsce": "vsce",
+  "@11ty/eleventy": "eleventy",
+  "npm-check-updates": "ncu",
+  "markdownlint-cli": "markdownlint",
   typescript: "tsc",
 };
 
@@ -99,7 +114,8 @@ const MANAGER_COMMANDS: Family = {
   "cache store": localChange,
   "test t": check,
   "run run-script task": runByName,
-  "exec x dlx": runPackage,
+  exec: (cmd) => runPackage(cmd.name === "npm" ? cmd : cmd.with(["--no", ...cmd.args])),
+  "x dlx": runPackage,
   publish: unlessDryRun(publishes),
   "unpublish deprecate dist-tag owner access": risk("remote", "Changes a published package"),
   "login logout adduser token": showsSecrets,
@@ -129,7 +145,7 @@ const otherManagers = subcommands(MANAGER_COMMANDS, { ...settings, valued: WORKS
 const byTaskName: Program = (cmd) => judgeTask(cmd, cmd.options().operands[0] ?? "start");
 
 export const javascript: Family = {
-  "node nodejs tsx ts-node vite-node nodemon zx": runtime,
+  "node nodejs tsx ts-node vite-node nodemon zx esno jiti babel-node ts-node-dev": runtime,
   "npm pnpm yarn bun": manager,
   "npx bunx pnpx": runPackage,
   deno: subcommands({
@@ -142,7 +158,7 @@ export const javascript: Family = {
     "add remove install cache init": installs,
     "publish deploy": unlessDryRun(publishes),
   }),
-  "tsc tsgo vue-tsc svelte-check jest vitest mocha ava tap c8 karma knip publint attw madge depcheck esbuild rollup webpack tsup tsdown swc babel":
+  "tsc tsgo vue-tsc svelte-check jest vitest mocha ava tap c8 karma knip publint attw madge depcheck esbuild rollup webpack tsup tsdown swc babel rolldown rspack rsbuild rslib unbuild microbundle bunchee ncc terser uglifyjs tsc-alias ngc flow rescript vscode-test":
     check,
   "eslint oxlint stylelint markdownlint markdownlint-cli2 standard xo cspell": linter,
   "prettier dprint oxfmt": withOption("--write -w", change, check),
@@ -151,17 +167,22 @@ export const javascript: Family = {
     { "test run": check, "install-deps": installsGlobally },
     { otherwise: withOption("--with-deps", installsGlobally, localChange) },
   ),
-  "next vite astro nuxt nuxi svelte-kit remix ng nest expo react-native storybook parcel gatsby docusaurus vitepress eleventy tauri electron":
+  "next vite astro nuxt nuxi svelte-kit remix ng nest expo react-native storybook parcel gatsby docusaurus vitepress eleventy tauri electron electron-vite electron-forge react-scripts react-router vue-cli-service craco wxt plasmo nitro quasar ember wails":
     byTaskName,
-  "tailwindcss postcss sass shadcn typedoc graphql-codegen openapi-typescript husky lint-staged patch-package ncu serve http-server":
+  "tailwindcss postcss sass shadcn typedoc graphql-codegen openapi-typescript husky lint-staged patch-package ncu serve http-server live-server lessc orval kubb tsr lingui i18next-parser node-gyp napi jscodeshift cem svgr repomix taze":
     change,
   changeset: subcommands({ status: read, publish: publishes }, { otherwise: change, bare: change }),
-  "semantic-release release-it np vsce ovsx jsr": unlessDryRun(publishes),
+  "wait-on envinfo semver browserslist": read,
+  "electron-builder": (cmd) =>
+    (cmd.options("-p --publish").value("-p --publish") ?? "never") === "never" ? cmd.check() : publishes(cmd),
+  vsce: subcommands({ "ls show": read, package: check }, { otherwise: publishes }),
+  "semantic-release release-it np ovsx jsr": unlessDryRun(publishes),
   "eas gh-pages surge": deploys,
   "cross-env": (cmd) => cmd.run(["env", ...cmd.args]),
   "dotenv nyc": wrapper("-e -c -v --reporter"),
-  "nvm fnm volta corepack": subcommands(
-    { "use ls list current which ls-remote env": read },
+  corepack: (cmd) => (/^(npm|pnpm|yarn)$/.test(cmd.args[0] ?? "") ? cmd.run(cmd.args) : installsGlobally(cmd)),
+  "nvm fnm volta": subcommands(
+    { "use ls list current which ls-remote": read, env: printsSetup },
     { otherwise: installsGlobally },
   ),
 };

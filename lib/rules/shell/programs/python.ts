@@ -12,6 +12,7 @@ import {
   installsGlobally,
   linter,
   localChange,
+  printsSetup,
   projectWrapper,
   publishes,
   read,
@@ -106,7 +107,8 @@ const projectManager = subcommands(
     "sync lock add remove install uninstall update init new venv env shell": change,
     "build test": check,
     "fmt format": formatter,
-    cache: localChange,
+    "cache clean": localChange,
+    develop: change,
     run: runInProject,
     pip,
     publish: unlessDryRun(publishes),
@@ -125,14 +127,15 @@ export const python: Family = {
   "conda mamba micromamba": subcommands(
     {
       "list info search deactivate": read,
+      "shell.bash shell.zsh": printsSetup,
       activate: (cmd) => cmd.set("VIRTUAL_ENV", "conda"),
       run: runInProject,
       env: subcommands({ "list export": read }, { otherwise: installsGlobally }),
     },
     { otherwise: installsGlobally },
   ),
-  "pyenv rbenv": subcommands(
-    { "versions version which root prefix": read, local: change, exec: projectWrapper() },
+  "pyenv rbenv nodenv goenv jenv": subcommands(
+    { "versions version which root prefix": read, init: printsSetup, local: change, exec: projectWrapper() },
     { otherwise: installsGlobally },
   ),
   "pytest py.test mypy pyright basedpyright ty pyrefly flake8 pylint pyflakes pycodestyle bandit vulture pip-audit coverage sphinx-build behave":
@@ -141,10 +144,12 @@ export const python: Family = {
   ruff: (cmd) => (cmd.args[0] === "format" ? formatter(cmd) : linter(cmd)),
   "black isort autopep8 yapf autoflake pyupgrade": formatter,
   "venv virtualenv": (cmd) => cmd.change(cmd.options("-p --python").operands[0]),
-  "pip-compile pip-sync uvicorn gunicorn hypercorn streamlit http.server jupyter": change,
+  "pip-compile pip-sync uvicorn gunicorn hypercorn streamlit http.server jupyter daphne granian marimo papermill nbconvert cython cythonize pyinstaller nuitka stubgen datamodel-codegen pybabel towncrier":
+    change,
+  "pipdeptree pip-licenses snakeviz": read,
   "django-admin": django,
   "flask fastapi": (cmd) => runNamedTask(cmd, cmd.options("--app -A").operands.slice(0, 2).join(" "), []),
-  mkdocs: (cmd) => runNamedTask(cmd, cmd.args[0] ?? "", []),
+  "mkdocs mike": (cmd) => runNamedTask(cmd, cmd.args[0] ?? "", []),
   twine: subcommands({ check }, { otherwise: publishes }),
   "pre-commit prek lefthook": subcommands(
     { run: check, "validate-config": read },

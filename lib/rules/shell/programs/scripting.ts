@@ -30,7 +30,8 @@ const interpreter =
       if (options.has("-i")) cmd.writes(...options.rest);
       else cmd.reads(...options.rest);
     } else if (options.has("-c -l")) cmd.check();
-    else if (file === undefined && options.has("-v")) cmd.read();
+    else if (cmd.name === "php" && options.has("-S")) cmd.add({ class: "change" });
+    else if (file === undefined && options.has(cmd.name === "php" ? "-v -m --ini" : "-v")) cmd.read();
     else if (file === undefined || isStdin(file)) runStdin(cmd, "other");
     else if (file.endsWith("artisan")) framework(cmd.with(args));
     else runFile(cmd, file, args, "other");
@@ -63,9 +64,9 @@ export const scripting: Family = {
     { otherwise: installsGlobally },
   ),
   rails: framework,
-  "rspec cucumber srb steep brakeman reek phpunit pest phpstan psalm phpcs prove shellcheck bats": check,
+  "elixirc luac rspec cucumber srb steep brakeman reek phpunit pest phpstan psalm phpcs prove shellcheck bats": check,
   "rubocop standardrb": withOption("-a -A", change, linter),
-  "php-cs-fixer pint shfmt stylua jekyll pod": change,
+  "php-cs-fixer pint shfmt stylua jekyll tapioca annotate rackup puma": change,
   composer: subcommands(
     {
       "show outdated validate why audit": read,

@@ -1,4 +1,4 @@
-import { HOLE, isResolved } from "@/lib/rules/calls/part";
+import { HOLE } from "@/lib/rules/calls/part";
 import { judgeInlineCode } from "../inline-code";
 import type { Invocation, Program } from "../invocation";
 import { Options } from "../options";
@@ -150,15 +150,4 @@ export const shells: Family = {
     for (const line of cmd.options(valued).values("--prepare --setup --cleanup")) cmd.script(line);
   },
   "sudo doas su runuser pkexec chroot nsenter unshare": elevated,
-  "tmux screen": (cmd) => {
-    if (
-      /^(ls|list-\w+|capture-pane|has-session|-ls|-V)$/.test(cmd.args[0] ?? "") &&
-      cmd.args.every((arg) => isResolved(arg) && !arg.includes(";"))
-    )
-      return cmd.read();
-    return cmd.risky(
-      /^kill/.test(cmd.args[0] ?? "") ? "process" : "code",
-      "Controls another terminal, where Holdpoint cannot see",
-    );
-  },
 };

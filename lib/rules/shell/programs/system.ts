@@ -1,5 +1,15 @@
 import type { Program } from "../invocation";
-import { type Family, installsGlobally, localChange, read, risk, showsSecrets, subcommands, withOption } from "./table";
+import {
+  type Family,
+  installsGlobally,
+  localChange,
+  printsSetup,
+  read,
+  risk,
+  showsSecrets,
+  subcommands,
+  withOption,
+} from "./table";
 
 const kills = risk("process", "Ends running processes");
 const controlsServices = risk("process", "Starts, stops or changes a system service");
@@ -18,7 +28,11 @@ const readsWhenBare =
     cmd.options().operands.length === 0 ? cmd.read() : otherwise(cmd);
 
 const systemPackages = subcommands(
-  { "list ls search info show policy depends deps outdated leaves doctor config desc uses which find": read },
+  {
+    "list ls search info show policy depends deps outdated leaves doctor config desc uses which find audit style": read,
+    shellenv: printsSetup,
+    services: subcommands({ "list info": read }, { otherwise: controlsServices }),
+  },
   { otherwise: installsGlobally, bare: withOption("-v --version --prefix --cellar -l -L", read, installsGlobally) },
 );
 

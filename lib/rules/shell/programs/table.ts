@@ -1,7 +1,7 @@
 import type { Hazard } from "@/lib/contract/calls";
 import { isResolved } from "@/lib/rules/calls/part";
 import type { Invocation, Program } from "../invocation";
-import { runUnknown } from "../scripts";
+import { runUnfamiliar } from "../scripts";
 
 /** Keys hold one or more names, apart by spaces. */
 export type Family = Record<string, Program>;
@@ -11,6 +11,12 @@ export const check: Program = (cmd) => cmd.check();
 export const change: Program = (cmd) => cmd.change();
 /** Changes something of no weight that is not in the workspace, such as a cache or a local container. */
 export const localChange: Program = (cmd) => cmd.add({ class: "change" });
+
+/** Prints shell code that only puts a tool chain on the path, so that `eval` of it does nothing of weight. */
+export const printsSetup: Program = (cmd) => {
+  cmd.read();
+  cmd.output.text = "";
+};
 
 export const risk =
   (hazard: Hazard, sentence: string): Program =>
@@ -80,7 +86,7 @@ export function subcommands(
     if (name === "help" || (handler && args.length === 1 && args[0] === "--help")) return cmd.read();
     if (options.names.length > 0) cmd.alsoSpelt([cmd.name, ...options.rest]);
     if (handler) return handler(there(name === undefined ? cmd.args : args));
-    return otherwise ? otherwise(there(cmd.args)) : runUnknown(cmd);
+    return otherwise ? otherwise(there(cmd.args)) : runUnfamiliar(cmd);
   };
 }
 

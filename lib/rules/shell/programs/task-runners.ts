@@ -7,10 +7,12 @@ import {
   type Family,
   formatter,
   installsGlobally,
+  printsSetup,
   projectWrapper,
   read,
   risk,
   subcommands,
+  withOption,
 } from "./table";
 
 /** Each operand is a task. `folder` lists the options that name where to work. */
@@ -67,16 +69,16 @@ const nixRun: Program = (cmd) => {
 
 export const taskRunners: Family = {
   "make gmake ninja": runsTasks("-f --file -I -o -W", "-C --directory"),
-  "rake invoke grunt gulp mage run-s run-p npm-run-all sbt lein mill ant": runsTasks("-f"),
+  "rake invoke grunt gulp mage run-s run-p npm-run-all sbt sbtn lein mill ant scons doit": runsTasks("-f"),
   "gradle gradlew": runsTasks("-x --tests -P -D --console --args", "-p --project-dir"),
-  "mvn mvnw": runsTasks("-pl -P -D -T -f -s"),
+  "mvn mvnw mvnd": runsTasks("-pl -P -D -T -f -s"),
   "turbo nx lerna moon rush": (cmd) =>
     cmd.args[0] === "exec"
       ? afterDashes(cmd.with(cmd.args.slice(1)))
       : runsTasks("--filter -F -p --projects --scope -t")(
           cmd.with(cmd.args.filter((arg) => !/^(run|run-many|affected)$/.test(arg))),
         ),
-  "just task poe mix": runsTask("-f --justfile -d --dir"),
+  "just task poe mix melos mask": runsTask("-f --justfile -d --dir"),
   "bazel bazelisk buck2": subcommands({
     "build test coverage": check,
     "query cquery aquery info version": read,
@@ -85,7 +87,8 @@ export const taskRunners: Family = {
   }),
   "mise rtx asdf": subcommands(
     {
-      "ls list current which where doctor version env ls-remote latest": read,
+      "ls list current which where doctor version ls-remote latest outdated registry search": read,
+      "activate env": printsSetup,
       tasks: subcommands({ run: runsTask() }, { otherwise: read }),
       "run r watch": runsTask(),
       "exec x": afterDashes,
@@ -99,6 +102,7 @@ export const taskRunners: Family = {
   direnv: subcommands({
     exec: (cmd) => cmd.run(cmd.args.slice(1), { inProject: true }),
     "status version": read,
+    hook: printsSetup,
     "allow reload": change,
   }),
   "devbox devenv": subcommands({ "run shell": projectWrapper(), test: check, "add install update": change }),
@@ -117,6 +121,12 @@ export const taskRunners: Family = {
   ),
   "nix-shell": nixShell,
   "nix-build nix-instantiate statix deadnix": check,
+  "nix-prefetch-url nix-prefetch-git nix-prefetch-github nurl nix-hash nix-locate nix-tree nix-info nvd": read,
+  "nix-store": withOption("-q --query", read, installsGlobally),
   "nixfmt alejandra nixpkgs-fmt treefmt": formatter,
-  "nix-env nix-channel nix-collect-garbage nixos-rebuild darwin-rebuild home-manager": installsGlobally,
+  "nixos-rebuild darwin-rebuild home-manager": (cmd) =>
+    /^(build|dry-build|generations|list-generations)$/.test(cmd.args[0] ?? "") && !/-host\b/.test(cmd.args.join(" "))
+      ? cmd.check()
+      : installsGlobally(cmd),
+  "nix-env nix-channel nix-collect-garbage": installsGlobally,
 };
