@@ -5,11 +5,22 @@ export type Page<Item> = { items: Item[]; next_cursor: string | null };
 
 export type CallOptions = { signal?: AbortSignal };
 
+/** The git repository around a run's workspace, with every folder absolute. */
+export type Checkout = {
+  /** The git folder that all its worktrees share. */
+  git_dir: string;
+  /** The top of the worktree in which the run started. */
+  root: string;
+  worktrees?: string[];
+};
+
 export type RunOptions = {
   agent?: string;
   goal?: string;
   mode?: Mode;
   workspace?: string;
+  /** Widens the workspace to its repository. It counts only in the request that first names the workspace. */
+  checkout?: Checkout;
   task_url?: string;
   on_behalf_of?: string;
   repository?: string;
@@ -149,6 +160,8 @@ export type Proposal = {
   hold?: boolean;
   /** The run's workspace, if it has none yet. */
   workspace?: string;
+  /** Its `worktrees` belong to the workspace for this call, if the run started with the same `git_dir`. */
+  checkout?: Checkout;
   /** Take the id of the step under way as `task_scope_id`. */
   scope_to_step?: boolean;
   /** An approved review whose preview is out of date. Its yes is taken back, and this call is held. */

@@ -3,6 +3,7 @@ import { hasCode } from "@/sdk/errors";
 import type { Consent } from "@/sdk/guard";
 import { segment } from "@/sdk/transport";
 import type { Observation, Proposal, Review } from "@/sdk/types";
+import { checkoutOf } from "./checkout";
 import type { ToolCall } from "./events";
 import { readHeldCall } from "./previews/commands";
 import { fingerprintNow, previewCall } from "./previews/preview";
@@ -18,7 +19,11 @@ export async function fillCard(session: Session, review: Review, call: ToolCall)
   const wanted = review.kind === "plan" ? undefined : await evidenceWanted(session);
   if (!wanted) return undefined;
   const audience = { ...wanted, workspace: workspaceOf(session) };
-  const held = readHeldCall(call, { workspace: audience.workspace, cwd: origin.cwd });
+  const held = readHeldCall(call, {
+    workspace: audience.workspace,
+    cwd: origin.cwd,
+    checkouts: checkoutOf(session)?.worktrees,
+  });
   const [{ preview, fingerprint }] = await Promise.all([
     previewCall(held, audience),
     run.latestStep().then(

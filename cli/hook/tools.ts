@@ -3,6 +3,7 @@ import { obtainConsent } from "@/sdk/guard";
 import type { Proposal, Review } from "@/sdk/types";
 import { withPlainNumbers } from "@/sdk/values";
 import type { ShownPush } from "./cards";
+import { withCheckout } from "./checkout";
 import { type Answer, PASS } from "./events";
 import type { Handler, Session } from "./session";
 
@@ -32,7 +33,11 @@ async function ask(session: Session, proposal: Proposal) {
 async function askConsent(session: Session, call: Proposal) {
   const { workspace, timeout_seconds } = session;
   const proposal = { ...placeOfCall(session), workspace, timeout_seconds, scope_to_step: true, ...call };
-  const first = { proposal, askedAt: Date.now(), ...(await ask(session, proposal)) };
+  const askedAt = Date.now();
+  const first = await withCheckout(session, async (checkout) => {
+    const placed = { ...proposal, checkout };
+    return { proposal: placed, askedAt, ...(await ask(session, placed)) };
+  });
   const { args, edited, by, remark } = first.shown
     ? await (await cards()).confirmPush(session, first, (again) => ask(session, again))
     : first.consent;

@@ -2,6 +2,7 @@ import { COMMITMENT_REQUEST } from "@/lib/rules/evidence/commitment-request";
 import { head } from "@/lib/text/plain";
 import { segment } from "@/sdk/transport";
 import type { RunInfo, Step } from "@/sdk/types";
+import { withCheckout } from "./checkout";
 import { afterCompaction } from "./compaction";
 import { closeUnfinishedTurn } from "./endings";
 import { type Answer, PASS } from "./events";
@@ -11,9 +12,12 @@ import { evidenceWanted, noteStartOfTurn, sendSightings } from "./sightings";
 export { beforeCompaction } from "./compaction";
 export { endSession, failTurn } from "./endings";
 
-function describeRun({ harness, transport, run, workspace }: Session, goal?: string) {
-  const body = { agent: harness.label, workspace, goal };
-  return transport.request<RunInfo & { goal: string | null }>("PUT", `/runs/${segment(run.id)}`, { body });
+function describeRun(session: Session, goal?: string) {
+  const { harness, transport, run, workspace } = session;
+  return withCheckout(session, (checkout) => {
+    const body = { agent: harness.label, workspace, checkout, goal };
+    return transport.request<RunInfo & { goal: string | null }>("PUT", `/runs/${segment(run.id)}`, { body });
+  });
 }
 
 const STOPPED = "A supervisor stopped this session in Holdpoint. No tool will run until a person reopens it";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { AnyJson, anyCase, Id, integer, MAX_INTEGER, optional, TimeoutSeconds } from "./fields";
 import { Review, STOP_REASONS } from "./reviews";
+import { Checkout } from "./runs";
 
 export const CALL_CLASSES = ["read", "check", "change", "unknown", "risky"] as const;
 export type CallClass = (typeof CALL_CLASSES)[number];
@@ -90,6 +91,9 @@ export const ProposalInput = z.strictObject({
   ),
   hold: Flag.describe("The agent's harness wants a person's word, whatever the rules say"),
   workspace: Folder.describe("The run's workspace, if it has none yet; `cwd` then does not serve as one"),
+  checkout: optional(Checkout).describe(
+    "Its `worktrees` belong to the workspace for this call, if the run started with the same `git_dir`",
+  ),
   follows: optional(Id).describe(
     "An approved review of this run whose preview is out of date. Its yes is taken back, and this call is held.",
   ),
@@ -196,6 +200,7 @@ export const LoggedCall = z.object({
   edited_args: z.unknown().optional().describe("What a person approved in place of `args`"),
   cwd: z.string().optional(),
   root: z.string().optional(),
+  checkouts: z.array(z.string()).optional().describe("The further folders that belonged to the workspace"),
   route: z.enum(ROUTES).nullable(),
   ok: z.boolean().nullable(),
   error: z.string().optional(),
@@ -212,7 +217,9 @@ export type RecordedCall = {
   args: unknown;
   cwd?: string;
   workspace?: string;
+  checkouts?: string[];
   success?: boolean;
+  output?: string;
   error?: string;
   label?: string;
 };

@@ -9,3 +9,7 @@ export const MAX_TIMEOUT_SECONDS = 604_800;
 export const DEFAULT_PAGE_SIZE = 100;
 export const MAX_PAGE_SIZE = 500;
 export const MAX_SENT_FILES = 2_000;
+
+/** Of a checkout. Further worktrees, and those with longer paths, lie outside the workspace. */
+export const MAX_WORKTREES = 100;
+export const MAX_FOLDER_LENGTH = 1_024;

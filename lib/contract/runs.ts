@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Usage } from "./evidence";
-import { anyCase, optional, PageQuery, Search } from "./fields";
+import { anyCase, array, optional, PageQuery, Search } from "./fields";
+import { MAX_FOLDER_LENGTH, MAX_WORKTREES } from "./limits";
 
 /** From loosest to tightest. */
 export const MODES = ["unsupervised", "supervised", "human"] as const;
@@ -9,10 +10,25 @@ export type Mode = (typeof MODES)[number];
 export const RUN_STATUSES = ["running", "completed", "failed", "aborted", "stopped"] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
+const CheckoutFolder = z.string().min(1).max(MAX_FOLDER_LENGTH);
+
+/** The git repository around a run's workspace. */
+export const Checkout = z.strictObject({
+  git_dir: CheckoutFolder.describe("The git folder that all its worktrees share"),
+  root: CheckoutFolder.describe("The top of the worktree in which the run started"),
+  worktrees: optional(
+    array(CheckoutFolder).refine(({ length }) => length <= MAX_WORKTREES, `At most ${MAX_WORKTREES} worktrees.`),
+  ),
+});
+export type Checkout = z.output<typeof Checkout>;
+
 export const RunDetails = z.object({
   agent: optional(z.string().max(256)),
   goal: optional(z.string()),
   workspace: optional(z.string().max(4_096)),
+  checkout: optional(Checkout).describe(
+    "Widens the workspace to its repository. It counts only in the request that first names the workspace.",
+  ),
   task_url: optional(z.string().max(2_048)),
   on_behalf_of: optional(z.string().max(320)),
   repository: optional(z.string().max(500)),

@@ -1,4 +1,5 @@
 import type { RecordedCall } from "@/lib/contract/calls";
+import { MAX_WORKTREES } from "@/lib/contract/limits";
 import { decodeText } from "./decode";
 import type { History } from "./history";
 import type { Relatives } from "./sub-agents";
@@ -28,7 +29,7 @@ export function readCalls(
         taskId: source_agent,
         workspace: details.workspace,
         error: success === false ? output : undefined,
-        ...{ tool, args, cwd, success },
+        ...{ tool, args, cwd, success, output },
       }),
     );
     return { calls, history: { ...history, runId } };
@@ -44,6 +45,9 @@ export function readCalls(
       args: line.edited_args ?? line.args ?? {},
       cwd: stringOr(line.cwd),
       workspace: stringOr(line.root),
+      checkouts: Array.isArray(line.checkouts)
+        ? line.checkouts.slice(0, MAX_WORKTREES + 1).flatMap((folder) => stringOr(folder) ?? [])
+        : undefined,
       success: typeof line.ok === "boolean" ? line.ok : undefined,
       error: stringOr(line.error),
       label: stringOr(line.label)?.trim().toLowerCase(),

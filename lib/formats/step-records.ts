@@ -3,6 +3,7 @@ import type { ImportedCall } from "@/lib/contract/imports";
 import { classCall } from "@/lib/rules/calls/class-call";
 import { fingerprintOf } from "@/lib/rules/calls/operation";
 import { summariseCall } from "@/lib/rules/calls/summary";
+import { checkoutsAfter } from "@/lib/rules/evidence/new-worktrees";
 import type { RecordedCall, StepRecord } from "@/lib/rules/evidence/record";
 import { neverRan } from "@/lib/rules/recovery/rehearse";
 import type { History } from "./history";
@@ -17,12 +18,19 @@ export type RecordedStep = {
   record: StepRecord;
 };
 
-function toRecordedCall(call: ImportedCall, workspace: string | undefined): RecordedCall {
+/** `checkouts` are those that the calls before it have proven. */
+function toRecordedCall(
+  call: ImportedCall,
+  workspace: string | undefined,
+  checkouts: string[] | undefined,
+): RecordedCall {
   const { call_id: id, tool, args, cwd, output, success = null } = call;
+  const classing = classCall(call, { workspace, checkouts, cwd });
   return {
     ...{ id, tool, args, cwd, output, success },
     summary: summariseCall(args, workspace),
-    class: classCall(call, { workspace, cwd }).class,
+    class: classing.class,
+    checkouts: checkoutsAfter({ ...call, checkouts }, classing, workspace),
     interrupted: success === false && neverRan(output),
     sameness: createHash("sha256")
       .update(`${fingerprintOf(tool, args)} ${success} ${output}`)
@@ -47,6 +55,7 @@ export function stepsOfSession(histories: readonly History[]): RecordedStep[] {
   for (const call of calls.values())
     (byId.get(call.step_id ?? "") ?? underWayAt(turns, call.timestamp))?.calls.push(call);
 
+  let checkouts: string[] | undefined;
   return [...byId.values()].map(({ step_id, pre, post, sightings, calls }) => {
     if (calls.every(({ timestamp }) => timestamp))
       calls.sort((a, b) => Date.parse(a.timestamp ?? "") - Date.parse(b.timestamp ?? ""));
@@ -54,7 +63,11 @@ export function stepsOfSession(histories: readonly History[]): RecordedStep[] {
       workspace,
       missing: sightings?.missing,
       report: post && (stringOr(post.actual_output) ?? ""),
-      calls: calls.map((call) => toRecordedCall(call, workspace)),
+      calls: calls.map((call) => {
+        const recorded = toRecordedCall(call, workspace, checkouts);
+        checkouts = recorded.checkouts;
+        return recorded;
+      }),
     };
     return {
       session: runId,

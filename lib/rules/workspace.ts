@@ -14,6 +14,16 @@ export function toPosix(path: string): string {
   return /^([a-z]:[\\/]|\\\\[^\\/])/i.test(path) ? withVolume(path) : path;
 }
 
+const IN_HOME = /^(?:\/root|(?:\/[a-z]:|\/mnt\/[a-z]|\/var)?\/(?:home|users)\/[^/]+)\/(.+)/i;
+const PERSONAL = /^(\.|(bin|library|appdata(?!\/local\/temp\/))(\/|$)|(desktop|documents|downloads)$)/i;
+
+/** A run may be started in ~/.config, but does not reach it just because git has it. Harnesses keep worktrees in such places. */
+export function canBeCheckout(path: string): boolean {
+  const inHome = IN_HOME.exec(path)?.[1] ?? "";
+  const isPersonal = PERSONAL.test(inHome) && !/worktrees?\/./i.test(inHome);
+  return canBeWorkspace(path) && !isPersonal && path !== "/opt/homebrew";
+}
+
 /** Whether a folder is narrow enough to count as a workspace, in which changes are routine. */
 export function canBeWorkspace(folder: string): boolean {
   const spelt = toPosix(folder);

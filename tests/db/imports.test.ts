@@ -237,3 +237,14 @@ test("a longer copy gives an erased call no result, and an erased step no new ca
   for (const path of ["call-log", "recovery?view=persisted", "trail"])
     expect(JSON.stringify(await t.agent.get(`/runs/old/${path}`))).not.toContain("MARKER");
 });
+
+test("a worktree that a transcript made counts in later batches", async () => {
+  const t = await setUp();
+  const edit = (id) => assistant([toolUse(id, "Write", { file_path: "/home/dev/app-fix/a.ts", content: "a" })]);
+  const adding = assistant([toolUse("add", "Bash", { command: "git worktree add ../app-fix" })]);
+  const lines = [user("Fix it"), edit("before"), adding, toolResult("add", "")];
+  await upload(t, transcript(lines));
+  await upload(t, transcript([...lines, edit("after")]));
+  const { items } = await t.agent.get("/runs/old/call-log");
+  expect(items.map(({ checkouts }) => checkouts)).toEqual([undefined, ["/home/dev/app-fix"], ["/home/dev/app-fix"]]);
+});

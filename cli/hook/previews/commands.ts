@@ -9,7 +9,7 @@ import type { PreviewInput } from "@/lib/contract/evidence";
 import { classCommands, commandsIn } from "@/lib/rules/calls/command-argument";
 import { classFileTool } from "@/lib/rules/calls/file-tools";
 import { HOLE, isResolved, type Part, type SimpleCommand } from "@/lib/rules/calls/part";
-import { locate, type Site, siteOf } from "@/lib/rules/calls/site";
+import { locate, type Site, type Surroundings, siteOf } from "@/lib/rules/calls/site";
 import { Options } from "@/lib/rules/shell/options";
 import { toPosix } from "@/lib/rules/workspace";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
@@ -63,7 +63,7 @@ function readCommand({ spellings, cwds }: SimpleCommand, parts: Part[], { home }
   };
 }
 
-export function readHeldCall({ tool, args: given }: ToolCall, place: { workspace: string; cwd?: string }): HeldCall {
+export function readHeldCall({ tool, args: given }: ToolCall, place: Surroundings & { workspace: string }): HeldCall {
   const home = toPosix(homedir());
   const site = { ...siteOf(place), home, cwd: locate(place.cwd ?? ".", toPosix(place.workspace), home) };
   const args = isJsonObject(given) ? given : {};

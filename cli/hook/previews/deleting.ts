@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join, parse, sep } from "node:path";
-import { isInside, withoutLinks } from "@/cli/hook/tree/file-content";
+import { withoutLinks } from "@/cli/hook/tree/file-content";
+import { isInside } from "@/cli/hook/tree/inside";
 import { itemsOf, type Look } from "@/cli/hook/tree/look";
 import { NoRepository, Repository } from "@/cli/hook/tree/repository";
 import { Shadow, statsOf } from "@/cli/hook/tree/shadow";

@@ -1,4 +1,4 @@
-import { isInside } from "@/cli/hook/tree/file-content";
+import { isInside } from "@/cli/hook/tree/inside";
 import { itemsOf, linesOf } from "@/cli/hook/tree/look";
 import { isUntracked, type Shadow } from "@/cli/hook/tree/shadow";
 import { HOLE } from "@/lib/rules/calls/part";

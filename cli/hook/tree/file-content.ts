@@ -1,12 +1,13 @@
 // What of a file may leave the machine.
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, isAbsolute, relative, sep } from "node:path";
+import { basename, relative, sep } from "node:path";
 import type { FileInput } from "@/lib/contract/evidence";
 import { holdsSecrets, isHoldpointData } from "@/lib/rules/calls/sensitive";
 import { siteOf } from "@/lib/rules/calls/site";
 import { toPosix } from "@/lib/rules/workspace";
 import { maskTokens } from "@/lib/text/mask";
+import { isInside } from "./inside";
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_DIFF_CHARACTERS = 200_000;
@@ -37,11 +38,6 @@ export function withoutLinks(path: string): string {
   } catch {
     return path;
   }
-}
-
-export function isInside(path: string, folder: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 /** Relative to the workspace, unless it lies outside. */

@@ -1,7 +1,9 @@
 import { posix } from "node:path";
+import { wildcard } from "@/lib/rules/policy/wildcard";
+import { isAgentNote, isHarnessHook } from "./harness-folders";
 import { type Part, risky, scopeOf, wordSet } from "./part";
 import { controlsSupervision, holdsHookSettings, holdsSecrets, holdsSettings, isHoldpointData } from "./sensitive";
-import { isSamePath, isWithin, placeOf, type Site, shortPath, tempFolderOf } from "./site";
+import { innermost, isWithin, placeOf, type Site, shortPath, tempFolderOf, workspaceFolders } from "./site";
 
 // What reading, writing or deleting one path amounts to, for shell commands and file tools alike. Paths are absolute.
 
@@ -17,9 +19,6 @@ export function reading(path: string, site: Site): Part {
 export const isStream = (path: string) =>
   /^\/dev\/(null|stdout|stderr|tty|fd\/\d+)$/.test(path) || /^\/\w+:\/(.*\/)?nul:?$/i.test(path);
 
-/** Where coding agents keep their own plans and notes. */
-const AGENT_NOTES = /\/\.claude\/(plans|todos|projects\/[^/]+\/memory)(\/[^/]+)?$/;
-
 /** `isFolder` is for a change somewhere inside `path`, rather than to `path` itself. */
 export function writing(path: string, site: Site, isFolder = false): Part {
   if (isStream(path)) return { class: "read" };
@@ -31,11 +30,12 @@ function judgeWrite(path: string, site: Site, isFolder: boolean): Part {
   if (isHoldpointData(path, site) || controlsSupervision(path))
     return risky("gate", `Changes ${name}, on which supervision depends`);
   if (/^\/dev\/(tcp|udp)\//.test(path)) return risky("remote", "Sends data over the network");
-  if (/\/\.git\/(config|hooks\/[^/]+|HEAD|refs\/.*)$/i.test(path))
+  if (/\/\.git(\/(config|commondir|hooks\/[^/]+|HEAD|refs\/.*|worktrees(\/.*)?))?$/i.test(path))
     return risky("history", `Changes Git's own files, in ${name}`);
+  if (isHarnessHook(path)) return risky("code", `Changes ${name}, which the agent's harness runs by itself`);
   const place = placeOf(path, site);
   if (place === "unresolved") return risky("unresolved", `Writes to a place that cannot be known beforehand: ${name}`);
-  if (place !== "outside" || AGENT_NOTES.test(path)) return { class: "change" };
+  if (place !== "outside" || isAgentNote(path)) return { class: "change" };
 
   const folder = isFolder ? path : posix.dirname(path);
   const grantable =
@@ -67,6 +67,19 @@ function isDisposable(relative: string): boolean {
   );
 }
 
+/** Whether a path is, holds or matches the starting folder, the repository or a worktree. */
+function takesWholeFolder(path: string, site: Site): boolean {
+  if (!GLOB.test(path)) return workspaceFolders(site).some((folder) => isWithin(folder, path));
+  const tests = path
+    .toLowerCase()
+    .split("/")
+    .map((name) => wildcard(name.replace(/\?|\[[^\]]*\]/g, "*")));
+  return workspaceFolders(site).some((folder) => {
+    const names = folder.toLowerCase().split("/");
+    return tests.length <= names.length && tests.every((matches, index) => matches(names[index] ?? ""));
+  });
+}
+
 export function deleting(path: string, site: Site, recursive: boolean): Part {
   return { ...judgeDelete(path, site, recursive), path };
 }
@@ -78,17 +91,22 @@ function judgeDelete(path: string, site: Site, recursive: boolean): Part {
   }
   const place = placeOf(path, site);
   if (place === "unresolved") return risky("unresolved", `Deletes something that cannot be known beforehand: ${name}`);
+  if (isHarnessHook(path)) return risky("code", `Deletes ${name}, which the agent's harness runs by itself`);
+  if (place === "outside" && isAgentNote(path) && path.endsWith(".md") && !GLOB.test(path)) return { class: "change" };
   if (place === "outside") return risky("delete", `Deletes ${name}, outside the workspace`);
   if (place === "temp") {
     const sweepsAll = /^(\/[*?.]+)*$/.test(path.slice(tempFolderOf(path)?.length));
-    const fixedStart = path.split(/[*?[]/)[0] ?? "";
-    const mayHoldWorkspace =
-      site.workspace && (GLOB.test(path) ? site.workspace.startsWith(fixedStart) : isWithin(site.workspace, path));
+    const fixedStart = path.toLowerCase().split(/[*?[]/)[0] ?? "";
+    const mayHoldWorkspace = workspaceFolders(site).some((folder) =>
+      GLOB.test(path) ? folder.toLowerCase().startsWith(fixedStart) : isWithin(folder, path),
+    );
     return sweepsAll || mayHoldWorkspace
       ? risky("delete", `Deletes ${name} and all that is in it`)
       : { class: "change" };
   }
-  if (!isSamePath(path, site.workspace) && isDisposable(name)) return { class: "change" };
+  if (takesWholeFolder(path, site)) return risky("delete", `Deletes ${name} and all that is in it`);
+  // Counted from the nearest top, since a worktree may itself lie in a folder named tmp.
+  if (isDisposable(path.slice(`${innermost(path, workspaceFolders(site))}/`.length))) return { class: "change" };
   if (/(^|\/)\.git(\/|$)/i.test(name) && !name.endsWith(".lock"))
     return risky("history", `Deletes Git's own data in ${name}`);
   if (GLOB.test(name)) return risky("delete", `Deletes everything that matches ${name}`);

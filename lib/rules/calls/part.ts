@@ -33,6 +33,8 @@ export type Part = {
   redirect?: boolean;
   path?: string;
   scope?: Scope;
+  /** The worktree that it adds to the workspace, if it succeeds. */
+  worktree?: string;
   /** Output sent to a file, which does not turn a test run into a change. */
   incidental?: boolean;
   /** It comes of arguments that may or may not be a command. */

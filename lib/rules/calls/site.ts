@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { MAX_WORKTREES } from "@/lib/contract/limits";
 import {
   isOnWindows,
   resolveOnWindows,
@@ -7,11 +8,13 @@ import {
   withVariable,
   withVolume,
 } from "@/lib/rules/windows-paths";
-import { canBeWorkspace, toPosix } from "@/lib/rules/workspace";
-import { HOLE, isResolved } from "./part";
+import { canBeCheckout, canBeWorkspace, toPosix } from "@/lib/rules/workspace";
+import { HOLE, isResolved, type Part } from "./part";
 
 export type Surroundings = {
   workspace?: string;
+  /** The top folders of the workspace's repository and of its worktrees. */
+  checkouts?: readonly string[];
   cwd?: string;
   /** This install's address and data folder. */
   holdpoint?: { url?: string; dataFolder?: string };
@@ -19,7 +22,10 @@ export type Surroundings = {
 
 /** Where a call happens, with every folder absolute. */
 export type Site = {
+  /** The folder in which the run started. */
   workspace: string | undefined;
+  /** These belong to the workspace too. */
+  checkouts: readonly string[];
   cwd: string;
   home: string;
   holdpoint: NonNullable<Surroundings["holdpoint"]>;
@@ -42,7 +48,7 @@ function runsOnWindows(workspace = "", cwd = ""): boolean {
   return isOnWindows(toPosix(workspace)) || (isOnWindows(toPosix(cwd)) && isOnWindows(withoutMount(workspace || "/c")));
 }
 
-export function siteOf({ workspace, cwd, holdpoint = {} }: Surroundings): Site {
+export function siteOf({ workspace, checkouts = [], cwd, holdpoint = {} }: Surroundings): Site {
   const windows = runsOnWindows(workspace, cwd);
   const spelt = (folder = "") => (windows ? withoutMount(withVolume(folder)) : toPosix(folder));
   const named = [workspace, cwd].map(spelt).find(canBeWorkspace);
@@ -52,7 +58,10 @@ export function siteOf({ workspace, cwd, holdpoint = {} }: Surroundings): Site {
   const home =
     (windows ? WINDOWS_HOME_FOLDER : HOME_FOLDER).exec(start ?? spelt(cwd))?.[0] ??
     (windows ? UNKNOWN_WINDOWS_HOME : UNKNOWN_HOME);
-  return { workspace: start, home, holdpoint, cwd: locate(cwd ?? ".", start ?? "/", home) };
+  const tops = checkouts
+    .map((folder) => locate(folder, HOLE, home))
+    .filter((top) => isResolved(top) && canBeCheckout(top));
+  return { workspace: start, checkouts: tops, home, holdpoint, cwd: locate(cwd ?? ".", start ?? "/", home) };
 }
 
 export const isWindows = ({ home }: Site) => isOnWindows(home);
@@ -93,9 +102,36 @@ const WINDOWS_TEMP_FOLDER = /^\/[a-z]:\/(Users\/[^/]+\/AppData\/Local|Windows)\/
 /** The temporary folder in which a path lies. */
 export const tempFolderOf = (path: string) => (POSIX_TEMP_FOLDER.exec(path) ?? WINDOWS_TEMP_FOLDER.exec(path))?.[0];
 
+/** The site once these parts have added their worktrees. */
+export function withWorktrees(site: Site, parts: readonly Part[]): Site {
+  const added = parts.flatMap(({ worktree, guessed }) => (worktree && !guessed ? worktree : []));
+  if (added.length === 0) return site;
+  return { ...site, checkouts: [...new Set([...site.checkouts, ...added])].slice(0, MAX_WORKTREES + 1) };
+}
+
+/** The starting folder and the checkouts. */
+export const workspaceFolders = ({ workspace, checkouts }: Site) => (workspace ? [workspace, ...checkouts] : checkouts);
+
+/** Of those `folders` in which a path lies, the deepest. */
+export function innermost(path: string, folders: readonly string[]): string | undefined {
+  let found: string | undefined;
+  for (const folder of folders) if (folder.length > (found?.length ?? 0) && isWithin(path, folder)) found = folder;
+  return found;
+}
+
+/** The folders from which a deny or ask rule's relative path may lead to this one. */
+export function basesOf(path: string, site: Site): string[] {
+  const { workspace = "", checkouts } = site;
+  const tops = checkouts.filter((top) => isWithin(path, top));
+  // A run that started in a subfolder has that subfolder in every worktree.
+  const subfolder = workspace.slice(innermost(workspace, checkouts)?.length ?? workspace.length);
+  const bases = new Set([workspace, ...tops, ...tops.map((top) => top + subfolder)]);
+  return [...bases].filter((base) => base && isWithin(path, base));
+}
+
 export function placeOf(path: string, site: Site): "workspace" | "temp" | "outside" | "unresolved" {
   if (!isResolved(path)) return "unresolved";
-  if (site.workspace && isWithin(path, site.workspace)) return "workspace";
+  if (innermost(path, workspaceFolders(site))) return "workspace";
   return tempFolderOf(path) ? "temp" : "outside";
 }
 

@@ -1,12 +1,13 @@
 import type { ChangedFile, Check } from "@/lib/contract/evidence";
 import { isFileTool } from "@/lib/rules/calls/file-tools";
+import { locate, placeOf, siteOf } from "@/lib/rules/calls/site";
 import { outputOf } from "./call-output";
 import { readChecks } from "./checks";
 import { commandsOf, runsCommands } from "./commands";
 import { type FileSort, liesOutside, sortOf, sortsCoveredBy } from "./coverage";
 import { pathsChangedAfterChecks, pathsChangedBy } from "./files";
 import { type GitCommand, gitCommandsIn } from "./git-calls";
-import type { RecordedCall, StepRecord } from "./record";
+import { checkoutsIn, type RecordedCall, type StepRecord } from "./record";
 
 /** `changedAfter` is a file that made it stale. `editedAfter` counts any edit, also of a file that it seems not to cover. */
 export type RunCheck = Check & { changedAfter?: string; editedAfter: boolean };
@@ -55,6 +56,9 @@ export function courseOf(record: StepRecord, files: readonly ChangedFile[]): Hap
   const named = new Set(calls.flatMap(({ changed }) => changed));
   const firstScript = record.tree && firstScriptIn(record);
   const changedLater = new Map<FileSort, string>();
+  const site = siteOf({ workspace, checkouts: checkoutsIn(record.calls) });
+  const isInWorkspace = (path: string) =>
+    !liesOutside(path) || placeOf(locate(path, site.cwd, site.home), site) === "workspace";
   let editedAfter = false;
 
   const backwards = calls.toReversed().map(({ call, changed }) => {
@@ -63,7 +67,7 @@ export function courseOf(record: StepRecord, files: readonly ChangedFile[]): Hap
     const tidies = commands.some(({ name }) => name === "rm");
     function noteChanges(paths: string[]) {
       for (const path of paths)
-        if (!liesOutside(path) && (!tidies || differing.has(path))) changedLater.set(sortOf(path), path);
+        if (isInWorkspace(path) && (!tidies || differing.has(path))) changedLater.set(sortOf(path), path);
     }
 
     if (read.length > 0) noteChanges(pathsChangedAfterChecks(call, workspace));

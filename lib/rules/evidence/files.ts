@@ -13,7 +13,7 @@ import { type FileHistory, type Gap, Ledger, settle } from "./edits/ledger";
 import { editsOfCommand, located } from "./edits/of-commands";
 import { editsOfTool, pathIn } from "./edits/of-tools";
 import { absolutePath, shownPath } from "./places";
-import type { RecordedCall, StepRecord } from "./record";
+import { checkoutsIn, type RecordedCall, type StepRecord } from "./record";
 
 const MAX_DIFF_LENGTH = 1_000_000;
 
@@ -39,7 +39,7 @@ function logsCheck(command: RanCommand): boolean {
 
 function editsOf(call: RecordedCall, workspace: string | undefined, commands = commandsOf(call, workspace)): Edit[] {
   if (!call.success || call.interrupted || call.class === "read") return [];
-  const site = siteOf({ workspace, cwd: call.cwd });
+  const site = siteOf({ ...call, workspace });
   if (isFileTool(call.tool)) return editsOfTool(call).map((edit) => located(edit, site.cwd, site));
   const edits = commands.flatMap((command) => {
     const own = editsOfCommand(command, site);
@@ -55,14 +55,14 @@ function pathsOf(edits: Edit[], site: Site): string[] {
 
 /** The files that a call changed, as far as its arguments show. */
 export function pathsChangedBy(call: RecordedCall, workspace?: string): string[] {
-  return pathsOf(editsOf(call, workspace), siteOf({ workspace, cwd: call.cwd }));
+  return pathsOf(editsOf(call, workspace), siteOf({ ...call, workspace }));
 }
 
 /** Those of them that it changed after its own last check, as `pytest && sed -i …` does. */
 export function pathsChangedAfterChecks(call: RecordedCall, workspace?: string): string[] {
   const commands = commandsOf(call, workspace);
   const later = commands.slice(commands.findLastIndex((command) => checksRunBy(command).length > 0) + 1);
-  return pathsOf(editsOf(call, workspace, later), siteOf({ workspace, cwd: call.cwd }));
+  return pathsOf(editsOf(call, workspace, later), siteOf({ ...call, workspace }));
 }
 
 /** Line by line, so that the diff keeps its shape. A private key is masked from its first line to its last. */
@@ -126,11 +126,11 @@ function changedFile(at: string, history: FileHistory, site: Site): ChangedFile[
 /** What a step's calls did to files, for when no hook could look at the working tree. */
 export function filesFromCalls({ calls, workspace: given }: StepRecord): ChangedFile[] {
   const workspace = given ?? calls.find(({ cwd }) => cwd)?.cwd;
-  const site = siteOf({ workspace });
+  const site = siteOf({ workspace, checkouts: checkoutsIn(calls) });
   const ledger = new Ledger((path) => holdsSecrets(path, site));
   for (const call of calls) {
     const read = call.class === "read" && call.success && isJsonObject(call.args) && pathIn(call.args);
-    if (read) ledger.seen.add(absolutePath(read, siteOf({ workspace, cwd: call.cwd }).cwd, site));
+    if (read) ledger.seen.add(absolutePath(read, siteOf({ ...call, workspace }).cwd, site));
     for (const edit of editsOf(call, workspace, commandsOf(call, given))) ledger.apply(edit);
   }
   return [...ledger.files].flatMap(([path, history]) => changedFile(path, history, site));

@@ -1,5 +1,6 @@
 import type { CallClass } from "@/lib/contract/calls";
 import type { Sightings } from "@/lib/contract/evidence";
+import { MAX_WORKTREES } from "@/lib/contract/limits";
 
 /** A tool call as evidence reads it, whether it was live, imported or replayed. */
 export type RecordedCall = {
@@ -11,6 +12,8 @@ export type RecordedCall = {
   summary: string;
   class: CallClass;
   cwd?: string;
+  /** The further folders that belonged to the workspace when it was made. */
+  checkouts?: string[];
   /** The caller's hint that this call is a check. */
   verification?: boolean;
   /** Null if it has no result: it waits, was refused, or is still running. */
@@ -38,3 +41,7 @@ export type StepRecord = Omit<Sightings, "usage"> & {
   /** The agent's final report. Absent while the step is under way. */
   report?: string;
 };
+
+/** Every checkout that any of the calls had. */
+export const checkoutsIn = (calls: readonly RecordedCall[]) =>
+  [...new Set(calls.flatMap(({ checkouts = [] }) => checkouts))].slice(0, 2 * MAX_WORKTREES);

@@ -1,6 +1,6 @@
 import type { Rule } from "@/lib/contract/policy";
 import type { Part, Scope } from "@/lib/rules/calls/part";
-import type { Site } from "@/lib/rules/calls/site";
+import { type Site, withWorktrees } from "@/lib/rules/calls/site";
 import { isShellTool } from "@/lib/rules/calls/tool-names";
 import { CallCommands } from "./commands/call-commands";
 import { CallPath, pathTest } from "./paths";
@@ -14,6 +14,7 @@ const sameName = (pattern: string, name: string) => wildcard(pattern.toLowerCase
 export class Matcher {
   #commands?: CallCommands;
   #paths?: Map<Part, CallPath>;
+  #site?: Site;
 
   constructor(
     readonly subject: Subject,
@@ -31,11 +32,11 @@ export class Matcher {
     let parts = this.#isAbout(rule) ? among : [];
     if (scope) parts = parts.filter((part) => part.scope?.key === scope.key);
     if (command && parts.length > 0) {
-      this.#commands ??= new CallCommands(this.parts, this.subject.site);
+      this.#commands ??= new CallCommands(this.parts, this.#siteOfParts());
       parts = effect === "allow" ? this.#commands.covered(command, parts) : this.#commands.met(command, parts);
     }
     if (path && parts.length > 0) {
-      const matches = pathTest(path, effect, this.subject.site);
+      const matches = pathTest(path, effect, this.#siteOfParts());
       const paths = this.#callPaths();
       parts = parts.filter((part) => {
         const own = paths.get(part);
@@ -43,6 +44,12 @@ export class Matcher {
       });
     }
     return parts;
+  }
+
+  /** A call can make a worktree and go on to work in it. */
+  #siteOfParts(): Site {
+    this.#site ??= withWorktrees(this.subject.site, this.parts);
+    return this.#site;
   }
 
   #isAbout(rule: Rule): boolean {

@@ -1,6 +1,6 @@
 import type { RuleEffect } from "@/lib/contract/policy";
 import { HOLE, isResolved } from "@/lib/rules/calls/part";
-import { hasNamedWorkspace, isWindows, isWithin, placeOf, type Site } from "@/lib/rules/calls/site";
+import { basesOf, hasNamedWorkspace, isWindows, isWithin, placeOf, type Site } from "@/lib/rules/calls/site";
 import { otherSpellings, withoutMount, withVolume } from "@/lib/rules/windows-paths";
 import { toPosix } from "@/lib/rules/workspace";
 import { type Test, wildcard } from "./wildcard";
@@ -23,6 +23,7 @@ export class CallPath {
   readonly #lower: string;
   readonly #isGlob: boolean;
   #names?: Name[];
+  #depths?: number[];
 
   constructor(readonly path: string) {
     this.resolved = isResolved(path);
@@ -33,6 +34,12 @@ export class CallPath {
 
   mayContain(lowerText: string): boolean {
     return this.#isGlob || this.#lower.includes(lowerText);
+  }
+
+  /** How many names lead to each folder from which a relative pattern may start. */
+  baseDepths(site: Site): number[] {
+    this.#depths ??= this.resolved ? basesOf(this.path, site).map((base) => segmentsOf(base).length) : [];
+    return this.#depths;
   }
 
   get names(): Name[] {
@@ -115,8 +122,10 @@ function patternTest(given: string, effect: RuleEffect, site: Site): PathTest {
   const depth = segmentsOf(workspace ?? "").length;
   return (path) => {
     if (!path.mayContain(piece)) return false;
-    if (path.resolved && workspace && isWithin(path.path, workspace))
-      return follows(steps, path.names.slice(depth), atAnyDepth);
+    // An allow rule reaches no further than the starting folder, so that a worktree cannot widen it.
+    const fromBase = (skipped: number) => follows(steps, path.names.slice(skipped), atAnyDepth);
+    if (careful && site.checkouts.length > 0 && path.baseDepths(site).some(fromBase)) return true;
+    if (path.resolved && workspace && isWithin(path.path, workspace)) return fromBase(depth);
     // A relative pattern is about the workspace. Where nobody can tell whether a path lies in it, it might.
     return careful && (atAnyDepth || !hasNamedWorkspace(site) || !path.resolved) && follows(steps, path.names, true);
   };

@@ -1,11 +1,18 @@
 import type { RecordedCall } from "@/lib/contract/calls";
 import type { Rule } from "@/lib/contract/policy";
+import { checkoutsAfter } from "@/lib/rules/evidence/new-worktrees";
 import type { HeldGrant } from "@/lib/rules/policy/consent";
 import { canBeWorkspace } from "@/lib/rules/workspace";
 import { rehearse } from "./rehearse";
 import { Recovery } from "./state";
 
-type Session = { recovery: Recovery; grants: Map<string | undefined, HeldGrant[]>; turn?: string; workspace?: string };
+type Session = {
+  recovery: Recovery;
+  grants: Map<string | undefined, HeldGrant[]>;
+  turn?: string;
+  workspace?: string;
+  checkouts?: string[];
+};
 
 /** What the rules would have done with each recorded call. A grant is taken when it is offered on a call labelled routine. */
 export function replay(calls: readonly RecordedCall[], rules: readonly Rule[] = []) {
@@ -25,8 +32,17 @@ export function replay(calls: readonly RecordedCall[], rules: readonly Rule[] = 
     }
 
     const grants = session.grants.get(call.taskId) ?? [];
-    const context = { workspace: session.workspace, cwd: call.cwd, agent: "", rules };
-    const { verdict, consent, summary } = rehearse(session.recovery, { ...call, id: String(index) }, context, grants);
+    const { workspace } = session;
+    const checkouts = call.checkouts ?? session.checkouts;
+    const context = { workspace, checkouts, cwd: call.cwd, agent: "", rules };
+    const { verdict, consent, summary, classing } = rehearse(
+      session.recovery,
+      { ...call, id: String(index) },
+      context,
+      grants,
+    );
+    // A call that lists its own checkouts is from a live run, whose later calls do so too.
+    if (!call.checkouts) session.checkouts = checkoutsAfter({ ...call, checkouts }, classing, workspace);
     if (call.label === "routine" && (verdict.reason === "high_risk" || verdict.reason === "unknown")) {
       session.grants.set(call.taskId, [...grants, ...consent.offer.map(({ key }) => ({ id: key, scopeKey: key }))]);
     }

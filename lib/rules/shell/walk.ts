@@ -1,7 +1,7 @@
 import { type Command, forEachChild, type ParsedScript, parse, type Redirection, type SyntaxNode } from "unbash";
 import { isStream, reading, writing } from "@/lib/rules/calls/file-access";
 import { type CommandRange, HOLE, type Part, risky, type SimpleCommand } from "@/lib/rules/calls/part";
-import { locate, type Site } from "@/lib/rules/calls/site";
+import { locate, type Site, withWorktrees } from "@/lib/rules/calls/site";
 import { type Expansion, expandValue, expandWord, joinParts, visitSubstitutions } from "./expand";
 import { type Frame, Invocation, type Walk } from "./invocation";
 import { findProgram } from "./programs";
@@ -60,7 +60,7 @@ class Walker implements Walk {
   /** Positions inside a quoted script mean nothing in the command, so its parts take the span of what ran it. */
   #ownPositions = true;
 
-  constructor(readonly site: Site) {}
+  constructor(public site: Site) {}
 
   spend(steps = 1): void {
     this.#steps += steps;
@@ -211,9 +211,24 @@ class Walker implements Walk {
   #andOr(commands: readonly SyntaxNode[], operators: readonly string[], frame: Frame): void {
     const [first, ...rest] = commands;
     const before = copyState(frame.state);
+    const { site } = this;
+    let from = this.parts.length;
     if (first) this.#node(first, frame);
     let chain: ShellState = copyState(frame.state);
     for (const [index, command] of rest.entries()) {
+      // A new worktree counts only for what runs once git has made it. Where git fails, the folder is someone else's.
+      const previous = commands[index];
+      const isGit = previous?.type === "Command" && previous.name?.value === "git" && operators[index - 1] !== "||";
+      if (operators[index] === "||") this.site = site;
+      else if (isGit)
+        this.site = withWorktrees(
+          this.site,
+          this.parts
+            .slice(from)
+            .filter(({ redirect }) => !redirect)
+            .slice(-1),
+        );
+      from = this.parts.length;
       // What follows `||` runs when something before it failed, so perhaps without its effects.
       if (operators[index] === "||") mergeState(chain, before);
       if (operators[index] === "||") this.#maybe({ ...frame, state: chain }, (branch) => this.#node(command, branch));
@@ -222,6 +237,7 @@ class Walker implements Walk {
       if (exits) chain = copyState(frame.state);
       else mergeState(frame.state, chain);
     }
+    this.site = site;
   }
 
   #simple(node: Command, outer: Frame): Stream {

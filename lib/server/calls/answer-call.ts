@@ -49,7 +49,7 @@ export async function answerCall(
 export async function reassess(tx: Tx, run: RunRow, call: CallRecord, args: unknown) {
   const { policy } = only(await tx.db.select().from(projects).where(eq(projects.pk, run.projectPk)));
   const described = { ...call.context, tool: call.tool, args };
-  const assessment = assess(described, contextOf(tx, run, call.context.cwd, policy.rules));
+  const assessment = assess(described, contextOf(tx, run, call.context, policy.rules));
   const consent = assessment.weigh();
   return { assessment, consent, denying: consent.denying, classed: classedColumns(run, described, assessment) };
 }

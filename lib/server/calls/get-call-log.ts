@@ -37,6 +37,7 @@ export async function getCallLog(ctx: Ctx, runId: string, query: PageQuery): Pro
     edited_args: call.editedArgs ?? undefined,
     cwd: call.context.cwd,
     root: run.details.workspace,
+    checkouts: call.context.checkouts,
     route: call.route,
     ok: call.success,
     error: call.error ?? undefined,

@@ -5,6 +5,7 @@ import { ERASED } from "@/lib/contract/audit";
 import { type ObservationInput, ROOT_TASK } from "@/lib/contract/calls";
 import { invalidField, Problem } from "@/lib/contract/problem";
 import type { Observed } from "@/lib/contract/recovery";
+import { checkoutsFor } from "@/lib/rules/checkouts";
 import { assess } from "@/lib/rules/recovery/assess";
 import { observe, wasInterrupted } from "@/lib/rules/recovery/observe";
 import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
@@ -94,10 +95,10 @@ function describeUnproposed(
 ) {
   if (!input.tool)
     throw invalidField("tool", "No proposal has this call_id, so the observation needs `tool` and `args`.");
-  const call = { ...input, tool: input.tool, args: input.args ?? {} };
+  const call = { ...input, tool: input.tool, args: input.args ?? {}, checkouts: checkoutsFor(run.details) };
   return {
     ...describedColumns(run, call),
-    ...classedColumns(run, call, assess(call, contextOf(ctx, run, input.cwd, []), prepared?.fingerprint)),
+    ...classedColumns(run, call, assess(call, contextOf(ctx, run, call, []), prepared?.fingerprint)),
     attemptPk,
     generation: recovery.task(input.task_id ?? ROOT_TASK).generation,
   };

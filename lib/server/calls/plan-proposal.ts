@@ -2,6 +2,7 @@ import { insert, update } from "@/db/changes";
 import { calls, type RunRow } from "@/db/schema";
 import type { ProposalInput, Routing } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
+import { checkoutsFor } from "@/lib/rules/checkouts";
 import { assess } from "@/lib/rules/recovery/assess";
 import { messageFor } from "@/lib/rules/recovery/describe";
 import { type Proposal, routeProposal, type Verdict } from "@/lib/rules/recovery/route";
@@ -72,7 +73,8 @@ function planRouting(ctx: PlanCtx, facts: ProposalFacts, proposed: Proposed): Pl
   const { input, proposalDigest, fingerprint, storedArgs } = proposed;
   const { run, place, earlier } = facts;
   const by = ctx.actor;
-  const assessment = assess(input, contextOf(ctx, run, input.cwd, by.project.policy.rules), fingerprint);
+  const placed = { ...input, checkouts: checkoutsFor(run.details, input.checkout) };
+  const assessment = assess(input, contextOf(ctx, run, placed, by.project.policy.rules), fingerprint);
   const recovery = new Recovery(facts.episodes);
   const { generation } = recovery.task(place.taskId);
   // A call that follows a card is shown as that card showed it, whatever grant the first answer made.
@@ -108,7 +110,7 @@ function planRouting(ctx: PlanCtx, facts: ProposalFacts, proposed: Proposed): Pl
   const ofCall = earlier
     ? update(calls, earlier, routed)
     : insert(calls, {
-        ...describedColumns(run, input),
+        ...describedColumns(run, placed),
         ...place,
         ...classed,
         ...routed,

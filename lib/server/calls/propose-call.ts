@@ -1,7 +1,7 @@
 import type { RunRow } from "@/db/schema";
 import { type ProposalInput, ROOT_TASK, type Routing } from "@/lib/contract/calls";
+import { fixedStart } from "@/lib/rules/checkouts";
 import { Recovery } from "@/lib/rules/recovery/state";
-import { canBeWorkspace } from "@/lib/rules/workspace";
 import type { Ctx } from "@/lib/server/base/ctx";
 import type { PlanningTx } from "@/lib/server/base/executor";
 import { paced } from "@/lib/server/base/pace";
@@ -15,8 +15,10 @@ import { type ProposalFacts, planProposal } from "./plan-proposal";
 import { prepareCall } from "./record";
 
 export async function proposeCall(ctx: Ctx, runId: string, input: ProposalInput): Promise<Routing> {
-  // A retry may wait for another time, and a second try has another claim.
-  const proposalDigest = await paced(digesting({ ...input, timeout_seconds: undefined, claim: undefined }));
+  // A retry may wait for another time or see other worktrees, and a second try has another claim.
+  const proposalDigest = await paced(
+    digesting({ ...input, timeout_seconds: undefined, claim: undefined, checkout: undefined }),
+  );
   const ahead = await prepareCall(input);
   return writeToRun(ctx, runId, {
     load: (tx, run) => loadFacts(tx, run, input),
@@ -25,9 +27,9 @@ export async function proposeCall(ctx: Ctx, runId: string, input: ProposalInput)
 }
 
 async function loadFacts(tx: PlanningTx, stored: RunRow, input: ProposalInput): Promise<ProposalFacts> {
-  const workspace = input.workspace ?? input.cwd;
-  const learnsWorkspace = Boolean(!stored.details.workspace && workspace && canBeWorkspace(workspace));
-  const run = learnsWorkspace ? { ...stored, details: { ...stored.details, workspace } } : stored;
+  const start = fixedStart(stored.details, { workspace: input.workspace ?? input.cwd, checkout: input.checkout });
+  const learnsWorkspace = !stored.details.workspace && start.workspace !== undefined;
+  const run = learnsWorkspace ? { ...stored, details: { ...stored.details, ...start } } : stored;
   const taskId = input.task_id ?? ROOT_TASK;
   const [earlier, episodes, attemptPk, taskScopeId = null] = await Promise.all([
     findCall(tx.db, run, input.call_id),

@@ -27,11 +27,18 @@ export async function prepareCall({ tool, args }: Call): Promise<PreparedCall> {
 export function contextOf(
   ctx: Pick<Services, "publicUrl" | "dataFolder">,
   run: { agent: string; details: { workspace?: string } },
-  cwd: string | undefined,
+  { cwd, checkouts }: Pick<Context, "cwd" | "checkouts">,
   rules: readonly Rule[],
 ): Context {
   const { publicUrl, dataFolder } = ctx;
-  return { workspace: run.details.workspace, cwd, agent: run.agent, rules, holdpoint: { url: publicUrl, dataFolder } };
+  return {
+    workspace: run.details.workspace,
+    cwd,
+    checkouts,
+    agent: run.agent,
+    rules,
+    holdpoint: { url: publicUrl, dataFolder },
+  };
 }
 
 export async function updateCall(
@@ -60,6 +67,7 @@ export function classedColumns(
 export type Described = Call & {
   call_id: string;
   cwd?: string;
+  checkouts?: string[];
   task_id?: string;
   task_scope_id?: string;
   step_id?: string;
@@ -77,6 +85,11 @@ export function describedColumns(run: RunRow, call: Described) {
     tool: oneLine(call.tool, 256),
     sourceAgent: oneLine(call.source_agent) || null,
     args: call.args,
-    context: { ...Hints.parse(call), cwd: call.cwd, subject: oneLine(call.subject) || undefined },
+    context: {
+      ...Hints.parse(call),
+      cwd: call.cwd,
+      checkouts: call.checkouts,
+      subject: oneLine(call.subject) || undefined,
+    },
   };
 }

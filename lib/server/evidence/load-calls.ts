@@ -81,6 +81,7 @@ export async function loadCalls(db: Db, where: SQL | undefined, asOf?: Date): Pr
     return {
       ...{ id: row.id, tool: row.tool, args: row.args ?? {}, summary: row.summary, class: row.class, ...result },
       cwd: row.context.cwd,
+      checkouts: row.context.checkouts,
       verification: row.context.verification,
       cut: !row.isWhole || row.erased,
       sameness: row.sameness,

@@ -4,7 +4,9 @@ import { attempts, calls, type RunRow } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import { readCommitment, readReport, timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedCall, ImportInput } from "@/lib/contract/imports";
+import { checkoutsFor } from "@/lib/rules/checkouts";
 import { gatherEvidence, summarise } from "@/lib/rules/evidence/gather";
+import { checkoutsAfter } from "@/lib/rules/evidence/new-worktrees";
 import { rehearse } from "@/lib/rules/recovery/rehearse";
 import { reconcile } from "@/lib/rules/steps/reconcile";
 import type { ActorTx, Tx } from "@/lib/server/base/transaction";
@@ -38,12 +40,14 @@ export async function importCalls(tx: ActorTx, run: RunRow, imported: ImportedCa
     const attempt = stepId && (await findAttempt(tx.db, run, stepId));
     if (attempt) steps.set(stepId, { pk: attempt.pk, erased: attempt.pre?.erased === true });
   }
-  let [previous] = await tx.db
-    .select({ attemptPk: calls.attemptPk })
+  const [latest] = await tx.db
+    .select({ attemptPk: calls.attemptPk, context: calls.context })
     .from(calls)
     .where(ofRun)
     .orderBy(desc(calls.pk))
     .limit(1);
+  let previous: { attemptPk: number | null } | undefined = latest;
+  let checkouts = latest?.context.checkouts ?? checkoutsFor(run.details);
 
   return withRecovery(tx, { by: tx.actor, run }, async (recovery) => {
     const rows: (typeof calls.$inferInsert)[] = [];
@@ -67,8 +71,10 @@ export async function importCalls(tx: ActorTx, run: RunRow, imported: ImportedCa
       const played = rehearse(
         recovery,
         { ...call, id: call.call_id, taskId: task_id, error, at },
-        contextOf(tx, run, call.cwd, tx.actor.project.policy.rules),
+        contextOf(tx, run, { cwd: call.cwd, checkouts }, tx.actor.project.policy.rules),
       );
+      // A call's row keeps the worktree that it made, since the next batch goes on from the latest row.
+      checkouts = checkoutsAfter({ ...call, checkouts }, played.classing, run.details.workspace);
       const { route, reason } = played.verdict;
       const result = { success: call.success, output: call.output, interrupted: played.interrupted, observedAt: at };
       if (stored) {
@@ -78,7 +84,7 @@ export async function importCalls(tx: ActorTx, run: RunRow, imported: ImportedCa
       }
       const wouldBe = route === "allow" ? null : { route, reason, why: played.consent.concerns[0]?.sentence };
       rows.push({
-        ...describedColumns(run, { ...call, task_id }),
+        ...describedColumns(run, { ...call, task_id, checkouts }),
         ...classedColumns(run, call, played),
         ...result,
         attemptPk,

@@ -45,7 +45,7 @@ async function isOverruled(ctx: Ctx, { review_ids: [latest = ""] }: Suggestion):
   const { tool, args, context, run } = call;
   const { asking, denying } = assess(
     { ...context, tool, args },
-    contextOf(ctx, run, context.cwd, ctx.actor.project.policy.rules),
+    contextOf(ctx, run, context, ctx.actor.project.policy.rules),
   ).weigh();
   return Boolean(asking ?? denying);
 }

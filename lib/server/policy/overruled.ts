@@ -28,7 +28,7 @@ export async function findOverruled(ctx: Services, db: Db, grantIds: string[], r
     .innerJoin(runs, eq(runs.pk, grants.runPk))
     .where(and(inArray(grants.id, grantIds), isSmallCall));
   for (const { id, scope, tool, args, context, run } of granted) {
-    const { overruling } = assess({ ...context, tool, args }, contextOf(ctx, run, context.cwd, rules));
+    const { overruling } = assess({ ...context, tool, args }, contextOf(ctx, run, context, rules));
     overruled.set(id, overruling(scope.key) ?? null);
     // Agents are waiting on this process too.
     await nextTurn();

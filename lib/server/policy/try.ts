@@ -13,7 +13,7 @@ import { contextOf } from "@/lib/server/calls/record";
 export async function tryCall(ctx: Ctx, input: TrialInput): Promise<Trial> {
   requireRole(ctx.actor, "viewer");
   const rules = input.rules ?? ctx.actor.project.policy.rules;
-  const assessment = assess(input, contextOf(ctx, { agent: input.agent ?? "", details: {} }, input.cwd, rules));
+  const assessment = assess(input, contextOf(ctx, { agent: input.agent ?? "", details: {} }, input, rules));
   const { verdict, consent } = routeAlone(assessment, rules);
   const deciding = consent.denying ?? consent.asking ?? (verdict.route === "allow" ? consent.allowing : undefined);
   return {
@@ -58,7 +58,7 @@ export async function previewPolicy(ctx: Ctx, { rules }: PolicyInput): Promise<P
     if (index % 50 === 49) await nextTurn();
     const assessment = assess(
       { ...context, tool, args },
-      contextOf(ctx, byPk.get(runPk) ?? { agent: "", details: {} }, context.cwd, rules),
+      contextOf(ctx, byPk.get(runPk) ?? { agent: "", details: {} }, context, rules),
     );
     const [before, after] = [
       routeAlone(assessment, actor.project.policy.rules).verdict,

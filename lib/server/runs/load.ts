@@ -8,8 +8,8 @@ import { ROOT_TASK } from "@/lib/contract/calls";
 import type { ImportSource } from "@/lib/contract/imports";
 import { Problem } from "@/lib/contract/problem";
 import type { Mode, RunDetails } from "@/lib/contract/runs";
+import { fixedStart } from "@/lib/rules/checkouts";
 import { tighter } from "@/lib/rules/modes";
-import { canBeWorkspace } from "@/lib/rules/workspace";
 import { type Actor, type Identity, requireRunWriter, requireWriter, SYSTEM } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
@@ -48,13 +48,13 @@ export async function lockRun(tx: ActorTx, id: string): Promise<RunRow | undefin
 
 /** The columns for a run's details after `given` is laid over them. The workspace and the person acted for are set once. */
 export function detailColumns(id: string, fallbackAgent: string, stored: RunDetails, given: RunDetails) {
-  const workspace =
-    stored.workspace ?? (given.workspace && canBeWorkspace(given.workspace) ? given.workspace : undefined);
+  const { workspace, checkout } = fixedStart(stored, given);
   const details: RunDetails = {
     agent: given.agent ?? stored.agent,
     // A restarted agent, or a second import, would send an erased goal again.
     goal: [stored.goal, given.goal].includes(ERASED) ? ERASED : (given.goal ?? stored.goal),
     workspace,
+    checkout,
     task_url: given.task_url ?? stored.task_url,
     on_behalf_of: stored.on_behalf_of ?? given.on_behalf_of,
     repository: stored.repository === ERASED ? ERASED : (given.repository ?? stored.repository),

@@ -83,7 +83,7 @@ export function commandsOf(call: RecordedCall, workspace?: string): RanCommand[]
   if (earlier && earlier.workspace === workspace) return earlier.commands ?? [];
   const line = lineOf(call);
   if (line === undefined) return [];
-  const site = shellSite(isJsonObject(call.args) ? call.args : {}, siteOf({ workspace, cwd: call.cwd }));
+  const site = shellSite(isJsonObject(call.args) ? call.args : {}, siteOf({ ...call, workspace }));
   const found = flattenWithinLimits(line, call.tool, site);
   const commands = found?.map((command, index) => withMeaning(command, site, { index, share: 1 / found.length }));
   known.set(call, { workspace, commands });

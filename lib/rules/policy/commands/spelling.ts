@@ -1,5 +1,5 @@
 import { HOLE, isResolved, type SimpleCommand } from "@/lib/rules/calls/part";
-import { isSamePath, locate, type Site, shortPath } from "@/lib/rules/calls/site";
+import { basesOf, isWithin, locate, type Site, shortPath } from "@/lib/rules/calls/site";
 import { otherSpellings } from "@/lib/rules/windows-paths";
 import { type Meaning, meaningOf, type Operand } from "./meaning";
 
@@ -45,9 +45,10 @@ export class Spelling {
 
   /** A word as typed and, if it is a path, as it would be written in the workspace. */
   namesOfPath(word: string): string[] {
-    const short = this.#paths(word).map((path) =>
-      isSamePath(path, this.site.workspace) ? "." : shortPath(path, this.site),
-    );
+    const short = this.#paths(word).flatMap((path) => [
+      ...basesOf(path, this.site).map((base) => path.slice(base.length + 1) || "."),
+      ...(isWithin(path, this.site.workspace ?? HOLE) ? [] : [shortPath(path, this.site)]),
+    ]);
     return [word, plainPath(word), ...short];
   }
 

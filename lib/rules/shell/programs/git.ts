@@ -1,7 +1,8 @@
 import { isResolved, scopeOf } from "@/lib/rules/calls/part";
-import { placeOf } from "@/lib/rules/calls/site";
+import { innermost, placeOf } from "@/lib/rules/calls/site";
 import type { Invocation, Program } from "../invocation";
 import { runUnknown } from "../scripts";
+import { addWorktree, moveWorktree } from "./git-worktrees";
 import { change, type Family, localChange, read, risk, showsSecrets, subcommands, unlessDryRun } from "./table";
 
 const discards = risk("history", "Discards uncommitted work");
@@ -116,7 +117,7 @@ const commands = subcommands(
     "rev-parse": (cmd) => {
       cmd.read();
       if (cmd.args[0] === "--show-toplevel" && cmd.folder && placeOf(cmd.folder, cmd.site) === "workspace")
-        cmd.output.text = cmd.site.workspace;
+        cmd.output.text = innermost(cmd.folder, cmd.site.checkouts) ?? cmd.site.workspace;
     },
     [`add stage mv merge cherry-pick revert am init notes format-patch sparse-checkout update-index write-tree commit-tree
       hash-object mktree repack pack-refs maintenance rerere bundle merge-file interpret-trailers`]: change,
@@ -168,9 +169,11 @@ const commands = subcommands(
     config,
     worktree: subcommands({
       list: read,
-      add: (cmd) => cmd.change(cmd.options("-b -B").operands[0]),
+      add: addWorktree,
+      move: moveWorktree,
+      repair: risk("history", "Rewrites the links that say which folders are worktrees"),
       remove: when("-f --force", discards, localChange),
-      "prune lock unlock repair move": change,
+      "prune lock unlock": change,
     }),
     submodule: subcommands({
       "status summary": read,
