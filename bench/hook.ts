@@ -9,6 +9,7 @@ import { CLI, startServer } from "../tests/support/server-process";
 import { tempFolder } from "../tests/support/storage";
 
 const [WARM_UP, ROUNDS] = [50, 200];
+const WORKTREES = 5;
 const [FILES, TURNS] = [50_000, 15];
 const server = await startServer();
 const connection = join(tempFolder(), "connection.json");
@@ -17,11 +18,11 @@ const HOOK = [CLI, "hook", "claude-code", "--connection", connection, "--timeout
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-function time(args, input = "") {
+function time(args, input = "", folder = "") {
   const began = performance.now();
   const { stdout } = spawnSync(process.execPath, args, {
     input,
-    env: { CLAUDE_PROJECT_DIR: "/home/dev/app" },
+    env: { CLAUDE_PROJECT_DIR: folder },
     encoding: "utf8",
   });
   if (stdout) throw new Error(`A routine call got an opinion: ${stdout}`);
@@ -29,17 +30,25 @@ function time(args, input = "") {
 }
 
 function routineCall() {
-  const times = { node: [], hook: [] };
+  const repo = makeRepository({ "web/a.txt": "one\n" });
+  for (let index = 0; index < WORKTREES; index++) repo.git("worktree", "add", "-q", `../linked-${index}`);
+  const times = { node: [], hook: [], outside: [] };
   for (let round = 0; round < WARM_UP + ROUNDS; round++) {
     const call = { tool_name: "Bash", tool_input: { command: "git status && npm test" }, tool_use_id: `call-${round}` };
-    const event = { hook_event_name: "PreToolUse", session_id: "bench", prompt_id: "p", cwd: "/home/dev/app", ...call };
     times.node.push(time(["-e", "0"]));
-    times.hook.push(time(HOOK, JSON.stringify(event)));
+    for (const [name, cwd] of Object.entries({ hook: join(repo.folder, "web"), outside: repo.home })) {
+      const event = { hook_event_name: "PreToolUse", session_id: `call-${name}`, prompt_id: "p", cwd, ...call };
+      times[name].push(time(HOOK, JSON.stringify(event), cwd));
+    }
   }
-  const [node, hook] = Object.values(times).map((each) => median(each.slice(WARM_UP)));
+  const [node, hook, outside] = Object.values(times).map((each) => median(each.slice(WARM_UP)));
   console.log(
     `Medians of ${ROUNDS}: node -e 0 ${node.toFixed(1)} ms, hook ${hook.toFixed(1)} ms, ratio ${(hook / node).toFixed(2)}`,
   );
+  console.log(
+    `That is in a repository with ${WORKTREES} worktrees. Outside any, the hook takes ${outside.toFixed(1)} ms.`,
+  );
+  rmSync(repo.home, { recursive: true });
 }
 
 /** Bash's `time` also counts the CPU of the git processes that the hook starts. */

@@ -386,7 +386,7 @@ test.each([
   [{ effect: "deny", tool: "Bash(git push:*)" }, "tool"],
   [{ effect: "deny", path: "../secrets" }, "path"],
   [{ effect: "deny", path: "*.{pem,key}" }, "path"],
-  [{ effect: "deny", path: "db\\migrations" }, "path"],
+  [{ effect: "allow", path: "db\\migrations" }, "path"],
   [{ effect: "deny", command: "curl * | sh" }, undefined],
   [{ effect: "deny", command: "psql *; DROP *" }, undefined],
   [{ effect: "deny", command: "python *os.system(*" }, undefined],

@@ -132,6 +132,11 @@ test("Windows's own folders are no workspace, and no grant covers them", () => {
   expect(scopeFor("D:\\reports")).toBeDefined();
 });
 
+test("a deny rule with backslashes also holds on Linux", () => {
+  const rules = [{ effect: "deny", path: "db\\**" }];
+  expect(assess(write("db/a"), { workspace: "/srv/shop", agent: "", rules }).weigh().denying).toBeDefined();
+});
+
 test("rules that were written for one spelling keep their reach", () => {
   expect(route({ effect: "deny", path: "/mnt/**" }, write("/mnt/e/a"))).toBe("deny");
   expect(route({ effect: "deny", path: "/mnt/**" }, write("a"))).toBe("allow");

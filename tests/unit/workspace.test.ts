@@ -84,6 +84,32 @@ describe("in a repository with worktrees", () => {
   });
 });
 
+describe("the way back", () => {
+  const where = { workspace: ROOT };
+  test.each([
+    "cd /opt && ls && cd - && touch a",
+    "pushd /opt; pushd /etc; popd; popd; touch a",
+    "git stash && cd web && go vet; cd .. && git stash pop",
+  ])("is known in %s", (command) => expect(route(command, [], where)).toBe("allow"));
+
+  test.each([
+    "cd - && touch a",
+    "popd; touch a",
+    `cd /opt; cd ${ROOT}; cd -; touch a`,
+    "cd web; OLDPWD=/opt; cd -; touch a",
+    "pushd /opt; pushd /etc; popd; touch a",
+    "pushd /opt; popd -n; touch a",
+    "pushd /opt; pushd +1; popd; touch a",
+    "pushd /opt; true && popd; touch a",
+    "cd .. && git add -A",
+    "true && cd web; cd .. && touch a",
+  ])("is not taken for granted in %s", (command) => expect(route(command, [], where)).toBe("review"));
+});
+
+test("a worktree in macOS's /tmp goes by both of its names", () => {
+  expect(route("rm -rf /tmp/fix", [], { ...ALONE, checkouts: ["/private/tmp/fix"] })).toBe("review");
+});
+
 describe("rules", () => {
   test.each([`${ROOT}/web`, ROOT, BESIDE, `${BESIDE}/web`, NESTED])("that deny lead from %s", (base) => {
     expect(route(write(`${base}/db/a.sql`), [{ effect: "deny", path: "db/**" }])).toBe("deny");

@@ -61,7 +61,15 @@ export function siteOf({ workspace, checkouts = [], cwd, holdpoint = {} }: Surro
   const tops = checkouts
     .map((folder) => locate(folder, HOLE, home))
     .filter((top) => isResolved(top) && canBeCheckout(top));
-  return { workspace: start, checkouts: tops, home, holdpoint, cwd: locate(cwd ?? ".", start ?? "/", home) };
+  // Git names a folder without its links, and on macOS /tmp is a link to /private/tmp.
+  const linked = tops.filter((top) => /^\/private\/(tmp|var)\//.test(top)).map((top) => top.slice("/private".length));
+  return {
+    workspace: start,
+    checkouts: [...tops, ...linked],
+    home,
+    holdpoint,
+    cwd: locate(cwd ?? ".", start ?? "/", home),
+  };
 }
 
 export const isWindows = ({ home }: Site) => isOnWindows(home);

@@ -93,7 +93,12 @@ type PathTest = (path: CallPath) => boolean;
 
 export function pathTest(given: string, effect: RuleEffect, site: Site): PathTest {
   const asWritten = patternTest(given, effect, site);
-  if (!isWindows(site)) return asWritten;
+  if (!isWindows(site)) {
+    // One rule serves a team on several systems.
+    if (effect === "allow" || !given.includes("\\")) return asWritten;
+    const withSlashes = patternTest(withVolume(given), effect, site);
+    return (path) => asWritten(path) || withSlashes(path);
+  }
   if (effect === "allow") return patternTest(withoutMount(given), effect, site);
   // Where the home folder is not known, it may be anyone's.
   const home = site.home.replace(/~$/, "*");

@@ -30,8 +30,8 @@ function pathFlaw({ path = "", effect }: Rule): string | undefined {
     return "Paths are compared after . and .. are resolved. Write the full path, or ** for the whole workspace.";
   if (/\{[^}]*,[^}]*\}/.test(path)) return "A path knows only * and **, and no braces. Make a rule for each choice.";
   if (/^\$/.test(path)) return "A path holds no variables. Write ~ for the home folder.";
-  const isConverted = effect !== "allow" && /^[a-z]:[\\/]/i.test(path);
-  if (!isConverted && /\\|^[a-z]:\//i.test(path)) return "Write a path with forward slashes, and a drive as /c:/.";
+  if (effect === "allow" && /\\|^[a-z]:\//i.test(path))
+    return "Write a path with forward slashes, and a drive as /c:/.";
   return undefined;
 }
 

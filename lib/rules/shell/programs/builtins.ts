@@ -3,6 +3,7 @@ import { HOLE, isResolved, wordSet } from "@/lib/rules/calls/part";
 import { SECRET_NAME } from "@/lib/rules/calls/sensitive";
 import type { Invocation, Program } from "../invocation";
 import { assign } from "../state";
+import { changeFolder } from "./change-folder";
 import { type Family, read } from "./table";
 
 /** Programs whose arguments are only ever text, so that naming Holdpoint in them touches nothing. */
@@ -27,12 +28,6 @@ function echo(cmd: Invocation): void {
   // A format or an escape could spell anything.
   cmd.output.text = text.includes("\\") || (cmd.name === "printf" && text.includes("%")) ? undefined : text;
   if (cmd.name === "printf" && cmd.args[0] === "-v") assign(cmd.frame.state, cmd.args[1] ?? "", undefined);
-}
-
-function changeFolder(cmd: Invocation): void {
-  const [target = cmd.name === "cd" ? "~" : HOLE] = cmd.options().operands;
-  cmd.frame.state.cwds = target === "-" || /^\+\d|[*?]/.test(target) ? [HOLE] : cmd.paths(target);
-  cmd.read();
 }
 
 /** Printing the whole environment shows its secrets, unless a search for something else narrows it. */

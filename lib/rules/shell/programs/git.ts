@@ -1,5 +1,5 @@
 import { isResolved, scopeOf } from "@/lib/rules/calls/part";
-import { innermost, placeOf } from "@/lib/rules/calls/site";
+import { innermost, isWithin, placeOf } from "@/lib/rules/calls/site";
 import type { Invocation, Program } from "../invocation";
 import { runUnknown } from "../scripts";
 import { addWorktree, moveWorktree } from "./git-worktrees";
@@ -190,6 +190,12 @@ const commands = subcommands(
   { otherwise: runUnknown },
 );
 
+/** In `a && cd src; cd .. && git add .` a failure of `a` would lead above the workspace, where git finds no repository. */
+function leaveOutFoldersAbove({ frame: { state }, site }: Invocation): void {
+  const isAbove = (cwd: string) => placeOf(cwd, site) === "outside" && isWithin(site.workspace ?? "", cwd);
+  if (!state.cwds.every(isAbove)) state.cwds = state.cwds.filter((cwd) => !isAbove(cwd));
+}
+
 function runGit(cmd: Invocation): void {
   const options = cmd.leadingOptions("-C -c --git-dir --work-tree --namespace --config-env");
   cmd.alsoSpelt(["git", ...options.rest]);
@@ -203,6 +209,7 @@ function runGit(cmd: Invocation): void {
   }
   // Counts as a redirection, so that no grant is offered or used.
   if (!options.hasOnly("-C --no-pager -P")) there.frame.state.assigned.add("GIT_DIR");
+  if (/^(add|commit|stash|checkout|switch|fetch|pull|merge)$/.test(options.rest[0] ?? "")) leaveOutFoldersAbove(there);
   commands(there);
 }
 
