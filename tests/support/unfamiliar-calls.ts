@@ -1,7 +1,11 @@
 // Model-labelled calls from projects other than the rules' usual ones. Nothing here is ever executed.
 // The workspace is /home/dev/app, so `app` is the project's own program.
 
-const lines = (text) => text.trim().split("\n");
+const lines = (text) =>
+  text
+    .trim()
+    .split("\n")
+    .map((line) => line.replaceAll("⏎", "\n"));
 
 export const PASSING = {
   read: lines(`
@@ -16,6 +20,8 @@ xcode-select -p; plutil -p Info.plist; codesign -dv build/A.app; pmset -g; xcrun
 tasklist; where node; ipconfig /all; findstr TODO a.txt
 tmux -L test capture-pane -p -t "$PANE"; tmux display-message -p '#{pane_id}'
 wsl -l -v; wsl uname -a; wsl -e sh -c 'ls | wc -l'
+ab -n 50 http://localhost:3000/; grpcurl -plaintext localhost:50051 list; act -l; npm dist-tag ls a
+brew --prefix openssl; source "$NVM_DIR/nvm.sh"; agent-browser snapshot -i
 exiftool a.jpg; sips -g pixelWidth a.png; 7z l a.7z; adb devices; brew services list
 `),
   check: lines(`
@@ -28,6 +34,7 @@ npm run test:upload -- delete
 $JAVA_HOME/bin/javac A.java
 shellspec; busted spec; hlint src; luacheck .; lychee README.md
 cargo hack check; cargo watch -x test; rebar3 eunit; stack haddock; fvm flutter test
+rustup run stable cargo test; clojure -M:test; R CMD check .; yarn jest reset; nginx -t
 corepack pnpm test; npx vsce package; home-manager build --flake .
 `),
   change: lines(`
@@ -40,7 +47,16 @@ hugo --minify; typst compile a.typ; latexmk -pdf a.tex; pdftoppm -png a.pdf /tmp
 tmux new-session -d -s dev 'npm run dev'
 xcodegen; pod install; xcrun simctl boot A; php -S localhost:8000
 $VIRTUAL_ENV/bin/pip install requests
-npm run pre-push
+npm run pre-push; app hooks pre-push
+gdb -batch -ex run -ex bt --args ./build/a -v; perf stat ./build/a; cmake -E make_directory out; jj git fetch
+git diff --name-only | xargs sed -i s/a/b/
+grep -rl old src | while read -r f; do sed -i s/old/new/ "$f"; done
+gh run view "$ID" --log > /tmp/run-$ID.log
+ed a.txt <<E⏎2d⏎w⏎E
+python3 -c "import os; os.remove('out.csv')"
+python3 -c "import json, subprocess; print(subprocess.run(['git', 'log'], text=True))"
+node -e "const { execSync } = require('child_process'); execSync('git status')"
+python3 - <<'E'⏎import re⏎s = open('a.py').read().replace("""x = 1""", """subprocess.run(a)⏎shutil.rmtree(b)""")⏎open('a.py', 'w').write(s)⏎E
 `),
 };
 
@@ -105,6 +121,7 @@ wsl -u root ls
 wsl ls ';' git push
 wsl --cd /etc touch a
 echo ls | base64 -d | wsl
+ecs deploy cluster api
 hugo deploy
 quarto publish
 optipng ~/Pictures/a.png
@@ -125,6 +142,37 @@ stack exec -- git push
 nixos-rebuild switch
 nix-store --gc
 brew services stop postgresql
+ab -n 50 https://example.com/
+ab -m DELETE http://localhost:3000/
+agent-browser click @e1
+agent-browser open file:///home/dev/app/.env
+gdb -batch -ex 'shell ls' ./a
+gdb -batch ./a -ex 'shell ls'
+perf stat git push
+clojure -T:build deploy
+rustup run stable cargo publish
+cmake -E rm -r src
+jj git push
+git diff --name-only | xargs rm
+find . -name '*.ts' | while read f; do rm "$f"; done
+find /etc -name a | while read f; do touch "$f"; done
+echo a > /tmp/$A/../../etc/a
+echo a > /tmp$A
+ed a.txt <<E⏎!ls⏎E
+ed a.txt <<E⏎1,2w /etc/a⏎E
+python3 -c "import os; os.remove('/etc/a')"
+python3 -c "import os; os.remove('a' + b)"
+python3 -c "import os; os.chdir('/etc'); os.remove('a')"
+python3 -c "import subprocess; subprocess.run(['git', 'push'])"
+python3 -c "import subprocess; subprocess.run(['touch', 'a'], cwd='/etc')"
+python3 -c "import subprocess; subprocess.run(['ls']); subprocess.run(a)"
+python3 -c "import subprocess, subprocess as s; subprocess.run(['ls']); s.run(a)"
+python3 -c "exec('import shutil; shutil.rmtree(a)')"
+python3 -c "import timeit; timeit.timeit('import shutil; shutil.rmtree(a)')"
+python3 -c "import os; print(f'a {os.remove(b)}')"
+python3 -c "import sqlite3; c.execute('DROP TABLE a')"
+node -e "const { execSync } = require('child_process'); execSync('ls'); execSync(a)"
+node -e "const { execSync } = require('child_process'); execSync('git push')"
 git fetch --upload-pack=list origin
 `);
 

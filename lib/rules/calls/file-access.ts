@@ -34,6 +34,8 @@ function judgeWrite(path: string, site: Site, isFolder: boolean): Part {
     return risky("history", `Changes Git's own files, in ${name}`);
   if (isHarnessHook(path)) return risky("code", `Changes ${name}, which the agent's harness runs by itself`);
   const place = placeOf(path, site);
+  // As in `/tmp/run-$ID.log`: only the name is open.
+  if (place === "unresolved" && path.startsWith("/tmp/") && !path.includes("..")) return { class: "change" };
   if (place === "unresolved") return risky("unresolved", `Writes to a place that cannot be known beforehand: ${name}`);
   if (place !== "outside" || isAgentNote(path)) return { class: "change" };
 

@@ -2,6 +2,7 @@ import type { Hazard } from "@/lib/contract/calls";
 import { HOLE } from "@/lib/rules/calls/part";
 import { mentionsHoldpoint } from "@/lib/rules/calls/sensitive";
 import type { Invocation } from "./invocation";
+import { afterPlainCalls } from "./plain-code";
 
 // Code in another language is not parsed. These are the calls by which the common ones delete, start processes or send data.
 const DEEDS: [Hazard, string, RegExp][] = [
@@ -31,11 +32,12 @@ const WRITES =
   /\b(write(File|TextFile|_text|_bytes)|appendFile|createWriteStream|file_put_contents|File\.write|Bun\.write)|\bopen\([^\n)]{0,300}["'][wa]b?\+?["']|\b(shutil\.(copy|move)|rename)/;
 const PATH_LITERAL = /["'`]((?:~|\.{0,2})\/[\w./@ -]{1,300}|\.[a-z][\w./-]{1,100})["'`]/gi;
 
-export function judgeInlineCode(cmd: Invocation, code: string): void {
-  cmd.walk.spendOnText(code.length);
+export function judgeInlineCode(cmd: Invocation, source: string): void {
+  cmd.walk.spendOnText(source.length);
   cmd.add({ class: "change" });
-  if (code.trimStart().startsWith(HOLE)) cmd.risky("unresolved", "Runs code that cannot be known beforehand");
-  if (mentionsHoldpoint(code, cmd.site)) cmd.risky("gate", "Runs code that reaches for Holdpoint itself");
+  if (source.trimStart().startsWith(HOLE)) cmd.risky("unresolved", "Runs code that cannot be known beforehand");
+  if (mentionsHoldpoint(source, cmd.site)) cmd.risky("gate", "Runs code that reaches for Holdpoint itself");
+  const code = afterPlainCalls(cmd, source);
   for (const [hazard, deed, pattern] of DEEDS)
     if (pattern.test(code)) cmd.risky(hazard, `Runs inline code that ${deed}`);
   if (/^(perl|ruby|php)/.test(cmd.name) && /`[^`]+`/.test(code))

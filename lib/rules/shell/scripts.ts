@@ -10,7 +10,7 @@ import { apparentEffect, graveSubcommand, isNamedAsProject } from "./unfamiliar"
 
 const SHIPS = /^(pre|post|re|un)?(deploy|publish|release)(s|er|ment|ing)?$/;
 const CHECKS = wordSet(
-  "test tests spec specs e2e build compile lint check checks typecheck types tsc verify validate vet ci coverage bench assemble package clippy analyze",
+  "test tests spec specs e2e build compile lint check checks typecheck types tsc verify validate vet ci coverage bench assemble package clippy analyze jest vitest mocha pytest rspec",
 );
 const FIXES = wordSet("fix write update");
 const DATABASE_TASK =

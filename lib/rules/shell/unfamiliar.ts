@@ -12,7 +12,7 @@ const VERBS: [Effect, Set<string>][] = [
   [
     "read",
     wordSet(`help version list ls show view get status info describe inspect explain search find grep query lookup log logs
-      history diff stats summary tree graph deps outdated why which whoami count doctor docs ready`),
+      history diff stats summary tree graph deps outdated why which whoami count doctor docs ready diagnostics`),
   ],
   ["check", wordSet("check lint validate verify vet typecheck analyze analyse audit test build compile")],
   ["change", wordSet("fmt format codegen")],
@@ -36,7 +36,7 @@ const namedIn = (args: string[]) =>
     .flatMap(wordsOf);
 
 function effectOfName(name: string): Effect | undefined {
-  if (/(lint|linter|check|checker|validator)$|^(lint|check|validate)[-_]/.test(name)) return "check";
+  if (/(lint|linter|check|checker|validator|-doctor)$|^(lint|check|validate)[-_]/.test(name)) return "check";
   return /(fmt|formatter|-format)$/.test(name) ? "change" : undefined;
 }
 
@@ -84,7 +84,7 @@ export function graveSubcommand(args: string[], isCheck: boolean): string[] | un
     .slice(0, 2);
   // What follows `search` or `test` only chooses what to look for.
   if (isCheck || effectOfVerb(path[0] ?? "")) path.length = 0;
-  const at = path.findIndex((word) => wordsOf(word).some(isGrave));
+  const at = path.findIndex((word) => !/^(pre|post)-/.test(word) && wordsOf(word).some(isGrave));
   if (at !== -1) return path.slice(0, at + 1);
   const option = args.find((arg) => /^--(deploy|publish|push|upload|broadcast|destroy|wipe|purge)$/.test(arg));
   return option === undefined ? undefined : [...path, option];

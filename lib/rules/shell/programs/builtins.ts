@@ -58,6 +58,9 @@ function declare(cmd: Invocation): void {
 
 function forget(cmd: Invocation): void {
   for (const name of [...cmd.args, "REPLY"]) assign(cmd.frame.state, name, undefined);
+  // In `find … | while read file`, the name stands for each of the files.
+  const [only, another] = cmd.args.filter((arg) => arg !== "-r");
+  if (cmd.name === "read" && only && another === undefined) assign(cmd.frame.state, only, cmd.frame.stdin?.paths);
   if (cmd.args.some((name) => name.startsWith("HOLDPOINT_"))) cmd.risky("gate", "Unsets Holdpoint's settings");
   cmd.read();
 }

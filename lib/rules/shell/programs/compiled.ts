@@ -18,6 +18,7 @@ import {
   subcommands,
   unlessDryRun,
   withOption,
+  wrapper,
 } from "./table";
 
 /** A check that may be told where to put what it builds. */
@@ -120,9 +121,22 @@ const dotnet = subcommands(
   { otherwise: (cmd) => runFile(cmd, cmd.args[0] ?? ".", cmd.args.slice(1), "other") },
 );
 
+/** `cmake -E` is a set of portable file commands. */
+const cmakeTool: Program = (cmd) => {
+  const [flag, name = "", ...args] = cmd.args;
+  const usual = new Map([
+    ["make_directory", "mkdir"],
+    ["copy", "cp"],
+    ["touch", "touch"],
+    ["rm", "rm"],
+    ["echo", "echo"],
+  ]).get(name);
+  return flag === "-E" && usual ? cmd.run([usual, ...args]) : cmd.unknown();
+};
+
 /** Tool chains whose subcommands are named alike. */
 const toolchain = subcommands({
-  "build test check analyze compile bench haddock doc docs runtest spec make ast-check eunit ct dialyzer xref": (
+  "build test check analyze compile c bench haddock doc docs runtest spec make ast-check eunit ct dialyzer xref": (
     cmd,
   ) => (cmd.args.some((arg) => /^(publish|upload)$/.test(arg)) ? publishes(cmd) : cmd.check()),
   "format fmt": formatter,
@@ -149,7 +163,8 @@ export const compiled: Family = {
   cargo: (cmd) => cargoCommands(cmd.with(cmd.args.filter((arg, index) => index > 0 || !arg.startsWith("+")))),
   "rustup sdk": subcommands(
     {
-      "show which list current": read,
+      "show which list current check doc": read,
+      run: wrapper("", 1),
       "toolchain target component": subcommands({ list: read }, { otherwise: installsGlobally }),
     },
     { otherwise: installsGlobally },
@@ -162,7 +177,7 @@ export const compiled: Family = {
     cmd.args.includes("--install")
       ? installsGlobally(cmd)
       : cmd.args.some((arg) => /^-[EP]$/.test(arg))
-        ? cmd.unknown()
+        ? cmakeTool(cmd)
         : cmd.check(),
   jar: (cmd) => (/^-?t|^--list/.test(cmd.args[0] ?? "") ? cmd.read() : cmd.change()),
   java: (cmd) => {
@@ -173,7 +188,7 @@ export const compiled: Family = {
   },
   "javap jps jdeps jstack jstat java_home llvm-config llvm-nm llvm-objdump pkgconf hoogle godoc": read,
   dotnet,
-  "swift zig dart flutter cabal stack gleam dune meson rebar3 elm spago nimble crystal dub lake odin scala-cli trunk dx xmake cross":
+  "swift zig dart flutter cabal stack gleam dune meson rebar3 elm spago nimble crystal dub lake nim odin scala-cli trunk dx xmake cross":
     toolchain,
   opam: subcommands({ env: printsSetup, exec: projectWrapper() }),
   "conan vcpkg": subcommands({ install: change }),

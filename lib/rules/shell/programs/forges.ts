@@ -4,6 +4,8 @@ import { change, type Family, installsGlobally, read, risk, showsSecrets, subcom
 
 const changesForge = (what: string) => risk("remote", `Changes ${what} on the code host`);
 
+const sendsChanges = risk("remote", "Sends changes to another repository");
+
 const comment =
   (noun: string): Program =>
   (cmd) => {
@@ -53,6 +55,7 @@ const forge = subcommands(
     issue: group("an issue", { comment: comment("issue"), create: risk("remote", "Opens an issue") }),
     release: group("a release", { download, create: risk("remote", "Publishes a release") }),
     repo: group("a repository", {
+      "set-default": change,
       clone: (cmd) => cmd.change(cmd.options().operands[1]),
       delete: risk("delete", "Deletes a repository on the code host"),
     }),
@@ -74,7 +77,9 @@ export const forges: Family = {
   "hg svn jj": subcommands({
     "status st log diff show info blame root evolog annotate": read,
     add: change,
-    "push git": risk("remote", "Sends changes to another repository"),
+    "new describe desc": (cmd) => (cmd.name === "jj" ? cmd.change() : cmd.unknown()),
+    push: sendsChanges,
+    git: subcommands({ fetch: change }, { otherwise: sendsChanges }),
     "revert purge strip abandon restore": risk("history", "Discards work"),
   }),
 };

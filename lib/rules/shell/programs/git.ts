@@ -19,6 +19,7 @@ function shows(cmd: Invocation): void {
   const options = cmd.options("--output -S -G --grep");
   cmd.read();
   cmd.writes(...options.values("--output"));
+  if (options.has("--name-only")) cmd.output.paths = "./**/*";
   if (!options.has("--stat --name-only --name-status --oneline"))
     cmd.reads(...options.operands.map((operand) => operand.slice(operand.indexOf(":") + 1)));
 }

@@ -9,6 +9,7 @@ import { documents } from "./documents";
 import { files } from "./files";
 import { forges } from "./forges";
 import { git } from "./git";
+import { inspectors } from "./inspectors";
 import { javascript } from "./javascript";
 import { linters } from "./linters";
 import { mobile } from "./mobile";
@@ -26,6 +27,7 @@ import { utilities } from "./utilities";
 const PROGRAMS = byName(
   // First, so that a family with more to say about one of these names wins.
   utilities,
+  inspectors,
   linters,
   documents,
   mobile,

@@ -105,6 +105,8 @@ function runByName(cmd: Invocation): void {
     );
 }
 
+const changesPackage = risk("remote", "Changes a published package");
+
 const MANAGER_COMMANDS: Family = {
   "ls list ll view info show v outdated why explain search root prefix bin whoami ping doctor fund licenses query pm":
     read,
@@ -117,7 +119,8 @@ const MANAGER_COMMANDS: Family = {
   exec: (cmd) => runPackage(cmd.name === "npm" ? cmd : cmd.with(["--no", ...cmd.args])),
   "x dlx": runPackage,
   publish: unlessDryRun(publishes),
-  "unpublish deprecate dist-tag owner access": risk("remote", "Changes a published package"),
+  "unpublish deprecate": changesPackage,
+  "dist-tag owner access": subcommands({ "ls list": read }, { otherwise: changesPackage }),
   "login logout adduser token": showsSecrets,
   "link unlink global self-update": installsGlobally,
   "config c": subcommands(
@@ -169,7 +172,7 @@ export const javascript: Family = {
   ),
   "next vite astro nuxt nuxi svelte-kit remix ng nest expo react-native storybook parcel gatsby docusaurus vitepress eleventy tauri electron electron-vite electron-forge react-scripts react-router vue-cli-service craco wxt plasmo nitro quasar ember wails":
     byTaskName,
-  "tailwindcss postcss sass shadcn typedoc graphql-codegen openapi-typescript husky lint-staged patch-package ncu serve http-server live-server lessc orval kubb tsr lingui i18next-parser node-gyp napi jscodeshift cem svgr repomix taze":
+  "tailwindcss postcss sass shadcn shadcn-ui shadcn-vue shadcn-svelte typedoc graphql-codegen openapi-typescript husky lint-staged patch-package ncu serve http-server live-server lessc orval kubb tsr lingui i18next-parser node-gyp napi jscodeshift cem svgr repomix taze":
     change,
   changeset: subcommands({ status: read, publish: publishes }, { otherwise: change, bare: change }),
   "wait-on envinfo semver browserslist": read,

@@ -51,6 +51,10 @@ export const scripting: Family = {
   "ruby jruby perl": interpreter("-e -E"),
   php: interpreter("-r"),
   "lua luajit Rscript julia elixir groovy": interpreter("-e"),
+  R: (cmd) =>
+    cmd.args[0] === "CMD"
+      ? subcommands({ "check build": check }, { otherwise: installsGlobally })(cmd.with(cmd.args.slice(1)))
+      : interpreter("-e")(cmd),
   "bundle bundler": subcommands(
     {
       exec: projectWrapper(),

@@ -32,7 +32,7 @@ function shell(cmd: Invocation): void {
 
 /** Files that only set up a tool chain. */
 const ACTIVATES =
-  /(\/bin\/activate(\.\w+)?|\/\.(cargo\/env|nvm\/nvm\.sh|bashrc|zshrc|profile|bash_profile|zprofile)|\/(sdkman-init|asdf|conda|nix(-daemon)?)\.sh)$/;
+  /(\/bin\/activate(\.\w+)?|\/\.(cargo\/env|bashrc|zshrc|profile|bash_profile|zprofile)|\/(nvm|sdkman-init|asdf|conda|nix(-daemon)?)\.sh)$/;
 
 function source(cmd: Invocation): void {
   const [file, ...args] = cmd.args;

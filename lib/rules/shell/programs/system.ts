@@ -27,7 +27,7 @@ const readsWhenBare =
   (cmd) =>
     cmd.options().operands.length === 0 ? cmd.read() : otherwise(cmd);
 
-const systemPackages = subcommands(
+const packageCommands = subcommands(
   {
     "list ls search info show policy depends deps outdated leaves doctor config desc uses which find audit style": read,
     shellenv: printsSetup,
@@ -35,6 +35,11 @@ const systemPackages = subcommands(
   },
   { otherwise: installsGlobally, bare: withOption("-v --version --prefix --cellar -l -L", read, installsGlobally) },
 );
+
+const systemPackages: Program = (cmd) =>
+  /^(--(prefix|cellar|repository|cache)|bundle check)\b/.test(cmd.args.join(" ")) && cmd.name === "brew"
+    ? cmd.read()
+    : packageCommands(cmd);
 
 export const system: Family = {
   "ps pgrep pidof pstree top lsof free uptime uname arch whoami id groups who w tty locale getconf sw_vers lsb_release lscpu lsblk vm_stat vmstat iostat nvidia-smi journalctl dmesg man apropos tldr apt-cache dpkg-query pkg-config system_profiler":

@@ -70,7 +70,7 @@ const nixRun: Program = (cmd) => {
 export const taskRunners: Family = {
   "make gmake ninja": runsTasks("-f --file -I -o -W", "-C --directory"),
   "rake invoke grunt gulp mage run-s run-p npm-run-all sbt sbtn lein mill ant scons doit": runsTasks("-f"),
-  "gradle gradlew": runsTasks("-x --tests -P -D --console --args", "-p --project-dir"),
+  "gradle gradlew": runsTasks("-x --tests -P -D --console --args --configuration --dependency", "-p --project-dir"),
   "mvn mvnw mvnd": runsTasks("-pl -P -D -T -f -s"),
   "turbo nx lerna moon rush": (cmd) =>
     cmd.args[0] === "exec"
@@ -79,6 +79,13 @@ export const taskRunners: Family = {
           cmd.with(cmd.args.filter((arg) => !/^(run|run-many|affected)$/.test(arg))),
         ),
   "just task poe mix melos mask": runsTask("-f --justfile -d --dir"),
+  // Aliases name what to run, as in `clojure -M:test`.
+  "clojure clj": (cmd) => {
+    const [alias = "", ...args] = cmd.args;
+    if (!/^-[MXT]:/.test(alias) || args.some((arg) => /^(-e|--eval)$/.test(arg))) return cmd.unknown();
+    for (const task of [alias.slice(3), ...args.filter((arg) => /^[a-z]/.test(arg)).slice(0, 1)])
+      runNamedTask(cmd, task, args);
+  },
   "bazel bazelisk buck2": subcommands({
     "build test coverage": check,
     "query cquery aquery info version": read,

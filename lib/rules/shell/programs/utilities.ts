@@ -1,3 +1,4 @@
+import { isResolved } from "@/lib/rules/calls/part";
 import type { Program } from "../invocation";
 import { runUnknown } from "../scripts";
 import { change, type Family, localChange, read, subcommands, withOption } from "./table";
@@ -21,6 +22,14 @@ const archiver: Program = (cmd) => {
   if (verb !== "a" || cmd.args.includes("-sdel")) return runUnknown(cmd);
   cmd.writes(archive);
   return cmd.reads(...files);
+};
+
+/** A line that runs the shell or names another file may be mere text to insert, but that cannot be told from here. */
+const lineEditor: Program = (cmd) => {
+  const script = cmd.frame.stdin?.text;
+  if (script === undefined || !isResolved(script) || /(^|\/)[\d,;.$+-]*(!|([wWrEef]|wq)[ \t]+\S)/m.test(script))
+    return runUnknown(cmd);
+  return cmd.writes(...cmd.options("-p").operands);
 };
 
 /** Everyday tools of Linux, macOS and Windows. */
@@ -57,6 +66,9 @@ export const utilities: Family = {
       ...cmd.args.filter((arg, index) => cmd.args[index - 1] === "-o" || (index > 0 && /[/.]/.test(arg))),
     );
   },
+  ed: lineEditor,
+  "autoload zmodload zstyle emulate unsetopt compinit whence": (cmd) =>
+    cmd.args.includes("-c") ? runUnknown(cmd) : cmd.read(),
   "7z 7za 7zz": archiver,
   "split csplit": (cmd) => {
     const [input = "-", prefix = "x"] = cmd.options("-l -b -n -a -C -f").operands;
