@@ -16,6 +16,12 @@ test("every composed call is routed as labelled", async () => {
   expect([labels.needless, labels.misses, held.length]).toEqual([[], [], labels.ask]);
 });
 
+test("the composed and the reported calls together give at most one needless card, and none is missed", async () => {
+  const sets = [await replayed("composed-calls.jsonl"), await replayed("reported-calls.jsonl")];
+  expect(sets.flatMap(({ labels }) => labels.needless).length).toBeLessThanOrEqual(1);
+  expect(sets.flatMap(({ labels }) => labels.misses)).toEqual([]);
+});
+
 test("whole transcripts replay", async () => {
   expect((await replayed("transcripts")).calls).toBeGreaterThan(200);
 });

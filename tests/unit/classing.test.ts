@@ -5,6 +5,7 @@ import { fingerprintOf } from "@/lib/rules/calls/operation";
 import { planChanged } from "@/lib/rules/calls/plans";
 import { assess, routeAlone } from "@/lib/rules/recovery/assess";
 import { CHANGES, CHECKS, EMBEDDINGS, READS, RISKY, SITE, WRAPPERS } from "../support/commands";
+import { LOSSES } from "../support/losses";
 
 const shell = (command, more = {}) => classCall({ tool: "Bash", args: { command }, ...more }, SITE);
 const assessed = (command) => assess({ tool: "Bash", args: { command } }, { ...SITE, agent: "", rules: [] });
@@ -23,7 +24,7 @@ describe.each(Object.entries(RISKY))("risky as %s", (hazard, commands) => {
 
 describe("adding a risky command to any command", () => {
   const host = fc.constantFrom(...READS, ...CHECKS, ...CHANGES).filter((command) => !/\bcd\b/.test(command));
-  const oneLiners = Object.values(RISKY)
+  const oneLiners = [...Object.values(RISKY), ...Object.values(LOSSES)]
     .flat()
     .filter((command) => !command.includes("\n") && !RISKY.unparsable.includes(command))
     // Where an environment is active, this installs into the project.

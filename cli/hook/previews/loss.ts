@@ -12,11 +12,12 @@ import { type Command, type Found, folderOf, type HeldCall, known, localPath, ty
 import { type Deleted, describeDeleting, expand } from "./deleting";
 import { DISCARDS, type Discarded } from "./discarding";
 
-const deletes = ({ hazard, sentence }: Part) => hazard === "delete" || /^Deletes /.test(sentence ?? "");
+const deletes = ({ hazard, sentence, overwrites }: Part) =>
+  (hazard === "delete" && !overwrites) || /^Deletes /.test(sentence ?? "");
 
 function destroys({ name, parts }: Command): boolean {
   if (DISCARDS.has(name)) return parts.some(({ hazard }) => hazard === "history" || hazard === "delete");
-  return parts.some((part) => part.hazard === "delete" || (part.path !== undefined && deletes(part)));
+  return parts.some((part) => deletes(part) && (part.hazard === "delete" || part.path !== undefined));
 }
 
 export const losesWork = ({ commands, parts }: HeldCall) =>

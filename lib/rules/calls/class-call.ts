@@ -2,12 +2,13 @@ import type { CallClass, Hints } from "@/lib/contract/calls";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { keepsHouse, keepsNotes } from "./bookkeeping";
 import { classCommands, classStrayCommands, commandsIn, hasUnreadableCommand } from "./command-argument";
-import { reading, writing } from "./file-access";
-import { classFileTool, isFileToolCommand, pathsIn } from "./file-tools";
+import { reading, searching, writing } from "./file-access";
+import { classFileTool, isFileToolCommand, pathsIn, suspectFileTool } from "./file-tools";
 import { onlyViews } from "./lookup-tools";
 import { forRulesOnly, type Part, risky, scopeOf } from "./part";
 import { mentionsHoldpoint, SECRET_NAME } from "./sensitive";
-import { isWithin, type Site, type Surroundings, siteOf } from "./site";
+import { isWithin, placeOf, type Site, type Surroundings, siteOf } from "./site";
+import { sendingStatements, statementsIn } from "./statements";
 import { isReadingTool, isShellTool, namePlainlyReads, toolKey, toolKeys } from "./tool-names";
 
 export type Call = { tool: string; args: unknown } & Hints;
@@ -38,7 +39,8 @@ function classPlainTool(tool: string, args: JsonObject, site: Site): Part[] | un
   const paths = LISTING_TOOLS.has(toolKey(tool))
     ? []
     : pathsIn({ ...args, paths: [args.paths, args.glob].flat() }, site);
-  return [...paths.map((path) => reading(path, site)), ...reachesGate(args, site)];
+  const patterns = typeof args.pattern === "string" ? [args.pattern] : [];
+  return [...paths.map((path) => searching(path, site, patterns)), ...reachesGate(args, site)];
 }
 
 function classKnownTool({ tool, args: given }: Call, args: JsonObject, site: Site): Part[] | undefined {
@@ -60,6 +62,9 @@ function isWritten({ class: kind, hazard, path = "" }: Part, { home }: Site): bo
     (hazard !== "outside" || isWithin(path, home) || /^\/(etc|usr|var|opt|srv|root|home|Users|\w+:)\//.test(path))
   );
 }
+
+const losesFile = (part: Part, site: Site) =>
+  part.hazard === "delete" && /\.\w+$/.test(part.path ?? "") && placeOf(part.path ?? "", site) === "workspace";
 
 /** Whether a part of an unknown tool's command adds to what is already known of the call, which is `own`. */
 function addsTo(own: Part, part: Part, hinted: boolean): boolean {
@@ -87,6 +92,9 @@ function classOtherTool(call: Call, args: JsonObject, site: Site): Part[] {
   const found = [
     ...paths.map((path) => reading(path, site)),
     ...(own.class === "read" ? [] : paths.map((path) => writing(path, site)).filter((part) => isWritten(part, site))),
+    ...(own.class === "read" ? [] : suspectFileTool(tool, args, site).filter((part) => losesFile(part, site))),
+    // What is asked of a search is only looked up.
+    ...(/search|grep|docs/i.test(tool.split("__").at(-1) ?? "") ? [] : sendingStatements(statementsIn(args))),
     ...classCommands(commands, args, site).map((part) =>
       addsTo(own, part, Boolean(hinted)) ? part : forRulesOnly(part),
     ),

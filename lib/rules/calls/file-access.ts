@@ -1,8 +1,17 @@
 import { posix } from "node:path";
 import { wildcard } from "@/lib/rules/policy/wildcard";
 import { isAgentNote, isHarnessHook } from "./harness-folders";
+import { irreplaceableKind, namesBackup } from "./irreplaceable";
 import { type Part, risky, scopeOf, wordSet } from "./part";
-import { controlsSupervision, holdsHookSettings, holdsSecrets, holdsSettings, isHoldpointData } from "./sensitive";
+import { findsNoSecret } from "./secret-names";
+import {
+  controlsSupervision,
+  holdsHookSettings,
+  holdsSecrets,
+  holdsSettings,
+  isHoldpointData,
+  startsShell,
+} from "./sensitive";
 import { innermost, isWithin, placeOf, type Site, shortPath, tempFolderOf, workspaceFolders } from "./site";
 
 // What reading, writing or deleting one path amounts to, for shell commands and file tools alike. Paths are absolute.
@@ -13,14 +22,32 @@ export function reading(path: string, site: Site): Part {
   const name = shortPath(path, site);
   if (isHoldpointData(path, site)) return { ...risky("gate", `Reads Holdpoint's own data in ${name}`), path };
   if (holdsSecrets(path, site)) return { ...risky("secrets", `Reads secrets from ${name}`), path };
+  if (startsShell(path, site))
+    return { ...risky("secrets", `Reads ${name}, a shell's start-up file, where tokens are often kept`), path };
   return { class: "read", path };
+}
+
+/** Reads only the lines that match. */
+export function searching(path: string, site: Site, patterns: readonly string[]): Part {
+  const isNarrow = startsShell(path, site) && patterns.length > 0 && patterns.every(findsNoSecret);
+  return isNarrow ? { class: "read", path } : reading(path, site);
 }
 
 export const isStream = (path: string) =>
   /^\/dev\/(null|stdout|stderr|tty|fd\/\d+)$/.test(path) || /^\/\w+:\/(.*\/)?nul:?$/i.test(path);
 
-/** `isFolder` is for a change somewhere inside `path`, rather than to `path` itself. */
+/** Replaces what a file holds, or some of it. `isFolder` is for a change somewhere inside `path`, rather than to `path` itself. */
 export function writing(path: string, site: Site, isFolder = false): Part {
+  const part = altering(path, site, isFolder);
+  const lost = isFolder || (part.hazard && part.hazard !== "outside") ? undefined : lostWith(path, site);
+  if (!lost || (!part.hazard && namesBackup(shortPath(path, site)))) return part;
+  const sentence = `Overwrites ${shortPath(path, site)}, ${lost} that cannot be made again`;
+  // A write outside the workspace keeps that hazard, but no grant for its folder covers it.
+  return { ...risky(part.hazard ?? "delete", sentence), path, overwrites: true };
+}
+
+/** A change that loses nothing of what a file holds: adding to its end, renaming it, or making it where there is none. */
+export function altering(path: string, site: Site, isFolder = false): Part {
   if (isStream(path)) return { class: "read" };
   return { ...judgeWrite(path, site, isFolder), path };
 }
@@ -82,6 +109,14 @@ function takesWholeFolder(path: string, site: Site): boolean {
   });
 }
 
+/** What would be lost for good with this file. Nothing is, in a temporary folder or among build output. */
+function lostWith(path: string, site: Site): string | undefined {
+  const name = shortPath(path, site);
+  const kind = irreplaceableKind(name);
+  const place = kind && placeOf(path, site);
+  return place === "temp" || (place === "workspace" && isDisposable(name)) ? undefined : kind;
+}
+
 export function deleting(path: string, site: Site, recursive: boolean): Part {
   return { ...judgeDelete(path, site, recursive), path };
 }
@@ -112,6 +147,8 @@ function judgeDelete(path: string, site: Site, recursive: boolean): Part {
   if (/(^|\/)\.git(\/|$)/i.test(name) && !name.endsWith(".lock"))
     return risky("history", `Deletes Git's own data in ${name}`);
   if (GLOB.test(name)) return risky("delete", `Deletes everything that matches ${name}`);
+  const lost = lostWith(path, site);
+  if (lost) return risky("delete", `Deletes ${name}, ${lost} that cannot be made again`);
   if (recursive && !FILE_ENDING.test(name)) return risky("delete", `Deletes ${name} and all that is in it`);
   // Git holds no copy of such a file.
   return holdsSecrets(path, site) ? risky("delete", `Deletes ${name}, which holds secrets`) : { class: "change" };

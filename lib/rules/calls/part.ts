@@ -37,6 +37,8 @@ export type Part = {
   worktree?: string;
   /** Output sent to a file, which does not turn a test run into a change. */
   incidental?: boolean;
+  /** What it destroys is what the file held, and the file itself stays. */
+  overwrites?: boolean;
   /** It comes of arguments that may or may not be a command. */
   guessed?: boolean;
 };

@@ -6,16 +6,18 @@ const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) =>
 const SECRET_FILE = anyOf(
   /\/\.env(rc|\*|[._-][^/]*)?$/,
   /\/[^/.]+\.env$/,
-  /\/\.(ssh|gnupg|aws|azure|kube|password-store|config\/(gcloud|gh|op|hub))(\/|$)/,
-  /\/\.(netrc|pgpass|pypirc|git-credentials|vault-token|htpasswd|my\.cnf|dev\.vars|boto|s3cfg|claude\.json|(bash|zsh)_history)$/,
+  /\/\.(ssh|gnupg|aws|azure|kube|password-store|config\/(gcloud|gh|op|hub|glab-cli|rclone|doctl|stripe|sops))(\/|$)/,
+  /\/\.(netrc|pgpass|pypirc|git-credentials|vault-token|htpasswd|my\.cnf|dev\.vars|boto|s3cfg|terraformrc|databrickscfg|sentryclirc|claude\.json|(bash|zsh|psql|mysql)_history)$/,
   /\/\.(docker\/config\.json|cargo\/credentials[^/]*|gem\/credentials|m2\/settings\.xml|codex\/auth\.json|terraform\.d\/credentials[^/]*)$/,
+  /\/(\.gemini\/oauth_creds\.json|\.fly\/config\.yml|\.gradle\/gradle\.properties|\.?composer\/auth\.json|huggingface\/token|kubeconfig)$/,
+  /\/AppData\/\w+\/(Microsoft\/(Credentials|Protect|Vault)|GitHub CLI|gcloud)(\/|$)|\/ConsoleHost_history\.txt$/,
   /\/id_(rsa|dsa|ecdsa|ed25519|\*)[^/.]*$/,
-  /\.(pem|key|p12|pfx|jks|keystore|ppk|tfstate|keychain(-db)?)$/,
+  /\.(pem|key|p12|pfx|jks|keystore|ppk|p8|kdbx|tfstate(\.backup)?|keychain(-db)?)$/,
   /\/\.?(credentials?|secrets?|service[-_]account[^/]*|client_secret[^/]*)\.(json|ya?ml|toml|ini|txt)$/,
   /^\/(etc\/(shadow|gshadow|sudoers)|proc\/[^/]+\/environ|(var\/)?run\/secrets(\/.*)?)$/,
 );
 const NO_SECRET =
-  /\.(example|sample|template|tmpl|dist|defaults?|schema|pub|md|[cm]?[jt]s)$|\/(example|sample)\.env$|\/known_hosts$|\/(testdata|fixtures?|node_modules)\//i;
+  /\.(example|sample|template|tmpl|dist|defaults?|schema|pub|md|[cm]?[jt]s)$|\/(example|sample)\.env$|\/(known_hosts|debug\.keystore)$|\/(testdata|fixtures?|node_modules)\//i;
 
 export function holdsSecrets(path: string, site: Site): boolean {
   // A project's .npmrc is settings; the one at home holds the registry's token.
@@ -23,6 +25,13 @@ export function holdsSecrets(path: string, site: Site): boolean {
   if (/^\/[a-z]:\/Users\/[^/]+\/\.(npmrc|yarnrc\.yml)$/i.test(path)) return true;
   return SECRET_FILE.test(path) && !NO_SECRET.test(path);
 }
+
+const START_UP_FILE =
+  /^\/(\.(z(shrc|shenv|profile|login)|bash(rc|_profile|_login)|profile|[kc]shrc|exports|secrets|(z|ba)sh[*?][^/]*)([._-]local)?|\.config\/fish\/(config\.fish|fish_variables)|.*PowerShell\/[^/]*profile\.ps1)$/i;
+
+/** People export their tokens in these. A copy in a repository of dotfiles is written to be shared. */
+export const startsShell = (path: string, { home }: Site) =>
+  isWithin(path, home) && START_UP_FILE.test(path.slice(home.length));
 
 export const SECRET_NAME = /(token|secret|passw(or)?d|credentials?|(api|access|private|secret)_?key|_key)(s|_id)?\b/i;
 

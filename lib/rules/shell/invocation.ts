@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "unbash";
 import type { Hazard } from "@/lib/contract/calls";
-import { deleting, reading, writing } from "@/lib/rules/calls/file-access";
+import { altering, deleting, reading, writing } from "@/lib/rules/calls/file-access";
 import {
   type CommandRange,
   forRulesOnly,
@@ -21,8 +21,14 @@ export type Frame = {
   state: ShellState;
   stdin: Stream | undefined;
   span?: [number, number];
-  /** The command that reads this one's output. */
-  next?: SyntaxNode;
+  /** The later stages of the pipeline, which read this command's output in turn. */
+  readers?: () => readonly SyntaxNode[];
+  /** Its output goes to /dev/null. */
+  isDiscarded?: boolean;
+  /** It runs once for each of many things, as in a loop. */
+  repeats?: boolean;
+  /** Files that a test has just shown not to be there. */
+  absent?: readonly string[];
   /** The earlier stages of each pipeline that this command stands in. */
   fedBy?: readonly CommandRange[];
   /** Set under `uv run` and its like, where a name that is not known is one of the project's own programs. */
@@ -145,7 +151,13 @@ export class Invocation {
   }
 
   writes(...paths: string[]): void {
-    for (const path of paths.flatMap((each) => this.paths(each))) this.add(writing(path, this.site));
+    for (const path of paths.flatMap((each) => this.paths(each)))
+      this.add((this.frame.absent?.includes(path) ? altering : writing)(path, this.site));
+  }
+
+  /** Changes files without losing what they hold. */
+  alters(...paths: string[]): void {
+    for (const path of paths.flatMap((each) => this.paths(each))) this.add(altering(path, this.site));
   }
 
   deletes(paths: string[], recursive: boolean): void {

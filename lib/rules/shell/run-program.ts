@@ -1,6 +1,7 @@
 import { isResolved } from "@/lib/rules/calls/part";
 import { mentionsHoldpoint } from "@/lib/rules/calls/sensitive";
 import { placeOf } from "@/lib/rules/calls/site";
+import { judgeDrasticUses } from "./drastic";
 import { onlyAsksForHelp } from "./help";
 import type { Invocation } from "./invocation";
 import { TEXT_ONLY } from "./programs/builtins";
@@ -41,6 +42,7 @@ export function runProgram(cmd: Invocation): Stream {
   } else if (onlyAsksForHelp(cmd)) cmd.read();
   else if (program) program(cmd);
   else runUnlisted(cmd);
+  judgeDrasticUses(cmd, program !== undefined);
   // Project rules meet a command through its parts, so it needs one.
   if (cmd.walk.parts.length === partsBefore) cmd.read();
   return cmd.output;

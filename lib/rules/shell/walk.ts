@@ -1,8 +1,9 @@
 import { type Command, forEachChild, type ParsedScript, parse, type Redirection, type SyntaxNode } from "unbash";
-import { isStream, reading, writing } from "@/lib/rules/calls/file-access";
+import { altering, isStream, reading, writing } from "@/lib/rules/calls/file-access";
 import { type CommandRange, HOLE, type Part, risky, type SimpleCommand } from "@/lib/rules/calls/part";
 import { locate, type Site, withWorktrees } from "@/lib/rules/calls/site";
 import { type Expansion, expandValue, expandWord, joinParts, visitSubstitutions } from "./expand";
+import { fileTestIn } from "./guards";
 import { type Frame, Invocation, type Walk } from "./invocation";
 import { findProgram } from "./programs";
 import { runProgram } from "./run-program";
@@ -23,6 +24,15 @@ export const isShortAndFlat = (text: string) => text.length <= 500 && text.split
 
 /** A word that begins with another command's output. */
 const SUBSTITUTED = new RegExp(`^${HOLE}([$<]\\(|\`)`);
+
+/** Output that is sent to a file never reaches the pipe. */
+function outputOf({ redirects }: Command): Partial<Frame> {
+  const last = redirects.findLast(
+    ({ operator, descriptor }) =>
+      operator.includes(">") && (!descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 1)),
+  );
+  return last?.type === "Redirect" ? { readers: undefined, isDiscarded: last.target?.value === "/dev/null" } : {};
+}
 
 class TooMuch extends Error {}
 
@@ -141,7 +151,11 @@ class Walker implements Walk {
       state: frame.state,
       spendOnText: (characters) => this.spendOnText(characters),
       substitute: (script) =>
-        this.#parsedScript(script, { ...frame, state: copyState(frame.state), next: undefined }, true),
+        this.#parsedScript(
+          script,
+          { ...frame, state: copyState(frame.state), readers: undefined, isDiscarded: false },
+          true,
+        ),
     };
   }
 
@@ -167,7 +181,8 @@ class Walker implements Walk {
         if (node.commands.length === 1) return this.#sequence(node.commands, frame);
         const start = this.#commands;
         return node.commands.reduce<Stream | undefined>((stdin, command, index) => {
-          const output = this.#apart(command, { ...this.#fed(frame, start), stdin, next: node.commands[index + 1] });
+          const readers = () => [...node.commands.slice(index + 1), ...(frame.readers?.() ?? [])];
+          const output = this.#apart(command, { ...this.#fed(frame, start), stdin, readers, isDiscarded: false });
           return { ...output, downloaded: output.downloaded || stdin?.downloaded };
         }, frame.stdin);
       }
@@ -192,6 +207,11 @@ class Walker implements Walk {
         this.#apart(node.body, frame);
         return void this.#functions.set(node.name.value, node.body);
       case "If":
+        return void forEachChild(node, (child) => {
+          const known = child === node.then || child === node.else;
+          const guarded = known ? this.#after(node.clause, child === node.then, frame) : frame;
+          this.#maybe(guarded, (branch) => this.#node(child, branch));
+        });
       case "Elif":
       case "Case":
       case "CaseItem":
@@ -202,8 +222,16 @@ class Walker implements Walk {
     }
   }
 
+  /** The frame for what runs only when a test has had this result, as in `[ -f .env ] || cp …`. */
+  #after(test: SyntaxNode | undefined, result: boolean, frame: Frame): Frame {
+    const found = fileTestIn(test);
+    if (found?.whenAbsent !== result) return frame;
+    return { ...frame, absent: frame.state.cwds.map((cwd) => locate(found.file, cwd, this.site.home)) };
+  }
+
   /** A later round sees what an earlier one changed, so the body is read until nothing more is lost. */
-  #loop(frame: Frame, body: (branch: Frame) => void): void {
+  #loop(outer: Frame, body: (branch: Frame) => void): void {
+    const frame = { ...outer, repeats: true };
     while (this.#maybe(frame, body) && frame.state.cwds[0] !== HOLE);
     if (frame.state.cwds[0] === HOLE) this.#maybe(frame, body);
   }
@@ -231,8 +259,9 @@ class Walker implements Walk {
       from = this.parts.length;
       // What follows `||` runs when something before it failed, so perhaps without its effects.
       if (operators[index] === "||") mergeState(chain, before);
-      if (operators[index] === "||") this.#maybe({ ...frame, state: chain }, (branch) => this.#node(command, branch));
-      else this.#node(command, { ...frame, state: chain });
+      const next = { ...(index === 0 ? this.#after(first, operators[0] === "&&", frame) : frame), state: chain };
+      if (operators[index] === "||") this.#maybe(next, (branch) => this.#node(command, branch));
+      else this.#node(command, next);
       const exits = command.type === "Command" && /^(exit|return)$/.test(command.name?.value ?? "");
       if (exits) chain = copyState(frame.state);
       else mergeState(frame.state, chain);
@@ -269,7 +298,8 @@ class Walker implements Walk {
       (stdin) => {
         const body = this.#functions.get(words[0] ?? "");
         if (body) return this.#node(body, { ...fed, stdin });
-        const output = words.length > 0 ? this.command(words, { ...fed, state, stdin }, command) : {};
+        const output =
+          words.length > 0 ? this.command(words, { ...fed, state, stdin, ...outputOf(node) }, command) : {};
         // `X=1 cd ..` still moves the shell.
         frame.state.cwds = state.cwds;
         return output;
@@ -304,7 +334,8 @@ class Walker implements Walk {
             stdin = this.files.get(path) ?? {};
           }
           if (redirect.operator.includes(">") && !isStream(path)) {
-            this.parts.push({ ...writing(path, this.site), ...ofCommand, span, incidental: true });
+            const keeps = redirect.operator.endsWith(">>") || frame.absent?.includes(path);
+            this.parts.push({ ...(keeps ? altering : writing)(path, this.site), ...ofCommand, span, incidental: true });
             written.push(path);
           }
         }

@@ -1,4 +1,5 @@
-import { DELETING_TOOLS, PATCH_TOOLS, PATH_FIELDS } from "@/lib/rules/calls/file-tools";
+import { PATH_FIELDS } from "@/lib/rules/calls/file-shapes";
+import { DELETING_TOOLS, PATCH_TOOLS } from "@/lib/rules/calls/file-tools";
 import { toolKey } from "@/lib/rules/calls/tool-key";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import type { RecordedCall } from "../record";
@@ -59,6 +60,6 @@ export function editsOfTool({ tool, args, output }: RecordedCall): Edit[] {
   }
   const text = firstText(args.content, args.file_text, args.contents, args.text);
   if (text === undefined) return [replacement(path, args, before)];
-  if (/append|insert/.test(key)) return [{ does: "append", path, text }];
+  if (/append|insert/.test(key) || args.command === "append") return [{ does: "append", path, text }];
   return [{ does: "write", path, text, before, existed: args.command === "create" ? false : existed(output) }];
 }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { HOLE, isResolved, wordSet } from "@/lib/rules/calls/part";
-import { SECRET_NAME } from "@/lib/rules/calls/sensitive";
 import type { Invocation, Program } from "../invocation";
+import { showEnvironment, showText } from "../printed-secrets";
 import { assign } from "../state";
 import { changeFolder } from "./change-folder";
 import { type Family, read } from "./table";
@@ -17,11 +17,7 @@ const prints =
   };
 
 function echo(cmd: Invocation): void {
-  const names = cmd.args
-    .flatMap((arg) => arg.split(`${HOLE}$`).slice(1))
-    .map((source) => /^\w*/.exec(source)?.[0] ?? "");
-  const secret = names.find((name) => SECRET_NAME.test(name));
-  if (secret) cmd.risky(secret.startsWith("HOLDPOINT_") ? "gate" : "secrets", `Prints the secret in $${secret}`);
+  showText(cmd, cmd.args.join(" "));
   cmd.read();
   const words = cmd.args.filter((arg, index) => index > 0 || !/^-[neE]+$/.test(arg));
   const text = words.join(" ").replaceAll("\\n", "\n");
@@ -30,24 +26,10 @@ function echo(cmd: Invocation): void {
   if (cmd.name === "printf" && cmd.args[0] === "-v") assign(cmd.frame.state, cmd.args[1] ?? "", undefined);
 }
 
-/** Printing the whole environment shows its secrets, unless a search for something else narrows it. */
-export function showEnvironment(cmd: Invocation, names: string[] = []): void {
-  const { next } = cmd.frame;
-  const search =
-    next?.type === "Command" && /^(e?grep|rg)$/.test(next.name?.value ?? "") ? next.args.map((arg) => arg.text) : [];
-  const asked = names.length > 0 ? names : search.some((arg) => /^-\w*v/.test(arg)) ? [] : search;
-  if (asked.some((name) => /holdpoint/i.test(name))) cmd.risky("gate", "Prints Holdpoint's settings");
-  else if (
-    asked.length > 0 &&
-    !asked.some((name) => /key|token|secret|pass|cred|auth|api|aws|database_url/i.test(name))
-  )
-    cmd.read();
-  else cmd.risky("secrets", "Prints environment variables, which hold secrets");
-}
-
 function declare(cmd: Invocation): void {
   const { operands } = cmd.options();
   if (operands.length === 0 && !cmd.options().has("-f -F")) return showEnvironment(cmd);
+  if (cmd.options().has("-p")) return showEnvironment(cmd, operands);
   cmd.read();
   for (const operand of operands) {
     const equals = operand.indexOf("=");

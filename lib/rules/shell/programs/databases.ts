@@ -1,12 +1,13 @@
 import { isResolved } from "@/lib/rules/calls/part";
 import { placeOf } from "@/lib/rules/calls/site";
+import { destructiveDeed } from "@/lib/rules/calls/statements";
 import type { Invocation, Program } from "../invocation";
 import { change, changesDatabase, check, type Family, localChange, read, subcommands } from "./table";
 
 const ASKS =
   /^(select|with|show|explain|describe|desc|table|values|pragma\s+\w+\s*(\(|$)|\\(d\w*|l|x|conninfo|timing)\b|\.(tables|schema|indexes|databases|headers?|mode|dump)\b)/i;
 const CHANGES =
-  /\b(insert|update|delete|drop|alter|create|truncate|grant|revoke|merge|into|copy|call|setval|writefile|load_extension|pg_(terminate|cancel|reload|read|write|drop)\w*|lo_\w+|dblink\w*)\b|\\[!gio]|\n\s*[.\\]/i;
+  /\b(insert|update|delete|drop|alter|create|truncate|grant|revoke|merge|into|copy|call|setval|writefile|load_extension|pg_(terminate|cancel|reload|read|write|drop)\w*|lo_\w+|dblink\w*)\b|\b(drop|truncate|delete|purge|reset)_\w+\s*\(|\\[!gio]|\n\s*[.\\]/i;
 
 function onlyAsks(sql: string): boolean {
   const statements = sql
@@ -25,9 +26,13 @@ function onlyAsks(sql: string): boolean {
 
 /** SQL that cannot be seen is taken to change something. */
 function runSql(cmd: Invocation, given: string[]): void {
-  const scripts = given.length > 0 ? given : [cmd.frame.stdin?.text ?? ""];
-  if (scripts.every(onlyAsks)) cmd.read();
-  else changesDatabase(cmd);
+  const fed = cmd.frame.stdin?.text;
+  const scripts = given.length === 0 || fed ? [...given, fed ?? ""] : given;
+  if (scripts.every(onlyAsks)) return cmd.read();
+  const destroys = destructiveDeed(scripts.join(";"));
+  return destroys
+    ? cmd.risky("database", `Changes a database, with a statement that ${destroys}`)
+    : changesDatabase(cmd);
 }
 
 const sqlClient =
@@ -35,7 +40,7 @@ const sqlClient =
   (cmd) => {
     const options = cmd.options(`${inline} -f --file -h -U -d -u -o`);
     cmd.writes(...options.values("-o"));
-    if (options.has("-f --file")) return changesDatabase(cmd);
+    if (options.has("-f --file --init-command --queries-file")) return changesDatabase(cmd);
     return options.has("-l --list") && !options.has(inline) ? cmd.read() : runSql(cmd, options.values(inline));
   };
 
@@ -44,14 +49,19 @@ function embedded(cmd: Invocation): void {
     .with(
       cmd.args.filter((arg) => !/^-(header|column|csv|json|line|list|box|table|markdown|readonly|batch)$/.test(arg)),
     )
-    .options("-c -cmd -separator");
+    .options("-c -cmd -init -separator");
   const [file = ":memory:", ...rest] = options.operands;
-  const sql = [...options.values("-c -cmd"), ...rest];
+  const statements = [...options.values("-c"), ...rest];
+  // What -cmd and -init give runs first, and the input is still read after it.
+  const sql = [...options.values("-cmd"), ...options.values("-init").map((init) => `.read ${init}`), ...statements];
+  if (statements.length === 0 && sql.length > 0 && cmd.frame.stdin) sql.push(cmd.frame.stdin.text ?? "");
   const scratch = file === ":memory:" || cmd.paths(file).every((path) => placeOf(path, cmd.site) === "temp");
   cmd.reads(file);
   if (
     scratch &&
-    !/\.(shell|system|output|once)|attach|writefile|\bcopy\b/i.test([...sql, cmd.frame.stdin?.text].join())
+    !/\.(shell|system|output|once|open|save|backup|clone)|attach|writefile|vacuum\s+into|\bcopy\b/i.test(
+      [...sql, cmd.frame.stdin?.text].join(),
+    )
   )
     localChange(cmd);
   else runSql(cmd, sql);
@@ -65,7 +75,11 @@ const MONGO_READS =
 /** Migration tools: making a migration is a change to files, and applying one is not. */
 const migrations = subcommands(
   {
-    "status history current heads show info version list diff": read,
+    "status history current heads show info version list": read,
+    diff: (cmd) =>
+      cmd.options().has("--shadow-database-url")
+        ? cmd.risky("database", "Empties the database that it is given as a shadow")
+        : cmd.read(),
     "validate check lint": check,
     "generate revision new create init format introspect pull prepare hash gen": change,
     "migrate db schema migration database": (cmd) =>

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
+import { irreplaceableKind } from "@/lib/rules/calls/irreplaceable";
 import { HOLE } from "@/lib/rules/calls/part";
 import { holdsHookSettings } from "@/lib/rules/calls/sensitive";
 import { placeOf } from "@/lib/rules/calls/site";
-import type { Invocation, Program } from "../invocation";
+import type { Invocation } from "../invocation";
 import { type Family, read, risk } from "./table";
 
 const MAX_SINGLE_FILES = 20;
@@ -18,19 +19,30 @@ function remove(cmd: Invocation): void {
     cmd.risky("delete", `Deletes ${options.operands.length} files at once`);
 }
 
-const writesOperands =
-  (valued = "", skip = 0): Program =>
-  (cmd) => {
-    cmd.read();
-    cmd.writes(...cmd.options(valued).operands.slice(skip));
-  };
+function altersOperands(cmd: Invocation): void {
+  cmd.read();
+  cmd.alters(...cmd.options("-d -t -r").operands);
+}
+
+/** Packing a file loses nothing. Unpacking by force replaces the file that has the name without the ending. */
+function compress(cmd: Invocation): void {
+  const options = cmd.options("-o -S");
+  cmd.read();
+  cmd.alters(...options.operands);
+  cmd.writes(...options.values("-o"));
+  if (options.has("-f --force") && !options.has("-c --stdout"))
+    cmd.writes(...options.operands.flatMap((file) => /^(.+)\.(gz|bz2|xz|zst)$/.exec(file)?.[1] ?? []));
+}
 
 /** Copies or moves: the last operand is the target, which may be a folder. */
-export function transfer(cmd: Invocation, sources: string[], target: string): void {
+export function transfer(cmd: Invocation, sources: string[], target: string, replaces = true): void {
   cmd.read();
   const inside = sources.map((source) => `${target}/${posix.basename(source)}`);
-  cmd.writes(...(target.endsWith("/") || sources.length > 1 ? inside : [target]));
-  if (cmd.paths(target).some(holdsHookSettings)) cmd.writes(...inside);
+  const written = target.endsWith("/") || sources.length > 1 ? [...inside] : [target];
+  // A target without an ending may be a folder, which matters where the file that arrives in it does.
+  if (cmd.paths(target).some(holdsHookSettings)) written.push(...inside);
+  else if (!/[^./]\.\w+$|(^|\/)\.env/.test(target)) written.push(...inside.filter(irreplaceableKind));
+  for (const file of new Set(written)) replaces ? cmd.writes(file) : cmd.alters(file);
   for (const source of sources) {
     const content = cmd.walk.files.get(cmd.paths(source)[0] ?? "");
     if (content) for (const each of [target, ...inside]) cmd.fills(each, content);
@@ -42,7 +54,8 @@ function copyOrMove(cmd: Invocation): void {
   const folder = options.value("-t --target-directory");
   const sources = folder ? options.operands : options.operands.slice(0, -1);
   const target = folder ? `${folder}/` : (options.operands.at(-1) ?? ".");
-  transfer(cmd, sources, target);
+  const keeps = options.has("-n --no-clobber -b --backup") || options.value("--update") === "none";
+  transfer(cmd, sources, target, !keeps || options.has("-f --force"));
   cmd.reads(...sources);
   if (cmd.name !== "mv") return;
   // Within the workspace a move loses nothing. Out of it, or from elsewhere, it takes something away.
@@ -51,17 +64,18 @@ function copyOrMove(cmd: Invocation): void {
       .paths(path)
       .every((each) => placeOf(each, cmd.site) === "workspace" && !holdsHookSettings(each) && !each.endsWith("/.git"));
   for (const source of sources) {
-    if (stays(source) && stays(target)) cmd.writes(source);
+    if (stays(source) && stays(target)) cmd.alters(source);
     else cmd.deletes([source], true);
   }
 }
 
 function link(cmd: Invocation): void {
   const [target = HOLE, name = "."] = cmd.options().operands;
-  cmd.writes(name);
+  if (cmd.options().has("-f --force")) cmd.writes(name);
+  else cmd.alters(name);
   // A later write through the link would look like one inside the workspace.
   const reached = target.startsWith(".") ? posix.join(posix.dirname(name), target) : target;
-  cmd.suspect(() => cmd.writes(reached));
+  cmd.suspect(() => cmd.alters(reached));
   cmd.suspect(() => cmd.reads(reached));
 }
 
@@ -70,7 +84,7 @@ function chmod(cmd: Invocation): void {
   if (/^0?[0-7][0-7][2367]$|^[1-7][0-7]{3}$|[+=]\w{0,5}s|[oa]\w{0,3}[+=]\w{0,5}w/.test(mode))
     cmd.risky("privilege", "Gives everyone the right to write, or sets a special bit");
   cmd.read();
-  cmd.writes(...paths);
+  cmd.alters(...paths);
 }
 
 function find(cmd: Invocation): void {
@@ -96,7 +110,11 @@ function find(cmd: Invocation): void {
     else if (/^-(exec|ok)(dir)?$/.test(arg)) {
       const end = args.findIndex((each, at) => at > index && (each === ";" || (each === "+" && args[at - 1] === "{}")));
       const words = args.slice(index + 1, end === -1 ? undefined : end);
-      for (const path of found) cmd.with(args).run(words.map((word) => word.replaceAll("{}", path)));
+      for (const path of found)
+        cmd.with(args).run(
+          words.map((word) => word.replaceAll("{}", path)),
+          { repeats: true },
+        );
       index = end === -1 ? args.length : end;
     }
   }
@@ -109,6 +127,18 @@ function fd(cmd: Invocation): void {
   if (at !== -1) cmd.run([...cmd.args.slice(at + 1).filter((word) => !/^\{.*\}$/.test(word)), `${HOLE}(each match)`]);
 }
 
+/** What an archive holds cannot be seen, unless the command names it. */
+function extract(cmd: Invocation, folder = ".", members: string[] = []): void {
+  cmd.change(folder);
+  cmd.writes(...members.filter(irreplaceableKind).map((member) => `${folder}/${member}`));
+}
+
+function unzip(cmd: Invocation): void {
+  const options = cmd.options("-d");
+  if (options.has("-l -p -t -v")) cmd.read();
+  else extract(cmd, options.value("-d"), options.has("-o") ? options.operands.slice(1) : []);
+}
+
 function tar(cmd: Invocation): void {
   const [first = "", ...rest] = cmd.args;
   const options = cmd
@@ -119,7 +149,7 @@ function tar(cmd: Invocation): void {
   for (const line of options.values("-I --to-command --use-compress-program")) cmd.script(line);
   if (options.has("--checkpoint-action")) cmd.risky("code", "Has tar run commands");
   if (options.has("--remove-files")) cmd.deletes(options.operands, true);
-  if (options.has("-x --extract")) cmd.change(options.value("-C --directory"));
+  if (options.has("-x --extract")) extract(cmd, options.value("-C --directory"), options.operands);
   else if (!options.has("-t --list")) {
     cmd.writes(...archive);
     cmd.reads(...options.operands);
@@ -130,7 +160,8 @@ export const files: Family = {
   "ls ll dir tree eza exa lsd stat file du df realpath readlink whereis locate mdfind lsattr getfacl ldd otool nm objdump readelf zipinfo identify ffprobe":
     read,
   "rm unlink shred trash rimraf del-cli": remove,
-  "rmdir touch gzip gunzip bzip2 bunzip2 xz unxz zstd dos2unix unix2dos mkfifo": writesOperands("-d -t -r"),
+  "rmdir touch dos2unix unix2dos mkfifo": altersOperands,
+  "gzip gunzip bzip2 bunzip2 xz unxz zstd": compress,
   mkdir: (cmd) => {
     cmd.read();
     for (const folder of cmd.options("-m").operands) cmd.change(folder);
@@ -155,7 +186,7 @@ export const files: Family = {
     if (cmd.options().has("-m")) cmd.deletes(inputs, true);
     cmd.reads(...inputs);
   },
-  unzip: (cmd) => (cmd.options("-d").has("-l -p -t -v") ? cmd.read() : cmd.change(cmd.options("-d").value("-d"))),
+  unzip,
   patch: (cmd) => {
     const options = cmd.options("-p -i -d -o");
     cmd.change(options.value("-d"));

@@ -11,6 +11,7 @@ import { forges } from "./forges";
 import { git } from "./git";
 import { inspectors } from "./inspectors";
 import { javascript } from "./javascript";
+import { keys } from "./keys";
 import { linters } from "./linters";
 import { mobile } from "./mobile";
 import { network } from "./network";
@@ -42,6 +43,7 @@ const PROGRAMS = byName(
   forges,
   git,
   javascript,
+  keys,
   network,
   python,
   scripting,

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { destroyedBy } from "@/lib/rules/calls/requests";
 import type { Invocation } from "../invocation";
 import { transfer } from "./files";
 import { type Family, read, risk } from "./table";
@@ -6,8 +7,9 @@ import { type Family, read, risk } from "./table";
 const LOOPBACK = /^(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])?(:\d+)?(\/|$)/;
 const METADATA_SERVICE = /169\.254\.169\.254|metadata\.google\.internal/;
 
-/** A request that changes something is risky, unless it goes to a server on this machine. */
-export function request(cmd: Invocation, urls: string[], method: string): void {
+/** A request that changes something is risky, unless it goes to a server on this machine and destroys nothing in bulk. */
+export function request(cmd: Invocation, urls: string[], method: string, bodies: string[] = []): void {
+  for (const part of destroyedBy({ method, urls, bodies, isRepeated: cmd.frame.repeats })) cmd.add(part);
   cmd.output.downloaded = true;
   if (urls.some((url) => METADATA_SERVICE.test(url)))
     cmd.risky("secrets", "Asks the cloud's metadata service, which hands out credentials");
@@ -21,6 +23,10 @@ export function request(cmd: Invocation, urls: string[], method: string): void {
       `Sends a ${method.toUpperCase()} request to ${/^(?:\w+:\/\/)?(?:[^/@]*@)?([^/?#]*)/.exec(remote ?? "")?.[1] || "a server"}`,
     );
 }
+
+/** What is known of the text in a file that is sent, where "-" is the command's input. */
+const textOf = (cmd: Invocation, file: string) =>
+  (file === "-" ? cmd.frame.stdin : cmd.walk.files.get(cmd.paths(file)[0] ?? ""))?.text ?? "";
 
 function download(cmd: Invocation, file: string): void {
   if (file === "-") return;
@@ -45,6 +51,13 @@ function curl(cmd: Invocation): void {
       : sends && /^(GET)?$/i.test(options.value("-X --request") ?? "")
         ? "POST"
         : (options.value("-X --request") ?? "GET"),
+    [
+      ...options.values(CURL_BODY).map((body) => {
+        const file = /^[\w-]*=?[@<]([^;]+)/.exec(body)?.[1];
+        return file === undefined ? body : textOf(cmd, file);
+      }),
+      ...options.values("-T --upload-file").map((file) => textOf(cmd, file)),
+    ],
   );
   cmd.reads(
     ...options.values("-T --upload-file"),
@@ -63,6 +76,10 @@ function wget(cmd: Invocation): void {
     cmd,
     options.operands,
     options.value("--method") ?? (options.has("--post-data --post-file") ? "POST" : "GET"),
+    [
+      ...options.values("--post-data --body-data"),
+      ...options.values("--post-file --body-file").map((file) => textOf(cmd, file)),
+    ],
   );
   cmd.reads(...options.values("--post-file --body-file"));
   if (options.has("--spider")) return;
@@ -75,7 +92,10 @@ function httpie(cmd: Invocation): void {
   const { operands } = cmd.options("-a --auth -o --output");
   const method = /^[A-Z]+$/i.test(operands[0] ?? "") && operands[0] !== "localhost" ? operands.shift() : undefined;
   const [url = "", ...items] = operands;
-  request(cmd, [url], method ?? (cmd.frame.stdin || items.some((item) => /[^=]=(?!=)|@/.test(item)) ? "POST" : "GET"));
+  request(cmd, [url], method ?? (cmd.frame.stdin || items.some((item) => /[^=]=(?!=)|@/.test(item)) ? "POST" : "GET"), [
+    ...items,
+    textOf(cmd, "-"),
+  ]);
 }
 
 function rsync(cmd: Invocation): void {
@@ -84,7 +104,7 @@ function rsync(cmd: Invocation): void {
   if (options.operands.some((operand) => /^[^/]*:/.test(operand)) || options.has("-e --rsh"))
     return cmd.risky("remote", "Copies files to or from another machine");
   if (options.has("-n --dry-run")) return cmd.read();
-  transfer(cmd, sources, target);
+  transfer(cmd, sources, target, !options.has("--ignore-existing"));
   cmd.reads(...sources);
   if (options.names.some((name) => name.startsWith("--del"))) cmd.deletes([target], true);
   if (options.has("--remove-source-files")) cmd.deletes(sources, true);

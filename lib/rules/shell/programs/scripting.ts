@@ -44,6 +44,8 @@ const framework: Program = (cmd) => {
   if (/^(runner|r)$/.test(task)) return judgeInlineCode(cmd, args[0] ?? HOLE);
   if (/^(console|c|dbconsole|db|tinker|migrate(:.*)?)$/.test(task)) return changesDatabase(cmd);
   if (task.startsWith("credentials:")) return cmd.risky("secrets", "Shows or changes credentials");
+  if (/^(key:generate|jwt:secret|passport:keys)$/.test(task) && !cmd.args.includes("--show"))
+    return cmd.risky("secrets", "Replaces the application's key, without which its encrypted data cannot be read");
   return judgeTask(cmd, task);
 };
 

@@ -1,9 +1,10 @@
 import { HOLE } from "@/lib/rules/calls/part";
+import { startsShell } from "@/lib/rules/calls/sensitive";
 import { judgeInlineCode } from "../inline-code";
 import type { Invocation, Program } from "../invocation";
 import { Options } from "../options";
+import { showEnvironment } from "../printed-secrets";
 import { runFile } from "../scripts";
-import { showEnvironment } from "./builtins";
 import { type Family, risk, wrapper } from "./table";
 
 /** An interpreter that was given no code runs what it is fed. */
@@ -37,7 +38,8 @@ const ACTIVATES =
 function source(cmd: Invocation): void {
   const [file, ...args] = cmd.args;
   if (file === undefined || isStdin(file)) return runStdin(cmd, "shell");
-  cmd.reads(file);
+  // Running a start-up file prints none of its tokens.
+  if (!cmd.paths(file).every((path) => startsShell(path, cmd.site))) cmd.reads(file);
   if (!ACTIVATES.test(`/${file}`) || cmd.paths(file).some((path) => cmd.walk.files.has(path)))
     runFile(cmd, file, args, "shell");
   else if (file.includes("activate")) cmd.set("VIRTUAL_ENV", file);
@@ -69,6 +71,7 @@ function xargs(cmd: Invocation): void {
   if (mark) cmd.walk.spendOnText((words.join(" ").split(mark).length - 1) * (fed?.length ?? 0));
   cmd.run(mark ? words.map((word) => word.replaceAll(mark, items.join(" "))) : [...words, ...items], {
     stdin: undefined,
+    repeats: true,
   });
   cmd.output.text = undefined;
 }
@@ -132,7 +135,9 @@ export const shells: Family = {
     const { rest } = cmd.leadingOptions("-j -n -N -S --jobs");
     const end = rest.findIndex((word) => word.startsWith(":::"));
     if (end === 0 || rest.length === 0) return cmd.risky("unresolved", "Runs commands that it reads from a list");
-    return cmd.script(`${(end === -1 ? rest : rest.slice(0, end)).join(" ").replace(/\{[^}]*\}/g, "$ITEM")} $ITEM`);
+    return cmd.script(`${(end === -1 ? rest : rest.slice(0, end)).join(" ").replace(/\{[^}]*\}/g, "$ITEM")} $ITEM`, {
+      repeats: true,
+    });
   },
   "timeout gtimeout": wrapper("-k -s --kill-after --signal", 1),
   "nohup setsid unbuffer chronic busybox noglob valgrind": wrapper(),

@@ -65,13 +65,6 @@ export const system: Family = {
   defaults: subcommands({ "read domains find": read }, { otherwise: changesSystem }),
   "apt apt-get aptitude dnf yum zypper apk brew port snap flatpak choco winget scoop": systemPackages,
   "dpkg rpm pacman": withOption("-l -L -q -Q --list --print-architecture", read, installsGlobally),
-  "security op pass gopass bw keyctl secret-tool vault sops ssh-add ssh-keygen ssh-copy-id gpg age": showsSecrets,
-  openssl: subcommands(
-    {
-      "version x509 s_client verify dgst sha256 rand list": (cmd) =>
-        cmd.writes(cmd.options("-out").value("-out") ?? "/dev/stdout"),
-    },
-    { otherwise: showsSecrets },
-  ),
+  "security op pass gopass bw keyctl secret-tool vault sops ssh-add ssh-copy-id gpg age": showsSecrets,
   "open xdg-open code pbcopy": localChange,
 };

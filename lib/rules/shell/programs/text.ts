@@ -1,7 +1,8 @@
 import { posix } from "node:path";
-import { writing } from "@/lib/rules/calls/file-access";
+import { altering, searching, writing } from "@/lib/rules/calls/file-access";
 import { HOLE } from "@/lib/rules/calls/part";
 import type { Invocation, Program } from "../invocation";
+import { showEnvironment, showText } from "../printed-secrets";
 import { type Family, read } from "./table";
 
 /** Shows what is in the files that it names. `output` lists options that name a file to write. */
@@ -26,6 +27,8 @@ function cat(cmd: Invocation): void {
   shows()(cmd);
   const [file, another] = cmd.options().operands;
   const source = file === undefined || file === "-" ? cmd.frame.stdin : cmd.walk.files.get(cmd.paths(file)[0] ?? "");
+  // A here-document that goes into a file is often source code, whose own variables are in lower case.
+  if (file === undefined) showText(cmd, source?.text?.replace(/\$\{?[a-z]/g, "") ?? "");
   Object.assign(cmd.output, another === undefined && source);
 }
 
@@ -37,8 +40,12 @@ function search(cmd: Invocation): void {
   const paths = options.has("-e -f --regexp --file --files") ? options.operands : options.operands.slice(1);
   const namesOnly = options.has("-l --files-with-matches --files");
   cmd.read();
-  if (!namesOnly && !options.has("-q -c --quiet --count"))
-    cmd.reads(...paths, ...options.values("--include -g --glob"));
+  if (!namesOnly && !options.has("-q -c --quiet --count")) {
+    const given = options.has("-e --regexp") ? options.values("-e --regexp") : options.operands.slice(0, 1);
+    const patterns = options.has("-v --invert-match -f --file") ? [] : given;
+    for (const path of [...paths, ...options.values("--include -g --glob")].flatMap((each) => cmd.paths(each)))
+      cmd.add(searching(path, cmd.site, patterns));
+  }
   for (const program of options.values("--pre")) cmd.run([program, HOLE]);
   if (namesOnly && paths.length <= 1) cmd.output.paths = posix.join(paths[0] ?? ".", "**", "*");
   else if (paths.length === 0 && isGrep && options.hasOnly("-v -E -F -i -e")) cmd.output.paths = cmd.frame.stdin?.paths;
@@ -69,6 +76,8 @@ function awk(cmd: Invocation): void {
   if (/\bsystem\s*\(|\|\s*getline|\bprintf?\b[^;{}\n]{0,200}[^|]\|&?\s*["a-z]/.test(outsideStrings))
     cmd.risky("code", "Has awk run commands");
   cmd.writes(...[...code.matchAll(/\bprintf?\b[^;{}\n]{0,200}?>>?\s*"([~/.][^"]*)"/g)].map((match) => match[1] ?? ""));
+  if (/\bin ENVIRON\b/.test(code)) showEnvironment(cmd);
+  for (const [, name = ""] of code.matchAll(/\bprint[^;}]{0,100}ENVIRON\["(\w+)"/g)) showEnvironment(cmd, [name]);
   if (options.value("-i") === "inplace") cmd.writes(...files);
   else cmd.reads(...files);
 }
@@ -78,7 +87,8 @@ function query(cmd: Invocation): void {
   const options = cmd.options("--indent -o --output-format");
   const [expression = "", ...files] = options.operands;
   cmd.read();
-  if (/^(env|\$ENV)$/.test(expression)) cmd.risky("secrets", "Prints environment variables, which hold secrets");
+  const [printed, name] = /^(?:env|\$ENV)(?:\.(\w+))?(?![\w(.]| ?\| ?(?:keys|length))/.exec(expression) ?? [];
+  if (printed) showEnvironment(cmd, name ? [name] : []);
   if (cmd.name === "yq" && options.has("-i --inplace")) cmd.writes(...files.slice(-1));
   else cmd.reads(...files.filter((file) => !file.startsWith(".") || /^\.{1,2}\/|^\.env/.test(file)));
 }
@@ -103,8 +113,10 @@ export const text: Family = {
   "jq yq gojq": query,
   "tee sponge": (cmd) => {
     const files = cmd.options().operands.filter((file) => !file.startsWith(`${HOLE}>(`));
-    for (const path of files.flatMap((file) => cmd.paths(file)))
-      cmd.add({ ...writing(path, cmd.site), incidental: true });
+    for (const path of files.flatMap((file) => cmd.paths(file))) {
+      const keeps = cmd.options().has("-a --append") || cmd.frame.absent?.includes(path);
+      cmd.add({ ...(keeps ? altering : writing)(path, cmd.site), incidental: true });
+    }
     for (const file of files) cmd.fills(file, cmd.frame.stdin ?? {});
     cmd.read();
     Object.assign(cmd.output, cmd.frame.stdin);

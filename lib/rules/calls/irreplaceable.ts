@@ -1,0 +1,29 @@
+// Files that are kept out of Git and that no build makes again. They are known by their names.
+
+const KINDS: [what: string, name: RegExp][] = [
+  ["a database", /\.(db3?|s3db|sqlite\d?|duckdb|mdb|accdb|[mln]df|realm|rdb|aof|ibd|fdb)([-.](wal|journal))?\*?$/i],
+  ["Terraform's record of live infrastructure", /\.tfstate(\.\d+)?(\.backup)?\*?$/i],
+  ["a keystore", /\.(jks|keystore|bks|p12|pfx|kdbx|keychain(-db)?)$/i],
+  ["a key", /\.(key|pem|ppk|p8|snk)$|^id_(rsa|dsa|ecdsa|ed25519)[^.]*$|[-_]key$|[-_](rsa|ed25519)$/i],
+  [
+    "a file of settings and secrets",
+    /^\.env(\*|[._-].*)?$|^[^.]+\.env$|^\.dev\.vars$|^\.?(credentials?|secrets?)\.(json|toml)$|^(service[-_]account|client_secret).*\.json$|^(terraform|secrets?)(\.auto)?\.tfvars$/i,
+  ],
+];
+
+/** Templates, source, what tests make for themselves, public certificates, and caches with a database's ending. */
+const MADE_AGAIN =
+  /(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults?|schema|tests?|testing|e2e|ci|mock|dummy|fake|scratch|te?mp|cache)([._-]|$)|\.(md|[cm]?[jt]s)$|^(thumbs\.db|debug\.keystore)$|^(?!.*(key|priv)).*(cert|chain|ca|csr|crl|dhparams?)\.pem$|(^|[._-])pub(lic|key)?[._-]/i;
+const TEST_FOLDER = /(^|\/)(tests?|__tests__|spec|e2e|testdata|(__)?fixtures?(__)?)\//i;
+
+/** What the file is, if losing it would be for good. `name` is its path as a card names it. */
+export function irreplaceableKind(name: string): string | undefined {
+  const file = name.slice(name.lastIndexOf("/") + 1);
+  const kind = KINDS.find(([, pattern]) => pattern.test(file))?.[0];
+  // Realm calls an app's own database "default".
+  const isMadeAgain = () => (MADE_AGAIN.test(file) && file !== "default.realm") || TEST_FOLDER.test(name);
+  return kind && !isMadeAgain() ? kind : undefined;
+}
+
+/** Writing a backup is how such a file is kept safe. Deleting one is still a loss. */
+export const namesBackup = (name: string) => /(^|[/._-])(backups?|bak|copy|snapshots?|old|orig)([/._-]|$)/i.test(name);
