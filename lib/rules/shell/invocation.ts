@@ -45,7 +45,17 @@ export type Walk = {
   /** Call it before building a text, since a short command can ask for gigabytes. */
   spendOnText(characters: number): void;
   script(source: string, frame: Frame): Stream;
-  command(words: string[], frame: Frame): Stream;
+  powerShell(source: string, frame: Frame): Stream;
+  /** `command` is what project rules see, if that is not just these words. */
+  command(words: string[], frame: Frame, command?: SimpleCommand): Stream;
+  /** Call it before parsing a script. */
+  spendOnSource(source: string): void;
+  /** Does `work` one level deeper, if the limits allow it. */
+  nested<Result>(work: () => Result): Result;
+  /** Counts a command, for project rules. */
+  record(words: string[], frame: Frame): SimpleCommand;
+  commandCount: number;
+  fed(frame: Frame, from: number): Frame;
 };
 
 /** Says what one program does with the given arguments, by calling the methods of its invocation. */
@@ -76,7 +86,7 @@ export class Invocation {
     words = command.spellings[0] ?? [],
   ) {
     this.typed = words[0] ?? "";
-    this.name = this.typed.slice(this.typed.lastIndexOf("/") + 1).replace(/\.(exe|cmd)$/i, "");
+    this.name = this.typed.slice(this.typed.lastIndexOf("/") + 1).replace(/\.(exe|cmd|bat)$/i, "");
     this.args = words.slice(1);
   }
 

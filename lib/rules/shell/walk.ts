@@ -2,6 +2,7 @@ import { type Command, forEachChild, type ParsedScript, parse, type Redirection,
 import { altering, isStream, reading, writing } from "@/lib/rules/calls/file-access";
 import { type CommandRange, HOLE, type Part, risky, type SimpleCommand } from "@/lib/rules/calls/part";
 import { locate, type Site, withWorktrees } from "@/lib/rules/calls/site";
+import { readPowerShell } from "@/lib/rules/powershell/session";
 import { type Expansion, expandValue, expandWord, joinParts, visitSubstitutions } from "./expand";
 import { fileTestIn } from "./guards";
 import { type Frame, Invocation, type Walk } from "./invocation";
@@ -25,6 +26,8 @@ export const isShortAndFlat = (text: string) => text.length <= 500 && text.split
 /** A word that begins with another command's output. */
 const SUBSTITUTED = new RegExp(`^${HOLE}([$<]\\(|\`)`);
 
+type Language = "bash" | "powershell";
+
 /** Output that is sent to a file never reaches the pipe. */
 function outputOf({ redirects }: Command): Partial<Frame> {
   const last = redirects.findLast(
@@ -37,7 +40,7 @@ function outputOf({ redirects }: Command): Partial<Frame> {
 class TooMuch extends Error {}
 
 /** Every part of a shell command, or of an argument vector. A call with several commands gives each a `share` of its time. */
-export function classShell(command: string | string[], site: Site, share = 1): Part[] {
+export function classShell(command: string | string[], site: Site, share = 1, language: Language = "bash"): Part[] {
   const text = [command].flat().join(" ");
   if (text.includes(HOLE)) return [risky("unparsable", "Holds a NUL character, which shells read in different ways")];
   let parts: Part[] = [];
@@ -45,8 +48,9 @@ export function classShell(command: string | string[], site: Site, share = 1): P
     const walker = new Walker(site);
     const frame: Frame = { state: initialState(site), stdin: undefined };
     parts = walker.parts;
-    if (typeof command === "string") walker.script(command, frame, true);
-    else walker.command(command, frame);
+    if (typeof command !== "string") walker.command(command, frame);
+    else if (language === "powershell") readPowerShell(walker, command, frame, true);
+    else walker.script(command, frame, true);
   }
   try {
     if (isShortAndFlat(text)) read();
@@ -63,7 +67,7 @@ class Walker implements Walk {
   readonly files = new Map<string, Stream>();
   readonly findProgram = findProgram;
   readonly #functions = new Map<string, SyntaxNode>();
-  #commands = 0;
+  commandCount = 0;
   #steps = 0;
   #depth = 0;
   #parsed = 0;
@@ -81,7 +85,7 @@ class Walker implements Walk {
     this.spend(Math.floor(characters / 128));
   }
 
-  #nested<Result>(work: () => Result): Result {
+  nested<Result>(work: () => Result): Result {
     this.spend();
     if (++this.#depth > MAX_DEPTH) throw new TooMuch();
     const result = work();
@@ -89,9 +93,17 @@ class Walker implements Walk {
     return result;
   }
 
-  script(source: string, frame: Frame, isTop = false): Stream {
+  spendOnSource(source: string): void {
     this.#parsed += source.length;
     if (source.length > MAX_LENGTH || this.#parsed > 2 * MAX_LENGTH) throw new TooMuch();
+  }
+
+  powerShell(source: string, frame: Frame): Stream {
+    return readPowerShell(this, source, frame, false);
+  }
+
+  script(source: string, frame: Frame, isTop = false): Stream {
+    this.spendOnSource(source);
     return this.#parsedScript(parse(source), frame, isTop);
   }
 
@@ -112,22 +124,22 @@ class Walker implements Walk {
     return output;
   }
 
-  #record(words: string[], { state, fedBy = [] }: Frame): SimpleCommand {
-    return { index: this.#commands++, spellings: [words], cwds: state.cwds, fedBy };
+  record(words: string[], { state, fedBy = [] }: Frame): SimpleCommand {
+    return { index: this.commandCount++, spellings: [words], cwds: state.cwds, fedBy };
   }
 
   /** The frame for a command that gets the output of those read since `from`. */
-  #fed(frame: Frame, from: number): Frame {
-    const range: CommandRange = [from, this.#commands];
+  fed(frame: Frame, from: number): Frame {
+    const range: CommandRange = [from, this.commandCount];
     return { ...frame, fedBy: [...(frame.fedBy ?? []), range] };
   }
 
-  command(words: string[], frame: Frame, command = this.#record(words, frame)): Stream {
+  command(words: string[], frame: Frame, command = this.record(words, frame)): Stream {
     // Long words count too, so that no chain of wrappers reads the same text without end.
     this.spend(words.length >> 3);
     this.spendOnText(words.reduce((sum, word) => sum + word.length, 0));
     if (words.some((word) => word.length > MAX_WORD_LENGTH)) throw new TooMuch();
-    return this.#nested(() => runProgram(new Invocation(this, command, frame)));
+    return this.nested(() => runProgram(new Invocation(this, command, frame, words)));
   }
 
   #sequence(nodes: readonly SyntaxNode[], frame: Frame): Stream {
@@ -160,7 +172,7 @@ class Walker implements Walk {
   }
 
   #node(node: SyntaxNode, frame: Frame): Stream {
-    return this.#nested(() => this.#byType(node, frame) ?? {});
+    return this.nested(() => this.#byType(node, frame) ?? {});
   }
 
   #byType(node: SyntaxNode, frame: Frame): Stream | undefined {
@@ -179,10 +191,10 @@ class Walker implements Walk {
         return this.#redirected(node.redirects, frame, (stdin) => this.#node(node.command, { ...frame, stdin }));
       case "Pipeline": {
         if (node.commands.length === 1) return this.#sequence(node.commands, frame);
-        const start = this.#commands;
+        const start = this.commandCount;
         return node.commands.reduce<Stream | undefined>((stdin, command, index) => {
           const readers = () => [...node.commands.slice(index + 1), ...(frame.readers?.() ?? [])];
-          const output = this.#apart(command, { ...this.#fed(frame, start), stdin, readers, isDiscarded: false });
+          const output = this.#apart(command, { ...this.fed(frame, start), stdin, readers, isDiscarded: false });
           return { ...output, downloaded: output.downloaded || stdin?.downloaded };
         }, frame.stdin);
       }
@@ -272,7 +284,7 @@ class Walker implements Walk {
   #simple(node: Command, outer: Frame): Stream {
     const frame = { ...outer, span: this.#ownPositions ? ([node.pos, node.end] as [number, number]) : outer.span };
     const expansion = this.#expansion(frame);
-    const start = this.#commands;
+    const start = this.commandCount;
     const words = [node.name ?? [], node.args].flat().flatMap((word) => {
       if (word.type === "Word") return expandWord(word, expansion);
       if (word.value.type !== "Word" || word.append || word.index) visitSubstitutions(word, expansion);
@@ -280,8 +292,8 @@ class Walker implements Walk {
     });
     // In `sh -c "$(curl …)"` and `sh <(curl …)` the output arrives as it would through a pipe.
     const firstOperand = words.find((word, index) => index > 0 && !word.startsWith("-"));
-    const fed = SUBSTITUTED.test(firstOperand ?? "") ? this.#fed(frame, start) : frame;
-    const command = this.#record(words, fed);
+    const fed = SUBSTITUTED.test(firstOperand ?? "") ? this.fed(frame, start) : frame;
+    const command = this.record(words, fed);
 
     const assignments = node.prefix.filter((item) => item.type === "Assignment");
     const state = words.length > 0 && assignments.length > 0 ? copyState(frame.state) : frame.state;
@@ -289,7 +301,7 @@ class Walker implements Walk {
       const plain = item.value.type === "Word" && !item.append && !item.index ? item.value : undefined;
       if (!plain) visitSubstitutions(item, expansion);
       const value = plain ? expandValue(plain, this.#expansion({ ...frame, state })) : HOLE;
-      new Invocation(this, this.#record([item.name], frame), { ...frame, state }).set(item.name, value);
+      new Invocation(this, this.record([item.name], frame), { ...frame, state }).set(item.name, value);
     }
 
     return this.#redirected(
@@ -312,7 +324,7 @@ class Walker implements Walk {
     redirects: readonly Redirection[],
     frame: Frame,
     work: (stdin: Stream | undefined) => Stream,
-    command = this.#record([], frame),
+    command = this.record([], frame),
   ): Stream {
     const ofCommand = { redirect: true, command };
     const expansion = this.#expansion(frame);
