@@ -238,7 +238,7 @@ cd "$DIR" && rm -rf dist
   unparsable: lines(`
 if true; then
 echo $(ls
-pwsh -c Get-Item
+osascript -e beep
 `),
 };
 

@@ -40,7 +40,7 @@ export const localPath = (path: string) =>
   resolve(process.platform === "win32" ? path.replace(/^\/(?=[a-z]:)/, "") : path);
 
 const REDIRECTING_SETTING = /^(remote|url|push|branch)\./i;
-const REDIRECTING_VARIABLE = /\bGIT_(DIR|WORK_TREE|INDEX_FILE|NAMESPACE|CONFIG\w*)=/;
+const REDIRECTING_VARIABLE = /\bGIT_(DIR|WORK_TREE|INDEX_FILE|NAMESPACE|CONFIG\w*) *=/i;
 
 function readCommand({ spellings, cwds }: SimpleCommand, parts: Part[], { home }: Site): Command {
   const words = spellings[0] ?? [];
@@ -71,7 +71,7 @@ export function readHeldCall({ tool, args: given }: ToolCall, place: Surrounding
   if (ofFileTool) return { args, commands: [], parts: ofFileTool, site };
 
   const lines = commandsIn(given);
-  const parts = classCommands(lines, args, site);
+  const parts = classCommands(tool, lines, args, site);
   const byCommand = new Map<SimpleCommand, Part[]>();
   for (const part of parts)
     if (part.command) byCommand.set(part.command, [...(byCommand.get(part.command) ?? []), part]);

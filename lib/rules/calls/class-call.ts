@@ -52,7 +52,7 @@ function classKnownTool({ tool, args: given }: Call, args: JsonObject, site: Sit
   const commands = commandsIn(given);
   return commands.length === 0 || unreadable
     ? [risky("unparsable", "Is a shell call without a command that can be read")]
-    : classCommands(commands, args, site);
+    : classCommands(tool, commands, args, site);
 }
 
 /** A path in an unknown tool's arguments may be no file at all, such as "/v1/users", so only likely files count. */
@@ -95,7 +95,7 @@ function classOtherTool(call: Call, args: JsonObject, site: Site): Part[] {
     ...(own.class === "read" ? [] : suspectFileTool(tool, args, site).filter((part) => losesFile(part, site))),
     // What is asked of a search is only looked up.
     ...(/search|grep|docs/i.test(tool.split("__").at(-1) ?? "") ? [] : sendingStatements(statementsIn(args))),
-    ...classCommands(commands, args, site).map((part) =>
+    ...classCommands(tool, commands, args, site).map((part) =>
       addsTo(own, part, Boolean(hinted)) ? part : forRulesOnly(part),
     ),
     ...reachesGate(args, site),

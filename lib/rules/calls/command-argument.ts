@@ -3,7 +3,7 @@ import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { isFileToolCommand } from "./file-tools";
 import { forRulesOnly, type Part } from "./part";
 import { locate, type Site } from "./site";
-import { toolKey, toolKeys } from "./tool-names";
+import { isPowerShellTool, toolKey, toolKeys } from "./tool-names";
 
 /** A line of shell, or an argument vector. */
 type ShellCommand = string | string[];
@@ -33,10 +33,10 @@ export function shellSite(args: JsonObject, site: Site): Site {
   return folder ? { ...site, cwd: locate(folder, site.cwd, site.home) } : site;
 }
 
-export function classCommands(commands: ShellCommand[], args: JsonObject, site: Site): Part[] {
+export function classCommands(tool: string, commands: ShellCommand[], args: JsonObject, site: Site): Part[] {
   const there = shellSite(args, site);
   return commands.flatMap((command, index) => {
-    const parts = classShell(command, there, 1 / commands.length);
+    const parts = classShell(command, there, 1 / commands.length, isPowerShellTool(tool) ? "powershell" : "bash");
     // A span points into the command that the card shows.
     return index === 0 ? parts : parts.map((part) => ({ ...part, span: undefined }));
   });
@@ -54,10 +54,10 @@ export function classStrayCommands(tool: string, args: JsonObject, site: Site): 
     another === undefined &&
     PROMPT_TOOLS.has(toolKey(tool)) &&
     (PROMPT_NAME.test(only) || (toolKey(tool) === "skill" && /^[\w:-]+$/.test(only)));
-  if (!namesPrompt) return classCommands(commands, args, site);
+  if (!namesPrompt) return classCommands(tool, commands, args, site);
   // In "/review don't merge yet" prose follows the name, so only what is plainly risky counts.
   const afterName = only.replace(PROMPT_NAME, (name) => ":".padEnd(name.length));
-  return classCommands([afterName], args, site).map((part) =>
+  return classCommands(tool, [afterName], args, site).map((part) =>
     part.hazard && part.hazard !== "unparsable" ? part : forRulesOnly(part),
   );
 }

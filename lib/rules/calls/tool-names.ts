@@ -9,7 +9,7 @@ export const toolKeys = (names: string) => new Set([...wordSet(names)].map(toolK
 
 const SHELL_TOOLS =
   toolKeys(`bash sh zsh shell local_shell run_shell_command shell_command exec_command execute_command run_command
-  execute_bash run_terminal_cmd run_in_terminal terminal container.exec`);
+  execute_bash run_terminal_cmd run_in_terminal terminal container.exec powershell pwsh`);
 
 const READING_TOOLS = toolKeys(`read read_file read_many_files view view_file view_image cat head tail tree ls list_dir
   list_directory glob grep find search find_files file_search grep_search codebase_search search_file_content
@@ -29,6 +29,8 @@ export function namePlainlyReads(name: string): boolean {
 
 /** Claude Code's `Monitor` runs a command and watches its output. In any other spelling the name is too common. */
 export const isShellTool = (name: string) => name === "Monitor" || SHELL_TOOLS.has(toolKey(name));
+
+export const isPowerShellTool = (name: string) => /powershell|pwsh/i.test(name);
 
 export const isReadingTool = (name: string) => READING_TOOLS.has(toolKey(name));
 

@@ -1,7 +1,7 @@
 import type { Rule } from "@/lib/contract/policy";
 import type { Part, Scope } from "@/lib/rules/calls/part";
 import { type Site, withWorktrees } from "@/lib/rules/calls/site";
-import { isShellTool } from "@/lib/rules/calls/tool-names";
+import { isPowerShellTool, isShellTool } from "@/lib/rules/calls/tool-names";
 import { CallCommands } from "./commands/call-commands";
 import { CallPath, pathTest } from "./paths";
 import { wildcard } from "./wildcard";
@@ -9,6 +9,12 @@ import { wildcard } from "./wildcard";
 export type Subject = { tool: string; agent: string; site: Site };
 
 const sameName = (pattern: string, name: string) => wildcard(pattern.toLowerCase())(name.toLowerCase());
+
+/** A rule that limits Bash limits PowerShell too. Otherwise a rule for one of the two says nothing of the other. */
+function isSameShell(named: string, tool: string, effect: Rule["effect"]): boolean {
+  if (!isShellTool(named) || !isShellTool(tool)) return false;
+  return isPowerShellTool(named) ? isPowerShellTool(tool) : effect !== "allow" || !isPowerShellTool(tool);
+}
 
 /** Sets rules against the parts of one call. */
 export class Matcher {
@@ -54,7 +60,7 @@ export class Matcher {
 
   #isAbout(rule: Rule): boolean {
     const { tool, agent } = this.subject;
-    const toolMatches = !rule.tool || sameName(rule.tool, tool) || (isShellTool(rule.tool) && isShellTool(tool));
+    const toolMatches = !rule.tool || sameName(rule.tool, tool) || isSameShell(rule.tool, tool, rule.effect);
     return toolMatches && (!rule.agent || sameName(rule.agent, agent));
   }
 

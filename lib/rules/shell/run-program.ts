@@ -9,7 +9,7 @@ import { runFile, runUnlisted } from "./scripts";
 import type { Stream } from "./state";
 
 /** Folders that hold installed programs, as against a project's own scripts. */
-const INSTALLED = /(^|\/)(s?bin|\.bin|Scripts)\/[^/]+$|(^|\/)(gradlew|mvnw)$/;
+const INSTALLED = /(^|\/)(s?bin|\.bin|Scripts)\/[^/]+$|(^|\/)(gradlew|mvnw)(\.bat|\.cmd)?$/;
 /** A project's `bin/test` is its own script, though the system has a program of that name. */
 const isOwnScript = (cmd: Invocation) =>
   /(^|\/)bin\/(test|install|watch|serve|format|fmt|sync|start)$/.test(cmd.typed) &&

@@ -66,7 +66,9 @@ export function runFile(cmd: Invocation, file: string, args: string[], language?
     else if (content?.text !== undefined) {
       const { text } = content;
       const isShell = language ? language === "shell" : !/^#!(?!.*sh\b)/.test(text);
-      if (isShell) cmd.script(text);
+      if (/\.psm?1$/i.test(name)) cmd.run(["pwsh", "-Command", text]);
+      else if (/\.(bat|cmd)$/i.test(name)) cmd.run(["cmd", "/c", text]);
+      else if (isShell) cmd.script(text);
       else judgeInlineCode(cmd, text);
     } else if (content)
       cmd.risky("unresolved", "Runs a file that it has just written, whose content cannot be known beforehand");

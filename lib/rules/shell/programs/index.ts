@@ -24,6 +24,7 @@ import { taskRunners } from "./task-runners";
 import { terminals } from "./terminals";
 import { text } from "./text";
 import { utilities } from "./utilities";
+import { windows } from "./windows";
 
 const PROGRAMS = byName(
   // First, so that a family with more to say about one of these names wins.
@@ -51,6 +52,7 @@ const PROGRAMS = byName(
   system,
   taskRunners,
   text,
+  windows,
 );
 
 /** "python3.12" is "python", and on a Mac "RM" is "rm". */

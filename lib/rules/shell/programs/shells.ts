@@ -122,10 +122,7 @@ function inSameShell(cmd: Invocation): void {
 
 export const shells: Family = {
   "sh bash zsh dash ksh ash fish": shell,
-  "pwsh powershell cmd csh tcsh osascript expect": risk(
-    "unparsable",
-    "Runs code in a language that Holdpoint cannot read",
-  ),
+  "csh tcsh osascript expect": risk("unparsable", "Runs code in a language that Holdpoint cannot read"),
   "source .": source,
   eval: (cmd) => cmd.script(cmd.args.join(" "), { state: cmd.frame.state }),
   "command builtin exec": inSameShell,
