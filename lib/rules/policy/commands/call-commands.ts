@@ -46,26 +46,32 @@ export class CallCommands {
 
   /** The parts whose command a deny or ask rule describes. */
   met(text: string, parts: readonly Part[]): Part[] {
-    const pattern = commandPattern(text);
-    const found = new Set([
-      ...this.#where((spelling) => pattern.matchesStart(spelling.text)),
-      ...this.#meeting(pattern),
-    ]);
+    const found = new Set(
+      readingsOf(text).flatMap((pattern) => [
+        ...this.#where((spelling) => pattern.matchesStart(spelling.text)),
+        ...this.#meeting(pattern),
+      ]),
+    );
     return found.size === 0 ? [] : parts.filter(({ command }) => command && found.has(command));
   }
 
   /** The parts that an allow rule covers. Only a command as it was typed counts, and never its redirects. */
   covered(text: string, parts: readonly Part[]): Part[] {
-    const pattern = commandPattern(text);
+    const patterns = readingsOf(text);
     const found = new Map<SimpleCommand, (part: Part) => boolean>();
     for (const { spelling, typedBy } of this.#spellings) {
-      const coversPart = typedBy.length > 0 && coverage(pattern, spelling);
+      const coversPart = typedBy.length > 0 && patterns.map((pattern) => coverage(pattern, spelling)).find(Boolean);
       if (coversPart) for (const command of typedBy) found.set(command, coversPart);
     }
     return found.size === 0
       ? []
       : parts.filter((part) => part.command && !part.redirect && found.get(part.command)?.(part));
   }
+}
+
+function readingsOf(text: string): CommandPattern[] {
+  const pattern = commandPattern(text);
+  return pattern.inPowerShell ? [pattern, pattern.inPowerShell] : [pattern];
 }
 
 /** A test of whether a command gets the output of any of `sources`. */

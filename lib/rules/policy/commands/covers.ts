@@ -54,7 +54,7 @@ function namesTheDeed(rule: Meaning, { program, dialect, operands }: Meaning): b
   return !dialect.subcommandWords || rule.operands.some(({ typed }) => typed.replace(/\*$/, "") === subcommand);
 }
 
-const climbs = (word: string) => /(^|\/)\.\.(\/|$)/.test(word);
+const climbs = (word: string) => /(^|[\\/])\.\.([\\/]|$)/.test(word);
 const hostOf = (word: string) => /^\w+:\/\/([^/?#]*)/.exec(word)?.[1]?.replace(/.*@/, "");
 
 /** `build/*` does not stand for `build/../src`, nor `https://*.example.com/*` for another host. */

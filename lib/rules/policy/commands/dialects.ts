@@ -33,6 +33,7 @@ const ENTRIES: Record<string, Entry> = {
     sweeping: "--recursive --no-preserve-root",
     targetsFrom: 0,
   },
+  "remove-item": { ...FILE_TOOL, style: "words", options: "--force, --recurse", sweeping: "--recurse", targetsFrom: 0 },
   "cp mv ln": { ...FILE_TOOL, options: `${FORCE}, ${RECURSIVE}, -t --target-directory=, -s --symbolic, -v --verbose` },
   "chmod chown chgrp": { ...FILE_TOOL, options: "-R --recursive, -f --silent, -v --verbose", targetsFrom: 1 },
   "cat head less more tee touch mkdir truncate dd ls": { ...FILE_TOOL, options: "-f, -r" },

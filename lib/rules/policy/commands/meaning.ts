@@ -28,12 +28,17 @@ function programOf(word: string): string {
     .replace(/^(python|pip)[\d.]+$/, "$1");
 }
 
+const CMDLET =
+  /^(get|set|new|add|remove|clear|copy|move|rename|start|stop|restart|invoke|install|uninstall|publish|out)-[a-z]+$/;
+
 /** Whether `npm i` stays so, as an allow rule needs it, or becomes `npm install`. */
 type Subcommands = "as typed" | "by usual name";
 
 export function meaningOf(words: readonly string[], subcommands: Subcommands = "by usual name"): Meaning {
   const program = programOf(words[0] ?? "");
-  const args = words.slice(1);
+  // A cmdlet's parameter is one word, in any case.
+  const isCmdlet = CMDLET.test(program);
+  const args = words.slice(1).map((arg) => (isCmdlet && /^-[a-z]{2,}$/i.test(arg) ? `-${arg.toLowerCase()}` : arg));
   if (program === "docker-compose") return meaningOf(["docker", "compose", ...args], subcommands);
   const wrapped = WRAPPERS.has(program) ? args.findIndex((arg) => DIALECTS.has(arg)) : -1;
   if (wrapped === -1) return new Reader(program, subcommands).read(args);

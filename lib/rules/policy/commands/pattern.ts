@@ -1,5 +1,6 @@
 import { type Command, parse, type Word } from "unbash";
 import { type Test, wildcard } from "../wildcard";
+import { withPlainCmdlets } from "./cmdlet-rules";
 import { type Meaning, meaningOf } from "./meaning";
 import { Stage } from "./stage";
 
@@ -18,6 +19,8 @@ export type CommandPattern = {
   /** Its commands as a shell would read them, several for a pipeline. None if it is anything else. */
   stages: Stage[];
   constructs: ReadonlySet<Construct>;
+  /** The same rule as PowerShell would read it, if that differs. */
+  inPowerShell?: CommandPattern;
 };
 
 const anyOf = (patterns: string[]): Test => {
@@ -76,6 +79,8 @@ export function commandPattern(command: string): CommandPattern {
   if (known) return known;
   if (remembered.size >= MAX_REMEMBERED) remembered.clear();
   const pattern = readPattern(command);
+  const respelt = withPlainCmdlets(command);
+  if (respelt !== command) pattern.inPowerShell = readPattern(respelt);
   remembered.set(command, pattern);
   return pattern;
 }

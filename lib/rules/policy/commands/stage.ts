@@ -3,6 +3,8 @@ import { SHELLS } from "./dialects";
 import { type Meaning, meaningOf, type Operand, type Option } from "./meaning";
 import { plainPath, type Spelling } from "./spelling";
 
+const RUNS_POWERSHELL = /^(invoke-expression|pwsh|powershell)$/;
+
 type WantedOption = { typed: string; matchesName: Test; matchesValue?: Test };
 
 type WantedOperand = {
@@ -63,7 +65,7 @@ export class Stage {
 
   #hasProgram(command: Spelling, isPipedTo: boolean): boolean {
     const { program } = command.meaning;
-    if (isPipedTo && SHELLS.has(this.#program) && SHELLS.has(program)) return true;
+    if (isPipedTo && SHELLS.has(this.#program) && (SHELLS.has(program) || RUNS_POWERSHELL.test(program))) return true;
     if (!this.#matchesProgram(program)) return false;
     const [word = ""] = command.words;
     return !this.#matchesFile || [...command.namesOfPath(word), ...command.located(word)].some(this.#matchesFile);
