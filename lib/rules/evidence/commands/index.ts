@@ -1,7 +1,7 @@
 import { commandsIn, shellSite } from "@/lib/rules/calls/command-argument";
 import { HOLE, type Part } from "@/lib/rules/calls/part";
 import { type Site, siteOf } from "@/lib/rules/calls/site";
-import { isShellTool } from "@/lib/rules/calls/tool-names";
+import { isPowerShellTool, isShellTool } from "@/lib/rules/calls/tool-names";
 import { finishesWithin, processorMs } from "@/lib/rules/shell/time-limit";
 import { classShell, isShortAndFlat } from "@/lib/rules/shell/walk";
 import { isJsonObject } from "@/lib/text/json";
@@ -29,8 +29,6 @@ const MAX_MS_FOR_A_STEP = 2_000;
 const MAX_WORD_LENGTH = 400;
 const MAX_WORDS = 200;
 
-const isPowerShell = (tool: string) => /powershell|pwsh/i.test(tool);
-
 export const runsCommands = ({ tool }: RecordedCall) =>
   isShellTool(tool) || /shell|pwsh|bash|terminal|(run|exec|execute)_?(command|cmd)/i.test(tool);
 
@@ -39,7 +37,8 @@ function flattenWithinLimits(line: string | string[], tool: string, site: Site):
   if (text.length > MAX_LENGTH || text.includes(HOLE)) return undefined;
   let commands: ShellCommand[] | undefined;
   function read(): void {
-    commands = flatten(isPowerShell(tool) ? fromPowerShell(text) : line, site);
+    const asShell = isPowerShellTool(tool) ? fromPowerShell(text) : line;
+    if (asShell !== undefined) commands = flatten(asShell, site);
   }
   try {
     if (isShortAndFlat(text)) read();

@@ -49,5 +49,5 @@ export function innerCommand(typed: string[]): string | string[] {
   const at = /^(pwsh|powershell|cmd)$/.test(name)
     ? words.findIndex((word) => /^(-c|-command|\/\/?c)$/i.test(word))
     : -1;
-  return at === -1 ? words : fromPowerShell(words.slice(at + 1).join(" "));
+  return at === -1 ? words : (fromPowerShell(words.slice(at + 1).join(" ")) ?? words);
 }
