@@ -5,13 +5,19 @@ import { readCalls } from "@/lib/formats/call-list";
 import { classCall } from "@/lib/rules/calls/class-call";
 import { assess } from "@/lib/rules/recovery/assess";
 import { CHANGES, CHECKS, READS, RISKY, SITE } from "../tests/support/commands";
+import * as ofPowerShell from "../tests/support/powershell";
 
 const ROUNDS = 5;
 const bash = (command: string) => ({ tool: "Bash", args: { command } });
+const powerShell = (command: string) => ({ tool: "PowerShell", args: { command } });
 const file = process.argv[2];
+const { READS: reads, CHECKS: checks, CHANGES: changes, RISKY: risky } = ofPowerShell;
 const typical = file
-  ? readCalls(readFileSync(file), file).calls.filter(({ tool }) => tool === "Bash")
-  : [READS, CHECKS, CHANGES, ...Object.values(RISKY)].flat().map(bash);
+  ? readCalls(readFileSync(file), file).calls
+  : [
+      ...[READS, CHECKS, CHANGES, ...Object.values(RISKY)].flat().map(bash),
+      ...[reads, checks, changes, ...Object.values(risky)].flat().map(powerShell),
+    ];
 
 function time(call: { tool: string; args: unknown }) {
   const began = performance.now();
@@ -19,11 +25,17 @@ function time(call: { tool: string; args: unknown }) {
   return { ms: performance.now() - began, class: result.class };
 }
 
-const times = Array.from({ length: ROUNDS }, () => typical.map((call) => time(call).ms))
-  .flat()
-  .sort((a, b) => a - b);
-const at = (share: number) => times[Math.floor(times.length * share)]?.toFixed(3);
-console.log(`${typical.length} commands, ${ROUNDS} rounds: median ${at(0.5)} ms, 99th percentile ${at(0.99)} ms`);
+for (const shell of ["Bash", "PowerShell"]) {
+  const calls = typical.filter(({ tool }) => tool === shell);
+  if (calls.length === 0) continue;
+  const times = Array.from({ length: ROUNDS }, () => calls.map((call) => time(call).ms))
+    .flat()
+    .sort((a, b) => a - b);
+  const at = (share: number) => times[Math.floor(times.length * share)]?.toFixed(3);
+  console.log(
+    `${calls.length} ${shell} commands, ${ROUNDS} rounds: median ${at(0.5)} ms, 99th percentile ${at(0.99)} ms`,
+  );
+}
 
 const EXTREME = {
   "1 MB": `echo ${"a ".repeat(500_000)}`,
@@ -38,6 +50,23 @@ const EXTREME = {
 for (const [name, command] of Object.entries(EXTREME)) {
   const result = time(bash(command));
   console.log(`${name}: ${result.ms.toFixed(1)} ms, ${result.class}`);
+}
+
+/** Each is timed at sizes that double, up to and past the limits. */
+const GROWING: Record<string, (count: number) => string> = {
+  statements: (count) => "gci src | select Name; ".repeat(count),
+  variables: (count) => Array.from({ length: count }, (_, index) => `$v${index} = 'a'; `).join(""),
+  paths: (count) => `Remove-Item ${"dist\\a.js,".repeat(count)}dist`,
+  "lines of a here-string": (count) => `@"\n${"a line of $text\n".repeat(count)}"@ | Set-Content a.md`,
+  "open comments": (count) => "echo a<# ".repeat(count),
+  "nested blocks": (count) => `${"& { ".repeat(count)}ls${" }".repeat(count)}`,
+};
+for (const [what, script] of Object.entries(GROWING)) {
+  const results = [250, 500, 1_000, 2_000, 64_000].map((count) => {
+    const rounds = Array.from({ length: ROUNDS }, () => time(powerShell(script(count)))).sort((a, b) => a.ms - b.ms);
+    return `${count} in ${rounds[ROUNDS >> 1]?.ms.toFixed(1)} ms (${rounds[0]?.class})`;
+  });
+  console.log(`PowerShell, ${what}: ${results.join(", ")}`);
 }
 
 const many = (count: number, rule: (index: number) => Rule) => Array.from({ length: count }, (_, index) => rule(index));
