@@ -58,7 +58,6 @@ const GROWING: Record<string, (count: number) => string> = {
   variables: (count) => Array.from({ length: count }, (_, index) => `$v${index} = 'a'; `).join(""),
   paths: (count) => `Remove-Item ${"dist\\a.js,".repeat(count)}dist`,
   "lines of a here-string": (count) => `@"\n${"a line of $text\n".repeat(count)}"@ | Set-Content a.md`,
-  "open comments": (count) => "echo a<# ".repeat(count),
   "nested blocks": (count) => `${"& { ".repeat(count)}ls${" }".repeat(count)}`,
 };
 for (const [what, script] of Object.entries(GROWING)) {

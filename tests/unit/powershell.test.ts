@@ -44,6 +44,10 @@ test.each([
   ["cmd /c 'echo a >> .env'", []],
 ])("in Bash, %s", (command, wanted) => expect(hazards(command, "Bash")).toEqual(wanted));
 
+test("a long text with many variables is still read", () => {
+  expect(route(`@"\n${"a line of $text\n".repeat(2_000)}"@ | Set-Content a.md`)).toBe("allow");
+});
+
 test("a card marks the risky command, and only that", () => {
   const command = "gci; if ($a) { git push -f }; iex 'ri src -r'; 'x' > C:\\Windows\\a";
   expect(concernsOf(command).map(({ span }) => command.slice(...span))).toEqual([

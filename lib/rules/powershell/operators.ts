@@ -3,13 +3,15 @@ import { ALL_VARIABLES, known, MAX_ITEMS, someOf, textOf, together, unknown, typ
 
 type Spend = (characters: number) => void;
 
+const lengthOf = (texts: string[]) => texts.reduce((sum, text) => sum + text.length, 0);
+
 /** Texts joined end to end, as in "$folder\$name", for every value that each may have. */
 export function concatenated(parts: Value[], spend: Spend): Value {
   let items = [""];
   for (const part of parts) {
     const endings = part.loose && part.items.length > 0 ? part.items : [part.items.join(" ")];
     if (items.length * endings.length > MAX_ITEMS) return unknown("(many values)", ...parts);
-    spend(items.join().length * endings.length + endings.join().length * items.length);
+    spend(lengthOf(items) * (endings.length - 1) + lengthOf(endings) * items.length);
     items = items.flatMap((start) => endings.map((ending) => start + ending));
   }
   const loose = parts.some((part) => part.loose);
