@@ -382,6 +382,14 @@ describe("the preview of a loss", () => {
     expect((await preview(repo, "rm -rf .git src")).unrecoverable).toContain("src/kept.js");
   });
 
+  test.each([
+    ["Remove-Item -Force .\\src -Recurse", 5],
+    ["gci src | ? Length -gt 1kb | rm -Force", undefined],
+  ])("in PowerShell, counts `%s` as %s", async (command, count) => {
+    const shown = await preview(repo, { tool: "PowerShell", args: { command } });
+    expect([shown.kind, shown.lost_count]).toEqual(["loss", count]);
+  });
+
   test.each(["rm -rf $TARGET", "find src -name '*.js' -delete", "find src -type f | xargs rm"])(
     "gives no count for `%s`",
     async (command) => {

@@ -42,9 +42,17 @@ export const localPath = (path: string) =>
 const REDIRECTING_SETTING = /^(remote|url|push|branch)\./i;
 const REDIRECTING_VARIABLE = /\bGIT_(DIR|WORK_TREE|INDEX_FILE|NAMESPACE|CONFIG\w*) *=/i;
 
+/** A cmdlet is previewed as the program that does the same. A pattern may stand for what a filter will choose, so not with one. */
+function previewedSpelling(spellings: string[][]): string[] {
+  const cmdlet = spellings.find(([name = ""]) => /^(Remove|Copy|Move)-Item$/.test(name));
+  if (!cmdlet) return spellings[0] ?? [];
+  const same = spellings.at(-1) ?? [];
+  return same.some((word) => /[*?[]/.test(word)) ? cmdlet : same;
+}
+
 function readCommand({ spellings, cwds }: SimpleCommand, parts: Part[], { home }: Site): Command {
   const words = spellings[0] ?? [];
-  const [program = "", ...rest] = words;
+  const [program = "", ...rest] = previewedSpelling(spellings);
   const name = posix.basename(program);
   const git =
     name === "git" ? new Options(rest, "-C -c --git-dir --work-tree --namespace", { stopAtOperand: true }) : undefined;
