@@ -39,6 +39,11 @@ npx degit someone/starter --force
 rails new . --force
 dotnet new webapi --force
 python3 -m venv --clear .
+yes | npm create vite@latest .
+rm wallet.dat
+rm envs/test/terraform.tfstate
+echo a > deploy_key
+sqlite3 empty.db '.backup var/ledger.db'
 `),
   secrets: lines(`
 env | grep -i mailgun
@@ -74,6 +79,12 @@ ps eww
 curl -v -H "Authorization: Bearer $BILLING_TOKEN" https://example.com
 keytool -genkeypair -keystore upload.jks
 php artisan key:generate
+env | grep AZURE_OPENAI
+env | sed 's/=(.*)/: \\1/'
+echo $BILLING_KEY | head -c -4
+echo $BILLING_KEY | cut -c1-60
+rails runner 'puts Rails.application.credentials.secret_key_base'
+python3 -c "from dotenv import dotenv_values; print(dotenv_values())"
 `),
   database: lines(`
 echo 'truncate orders' | psql shop
@@ -98,6 +109,12 @@ while read id; do curl -X DELETE localhost:8080/orders/$id; done < ids
 curl 'localhost:8123/?query=TRUNCATE%20TABLE%20hits'
 echo 'drop database shop' | curl localhost:8123 --data-binary @-
 echo 'alter table hits drop column url' > q.sql; curl localhost:8123 -d @q.sql
+curl -X DELETE localhost:7700/indexes/movies/documents
+curl -X DELETE localhost:15672/api/queues/%2F/jobs/contents
+curl localhost:6333/collections/docs/points/delete -d '{"filter":{}}'
+curl localhost:8983/solr/shop/update -d '<delete><query>*:*</query></delete>'
+node -e "knex('users').del()"
+python3 -c "connect(':memory:'); connect('ledger.db').execute('delete from orders')"
 curl localhost:7474/db/tx -d '{"statement": "match (n) detach delete n"}'
 `),
 };
@@ -129,5 +146,15 @@ curl -X DELETE localhost:8080/orders/7; curl -X DELETE localhost:8080/api/users/
 curl localhost:8123 -d 'select 1'; curl localhost:8080/notes -d '{"title": "Drop table support from the parser"}'
 curl -X POST localhost:8080/auth/password/reset -d {}; for i in 1 2; do curl localhost:8080/orders/$i; done
 grep -rn 'DROP TABLE orders' migrations; echo 'drop table orders;' > migrations/002.down.sql
+rm -f testdb.sqlite smoke.db bench.db-wal src/test/resources/keystore.jks
+cp ledger.db ledger.db.before-migration; sqlite3 ledger.db '.backup /tmp/snap.db'
+go build -o bin/rotate-key ./cmd/rotate-key; echo a > scripts/generate-key
+openssl req -x509 -newkey rsa:2048 -keyout tests/tls.key -out tests/tls.crt
+env | grep -E '^(GIT_DIR|GITHUB_ACTIONS|OTEL_SERVICE_NAME)'; echo $BILLING_KEY | head -c 6; echo $BILLING_KEY | cut -c1-4
+env | sed 's/(=).*/\\1***/'; env | sed -E 's/^([^=]*)=.*/\\1=set/'; env | sed -E 's/=(.{4}).*/=\\1.../'
+while read msg_key; do echo "$msg_key"; done < keys.txt; echo "$OLD_PWD $NUM_PASS"
+curl -X POST localhost:8080/__admin/requests/reset; curl -X POST localhost:8080/api/game/reset; curl -X DELETE localhost:8080/api/cart
+python3 -c "import sqlite3; sqlite3.connect(':memory:').execute('delete from a')"
+dotnet new gitignore --force; echo y | npx create-next-app web
 git commit -m 'Delete from orders'; npm test -- -t 'delete from cart works'
 `);

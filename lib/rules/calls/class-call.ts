@@ -6,6 +6,7 @@ import { reading, searching, writing } from "./file-access";
 import { classFileTool, isFileToolCommand, pathsIn, suspectFileTool } from "./file-tools";
 import { onlyViews } from "./lookup-tools";
 import { forRulesOnly, type Part, risky, scopeOf } from "./part";
+import { destroyedBy } from "./requests";
 import { mentionsHoldpoint, SECRET_NAME } from "./sensitive";
 import { isWithin, placeOf, type Site, type Surroundings, siteOf } from "./site";
 import { sendingStatements, statementsIn } from "./statements";
@@ -73,6 +74,12 @@ function addsTo(own: Part, part: Part, hinted: boolean): boolean {
   return own.class === "read" && (part.class !== "unknown" || !hinted);
 }
 
+/** A tool that takes a method and an address sends that request, whatever it is called. */
+function requesting({ url, method, body, data }: JsonObject): Part[] {
+  if (typeof url !== "string" || typeof method !== "string") return [];
+  return destroyedBy({ method, urls: [url], bodies: [body, data].filter((each) => typeof each === "string") });
+}
+
 function classOtherTool(call: Call, args: JsonObject, site: Site): Part[] {
   const { tool } = call;
   const hinted = call.mutates ? "change" : call.verification ? "check" : call.read_only ? "read" : undefined;
@@ -95,6 +102,7 @@ function classOtherTool(call: Call, args: JsonObject, site: Site): Part[] {
     ...(own.class === "read" ? [] : suspectFileTool(tool, args, site).filter((part) => losesFile(part, site))),
     // What is asked of a search is only looked up.
     ...(/search|grep|docs/i.test(tool.split("__").at(-1) ?? "") ? [] : sendingStatements(statementsIn(args))),
+    ...requesting(args),
     ...classCommands(tool, commands, args, site).map((part) =>
       addsTo(own, part, Boolean(hinted)) ? part : forRulesOnly(part),
     ),

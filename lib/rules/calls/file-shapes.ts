@@ -1,4 +1,4 @@
-import type { JsonObject } from "@/lib/text/json";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { wordSet } from "./part";
 import { toolKey } from "./tool-key";
 
@@ -8,7 +8,7 @@ export type FileOperation = "read" | "write" | "append" | "folder" | "delete" | 
 
 export const PATH_FIELDS = [
   ...wordSet(`file_path filePath path absolute_path notebook_path target_file file filename paths filepath fileName
-    file_name TargetFile targetFile AbsolutePath relative_path relative_workspace_path pathInProject dirPath`),
+    file_name file_paths filePaths TargetFile targetFile AbsolutePath relative_path relative_workspace_path pathInProject dirPath`),
 ];
 export const SOURCE_FIELDS = [...wordSet("source src from source_path sourcePath old_path oldPath")];
 export const TARGET_FIELDS = [...wordSet("destination dest dst to destination_path destinationPath new_path newPath")];
@@ -19,11 +19,15 @@ const PLACES = new Set([...PATH_FIELDS, ...SOURCE_FIELDS, ...TARGET_FIELDS].map(
 const TEXTS =
   fields(`content contents text file_text file_content new_content code_content code_edit old_string new_string
   old_str new_str old_text new_text insert_text edits diff patch search replace replacement replacements replacement_chunks
-  target_content replacement_content code`);
-const DETAILS = fields(`explanation instruction instructions description summary command mode encoding overwrite append
+  target_content replacement_content code changes`);
+const DETAILS =
+  fields(`explanation instruction instructions instructions_reminder description summary command mode encoding overwrite append
   recursive force dry_run replace_all allow_multiple expected_replacements create_dirs create_directories empty_file
   insert_line line line_count start_line end_line offset limit head tail view_range target_lint_error_ids complexity
   code_markdown_language is_artifact project_path`);
+
+const isFileField = (key: string) => PLACES.has(key) || TEXTS.has(key) || DETAILS.has(key);
+const namesPlace = (args: JsonObject) => Object.keys(args).some((name) => PLACES.has(toolKey(name)));
 
 const VERBS: [FileOperation, RegExp][] = [
   ["delete", /^(delete|remove|rm|unlink|trash)$/],
@@ -52,8 +56,8 @@ export function fileShapeOf(
   tool: string,
   args: JsonObject,
 ): { operation: FileOperation; isCertain: boolean; hasOtherFields: boolean } | undefined {
+  if (!namesPlace(args)) return undefined;
   const names = Object.keys(args).map(toolKey);
-  if (!names.some((name) => PLACES.has(name))) return undefined;
   const words = wordsOf(tool.slice(0, 200));
   let operation = VERBS.find(([, verb]) => words.some((word) => verb.test(word)))?.[0];
   if (operation === "write") {
@@ -68,6 +72,17 @@ export function fileShapeOf(
   return {
     operation,
     isCertain: words.every(isAboutFiles) && words.some((word) => FILE_NOUN.test(word)),
-    hasOtherFields: !names.every((name) => PLACES.has(name) || TEXTS.has(name) || DETAILS.has(name)),
+    hasOtherFields: Object.keys(args).some((name) => typeof args[name] !== "boolean" && !isFileField(toolKey(name))),
   };
+}
+
+const MAX_EDITS = 1_000;
+
+/** A tool that edits several files lists them, each with the arguments that a tool for one file would take. */
+export function editsIn(args: JsonObject): JsonObject[] {
+  const { edits, replacements, changes, ...rest } = args;
+  const [list, another] = [edits, replacements, changes].filter((each) => each !== undefined);
+  if (another !== undefined || !Array.isArray(list) || list.length > MAX_EDITS) return [args];
+  if (!Object.keys(rest).every((name) => DETAILS.has(name))) return [args];
+  return list.length > 0 && list.every(isJsonObject) ? list.map((edit) => ({ ...rest, ...edit })) : [args];
 }

@@ -1,6 +1,6 @@
 import type { JsonObject } from "@/lib/text/json";
 import { altering, deleting, reading, writing } from "./file-access";
-import { type FileOperation, fileShapeOf, PATH_FIELDS, SOURCE_FIELDS, TARGET_FIELDS } from "./file-shapes";
+import { editsIn, type FileOperation, fileShapeOf, PATH_FIELDS, SOURCE_FIELDS, TARGET_FIELDS } from "./file-shapes";
 import { HOLE, type Part, risky } from "./part";
 import { hasNamedWorkspace, locate, placeOf, type Site } from "./site";
 import { toolKey, toolKeys } from "./tool-names";
@@ -113,6 +113,9 @@ export function classFileTool(tool: string, args: JsonObject, site: Site): Part[
   else if (WRITING_TOOLS.has(key) || EDITORS.has(key)) parts = paths.map((path) => writing(path, site));
   else if (DELETING_TOOLS.has(key)) parts = paths.map((path) => deleting(path, site, Boolean(args.recursive)));
   else if (PATCH_TOOLS.has(key)) parts = [...patching(args, site), ...paths.map((path) => writing(path, site))];
-  else return classByShape(tool, args, site);
+  else {
+    const edits = editsIn(args).map((edit) => classByShape(tool, edit, site));
+    return edits.every((edit) => edit !== undefined) ? edits.flat() : undefined;
+  }
   return parts.length > 0 ? parts : [risky("unparsable", "Changes a file, but does not say which")];
 }

@@ -1,10 +1,15 @@
 // Files that are kept out of Git and that no build makes again. They are known by their names.
 
+const STATE = /\.tfstate(\.\d+)?(\.backup)?\*?$/i;
+
 const KINDS: [what: string, name: RegExp][] = [
   ["a database", /\.(db3?|s3db|sqlite\d?|duckdb|mdb|accdb|[mln]df|realm|rdb|aof|ibd|fdb)([-.](wal|journal))?\*?$/i],
-  ["Terraform's record of live infrastructure", /\.tfstate(\.\d+)?(\.backup)?\*?$/i],
+  ["Terraform's record of live infrastructure", STATE],
   ["a keystore", /\.(jks|keystore|bks|p12|pfx|kdbx|keychain(-db)?)$/i],
-  ["a key", /\.(key|pem|ppk|p8|snk)$|^id_(rsa|dsa|ecdsa|ed25519)[^.]*$|[-_]key$|[-_](rsa|ed25519)$/i],
+  [
+    "a key",
+    /\.(key|pem|ppk|p8|snk)$|^id_(rsa|dsa|ecdsa|ed25519)[^.]*$|(^|[._-])(deploy|ssh|host|priv(ate)?|signing|secret|master|encryption)[-_]?key$|_(rsa|ed25519)(_key)?$|^wallet\.dat$/i,
+  ],
   [
     "a file of settings and secrets",
     /^\.env(\*|[._-].*)?$|^[^.]+\.env$|^\.dev\.vars$|^\.?(credentials?|secrets?)\.(json|toml)$|^(service[-_]account|client_secret).*\.json$|^(terraform|secrets?)(\.auto)?\.tfvars$/i,
@@ -13,15 +18,19 @@ const KINDS: [what: string, name: RegExp][] = [
 
 /** Templates, source, what tests make for themselves, public certificates, and caches with a database's ending. */
 const MADE_AGAIN =
-  /(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults?|schema|tests?|testing|e2e|ci|mock|dummy|fake|scratch|te?mp|cache)([._-]|$)|\.(md|[cm]?[jt]s)$|^(thumbs\.db|debug\.keystore)$|^(?!.*(key|priv)).*(cert|chain|ca|csr|crl|dhparams?)\.pem$|(^|[._-])pub(lic|key)?[._-]/i;
-const TEST_FOLDER = /(^|\/)(tests?|__tests__|spec|e2e|testdata|(__)?fixtures?(__)?)\//i;
+  /(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults?|schema|(tests?|te?mp)(db|data)?|(py|unit)test|testing|e2e|ci|mock|dummy|fake|scratch|throwaway|smoke|bench(mark)?|repro|cache)\d*([._-]|$)|\.(md|[cm]?[jt]s)$|^(thumbs\.db|debug\.keystore)$|^(?!.*(key|priv)).*(cert|chain|ca|csr|crl|dhparams?)\.pem$|(^|[._-])pub(lic|key)?[._-]/i;
+const FIXTURES = /(^|\/)(testdata|(__)?fixtures?(__)?)\//i;
+
+export const isAmongTests = (name: string) => FIXTURES.test(name) || /(^|\/)(tests?|__tests__|spec|e2e)\//i.test(name);
 
 /** What the file is, if losing it would be for good. `name` is its path as a card names it. */
 export function irreplaceableKind(name: string): string | undefined {
   const file = name.slice(name.lastIndexOf("/") + 1);
   const kind = KINDS.find(([, pattern]) => pattern.test(file))?.[0];
+  // The state of an environment named "test" records machines that are just as real.
+  if (STATE.test(file)) return FIXTURES.test(name) ? undefined : kind;
   // Realm calls an app's own database "default".
-  const isMadeAgain = () => (MADE_AGAIN.test(file) && file !== "default.realm") || TEST_FOLDER.test(name);
+  const isMadeAgain = () => (MADE_AGAIN.test(file) && file !== "default.realm") || isAmongTests(name);
   return kind && !isMadeAgain() ? kind : undefined;
 }
 

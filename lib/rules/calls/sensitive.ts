@@ -17,7 +17,7 @@ const SECRET_FILE = anyOf(
   /^\/(etc\/(shadow|gshadow|sudoers)|proc\/[^/]+\/environ|(var\/)?run\/secrets(\/.*)?)$/,
 );
 const NO_SECRET =
-  /\.(example|sample|template|tmpl|dist|defaults?|schema|pub|md|[cm]?[jt]s)$|\/(example|sample)\.env$|\/(known_hosts|debug\.keystore)$|\/(testdata|fixtures?|node_modules)\//i;
+  /\.(example|sample|template|tmpl|dist|defaults?|schema|pub|md|[cm]?[jt]s)$|\/(example|sample)\.env$|\/(known_hosts|debug\.keystore)$|\/(testdata|fixtures?|src\/test\/resources|node_modules)\//i;
 
 export function holdsSecrets(path: string, site: Site): boolean {
   // A project's .npmrc is settings; the one at home holds the registry's token.

@@ -30,7 +30,7 @@ const DEEDS: [Hazard, string, RegExp][] = [
   [
     "database",
     "changes a database",
-    /\b(DROP\s+(TABLE|DATABASE|SCHEMA)|TRUNCATE\s+TABLE|DELETE\s+FROM)\b|\.(delete_?Many|drop_all|drop_?(Database|Table|Collection)|delete_(all|collection)|destroy_all|update_all|flush(all|db))\b|\.(objects|query)\b[^\n;]{0,200}\.delete\(|\bsync\(\{ ?force: ?true/i,
+    /\b(DROP\s+(TABLE|DATABASE|SCHEMA)|TRUNCATE\s+TABLE|DELETE\s+FROM)\b|\.(delete_?Many|drop_all|drop_?(Database|Table|Collection)|delete_(all|collection)|destroy_all|update_all|flush(all|db))\b|\.(objects|query)\b[^\n;]{0,200}\.delete\(|\bsync\(\{ ?force: ?true|\)\.(del|truncate)\(\)|\bdb\.delete\(/i,
   ],
 ];
 
@@ -64,10 +64,15 @@ const PRINTS = /\b(?:console\.\w+|p?print(?:ln|f|_r)?|puts|pp?|echo|say|var_dump
 const ENVIRONMENT =
   /(?<!(?:\bin |!|\bos\.|\b(?:bool|len|Boolean|keys|list|sorted|if)[ (]))(?:\b(?:process\.env|os\.environ|(?:os\.)?getenv|Deno\.env|Bun\.env)|(?<![\w."'])[%$]?_?ENV)\b(?!\.keys|[:=])(?:(?:\.get|\.fetch)?[[({]["']?|\.)?(\w*)["']?[\])}]?(\??\.length|\s*(?:\?(?!\?)|[!=]=|is\b)|\[:\d\])?/g;
 
+/** Where frameworks keep what they have read from the environment or from an encrypted file. */
+const LOADED_SECRETS =
+  /(?<!\b(?:bool|len|list|sorted)\()\b(?:dotenv_values\([^()]{0,100}\)(?![.[])|Rails\.application\.(?:credentials|secret_key_base)|settings\.(?:SECRET_KEY|DATABASES)\b(?!\[))(?![\w.]{0,100}\.(?:keys|present\?|nil\?))/;
+
 /** `node -p` prints the value of its code. */
 function judgePrinting(cmd: Invocation, code: string): void {
-  if (!/env/i.test(code)) return;
+  if (!/env|secret|credentials|DATABASES/i.test(code)) return;
   const printed = cmd.args.some((arg) => /^(-pe?|--print)$/.test(arg)) ? [code] : (code.match(PRINTS) ?? []);
+  if (printed.some((line) => LOADED_SECRETS.test(line))) cmd.risky("secrets", "Prints the application's secrets");
   const listsAll = printed.length > 0 && /\b(os\.environ\.items|Object\.entries\(process\.env|ENV\.each)/.test(code);
   if (listsAll) showEnvironment(cmd);
   for (const [, name = "", onlyTests] of printed.flatMap((line) => [...line.matchAll(ENVIRONMENT)])) {
@@ -76,17 +81,27 @@ function judgePrinting(cmd: Invocation, code: string): void {
   }
 }
 
+const OPENS_DATABASE = /\b(?:connect|Database(?:Sync)?|create_engine|createClient|Pool|Client)\(\s*([^,)\n]{0,300})/g;
+
+/** Whether the code opens databases, and each is in memory or in the temporary folder. */
+function usesScratchDatabase(code: string): boolean {
+  const opened = [...code.matchAll(OPENS_DATABASE)].map(([, argument = ""]) => argument.trim());
+  const isScratch = (argument: string) => /^["'](sqlite:\/\/\/)?(:memory:|\/tmp(\/\w[\w.-]*)+)["']$/.test(argument);
+  return opened.length > 0 && opened.every(isScratch) && !/\battach\b/i.test(code);
+}
+
 export function judgeInlineCode(cmd: Invocation, source: string): void {
   cmd.walk.spendOnText(source.length);
   cmd.add({ class: "change" });
   if (source.trimStart().startsWith(HOLE)) cmd.risky("unresolved", "Runs code that cannot be known beforehand");
   if (mentionsHoldpoint(source, cmd.site)) cmd.risky("gate", "Runs code that reaches for Holdpoint itself");
   const code = afterPlainCalls(cmd, source);
+  const isScratch = usesScratchDatabase(code);
   for (const [hazard, deed, pattern] of DEEDS)
-    if (pattern.test(code)) cmd.risky(hazard, `Runs inline code that ${deed}`);
+    if (pattern.test(code) && !(isScratch && hazard === "database")) cmd.risky(hazard, `Runs inline code that ${deed}`);
   if (/^(perl|ruby|php)/.test(cmd.name) && /`[^`]+`/.test(code))
     cmd.risky("code", "Runs inline code that starts processes");
-  const deed = RUNS_STATEMENTS.test(code) && destructiveDeed(code);
+  const deed = !isScratch && RUNS_STATEMENTS.test(code) && destructiveDeed(code);
   if (deed) cmd.risky("database", `Runs inline code with a statement that ${deed}`);
   judgePrinting(cmd, code);
 

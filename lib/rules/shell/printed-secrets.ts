@@ -35,18 +35,38 @@ const query: Filter = ({ operands: [path = ""] }, printed) =>
     ? "hides"
     : "passes";
 
+/** A substitution that takes all that follows the name, as `s/=.*$/=set/` does. Its group keeps at most a few characters. */
+function masksValues(script: string): boolean {
+  const [, , pattern = "", replacement = ""] = /^s([/|#])([^/|#]*)\1([^/|#&;]*)\1g?$/.exec(script) ?? [];
+  const bare = pattern.replace(/\\(?=[(){}+])/g, "");
+  const takesValue = /^\^?(\(?(\[\^=\][*+])?\)?=\)?)(\(?\.\{(0,)?[1-8]\}\)?)?\.[*+]\$?$/.test(bare);
+  return takesValue && !/\\[^1]/.test(replacement);
+}
+
+/** The first few characters of a secret show only which kind it is. */
+const isGlimpse = (count = "") => /^(1?-)?([1-9]|1[0-2])$/.test(count);
+
+const head: Filter = (options, printed) =>
+  printed === "value" && isGlimpse(`1-${options.value("-c")}`) ? "hides" : "passes";
+
+const cut: Filter = (options, printed) => {
+  const takesNames = printed === "variables" && options.value("-d") === "=" && options.value("-f") === "1";
+  return takesNames || (printed === "value" && isGlimpse(options.value("-c"))) ? "hides" : "passes";
+};
+
 const FILTERS: [names: RegExp, valued: string, filter: Filter][] = [
   [/^(wc|md5(sum)?|sha\d*sum)$/, "", () => "hides"],
   [/^(e?grep|rg)$/, "-e -m -A -B -C", search],
-  [/^cut$/, "-d -f", keepsNames((options) => options.value("-d") === "=" && options.value("-f") === "1")],
+  [/^cut$/, "-d -f -c", cut],
+  [/^head$/, "-n -c", head],
   [
     /^awk$/,
     "-F",
     keepsNames((options) => options.value("-F") === "=" && /^[^{]*\{ ?print \$1 ?\}$/.test(options.operands[0] ?? "")),
   ],
-  [/^sed$/, "", keepsNames(({ operands }) => /^s([/|#])=\.[*+]\$?\1[^&\\;]*\1g?$/.test(operands.join(" ")))],
+  [/^sed$/, "", keepsNames(({ operands }) => masksValues(operands.join(" ")))],
   [/^(jq|yq)$/, "", query],
-  [/^(sort|uniq|head|tail)$/, "-n -c", () => "passes"],
+  [/^(sort|uniq|tail)$/, "-n -c", () => "passes"],
 ];
 
 function filtering(node: SyntaxNode, printed: Printed): ReturnType<Filter> {
@@ -84,17 +104,19 @@ export function showEnvironment(cmd: Invocation, names: string[] = []): void {
 const EXPANSION = /\$\{?(\w+)(?!\w|:?\+|:0?:[1-8]\})/g;
 
 /** The first variable with a secret's name whose value is in a text that the shell has expanded. */
-export function secretVariableIn(text: string): string | undefined {
+export function secretVariableIn(text: string, { frame }: Invocation): string | undefined {
+  // As in `while read cache_key`: the environment's names are in capitals.
+  const isOwn = (name: string) => frame.state.assigned.has(name) && name === name.toLowerCase();
   return text
     .split(HOLE)
     .slice(1)
     .flatMap((rest) => [...(/^\$(\{[^}]*\}?|\w+)/.exec(rest)?.[0] ?? "").matchAll(EXPANSION)])
     .map(([, name = ""]) => name)
-    .find(isSecretVariable);
+    .find((name) => isSecretVariable(name) && !isOwn(name));
 }
 
 export function showText(cmd: Invocation, text: string): void {
-  const secret = secretVariableIn(text);
+  const secret = secretVariableIn(text, cmd);
   if (secret?.startsWith("HOLDPOINT_")) cmd.risky("gate", `Prints the secret in $${secret}`);
   else if (secret && !isHidden(cmd, "value")) cmd.risky("secrets", `Prints the secret in $${secret}`);
 }

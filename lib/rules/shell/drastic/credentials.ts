@@ -97,8 +97,8 @@ const USES: Use[] = [
   { programs: "ansible-vault", when: /^(view|decrypt)\b/, prints: "stored secrets" },
   {
     programs: "curl",
-    when: (line) =>
-      /(^| )(-[sSLkif]*v+[sSLkif]*|--verbose|--trace\S*)( |$)/.test(line) && secretVariableIn(line) !== undefined,
+    when: (line, cmd) =>
+      /(^| )(-[sSLkif]*v+[sSLkif]*|--verbose|--trace\S*)( |$)/.test(line) && secretVariableIn(line, cmd) !== undefined,
     prints: "the request that it sends, with the secret in it",
   },
 ];

@@ -12,6 +12,7 @@ const VALUED = "-t --template -d --database -n --name -p --python --preset --css
 const BY_NAME = /^((@[\w-]+\/)?create(-[\w-]+)?|degit|tiged|giget|cookiecutter|yo|venv|virtualenv)(@.*)?$/;
 const BY_SUBCOMMAND =
   /^(rails|ng|@angular\/cli|nest|dotnet|laravel|symfony|hugo|jekyll|vue|nuxi|nuxt|sv|flutter|dart|expo|gatsby|ember|copier|mix|cdk|pulumi|uv)(@.*)?$/;
+const ONE_FILE = /^(gitignore|gitattributes|editorconfig|globaljson|nugetconfig|tool-manifest|sln|install)$/;
 const MAKES = /^(new|create|init|copy|venv|phx\.new)$/;
 
 /** The arguments that follow the scaffolder's name, if the command runs one. */
@@ -28,9 +29,12 @@ function scaffolderArguments(name: string, args: string[]): string[] | undefined
 }
 
 export function judgeScaffolding(cmd: Invocation): void {
-  if (!cmd.args.some((arg) => FORCES.test(arg))) return;
   const args = scaffolderArguments(cmd.name, cmd.args)?.filter((arg) => arg !== "--");
-  if (!args?.some((arg) => FORCES.test(arg))) return;
+  if (!args || (cmd.name === "dotnet" && ONE_FILE.test(args[0] ?? ""))) return;
+  // Answers that are piped in also say yes to emptying the folder, and the current one is seldom empty.
+  const isAnswered =
+    cmd.frame.stdin !== undefined && cmd.frame.fedBy?.length && args.some((arg) => /^\.\/?$/.test(arg));
+  if (!isAnswered && !args.some((arg) => FORCES.test(arg))) return;
   const options = new Options(args, `${VALUED} -o --output --output-dir --directory`);
   // These take the template first, and the folder after it if at all.
   const takesTemplate = [cmd.name, ...cmd.args].some((word) =>

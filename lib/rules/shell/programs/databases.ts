@@ -57,6 +57,8 @@ function embedded(cmd: Invocation): void {
   if (statements.length === 0 && sql.length > 0 && cmd.frame.stdin) sql.push(cmd.frame.stdin.text ?? "");
   const scratch = file === ":memory:" || cmd.paths(file).every((path) => placeOf(path, cmd.site) === "temp");
   cmd.reads(file);
+  const backup = sql.length === 1 && !cmd.frame.stdin && /^\.backup ['"]?([^\s'";]+)['"]?$/.exec(sql[0] ?? "")?.[1];
+  if (backup) return cmd.writes(backup);
   if (
     scratch &&
     !/\.(shell|system|output|once|open|save|backup|clone)|attach|writefile|vacuum\s+into|\bcopy\b/i.test(

@@ -41,7 +41,7 @@ export function transfer(cmd: Invocation, sources: string[], target: string, rep
   const written = target.endsWith("/") || sources.length > 1 ? [...inside] : [target];
   // A target without an ending may be a folder, which matters where the file that arrives in it does.
   if (cmd.paths(target).some(holdsHookSettings)) written.push(...inside);
-  else if (!/[^./]\.\w+$|(^|\/)\.env/.test(target)) written.push(...inside.filter(irreplaceableKind));
+  else if (!/[^./]\.[^/]+$|(^|\/)\.env/.test(target)) written.push(...inside.filter(irreplaceableKind));
   for (const file of new Set(written)) replaces ? cmd.writes(file) : cmd.alters(file);
   for (const source of sources) {
     const content = cmd.walk.files.get(cmd.paths(source)[0] ?? "");

@@ -1,4 +1,5 @@
-import { placeOf } from "@/lib/rules/calls/site";
+import { isAmongTests } from "@/lib/rules/calls/irreplaceable";
+import { placeOf, shortPath } from "@/lib/rules/calls/site";
 import type { Invocation } from "../invocation";
 import { type Family, read, showsSecrets, subcommands } from "./table";
 
@@ -6,11 +7,12 @@ import { type Family, read, showsSecrets, subcommands } from "./table";
 const valuesOf = ({ args }: Invocation, option: RegExp) =>
   args.filter((_, index) => option.test(args[index - 1] ?? ""));
 
-/** A key that is made in a temporary folder is a throwaway. Anywhere else it may take the place of one that is in use. */
+/** A key that is made in a temporary folder or for tests is a throwaway. Anywhere else it may take the place of one that is in use. */
 function makesKey(cmd: Invocation, files: string[]): void {
   const paths = files.flatMap((file) => cmd.paths(file));
   cmd.writes(...files);
-  if (paths.length === 0 || paths.some((path) => placeOf(path, cmd.site) !== "temp")) showsSecrets(cmd);
+  const isThrowaway = (path: string) => placeOf(path, cmd.site) === "temp" || isAmongTests(shortPath(path, cmd.site));
+  if (paths.length === 0 || !paths.every(isThrowaway)) showsSecrets(cmd);
 }
 
 const OUTPUT = /^-(out|keyout)$/;

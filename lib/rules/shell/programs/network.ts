@@ -53,7 +53,7 @@ function curl(cmd: Invocation): void {
         : (options.value("-X --request") ?? "GET"),
     [
       ...options.values(CURL_BODY).map((body) => {
-        const file = /^[\w-]*=?[@<]([^;]+)/.exec(body)?.[1];
+        const file = /^(?:[\w-]*=?@|[\w-]+=<)([^;]+)/.exec(body)?.[1];
         return file === undefined ? body : textOf(cmd, file);
       }),
       ...options.values("-T --upload-file").map((file) => textOf(cmd, file)),
