@@ -6,7 +6,7 @@ import { sendingStatements } from "./statements";
 export type Request = { method: string; urls: readonly string[]; bodies: readonly string[]; isRepeated?: boolean };
 
 const WIPES =
-  /^_?(reset|purge|flush(all|db)?|truncate|wipe|drop|nuke|(delete|remove|clear|destroy|reset|purge|drop)[-_]?(all|many|by[-_]query|bulk|batch|db|database|data|series)|(bulk|batch|mass)[-_]?(delete|remove|destroy))$/i;
+  /^_?(reset|clear|purge|flush(all|db)?|truncate|wipe|drop|nuke|(delete|remove|clear|destroy|reset|purge|drop)[-_]?(all|many|by[-_]query|bulk|batch|db|database|data|series)|(bulk|batch|mass)[-_]?(delete|remove|destroy))$/i;
 /** One item of these is itself a store of many. */
 const STORES = /^(collections|indexes|indices|databases|dbs?|tables|buckets|queues|topics|streams|schema)$/i;
 const NAMES_MANY = /^_?(all|bulk|batch|everything|data|contents)$|\*|,|\[\w+-\w+\]/i;
@@ -36,9 +36,9 @@ function namesWipe(url: string): boolean {
   const segments = segmentsOf(url);
   const [last = "", before = ""] = segments.toReversed();
   if (!WIPES.test(last) || /password|\/(auth|cache|\d+)\//i.test(url)) return false;
-  // A game or a timer is reset too.
+  // A game or a timer is reset too, and a cart is cleared.
   return (
-    !/^_?reset$/i.test(last) ||
+    !/^_?(reset|clear)$/i.test(last) ||
     (!segments.some((segment) => FOR_TESTS.test(segment)) && (WHOLE_SERVICE.test(before) || isPlural(before)))
   );
 }

@@ -70,6 +70,7 @@ const USES: Use[] = [
   },
   { programs: "aws", when: /\bget-api-keys? .*--include-value/, prints: "a cloud account's keys" },
   { programs: "gcloud", when: /\bget-key-string\b/, prints: "a cloud account's keys" },
+  { programs: "convex", when: /^env (list|get)\b/, prints: ENVIRONMENT },
   { programs: "netlify", when: /^env:list .*--(plain|json)/, prints: ENVIRONMENT },
   {
     programs: "git gh glab",
