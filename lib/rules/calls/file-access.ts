@@ -40,7 +40,7 @@ export const isStream = (path: string) =>
 export function writing(path: string, site: Site, isFolder = false): Part {
   const part = altering(path, site, isFolder);
   const lost = isFolder || (part.hazard && part.hazard !== "outside") ? undefined : lostWith(path, site);
-  if (!lost || (!part.hazard && namesBackup(shortPath(path, site)))) return part;
+  if (!lost || (!part.hazard && namesBackup(fromTop(path, site)))) return part;
   const sentence = `Overwrites ${shortPath(path, site)}, ${lost} that cannot be made again`;
   // A write outside the workspace keeps that hazard, but no grant for its folder covers it.
   return { ...risky(part.hazard ?? "delete", sentence), path, overwrites: true };
@@ -109,9 +109,15 @@ function takesWholeFolder(path: string, site: Site): boolean {
   });
 }
 
+/** A path from the nearest top of the workspace, since a repository or a worktree may itself lie in a folder named tmp. */
+function fromTop(path: string, site: Site): string {
+  const top = innermost(path, workspaceFolders(site));
+  return top ? path.slice(top.length + 1) : path;
+}
+
 /** What would be lost for good with this file. Nothing is, in a temporary folder or among build output. */
 function lostWith(path: string, site: Site): string | undefined {
-  const name = shortPath(path, site);
+  const name = fromTop(path, site);
   const kind = irreplaceableKind(name);
   const place = kind && placeOf(path, site);
   return place === "temp" || (place === "workspace" && isDisposable(name)) ? undefined : kind;
@@ -142,8 +148,7 @@ function judgeDelete(path: string, site: Site, recursive: boolean): Part {
       : { class: "change" };
   }
   if (takesWholeFolder(path, site)) return risky("delete", `Deletes ${name} and all that is in it`);
-  // Counted from the nearest top, since a worktree may itself lie in a folder named tmp.
-  if (isDisposable(path.slice(`${innermost(path, workspaceFolders(site))}/`.length))) return { class: "change" };
+  if (isDisposable(fromTop(path, site))) return { class: "change" };
   if (/(^|\/)\.git(\/|$)/i.test(name) && !name.endsWith(".lock"))
     return risky("history", `Deletes Git's own data in ${name}`);
   if (GLOB.test(name)) return risky("delete", `Deletes everything that matches ${name}`);
