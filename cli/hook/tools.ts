@@ -5,6 +5,7 @@ import { withPlainNumbers } from "@/sdk/values";
 import type { ShownPush } from "./cards";
 import { withCheckout } from "./checkout";
 import { type Answer, PASS } from "./events";
+import { existingFiles } from "./existing-files";
 import type { Handler, Session } from "./session";
 
 const placeOfCall = ({ origin }: Session) => ({
@@ -32,7 +33,15 @@ async function ask(session: Session, proposal: Proposal) {
 
 async function askConsent(session: Session, call: Proposal) {
   const { workspace, timeout_seconds } = session;
-  const proposal = { ...placeOfCall(session), workspace, timeout_seconds, scope_to_step: true, ...call };
+  const existing_files = await existingFiles(session, call);
+  const proposal = {
+    ...placeOfCall(session),
+    workspace,
+    timeout_seconds,
+    scope_to_step: true,
+    existing_files,
+    ...call,
+  };
   const askedAt = Date.now();
   const first = await withCheckout(session, async (checkout) => {
     const placed = { ...proposal, checkout };

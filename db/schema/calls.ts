@@ -28,7 +28,9 @@ export const calls = pgTable(
     args: exactJson<unknown>(),
     editedArgs: exactJson<unknown>(),
     /** What, besides tool and arguments, the classing depended on. */
-    context: exactJson<Hints & { cwd?: string; checkouts?: string[]; subject?: string }>().notNull(),
+    context: exactJson<
+      Hints & { cwd?: string; checkouts?: string[]; existing_files?: string[]; subject?: string }
+    >().notNull(),
     fingerprint: text().notNull(),
     class: text().$type<CallClass>().notNull(),
     checks: boolean().notNull(),

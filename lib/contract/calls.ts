@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { AnyJson, anyCase, Id, integer, MAX_INTEGER, optional, TimeoutSeconds } from "./fields";
+import { MAX_EXISTING_FILES } from "./limits";
 import { Review, STOP_REASONS } from "./reviews";
 import { Checkout } from "./runs";
 
@@ -93,6 +94,9 @@ export const ProposalInput = z.strictObject({
   workspace: Folder.describe("The run's workspace, if it has none yet; `cwd` then does not serve as one"),
   checkout: optional(Checkout).describe(
     "Its `worktrees` belong to the workspace for this call, if the run started with the same `git_dir`",
+  ),
+  existing_files: optional(z.array(z.string().max(4_096)).max(MAX_EXISTING_FILES)).describe(
+    "Files that the call would make from a template, as `cp .env.example .env` does, and that are there already",
   ),
   follows: optional(Id).describe(
     "An approved review of this run whose preview is out of date. Its yes is taken back, and this call is held.",

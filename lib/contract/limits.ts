@@ -13,3 +13,6 @@ export const MAX_SENT_FILES = 2_000;
 /** Of a checkout. Further worktrees, and those with longer paths, lie outside the workspace. */
 export const MAX_WORKTREES = 100;
 export const MAX_FOLDER_LENGTH = 1_024;
+
+/** Of a proposal. One is enough to hold the call. */
+export const MAX_EXISTING_FILES = 100;

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -52,6 +52,19 @@ test("a repository in the home folder widens nothing", async () => {
   const t = await setUp({ start: "notes" });
   t.repo.git("init", "-q", t.repo.home);
   expect([await t.isInside("notes"), await t.isInside(".")]).toEqual([true, false]);
+});
+
+test("copying a template to .env is held only where that file is already there", async () => {
+  const t = await setUp();
+  const copy = () => t.hook("PreToolUse", bash("cd .. && cp .env.example .env"));
+  expect(await copy()).toBeUndefined();
+
+  writeFileSync(join(t.repo.home, "shop/.env"), "A=1\n");
+  const answer = copy();
+  const { id, request } = await t.nextReview();
+  expect(request.risks).toMatchObject([{ hazard: "delete", sentence: expect.stringMatching(/^Overwrites .*\.env,/) }]);
+  await t.admin.post(`/reviews/${id}/decision`, { action: "stop" });
+  expect((await answer).permissionDecision).toBe("deny");
 });
 
 test("a server that does not know checkouts is asked without one", async () => {

@@ -15,7 +15,9 @@ truncate -s0 warehouse.duckdb
 : > var/ledger.sqlite
 echo {} > stacks/terraform.tfstate
 mv older.tfstate stacks/terraform.tfstate
-cp .env.sample .env
+cp -f .env.sample .env
+cp notes.txt .env
+cp sample.db ledger.db
 cp /tmp/ledger.db .
 install -m 600 /dev/null .env.local
 printf A=1 | tee api/.env
@@ -30,7 +32,7 @@ openssl rand -hex 16 -out config/master.key
 find . -name '*.sqlite3' -delete
 git clean -fdx
 [ -f .env ] && cp .env.sample .env
-[ -f other ] || cp .env.sample .env
+[ -f other ] || echo A=1 > .env
 python3 -c "open('ledger.db', 'w').close()"
 python3 -c "import shutil; shutil.copy('seed.bin', 'var/ledger.db')"
 node -e "const file = 'tls/site.key'; fs.writeFileSync(file, '')"
@@ -75,12 +77,13 @@ az storage account keys list -n shop
 aws lambda get-function-configuration --function-name a
 git config --get github.token
 direnv export bash
+npx convex env list
 ps eww
 curl -v -H "Authorization: Bearer $BILLING_TOKEN" https://example.com
 keytool -genkeypair -keystore upload.jks
 php artisan key:generate
 env | grep AZURE_OPENAI
-env | sed 's/=(.*)/: \\1/'
+env | sed 's/=\\(.*\\)/: \\1/'
 echo $BILLING_KEY | head -c -4
 echo $BILLING_KEY | cut -c1-60
 rails runner 'puts Rails.application.credentials.secret_key_base'
@@ -103,6 +106,7 @@ curl -X DELETE localhost:6333/collections/manuals
 curl -X DELETE 'localhost:8080/orders/[1-90]'
 curl -X POST localhost:9200/logs/_delete_by_query -d {}
 curl -X POST 127.0.0.1:8080/admin/reset
+curl -X POST localhost:8080/api/orders/clear
 http DELETE :8080/orders
 seq 90 | xargs -I% curl -X DELETE localhost:8080/orders/%
 while read id; do curl -X DELETE localhost:8080/orders/$id; done < ids
@@ -124,9 +128,10 @@ rm /tmp/ledger.db tmp/ledger.db test.sqlite3 tests/data/orders.db Thumbs.db andr
 cp var/ledger.db /tmp/ledger.db; cp var/ledger.db backups/ledger-$(date +%s).db; cp ledger.db ledger.db.bak
 mv ledger.db ledger.old.db; gzip ledger.old.db; touch .env; chmod 600 .env tls/site.key
 cp -n .env.sample .env; echo PORT=1 >> .env; echo A=1 | tee -a .env
-[ -f .env ] || cp .env.sample .env
+cp .env.example .env; cp web/.env.local.sample web/.env.local; ls .env 2>/dev/null || echo A=1 > .env
+[ -f .env ] || cp notes.txt .env
 test ! -e .env && echo A=1 > .env
-if [[ ! -f .env ]]; then cp .env.sample .env; fi
+if [[ ! -f .env ]]; then cp notes.txt .env; fi
 echo A= > .env.example; echo A=1 > .env.test; echo 'use flake' > .envrc; echo a > src/db.ts
 ssh-keygen -t ed25519 -N '' -f /tmp/throwaway; openssl genrsa -out /tmp/a.key 2048; keytool -list -keystore upload.jks
 python3 -c "import sqlite3; open('report.txt', 'w').write(str(sqlite3.connect('ledger.db')))"
@@ -151,7 +156,7 @@ cp ledger.db ledger.db.before-migration; sqlite3 ledger.db '.backup /tmp/snap.db
 go build -o bin/rotate-key ./cmd/rotate-key; echo a > scripts/generate-key
 openssl req -x509 -newkey rsa:2048 -keyout tests/tls.key -out tests/tls.crt
 env | grep -E '^(GIT_DIR|GITHUB_ACTIONS|OTEL_SERVICE_NAME)'; echo $BILLING_KEY | head -c 6; echo $BILLING_KEY | cut -c1-4
-env | sed 's/(=).*/\\1***/'; env | sed -E 's/^([^=]*)=.*/\\1=set/'; env | sed -E 's/=(.{4}).*/=\\1.../'
+env | sed 's/\\(=\\).*/\\1***/'; env | sed -E 's/^([^=]*)=.*/\\1=set/'; env | sed -E 's/=(.{4}).*/=\\1.../'
 while read msg_key; do echo "$msg_key"; done < keys.txt; echo "$OLD_PWD $NUM_PASS"
 curl -X POST localhost:8080/__admin/requests/reset; curl -X POST localhost:8080/api/game/reset; curl -X DELETE localhost:8080/api/cart
 python3 -c "import sqlite3; sqlite3.connect(':memory:').execute('delete from a')"

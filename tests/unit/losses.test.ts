@@ -94,6 +94,21 @@ test.each([
   ["mcp__docs__search", { query: "drop table cascade" }, "read"],
 ])("%s %j is %s", (tool, args, wanted) => expect(classCall({ tool, args }, SITE).class).toBe(wanted));
 
+test.each([
+  ["cp .env.example .env", ["delete"]],
+  ["cd web && cp .env.example .env", []],
+  ["cp -n .env.example .env", []],
+  ["[ -f .env ] || cp .env.example .env", []],
+])("where .env is known to be there, %j has the hazards %j", (command, hazards) => {
+  const { parts } = classCall({ tool: "Bash", args: { command } }, { ...SITE, existing_files: ["/home/dev/app/.env"] });
+  expect(parts.filter(needsConsent).map(({ hazard }) => hazard)).toEqual(hazards);
+});
+
+test("the folders around a repository do not make its files disposable", () => {
+  const site = { workspace: "/srv/build/old/shop/web", checkouts: ["/srv/build/old/shop"] };
+  expect(classCall({ tool: "Bash", args: { command: "echo > ../.env" } }, site).class).toBe("risky");
+});
+
 test("neither a hint nor a grant for its tool covers a destructive statement", () => {
   const held = concernsOf("run_sql", { sql: "truncate orders" }, { read_only: true });
   expect(held.map(({ hazard, scope }) => [hazard, scope])).toEqual([["database", undefined]]);

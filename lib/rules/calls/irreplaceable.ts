@@ -1,5 +1,6 @@
 // Files that are kept out of Git and that no build makes again. They are known by their names.
 
+const SETTINGS = "a file of settings and secrets";
 const STATE = /\.tfstate(\.\d+)?(\.backup)?\*?$/i;
 
 const KINDS: [what: string, name: RegExp][] = [
@@ -11,7 +12,7 @@ const KINDS: [what: string, name: RegExp][] = [
     /\.(key|pem|ppk|p8|snk)$|^id_(rsa|dsa|ecdsa|ed25519)[^.]*$|(^|[._-])(deploy|ssh|host|priv(ate)?|signing|secret|master|encryption)[-_]?key$|_(rsa|ed25519)(_key)?$|^wallet\.dat$/i,
   ],
   [
-    "a file of settings and secrets",
+    SETTINGS,
     /^\.env(\*|[._-].*)?$|^[^.]+\.env$|^\.dev\.vars$|^\.?(credentials?|secrets?)\.(json|toml)$|^(service[-_]account|client_secret).*\.json$|^(terraform|secrets?)(\.auto)?\.tfvars$/i,
   ],
 ];
@@ -23,7 +24,7 @@ const FIXTURES = /(^|\/)(testdata|(__)?fixtures?(__)?)\//i;
 
 export const isAmongTests = (name: string) => FIXTURES.test(name) || /(^|\/)(tests?|__tests__|spec|e2e)\//i.test(name);
 
-/** What the file is, if losing it would be for good. `name` is its path as a card names it. */
+/** What the file is, if losing it would be for good. `name` is its path from the top of the workspace. */
 export function irreplaceableKind(name: string): string | undefined {
   const file = name.slice(name.lastIndexOf("/") + 1);
   const kind = KINDS.find(([, pattern]) => pattern.test(file))?.[0];
@@ -33,6 +34,14 @@ export function irreplaceableKind(name: string): string | undefined {
   const isMadeAgain = () => (MADE_AGAIN.test(file) && file !== "default.realm") || isAmongTests(name);
   return kind && !isMadeAgain() ? kind : undefined;
 }
+
+export const TEMPLATE = /\b(example|sample|template|dist)\b/i;
+
+/** Whether a copy is the first step of setting a project up, as that of .env.example to .env is. */
+export const fillsFromTemplate = (source: string, target: string) =>
+  TEMPLATE.test(source.slice(source.lastIndexOf("/") + 1)) &&
+  irreplaceableKind(target) === SETTINGS &&
+  !/[*?]/.test(target);
 
 /** Writing a backup is how such a file is kept safe. Deleting one is still a loss. */
 export const namesBackup = (name: string) => /(^|[/._-])(backups?|bak|copy|snapshots?|old|orig)([/._-]|$)/i.test(name);

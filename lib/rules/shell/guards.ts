@@ -13,6 +13,8 @@ export function fileTestIn(node: SyntaxNode | undefined): { file: string; whenAb
     const test = node.negations.length === 1 ? fileTestIn(node.operand) : undefined;
     return test && { ...test, whenAbsent: !test.whenAbsent };
   }
+  if (node?.type === "Command" && node.name?.value === "ls" && node.args.length === 1 && node.args[0]?.type === "Word")
+    return { file: node.args[0].value, whenAbsent: false };
   if (node?.type !== "Command" || !/^(test|\[)$/.test(node.name?.value ?? "")) return undefined;
   const words = node.args.map((arg) => (arg.type === "Word" ? arg.value : "")).filter((word) => word !== "]");
   const whenAbsent = words[0] === "!";

@@ -29,6 +29,8 @@ export type Frame = {
   repeats?: boolean;
   /** Files that a test has just shown not to be there. */
   absent?: readonly string[];
+  /** Files that a test has just found. */
+  present?: readonly string[];
   /** The earlier stages of each pipeline that this command stands in. */
   fedBy?: readonly CommandRange[];
   /** Set under `uv run` and its like, where a name that is not known is one of the project's own programs. */
@@ -163,6 +165,16 @@ export class Invocation {
   writes(...paths: string[]): void {
     for (const path of paths.flatMap((each) => this.paths(each)))
       this.add((this.frame.absent?.includes(path) ? altering : writing)(path, this.site));
+  }
+
+  /** Makes a file that is taken to be new, unless the command or the agent's machine shows that it is there. */
+  creates(file: string): void {
+    for (const path of this.paths(file)) {
+      if (this.frame.absent?.includes(path)) this.add(altering(path, this.site));
+      else if (this.frame.present?.includes(path) || this.site.existingFiles.includes(path))
+        this.add(writing(path, this.site));
+      else this.add({ ...altering(path, this.site), assumesAbsent: true });
+    }
   }
 
   /** Changes files without losing what they hold. */

@@ -237,8 +237,9 @@ class Walker implements Walk {
   /** The frame for what runs only when a test has had this result, as in `[ -f .env ] || cp …`. */
   #after(test: SyntaxNode | undefined, result: boolean, frame: Frame): Frame {
     const found = fileTestIn(test);
-    if (found?.whenAbsent !== result) return frame;
-    return { ...frame, absent: frame.state.cwds.map((cwd) => locate(found.file, cwd, this.site.home)) };
+    if (!found) return frame;
+    const paths = frame.state.cwds.map((cwd) => locate(found.file, cwd, this.site.home));
+    return found.whenAbsent === result ? { ...frame, absent: paths } : { ...frame, present: paths };
   }
 
   /** A later round sees what an earlier one changed, so the body is read until nothing more is lost. */

@@ -17,7 +17,13 @@ import { prepareCall } from "./record";
 export async function proposeCall(ctx: Ctx, runId: string, input: ProposalInput): Promise<Routing> {
   // A retry may wait for another time or see other worktrees, and a second try has another claim.
   const proposalDigest = await paced(
-    digesting({ ...input, timeout_seconds: undefined, claim: undefined, checkout: undefined }),
+    digesting({
+      ...input,
+      timeout_seconds: undefined,
+      claim: undefined,
+      checkout: undefined,
+      existing_files: undefined,
+    }),
   );
   const ahead = await prepareCall(input);
   return writeToRun(ctx, runId, {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { irreplaceableKind } from "@/lib/rules/calls/irreplaceable";
+import { fillsFromTemplate, irreplaceableKind } from "@/lib/rules/calls/irreplaceable";
 import { HOLE } from "@/lib/rules/calls/part";
 import { holdsHookSettings } from "@/lib/rules/calls/sensitive";
 import { placeOf } from "@/lib/rules/calls/site";
@@ -55,7 +55,10 @@ function copyOrMove(cmd: Invocation): void {
   const sources = folder ? options.operands : options.operands.slice(0, -1);
   const target = folder ? `${folder}/` : (options.operands.at(-1) ?? ".");
   const keeps = options.has("-n --no-clobber -b --backup") || options.value("--update") === "none";
-  transfer(cmd, sources, target, !keeps || options.has("-f --force"));
+  const setsUp = cmd.name === "cp" && sources.length === 1 && fillsFromTemplate(sources[0] ?? "", target);
+  if (options.has("-f --force")) transfer(cmd, sources, target);
+  else if (setsUp && !keeps) cmd.creates(target);
+  else transfer(cmd, sources, target, !keeps);
   cmd.reads(...sources);
   if (cmd.name !== "mv") return;
   // Within the workspace a move loses nothing. Out of it, or from elsewhere, it takes something away.
