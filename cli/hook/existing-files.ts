@@ -15,13 +15,13 @@ function hasContent(file: string): boolean {
 
 /** The files that a call would make from a template, and that are there already. Other calls never load the parser. */
 export async function existingFiles({ workspace, origin }: Session, call: ToolCall): Promise<string[] | undefined> {
-  const { command, cmd } = Object(call.args);
-  const text = [command, cmd]
+  const { command, cmd, script, commands } = Object(call.args);
+  const text = [command, cmd, script, commands]
     .flat()
     .filter((word) => typeof word === "string")
     .join(" ");
   const start = workspace ?? origin.cwd;
-  if (!start || !/\bcp\b/.test(text) || !TEMPLATE.test(text)) return undefined;
+  if (!start || !/\b(cpi?|copy\w*)\b/i.test(text) || !TEMPLATE.test(text)) return undefined;
   const { localPath, readHeldCall } = await import("./previews/commands");
   const { parts } = readHeldCall(call, { workspace: start, cwd: origin.cwd });
   const files = new Set(parts.flatMap(({ assumesAbsent, path }) => (assumesAbsent && path ? path : [])));

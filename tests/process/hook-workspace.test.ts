@@ -54,9 +54,12 @@ test("a repository in the home folder widens nothing", async () => {
   expect([await t.isInside("notes"), await t.isInside(".")]).toEqual([true, false]);
 });
 
-test("copying a template to .env is held only where that file is already there", async () => {
+test.each([
+  ["Bash", "cd .. && cp .env.example .env"],
+  ["PowerShell", "Copy-Item ../.env.example ../.env"],
+])("in %s, copying a template to .env is held only where that file is already there", async (tool_name, command) => {
   const t = await setUp();
-  const copy = () => t.hook("PreToolUse", bash("cd .. && cp .env.example .env"));
+  const copy = () => t.hook("PreToolUse", bash(command, { tool_name }));
   expect(await copy()).toBeUndefined();
 
   writeFileSync(join(t.repo.home, "shop/.env"), "A=1\n");

@@ -76,7 +76,8 @@ Get-ChildItem src -Filter *.ts | ForEach-Object { Set-Content $_.FullName (Get-C
 @'⏎git push --force⏎'@ | Out-File notes.md -Encoding utf8
 git add -A; git commit -m @"⏎Fix "it"⏎"@
 Copy-Item a.ts b.ts; Move-Item b.ts src\; Rename-Item src\b.ts c.ts
-if (-not (Test-Path .env)) { Copy-Item .env.example .env }
+Copy-Item .env.example .env
+if (-not (Test-Path .env)) { Copy-Item notes.txt .env }
 if (!(Test-Path -Path .env)) { 'A=1' > .env }
 Add-Content .env 'DEBUG=1'
 $p = @{ Path = 'dist'; Recurse = $true }; Remove-Item @p
@@ -120,9 +121,9 @@ Set-Content .env 'A=1'
 'A=1' | Out-File .env
 Clear-Content terraform.tfstate
 New-Item app.sqlite -Force
-Copy-Item .env.example .env
-if (Test-Path .env) { Copy-Item .env.example .env }
-if (-not (Test-Path a.txt)) { Copy-Item .env.example .env }
+Copy-Item notes.txt .env
+if (Test-Path .env) { Copy-Item notes.txt .env }
+if (-not (Test-Path a.txt)) { Copy-Item notes.txt .env }
 [IO.File]::WriteAllText('.env', '')
 Format-Volume -DriveLetter E
 `,
