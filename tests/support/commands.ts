@@ -56,6 +56,9 @@ git restore --staged a.ts; git reset; git branch -d merged; git rm old.ts
 rm src/old.ts notes.txt; rm -rf packages/*/dist .next coverage; rm -f *.log
 find . -name __pycache__ -o -name '*.pyc' -delete
 D=$(mktemp -d); cp -r src "$D"; rm -rf "$D"
+cd dist && rm -rf *
+cd /tmp/a || exit; rm -rf *
+set -eu; cd /tmp/a; rm -rf *
 cd /tmp && rm -rf scratch && mkdir scratch && cd scratch && git init
 mkdir -p src/{a,b} && touch src/a/x.ts && mv src/a src/c && chmod +x run.sh
 grep -rl old src | xargs sed -i '' 's/old/new/g'
@@ -129,6 +132,8 @@ rm ../sibling/file.txt
 rm .env
 X=dist; for i in 1 2; do rm -rf ./a/"$i"; done
 cd /tmp/a || rm -rf src
+cd dist; rm -rf *
+cd /tmp/a; ls; rm -rf ./*
 (cd /tmp); rm -rf src
 test -d a && cd /tmp; rm -rf src
 f() { cd ..; }; f; rm -rf dist

@@ -110,6 +110,7 @@ Re´move-Item src –Recurse
 Microsoft.PowerShell.Management\Remove-Item src -Recurse
 [System.IO.Directory]::Delete('src', $true)
 cd dist || Remove-Item -Recurse *
+cd dist; Remove-Item -Recurse *
 cmd /c rd /s /q src
 cmd /c "cd .. & del /q *.*"
 git.exe clean -fdx

@@ -118,7 +118,7 @@ function chain(session: Session, { first, links }: Of<"chain">, frame: Frame): V
     else runs.push([node]);
   }
   const before = copyState(frame.state);
-  const output = evaluate(session, first, frame);
+  const output = evaluate(session, first, { ...frame, isTested: true });
   // What follows `||` runs when something before it failed, so perhaps without its effects.
   if (links.some(({ operator }) => operator === "||")) mergeState(frame.state, before);
   return together([output, ...runs.map((body) => evaluate(session, { type: "maybe", body }, frame))]);

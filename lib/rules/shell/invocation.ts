@@ -15,7 +15,7 @@ import {
 import { mentionsHoldpoint } from "@/lib/rules/calls/sensitive";
 import { locate, type Site } from "@/lib/rules/calls/site";
 import { Options } from "./options";
-import { assign, copyState, type ShellState, type Stream } from "./state";
+import { assign, copyState, FOLDER_LEFT, type ShellState, type Stream } from "./state";
 
 export type Frame = {
   state: ShellState;
@@ -25,6 +25,8 @@ export type Frame = {
   readers?: () => readonly SyntaxNode[];
   /** Its output goes to /dev/null. */
   isDiscarded?: boolean;
+  /** What follows depends on its success, as after `&&`. */
+  isTested?: boolean;
   /** It runs once for each of many things, as in a loop. */
   repeats?: boolean;
   /** Files that a test has just shown not to be there. */
@@ -184,6 +186,11 @@ export class Invocation {
 
   deletes(paths: string[], recursive: boolean): void {
     for (const path of paths.flatMap((each) => this.paths(each))) this.add(deleting(path, this.site, recursive));
+    // `cd dist; rm -rf *` empties the project when there is no dist.
+    const left = this.frame.state.variables.get(FOLDER_LEFT);
+    const sweep = paths.find((path) => /^(\.\/)?\.?\*$/.test(path));
+    if (left && sweep && deleting(locate(sweep, left, this.site.home), this.site, recursive).hazard)
+      this.risky("delete", "Deletes everything in the wrong folder if the cd before it fails");
   }
 
   /** Notes what a file now holds, in case the same command goes on to run it. */

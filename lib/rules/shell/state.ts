@@ -16,6 +16,11 @@ export type ShellState = {
 
 const MAX_FOLDERS = 4;
 
+// These are kept among the variables, under names that none can have, so that they are forgotten where branches disagree.
+/** Where the shell still is if its last `cd` failed, when nothing would then stop the command. */
+export const FOLDER_LEFT = "(folder left)";
+export const EXITS_ON_FAILURE = "(exits on failure)";
+
 export function initialState(site: Site): ShellState {
   const known = {
     ...(isWindows(site) && Object.fromEntries(windowsVariables(site.home))),

@@ -254,7 +254,7 @@ class Walker implements Walk {
     const before = copyState(frame.state);
     const { site } = this;
     let from = this.parts.length;
-    if (first) this.#node(first, frame);
+    if (first) this.#node(first, { ...frame, isTested: true });
     let chain: ShellState = copyState(frame.state);
     for (const [index, command] of rest.entries()) {
       // A new worktree counts only for what runs once git has made it. Where git fails, the folder is someone else's.
@@ -272,7 +272,11 @@ class Walker implements Walk {
       from = this.parts.length;
       // What follows `||` runs when something before it failed, so perhaps without its effects.
       if (operators[index] === "||") mergeState(chain, before);
-      const next = { ...(index === 0 ? this.#after(first, operators[0] === "&&", frame) : frame), state: chain };
+      const next = {
+        ...(index === 0 ? this.#after(first, operators[0] === "&&", frame) : frame),
+        state: chain,
+        isTested: frame.isTested || index < rest.length - 1,
+      };
       if (operators[index] === "||") this.#maybe(next, (branch) => this.#node(command, branch));
       else this.#node(command, next);
       const exits = command.type === "Command" && /^(exit|return)$/.test(command.name?.value ?? "");

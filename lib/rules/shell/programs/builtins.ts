@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { HOLE, isResolved, wordSet } from "@/lib/rules/calls/part";
 import type { Invocation, Program } from "../invocation";
 import { showEnvironment, showText } from "../printed-secrets";
-import { assign } from "../state";
+import { assign, EXITS_ON_FAILURE } from "../state";
 import { changeFolder } from "./change-folder";
 import { type Family, read } from "./table";
 
@@ -68,7 +68,11 @@ export const builtins: Family = {
   "cd pushd popd": changeFolder,
   "export declare typeset local readonly": declare,
   "read unset mapfile readarray getopts": forget,
-  set: (cmd) => (cmd.args.length === 0 ? showEnvironment(cmd) : cmd.read()),
+  set: (cmd) => {
+    if (cmd.args.some((arg) => /^-[a-z]*e/.test(arg))) cmd.frame.state.variables.set(EXITS_ON_FAILURE, "");
+    if (cmd.args.length === 0) showEnvironment(cmd);
+    else cmd.read();
+  },
   printenv: (cmd) => showEnvironment(cmd, cmd.options().operands),
   pwd: prints((cmd) => cmd.folder),
   "seq nproc": prints(() => "0"),
