@@ -162,8 +162,8 @@ export type Proposal = {
   workspace?: string;
   /** Its `worktrees` belong to the workspace for this call, if the run started with the same `git_dir`. */
   checkout?: Checkout;
-  /** Files that the call would make from a template, as `cp .env.example .env` does, and that are there already. */
-  existing_files?: string[];
+  /** Files that the call would make from a template, as `cp .env.example .env` does, and that are not there yet. */
+  absent_files?: string[];
   /** Take the id of the step under way as `task_scope_id`. */
   scope_to_step?: boolean;
   /** An approved review whose preview is out of date. Its yes is taken back, and this call is held. */

@@ -2,10 +2,10 @@ import { describeRefusal, hasCode } from "@/sdk/errors";
 import { obtainConsent } from "@/sdk/guard";
 import type { Proposal, Review } from "@/sdk/types";
 import { withPlainNumbers } from "@/sdk/values";
+import { absentFiles } from "./absent-files";
 import type { ShownPush } from "./cards";
 import { withCheckout } from "./checkout";
 import { type Answer, PASS } from "./events";
-import { existingFiles } from "./existing-files";
 import type { Handler, Session } from "./session";
 
 const placeOfCall = ({ origin }: Session) => ({
@@ -33,13 +33,13 @@ async function ask(session: Session, proposal: Proposal) {
 
 async function askConsent(session: Session, call: Proposal) {
   const { workspace, timeout_seconds } = session;
-  const existing_files = await existingFiles(session, call);
+  const absent_files = await absentFiles(session, call);
   const proposal = {
     ...placeOfCall(session),
     workspace,
     timeout_seconds,
     scope_to_step: true,
-    existing_files,
+    absent_files,
     ...call,
   };
   const askedAt = Date.now();

@@ -29,7 +29,7 @@ export const calls = pgTable(
     editedArgs: exactJson<unknown>(),
     /** What, besides tool and arguments, the classing depended on. */
     context: exactJson<
-      Hints & { cwd?: string; checkouts?: string[]; existing_files?: string[]; subject?: string }
+      Hints & { cwd?: string; checkouts?: string[]; absent_files?: string[]; subject?: string }
     >().notNull(),
     fingerprint: text().notNull(),
     class: text().$type<CallClass>().notNull(),

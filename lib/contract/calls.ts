@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { AnyJson, anyCase, Id, integer, MAX_INTEGER, optional, TimeoutSeconds } from "./fields";
-import { MAX_EXISTING_FILES } from "./limits";
+import { MAX_ABSENT_FILES } from "./limits";
 import { Review, STOP_REASONS } from "./reviews";
 import { Checkout } from "./runs";
 
@@ -95,8 +95,8 @@ export const ProposalInput = z.strictObject({
   checkout: optional(Checkout).describe(
     "Its `worktrees` belong to the workspace for this call, if the run started with the same `git_dir`",
   ),
-  existing_files: optional(z.array(z.string().max(4_096)).max(MAX_EXISTING_FILES)).describe(
-    "Files that the call would make from a template, as `cp .env.example .env` does, and that are there already",
+  absent_files: optional(z.array(z.string().max(4_096)).max(MAX_ABSENT_FILES)).describe(
+    "Files that the call would make from a template, as `cp .env.example .env` does, and that are not there yet",
   ),
   follows: optional(Id).describe(
     "An approved review of this run whose preview is out of date. Its yes is taken back, and this call is held.",

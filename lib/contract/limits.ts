@@ -14,5 +14,5 @@ export const MAX_SENT_FILES = 2_000;
 export const MAX_WORKTREES = 100;
 export const MAX_FOLDER_LENGTH = 1_024;
 
-/** Of a proposal. One is enough to hold the call. */
-export const MAX_EXISTING_FILES = 100;
+/** Of a proposal. A call that would make more of them is held. */
+export const MAX_ABSENT_FILES = 100;

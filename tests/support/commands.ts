@@ -62,7 +62,7 @@ set -eu; cd /tmp/a; rm -rf *
 cd /tmp && rm -rf scratch && mkdir scratch && cd scratch && git init
 mkdir -p src/{a,b} && touch src/a/x.ts && mv src/a src/c && chmod +x run.sh
 grep -rl old src | xargs sed -i '' 's/old/new/g'
-cp .env.example .env; echo .env >> .gitignore
+cp -n .env.example .env; echo .env >> .gitignore
 npm ci; pnpm add -D vitest; uv sync; bundle install; go mod tidy; cargo add serde; dotnet restore
 source .venv/bin/activate && pip install requests
 python3 -c "import json; print(json.load(open('a.json')))"; node -e "console.log(/a/.exec('a'))"

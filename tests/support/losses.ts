@@ -16,6 +16,7 @@ truncate -s0 warehouse.duckdb
 echo {} > stacks/terraform.tfstate
 mv older.tfstate stacks/terraform.tfstate
 cp -f .env.sample .env
+cp web/.env.local.sample web/.env.local
 cp notes.txt .env
 cp sample.db ledger.db
 cp /tmp/ledger.db .
@@ -128,7 +129,7 @@ rm /tmp/ledger.db tmp/ledger.db test.sqlite3 tests/data/orders.db Thumbs.db andr
 cp var/ledger.db /tmp/ledger.db; cp var/ledger.db backups/ledger-$(date +%s).db; cp ledger.db ledger.db.bak
 mv ledger.db ledger.old.db; gzip ledger.old.db; touch .env; chmod 600 .env tls/site.key
 cp -n .env.sample .env; echo PORT=1 >> .env; echo A=1 | tee -a .env
-cp .env.example .env; cp web/.env.local.sample web/.env.local; ls .env 2>/dev/null || echo A=1 > .env
+ls .env 2>/dev/null || echo A=1 > .env
 [ -f .env ] || cp notes.txt .env
 test ! -e .env && echo A=1 > .env
 if [[ ! -f .env ]]; then cp notes.txt .env; fi

@@ -76,7 +76,7 @@ Get-ChildItem src -Filter *.ts | ForEach-Object { Set-Content $_.FullName (Get-C
 @'⏎git push --force⏎'@ | Out-File notes.md -Encoding utf8
 git add -A; git commit -m @"⏎Fix "it"⏎"@
 Copy-Item a.ts b.ts; Move-Item b.ts src\; Rename-Item src\b.ts c.ts
-Copy-Item .env.example .env
+Copy-Item .env.example .env.template
 if (-not (Test-Path .env)) { Copy-Item notes.txt .env }
 if (!(Test-Path -Path .env)) { 'A=1' > .env }
 Add-Content .env 'DEBUG=1'

@@ -95,12 +95,12 @@ test.each([
 ])("%s %j is %s", (tool, args, wanted) => expect(classCall({ tool, args }, SITE).class).toBe(wanted));
 
 test.each([
-  ["cp .env.example .env", ["delete"]],
-  ["cd web && cp .env.example .env", []],
-  ["cp -n .env.example .env", []],
-  ["[ -f .env ] || cp .env.example .env", []],
-])("where .env is known to be there, %j has the hazards %j", (command, hazards) => {
-  const { parts } = classCall({ tool: "Bash", args: { command } }, { ...SITE, existing_files: ["/home/dev/app/.env"] });
+  ["cp .env.example .env", []],
+  ["cd web && cp .env.example .env", ["delete"]],
+  ["cd web && cp -n .env.example .env", []],
+  ["[ -f web/.env ] || cp .env.example web/.env", []],
+])("where .env is known not to be there, %j has the hazards %j", (command, hazards) => {
+  const { parts } = classCall({ tool: "Bash", args: { command } }, { ...SITE, absent_files: ["/home/dev/app/.env"] });
   expect(parts.filter(needsConsent).map(({ hazard }) => hazard)).toEqual(hazards);
 });
 

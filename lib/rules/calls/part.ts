@@ -39,8 +39,8 @@ export type Part = {
   incidental?: boolean;
   /** What it destroys is what the file held, and the file itself stays. */
   overwrites?: boolean;
-  /** It passes only because its file is not known to be there. */
-  assumesAbsent?: boolean;
+  /** It would pass if the agent's machine showed that its file is not there. */
+  passesIfAbsent?: boolean;
   /** It comes of arguments that may or may not be a command. */
   guessed?: boolean;
 };

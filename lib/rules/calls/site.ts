@@ -16,8 +16,8 @@ export type Surroundings = {
   /** The top folders of the workspace's repository and of its worktrees. */
   checkouts?: readonly string[];
   cwd?: string;
-  /** Files that the call would make from a template, and that are there already. */
-  existing_files?: readonly string[];
+  /** Files that the call would make from a template, and that are not there yet. */
+  absent_files?: readonly string[];
   /** This install's address and data folder. */
   holdpoint?: { url?: string; dataFolder?: string };
 };
@@ -30,7 +30,7 @@ export type Site = {
   checkouts: readonly string[];
   cwd: string;
   home: string;
-  existingFiles: readonly string[];
+  absentFiles: readonly string[];
   holdpoint: NonNullable<Surroundings["holdpoint"]>;
 };
 
@@ -51,7 +51,7 @@ function runsOnWindows(workspace = "", cwd = ""): boolean {
   return isOnWindows(toPosix(workspace)) || (isOnWindows(toPosix(cwd)) && isOnWindows(withoutMount(workspace || "/c")));
 }
 
-export function siteOf({ workspace, checkouts = [], cwd, existing_files = [], holdpoint = {} }: Surroundings): Site {
+export function siteOf({ workspace, checkouts = [], cwd, absent_files = [], holdpoint = {} }: Surroundings): Site {
   const windows = runsOnWindows(workspace, cwd);
   const spelt = (folder = "") => (windows ? withoutMount(withVolume(folder)) : toPosix(folder));
   const named = [workspace, cwd].map(spelt).find(canBeWorkspace);
@@ -70,7 +70,7 @@ export function siteOf({ workspace, checkouts = [], cwd, existing_files = [], ho
     workspace: start,
     checkouts: [...tops, ...linked],
     home,
-    existingFiles: existing_files.flatMap((file) => [file, locate(file, start ?? "/", home)]),
+    absentFiles: absent_files.flatMap((file) => [file, locate(file, start ?? "/", home)]),
     holdpoint,
     cwd: locate(cwd ?? ".", start ?? "/", home),
   };

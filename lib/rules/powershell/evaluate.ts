@@ -36,7 +36,7 @@ function byType(session: Session, node: Node, frame: Frame, input: Value | undef
     case "array":
       return { ...together(all(node.body)), isList: true };
     case "sequence":
-      return together(all(node.body));
+      return together(all(node.body, { ...frame, isTested: false }));
     case "maybe":
       return someOf(session.maybe(guardedBy(session, node.when, frame), (branch) => together(all(node.body, branch))));
     case "test":

@@ -15,7 +15,7 @@ import {
 import { mentionsHoldpoint } from "@/lib/rules/calls/sensitive";
 import { locate, type Site } from "@/lib/rules/calls/site";
 import { Options } from "./options";
-import { assign, copyState, FOLDER_LEFT, type ShellState, type Stream } from "./state";
+import { assign, copyState, type ShellState, type Stream } from "./state";
 
 export type Frame = {
   state: ShellState;
@@ -31,8 +31,6 @@ export type Frame = {
   repeats?: boolean;
   /** Files that a test has just shown not to be there. */
   absent?: readonly string[];
-  /** Files that a test has just found. */
-  present?: readonly string[];
   /** The earlier stages of each pipeline that this command stands in. */
   fedBy?: readonly CommandRange[];
   /** Set under `uv run` and its like, where a name that is not known is one of the project's own programs. */
@@ -169,13 +167,12 @@ export class Invocation {
       this.add((this.frame.absent?.includes(path) ? altering : writing)(path, this.site));
   }
 
-  /** Makes a file that is taken to be new, unless the command or the agent's machine shows that it is there. */
+  /** Makes a file from a template, which loses nothing if the command or the agent's machine shows that it is new. */
   creates(file: string): void {
     for (const path of this.paths(file)) {
-      if (this.frame.absent?.includes(path)) this.add(altering(path, this.site));
-      else if (this.frame.present?.includes(path) || this.site.existingFiles.includes(path))
-        this.add(writing(path, this.site));
-      else this.add({ ...altering(path, this.site), assumesAbsent: true });
+      const isNew = this.frame.absent?.includes(path) || this.site.absentFiles.includes(path);
+      const part = (isNew ? altering : writing)(path, this.site);
+      this.add({ ...part, passesIfAbsent: part.hazard === "delete" });
     }
   }
 
@@ -187,7 +184,7 @@ export class Invocation {
   deletes(paths: string[], recursive: boolean): void {
     for (const path of paths.flatMap((each) => this.paths(each))) this.add(deleting(path, this.site, recursive));
     // `cd dist; rm -rf *` empties the project when there is no dist.
-    const left = this.frame.state.variables.get(FOLDER_LEFT);
+    const left = this.frame.state.folderLeft;
     const sweep = paths.find((path) => /^(\.\/)?\.?\*$/.test(path));
     if (left && sweep && deleting(locate(sweep, left, this.site.home), this.site, recursive).hazard)
       this.risky("delete", "Deletes everything in the wrong folder if the cd before it fails");

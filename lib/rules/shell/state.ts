@@ -9,6 +9,8 @@ export type Stream = { text?: string; paths?: string; downloaded?: boolean };
 export type ShellState = {
   /** Every folder that it may be in, since a `cd` may sit in a branch. */
   cwds: string[];
+  /** Where it still is if its last `cd` failed, when nothing would then stop the command. */
+  folderLeft?: string;
   variables: Map<string, string>;
   /** Names that the command itself has set. */
   assigned: Set<string>;
@@ -16,9 +18,7 @@ export type ShellState = {
 
 const MAX_FOLDERS = 4;
 
-// These are kept among the variables, under names that none can have, so that they are forgotten where branches disagree.
-/** Where the shell still is if its last `cd` failed, when nothing would then stop the command. */
-export const FOLDER_LEFT = "(folder left)";
+/** Kept among the variables, under a name that none can have, so that it is forgotten where branches disagree. */
 export const EXITS_ON_FAILURE = "(exits on failure)";
 
 export function initialState(site: Site): ShellState {
@@ -34,8 +34,8 @@ export function initialState(site: Site): ShellState {
   return { cwds: [site.cwd], variables: new Map(Object.entries(known)), assigned: new Set() };
 }
 
-export function copyState({ cwds, variables, assigned }: ShellState): ShellState {
-  return { cwds, variables: new Map(variables), assigned: new Set(assigned) };
+export function copyState({ variables, assigned, ...place }: ShellState): ShellState {
+  return { ...place, variables: new Map(variables), assigned: new Set(assigned) };
 }
 
 /** After a branch that may not have run, `state` keeps only what holds either way. Returns whether it lost anything. */
@@ -43,6 +43,7 @@ export function mergeState(state: ShellState, branch: ShellState): boolean {
   const cwds = [...new Set([...state.cwds, ...branch.cwds])];
   let changed = cwds.length !== state.cwds.length;
   state.cwds = cwds.length > MAX_FOLDERS ? [HOLE] : cwds;
+  state.folderLeft ??= branch.folderLeft;
   for (const [name, value] of state.variables) {
     if (branch.variables.get(name) !== value) changed = state.variables.delete(name);
   }

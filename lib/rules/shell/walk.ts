@@ -143,7 +143,8 @@ class Walker implements Walk {
   }
 
   #sequence(nodes: readonly SyntaxNode[], frame: Frame): Stream {
-    const outputs = nodes.map((node) => this.#node(node, frame));
+    const untested = { ...frame, isTested: false };
+    const outputs = nodes.map((node) => this.#node(node, untested));
     return outputs.length === 1 ? (outputs[0] ?? {}) : { downloaded: outputs.some((output) => output.downloaded) };
   }
 
@@ -239,7 +240,7 @@ class Walker implements Walk {
     const found = fileTestIn(test);
     if (!found) return frame;
     const paths = frame.state.cwds.map((cwd) => locate(found.file, cwd, this.site.home));
-    return found.whenAbsent === result ? { ...frame, absent: paths } : { ...frame, present: paths };
+    return found.whenAbsent === result ? { ...frame, absent: paths } : frame;
   }
 
   /** A later round sees what an earlier one changed, so the body is read until nothing more is lost. */

@@ -22,7 +22,7 @@ export async function proposeCall(ctx: Ctx, runId: string, input: ProposalInput)
       timeout_seconds: undefined,
       claim: undefined,
       checkout: undefined,
-      existing_files: undefined,
+      absent_files: undefined,
     }),
   );
   const ahead = await prepareCall(input);

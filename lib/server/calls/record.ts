@@ -27,7 +27,7 @@ export async function prepareCall({ tool, args }: Call): Promise<PreparedCall> {
 export function contextOf(
   ctx: Pick<Services, "publicUrl" | "dataFolder">,
   run: { agent: string; details: { workspace?: string } },
-  { cwd, checkouts, existing_files }: Pick<Context, "cwd" | "checkouts" | "existing_files">,
+  { cwd, checkouts, absent_files }: Pick<Context, "cwd" | "checkouts" | "absent_files">,
   rules: readonly Rule[],
 ): Context {
   const { publicUrl, dataFolder } = ctx;
@@ -35,7 +35,7 @@ export function contextOf(
     workspace: run.details.workspace,
     cwd,
     checkouts,
-    existing_files,
+    absent_files,
     agent: run.agent,
     rules,
     holdpoint: { url: publicUrl, dataFolder },
@@ -69,7 +69,7 @@ export type Described = Call & {
   call_id: string;
   cwd?: string;
   checkouts?: string[];
-  existing_files?: string[];
+  absent_files?: string[];
   task_id?: string;
   task_scope_id?: string;
   step_id?: string;
@@ -91,7 +91,7 @@ export function describedColumns(run: RunRow, call: Described) {
       ...Hints.parse(call),
       cwd: call.cwd,
       checkouts: call.checkouts,
-      existing_files: call.existing_files,
+      absent_files: call.absent_files,
       subject: oneLine(call.subject) || undefined,
     },
   };

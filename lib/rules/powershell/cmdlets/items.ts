@@ -164,6 +164,8 @@ function move(call: Call): Value {
     );
   const targets = call.paths("Path", call.input?.items ?? [pushes ? "." : "~"]);
   if (targets.some((target) => /^env:/i.test(target))) session.show({ items: [], secret: ALL_VARIABLES }, cmd.frame);
+  const stopsOnFailure = cmd.frame.isTested || call.text("ErrorAction")?.toLowerCase() === "stop";
+  state.folderLeft = stopsOnFailure ? undefined : state.cwds[0];
   state.cwds =
     targets.length === 1
       ? targets.flatMap((target) => (PROVIDER.test(target) || /^[-+]$|[*?]/.test(target) ? HOLE : cmd.paths(target)))

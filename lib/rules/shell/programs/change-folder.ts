@@ -1,6 +1,6 @@
 import { HOLE } from "@/lib/rules/calls/part";
 import type { Invocation } from "../invocation";
-import { EXITS_ON_FAILURE, FOLDER_LEFT } from "../state";
+import { EXITS_ON_FAILURE } from "../state";
 
 /** Kept among the variables, under a name that none can have, so that it is forgotten where branches disagree. */
 const TRAIL = "(trail)";
@@ -26,7 +26,6 @@ export function changeFolder(cmd: Invocation): void {
   if (name === "pushd") stack.unshift(from);
   state.cwds = turnsStack || /[*?]/.test(target) ? [HOLE] : cmd.paths(target);
   state.variables.set(TRAIL, JSON.stringify({ at: cmd.folder, previous: from, stack: stack.slice(0, MAX_STACK) }));
-  if (cmd.frame.isTested || state.variables.has(EXITS_ON_FAILURE)) state.variables.delete(FOLDER_LEFT);
-  else state.variables.set(FOLDER_LEFT, from);
+  state.folderLeft = cmd.frame.isTested || state.variables.has(EXITS_ON_FAILURE) ? undefined : from;
   cmd.read();
 }

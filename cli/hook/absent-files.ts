@@ -1,20 +1,20 @@
 // Copying .env.example to .env sets up a new checkout, and loses the secrets of an old one. Only this machine knows which.
 import { statSync } from "node:fs";
-import { MAX_EXISTING_FILES } from "@/lib/contract/limits";
+import { MAX_ABSENT_FILES } from "@/lib/contract/limits";
 import { TEMPLATE } from "@/lib/rules/calls/irreplaceable";
 import type { ToolCall } from "./events";
 import type { Session } from "./session";
 
-function hasContent(file: string): boolean {
+function holdsNothing(file: string): boolean {
   try {
-    return statSync(file).size > 0;
+    return !statSync(file, { throwIfNoEntry: false })?.size;
   } catch {
     return false;
   }
 }
 
-/** The files that a call would make from a template, and that are there already. Other calls never load the parser. */
-export async function existingFiles({ workspace, origin }: Session, call: ToolCall): Promise<string[] | undefined> {
+/** The files that a call would make from a template, and that are not there yet. Other calls never load the parser. */
+export async function absentFiles({ workspace, origin }: Session, call: ToolCall): Promise<string[] | undefined> {
   const { command, cmd, script, commands } = Object(call.args);
   const text = [command, cmd, script, commands]
     .flat()
@@ -24,7 +24,7 @@ export async function existingFiles({ workspace, origin }: Session, call: ToolCa
   if (!start || !/\b(cpi?|copy\w*)\b/i.test(text) || !TEMPLATE.test(text)) return undefined;
   const { localPath, readHeldCall } = await import("./previews/commands");
   const { parts } = readHeldCall(call, { workspace: start, cwd: origin.cwd });
-  const files = new Set(parts.flatMap(({ assumesAbsent, path }) => (assumesAbsent && path ? path : [])));
-  const found = [...files].filter((file) => hasContent(localPath(file))).slice(0, MAX_EXISTING_FILES);
+  const files = new Set(parts.flatMap(({ passesIfAbsent, path }) => (passesIfAbsent && path ? path : [])));
+  const found = [...files].filter((file) => holdsNothing(localPath(file))).slice(0, MAX_ABSENT_FILES);
   return found.length > 0 ? found : undefined;
 }
