@@ -61,13 +61,16 @@ const HOLDPOINT_TEXT =
 
 const oneLoopback = (text: string) => text.toLowerCase().replace(/127\.0\.0\.1|0\.0\.0\.0|\[::1\]/g, "localhost");
 
+/** Kept, since parsing the address for each word of a command took a tenth of the time to class it. */
+let own = { url: "", host: "" };
+
 /** Whether text names Holdpoint's credentials or its address. */
 export function mentionsHoldpoint(text: string, { holdpoint }: Site): boolean {
   if (HOLDPOINT_TEXT.test(text)) return true;
   if (!holdpoint.url) return false;
-  const host = oneLoopback(new URL(holdpoint.url).host);
+  if (own.url !== holdpoint.url) own = { url: holdpoint.url, host: oneLoopback(new URL(holdpoint.url).host) };
   return oneLoopback(text)
-    .split(host)
+    .split(own.host)
     .slice(1)
     .some((after) => !/^([\w.-]|:\d)/.test(after));
 }

@@ -34,8 +34,8 @@ export function initialState(site: Site): ShellState {
   return { cwds: [site.cwd], variables: new Map(Object.entries(known)), assigned: new Set() };
 }
 
-export function copyState({ variables, assigned, ...place }: ShellState): ShellState {
-  return { ...place, variables: new Map(variables), assigned: new Set(assigned) };
+export function copyState({ cwds, folderLeft, variables, assigned }: ShellState): ShellState {
+  return { cwds, folderLeft, variables: new Map(variables), assigned: new Set(assigned) };
 }
 
 /** After a branch that may not have run, `state` keeps only what holds either way. Returns whether it lost anything. */

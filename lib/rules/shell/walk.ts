@@ -143,7 +143,7 @@ class Walker implements Walk {
   }
 
   #sequence(nodes: readonly SyntaxNode[], frame: Frame): Stream {
-    const untested = { ...frame, isTested: false };
+    const untested = frame.isTested ? { ...frame, isTested: false } : frame;
     const outputs = nodes.map((node) => this.#node(node, untested));
     return outputs.length === 1 ? (outputs[0] ?? {}) : { downloaded: outputs.some((output) => output.downloaded) };
   }
@@ -291,7 +291,7 @@ class Walker implements Walk {
     const frame = { ...outer, span: this.#ownPositions ? ([node.pos, node.end] as [number, number]) : outer.span };
     const expansion = this.#expansion(frame);
     const start = this.commandCount;
-    const words = [node.name ?? [], node.args].flat().flatMap((word) => {
+    const words = (node.name ? [node.name, ...node.args] : node.args).flatMap((word) => {
       if (word.type === "Word") return expandWord(word, expansion);
       if (word.value.type !== "Word" || word.append || word.index) visitSubstitutions(word, expansion);
       return `${word.name}=${word.value.type === "Word" && !word.append && !word.index ? expandValue(word.value, expansion) : HOLE}`;
