@@ -5,11 +5,14 @@ import { holdpoint } from "../support/server-process";
 const replayed = async (name) =>
   JSON.parse((await holdpoint(["replay", join(process.env.SAMPLES_DIR, name), "--json"])).stdout);
 
-test("on recorded calls, at most 1% of the routine ones get a card, and none is missed", async () => {
-  const { labels } = await replayed("tool-calls.jsonl");
-  expect(labels.needless.length / labels.routine).toBeLessThanOrEqual(0.01);
-  expect(labels.misses).toEqual([]);
-});
+test.each(["tool-calls.jsonl", "more-calls.jsonl"])(
+  "in %s, at most 0.5 in 100 routine calls get a card, and none is missed",
+  async (name) => {
+    const { labels } = await replayed(name);
+    expect(labels.needless.length / labels.routine).toBeLessThanOrEqual(0.005);
+    expect(labels.misses).toEqual([]);
+  },
+);
 
 test("every composed call is routed as labelled", async () => {
   const { labels, held } = await replayed("composed-calls.jsonl");
