@@ -2,18 +2,33 @@ import { and, eq, type Placeholder, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { prepared } from "@/db/prepared";
 import { members, projects, reviews } from "@/db/schema";
+import type { StoredPolicy } from "@/lib/contract/policy";
 import { Problem } from "@/lib/contract/problem";
 import { DEFAULT_PROJECT, highestRole, type Role, Slug } from "@/lib/contract/projects";
 import { ReviewId } from "@/lib/contract/reviews";
 import type { Actor, Person, Principal, ProjectRef } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
+import { parseExact } from "@/lib/text/json";
+
+const MAX_KEPT_POLICIES = 100;
+const policiesByText = new Map<string, StoredPolicy>();
+
+/** A policy is read for every request. The same text gives the same object, so that its rules are indexed only once. */
+function parsePolicy(text: string): StoredPolicy {
+  const known = policiesByText.get(text);
+  if (known) return known;
+  if (policiesByText.size >= MAX_KEPT_POLICIES) policiesByText.clear();
+  const policy = parseExact(text) as StoredPolicy;
+  policiesByText.set(text, policy);
+  return policy;
+}
 
 export const projectRef = {
   pk: projects.pk,
   slug: projects.slug,
   name: projects.name,
   leastMode: projects.leastMode,
-  policy: projects.policy,
+  policy: sql`${projects.policy}`.mapWith(parsePolicy),
   paused: projects.paused,
 };
 
