@@ -8,11 +8,12 @@ import { startServer } from "../tests/support/server-process";
 import { tempFolder } from "../tests/support/storage";
 import { growth } from "./growth";
 import { card, conversation, pages, search } from "./pages";
+import { routing } from "./routing";
 import { stall } from "./stall";
 import { waiting } from "./waiting";
 import { wake, writes } from "./writes";
 
-const PARTS = { writes, wake, waiting, card, conversation, growth, pages, search, stall };
+const PARTS = { writes, wake, waiting, card, conversation, growth, pages, search, routing, stall };
 
 const args = process.argv.slice(2);
 const given = args.find((arg) => arg.startsWith("postgres"));

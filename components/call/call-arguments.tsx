@@ -1,6 +1,8 @@
+import { Scale } from "lucide-react";
 import { AgentText } from "@/components/text/agent-text";
 import { TextDiff } from "@/components/text/diff";
 import { Marked } from "@/components/text/marked";
+import type { Finding } from "@/lib/contract/calls";
 import { type Excerpt, wholeOf } from "@/lib/contract/excerpt";
 import { isJsonObject, type JsonObject, parseExact } from "@/lib/text/json";
 import { Command, type Span } from "./command";
@@ -9,6 +11,8 @@ type Props = {
   args: unknown;
   /** Parts of `args.command` to mark. */
   marks?: Span[];
+  /** Each is shown under the argument that it is about. */
+  findings?: Finding[];
   whole?: boolean;
 };
 
@@ -37,19 +41,47 @@ function Field({ name, value, whole }: { name: string; value: unknown; whole?: b
   );
 }
 
+function Findings({ findings }: { findings: Finding[] }) {
+  return findings.map(({ sentence }) => (
+    <p key={sentence} className="flex gap-1.5 text-amber text-xs leading-5">
+      <Scale className="mt-1 size-3 shrink-0" />
+      <span className="min-w-0 wrap-anywhere">
+        <Marked text={sentence} code />
+      </span>
+    </p>
+  ));
+}
+
 /** Every argument of a call: a command as a command, an edit as a diff, and the rest field by field. */
-export function CallArguments({ args, marks, whole }: Props) {
+export function CallArguments({ args, marks, findings = [], whole }: Props) {
   if (!isJsonObject(args) || Object.keys(args).length === 0)
-    return <AgentText value={wholeOf(args)} as="code" whole={whole} />;
+    return (
+      <>
+        <AgentText value={wholeOf(args)} as="code" whole={whole} />
+        <Findings findings={findings} />
+      </>
+    );
   const commandField = ["command", "cmd"].find((name) => typeof args[name] === "string");
   const drawn = [commandField, ...(isEdit(args) ? ["old_string", "new_string"] : [])];
+  const fields = Object.entries(args).filter(([name]) => !drawn.includes(name));
+  const fieldOf = ({ arg }: Finding) => arg.split(".", 1)[0];
+  const elsewhere = findings.filter((finding) => !fields.some(([name]) => name === fieldOf(finding)));
   return (
     <div className="grid grid-cols-1 gap-1.5">
       {commandField && <Command text={String(args[commandField])} marks={marks} />}
-      {Object.entries(args).map(
-        ([name, value]) => !drawn.includes(name) && <Field key={name} name={name} value={value} whole={whole} />,
-      )}
+      {fields.map(([name, value]) => {
+        const own = findings.filter((finding) => fieldOf(finding) === name);
+        const field = <Field key={name} name={name} value={value} whole={whole} />;
+        if (own.length === 0) return field;
+        return (
+          <div key={name} className="grid grid-cols-1 border-amber border-l-2 pl-2">
+            {field}
+            <Findings findings={own} />
+          </div>
+        );
+      })}
       {isEdit(args) && <TextDiff before={args.old_string} after={args.new_string} code />}
+      <Findings findings={elsewhere} />
     </div>
   );
 }

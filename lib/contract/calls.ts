@@ -43,6 +43,7 @@ export const ROUTE_REASONS = [
   "grant",
   "high_risk",
   "unknown",
+  "no_rule_allows",
   "safe_retry",
   "strategy_change",
   "repeated_change",
@@ -151,6 +152,10 @@ export const Concern = z.object({
 });
 export type Concern = z.infer<typeof Concern>;
 
+/** How one argument of a call stands to a rule, such as "amount 4,800 is over 1,000". */
+export const Finding = z.object({ arg: z.string(), sentence: z.string() });
+export type Finding = z.infer<typeof Finding>;
+
 export const CHANGE_KINDS = ["same_strategy", "strategy", "scope", "risk", "uncertain"] as const;
 
 /** The `request` of every review that a proposal opens. */
@@ -168,6 +173,7 @@ export const CallRequest = z.object({
   rationale: z.string().nullable(),
   risks: z.array(Concern),
   rule_note: z.string().nullable(),
+  findings: z.array(Finding).optional().describe("The arguments that met a rule, or kept one from allowing the call"),
   failed_tool: z.string().nullable(),
   failed_summary: z.string().nullable(),
   failure: z

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { CALL_CLASSES, Concern, Folder, Hints, ROUTE_REASONS, ROUTES, ToolName } from "./calls";
-import { AnyJson, anyCase, integer, list, MAX_INTEGER, optional, TimeoutSeconds } from "./fields";
-import { REVIEW_KINDS, type ReviewKind, TRIGGERS, type Trigger } from "./reviews";
+import { CALL_CLASSES, Concern, Finding, Folder, Hints, ROUTE_REASONS, ROUTES, ToolName } from "./calls";
+import { Conditions, Limit } from "./conditions";
+import { AnyJson, anyCase, array, integer, list, MAX_INTEGER, Name, optional, TimeoutSeconds } from "./fields";
+import { REVIEW_KINDS, type ReviewKind, RISKS, TRIGGERS, type Trigger } from "./reviews";
 import { MODES } from "./runs";
 
 export const EFFECTS = ["allow", "ask", "deny"] as const;
@@ -14,6 +15,17 @@ const Pattern = optional(
     .transform((pattern) => pattern.trim() || undefined),
 );
 
+const MAX_APPROVALS = 10;
+
+const Approvers = array(Name).refine(({ length }) => length > 0 && length <= 20, "Name 1 to 20 teams.");
+
+const FIELDS_OF_ONE_EFFECT = [
+  ["limit", "allow"],
+  ["approvers", "ask"],
+  ["approvals", "ask"],
+  ["risk", "ask"],
+] as const;
+
 /** Every field that is given must match. */
 export const Rule = z
   .strictObject({
@@ -25,22 +37,43 @@ export const Rule = z
     scope: optional(z.strictObject({ key: z.string().max(10_000), words: z.string().max(10_000) })).describe(
       "Set in a rule that was made from a grant or a suggestion",
     ),
+    when: optional(Conditions.transform((all) => (all.length > 0 ? all : undefined))).describe(
+      "Conditions on the call's arguments, all of which must hold",
+    ),
+    limit: optional(Limit).describe("For an allow rule: past this count or sum, a call goes to a person"),
+    approvers: optional(Approvers).describe("For an ask rule: the teams whose members may approve"),
+    approvals: optional(integer(1, MAX_APPROVALS)).describe("For an ask rule: how many people must approve"),
+    risk: optional(anyCase(RISKS)).describe("For an ask rule: the least risk that its card shows"),
     note: optional(z.string().max(500)).describe("Told to the agent, or shown on the card"),
   })
   .refine(
-    ({ tool, command, path, agent, scope }) => tool || command || path || agent || scope,
+    ({ tool, command, path, agent, scope, when }) => tool || command || path || agent || scope || when,
     "A rule needs a tool, a command, a path or an agent.",
   )
+  .check(({ value, issues }) => {
+    for (const [field, effect] of FIELDS_OF_ONE_EFFECT) {
+      const message = `Only an ${effect} rule can have ${field === "limit" || field === "risk" ? "a " : ""}${field}.`;
+      if (value[field] !== undefined && value.effect !== effect)
+        issues.push({ code: "custom", path: [field], message, input: value[field] });
+    }
+  })
   .meta({ id: "Rule" });
 export type Rule = z.output<typeof Rule>;
 
-export const MAX_RULES = 200;
+export const MAX_RULES = 1_000;
 
 const Rules = list(Rule).refine(({ length }) => length <= MAX_RULES, `At most ${MAX_RULES} rules.`);
 
 /** Equal for two rules that say the same, in whatever order their fields came. */
-export const ruleKey = ({ effect, tool, command, path, agent, scope, note }: Rule) =>
-  JSON.stringify([effect, ...[tool, command, path, agent, scope?.key, note].map((text) => text?.trim() ?? "")]);
+export function ruleKey({ effect, tool, command, path, agent, scope, note, when = [], limit, ...ask }: Rule): string {
+  return JSON.stringify([
+    effect,
+    [tool, command, path, agent, scope?.key, note].map((text) => text?.trim() ?? ""),
+    when.map(({ arg, op, value }) => [arg, op, value]),
+    limit && [limit.max, limit.sum, limit.per, limit.window_seconds],
+    [ask.approvers, ask.approvals, ask.risk],
+  ]);
+}
 
 const RuleWarning = z.object({
   rule: z.int().describe("The index of a rule that can never match"),
@@ -132,6 +165,9 @@ export const Trial = Verdict.extend({
   class: z.enum(CALL_CLASSES),
   rule: z.int().nullable().describe("The index of the rule that decided"),
   risks: z.array(Concern),
+  findings: z
+    .array(Finding)
+    .describe("The arguments that met an ask or deny rule, or kept an allow rule from matching"),
   grant: z.string().nullable().describe("The grant that would be on offer"),
 });
 export type Trial = z.infer<typeof Trial>;

@@ -88,6 +88,7 @@ export const REASONS = [
   "rule",
   "high_risk",
   "unknown",
+  "no_rule_allows",
   "strategy_change",
   "repeated_change",
   "harness_asks",

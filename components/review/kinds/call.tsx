@@ -70,7 +70,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
       {!isOnlyThePlan(request) && (
         <Labelled label="Proposed">
           <div className="grid grid-cols-1 gap-1.5">
-            <CallArguments args={args} marks={marks} whole />
+            <CallArguments args={args} marks={marks} findings={request.findings} whole />
             <div className="flex items-start justify-between gap-2 text-muted text-xs">
               <p className="min-w-0 py-1 wrap-anywhere">
                 <Marked

@@ -5,7 +5,7 @@ import { classCommands, classStrayCommands, commandsIn, hasUnreadableCommand } f
 import { reading, searching, writing } from "./file-access";
 import { classFileTool, isFileToolCommand, pathsIn, suspectFileTool } from "./file-tools";
 import { onlyViews } from "./lookup-tools";
-import { forRulesOnly, type Part, risky, scopeOf } from "./part";
+import { forRulesOnly, type Part, risky, type Scope, scopeOf } from "./part";
 import { destroyedBy } from "./requests";
 import { mentionsHoldpoint, SECRET_NAME } from "./sensitive";
 import { isWithin, placeOf, type Site, type Surroundings, siteOf } from "./site";
@@ -80,16 +80,16 @@ function requesting({ url, method, body, data }: JsonObject): Part[] {
   return destroyedBy({ method, urls: [url], bodies: [body, data].filter((each) => typeof each === "string") });
 }
 
+export const toolScope = (tool: string): Scope =>
+  scopeOf(`Use the tool ${tool}, with arguments in which nothing is risky`, "tool", tool);
+
 function classOtherTool(call: Call, args: JsonObject, site: Site): Part[] {
   const { tool } = call;
   const hinted = call.mutates ? "change" : call.verification ? "check" : call.read_only ? "read" : undefined;
   const plainlyReads = call.read_only !== false && namePlainlyReads(tool) && !hasUnreadableCommand(args);
   const commands = commandsIn(args);
   // A tool that takes a command is a shell by another name, and no grant covers a shell.
-  const scope =
-    commands.length === 0
-      ? scopeOf(`Use the tool ${tool}, with arguments in which nothing is risky`, "tool", tool)
-      : undefined;
+  const scope = commands.length === 0 ? toolScope(tool) : undefined;
   const apparent = hinted ?? (plainlyReads ? "read" : commands.length === 0 && onlyViews(tool, args) && "change");
   const own: Part = apparent
     ? { class: apparent }

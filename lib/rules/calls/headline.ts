@@ -1,13 +1,10 @@
+import { withThousands } from "@/lib/text/decimal";
 import { isExactNumber, isJsonObject, type JsonObject, stringifyExact } from "@/lib/text/json";
 import { maskTokens } from "@/lib/text/mask";
 import { head, oneLine, plural } from "@/lib/text/plain";
 
 const MAX_FIELDS = 12;
 const MAX_VALUE = 60;
-
-/** Groups the digits as text, so that nothing is rounded. */
-const withThousands = (digits: string) =>
-  digits.replace(/^(-?)(\d{4,30})(?=\.|$)/, (_, sign, whole) => sign + BigInt(whole).toLocaleString("en"));
 
 /** "orderId" and "order_id" as "order". */
 const labelOf = (name: string) =>

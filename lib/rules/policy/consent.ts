@@ -1,16 +1,28 @@
-import type { Concern } from "@/lib/contract/calls";
-import type { Rule, RuleEffect } from "@/lib/contract/policy";
+import type { Concern, Finding } from "@/lib/contract/calls";
+import type { Limit } from "@/lib/contract/conditions";
+import type { Rule } from "@/lib/contract/policy";
 import type { Classing } from "@/lib/rules/calls/class-call";
 import { needsConsent, type Part, type Scope } from "@/lib/rules/calls/part";
 import { oneLine } from "@/lib/text/plain";
+import type { LimitUse } from "./conditions/call-arguments";
+import { askingByDefault } from "./default-ask";
 import { Matcher, type Subject } from "./match";
+import { rulesConcerning } from "./rule-index";
 
 export type HeldGrant = { id: string; scopeKey: string };
 
 /** How far rules and grants have already answered for a call. */
 export type Consent = {
   denying?: Rule;
+  /** The first of `askingRules`. */
   asking?: Rule;
+  askingRules: Rule[];
+  /** The arguments that met the deny or ask rules, or else those that kept an allow rule from matching. */
+  findings: Finding[];
+  /** Every allow rule with a limit that matches, with what this call would add to it. */
+  limits: ({ rule: Rule; limit: Limit } & LimitUse)[];
+  /** Conditional allow rules name this tool, so a call of it that none of them allows asks. */
+  asksByDefault: boolean;
   /** The first allow rule that covers a part. */
   allowing?: Rule;
   concerns: Concern[];
@@ -51,16 +63,26 @@ function eachOnce(all: Weighed[]): Weighed[] {
   return [...byWords.values()];
 }
 
+const MAX_FINDINGS = 10;
+
+function findingsOf(matcher: Matcher, rules: Rule[]): Finding[] {
+  const all = rules.flatMap((rule) => matcher.fit(rule).findings);
+  return [...new Map(all.map((finding) => [finding.sentence, finding])).values()].slice(0, MAX_FINDINGS);
+}
+
 export function weighConsent(
   classing: Classing,
   subject: Subject,
-  rules: readonly Rule[],
+  policy: readonly Rule[],
   grants: readonly HeldGrant[],
 ): Consent {
+  const rules = rulesConcerning(policy, subject.tool, classing.parts);
   const matcher = new Matcher(subject, classing.parts);
-  const first = (effect: RuleEffect) => rules.find((rule) => rule.effect === effect && matcher.applies(rule));
-  const asking = first("ask");
-  const concerns = classing.parts.filter(needsConsent);
+  const denying = rules.find((rule) => rule.effect === "deny" && matcher.applies(rule));
+  const askingRules = rules.filter((rule) => rule.effect === "ask" && matcher.applies(rule));
+  const [asking] = askingRules;
+  const byDefault = askingByDefault(classing, subject.tool, rules);
+  const concerns = (byDefault ?? classing.parts).filter(needsConsent);
   const coverable = (part: Part) => !asking && !neverCovered(part);
   const allowing = allowingRules(matcher, rules, concerns.filter(coverable));
 
@@ -72,9 +94,17 @@ export function weighConsent(
   const weighed = eachOnce(all);
   const uncovered = weighed.filter(isOpen).map(({ part }) => part);
   const scopes = uncovered.flatMap(({ scope }) => scope ?? []);
+  const unmet = rules.filter((rule) => uncovered.length > 0 && rule.effect === "allow" && matcher.names(rule));
   return {
-    denying: first("deny"),
+    denying,
     asking,
+    askingRules,
+    findings: findingsOf(matcher, denying ? [denying] : asking ? askingRules : unmet),
+    limits: rules.flatMap((rule) => {
+      const use = rule.limit && matcher.applies(rule) && matcher.fit(rule).use;
+      return rule.limit && use ? [{ rule, limit: rule.limit, ...use }] : [];
+    }),
+    asksByDefault: byDefault !== undefined,
     allowing: weighed.find(({ rule }) => rule)?.rule,
     concerns: weighed.map(({ part, rule, grant }) => ({
       hazard: part.hazard ?? null,

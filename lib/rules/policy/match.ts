@@ -1,12 +1,14 @@
+import type { Finding } from "@/lib/contract/calls";
 import type { Rule } from "@/lib/contract/policy";
 import type { Part, Scope } from "@/lib/rules/calls/part";
 import { type Site, withWorktrees } from "@/lib/rules/calls/site";
 import { isPowerShellTool, isShellTool } from "@/lib/rules/calls/tool-names";
 import { CallCommands } from "./commands/call-commands";
+import { CallArguments, type LimitUse } from "./conditions/call-arguments";
 import { CallPath, pathTest } from "./paths";
 import { wildcard } from "./wildcard";
 
-export type Subject = { tool: string; agent: string; site: Site };
+export type Subject = { tool: string; agent: string; args: unknown; site: Site };
 
 const sameName = (pattern: string, name: string) => wildcard(pattern.toLowerCase())(name.toLowerCase());
 
@@ -16,24 +18,66 @@ function isSameShell(named: string, tool: string, effect: Rule["effect"]): boole
   return isPowerShellTool(named) ? isPowerShellTool(tool) : effect !== "allow" || !isPowerShellTool(tool);
 }
 
+export const namesTool = ({ tool: pattern, effect }: Rule, tool: string): boolean =>
+  !pattern || sameName(pattern, tool) || isSameShell(pattern, tool, effect);
+
+export const namesParts = ({ command, path, scope }: Rule): boolean => Boolean(command || path || scope);
+
+export const isConditional = ({ when, limit }: Rule): boolean => Boolean(when || limit);
+
+/** `findings` say why an ask or deny rule matches, or why an allow rule does not. `use` is for a rule with a limit. */
+type Fit = { matches: boolean; findings: Finding[]; use?: LimitUse };
+
 /** Sets rules against the parts of one call. */
 export class Matcher {
   #commands?: CallCommands;
   #paths?: Map<Part, CallPath>;
   #site?: Site;
+  readonly #arguments: CallArguments;
+  readonly #fits = new Map<Rule, Fit>();
 
   constructor(
     readonly subject: Subject,
     readonly parts: readonly Part[],
-  ) {}
+  ) {
+    this.#arguments = new CallArguments(subject.args);
+  }
 
-  /** Whether a deny or ask rule applies to the call. One that names only a tool or an agent needs no part. */
+  /** Whether a rule applies to the call. One that names no command, path or scope needs no part. */
   applies(rule: Rule): boolean {
-    return rule.command || rule.path || rule.scope ? this.matching(rule, this.parts).length > 0 : this.#isAbout(rule);
+    return this.names(rule) && this.fit(rule).matches;
+  }
+
+  /** Whether a rule applies to the call if its conditions and its limit are left aside. */
+  names(rule: Rule): boolean {
+    return namesParts(rule) ? this.#named(rule, this.parts).length > 0 : this.#isAbout(rule);
   }
 
   /** Those of `among` that match every field of the rule. */
   matching(rule: Rule, among: readonly Part[]): readonly Part[] {
+    const named = this.#named(rule, among);
+    return named.length > 0 && this.fit(rule).matches ? named : [];
+  }
+
+  /** How the call's arguments stand to a rule. */
+  fit(rule: Rule): Fit {
+    const fit = this.#fits.get(rule) ?? this.#judge(rule);
+    this.#fits.set(rule, fit);
+    return fit;
+  }
+
+  #judge({ effect, when = [], limit }: Rule): Fit {
+    if (effect !== "allow") {
+      const findings = this.#arguments.meet(when);
+      return { matches: findings !== undefined, findings: findings ?? [] };
+    }
+    const result = this.#arguments.obstacle(when) ?? (limit && this.#arguments.use(limit, when));
+    return result && "sentence" in result
+      ? { matches: false, findings: [result] }
+      : { matches: true, findings: [], use: result };
+  }
+
+  #named(rule: Rule, among: readonly Part[]): readonly Part[] {
     const { scope, command, path, effect } = rule;
     let parts = this.#isAbout(rule) ? among : [];
     if (scope) parts = parts.filter((part) => part.scope?.key === scope.key);
@@ -60,8 +104,7 @@ export class Matcher {
 
   #isAbout(rule: Rule): boolean {
     const { tool, agent } = this.subject;
-    const toolMatches = !rule.tool || sameName(rule.tool, tool) || isSameShell(rule.tool, tool, rule.effect);
-    return toolMatches && (!rule.agent || sameName(rule.agent, agent));
+    return namesTool(rule, tool) && (!rule.agent || sameName(rule.agent, agent));
   }
 
   #callPaths(): Map<Part, CallPath> {
@@ -74,4 +117,4 @@ export class Matcher {
 
 /** Whether a rule already allows this scope to every agent. */
 export const standsAsRule = ({ key }: Scope, rules: readonly Rule[]) =>
-  rules.some((rule) => rule.effect === "allow" && rule.scope?.key === key && !rule.agent);
+  rules.some((rule) => rule.effect === "allow" && rule.scope?.key === key && !rule.agent && !isConditional(rule));

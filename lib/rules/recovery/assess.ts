@@ -11,7 +11,7 @@ export type Context = Surroundings & { agent: string; rules: readonly Rule[] };
 /** All that can be known of a call from the call alone. `weigh` takes the grants, which are worth loading only if it asks. */
 export function assess(call: Call, context: Context, fingerprint = fingerprintOf(call.tool, call.args)) {
   const classing = classCall(call, context);
-  const subject = { tool: call.tool, agent: context.agent, site: siteOf(context) };
+  const subject = { tool: call.tool, args: call.args, agent: context.agent, site: siteOf(context) };
   return {
     classing,
     fingerprint,

@@ -1,17 +1,21 @@
-import type { CallRequest, Concern, ProposalInput } from "@/lib/contract/calls";
+import type { CallRequest, Concern, Finding, ProposalInput } from "@/lib/contract/calls";
+import type { Rule } from "@/lib/contract/policy";
 import type { Reason, Risk } from "@/lib/contract/reviews";
-import { REASONS } from "@/lib/contract/reviews";
+import { REASONS, RISKS } from "@/lib/contract/reviews";
 import { headlineOf } from "@/lib/rules/calls/headline";
 import type { Consent } from "@/lib/rules/policy/consent";
 import { isJsonObject } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 import { REASON_TEXT, ROUTE_REASON_TEXT } from "@/lib/wording/labels";
-import type { Proposal, Verdict } from "./route";
+import { type Proposal, reasonOfUncovered, type Verdict } from "./route";
 import { LIMITS, type TaskState } from "./state";
 
 // The words for a routed call: for the agent, and for the card.
 
 const withRuleNote = (text: string, note: string | undefined) => (note ? `${text} ${note}` : text);
+
+const because = (findings: Finding[] = []) =>
+  findings.length > 0 ? `: ${findings.map(({ sentence }) => sentence).join("; ")}` : "";
 
 export function messageFor({ route, reason }: Pick<Verdict, "route" | "reason">, consent?: Consent): string {
   if (route === "allow") return "Go ahead.";
@@ -20,7 +24,7 @@ export function messageFor({ route, reason }: Pick<Verdict, "route" | "reason">,
     return `${ROUTE_REASON_TEXT[reason]}. Call no more tools; summarise what you did and what is left.`;
   if (reason === "rule")
     return withRuleNote(
-      "A rule of this project forbids this call. Do not try to reach the same end another way.",
+      `A rule of this project forbids this call${because(consent?.findings)}. Do not try to reach the same end another way.`,
       consent?.denying?.note,
     );
   if (reason === "operation_failures")
@@ -48,6 +52,18 @@ function changeKind(call: Proposal, task: TaskState): CallRequest["change_kind"]
   return task.failure?.fingerprint === call.fingerprint ? "same_strategy" : "uncertain";
 }
 
+/** A card that a rule asks for is of at least medium risk. The rule can raise that, and never lower it. */
+export function riskUnderRules(own: Risk, askingRules: readonly Rule[]): Risk {
+  const risks = [own, ...askingRules.flatMap(({ risk }): Risk[] => ["medium", risk ?? "low"])];
+  return RISKS.find((risk) => risks.includes(risk)) ?? own;
+}
+
+/** For example "A rule of this project asks about it: amount 4,800 is over 1,000". */
+function reasonInArguments({ reason }: Verdict, { findings }: Consent): string | undefined {
+  if (findings.length === 0 || (reason !== "rule" && reason !== "no_rule_allows")) return undefined;
+  return oneLine(REASON_TEXT[reason] + because(findings.slice(0, 2)), 400);
+}
+
 const isReason = (reason: string): reason is Reason => (REASONS as readonly string[]).includes(reason);
 const isOpen = (concern: Concern) => concern.covered_by === null;
 
@@ -66,12 +82,13 @@ export function describeCard(
     more.refusedBefore && "refused_before",
     task.stop,
     consent.asking && "rule",
-    isRisky ? "high_risk" : consent.uncovered.length > 0 && "unknown",
+    // Where a rule asks, it is no news that none allows.
+    !(consent.asking && consent.asksByDefault && !isRisky) && reasonOfUncovered(consent),
   ];
   const reasons = [...new Set([verdict.reason, ...also])]
     .filter((reason) => typeof reason === "string")
     .filter(isReason);
-  const forRisk = verdict.reason === "high_risk" || verdict.reason === "unknown";
+  const forRisk = verdict.reason === reasonOfUncovered(consent);
   const offer = forRisk ? consent.offer : [];
   const lead = consent.concerns.find((concern) => isOpen(concern) && concern.hazard) ?? consent.concerns.find(isOpen);
 
@@ -89,6 +106,7 @@ export function describeCard(
     rationale: input.rationale ?? null,
     risks: consent.concerns,
     rule_note: consent.asking?.note ?? null,
+    findings: consent.findings.length > 0 ? consent.findings : undefined,
     failed_tool: failure?.tool ?? null,
     failed_summary: failure?.err_summary ?? null,
     failure: failure
@@ -114,11 +132,8 @@ export function describeCard(
     can_grant_run: offer.length > 0 && !isRisky,
     task_grant_scope: offer.map(({ words }) => words).join("; ") || null,
   };
-  const risk: Risk = isRisky
-    ? "high"
-    : failure || consent.uncovered.length > 0 || more.refusedBefore || consent.asking
-      ? "medium"
-      : "low";
+  const needsThought = failure || consent.uncovered.length > 0 || more.refusedBefore;
+  const risk = riskUnderRules(isRisky ? "high" : needsThought ? "medium" : "low", consent.askingRules);
   const isFirstPlan = verdict.reason === "plan_change" && input.plan_before === undefined;
   const isPlan = verdict.kind === "plan" && classing.class === "read";
   const title = isPlan ? oneLine(input.plan_after).replace(/#+ |\*\*|`/g, "") : titleOfCall(request);
@@ -128,7 +143,9 @@ export function describeCard(
     risk,
     offer,
     title: title || input.tool,
-    why: forRisk ? lead?.sentence : isFirstPlan ? REASON_TEXT.plan_held : undefined,
+    why:
+      reasonInArguments(verdict, consent) ??
+      (forRisk ? lead?.sentence : isFirstPlan ? REASON_TEXT.plan_held : undefined),
   };
 }
 

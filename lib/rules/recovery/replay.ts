@@ -4,6 +4,7 @@ import { checkoutsAfter } from "@/lib/rules/evidence/new-worktrees";
 import type { HeldGrant } from "@/lib/rules/policy/consent";
 import { canBeWorkspace } from "@/lib/rules/workspace";
 import { rehearse } from "./rehearse";
+import { reasonOfUncovered } from "./route";
 import { Recovery } from "./state";
 
 type Session = {
@@ -43,7 +44,7 @@ export function replay(calls: readonly RecordedCall[], rules: readonly Rule[] = 
     );
     // A call that lists its own checkouts is from a live run, whose later calls do so too.
     if (!call.checkouts) session.checkouts = checkoutsAfter({ ...call, checkouts }, classing, workspace);
-    if (call.label === "routine" && (verdict.reason === "high_risk" || verdict.reason === "unknown")) {
+    if (call.label === "routine" && verdict.reason === reasonOfUncovered(consent)) {
       session.grants.set(call.taskId, [...grants, ...consent.offer.map(({ key }) => ({ id: key, scopeKey: key }))]);
     }
     const risks = [

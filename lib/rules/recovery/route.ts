@@ -37,6 +37,13 @@ export type Verdict = {
 
 const allow = (reason: RouteReason): Verdict => ({ route: "allow", reason });
 
+/** Why a call asks for the parts that no rule or grant covers, if it has any. */
+export function reasonOfUncovered({ uncovered, asksByDefault }: Consent): RouteReason | undefined {
+  if (uncovered.length === 0) return undefined;
+  if (uncovered.some((part) => part.class === "risky")) return "high_risk";
+  return asksByDefault ? "no_rule_allows" : "unknown";
+}
+
 /** The routing table: the first line that applies. It counts towards the limits in `recovery` as it goes. */
 export function routeProposal(recovery: Recovery, call: Proposal, around: Circumstances): Verdict {
   const { run } = around;
@@ -57,8 +64,8 @@ export function routeProposal(recovery: Recovery, call: Proposal, around: Circum
     });
     return { ...allow("unsupervised"), wouldBe };
   }
-  if (classing.class === "read" && !consent.asking && !call.hold && call.plan_after === undefined)
-    return allow("routine");
+  const needsNobody = !consent.asking && consent.uncovered.length === 0 && consent.grantIds.length === 0;
+  if (classing.class === "read" && needsNobody && !call.hold && call.plan_after === undefined) return allow("routine");
   if (run.paused) return review("run_paused");
   if (recovery.refusals[fingerprint]) return review("refused_before");
 
@@ -71,8 +78,8 @@ export function routeProposal(recovery: Recovery, call: Proposal, around: Circum
   if (planChanged(call.plan_before, call.plan_after)) return review("plan_change", "plan");
   if (consent.asking) return review("rule");
   if (call.hold) return review("harness_asks");
-  if (consent.uncovered.length > 0)
-    return review(consent.uncovered.some((part) => part.class === "risky") ? "high_risk" : "unknown");
+  const uncovered = reasonOfUncovered(consent);
+  if (uncovered) return review(uncovered);
   if (consent.grantIds.length > 0) return allow("grant");
 
   const failure = task.active ? task.failure : undefined;

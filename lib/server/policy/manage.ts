@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { projects } from "@/db/schema";
 import { type Policy, type PolicyInput, ruleKey } from "@/lib/contract/policy";
 import { Problem } from "@/lib/contract/problem";
+import { firstLostSafeguard } from "@/lib/rules/policy/unseen-loss";
 import { warningsFor } from "@/lib/rules/policy/warnings";
 import { withoutDefaults } from "@/lib/rules/steps/triggers";
 import { type Actor, requireRole } from "@/lib/server/base/actor";
@@ -75,7 +76,17 @@ export async function changePolicy(
 }
 
 /** Replaces the whole policy. Runs that are under way come under it with their next call. */
-export const putPolicy = (ctx: Ctx, input: PolicyInput) => changePolicy(ctx, () => input);
+export function putPolicy(ctx: Ctx, input: PolicyInput): Promise<Policy> {
+  return changePolicy(ctx, (current) => {
+    // A script that was written before rules had these fields would remove them without knowing.
+    const lost = input.version === undefined ? firstLostSafeguard(current.rules, input.rules) : undefined;
+    if (lost === undefined) return input;
+    throw new Problem(
+      "conflict",
+      `This would remove or change rule ${lost + 1}, which has a condition, a limit or approvers. If you mean to, read the policy and send its version.`,
+    );
+  });
+}
 
 /**
  * For the editor, which refuses a rule that can never match. The API only warns, as scripts have always sent such rules.

@@ -22,6 +22,7 @@ export async function tryCall(ctx: Ctx, input: TrialInput): Promise<Trial> {
     class: assessment.classing.class,
     rule: deciding ? rules.indexOf(deciding) : null,
     risks: consent.concerns,
+    findings: consent.findings,
     grant: (verdict.route === "review" && consent.offer.map(({ words }) => words).join("; ")) || null,
   };
 }

@@ -37,7 +37,7 @@ function wantedOperand({ typed, target, after }: Operand): WantedOperand {
 
 /** One command of a deny or ask rule. A command meets it if it has all that the rule names, whatever else it has. */
 export class Stage {
-  readonly #program: string;
+  readonly program: string;
   readonly #matchesProgram: Test;
   /** `scripts/deploy.sh` is that one file, but `/usr/bin/git` is Git wherever it is installed. */
   readonly #matchesFile?: Test;
@@ -48,7 +48,7 @@ export class Stage {
     const { program, options, operands } = meaningOf(words);
     const [typed = ""] = words;
     const namesFile = typed.includes("/") && !/^\/(usr\/(local\/)?)?s?bin\/[^/]+$/.test(typed);
-    this.#program = program;
+    this.program = program;
     this.#matchesProgram = wildcard(program);
     this.#matchesFile = namesFile ? wildcard(plainPath(typed)) : undefined;
     this.#options = options.map((option) => wantedOption(option, option.value));
@@ -65,7 +65,7 @@ export class Stage {
 
   #hasProgram(command: Spelling, isPipedTo: boolean): boolean {
     const { program } = command.meaning;
-    if (isPipedTo && SHELLS.has(this.#program) && (SHELLS.has(program) || RUNS_POWERSHELL.test(program))) return true;
+    if (isPipedTo && SHELLS.has(this.program) && (SHELLS.has(program) || RUNS_POWERSHELL.test(program))) return true;
     if (!this.#matchesProgram(program)) return false;
     const [word = ""] = command.words;
     return !this.#matchesFile || [...command.namesOfPath(word), ...command.located(word)].some(this.#matchesFile);
@@ -74,7 +74,7 @@ export class Stage {
   #hasOption({ typed, matchesName, matchesValue }: WantedOption, { options, operands }: Meaning): boolean {
     // A rule about any program, such as `* --force`, is not about every `-f`.
     const isIt = (option: Option) =>
-      option.typed === typed || (matchesName(option.name) && !(option.guessed && this.#program.includes("*")));
+      option.typed === typed || (matchesName(option.name) && !(option.guessed && this.program.includes("*")));
     if (!matchesValue) return options.some(isIt);
     return (
       options.some(
