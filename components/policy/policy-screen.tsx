@@ -1,7 +1,6 @@
 "use client";
 
 import { SettingsPage } from "@/components/settings/settings-page";
-import { Marked } from "@/components/text/marked";
 import { Button } from "@/components/ui/button";
 import { fieldErrorsOf } from "@/components/ui/error-words";
 import { FieldErrors, FieldProblem, FormFailure } from "@/components/ui/field-errors";
@@ -18,12 +17,13 @@ import type { Policy } from "@/lib/contract/policy";
 import { REVIEW_KINDS } from "@/lib/contract/reviews";
 import { MODES, type Mode } from "@/lib/contract/runs";
 import { KIND_TEXT, MODE_TEXT } from "@/lib/wording/labels";
-import { describeChanges } from "./changes";
+import { TWO_PERSON_TEXT } from "@/lib/wording/policy";
+import { describeChanges } from "@/lib/wording/policy-changes";
+import { ChangeList } from "./change-list";
 import { PreviewDialog } from "./preview-dialog";
 import { RuleList } from "./rule-list";
 import { DiffsChoice, NewDefaultsOffer, TriggerChoices } from "./trigger-choices";
 import { TryBox } from "./try-box";
-import { TWO_PERSON_TEXT } from "./wording";
 
 const MODE_MEANS: Record<Mode, string> = {
   unsupervised: "An agent may choose to be only recorded. Deny rules still hold.",
@@ -170,18 +170,5 @@ function PolicyForm({ saved }: { saved: Policy }) {
         </PreviewDialog>
       )}
     </FieldErrors>
-  );
-}
-
-function ChangeList({ changes }: { changes: string[] }) {
-  if (changes.length === 0) return <p className="text-soft">This is the same as the saved policy.</p>;
-  return (
-    <ul aria-label="Changes" className="grid min-w-0 list-disc grid-cols-1 gap-1 pl-5 wrap-anywhere">
-      {changes.map((change, index) => (
-        <li key={index}>
-          <Marked text={change} code />
-        </li>
-      ))}
-    </ul>
   );
 }

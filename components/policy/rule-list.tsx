@@ -5,8 +5,8 @@ import { FieldProblem } from "@/components/ui/field-errors";
 import { Input, Select } from "@/components/ui/fields";
 import { SteadyButton } from "@/components/ui/steady-button";
 import type { Policy, Rule, RuleEffect } from "@/lib/contract/policy";
+import { EFFECT_TEXT } from "@/lib/wording/policy";
 import { RuleMark } from "./rule-mark";
-import { EFFECT_TEXT } from "./wording";
 
 const FIELDS = [
   { name: "command", label: "Command", example: "Command: git push *", width: "col-span-2 sm:col-span-3" },

@@ -5,7 +5,7 @@ import { Section } from "@/components/ui/page";
 import { Notice } from "@/components/ui/status";
 import { CAN_SEND_BACK, type Policy, TRIGGER_EFFECTS, type TriggerEffect } from "@/lib/contract/policy";
 import { TRIGGERS, type Trigger } from "@/lib/contract/reviews";
-import { effectIn, TRIGGER_EFFECT_TEXT, TRIGGER_TEXT } from "./wording";
+import { effectIn, TRIGGER_EFFECT_TEXT, TRIGGER_TEXT } from "@/lib/wording/policy";
 
 type Props = { policy: Policy; onChange(changes: Partial<Policy>): void };
 

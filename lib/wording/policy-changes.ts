@@ -3,8 +3,8 @@ import { type Policy, type Rule, ruleKey } from "@/lib/contract/policy";
 import { REVIEW_KINDS, TRIGGERS } from "@/lib/contract/reviews";
 import { MODES } from "@/lib/contract/runs";
 import { plural } from "@/lib/text/plain";
-import { KIND_TEXT, MODE_TEXT, REASON_TEXT } from "@/lib/wording/labels";
-import { EFFECT_TEXT, effectIn, TRIGGER_EFFECT_TEXT, TWO_PERSON_TEXT } from "./wording";
+import { KIND_TEXT, MODE_TEXT, REASON_TEXT } from "./labels";
+import { EFFECT_TEXT, effectIn, TRIGGER_EFFECT_TEXT, TWO_PERSON_TEXT } from "./policy";
 
 function describeRule({ effect, scope, note, ...rule }: Rule): string {
   const fields = (["command", "path", "tool", "agent"] as const).flatMap((field) =>
