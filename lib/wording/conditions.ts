@@ -32,12 +32,15 @@ const OPPOSITE: Record<Operator, Operator> = {
   domain_not_in: "domain_in",
 };
 
-const MAX_NAMED_VALUES = 5;
+export const MAX_NAMED_VALUES = 5;
+
+export const isBound = (op: Operator) => op === "gt" || op === "gte" || op === "lt" || op === "lte";
 
 function describeValues({ op, value }: Condition): string {
-  const isBound = op === "gt" || op === "gte" || op === "lt" || op === "lte";
   const values: Scalar[] = [value].flat();
-  const named = values.slice(0, MAX_NAMED_VALUES).map((each) => (isBound ? withThousands(String(each)) : String(each)));
+  const named = values
+    .slice(0, MAX_NAMED_VALUES)
+    .map((each) => (isBound(op) ? withThousands(String(each)) : String(each)));
   return named.join(", ") + (values.length > named.length ? ` and ${values.length - named.length} more` : "");
 }
 
