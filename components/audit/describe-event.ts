@@ -12,7 +12,7 @@ export const TOPIC_TEXT: Record<Topic | "all", string> = {
   contexts: "Snapshots and instructions",
   controls: "Pauses and stops",
   settings: "Settings and erasures",
-  access: "Members and keys",
+  access: "Members, teams and keys",
   sign_ins: "Sign-ins",
   work: "Agents' work",
   all: "Everything",
@@ -37,7 +37,7 @@ const TAKEN_BACK: Data = {
 const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "review.decided": ({ action, whole_run }) =>
     `Decided: ${describeAnswer({ action: action as Action, grant: { whole_run: Boolean(whole_run) } }).toLowerCase()}`,
-  "review.voted": "Gave the first of two approvals",
+  "review.voted": "Gave one of the approvals that a review needs",
   "review.opened": ({ kind }) => `Opened a review: ${KIND_TEXT[kind as ReviewKind].toLowerCase()}`,
   "review.expired": "Closed a review that nobody answered",
   "review.withdrawn": "Withdrew a review",
@@ -79,6 +79,9 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
     `Gave ${name} the role ${role}${previous_role ? `, in place of ${previous_role}` : ""}`,
   "member.removed": ({ name }) => `Removed ${name}`,
   "groups.changed": "Changed which groups give a role",
+  "team.created": ({ name }) => `Created the team ${name}`,
+  "team.changed": ({ name }) => `Changed who is in the team ${name}`,
+  "team.removed": ({ name }) => `Removed the team ${name}`,
   "key.created": ({ name }) => `Created the key ${name}`,
   "key.rotated": ({ name }) => `Rotated the key ${name}`,
   "key.revoked": ({ name }) => `Revoked the key ${name}`,

@@ -20,6 +20,8 @@ export const channels = pgTable(
     encrypted: text().notNull(),
     filter: exactJson<ChannelFilter>().notNull(),
     escalation: boolean().notNull(),
+    /** It then gets only the reviews that wait for this team. */
+    team: text(),
     disabled: boolean().notNull().default(false),
     lastResult: exactJson<SendResult>(),
   },

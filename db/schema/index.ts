@@ -13,5 +13,6 @@ export * from "./recovery";
 export * from "./reviews";
 export * from "./runs";
 export { BLOCK_WORD, SEARCHED_TEXT, wordsOf } from "./search";
+export * from "./teams";
 export * from "./tickets";
 export * from "./usage";

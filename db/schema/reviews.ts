@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, pgTable, smallint, text, uniqueIndex } from "drizzle-orm/pg-core";
 import type { Action, Decision, Outcome, Reason, ReviewKind, ReviewStatus, Vote } from "@/lib/contract/reviews";
+import type { Approval } from "@/lib/contract/teams";
 import type { JsonObject } from "@/lib/text/json";
 import { attempts } from "./attempts";
 import { calls } from "./calls";
@@ -42,6 +43,8 @@ export const reviews = pgTable(
     action: text().$type<Action>(),
     decidedById: text(),
     approvalsRequired: smallint().notNull().default(1),
+    /** For lists and notifications. A vote is judged by the policy and the teams themselves, never by this copy. */
+    approval: exactJson<Approval>(),
     votes: exactJson<Vote[]>().notNull().default(sql`'[]'`),
     erasedAt: time(),
     /** When a yes stopped being one. The decision stays on record, and `outcome` no longer says proceed. */

@@ -6,6 +6,7 @@ import type { Policy, PolicyPreview, Rule, Trial } from "@/lib/contract/policy";
 import type { Brake, CredentialKind, Issued, Project, ProjectInput, Role } from "@/lib/contract/projects";
 import type { DecisionInput, ReviewStatus } from "@/lib/contract/reviews";
 import type { RunControl } from "@/lib/contract/runs";
+import type { TeamInput } from "@/lib/contract/teams";
 import type { Receipt } from "@/lib/contract/tickets";
 import type { FieldError } from "./api";
 
@@ -50,6 +51,8 @@ export type Actions = {
   invite: Action<[input: InviteInput], Invitation>;
   reinvite: Action<[person: string], Invitation>;
   saveGroups: Action<[input: GroupRoles]>;
+  saveTeam: Action<[name: string, input: TeamInput]>;
+  removeTeam: Action<[name: string]>;
   createChannel: Action<[input: unknown], Channel>;
   changeChannel: Action<[id: string, change: unknown], Channel>;
   removeChannel: Action<[id: string]>;

@@ -35,6 +35,8 @@ const WORDING: Partial<Record<keyof Actions, Wording | null>> = {
   invite: { doing: "Inviting the person", needsScreen: true },
   reinvite: { doing: "Making a new sign-in link", needsScreen: true },
   saveGroups: { doing: "Saving the groups", needsScreen: true },
+  saveTeam: { doing: "Saving the team", needsScreen: true },
+  removeTeam: { doing: "Removing the team" },
   createChannel: { doing: "Adding the channel", needsScreen: true },
   changeChannel: { doing: "Changing the channel", needsScreen: true },
   removeChannel: { doing: "Removing the channel" },

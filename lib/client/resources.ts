@@ -15,6 +15,7 @@ import type { QueuePage, ReviewSummary } from "@/lib/contract/reviews";
 import type { Run } from "@/lib/contract/runs";
 import type { SearchResult } from "@/lib/contract/search";
 import type { Spend } from "@/lib/contract/spend";
+import type { Team } from "@/lib/contract/teams";
 import type { Ticket, TicketView } from "@/lib/contract/tickets";
 import type { AttemptView, CallRow, CallView, Card, Outline, StepLine } from "@/lib/contract/timeline";
 import type { QueueFilter } from "./queue-filter";
@@ -129,6 +130,7 @@ export const resources = {
     ofContext(context, withQuery("/summary", { snapshot, level })),
   members: (project: string): Resource<Page<Member>> => ofProject(project, "members"),
   groups: (project: string): Resource<GroupRoles> => ofProject(project, "groups"),
+  teams: (project: string): Resource<Page<Team>> => ofProject(project, "teams"),
   channels: (project: string): Resource<Page<Channel>> => ofProject(project, "channels"),
   deliveries: (project: string): Resource<Page<Delivery>> => ofProject(project, "deliveries"),
   audit: (filter: Query): Resource<Page<AuditEvent>> => ({

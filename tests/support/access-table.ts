@@ -104,6 +104,7 @@ export const ROUTE_ROWS = {
     MEMBERS,
     `GET /projects/{slug}/policy
     GET /projects/{slug}/members
+    GET /projects/{slug}/teams
     GET /insights
     GET /spend
     GET /audit
@@ -136,6 +137,7 @@ export const ROUTE_ROWS = {
     POST /projects/{slug}/members/{id}/link
     GET /projects/{slug}/groups
     PUT /projects/{slug}/groups
+    DELETE /projects/{slug}/teams/{name}
     GET /projects/{slug}/channels
     DELETE /projects/{slug}/channels/{id}
     POST /projects/{slug}/channels/{id}/test
@@ -145,6 +147,7 @@ export const ROUTE_ROWS = {
   "POST /projects/{slug}/keys": [ADMINS, { name: "k" }],
   "POST /projects/{slug}/members": [ADMINS, { name: "Guest", role: "viewer" }],
   "PUT /projects/{slug}/members/{id}": [ADMINS, { role: "admin" }],
+  "PUT /projects/{slug}/teams/{name}": [ADMINS, { members: [] }],
   "POST /projects/{slug}/channels": [ADMINS, SECOND_CHANNEL],
   "PATCH /projects/{slug}/channels/{id}": [ADMINS, { name: "d" }],
   "POST /runs/{run}/erasures": [ADMINS, { position: 1 }],
@@ -197,6 +200,8 @@ export const ACTION_ROWS = {
   invite: [ADMINS, () => [{ name: "Guest", role: "viewer" }]],
   reinvite: [ADMINS, (ids) => [ids.members]],
   saveGroups: [ADMINS, () => [{ groups: [] }]],
+  saveTeam: [ADMINS, () => ["finance", { members: [] }]],
+  removeTeam: [ADMINS, () => ["finance"]],
   createChannel: [ADMINS, () => [SECOND_CHANNEL]],
   changeChannel: [ADMINS, (ids) => [ids.channels, { name: "d" }]],
   removeChannel: [ADMINS, (ids) => [ids.channels]],

@@ -22,6 +22,7 @@ export async function objects(t, viewer) {
     error: "Lost",
   };
   await t.db.insert(deliveries).values(delivery);
+  await t.admin.put(`/projects/${t.slug}/teams/finance`, { members: [] });
   const { ticket_id, task_url } = await t.agent.post("/tickets", SPEC);
   return {
     tickets: ticket_id,
@@ -44,6 +45,7 @@ export function parametersOf(template, t, ids) {
     run: "run",
     context: "app",
     slug: t.slug,
+    name: "finance",
     step_id: "a",
     position: 1,
     call_id: "c",

@@ -15,6 +15,7 @@ import * as settingsActions from "./settings/actions";
 import * as memberActions from "./settings/members/actions";
 import * as notificationActions from "./settings/notifications/actions";
 import * as policyActions from "./settings/policy/actions";
+import * as teamActions from "./settings/teams/actions";
 import * as ticketActions from "./tickets/actions";
 
 export default async function ProjectLayout({ params, children }: Pick<PageProps, "params"> & { children: ReactNode }) {
@@ -45,6 +46,7 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
         ...ticketActions,
         ...policyActions,
         ...memberActions,
+        ...teamActions,
         ...notificationActions,
       }}
     >

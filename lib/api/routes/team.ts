@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Channel, ChannelChange, Delivery } from "@/lib/contract/channels";
 import { pageOf } from "@/lib/contract/fields";
 import { GroupRoles, GroupRolesReply, Invitation, InviteInput, Member, RoleInput } from "@/lib/contract/members";
+import { Team, TeamInput, TeamName } from "@/lib/contract/teams";
 import { ChannelInput } from "@/lib/server/notifications/destinations";
 import { listTroubledDeliveries, retryDelivery } from "@/lib/server/notifications/failures";
 import {
@@ -14,9 +15,11 @@ import {
 import { getGroupRoles, putGroupRoles } from "@/lib/server/people/groups";
 import { invite, reinvite } from "@/lib/server/people/invitations";
 import { listMembers, setRole } from "@/lib/server/people/members";
+import { listTeams, putTeam, removeTeam } from "@/lib/server/teams/manage";
 import { IdParams, ProjectParams, route } from "../route";
 
 const ItemParams = ProjectParams.extend(IdParams.shape);
+const TeamParams = ProjectParams.extend({ name: TeamName });
 const Membership = Member.pick({ id: true, role: true });
 
 export const teamRoutes = [
@@ -80,6 +83,31 @@ export const teamRoutes = [
     body: GroupRoles,
     reply: GroupRolesReply,
     handle: (ctx, { body }) => putGroupRoles(ctx, body),
+  }),
+  route({
+    method: "GET",
+    path: "/projects/{slug}/teams",
+    summary: "List a project's teams",
+    params: ProjectParams,
+    reply: pageOf(Team),
+    handle: (ctx) => listTeams(ctx),
+  }),
+  route({
+    method: "PUT",
+    path: "/projects/{slug}/teams/{name}",
+    summary: "Make a team, or replace its members and groups",
+    params: TeamParams,
+    body: TeamInput,
+    reply: Team,
+    handle: (ctx, { params, body }) => putTeam(ctx, params.name, body),
+  }),
+  route({
+    method: "DELETE",
+    path: "/projects/{slug}/teams/{name}",
+    summary: "Remove a team",
+    params: TeamParams,
+    reply: Team,
+    handle: (ctx, { params }) => removeTeam(ctx, params.name),
   }),
   route({
     method: "GET",

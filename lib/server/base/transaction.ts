@@ -39,6 +39,9 @@ export type ActorTx = Tx & { actor: Actor };
 /** Besides those that name whose access they affect. */
 const ACCESS_EVENTS: ReadonlySet<EventType> = new Set<EventType>([
   "policy.changed",
+  "team.created",
+  "team.changed",
+  "team.removed",
   "project.paused",
   "project.resumed",
   "key.paused",

@@ -169,6 +169,8 @@ export const HARMLESS: Record<string, string[]> = {
     "people.*",
     "members.*",
     "group_roles.*",
+    "teams.*",
+    "reviews.approval",
     "sessions.*",
     "login_links.*",
   ],

@@ -1,5 +1,5 @@
-import { and, eq, isNotNull, or } from "drizzle-orm";
-import { loginLinks, members, people } from "@/db/schema";
+import { and, eq, isNotNull, or, type SQL, sql } from "drizzle-orm";
+import { loginLinks, members, people, teams } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import type { Member } from "@/lib/contract/members";
 import { Problem } from "@/lib/contract/problem";
@@ -67,11 +67,20 @@ export async function findPerson(db: Tx["db"], id: string) {
   return person;
 }
 
+/** So that someone who is invited again does not get their old teams back unnoticed. */
+async function leaveTeams(tx: Tx, { id }: PersonRow, where?: SQL): Promise<void> {
+  await tx.db
+    .update(teams)
+    .set({ memberIds: sql`array_remove(${teams.memberIds}, ${id})` })
+    .where(where);
+}
+
 /** For a leaver, who will never make the sign-in that would take their admin group away. */
 async function removeFromInstall(tx: ActorTx, person: PersonRow): Promise<void> {
   await signOutEverywhere(tx, tx.actor, person);
   await tx.db.update(people).set({ isAdmin: false, groups: [] }).where(eq(people.id, person.id));
   await tx.db.delete(members).where(eq(members.personId, person.id));
+  await leaveTeams(tx, person);
 }
 
 async function removeFromProject(tx: Tx, projectPk: number, person: PersonRow): Promise<void> {
@@ -83,6 +92,7 @@ async function removeFromProject(tx: Tx, projectPk: number, person: PersonRow): 
     .update(people)
     .set({ removedFrom: [...new Set([...person.removedFrom, projectPk])] })
     .where(eq(people.id, person.id));
+  await leaveTeams(tx, person, eq(teams.projectPk, projectPk));
   // Whoever made a link can use it.
   if (held.length > 0 || person.isAdmin) await tx.db.delete(loginLinks).where(eq(loginLinks.issuedBy, person.id));
 }

@@ -1,0 +1,8 @@
+"use client";
+
+import { useResource } from "./api";
+import { resources } from "./resources";
+import { useProject } from "./viewer";
+
+/** The project's teams, by name. */
+export const useTeams = (options?: { enabled?: boolean }) => useResource(resources.teams(useProject()), options);
