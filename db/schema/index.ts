@@ -7,6 +7,7 @@ export * from "./contexts";
 export * from "./credentials";
 export * from "./events";
 export * from "./grants";
+export * from "./limits";
 export * from "./people";
 export * from "./projects";
 export * from "./recovery";

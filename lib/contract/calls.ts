@@ -44,6 +44,7 @@ export const ROUTE_REASONS = [
   "high_risk",
   "unknown",
   "no_rule_allows",
+  "over_limit",
   "safe_retry",
   "strategy_change",
   "repeated_change",
@@ -156,6 +157,19 @@ export type Concern = z.infer<typeof Concern>;
 export const Finding = z.object({ arg: z.string(), sentence: z.string() });
 export type Finding = z.infer<typeof Finding>;
 
+/** How much of a rule's limit was used when a call was proposed. The amounts are exact decimals. */
+export const LimitTotal = z.object({
+  max: z.string(),
+  sum: z.string().nullable().describe("The argument that is added up; null where calls are counted"),
+  per: z.string().nullable(),
+  window_seconds: z.int(),
+  where: z.string().nullable().describe("The rule's conditions, in words"),
+  used: z.string().describe("Without this call"),
+  adds: z.string().nullable().describe("What this call would add; null if it does not meet the rule's conditions"),
+  over: z.boolean(),
+});
+export type LimitTotal = z.infer<typeof LimitTotal>;
+
 export const CHANGE_KINDS = ["same_strategy", "strategy", "scope", "risk", "uncertain"] as const;
 
 /** The `request` of every review that a proposal opens. */
@@ -174,6 +188,7 @@ export const CallRequest = z.object({
   risks: z.array(Concern),
   rule_note: z.string().nullable(),
   findings: z.array(Finding).optional().describe("The arguments that met a rule, or kept one from allowing the call"),
+  limits: z.array(LimitTotal).optional().describe("The totals so far of the limits on calls like this one"),
   failed_tool: z.string().nullable(),
   failed_summary: z.string().nullable(),
   failure: z
@@ -232,4 +247,5 @@ export type RecordedCall = {
   output?: string;
   error?: string;
   label?: string;
+  at?: Date;
 };

@@ -89,6 +89,7 @@ export const REASONS = [
   "high_risk",
   "unknown",
   "no_rule_allows",
+  "over_limit",
   "strategy_change",
   "repeated_change",
   "harness_asks",

@@ -12,6 +12,7 @@ import { createPresence } from "./base/presence";
 import { repeat } from "./base/timers";
 import { createWaiters } from "./base/waiters";
 import { bootstrap } from "./bootstrap";
+import { sweepLimitUses } from "./limits/sweep";
 import { createModelLoop, passOnOverdue } from "./model/worker";
 import { createOutboxLoop } from "./notifications/deliver";
 import { REVIEW_HOOKS } from "./review-kinds";
@@ -86,6 +87,7 @@ export async function startRuntime(options: {
     every(3_000, waiters.recheck),
     every(5_000, sealEvents),
     every(60_000, removeOldRuns),
+    every(60_000, sweepLimitUses),
   ];
   return {
     services,

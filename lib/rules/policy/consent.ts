@@ -1,11 +1,10 @@
-import type { Concern, Finding } from "@/lib/contract/calls";
-import type { Limit } from "@/lib/contract/conditions";
+import type { Concern, Finding, LimitTotal } from "@/lib/contract/calls";
 import type { Rule } from "@/lib/contract/policy";
 import type { Classing } from "@/lib/rules/calls/class-call";
 import { needsConsent, type Part, type Scope } from "@/lib/rules/calls/part";
 import { oneLine } from "@/lib/text/plain";
-import type { LimitUse } from "./conditions/call-arguments";
 import { askingByDefault } from "./default-ask";
+import type { CallLimit } from "./limits";
 import { Matcher, type Subject } from "./match";
 import { rulesConcerning } from "./rule-index";
 
@@ -20,7 +19,11 @@ export type Consent = {
   /** The arguments that met the deny or ask rules, or else those that kept an allow rule from matching. */
   findings: Finding[];
   /** Every allow rule with a limit that matches, with what this call would add to it. */
-  limits: ({ rule: Rule; limit: Limit } & LimitUse)[];
+  limits: CallLimit[];
+  /** For a call that asks: limits on its tool whose conditions it does not meet. Its card shows their totals too. */
+  unmetLimits: CallLimit[];
+  /** Empty until `withTotals` has set the call against its limits. */
+  totals: LimitTotal[];
   /** Conditional allow rules name this tool, so a call of it that none of them allows asks. */
   asksByDefault: boolean;
   /** The first allow rule that covers a part. */
@@ -70,6 +73,16 @@ function findingsOf(matcher: Matcher, rules: Rule[]): Finding[] {
   return [...new Map(all.map((finding) => [finding.sentence, finding])).values()].slice(0, MAX_FINDINGS);
 }
 
+const MAX_UNMET_LIMITS = 3;
+
+function unmetLimitsOf(matcher: Matcher, unmet: Rule[]): CallLimit[] {
+  const limits = unmet.flatMap((rule) => {
+    const use = rule.limit && !matcher.fit(rule).matches && matcher.emptyUse(rule.limit);
+    return rule.limit && use ? [{ rule, limit: rule.limit, ...use }] : [];
+  });
+  return limits.slice(0, MAX_UNMET_LIMITS);
+}
+
 export function weighConsent(
   classing: Classing,
   subject: Subject,
@@ -104,6 +117,8 @@ export function weighConsent(
       const use = rule.limit && matcher.applies(rule) && matcher.fit(rule).use;
       return rule.limit && use ? [{ rule, limit: rule.limit, ...use }] : [];
     }),
+    unmetLimits: unmetLimitsOf(matcher, unmet),
+    totals: [],
     asksByDefault: byDefault !== undefined,
     allowing: weighed.find(({ rule }) => rule)?.rule,
     concerns: weighed.map(({ part, rule, grant }) => ({

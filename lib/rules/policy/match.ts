@@ -1,4 +1,5 @@
 import type { Finding } from "@/lib/contract/calls";
+import type { Limit } from "@/lib/contract/conditions";
 import type { Rule } from "@/lib/contract/policy";
 import type { Part, Scope } from "@/lib/rules/calls/part";
 import { type Site, withWorktrees } from "@/lib/rules/calls/site";
@@ -64,6 +65,12 @@ export class Matcher {
     const fit = this.#fits.get(rule) ?? this.#judge(rule);
     this.#fits.set(rule, fit);
     return fit;
+  }
+
+  /** A use that adds nothing to the count in which the call would fall, if its arguments say which that is. */
+  emptyUse(limit: Limit): LimitUse | undefined {
+    const use = this.#arguments.use({ ...limit, sum: undefined }, []);
+    return "per" in use ? { amount: "0", per: use.per } : undefined;
   }
 
   #judge({ effect, when = [], limit }: Rule): Fit {

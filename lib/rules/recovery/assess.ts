@@ -3,7 +3,8 @@ import { type Call, classCall } from "@/lib/rules/calls/class-call";
 import { fingerprintOf } from "@/lib/rules/calls/operation";
 import { type Surroundings, siteOf } from "@/lib/rules/calls/site";
 import { type HeldGrant, overruling, weighConsent } from "@/lib/rules/policy/consent";
-import { type Circumstances, routeProposal } from "./route";
+import { Tally } from "@/lib/rules/policy/tally";
+import { type Circumstances, countsTowardsLimits, routeProposal } from "./route";
 import { Recovery } from "./state";
 
 export type Context = Surroundings & { agent: string; rules: readonly Rule[] };
@@ -27,11 +28,14 @@ export const ORDINARY_RUN: Circumstances = {
   hasModel: false,
 };
 
-/** The route in a supervised run in which nothing has happened yet. */
-export function routeAlone({ classing, fingerprint, weigh }: Assessment, rules: readonly Rule[]) {
-  const consent = weigh([], rules);
-  return {
-    consent,
-    verdict: routeProposal(new Recovery(), { taskId: "", fingerprint, classing, consent }, ORDINARY_RUN),
-  };
+/** The route in a supervised run in which nothing has happened yet. Calls that share a `tally` share their limits. */
+export function routeAlone(
+  { classing, fingerprint, weigh }: Assessment,
+  rules: readonly Rule[],
+  { tally = new Tally(), at }: { tally?: Tally; at?: Date } = {},
+) {
+  const consent = tally.weigh(weigh([], rules), at);
+  const verdict = routeProposal(new Recovery(), { taskId: "", fingerprint, classing, consent }, ORDINARY_RUN);
+  if (countsTowardsLimits(verdict)) tally.count(consent, at);
+  return { consent, verdict };
 }

@@ -4,6 +4,7 @@ import type { Reason, Risk } from "@/lib/contract/reviews";
 import { REASONS, RISKS } from "@/lib/contract/reviews";
 import { headlineOf } from "@/lib/rules/calls/headline";
 import type { Consent } from "@/lib/rules/policy/consent";
+import { isOverLimit } from "@/lib/rules/policy/limits";
 import { isJsonObject } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 import { REASON_TEXT, ROUTE_REASON_TEXT } from "@/lib/wording/labels";
@@ -60,7 +61,9 @@ export function riskUnderRules(own: Risk, askingRules: readonly Rule[]): Risk {
 
 /** For example "A rule of this project asks about it: amount 4,800 is over 1,000". */
 function reasonInArguments({ reason }: Verdict, { findings }: Consent): string | undefined {
-  if (findings.length === 0 || (reason !== "rule" && reason !== "no_rule_allows")) return undefined;
+  if (findings.length === 0) return undefined;
+  if (reason === "over_limit") return oneLine(REASON_TEXT[reason] + because(findings.slice(0, 1)), 400);
+  if (reason !== "rule" && reason !== "no_rule_allows") return undefined;
   return oneLine(REASON_TEXT[reason] + because(findings.slice(0, 2)), 400);
 }
 
@@ -82,6 +85,7 @@ export function describeCard(
     more.refusedBefore && "refused_before",
     task.stop,
     consent.asking && "rule",
+    isOverLimit(consent) && "over_limit",
     // Where a rule asks, it is no news that none allows.
     !(consent.asking && consent.asksByDefault && !isRisky) && reasonOfUncovered(consent),
   ];
@@ -107,6 +111,7 @@ export function describeCard(
     risks: consent.concerns,
     rule_note: consent.asking?.note ?? null,
     findings: consent.findings.length > 0 ? consent.findings : undefined,
+    limits: consent.totals.length > 0 ? consent.totals : undefined,
     failed_tool: failure?.tool ?? null,
     failed_summary: failure?.err_summary ?? null,
     failure: failure
@@ -132,7 +137,7 @@ export function describeCard(
     can_grant_run: offer.length > 0 && !isRisky,
     task_grant_scope: offer.map(({ words }) => words).join("; ") || null,
   };
-  const needsThought = failure || consent.uncovered.length > 0 || more.refusedBefore;
+  const needsThought = failure || consent.uncovered.length > 0 || more.refusedBefore || isOverLimit(consent);
   const risk = riskUnderRules(isRisky ? "high" : needsThought ? "medium" : "low", consent.askingRules);
   const isFirstPlan = verdict.reason === "plan_change" && input.plan_before === undefined;
   const isPlan = verdict.kind === "plan" && classing.class === "read";

@@ -2,10 +2,11 @@ import { ROOT_TASK } from "@/lib/contract/calls";
 import type { Call } from "@/lib/rules/calls/class-call";
 import { summariseCall } from "@/lib/rules/calls/summary";
 import type { HeldGrant } from "@/lib/rules/policy/consent";
+import { Tally } from "@/lib/rules/policy/tally";
 import { applyAnswer } from "./answer";
 import { assess, type Context, ORDINARY_RUN } from "./assess";
 import { observe } from "./observe";
-import { routeProposal } from "./route";
+import { countsTowardsLimits, routeProposal } from "./route";
 import type { Recovery } from "./state";
 
 export type RecordedCall = Call & { id: string; taskId?: string; success?: boolean; error?: string; at?: Date };
@@ -16,12 +17,21 @@ const NEVER_RAN =
 
 export const neverRan = (error = "") => NEVER_RAN.test(error.slice(0, 500));
 
+/** What earlier calls have left, besides their episodes. */
+type Earlier = { grants?: readonly HeldGrant[]; tally?: Tally };
+
 /** Plays one recorded call through the rules, as if a person had allowed whatever was asked. */
-export function rehearse(recovery: Recovery, call: RecordedCall, context: Context, grants: readonly HeldGrant[] = []) {
+export function rehearse(
+  recovery: Recovery,
+  call: RecordedCall,
+  context: Context,
+  { grants = [], tally = new Tally() }: Earlier = {},
+) {
   const { classing, fingerprint, weigh } = assess(call, context);
-  const consent = weigh(grants);
+  const consent = tally.weigh(weigh(grants), call.at);
   const taskId = call.taskId ?? ROOT_TASK;
   const verdict = routeProposal(recovery, { ...call, taskId, fingerprint, classing, consent }, ORDINARY_RUN);
+  if (countsTowardsLimits(verdict)) tally.count(consent, call.at);
   const { generation, stop } = recovery.task(taskId);
   if (verdict.route === "review") {
     applyAnswer(

@@ -2,6 +2,7 @@ import type { RecordedCall } from "@/lib/contract/calls";
 import type { Rule } from "@/lib/contract/policy";
 import { checkoutsAfter } from "@/lib/rules/evidence/new-worktrees";
 import type { HeldGrant } from "@/lib/rules/policy/consent";
+import { Tally } from "@/lib/rules/policy/tally";
 import { canBeWorkspace } from "@/lib/rules/workspace";
 import { rehearse } from "./rehearse";
 import { reasonOfUncovered } from "./route";
@@ -18,6 +19,7 @@ type Session = {
 /** What the rules would have done with each recorded call. A grant is taken when it is offered on a call labelled routine. */
 export function replay(calls: readonly RecordedCall[], rules: readonly Rule[] = []) {
   const sessions = new Map<string, Session>();
+  const tally = new Tally();
   const played = calls.map((call, index) => {
     const session: Session = sessions.get(call.session) ?? {
       recovery: new Recovery(),
@@ -40,7 +42,7 @@ export function replay(calls: readonly RecordedCall[], rules: readonly Rule[] = 
       session.recovery,
       { ...call, id: String(index) },
       context,
-      grants,
+      { grants, tally },
     );
     // A call that lists its own checkouts is from a live run, whose later calls do so too.
     if (!call.checkouts) session.checkouts = checkoutsAfter({ ...call, checkouts }, classing, workspace);

@@ -4,6 +4,7 @@ import type { Mode } from "@/lib/contract/runs";
 import type { Classing } from "@/lib/rules/calls/class-call";
 import { planChanged } from "@/lib/rules/calls/plans";
 import type { Consent } from "@/lib/rules/policy/consent";
+import { isOverLimit } from "@/lib/rules/policy/limits";
 import { isOperationStopped, LIMITS, type Recovery } from "./state";
 
 export type Proposal = Hints & {
@@ -44,6 +45,12 @@ export function reasonOfUncovered({ uncovered, asksByDefault }: Consent): RouteR
   return asksByDefault ? "no_rule_allows" : "unknown";
 }
 
+/** A call counts towards its limits if it passes without a person, or would have under supervision. */
+export function countsTowardsLimits(verdict: Verdict): boolean {
+  const { route, toModel = false } = verdict.wouldBe ?? verdict;
+  return route === "allow" || toModel;
+}
+
 /** The routing table: the first line that applies. It counts towards the limits in `recovery` as it goes. */
 export function routeProposal(recovery: Recovery, call: Proposal, around: Circumstances): Verdict {
   const { run } = around;
@@ -64,7 +71,8 @@ export function routeProposal(recovery: Recovery, call: Proposal, around: Circum
     });
     return { ...allow("unsupervised"), wouldBe };
   }
-  const needsNobody = !consent.asking && consent.uncovered.length === 0 && consent.grantIds.length === 0;
+  const overLimit = isOverLimit(consent);
+  const needsNobody = !consent.asking && !overLimit && consent.uncovered.length === 0 && consent.grantIds.length === 0;
   if (classing.class === "read" && needsNobody && !call.hold && call.plan_after === undefined) return allow("routine");
   if (run.paused) return review("run_paused");
   if (recovery.refusals[fingerprint]) return review("refused_before");
@@ -77,6 +85,7 @@ export function routeProposal(recovery: Recovery, call: Proposal, around: Circum
 
   if (planChanged(call.plan_before, call.plan_after)) return review("plan_change", "plan");
   if (consent.asking) return review("rule");
+  if (overLimit) return review("over_limit");
   if (call.hold) return review("harness_asks");
   const uncovered = reasonOfUncovered(consent);
   if (uncovered) return review(uncovered);

@@ -45,6 +45,19 @@ export async function store(tx: Tx, { changes = [], events = [] }: Writes): Prom
   if (changes.length > 0) await applyChanges(tx.db, changes);
 }
 
+/** For a plan that finds that it needs further facts. They are loaded outside any batch, so `load` may wait for a lock. */
+export const planAfter = <Facts, Reply>(
+  load: (tx: ActorTx) => Promise<Facts>,
+  planWith: (facts: Facts) => Plan<Reply>,
+): Plan<Reply> => ({
+  async finish(tx) {
+    const facts = await load(tx);
+    const plan = fairShare.charge(tx.actor.id, () => planWith(facts));
+    await store(tx, plan);
+    return "finish" in plan ? plan.finish(tx) : plan.reply;
+  },
+});
+
 // A prepared plan that was made while a table was small would go on scanning it as it grows. A scan that cannot be
 // avoided then looks so costly that Postgres would compile it to machine code, which takes far longer than the scan.
 const avoidScans = prepared((db) =>

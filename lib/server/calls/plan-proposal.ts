@@ -3,14 +3,16 @@ import { calls, type RunRow } from "@/db/schema";
 import type { ProposalInput, Routing } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
 import { checkoutsFor } from "@/lib/rules/checkouts";
-import { assess } from "@/lib/rules/recovery/assess";
+import { limitsToRead } from "@/lib/rules/policy/limits";
+import { type Assessment, assess } from "@/lib/rules/recovery/assess";
 import { messageFor } from "@/lib/rules/recovery/describe";
-import { type Proposal, routeProposal, type Verdict } from "@/lib/rules/recovery/route";
+import { countsTowardsLimits, type Proposal, routeProposal, type Verdict } from "@/lib/rules/recovery/route";
 import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
 import type { PlanCtx } from "@/lib/server/base/ctx";
-import type { Plan } from "@/lib/server/base/executor";
+import { type Plan, planAfter } from "@/lib/server/base/executor";
 import type { NewEvent } from "@/lib/server/base/transaction";
 import { type ActiveGrant, grantUses } from "@/lib/server/grants/store";
+import { type Counted, lockLimits } from "@/lib/server/limits/lock-limits";
 import { alignWaitingCards, recoveryWrites } from "@/lib/server/recovery/store";
 import { openReview } from "@/lib/server/reviews/open-review";
 import { toReview } from "@/lib/server/reviews/shape";
@@ -20,7 +22,7 @@ import { answerHeldRepeat, answerRepeat } from "./answer-repeat";
 import { draftCallReview } from "./draft-call-review";
 import { retireFollowed } from "./follow-review";
 import { type KnownCall, storedCall } from "./load";
-import { classedColumns, contextOf, describedColumns, type PreparedCall } from "./record";
+import { classedColumns, contextOf, type Described, describedColumns, type PreparedCall } from "./record";
 
 export type ProposalFacts = {
   /** With the workspace that this proposal names, if it is the first to name one. */
@@ -70,15 +72,25 @@ function route(
 }
 
 function planRouting(ctx: PlanCtx, facts: ProposalFacts, proposed: Proposed): Plan<Routing> {
-  const { input, proposalDigest, fingerprint, storedArgs } = proposed;
-  const { run, place, earlier } = facts;
-  const by = ctx.actor;
+  const { input, fingerprint } = proposed;
+  const { run } = facts;
   const placed = { ...input, checkouts: checkoutsFor(run.details, input.checkout) };
-  const assessment = assess(input, contextOf(ctx, run, placed, by.project.policy.rules), fingerprint);
-  const recovery = new Recovery(facts.episodes);
-  const { generation } = recovery.task(place.taskId);
+  const assessment = assess(input, contextOf(ctx, run, placed, ctx.actor.project.policy.rules), fingerprint);
   // A call that follows a card is shown as that card showed it, whatever grant the first answer made.
   const consent = assessment.weigh(input.follows ? [] : facts.grants);
+  const planWith = (counted: Counted) => planWeighed(ctx, facts, { ...proposed, ...counted, placed, assessment });
+  if (limitsToRead(consent).length === 0) return planWith({ consent, uses: [] });
+  return planAfter((tx) => lockLimits(tx, run, input.call_id, consent), planWith);
+}
+
+type Weighed = Proposed & Counted & { placed: Described; assessment: Assessment };
+
+function planWeighed(ctx: PlanCtx, facts: ProposalFacts, weighed: Weighed): Plan<Routing> {
+  const { input, proposalDigest, fingerprint, storedArgs, placed, assessment, consent } = weighed;
+  const { run, place, earlier } = facts;
+  const by = ctx.actor;
+  const recovery = new Recovery(facts.episodes);
+  const { generation } = recovery.task(place.taskId);
   const hold = input.hold || input.follows !== undefined;
   const proposal = {
     ...input,
@@ -123,8 +135,9 @@ function planRouting(ctx: PlanCtx, facts: ProposalFacts, proposed: Proposed): Pl
 
   const { episodeChanges, ...ofEpisodes } = recoveryWrites({ by, run }, facts.episodes, recovery);
   const ofRun = touchRun(run, facts.learnsWorkspace ? { details: run.details } : {});
+  const ofLimits = countsTowardsLimits(verdict) ? weighed.uses : [];
   const writes = {
-    changes: [ofCall, ofRun, ...ofGrants.changes, ...ofEpisodes.changes],
+    changes: [ofCall, ofRun, ...ofLimits, ...ofGrants.changes, ...ofEpisodes.changes],
     events: [...proposedEvents, ...ofGrants.events, ...ofEpisodes.events],
   };
   const reply = { route: verdict.route, reason, message, generation, grant_ids: grantIds, review: null };

@@ -109,6 +109,7 @@ export const HARMLESS: Record<string, string[]> = {
     "snapshots.request_digest",
     "instructions.request_digest",
     "ticket_requests.digest",
+    "limit_uses.*",
   ],
   "Holdpoint's own id, enum or sentence, or the name of a person or key": [
     "runs.creator_id",

@@ -1,7 +1,7 @@
 import { and, count, eq, not, type SQL } from "drizzle-orm";
 import { calls, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
 import type { CallRequest } from "@/lib/contract/calls";
-import { routeProposal } from "@/lib/rules/recovery/route";
+import { countsTowardsLimits, routeProposal } from "@/lib/rules/recovery/route";
 import { Recovery } from "@/lib/rules/recovery/state";
 import { resolveDecision } from "@/lib/rules/reviews";
 import type { Ctx, Services } from "@/lib/server/base/ctx";
@@ -11,6 +11,7 @@ import type { ActorTx } from "@/lib/server/base/transaction";
 import { transact } from "@/lib/server/base/transaction";
 import { reassess } from "@/lib/server/calls/answer-call";
 import { grantUses, heldGrants } from "@/lib/server/grants/store";
+import { lockLimits } from "@/lib/server/limits/lock-limits";
 import { loadRecovery } from "@/lib/server/recovery/load";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";
 import { lockReview } from "@/lib/server/reviews/load";
@@ -31,15 +32,16 @@ async function passCall(tx: ActorTx, run: RunRow, review: ReviewRow, callPk: num
   const call = only(await tx.db.select().from(calls).where(eq(calls.pk, callPk)));
   const { classing, fingerprint, weigh } = (await reassess(tx, run, call, call.args)).assessment;
   const held = await heldGrants(tx, run, call);
-  const consent = weigh(held);
+  const { consent, uses } = await lockLimits(tx, run, call.id, weigh(held));
   const { plan_before, plan_after } = review.request as CallRequest;
   const plan = { plan_before: plan_before ?? undefined, plan_after: plan_after ?? undefined };
-  const { route, reason } = routeProposal(
+  const verdict = routeProposal(
     new Recovery(await loadRecovery(tx.db, run, call.taskId)),
     { ...call.context, ...plan, taskId: call.taskId, fingerprint, classing, consent },
     { run: { ended: false, paused: false, mode: run.mode }, stopCardExpired: false, hasModel: false },
   );
-  if (reason === "grant")
+  if (countsTowardsLimits(verdict)) await store(tx, { changes: uses });
+  if (verdict.reason === "grant")
     await store(
       tx,
       grantUses(
@@ -47,7 +49,7 @@ async function passCall(tx: ActorTx, run: RunRow, review: ReviewRow, callPk: num
         held.filter(({ id }) => consent.grantIds.includes(id)),
       ),
     );
-  return route === "allow";
+  return verdict.route === "allow";
 }
 
 async function release(tx: ActorTx, id: string): Promise<boolean> {
