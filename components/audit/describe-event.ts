@@ -69,7 +69,10 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "key.paused": ({ name }) => `Paused the key ${name}`,
   "key.resumed": ({ name }) => `Resumed the key ${name}`,
   "project.created": "Created the project",
-  "policy.changed": ({ version }) => `Saved version ${version} of the policy`,
+  "policy.changed": ({ version, cause, restored_version }) =>
+    cause === "restored"
+      ? `Went back to version ${restored_version} of the policy, as version ${version}`
+      : `${cause === "pushed" ? "Pushed" : "Saved"} version ${version} of the policy`,
   "channel.created": ({ name }) => `Added the channel ${name}`,
   "channel.changed": ({ name }) => `Changed the channel ${name}`,
   "channel.removed": ({ name }) => `Removed the channel ${name}`,

@@ -9,6 +9,7 @@ export * from "./events";
 export * from "./grants";
 export * from "./limits";
 export * from "./people";
+export * from "./policy-versions";
 export * from "./projects";
 export * from "./recovery";
 export * from "./reviews";

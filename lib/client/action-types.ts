@@ -42,6 +42,7 @@ export type Actions = {
   adoptGrant: Action<[id: string]>;
   adoptOffer: Action<[review: string]>;
   savePolicy: Action<[policy: Policy]>;
+  restorePolicy: Action<[version: number, replaces: number]>;
   previewPolicy: Action<[policy: Policy], PolicyPreview>;
   tryCommand: Action<[trial: CommandTrial], Trial>;
   createProject: Action<[input: ProjectInput], Project>;

@@ -26,6 +26,7 @@ const WORDING: Partial<Record<keyof Actions, Wording | null>> = {
   adoptGrant: { doing: "Making a rule of the grant" },
   adoptOffer: { doing: "Making a rule of the call" },
   savePolicy: { doing: "Saving the policy", needsScreen: true },
+  restorePolicy: { doing: "Going back to an earlier policy", needsScreen: true },
   previewPolicy: null,
   tryCommand: null,
   createProject: { doing: "Creating the project" },

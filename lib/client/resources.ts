@@ -10,6 +10,7 @@ import type { WorkStatus } from "@/lib/contract/handoffs";
 import type { Insights } from "@/lib/contract/insights";
 import type { GroupRoles, Member } from "@/lib/contract/members";
 import type { Policy } from "@/lib/contract/policy";
+import type { PastPolicy, PolicyVersion } from "@/lib/contract/policy-versions";
 import type { Credential, CredentialKind, Overview } from "@/lib/contract/projects";
 import type { QueuePage, ReviewSummary } from "@/lib/contract/reviews";
 import type { Run } from "@/lib/contract/runs";
@@ -140,6 +141,12 @@ export const resources = {
   }),
   auditKey: (): Resource<{ public_key: string }> => ({ topic: "project", path: "/audit/public-key" }),
   policy: (project: string): Resource<Policy> => ofProject(project, "policy"),
+  policyVersions: (project: string): Resource<Page<PolicyVersion>> => ({
+    ...ofProject(project, "policy/versions?limit=5"),
+    paged: true,
+  }),
+  pastPolicy: (project: string, version: number): Resource<PastPolicy> =>
+    ofProject(project, `policy/versions/${version}`),
   call: (run: string, id: string): Resource<CallView> => ofRun(run, `/calls/${encodeURIComponent(id)}`),
 };
 

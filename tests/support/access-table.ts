@@ -103,6 +103,8 @@ export const ROUTE_ROWS = {
   ...rows(
     MEMBERS,
     `GET /projects/{slug}/policy
+    GET /projects/{slug}/policy/versions
+    GET /projects/{slug}/policy/versions/{version}
     GET /projects/{slug}/members
     GET /projects/{slug}/teams
     GET /insights
@@ -112,6 +114,8 @@ export const ROUTE_ROWS = {
     GET /audit/export.csv`,
   ),
   "POST /projects/{slug}/policy/try": [MEMBERS, { args: {} }],
+  "POST /projects/{slug}/policy/versions": [ADMINS, { policy: {}, replaces: 0, source: { file: "p", based_on: 0 } }],
+  "POST /projects/{slug}/policy/versions/{version}/restore": [ADMINS, { replaces: 0 }],
   "POST /reviews/{id}/decision": [SUPERVISORS, { action: "continue" }],
   ...rows(
     SUPERVISORS,
@@ -192,6 +196,7 @@ export const ACTION_ROWS = {
   adoptGrant: [ADMINS, (ids) => [ids.grants]],
   adoptOffer: [ADMINS, (ids) => [ids.reviews]],
   savePolicy: [ADMINS, () => [{}]],
+  restorePolicy: [ADMINS, () => [0, 0]],
   previewPolicy: [ADMINS, () => [{}]],
   createCredential: [ADMINS, () => ["key", "k"]],
   rotateCredential: [ADMINS, (ids) => ["key", ids.keys]],

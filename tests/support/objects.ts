@@ -48,6 +48,7 @@ export function parametersOf(template, t, ids) {
     name: "finance",
     step_id: "a",
     position: 1,
+    version: 0,
     call_id: "c",
     field: template.includes("calls") ? "args" : "instruction",
     id: ids[/(\w+)\/\{id\}/.exec(template)?.[1]],

@@ -9,6 +9,7 @@ import { evidenceRoutes } from "./evidence";
 import { gateRoutes } from "./gates";
 import { mcpRoute } from "./mcp";
 import { policyRoutes } from "./policy";
+import { policyVersionRoutes } from "./policy-versions";
 import { reviewRoutes } from "./reviews";
 import { runRoutes } from "./runs";
 import { stepRoutes } from "./steps";
@@ -26,6 +27,7 @@ export const ROUTES: readonly Route[] = [
   ...contextRoutes,
   mcpRoute,
   ...policyRoutes,
+  ...policyVersionRoutes,
   ...accessRoutes,
   ...teamRoutes,
   ...brakeRoutes,

@@ -2,6 +2,7 @@ import { and, desc, eq, lt, sql } from "drizzle-orm";
 import { events, grants } from "@/db/schema";
 import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx, Tx } from "@/lib/server/base/transaction";
+import { eraseScopesFromHistory, scopesInHistory } from "@/lib/server/policy/history";
 import { dropScopedRules } from "@/lib/server/policy/manage";
 import { stringifyExact } from "@/lib/text/json";
 
@@ -29,11 +30,16 @@ async function hasAnotherSource(tx: Tx, projectPk: number, scope: Scope, propose
 
 /** A standing rule holds a call's words, whether it was made from a grant or from a suggestion. Call this once the calls' own grants are erased. */
 export async function eraseRulesMadeFrom(tx: ActorTx, offered: { scope: Scope; createdAt: Date }[]): Promise<void> {
-  const standing = new Set(tx.actor.project.policy.rules.map(({ scope }) => scope?.key));
+  const offeredKeys = offered.map(({ scope }) => scope.key);
+  const inRules = new Set([
+    ...tx.actor.project.policy.rules.map(({ scope }) => scope?.key),
+    ...(await scopesInHistory(tx, offeredKeys)),
+  ]);
   const copies = [];
   for (const { scope, createdAt } of offered) {
-    if (standing.has(scope.key) && !(await hasAnotherSource(tx, tx.actor.project.pk, scope, createdAt)))
+    if (inRules.has(scope.key) && !(await hasAnotherSource(tx, tx.actor.project.pk, scope, createdAt)))
       copies.push(scope.key);
   }
   await dropScopedRules(tx, copies);
+  await eraseScopesFromHistory(tx, copies);
 }

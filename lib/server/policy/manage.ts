@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { projects } from "@/db/schema";
 import { type Policy, type PolicyInput, ruleKey } from "@/lib/contract/policy";
+import type { VersionOrigin } from "@/lib/contract/policy-versions";
 import { Problem } from "@/lib/contract/problem";
 import { firstLostSafeguard } from "@/lib/rules/policy/unseen-loss";
 import { warningsFor } from "@/lib/rules/policy/warnings";
@@ -12,8 +13,11 @@ import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { recheckApprovals } from "@/lib/server/reviews/take-back";
+import { keepVersion } from "./history";
 
-function toPolicy({ leastMode, policy, policyVersion }: typeof projects.$inferSelect): Policy {
+type PolicyColumns = Pick<typeof projects.$inferSelect, "leastMode" | "policy" | "policyVersion">;
+
+export function toPolicy({ leastMode, policy, policyVersion }: PolicyColumns): Policy {
   const { two_person = "never", bar_on_behalf_of = false } = policy;
   return { least_mode: leastMode, ...policy, two_person, bar_on_behalf_of, version: policyVersion };
 }
@@ -23,7 +27,7 @@ function withWarnings(policy: Policy): Policy {
   return warnings.length > 0 ? { ...policy, warnings } : policy;
 }
 
-const selectProject = (db: Tx["db"], actor: Actor) =>
+export const selectProject = (db: Tx["db"], actor: Actor) =>
   db.select().from(projects).where(eq(projects.pk, actor.project.pk));
 
 export async function getPolicy(ctx: Ctx): Promise<Policy> {
@@ -31,14 +35,21 @@ export async function getPolicy(ctx: Ctx): Promise<Policy> {
   return withWarnings(toPolicy(only(await selectProject(ctx.db, ctx.actor))));
 }
 
+function originForLog(origin: VersionOrigin): object {
+  if (origin.type === "restored") return { cause: origin.type, restored_version: origin.version };
+  return origin.type === "pushed" ? { cause: origin.type, commit: origin.commit } : {};
+}
+
 export async function changePolicy(
   ctx: Ctx,
   change: (current: Policy, tx: Tx) => PolicyInput | Promise<PolicyInput>,
+  origin: VersionOrigin = { type: "saved" },
 ): Promise<Policy> {
   const { actor } = ctx;
   requireRole(actor, "admin");
   const changed = await transact(ctx, async (tx) => {
-    const current = toPolicy(only(await selectProject(tx.db, actor).for("no key update")));
+    const before = only(await selectProject(tx.db, actor).for("no key update"));
+    const current = toPolicy(before);
     const {
       least_mode: leastMode,
       rules,
@@ -63,12 +74,13 @@ export async function changePolicy(
       },
       policyVersion: version + 1,
     };
-    const saved = toPolicy(
-      only(await tx.db.update(projects).set(changes).where(eq(projects.pk, actor.project.pk)).returning()),
-    );
+    const after = only(await tx.db.update(projects).set(changes).where(eq(projects.pk, actor.project.pk)).returning());
+    await keepVersion(tx, { before, after, origin });
+    const saved = toPolicy(after);
     // A scope is made of an agent's words, which the log could never erase.
     const logged = saved.rules.map(({ scope, ...rule }) => ({ ...rule, scope_digest: scope && digest(scope) }));
-    tx.record({ type: "policy.changed", by: actor, projectPk: actor.project.pk, data: { ...saved, rules: logged } });
+    const data = { ...saved, rules: logged, ...originForLog(origin) };
+    tx.record({ type: "policy.changed", by: actor, projectPk: actor.project.pk, data });
     return withWarnings(saved);
   });
   await recheckApprovals(ctx, actor.project.pk);
@@ -107,13 +119,13 @@ export function requireMatchable(actor: Actor, input: PolicyInput): PolicyInput 
 export async function dropScopedRules(tx: ActorTx, scopeKeys: string[]): Promise<void> {
   const { actor } = tx;
   if (scopeKeys.length === 0) return;
-  const { policy, policyVersion } = only(await selectProject(tx.db, actor).for("no key update"));
+  const before = only(await selectProject(tx.db, actor).for("no key update"));
+  const { policy, policyVersion } = before;
   const rules = policy.rules.filter(({ scope }) => !scope || !scopeKeys.includes(scope.key));
   if (rules.length === policy.rules.length) return;
   const version = policyVersion + 1;
-  await tx.db
-    .update(projects)
-    .set({ policy: { ...policy, rules }, policyVersion: version })
-    .where(eq(projects.pk, actor.project.pk));
+  const changes = { policy: { ...policy, rules }, policyVersion: version };
+  await tx.db.update(projects).set(changes).where(eq(projects.pk, actor.project.pk));
+  await keepVersion(tx, { before, after: { ...before, ...changes }, origin: { type: "erasure" } });
   tx.record({ type: "policy.changed", by: actor, projectPk: actor.project.pk, data: { version, cause: "erasure" } });
 }

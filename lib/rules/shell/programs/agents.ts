@@ -9,6 +9,7 @@ export const agents: Family = {
   holdpoint: subcommands(
     {
       replay: read,
+      policy: subcommands({ test: read }, { otherwise: touchesHoldpoint }),
       reviews: subcommands({ "list show": read }, { otherwise: touchesHoldpoint }),
       export: localChange,
       // An agent may ask and hand over. What answers a gate, or writes a ticket on GitHub, is held.

@@ -3,12 +3,20 @@
 import { inProject } from "@/app/_server/action";
 import type { CommandTrial } from "@/lib/client/action-types";
 import { type Policy, PolicyInput, TrialInput } from "@/lib/contract/policy";
+import { RestoreInput, VersionNumber } from "@/lib/contract/policy-versions";
 import { parseInput } from "@/lib/contract/problem";
 import { putPolicy, requireMatchable } from "@/lib/server/policy/manage";
 import { previewPolicy as preview, tryCall } from "@/lib/server/policy/try";
+import { restoreVersion } from "@/lib/server/policy/versions";
 
 export async function savePolicy(project: string, policy: Policy) {
   return inProject(project, (ctx) => putPolicy(ctx, requireMatchable(ctx.actor, parseInput(PolicyInput, policy))));
+}
+
+export async function restorePolicy(project: string, version: number, replaces: number) {
+  return inProject(project, (ctx) =>
+    restoreVersion(ctx, parseInput(VersionNumber, version), parseInput(RestoreInput, { replaces })),
+  );
 }
 
 // These two only read. They are actions because a draft policy does not fit in an address.
