@@ -228,6 +228,7 @@ export const LoggedCall = z.object({
   checkouts: z.array(z.string()).optional().describe("The further folders that belonged to the workspace"),
   route: z.enum(ROUTES).nullable(),
   ok: z.boolean().nullable(),
+  timestamp: z.string().describe("When it was proposed, by which a replay counts towards limits"),
   error: z.string().optional(),
 });
 export type LoggedCall = z.infer<typeof LoggedCall>;

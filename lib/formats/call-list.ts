@@ -1,4 +1,5 @@
 import type { RecordedCall } from "@/lib/contract/calls";
+import { timeOf } from "@/lib/contract/checkpoint";
 import { MAX_WORKTREES } from "@/lib/contract/limits";
 import { decodeText } from "./decode";
 import type { History } from "./history";
@@ -24,6 +25,7 @@ export function readCalls(
     const calls = history.calls.map(
       ({ call_id, timestamp, step_id, source_agent, tool, args, cwd, success, output }) => ({
         recordedAs: timestamp && `${call_id} ${timestamp}`,
+        at: timeOf({ timestamp }) ?? undefined,
         session: runId,
         turn: step_id,
         taskId: source_agent,
@@ -50,6 +52,7 @@ export function readCalls(
         : undefined,
       success: typeof line.ok === "boolean" ? line.ok : undefined,
       error: stringOr(line.error),
+      at: timeOf(line) ?? undefined,
       label: stringOr(line.label)?.trim().toLowerCase(),
     };
   });

@@ -17,9 +17,9 @@ export async function getCallLog(ctx: Ctx, runId: string, query: PageQuery): Pro
     .where(remaining)
     .orderBy(calls.pk)
     .limit(query.limit + 1);
-  const { pk, id, tool, args, editedArgs, context, route, success, error } = calls;
+  const { pk, id, tool, args, editedArgs, context, route, success, error, createdAt } = calls;
   const rows = await db
-    .select({ pk, id, tool, args, editedArgs, context, route, success, error })
+    .select({ pk, id, tool, args, editedArgs, context, route, success, error, createdAt })
     .from(calls)
     .where(remaining)
     .orderBy(calls.pk)
@@ -40,6 +40,7 @@ export async function getCallLog(ctx: Ctx, runId: string, query: PageQuery): Pro
     checkouts: call.context.checkouts,
     route: call.route,
     ok: call.success,
+    timestamp: call.createdAt.toISOString(),
     error: call.error ?? undefined,
   }));
   return { items, next_cursor: sizes.length > rows.length ? String(rows.at(-1)?.pk) : null };

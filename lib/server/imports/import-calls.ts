@@ -17,6 +17,7 @@ import { findAttempt, updateAttempt } from "@/lib/server/steps/load";
 import { toolsThatRan } from "@/lib/server/steps/observed";
 import { sameJson } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
+import { tallySoFar } from "./tally-so-far";
 
 /** Stores each new call with what supervision would have made of it. Returns how many were new. */
 export async function importCalls(tx: ActorTx, run: RunRow, imported: ImportedCall[]): Promise<number> {
@@ -48,6 +49,7 @@ export async function importCalls(tx: ActorTx, run: RunRow, imported: ImportedCa
     .limit(1);
   let previous: { attemptPk: number | null } | undefined = latest;
   let checkouts = latest?.context.checkouts ?? checkoutsFor(run.details);
+  const tally = await tallySoFar(tx, run);
 
   return withRecovery(tx, { by: tx.actor, run }, async (recovery) => {
     const rows: (typeof calls.$inferInsert)[] = [];
@@ -72,6 +74,8 @@ export async function importCalls(tx: ActorTx, run: RunRow, imported: ImportedCa
         recovery,
         { ...call, id: call.call_id, taskId: task_id, error, at },
         contextOf(tx, run, { cwd: call.cwd, checkouts }, tx.actor.project.policy.rules),
+        // A stored call was counted with its own batch.
+        stored ? {} : { tally },
       );
       // A call's row keeps the worktree that it made, since the next batch goes on from the latest row.
       checkouts = checkoutsAfter({ ...call, checkouts }, played.classing, run.details.workspace);
