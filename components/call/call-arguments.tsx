@@ -65,7 +65,8 @@ export function CallArguments({ args, marks, findings = [], whole }: Props) {
   const drawn = [commandField, ...(isEdit(args) ? ["old_string", "new_string"] : [])];
   const fields = Object.entries(args).filter(([name]) => !drawn.includes(name));
   const fieldOf = ({ arg }: Finding) => arg.split(".", 1)[0];
-  const elsewhere = findings.filter((finding) => !fields.some(([name]) => name === fieldOf(finding)));
+  // A finding about no argument, such as a count of calls, is already the card's reason.
+  const elsewhere = findings.filter((finding) => finding.arg && !fields.some(([name]) => name === fieldOf(finding)));
   return (
     <div className="grid grid-cols-1 gap-1.5">
       {commandField && <Command text={String(args[commandField])} marks={marks} />}

@@ -4,25 +4,16 @@ import type { Condition } from "@/lib/contract/conditions";
 import { withThousands } from "@/lib/text/decimal";
 import { oneLine, plural } from "@/lib/text/plain";
 import { describeTest } from "./conditions";
-
-const UNITS = [
-  ["day", 86_400],
-  ["hour", 3_600],
-  ["minute", 60],
-] as const;
-
-/** In the largest unit that is exact: "1 hour", "90 minutes". */
-export function describeWindow(seconds: number): string {
-  const [unit, length] = UNITS.find(([, length]) => seconds % length === 0) ?? ["second", 1];
-  return plural(seconds / length, unit);
-}
+import { splitWindow } from "./rule-sentence";
 
 export const describeConditions = (when: readonly Condition[] = []): string | null =>
   oneLine(when.map((condition) => `${condition.arg} ${describeTest(condition)}`).join(" and "), 300) || null;
 
 /** "for this order in 1 hour" */
-export const describeReach = ({ per, window_seconds }: LimitTotal): string =>
-  `${per ? `for this ${per} ` : ""}in ${describeWindow(window_seconds)}`;
+export function describeReach({ per, window_seconds }: LimitTotal): string {
+  const { count, unit } = splitWindow(window_seconds);
+  return `${per ? `for this ${per} ` : ""}in ${plural(count, unit)}`;
+}
 
 /** For example "amount 40 would make 520 in 1 day, over the limit of 500". */
 export function describeExcess(total: LimitTotal): string {

@@ -2,6 +2,7 @@
 
 import { CallArguments } from "@/components/call/call-arguments";
 import { Concerns } from "@/components/call/concerns";
+import { LimitTotals } from "@/components/call/limit-totals";
 import { AgentText, PlainText } from "@/components/text/agent-text";
 import { TextDiff } from "@/components/text/diff";
 import { Marked } from "@/components/text/marked";
@@ -107,6 +108,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
           <TextDiff before={original} after={asText(parseExact(card.edits_json))} code />
         </Labelled>
       )}
+      <LimitTotals totals={request.limits} />
       <OtherWorries card={card} />
       <WhatFailed run={card.run.id} request={request} />
       {request.risks.some(({ sentence }) => sentence !== card.review.why) && (
