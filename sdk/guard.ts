@@ -18,7 +18,8 @@ export type Consent = {
   /** The arguments that may be run. */
   args: unknown;
   edited: boolean;
-  by: "rules" | "grant" | "model" | "person";
+  /** `pilot` is nobody's yes: the call would have been held, so an approval of your own should still be asked for. */
+  by: "rules" | "grant" | "pilot" | "model" | "person";
   /** What the model should hear, if a person edited the call or left a note. */
   remark: string | null;
 };
@@ -66,7 +67,12 @@ export async function obtainConsent(run: RunRequests, proposal: Proposal, option
   for (let routing = await propose(); ; routing = await propose()) {
     const { route, reason, message, review } = routing;
     if (route === "allow")
-      return { args: proposal.args, edited: false, by: reason === "grant" ? "grant" : "rules", remark: null };
+      return {
+        args: proposal.args,
+        edited: false,
+        by: reason === "grant" || reason === "pilot" ? reason : "rules",
+        remark: null,
+      };
     if (route === "deny") throw new RefusedError(reason, message);
     if (route !== "review" || !review) throw new StoppedError(review ?? null, message);
 

@@ -8,6 +8,7 @@ import { serverUrl } from "@/cli/connection";
 import { HARNESS_NAMES, HARNESSES, type HarnessName } from "@/cli/harnesses";
 import { messageOf, print, printJson, say } from "@/cli/output";
 import { oneLine } from "@/lib/text/plain";
+import { PILOT_IS_ON } from "@/lib/wording/pilot";
 import { Transport } from "@/sdk/transport";
 import type { Page, Review } from "@/sdk/types";
 import { checkKey, connectedFolder, connectionFile } from "./connect";
@@ -26,7 +27,7 @@ async function adviceOnEvents({ name, folder }: Connected): Promise<{ missing: s
 }
 
 /** Only the event is sent, for a tool that does not exist, so nothing could run whatever the answer. */
-async function probe(transport: Transport, { name, folder }: Connected): Promise<void> {
+async function probe(transport: Transport, { name, folder }: Connected, inPilot: boolean): Promise<void> {
   const { workspaceVariable, loadInstaller } = HARNESSES[name];
   const installer = await loadInstaller();
   const { command } = installer.inspect(folder);
@@ -36,7 +37,9 @@ async function probe(transport: Transport, { name, folder }: Connected): Promise
   });
   const env = { ...process.env, [workspaceVariable]: folder, HOLDPOINT_TOKEN: undefined };
   const hook = spawn(command, { shell: process.platform === "win32" ? "bash" : true, env, timeout: PROBE_MS });
-  const call = { tool: "HoldpointDoctor", args: { note: "A test. It is withdrawn by itself." }, callId: "probe" };
+  // A pilot holds only a call that touches Holdpoint.
+  const args = { note: "A test. It is withdrawn by itself.", ...(inPilot && { command: "holdpoint login-link" }) };
+  const call = { tool: "HoldpointDoctor", args, callId: "probe" };
   hook.stdin.on("error", () => {}).end(JSON.stringify(installer.eventBefore(call, { sessionId: id, cwd: folder })));
   const answered = Promise.all([text(hook.stdout), text(hook.stderr), once(hook, "close")]);
 
@@ -53,9 +56,14 @@ async function probe(transport: Transport, { name, folder }: Connected): Promise
   if (!installer.isDenial(stdout)) throw new Error(`The hook did not deny the test call. It said: ${said}`);
 }
 
-function checksOf({ name, folder }: Connected): Record<string, () => Promise<string>> {
+/** Resolves to what it found. It throws if that is a failure. */
+type Check = () => Promise<string | { warning: string } | undefined>;
+
+function checksOf({ name, folder }: Connected): Record<string, Check> {
   const stored = connectionFile(name, folder);
   const connection = existsSync(stored) ? readConnection(stored, name) : { url: serverUrl() };
+  const transport = () => new Transport({ ...connection, retryForMs: 2_000 });
+  let inPilot = false;
   return {
     async address() {
       const reply = await fetch(`${connection.url.replace(/\/+$/, "")}/readyz`, {
@@ -72,9 +80,13 @@ function checksOf({ name, folder }: Connected): Record<string, () => Promise<str
         throw new Error(`This folder has no key. Run \`holdpoint connect ${name}\` in it.`);
       return `It is an agent key of project ${await checkKey(connection)}.`;
     },
+    async pilot() {
+      inPilot = (await transport().request<{ pilot?: boolean }>("GET", "/overview")).pilot === true;
+      return inPilot ? { warning: PILOT_IS_ON } : undefined;
+    },
     async hook() {
-      await probe(new Transport({ ...connection, retryForMs: 2_000 }), { name, folder });
-      return "A test call was held, withdrawn, and denied.";
+      await probe(transport(), { name, folder }, inPilot);
+      return `A test call ${inPilot ? "that touches Holdpoint " : ""}was held, withdrawn, and denied.`;
     },
   };
 }
@@ -93,11 +105,18 @@ export async function doctor({ json }: { json?: boolean }): Promise<void> {
   const items = [];
   for (const [name, check] of harnesses.flatMap((harness) => Object.entries(checksOf(harness)))) {
     const result = await check().then(
-      (detail) => ({ ok: true, detail }),
+      (found) =>
+        typeof found === "string"
+          ? { ok: true, detail: found }
+          : found && { ok: true, warning: true, detail: found.warning },
       (error) => ({ ok: false, detail: messageOf(error) }),
     );
+    if (!result) continue;
     items.push({ name, ...result });
-    if (!json) print(`${result.ok ? "ok    " : "FAILED"}  ${name.padEnd(7)}  ${result.detail}`);
+    if (!json)
+      print(
+        `${"warning" in result && result.warning ? "NOTE  " : result.ok ? "ok    " : "FAILED"}  ${name.padEnd(7)}  ${result.detail}`,
+      );
     if (!result.ok) break;
   }
   const ok = items.every((item) => item.ok);

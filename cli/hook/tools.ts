@@ -62,6 +62,7 @@ function denyIfRefused(error: unknown): Answer {
 
 export const checkCall: Handler<"call"> = (session, { callId, plan, leavesSandbox, ...call }) =>
   askConsent(session, { ...call, call_id: callId, plan_after: plan, editable: true }).then(({ by, allowance }) => {
+    if (by === "pilot") return PASS;
     // An allowance skips the harness's own prompt, so a call that nobody looked at is only passed on to it.
     const skipsPrompt = by === "person" || (!leavesSandbox && (by === "grant" || session.unattended));
     return skipsPrompt ? allowance : PASS;

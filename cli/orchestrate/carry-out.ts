@@ -1,5 +1,6 @@
 import { say } from "@/cli/output";
 import { describeRefusal, hasCode } from "@/sdk/errors";
+import { obtainConsent } from "@/sdk/guard";
 import type { Run } from "@/sdk/run";
 import type { Report, Review } from "@/sdk/types";
 import { runCommand } from "./shell";
@@ -30,7 +31,13 @@ async function runGuarded(
     const { output, error } = await run.guard(
       "Bash",
       { command: move.command },
-      async ({ command }, { remark }) => {
+      async ({ command }, { by, remark }) => {
+        // A pilot leaves a call to the harness's own prompt. This harness has none but a card.
+        if (by === "pilot") {
+          const held = { tool: "Bash", args: { command }, step_id, cwd: process.cwd(), rationale: move.reason };
+          const prompt = { ...held, call_id: crypto.randomUUID(), hold: true, editable: false };
+          remarks.push((await obtainConsent(run, prompt, { signal, onWaiting, readEdit: (edits) => edits })).remark);
+        }
         await confirm();
         if (typeof command !== "string") return { output: "", error: "The edit held no command." };
         remarks.push(remark);

@@ -73,6 +73,8 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
     cause === "restored"
       ? `Went back to version ${restored_version} of the policy, as version ${version}`
       : `${cause === "pushed" ? "Pushed" : "Saved"} version ${version} of the policy`,
+  "pilot.started": "Started a pilot, in which calls are not held",
+  "pilot.ended": "Ended the pilot, and turned holding on",
   "channel.created": ({ name }) => `Added the channel ${name}`,
   "channel.changed": ({ name }) => `Changed the channel ${name}`,
   "channel.removed": ({ name }) => `Removed the channel ${name}`,

@@ -95,6 +95,7 @@ function CallDetail({ run, id }: { run: string; id: string }) {
           {[
             call.allowed_by_rule ? "Allowed by a rule of this project" : CLASS_TEXT[call.class],
             why,
+            call.reason === "pilot" && call.would_be && ROUTE_REASON_TEXT.pilot,
             resultOf(call).word,
           ]
             .filter(Boolean)

@@ -1,4 +1,15 @@
-import { Ban, Check, CircleDashed, CircleSlash, Hand, KeyRound, ListChecks, OctagonAlert, X } from "lucide-react";
+import {
+  Ban,
+  Check,
+  CircleDashed,
+  CircleSlash,
+  FlaskConical,
+  Hand,
+  KeyRound,
+  ListChecks,
+  OctagonAlert,
+  X,
+} from "lucide-react";
 import { lookOf } from "@/components/review/looks";
 import { type Look, Status } from "@/components/ui/status";
 import type { CallRow } from "@/lib/contract/timeline";
@@ -20,6 +31,10 @@ function consentOf({ unpermitted, review, route, reason, would_be, allowed_by_ru
     return { tone: "red", icon: Ban, word: route === "deny" ? "Denied" : "Stopped" };
   if (reason === "grant") return { tone: "grey", icon: KeyRound, word: "By a grant" };
   if (allowed_by_rule) return { tone: "grey", icon: ListChecks, word: "By a rule" };
+  if (reason === "pilot") {
+    const instead = would_be ? `: would have ${would_be.route === "review" ? "asked" : "denied"}` : "";
+    return { tone: "violet", icon: FlaskConical, word: `Pilot${instead}` };
+  }
   if (would_be)
     return {
       tone: "violet",

@@ -1,13 +1,15 @@
-import { ArrowUpRight, CircleDashed, OctagonAlert, X } from "lucide-react";
+import { ArrowUpRight, CircleDashed, FlaskConical, OctagonAlert, X } from "lucide-react";
 import { PlainText } from "@/components/text/agent-text";
 import { Marked } from "@/components/text/marked";
 import type { Look } from "@/components/ui/status";
 import type { Effect } from "@/lib/contract/evidence";
+import { BY_PILOT } from "@/lib/wording/pilot";
 import { CallLink, Fact, Facts } from "./fact";
 
 function lookOf({ succeeded, allowed_by }: Effect): Look {
   if (succeeded === null) return { tone: "grey", icon: CircleDashed };
   if (!succeeded) return { tone: "red", icon: X };
+  if (allowed_by === BY_PILOT) return { tone: "amber", icon: FlaskConical };
   return allowed_by ? { tone: "grey", icon: ArrowUpRight } : { tone: "amber", icon: OctagonAlert };
 }
 

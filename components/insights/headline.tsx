@@ -4,7 +4,7 @@ import { plural } from "@/lib/text/plain";
 import { allOf, type Counted, decidedOf, Figure, withResult } from "./figure";
 import { approvalRate, medianTime, share, whole } from "./words";
 
-function Tile({
+export function Tile({
   label,
   value,
   reviews,

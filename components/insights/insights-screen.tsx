@@ -117,7 +117,7 @@ function Details(insights: Insights) {
   const routes = [
     { label: "Passed as routine", count: calls.routine },
     { label: "Passed by a grant", count: calls.granted },
-    ...(calls.unsupervised > 0 ? [{ label: "Passed unsupervised", count: calls.unsupervised }] : []),
+    ...(calls.unsupervised > 0 ? [{ label: "Passed unsupervised or in a pilot", count: calls.unsupervised }] : []),
     { label: "Held for review", count: calls.held, related: { count: call_reviews.total, of: { about: "calls" } } },
     { label: "Denied or stopped", count: calls.denied },
   ];

@@ -92,7 +92,7 @@ function Row({ title, tally, of, children }: { title: ReactNode; tally: Tally; o
   );
 }
 
-function AdoptRule({ scope, onAdded }: { scope: Suggestion["scope"]; onAdded(): void }) {
+export function AdoptRule({ scope, onAdded }: { scope: Suggestion["scope"]; onAdded?(): void }) {
   const isAdmin = useHasRole("admin");
   const policy = useResource(resources.policy(useProject()), { enabled: isAdmin });
   const preview = useAction("previewPolicy");

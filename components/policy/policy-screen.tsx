@@ -1,5 +1,6 @@
 "use client";
 
+import { PilotSection } from "@/components/pilot/pilot-section";
 import { SettingsPage } from "@/components/settings/settings-page";
 import { Button } from "@/components/ui/button";
 import { fieldErrorsOf } from "@/components/ui/error-words";
@@ -56,6 +57,7 @@ function PolicyForm({ saved }: { saved: Policy }) {
   return (
     <FieldErrors error={preview.error}>
       {isAdmin && <NewDefaultsOffer policy={policy} onChange={change} />}
+      <PilotSection hasDraft={policy !== saved} />
       <fieldset disabled={!isAdmin} className="grid min-w-0 grid-cols-1 gap-10">
         <Section
           title="Minimum supervision"

@@ -5,7 +5,7 @@ import { type Policy, type Rule, ruleKey } from "@/lib/contract/policy";
 /** What an admin should know of a rule: that a stored one can never match, or that it covers less than it seems to. */
 export function RuleMark({ rule, saved }: { rule: Rule; saved: Policy }) {
   const warning = saved.warnings?.find((each) => {
-    const stored = saved.rules[each.rule];
+    const stored = each.rule !== null && saved.rules[each.rule];
     return stored && ruleKey(stored) === ruleKey(rule);
   });
   if (warning) {

@@ -40,6 +40,7 @@ const EPISODE_CAUSES: Record<EpisodeCause, (who: string) => string> = {
   mode_change: () => "the mode changed",
   revise: (who) => `${who} asked for another way`,
   continued: (who) => `${who} let it go on`,
+  pilot: () => "the pilot let it go on",
 };
 
 function describeOutsideAnswer({ stage, action, contradicts }: Record<string, unknown>): Look & { words: string } {

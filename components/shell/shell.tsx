@@ -3,6 +3,7 @@
 import { CloudOff } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
+import { PilotBar } from "@/components/pilot/pilot-bar";
 import { BrakeBar } from "@/components/run/brake";
 import { Clock } from "@/components/text/time";
 import { LAST_PROJECT_COOKIE } from "@/lib/addresses/pages";
@@ -54,6 +55,7 @@ export function Shell({ children }: { children: ReactNode }) {
             </span>
           </p>
         )}
+        <PilotBar />
         <BrakeBar />
         <ActionNotices />
         {children}

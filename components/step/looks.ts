@@ -7,6 +7,7 @@ import {
   CircleDashed,
   CircleDot,
   Flag,
+  FlaskConical,
   Hand,
   Minus,
   Undo2,
@@ -29,6 +30,7 @@ export const STATE_LOOKS: Record<AttemptState, Look & { word: string }> = {
 
 const HANDLING_LOOKS = {
   marked: { tone: "violet", icon: Bookmark, word: "Marked, nobody asked" },
+  pilot: { tone: "violet", icon: FlaskConical, word: "Pilot: would have asked" },
   sent_back: { tone: "violet", icon: Undo2, word: "Sent back by Holdpoint" },
 } as const;
 

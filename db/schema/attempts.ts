@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
 import type { EvidenceSummary, Sightings } from "@/lib/contract/evidence";
-import type { Trigger } from "@/lib/contract/reviews";
+import type { Reason, Trigger } from "@/lib/contract/reviews";
 import type { JsonObject } from "@/lib/text/json";
 import { exactJson, primaryInternalKey, time, timeNow } from "./columns";
 import { runPk } from "./runs";
@@ -35,6 +35,8 @@ export const attempts = pgTable(
     flagged: boolean().notNull().default(false),
     /** The agent said that it met its commitment. */
     confirmed: boolean().notNull().default(false),
+    /** The first reason for which its report would have waited for a person, but for a pilot. */
+    wouldAsk: text().$type<Reason>(),
     /** The latest review of the attempt. */
     reviewId: text(),
     superseded: boolean().notNull().default(false),

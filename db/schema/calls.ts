@@ -43,7 +43,7 @@ export const calls = pgTable(
     route: text().$type<CallRoute>(),
     reason: text().$type<RouteReason>(),
     message: exactJson<string>(),
-    /** In an unsupervised or imported run: what supervision would have done instead of allowing it. */
+    /** In a pilot, or an unsupervised or imported run: what supervision would have done instead of allowing it. */
     wouldBe: exactJson<{ route: CallRoute; reason: RouteReason; why?: string }>(),
     grantIds: exactJson<string[]>(),
     /** The call's latest review. */

@@ -18,6 +18,7 @@ export const paths = {
     `${paths.contexts(project)}?${new URLSearchParams({ context, snapshot })}`,
   grants: (project: string) => `/p/${project}/grants`,
   insights: (project: string) => `/p/${project}/insights`,
+  pilot: (project: string) => `${paths.insights(project)}/pilot`,
   audit: (project: string) => `/p/${project}/audit`,
   settings: (project: string, tab?: string) => `/p/${project}/settings${tab ? `/${tab}` : ""}`,
   signIn: (returnTo: string) => (returnTo === "/" ? "/sign-in" : `/sign-in?to=${encodeURIComponent(returnTo)}`),

@@ -41,6 +41,7 @@ export type Actions = {
   revokeGrant: Action<[id: string]>;
   adoptGrant: Action<[id: string]>;
   adoptOffer: Action<[review: string]>;
+  setPilot: Action<[on: boolean]>;
   savePolicy: Action<[policy: Policy]>;
   restorePolicy: Action<[version: number, replaces: number]>;
   previewPolicy: Action<[policy: Policy], PolicyPreview>;

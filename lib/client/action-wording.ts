@@ -25,6 +25,7 @@ const WORDING: Partial<Record<keyof Actions, Wording | null>> = {
   revokeGrant: { doing: "Revoking the grant" },
   adoptGrant: { doing: "Making a rule of the grant" },
   adoptOffer: { doing: "Making a rule of the call" },
+  setPilot: { doing: "Starting or ending the pilot", needsScreen: true },
   savePolicy: { doing: "Saving the policy", needsScreen: true },
   restorePolicy: { doing: "Going back to an earlier policy", needsScreen: true },
   previewPolicy: null,

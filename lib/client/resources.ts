@@ -9,6 +9,7 @@ import type { Grant } from "@/lib/contract/grants";
 import type { WorkStatus } from "@/lib/contract/handoffs";
 import type { Insights } from "@/lib/contract/insights";
 import type { GroupRoles, Member } from "@/lib/contract/members";
+import type { PilotReport } from "@/lib/contract/pilot";
 import type { Policy } from "@/lib/contract/policy";
 import type { PastPolicy, PolicyVersion } from "@/lib/contract/policy-versions";
 import type { Credential, CredentialKind, Overview } from "@/lib/contract/projects";
@@ -95,6 +96,8 @@ export const resources = {
   }),
   /** Costly to count, so it is read again each minute and not with every live update. */
   insights: (days: number): Resource<Insights> => ({ topic: "none", path: `/insights?days=${days}` }),
+  /** Starting or ending a pilot makes a new version of the policy, and so has the report read again. */
+  pilot: (version?: number): Resource<PilotReport> => ({ topic: "none", path: withQuery("/pilot", { version }) }),
   spend: (days: number): Resource<Spend> => ({ topic: "none", path: `/spend?days=${days}` }),
   /** Results must not move under the selection, so live updates leave them alone. */
   search: (q: string): Resource<Page<SearchResult>> => ({

@@ -49,6 +49,8 @@ export const TOPICS = {
   settings: [
     "project.created",
     "policy.changed",
+    "pilot.started",
+    "pilot.ended",
     "channel.created",
     "channel.changed",
     "channel.removed",

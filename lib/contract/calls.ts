@@ -34,6 +34,7 @@ export const ROUTE_REASONS = [
   "run_ended",
   "rule",
   "unsupervised",
+  "pilot",
   "routine",
   "run_paused",
   "refused_before",

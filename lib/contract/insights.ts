@@ -47,7 +47,7 @@ export const Insights = z
       total: z.int(),
       routine: z.int(),
       granted: z.int(),
-      unsupervised: z.int().describe("Passed only because their run is unsupervised"),
+      unsupervised: z.int().describe("Passed only because of a pilot, or because their run is unsupervised"),
       denied: z.int(),
       held: z.int(),
     }),

@@ -82,6 +82,10 @@ const RuleWarning = z.object({
 });
 export type RuleWarning = z.infer<typeof RuleWarning>;
 
+const PilotWarning = z
+  .object({ rule: z.null(), field: z.literal("pilot"), message: z.string() })
+  .describe("In the reply to a change that sets `pilot`");
+
 const Deadlines = z.strictObject(
   Object.fromEntries(REVIEW_KINDS.map((kind) => [kind, TimeoutSeconds])) as Record<ReviewKind, typeof TimeoutSeconds>,
 );
@@ -120,6 +124,9 @@ export const PolicyInput = z.strictObject({
     "What each trigger does, where that is not its default. Left out, they stay as they are.",
   ),
   diffs: optional(z.boolean()).describe("Whether hooks send the content of diffs. Left out, it stays as it is."),
+  pilot: optional(z.boolean()).describe(
+    "Let calls through, and record what would have been asked or denied. Left out, it stays as it is.",
+  ),
   version: optional(integer(0, MAX_INTEGER)).describe(
     "The version that was read. If it is no longer current, the change is refused.",
   ),
@@ -139,14 +146,18 @@ export const Policy = z
       .optional()
       .describe("Only those that are not at their default"),
     diffs: z.boolean().optional().describe("Left out while it is on"),
+    pilot: z.boolean().optional().describe("Left out while it is off"),
     version: z.int(),
-    warnings: z.array(RuleWarning).optional().describe("Left out when there are none"),
+    warnings: z
+      .array(z.union([RuleWarning, PilotWarning]))
+      .optional()
+      .describe("Left out when there are none"),
   })
   .meta({ id: "Policy" });
 export type Policy = z.infer<typeof Policy>;
 
 /** As it is stored, where a field that was added later may be absent. */
-export type StoredPolicy = Pick<Policy, "rules" | "deadlines" | "triggers" | "diffs"> &
+export type StoredPolicy = Pick<Policy, "rules" | "deadlines" | "triggers" | "diffs" | "pilot"> &
   Partial<Pick<Policy, "two_person" | "bar_on_behalf_of">>;
 
 export const TrialInput = z.strictObject({

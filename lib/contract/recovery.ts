@@ -99,5 +99,5 @@ export const Counters = z.record(z.enum(COUNTERS), z.int());
 export type Counters = z.infer<typeof Counters>;
 
 /** Why a new episode starts. */
-export const EPISODE_CAUSES = ["user_message", "restore", "mode_change", "revise", "continued"] as const;
+export const EPISODE_CAUSES = ["user_message", "restore", "mode_change", "revise", "continued", "pilot"] as const;
 export type EpisodeCause = (typeof EPISODE_CAUSES)[number];

@@ -87,9 +87,11 @@ export const StepLine = AttemptRow.extend({
   reported: z.string().nullable().describe("The start of the report, in the same way"),
   evidence: EvidenceSummary.nullable().describe("null for a key that did not make the run"),
   handling: z
-    .enum(["marked", "sent_back"])
+    .enum(["marked", "sent_back", "pilot"])
     .nullable()
-    .describe("A trigger fired and nobody was asked: it only marked the step, or Holdpoint returned it to the agent"),
+    .describe(
+      "Why nobody was asked: a trigger only marked the step, Holdpoint returned it to the agent, or a pilot passed it",
+    ),
 }).meta({ id: "StepLine" });
 export type StepLine = z.infer<typeof StepLine>;
 
@@ -165,7 +167,7 @@ export const CallRow = z
     would_be: z
       .object({ route: z.enum(ROUTES), reason: z.enum(ROUTE_REASONS), why: z.string().optional() })
       .nullable()
-      .describe("In an unsupervised or imported run, what supervision would have done"),
+      .describe("In a pilot, or an unsupervised or imported run, what supervision would have done"),
     review: ReviewSummary.nullable(),
     source_agent: z.string().nullable(),
     at: z.string(),

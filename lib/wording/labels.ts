@@ -47,6 +47,7 @@ export const ROUTE_REASON_TEXT: Record<RouteReason, string> = {
   rule: "A rule of this project applies",
   run_ended: "The run has ended",
   unsupervised: "The run is unsupervised",
+  pilot: "Only the pilot let it through",
   routine: "Routine",
   operation_failures: "This call has failed three times",
   grant: "Covered by a grant",

@@ -4,6 +4,7 @@ import { REVIEW_KINDS, TRIGGERS } from "@/lib/contract/reviews";
 import { MODES } from "@/lib/contract/runs";
 import { plural } from "@/lib/text/plain";
 import { KIND_TEXT, MODE_TEXT, REASON_TEXT } from "./labels";
+import { PILOT_WARNING } from "./pilot";
 import { EFFECT_TEXT, effectIn, TRIGGER_EFFECT_TEXT, TWO_PERSON_TEXT } from "./policy";
 
 function describeRule({ effect, scope, note, ...rule }: Rule): string {
@@ -65,6 +66,10 @@ const DESCRIBE: { [Name in Setting]: (before: Policy[Name], after: Policy[Name])
     return after
       ? ["Diffs are turned on: hooks send the changed lines of files, and everyone in this project can read them."]
       : ["Diffs are turned off: hooks send only names and counts. Diffs that are already stored stay."];
+  },
+  pilot: (before = false, after = false) => {
+    if (before === after) return [];
+    return [after ? `A pilot starts: calls are no longer held. ${PILOT_WARNING}` : "The pilot ends: calls are held."];
   },
   deadlines: (before, after) =>
     REVIEW_KINDS.filter((kind) => before[kind] !== after[kind]).map(

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { bash } from "../support/claude-code";
-import { ADMIN_TOKEN, AGENT_KEY, httpClient, unique } from "../support/client";
+import { ADMIN_TOKEN, AGENT_KEY, httpClient, newProject, unique } from "../support/client";
 import { CLI, holdpoint, startServer } from "../support/server-process";
 import { tempFolder } from "../support/storage";
 
@@ -95,6 +95,16 @@ test("doctor sees a held call denied, and fails on a hook that is missing, off, 
   writeFileSync(p.file, installed.replaceAll("/dist/", "/moved/"));
   expect((await doctor()).detail).toContain("Cannot find module");
   expect(spawnSync(JSON.parse(p.read()).hooks.PreToolUse[0].hooks[0].command, { shell: true }).status).toBe(2);
+});
+
+test("doctor says that a pilot holds no calls, and still proves the hook", async () => {
+  const [p, t] = [project(), await newProject(server.url)];
+  await t.admin.put(`/projects/${t.slug}/policy`, { pilot: true });
+  await p.connect([], { HOLDPOINT_KEY: t.key });
+  expect(await p.run(["doctor"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/Calls are not being held.*\n.*touches Holdpoint was held/),
+  });
 });
 
 test("the settings that version 0.1.0 wrote work unchanged, and doctor names the event that they lack", async () => {

@@ -99,6 +99,13 @@ describe("tool calls", () => {
     expect(await t.hook("PostToolUse", { ...ask, tool_response: {} })).toBeUndefined();
   });
 
+  test("a call that only a pilot passed gets no opinion, even from an unattended hook", async () => {
+    const t = await setUp({ flags: ["--unattended"] });
+    await t.admin.put(`/projects/${t.slug}/policy`, { pilot: true, rules: [{ effect: "deny", command: "sudo" }] });
+    for (const command of [PUSH, "sudo ls"]) expect(await t.hook("PreToolUse", bash(command))).toBeUndefined();
+    expect((await t.answered("PermissionRequest", bash(PUSH), "continue")).decision).toEqual({ behavior: "allow" });
+  });
+
   test("only an unattended hook allows routine calls and takes Claude Code's own prompts", async () => {
     expect(await (await setUp()).hook("PermissionRequest", bash("ls"))).toBeUndefined();
     const t = await setUp({ flags: ["--unattended"] });

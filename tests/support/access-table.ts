@@ -108,6 +108,7 @@ export const ROUTE_ROWS = {
     GET /projects/{slug}/members
     GET /projects/{slug}/teams
     GET /insights
+    GET /pilot
     GET /spend
     GET /audit
     GET /audit/export.jsonl
@@ -195,6 +196,7 @@ export const ACTION_ROWS = {
   erase: [ADMINS, () => ["run", { position: 1 }]],
   adoptGrant: [ADMINS, (ids) => [ids.grants]],
   adoptOffer: [ADMINS, (ids) => [ids.reviews]],
+  setPilot: [ADMINS, () => [false]],
   savePolicy: [ADMINS, () => [{}]],
   restorePolicy: [ADMINS, () => [0, 0]],
   previewPolicy: [ADMINS, () => [{}]],

@@ -3,6 +3,7 @@ import { ConversationPage, ConversationQuery } from "@/lib/contract/conversation
 import { Id, MAX_INTEGER, pageOf, queryInteger } from "@/lib/contract/fields";
 import { FleetRun } from "@/lib/contract/fleet";
 import { Insights, InsightsQuery } from "@/lib/contract/insights";
+import { PilotReport } from "@/lib/contract/pilot";
 import { Overview } from "@/lib/contract/projects";
 import { QueuePage, QueueQuery } from "@/lib/contract/reviews";
 import { RunQuery } from "@/lib/contract/runs";
@@ -10,6 +11,7 @@ import { SearchQuery, SearchResult } from "@/lib/contract/search";
 import { Spend } from "@/lib/contract/spend";
 import { AttemptView, CallQuery, CallRow, CallView, Card, Outline, Positions, StepLine } from "@/lib/contract/timeline";
 import { getInsights } from "@/lib/server/insights/get-insights";
+import { getPilotReport } from "@/lib/server/insights/get-pilot-report";
 import { getSpend } from "@/lib/server/insights/get-spend";
 import { getOverview } from "@/lib/server/projects/get-overview";
 import { listReviewSummaries } from "@/lib/server/reviews/list-reviews";
@@ -53,6 +55,13 @@ export const dashboardRoutes = [
     query: InsightsQuery,
     reply: Insights,
     handle: (ctx, { query }) => getInsights(ctx, query.days),
+  }),
+  route({
+    method: "GET",
+    path: "/pilot",
+    summary: "What the latest pilot would have asked or denied, and rules that would spare cards",
+    reply: PilotReport,
+    handle: (ctx) => getPilotReport(ctx),
   }),
   route({
     method: "GET",

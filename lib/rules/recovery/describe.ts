@@ -8,6 +8,7 @@ import { isOverLimit } from "@/lib/rules/policy/limits";
 import { isJsonObject } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 import { REASON_TEXT, ROUTE_REASON_TEXT } from "@/lib/wording/labels";
+import { ruleSentence } from "@/lib/wording/rule-sentence";
 import { type Proposal, reasonOfUncovered, type Verdict } from "./route";
 import { LIMITS, type TaskState } from "./state";
 
@@ -70,6 +71,15 @@ function reasonInArguments({ reason }: Verdict, { findings }: Consent): string |
 const isReason = (reason: string): reason is Reason => (REASONS as readonly string[]).includes(reason);
 const isOpen = (concern: Concern) => concern.covered_by === null;
 
+const leadOf = ({ concerns }: Consent) => concerns.find((each) => isOpen(each) && each.hazard) ?? concerns.find(isOpen);
+
+/** Why a call that was let through would not have been, where that is more than its reason says. */
+export function whyItWouldStop({ reason }: Verdict, consent: Consent): string | undefined {
+  const rule = reason === "rule" ? (consent.denying ?? consent.asking) : undefined;
+  if (rule) return oneLine(ruleSentence(rule), 400);
+  return reason === reasonOfUncovered(consent) ? leadOf(consent)?.sentence : undefined;
+}
+
 /** Whatever opened a card, it shows the exact call and every reason that there is to think twice. */
 export function describeCard(
   input: ProposalInput,
@@ -94,7 +104,6 @@ export function describeCard(
     .filter(isReason);
   const forRisk = verdict.reason === reasonOfUncovered(consent);
   const offer = forRisk ? consent.offer : [];
-  const lead = consent.concerns.find((concern) => isOpen(concern) && concern.hazard) ?? consent.concerns.find(isOpen);
 
   const request: CallRequest = {
     call_id: input.call_id,
@@ -150,7 +159,7 @@ export function describeCard(
     title: title || input.tool,
     why:
       reasonInArguments(verdict, consent) ??
-      (forRisk ? lead?.sentence : isFirstPlan ? REASON_TEXT.plan_held : undefined),
+      (forRisk ? leadOf(consent)?.sentence : isFirstPlan ? REASON_TEXT.plan_held : undefined),
   };
 }
 

@@ -32,7 +32,7 @@ export type Verdict = {
   kind?: ReviewKind;
   /** The recovery reviewer sees the review first. */
   toModel?: boolean;
-  /** In an unsupervised run, the route that it would have taken. */
+  /** In an unsupervised run or a pilot, the route that it would have taken. */
   wouldBe?: Verdict;
 };
 

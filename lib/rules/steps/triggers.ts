@@ -12,7 +12,11 @@ export function withoutDefaults(triggers: Choices["triggers"]): Choices["trigger
   return chosen.length > 0 ? Object.fromEntries(chosen.map((trigger) => [trigger, triggers?.[trigger]])) : undefined;
 }
 
-type Watch = { mode: Mode; paused: boolean; policy: Choices };
+type Watch = { mode: Mode; paused: boolean; policy: Choices & Pick<StoredPolicy, "pilot"> };
+
+/** Whether a pilot spares a reported step its review. A call that was held and ran anyway is no part of the trial. */
+export const pilotPasses = (triggers: readonly Trigger[], { paused, policy }: Watch): boolean =>
+  policy.pilot === true && !paused && !triggers.includes("unpermitted_call");
 
 /** Why a reported step gets a review, with the triggers that only mark it last. Empty when it gets none. */
 export function reasonsToReview(triggers: readonly Trigger[], { mode, paused, policy }: Watch): Reason[] {

@@ -3,9 +3,11 @@ import { calls, type RunRow } from "@/db/schema";
 import type { ProposalInput, Routing } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
 import { checkoutsFor } from "@/lib/rules/checkouts";
+import { safeOffer } from "@/lib/rules/insights/safe-offer";
 import { limitsToRead } from "@/lib/rules/policy/limits";
 import { type Assessment, assess } from "@/lib/rules/recovery/assess";
-import { messageFor } from "@/lib/rules/recovery/describe";
+import { messageFor, whyItWouldStop } from "@/lib/rules/recovery/describe";
+import { passInPilot } from "@/lib/rules/recovery/pilot";
 import { countsTowardsLimits, type Proposal, routeProposal, type Verdict } from "@/lib/rules/recovery/route";
 import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
 import type { PlanCtx } from "@/lib/server/base/ctx";
@@ -58,16 +60,18 @@ function route(
   proposal: Proposal,
 ): Verdict & { message: string } {
   const { run, earlier, stopCardExpired, noRoom } = facts;
-  const verdict = routeProposal(recovery, proposal, {
-    run: { ended: run.status !== "running", paused: isPaused(ctx.actor, run), mode: run.mode },
+  const standing = { ended: run.status !== "running", paused: isPaused(ctx.actor, run), mode: run.mode };
+  const ruled = routeProposal(recovery, proposal, {
+    run: standing,
     stopCardExpired,
     // A retry of what was allowed has been past the model's questions already.
     hasModel: ctx.model !== undefined && !earlier,
-    wasAllowed: earlier?.route === "allow",
+    wasAllowed: earlier?.route === "allow" && earlier.reason !== "pilot",
   });
+  const verdict = ctx.actor.project.policy.pilot ? passInPilot(recovery, proposal, standing, ruled) : ruled;
   if (verdict.route === "review" && noRoom)
     return { route: "deny", reason: "too_many_waiting", message: `${noRoom} Then propose it under a new call_id.` };
-  const keepsReason = verdict.route === "allow" && earlier?.reason === "safe_retry";
+  const keepsReason = ruled.route === "allow" && earlier?.reason === "safe_retry";
   return { ...verdict, message: messageFor(verdict, proposal.consent), ...(keepsReason && { reason: "safe_retry" }) };
 }
 
@@ -111,12 +115,15 @@ function planWeighed(ctx: PlanCtx, facts: ProposalFacts, weighed: Weighed): Plan
   const classed = classedColumns(run, input, assessment);
   const held =
     verdict.route === "review" ? draftCallReview(ctx, recovery, { input, proposal, verdict, ...classed }) : undefined;
+  // Kept as a card keeps it, so that erasing the call also removes a rule that was made of it.
+  const suggested =
+    reason === "pilot" && wouldBe ? { episodeStopped: false, offer: safeOffer(wouldBe, consent) } : undefined;
   const routed = {
-    ...{ route: verdict.route, reason, message, generation, grantIds, card: held?.card },
+    ...{ route: verdict.route, reason, message, generation, grantIds, card: held?.card ?? suggested },
     tryId: verdict.route === "allow" ? (earlier?.tryId ?? input.claim ?? null) : null,
     wouldBe:
       wouldBe && wouldBe.route !== "allow"
-        ? { route: wouldBe.route, reason: wouldBe.reason, why: consent.concerns[0]?.sentence }
+        ? { route: wouldBe.route, reason: wouldBe.reason, why: whyItWouldStop(wouldBe, consent) }
         : null,
   };
   const ofCall = earlier

@@ -118,6 +118,7 @@ export const HARMLESS: Record<string, string[]> = {
     "runs.mode",
     "runs.imported_from",
     "attempts.triggers",
+    "attempts.would_ask",
     "attempts.review_id",
     "calls.class",
     "calls.route",

@@ -2,6 +2,7 @@ import { and, desc, eq, lte, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { type CallRecord, calls, type ReviewRow, reviews } from "@/db/schema";
 import type { RecordedCall } from "@/lib/rules/evidence/record";
+import { BY_PILOT } from "@/lib/wording/pilot";
 
 const MAX_CALLS = 5_000;
 const MAX_FIELD_BYTES = 512 * 1024;
@@ -29,6 +30,7 @@ function whoAllowed(call: Routed, decision: ReviewRow["decision"], outcome: Revi
   if (call.unpermitted) return null;
   if (decision) return outcome === "proceed" ? decision.decided_by.name : null;
   if (call.route !== "allow" || call.reason === "unsupervised") return null;
+  if (call.reason === "pilot") return BY_PILOT;
   if (call.reason === "grant") return "A grant";
   return call.class === "risky" || call.class === "unknown" ? "A rule" : "Holdpoint, as routine";
 }

@@ -29,7 +29,7 @@ async function recentCallCards(ctx: Services, within: SQL): Promise<DecidedCard[
 }
 
 /** A rule that asks or denies beats one that allows, so where there now is one, a suggestion would change nothing. */
-async function isOverruled(ctx: Ctx, { review_ids: [latest = ""] }: Suggestion): Promise<boolean> {
+export async function isCallOverruled(ctx: Ctx, which: SQL | undefined): Promise<boolean> {
   const [call] = await ctx.db
     .select({
       tool: calls.tool,
@@ -37,10 +37,9 @@ async function isOverruled(ctx: Ctx, { review_ids: [latest = ""] }: Suggestion):
       context: calls.context,
       run: { agent: runs.agent, details: runs.details },
     })
-    .from(reviews)
-    .innerJoin(calls, eq(calls.pk, reviews.callPk))
-    .innerJoin(runs, eq(runs.pk, reviews.runPk))
-    .where(eq(reviews.id, latest));
+    .from(calls)
+    .innerJoin(runs, eq(runs.pk, calls.runPk))
+    .where(which);
   if (!call) return true;
   const { tool, args, context, run } = call;
   const { asking, denying } = assess(
@@ -48,6 +47,11 @@ async function isOverruled(ctx: Ctx, { review_ids: [latest = ""] }: Suggestion):
     contextOf(ctx, run, context, ctx.actor.project.policy.rules),
   ).weigh();
   return Boolean(asking ?? denying);
+}
+
+function isOverruled(ctx: Ctx, { review_ids: [latest = ""] }: Suggestion): Promise<boolean> {
+  const itsCall = ctx.db.select({ pk: reviews.callPk }).from(reviews).where(eq(reviews.id, latest));
+  return isCallOverruled(ctx, inArray(calls.pk, itsCall));
 }
 
 export async function findSuggestions(ctx: Ctx, within: SQL): Promise<Suggestion[]> {

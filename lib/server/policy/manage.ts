@@ -13,6 +13,7 @@ import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { recheckApprovals } from "@/lib/server/reviews/take-back";
+import { PILOT_WARNING } from "@/lib/wording/pilot";
 import { keepVersion } from "./history";
 
 type PolicyColumns = Pick<typeof projects.$inferSelect, "leastMode" | "policy" | "policyVersion">;
@@ -22,8 +23,8 @@ export function toPolicy({ leastMode, policy, policyVersion }: PolicyColumns): P
   return { least_mode: leastMode, ...policy, two_person, bar_on_behalf_of, version: policyVersion };
 }
 
-function withWarnings(policy: Policy): Policy {
-  const warnings = warningsFor(policy.rules);
+function withWarnings(policy: Policy, more: Policy["warnings"] = []): Policy {
+  const warnings = [...warningsFor(policy.rules), ...more];
   return warnings.length > 0 ? { ...policy, warnings } : policy;
 }
 
@@ -59,6 +60,7 @@ export async function changePolicy(
       bar_on_behalf_of,
       triggers = current.triggers,
       diffs = current.diffs,
+      pilot,
     } = await change(current, tx);
     if (version !== current.version)
       throw new Problem("conflict", "Someone else changed the policy meanwhile. Read it again, and redo your change.");
@@ -71,6 +73,7 @@ export async function changePolicy(
         bar_on_behalf_of,
         triggers: withoutDefaults(triggers),
         diffs: diffs === false ? diffs : undefined,
+        pilot: (pilot ?? current.pilot) || undefined,
       },
       policyVersion: version + 1,
     };
@@ -81,7 +84,14 @@ export async function changePolicy(
     const logged = saved.rules.map(({ scope, ...rule }) => ({ ...rule, scope_digest: scope && digest(scope) }));
     const data = { ...saved, rules: logged, ...originForLog(origin) };
     tx.record({ type: "policy.changed", by: actor, projectPk: actor.project.pk, data });
-    return withWarnings(saved);
+    if (saved.pilot !== current.pilot)
+      tx.record({
+        type: saved.pilot ? "pilot.started" : "pilot.ended",
+        by: actor,
+        projectPk: actor.project.pk,
+        data: {},
+      });
+    return withWarnings(saved, pilot ? [{ rule: null, field: "pilot", message: PILOT_WARNING }] : []);
   });
   await recheckApprovals(ctx, actor.project.pk);
   return changed;
@@ -99,6 +109,10 @@ export function putPolicy(ctx: Ctx, input: PolicyInput): Promise<Policy> {
     );
   });
 }
+
+/** Leaves the rest of the policy as it is, whoever has changed it meanwhile. */
+export const setPilot = (ctx: Ctx, pilot: boolean): Promise<Policy> =>
+  changePolicy(ctx, (current) => ({ ...current, pilot }));
 
 /**
  * For the editor, which refuses a rule that can never match. The API only warns, as scripts have always sent such rules.

@@ -49,6 +49,7 @@ export async function getOverview(ctx: Ctx): Promise<Overview> {
     last_report_at: recent.length ? new Date(lastReport).toISOString() : null,
     agents: [...new Set(recent.map((run) => run.agent))].sort(),
     paused: actor.project.paused,
+    pilot: actor.project.policy.pilot === true,
     held_by_pause: held
       .filter(({ keyId }) => !keys.some(({ id, paused }) => paused && id === keyId))
       .reduce((sum, each) => sum + each.held, 0),

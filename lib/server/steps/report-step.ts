@@ -6,7 +6,7 @@ import { gatherEvidence, summarise } from "@/lib/rules/evidence/gather";
 import type { StepRecord } from "@/lib/rules/evidence/record";
 import { resolveDecision } from "@/lib/rules/reviews";
 import { type Observations, reconcile } from "@/lib/rules/steps/reconcile";
-import { reasonsToReview, triggersToSendBack } from "@/lib/rules/steps/triggers";
+import { pilotPasses, reasonsToReview, triggersToSendBack } from "@/lib/rules/steps/triggers";
 import { SYSTEM } from "@/lib/server/base/actor";
 import type { Ctx, PlanCtx } from "@/lib/server/base/ctx";
 import { leaveBatch, type Plan, type PlanningTx } from "@/lib/server/base/executor";
@@ -77,6 +77,14 @@ function plan(ctx: PlanCtx, facts: Facts, report: Report): Plan<Step> {
     tools,
     triggers: evidence.triggers,
   });
+  const paused = isPaused(ctx.actor, run);
+  const watch = { mode: run.mode, paused, policy: ctx.actor.project.policy };
+  const reasons = run.status === "running" ? reasonsToReview(triggers, watch) : [];
+  // Neither a model nor a pilot overrules a person's no, whether to the plan or to a call.
+  const wasRefused = (earlierReview?.outcome ?? "proceed") !== "proceed" || triggers.includes("unpermitted_call");
+  const sendingBack = wasRefused ? [] : triggersToSendBack(triggers, { ...watch, wasSentBack });
+  const passes = !wasRefused && pilotPasses(triggers, watch);
+
   const reported = {
     post: isErased(committed) ? erasedReport(content.step_id) : stamped(content),
     digests: { ...committed.digests, post: digest },
@@ -84,6 +92,7 @@ function plan(ctx: PlanCtx, facts: Facts, report: Report): Plan<Step> {
     summary: isErased(committed) ? null : summarise(evidence),
     flagged: committed.flagged || triggers.length > 0,
     confirmed: content.met_commitment === true,
+    wouldAsk: passes && sendingBack.length === 0 ? (reasons[0] ?? null) : null,
   };
   const attempt = { ...committed, ...reported };
   const writes = {
@@ -91,15 +100,9 @@ function plan(ctx: PlanCtx, facts: Facts, report: Report): Plan<Step> {
     events: [phaseEvent("post", ctx.actor, run, attempt)],
   };
 
-  const paused = isPaused(ctx.actor, run);
-  const watch = { mode: run.mode, paused, policy: ctx.actor.project.policy };
-  const reasons = run.status === "running" ? reasonsToReview(triggers, watch) : [];
-  if (reasons.length === 0) return { ...writes, reply: toStep(ctx, attempt, earlierReview, run) };
-  // No model overrules a person's no, whether to the plan or to a call.
-  const wasRefused = (earlierReview?.outcome ?? "proceed") !== "proceed" || triggers.includes("unpermitted_call");
+  if (reasons.length === 0 || passes) return { ...writes, reply: toStep(ctx, attempt, earlierReview, run) };
   const findings = isErased(committed) ? [] : evidence.findings.filter(({ trigger }) => reasons.includes(trigger));
   const ask = { kind: "step" as const, reasons, timeoutSeconds, why: oneLine(findings[0]?.text) || undefined };
-  const sendingBack = wasRefused ? [] : triggersToSendBack(triggers, { ...watch, wasSentBack });
   const told = findings.filter(({ trigger }) => sendingBack.includes(trigger)).map(({ to_agent }) => to_agent);
   const toModel = run.mode === "supervised" && !paused && !wasRefused && !wasSentBack;
   return {

@@ -3,7 +3,7 @@ import { attempts, events, projects, type RunRow, reviews, runs } from "@/db/sch
 import type { EventType } from "@/lib/contract/audit";
 import { readReported } from "@/lib/contract/checkpoint";
 import type { Reason } from "@/lib/contract/reviews";
-import { reasonsToReview } from "@/lib/rules/steps/triggers";
+import { pilotPasses, reasonsToReview } from "@/lib/rules/steps/triggers";
 import type { Identity } from "@/lib/server/base/actor";
 import type { Tx } from "@/lib/server/base/transaction";
 import { isBraked } from "@/lib/server/runs/paused";
@@ -51,10 +51,9 @@ export async function reviewLateReports(tx: Tx, by: Identity, run: RunRow): Prom
     const asksForPerson =
       readReported(null, attempt.reportedSupervise).verdict === "PAUSE" &&
       verdicts.some(({ data }) => data.step_id === attempt.stepId && data.attempt === attempt.attempt);
-    const ofReport =
-      reportedLate || isUnpermitted
-        ? reasonsToReview(triggers, { mode: run.mode, paused: run.paused || braked, policy })
-        : [];
+    const watch = { mode: run.mode, paused: run.paused || braked, policy };
+    const isDue = (reportedLate || isUnpermitted) && !pilotPasses(triggers, watch);
+    const ofReport = isDue ? reasonsToReview(triggers, watch) : [];
     const reasons: Reason[] = asksForPerson
       ? [...new Set([...triggers, ...ofReport, "agent_paused" as const])]
       : ofReport;

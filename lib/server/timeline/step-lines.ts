@@ -34,6 +34,7 @@ export async function listStepLines(ctx: Ctx, runId: string, ranges: [number, nu
         post: unlessLong(attempts.post),
         longPre: isLong(attempts.pre),
         longPost: isLong(attempts.post),
+        wouldAsk: attempts.wouldAsk,
         reviewKind: reviews.kind,
         decidedById: reviews.decidedById,
       })
@@ -55,6 +56,7 @@ export async function listStepLines(ctx: Ctx, runId: string, ranges: [number, nu
     // A report can supply the interpretation that its commitment lacked.
     const mayBeUnread = content.longPre || content.longPost;
     const sentBack = row.state === "revised" && content.decidedById === SYSTEM.id;
+    const byPilot = content.wouldAsk !== null && content.reviewKind !== "step";
     const marked = row.state === "flagged" && row.triggers.length > 0 && content.reviewKind !== "step";
     return [
       {
@@ -63,7 +65,7 @@ export async function listStepLines(ctx: Ctx, runId: string, ranges: [number, nu
         understood: understood || (mayBeUnread ? null : ""),
         reported: content.longPost ? null : firstWords(asText(readReport(content.post).actual_output)),
         evidence: summaries.get(content.pk) ?? null,
-        handling: sentBack ? "sent_back" : marked ? "marked" : null,
+        handling: sentBack ? "sent_back" : byPilot ? "pilot" : marked ? "marked" : null,
       },
     ];
   });
