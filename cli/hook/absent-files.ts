@@ -24,7 +24,7 @@ export async function absentFiles({ workspace, origin }: Session, call: ToolCall
   if (!start || !/\b(cpi?|copy\w*)\b/i.test(text) || !TEMPLATE.test(text)) return undefined;
   const { localPath, readHeldCall } = await import("./previews/commands");
   const { parts } = readHeldCall(call, { workspace: start, cwd: origin.cwd });
-  const files = new Set(parts.flatMap(({ passesIfAbsent, path }) => (passesIfAbsent && path ? path : [])));
+  const files = new Set(parts.flatMap(({ isFromTemplate, path }) => (isFromTemplate && path ? path : [])));
   const found = [...files].filter((file) => holdsNothing(localPath(file))).slice(0, MAX_ABSENT_FILES);
   return found.length > 0 ? found : undefined;
 }

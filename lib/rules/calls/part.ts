@@ -39,8 +39,8 @@ export type Part = {
   incidental?: boolean;
   /** What it destroys is what the file held, and the file itself stays. */
   overwrites?: boolean;
-  /** It would pass if the agent's machine showed that its file is not there. */
-  passesIfAbsent?: boolean;
+  /** Its file is made from a template, which passes if the agent's machine shows that the file is not there yet. */
+  isFromTemplate?: boolean;
   /** It comes of arguments that may or may not be a command. */
   guessed?: boolean;
 };

@@ -171,8 +171,7 @@ export class Invocation {
   creates(file: string): void {
     for (const path of this.paths(file)) {
       const isNew = this.frame.absent?.includes(path) || this.site.absentFiles.includes(path);
-      const part = (isNew ? altering : writing)(path, this.site);
-      this.add({ ...part, passesIfAbsent: part.hazard === "delete" });
+      this.add({ ...(isNew ? altering : writing)(path, this.site), isFromTemplate: true });
     }
   }
 
