@@ -129,6 +129,14 @@ describe("auto-orchestrate", () => {
     );
   });
 
+  test("a risky command that only a pilot passed still waits, as there is no other prompt", async () => {
+    const t = await withModel(run("touch risky; git push origin main"), report());
+    await t.admin.put(`/projects/${t.slug}/policy`, { pilot: true });
+    const running = t.start("--instruction", "Tidy up");
+    await t.decide(await t.nextReview(), "revise", { note: "Leave it" });
+    expect([(await running).code, t.exists("risky")]).toEqual([0, false]);
+  });
+
   test("commands inherit no key, and are held to their time and output", async () => {
     const t = await withModel(run("env"), run("sleep 30 & sleep 30"), run("seq 1 200000"), report());
     writeFileSync(join(t.cwd, ".env"), "FROM_FILE=private\n");
