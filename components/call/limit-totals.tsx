@@ -18,14 +18,14 @@ function Total({ total }: { total: LimitTotal }) {
           </span>{" "}
           {sum ? `total ${sum}` : max === "1" ? "call" : "calls"} {describeReach(total)}
         </span>
-        <span aria-hidden className="h-1 w-16 overflow-hidden rounded-full bg-fill">
+        <span aria-hidden className="hidden h-1 w-16 overflow-hidden rounded-full bg-fill @lg:block">
           <span
             className={`block h-full ${over ? "bg-amber" : "bg-muted"}`}
             style={{ width: `${percentUsed(total)}%` }}
           />
         </span>
       </p>
-      <p className="text-muted text-xs">Allowed by a rule before this call{where && `, where ${where}`}</p>
+      <p className="text-muted text-xs">{where ? `Allowed earlier, where ${where}` : "Allowed earlier by a rule"}</p>
     </li>
   );
 }

@@ -35,7 +35,7 @@ export const REASON_TEXT: Record<Reason, string> = {
   high_risk: "The call is risky",
   unknown: "Holdpoint does not know what the call does",
   no_rule_allows: "No rule allows this call",
-  over_limit: "A limit of this project is reached",
+  over_limit: "A limit is reached",
   strategy_change: "Wants a new strategy or a wider scope after a failure",
   harness_asks: "Its harness asks for a person",
   stage_gate: "A stage is done, and the next waits for a person",

@@ -44,7 +44,7 @@ test("the manual's example holds each customer to a sum, and the card gives the 
   expect(review).toMatchObject({
     reasons: ["over_limit"],
     why: expect.stringContaining("amount 40 would make 220 for this customer.id in 1 day, over the limit of 200"),
-    request: { can_grant_task: false, limits: [{ used: "180", adds: "40", max: "200", over: true }] },
+    request: { can_grant_task: false, risks: [], limits: [{ used: "180", adds: "40", max: "200", over: true }] },
   });
   await t.decide(review, "continue");
   expect([(await credit(20)).route, (await credit(200, "C-2")).route]).toEqual(["allow", "allow"]);

@@ -80,6 +80,11 @@ export function whyItWouldStop({ reason }: Verdict, consent: Consent): string | 
   return reason === reasonOfUncovered(consent) ? leadOf(consent)?.sentence : undefined;
 }
 
+/** Under `asksByDefault` the first says that no rule allows the call, which is no news if one asks, and false if one allows. */
+function concernsToShow({ concerns, asksByDefault, asking }: Consent): Concern[] {
+  return asksByDefault && (asking || concerns[0]?.covered_by === "rule") ? concerns.slice(1) : concerns;
+}
+
 /** Whatever opened a card, it shows the exact call and every reason that there is to think twice. */
 export function describeCard(
   input: ProposalInput,
@@ -117,7 +122,7 @@ export function describeCard(
     subject: input.subject ?? null,
     preview: input.preview ?? null,
     rationale: input.rationale ?? null,
-    risks: consent.concerns,
+    risks: concernsToShow(consent),
     rule_note: consent.asking?.note ?? null,
     findings: consent.findings.length > 0 ? consent.findings : undefined,
     limits: consent.totals.length > 0 ? consent.totals : undefined,
