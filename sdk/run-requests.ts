@@ -42,7 +42,10 @@ export class RunRequests {
     return this.send("POST", "/proposals", { ...proposal, args: copyArguments(proposal.args).args }, options);
   }
 
-  observe(observation: Observation, options: CallOptions = {}): Promise<{ episode: Episode; guidance: string | null }> {
+  observe(
+    observation: Observation,
+    options: CallOptions = {},
+  ): Promise<{ episode: Episode; guidance: string | null; usage_due?: true }> {
     const err_summary = observation.err_summary && shortenOutput(observation.err_summary, 512 * 1024).output;
     return this.send(
       "POST",

@@ -1,4 +1,5 @@
 // What the hook sees of a turn besides its calls. None of it may get in the way of supervision, so nothing here throws.
+
 import { basename } from "node:path";
 import { messageOf } from "@/cli/output";
 import type { Capabilities, ModelUsage, Sightings } from "@/lib/contract/evidence";
@@ -13,6 +14,7 @@ import { Repository, withoutCredentials } from "./tree/repository";
 import { asSentences } from "./tree/sentences";
 import { captureTree, changesSince } from "./tree/turn-changes";
 import { loadTurn, objectsFolderOf, prepareForTurn, saveTurn, type TurnState } from "./turn-state";
+import { shareOfAttempt } from "./usage";
 
 type Wanted = { diffs: boolean };
 
@@ -81,24 +83,15 @@ async function seeTree(session: Session, state: TurnState | undefined, { diffs }
   );
 }
 
-const COUNTS = ["input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"] as const;
-
-/** A transcript's turn spans all of a step's attempts, and each attempt must report only its own share. */
+/** Remembers the turn's totals, from which the next attempt will count. */
 function usageOfAttempt({ origin }: Session, state: TurnState | undefined, attempt: number, totals: ModelUsage[]) {
-  if (!state) return attempt === 1 ? totals : undefined;
   try {
-    saveTurn(origin.sessionId, { ...state, spent: { ...state.spent, [attempt]: totals } });
+    if (state) saveTurn(origin.sessionId, { ...state, spent: { ...state.spent, [attempt]: totals } });
   } catch {
     // Then the next attempt reports these tokens, and this one must not.
     return undefined;
   }
-  const earlier = Object.entries(state.spent).findLast(([number]) => Number(number) < attempt)?.[1] ?? [];
-  return totals.map((total) => {
-    const before = earlier.find(({ model }) => model === total.model);
-    const own = { ...total };
-    for (const count of COUNTS) own[count] = Math.max(0, total[count] - (before?.[count] ?? 0));
-    return own;
-  });
+  return shareOfAttempt(state, attempt, totals);
 }
 
 type Occasion = { wanted: Wanted | undefined; caveat?: string };

@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
@@ -64,6 +64,27 @@ test("a turn's files, words, usage and commitment reach its step, and the reposi
   expect(await t.agent.get("/runs/run")).toMatchObject({ repository: "127.0.0.1:1/team/shop", branch: "fix/tax" });
   await t.hook("SessionEnd");
   expect(readdirSync(join(t.repo.home, ".config/holdpoint/turns"))).toEqual([".gitignore"]);
+});
+
+test("under a budget a turn's usage arrives while it works, with its sub-agents', and counts once", async () => {
+  const t = await setUp();
+  await t.admin.put(`/projects/${t.slug}/policy`, { budgets: { run_tokens: 500 } });
+  await t.prompt();
+  t.say("Looking");
+  const subAgents = join(t.repo.home, "run/subagents");
+  mkdirSync(subAgents, { recursive: true });
+  const message = { id: "sub", model: "a-model", content: "On it", usage: { input_tokens: 400 } };
+  const line = { type: "assistant", isSidechain: true, agentId: "a1", timestamp: new Date().toISOString(), message };
+  appendFileSync(join(subAgents, "agent-a1.jsonl"), `${JSON.stringify(line)}\n`);
+  const { call_id } = await t.propose("ls");
+  await t.hook("PostToolUse", { ...bash("ls"), tool_use_id: call_id, agent_id: "a1", tool_response: "a.txt" });
+
+  const { review } = await t.propose("pwd");
+  expect(review.why).toBe("The run is past its budget: 510 of 500 tokens");
+  await t.decide(review, "continue");
+  t.say("Done");
+  await t.hook("Stop");
+  expect((await t.agent.get("/runs/run")).usage).toMatchObject({ input_tokens: 600, output_tokens: 20 });
 });
 
 test("a second attempt keeps the step's changes, and counts only its own tokens", async () => {
