@@ -1,10 +1,11 @@
-import type { FunctionTool, ModelResponse, Tool } from "@openai/agents-core";
-import { type AdapterOptions, callIdFor, guardToolCall, noteUsage, optionsFor, Remarks } from "./adapter.ts";
+import type { FunctionTool, Tool } from "@openai/agents-core";
+import { type AdapterOptions, callIdFor, guardToolCall, optionsFor, Remarks } from "./adapter.ts";
 import { describeRefusal, HoldpointError, hasCode } from "./errors.ts";
 import { stringify } from "./json.ts";
 import type { Run } from "./run.ts";
 import { conformTo } from "./strict-schema.ts";
-import type { UsageOptions } from "./usage.ts";
+
+export { reportUsage, watchUsage } from "./openai-agents-usage.ts";
 
 /** The Agents SDK turns a tool's error into a result that starts like this. */
 const FAILED = /^An error occurred while running the tool\.|^Tool '.*' timed out/;
@@ -19,32 +20,6 @@ export function guardTools<Context>(run: Run, tools: Tool<Context>[], options: A
       );
     return { ...withoutChecksOnResult(tool), invoke: guardedInvoke(run, tool, options) };
   });
-}
-
-/** A resumed run's result repeats the replies from before its pause. */
-const counted = new WeakSet<ModelResponse>();
-
-/**
- * Adds the tokens of a finished or paused run to the step. The Agents SDK does not say which model gave a reply, so all
- * count for `model`, or else for the last agent's.
- */
-export function reportUsage(
-  run: Run,
-  result: { rawResponses: ModelResponse[]; lastAgent?: { model: unknown } },
-  { model, ...options }: UsageOptions & { model?: string } = {},
-): Promise<void> {
-  const named = result.lastAgent?.model;
-  const replies = result.rawResponses.filter((reply) => !counted.has(reply));
-  for (const reply of replies) counted.add(reply);
-  const spent = replies.map(({ usage }) => ({
-    model: model ?? (typeof named === "string" && named ? named : "unknown"),
-    input_tokens: usage.inputTokens,
-    output_tokens: usage.outputTokens,
-    cache_read_tokens: [usage.inputTokensDetails ?? []]
-      .flat()
-      .reduce((sum, each) => sum + (each.cached_tokens ?? 0), 0),
-  }));
-  return noteUsage(run, spent, options);
 }
 
 /** The tool's own `invoke` still applies both: the wait for a person is not its time, and a refusal is not its output. */

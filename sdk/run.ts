@@ -5,13 +5,14 @@ import type { WaitOptions } from "./reviews.ts";
 import { RunRequests } from "./run-requests.ts";
 import { type CommitmentSource, type StepOptions, superviseStep, type Work } from "./step.ts";
 import type { Transport } from "./transport.ts";
-import type { CallOptions, ModelUsage, Page, Question, Review, RunInfo } from "./types.ts";
+import type { CallOptions, ModelUsage, Page, Proposal, Question, Review, Routing, RunInfo } from "./types.ts";
 import type { UsageOptions, UsageTally } from "./usage.ts";
 import { readable } from "./values.ts";
 
 export class Run extends RunRequests {
   readonly #transport: Transport;
   #tally: Promise<UsageTally> | undefined;
+  #usageSent: Promise<void> = Promise.resolve();
 
   constructor(transport: Transport, info: Pick<RunInfo, "id" | "url">) {
     super(transport, info);
@@ -46,7 +47,20 @@ export class Run extends RunRequests {
   async addUsage(usage: ModelUsage | ModelUsage[], options: UsageOptions = {}): Promise<boolean> {
     // Loaded on demand, since the hook makes a run for every tool call and never needs this.
     this.#tally ??= import("./usage.ts").then(({ UsageTally }) => new UsageTally(this, this.#transport));
-    return (await this.#tally).add([usage].flat(), options);
+    const added = this.#tally.then((tally) => tally.add([usage].flat(), options));
+    this.#usageSent = Promise.allSettled([this.#usageSent, added]).then(() => {});
+    return added;
+  }
+
+  /** Resolves when all the usage that was added so far has been sent, or could not be. */
+  usageSent(): Promise<void> {
+    return this.#usageSent;
+  }
+
+  /** A budget must be judged on all that was spent, also where a framework does not wait for its callbacks. */
+  override async propose(proposal: Proposal, options: CallOptions = {}): Promise<Routing> {
+    await this.#usageSent;
+    return super.propose(proposal, options);
   }
 
   /** Asks a person, and resolves to one list of answers for each question. Throws `StoppedError` without an answer. */

@@ -1,7 +1,7 @@
 import { AIMessage } from "@langchain/core/messages";
 import { fakeModel } from "@langchain/core/testing";
 import { MemorySaver } from "@langchain/langgraph";
-import { Agent, Runner, Usage } from "@openai/agents-core";
+import { Agent, Runner, tool, Usage } from "@openai/agents-core";
 import { generateText } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { createAgent } from "langchain";
@@ -90,4 +90,26 @@ test.each(
 )("%s gives its step each reply's tokens once", async (_, work) => {
   const { run, usageOf } = await setUp();
   expect(await usageOf("a", () => work(run))).toMatchObject([{ model: "m", input_tokens: 30, output_tokens: 4 }]);
+});
+
+test("a watched OpenAI runner reports a reply before its calls run, and reportUsage adds nothing twice", async () => {
+  const { run, usageOf } = await setUp();
+  const replies = [
+    { type: "function_call", callId: "c", name: "get_usage", arguments: "{}" },
+    { type: "message", role: "assistant", status: "completed", content: [{ type: "output_text", text: "Hi" }] },
+  ];
+  const usage = () => new Usage({ requests: 1, inputTokens: 30, outputTokens: 4 });
+  const model = { getResponse: async () => ({ output: [replies.shift()], usage: usage() }) };
+  const runner = new Runner({ tracingDisabled: true, modelProvider: { getModel: () => model } });
+  const seen = [];
+  const probe = tool({
+    name: "get_usage",
+    description: "Looks",
+    parameters: { type: "object", properties: {}, required: [], additionalProperties: false },
+    execute: async () => seen.push((await run.info()).usage?.input_tokens),
+  });
+  const agent = new Agent({ name: "a", model: "m", tools: openAi.guardTools(run, [probe], { read_only: true }) });
+  openAi.watchUsage(run, runner);
+  const models = await usageOf("a", async () => openAi.reportUsage(run, await runner.run(agent, "Hi")));
+  expect([seen, models]).toMatchObject([[30], [{ model: "m", input_tokens: 60, output_tokens: 8 }]]);
 });
