@@ -37,6 +37,7 @@ async function consentIn(
 ): Promise<Consent> {
   const { decision, message } = review;
   const edits = decision?.edits ?? undefined;
+  const type = decision?.decided_by.type;
   let { args } = proposal;
   try {
     if (edits) args = await options.readEdit(edits);
@@ -50,7 +51,7 @@ async function consentIn(
   return {
     args,
     edited: edits !== undefined,
-    by: decision?.decided_by.type === "person" ? "person" : "model",
+    by: type === "person" || type === "model" ? type : "rules",
     remark: edits ? `${message} The new arguments: ${stringify(edits)}` : decision?.note ? message : null,
   };
 }

@@ -2,6 +2,7 @@ import type { AuditEvent, EventType, Topic } from "@/lib/contract/audit";
 import type { WorkStatus } from "@/lib/contract/handoffs";
 import type { Action, Reason, ReviewKind } from "@/lib/contract/reviews";
 import { plural } from "@/lib/text/plain";
+import { describeExtension } from "@/lib/wording/budgets";
 import { describeAnswer, KIND_TEXT, REASON_TEXT, WORK_STATUS_TEXT } from "@/lib/wording/labels";
 
 export const TOPIC_TEXT: Record<Topic | "all", string> = {
@@ -64,6 +65,7 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "run.reopened": "Reopened a run",
   "run.ended": ({ status }) => `Ended a run as ${status}`,
   "run.mode_changed": ({ mode }) => `Changed a run's mode to ${mode}`,
+  "run.budget_extended": (data) => `Extended ${describeExtension(data)}`,
   "project.paused": "Paused the whole project",
   "project.resumed": "Resumed the project",
   "key.paused": ({ name }) => `Paused the key ${name}`,

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
-import { boolean, index, integer, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
+import { bigint, boolean, index, integer, pgTable, text, uniqueIndex } from "drizzle-orm/pg-core";
+import type { Budgets } from "@/lib/contract/budgets";
 import type { ImportSource } from "@/lib/contract/imports";
 import type { Mode, RunDetails, RunStatus } from "@/lib/contract/runs";
 import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
@@ -29,6 +30,13 @@ export const runs = pgTable(
     ticketKey: text(),
     stepCount: integer().notNull().default(0),
     attemptCount: integer().notNull().default(0),
+    /** The limits to which people have raised its budgets. */
+    extendedBudgets: exactJson<Budgets>(),
+    /** Under a budget of minutes: how long it had worked by `workedUntil`. */
+    workedMs: bigint({ mode: "number" }).notNull().default(0),
+    workedUntil: time(),
+    /** When its agent was last asked for its usage. */
+    usageAskedAt: time(),
     createdAt: timeNow(),
     updatedAt: timeNow(),
     /** When its own agent last wrote. `updatedAt` also moves for a person. */

@@ -1,6 +1,7 @@
 "use client";
 
 import { useEffect, useState } from "react";
+import type { Measure } from "@/lib/contract/budgets";
 import type { ReviewSummary } from "@/lib/contract/reviews";
 import { tryStorage } from "./storage";
 import { useViewer } from "./viewer";
@@ -14,6 +15,8 @@ export type Draft = {
   /** The person has narrowed a grant that could last for the whole run. */
   taskOnly?: boolean;
   edits?: string;
+  /** What to add to each budget, as typed. */
+  extend?: Partial<Record<Measure, string>>;
 };
 
 const EMPTY: Draft = { note: "", picked: [], typed: [], grant: false };

@@ -41,6 +41,7 @@ export const TOPICS = {
     "run.reopened",
     "run.ended",
     "run.mode_changed",
+    "run.budget_extended",
     "project.paused",
     "project.resumed",
     "key.paused",

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { RunBudget } from "./budgets";
 import { AnyJson, anyCase, Id, integer, MAX_INTEGER, optional, TimeoutSeconds } from "./fields";
 import { MAX_ABSENT_FILES } from "./limits";
 import { Review, STOP_REASONS } from "./reviews";
@@ -50,6 +51,7 @@ export const ROUTE_REASONS = [
   "strategy_change",
   "repeated_change",
   "harness_asks",
+  "over_budget",
   "already_run",
   "approval_lapsed",
   "too_many_waiting",
@@ -190,6 +192,7 @@ export const CallRequest = z.object({
   rule_note: z.string().nullable(),
   findings: z.array(Finding).optional().describe("The arguments that met a rule, or kept one from allowing the call"),
   limits: z.array(LimitTotal).optional().describe("The totals so far of the limits on calls like this one"),
+  over_budget: z.array(RunBudget).optional().describe("The budgets that the run was past, which a yes extends"),
   failed_tool: z.string().nullable(),
   failed_summary: z.string().nullable(),
   failure: z

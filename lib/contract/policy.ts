@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Budgets } from "./budgets";
 import { CALL_CLASSES, Concern, Finding, Folder, Hints, ROUTE_REASONS, ROUTES, ToolName } from "./calls";
 import { Conditions, Limit } from "./conditions";
 import { AnyJson, anyCase, array, integer, list, MAX_INTEGER, Name, optional, TimeoutSeconds } from "./fields";
@@ -127,6 +128,7 @@ export const PolicyInput = z.strictObject({
   pilot: optional(z.boolean()).describe(
     "Let calls through, and record what would have been asked or denied. Left out, it stays as it is.",
   ),
+  budgets: optional(Budgets).describe("What each run may spend. Left out, they stay as they are; {} removes them."),
   version: optional(integer(0, MAX_INTEGER)).describe(
     "The version that was read. If it is no longer current, the change is refused.",
   ),
@@ -147,6 +149,7 @@ export const Policy = z
       .describe("Only those that are not at their default"),
     diffs: z.boolean().optional().describe("Left out while it is on"),
     pilot: z.boolean().optional().describe("Left out while it is off"),
+    budgets: z.custom<Budgets>().meta({ type: "object" }).optional().describe("Left out while there are none"),
     version: z.int(),
     warnings: z
       .array(z.union([RuleWarning, PilotWarning]))
@@ -157,7 +160,7 @@ export const Policy = z
 export type Policy = z.infer<typeof Policy>;
 
 /** As it is stored, where a field that was added later may be absent. */
-export type StoredPolicy = Pick<Policy, "rules" | "deadlines" | "triggers" | "diffs" | "pilot"> &
+export type StoredPolicy = Pick<Policy, "rules" | "deadlines" | "triggers" | "diffs" | "pilot" | "budgets"> &
   Partial<Pick<Policy, "two_person" | "bar_on_behalf_of">>;
 
 export const TrialInput = z.strictObject({

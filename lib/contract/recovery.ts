@@ -44,7 +44,11 @@ export const Episode = z
   .meta({ id: "Episode" });
 export type Episode = z.infer<typeof Episode>;
 
-export const Observed = z.object({ episode: Episode, guidance: z.string().nullable() });
+export const Observed = z.object({
+  episode: Episode,
+  guidance: z.string().nullable(),
+  usage_due: z.literal(true).optional().describe("A budget depends on the step's usage, so send that now"),
+});
 export type Observed = z.infer<typeof Observed>;
 
 const TaskView = z.object({

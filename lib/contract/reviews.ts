@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Budgets } from "./budgets";
 import {
   ActorRef,
   AnyObject,
@@ -93,6 +94,7 @@ export const REASONS = [
   "strategy_change",
   "repeated_change",
   "harness_asks",
+  "over_budget",
   "stage_gate",
 ] as const;
 export type Reason = (typeof REASONS)[number];
@@ -105,6 +107,7 @@ export const DecisionInput = z.strictObject({
   edits: optional(AnyObject),
   answers: optional(array(list(Note)).transform((answers) => (answers.length ? answers : undefined))),
   grant: optional(GrantTerms).describe("Only with `continue_task`"),
+  extend: optional(Budgets).describe("With a yes to a call that is past a budget: how much more the run may spend"),
 });
 export type DecisionInput = z.output<typeof DecisionInput>;
 
@@ -117,6 +120,7 @@ export const Decision = z.object({
   edits: AnyObject.nullable(),
   answers: z.array(z.array(z.string())).nullable(),
   grant: GrantTerms.optional(),
+  extend: z.custom<Budgets>().meta({ type: "object" }).optional(),
   decided_by: ActorRef,
   decided_at: z.string(),
 });
@@ -140,7 +144,9 @@ export const Review = z
     request: AnyObject,
     deadline: z.string(),
     approvals_required: z.int(),
-    votes: z.array(Decision.pick({ action: true, note: true, grant: true, decided_by: true, decided_at: true })),
+    votes: z.array(
+      Decision.pick({ action: true, note: true, grant: true, extend: true, decided_by: true, decided_at: true }),
+    ),
     outcome: z.enum(OUTCOMES).nullable(),
     message: z.string().nullable().describe("What to tell the model"),
     decision: Decision.nullable(),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { RunBudget } from "./budgets";
 import { Usage } from "./evidence";
 import { anyCase, array, optional, PageQuery, Search } from "./fields";
 import { MAX_FOLDER_LENGTH, MAX_WORKTREES } from "./limits";
@@ -76,6 +77,7 @@ export const Run = z
     last_seen_at: z.string().describe("When its agent last wrote, or now if that agent is waiting for an answer"),
     call_count: z.int(),
     usage: Usage.nullable(),
+    budgets: z.array(RunBudget).optional().describe("Left out in lists, and where the project has none"),
     step_count: z.int(),
     flagged_count: z.int().describe("Steps of which an attempt was flagged"),
     unpermitted_count: z.int().describe("Calls that ran although they were not allowed"),

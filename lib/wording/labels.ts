@@ -38,6 +38,7 @@ export const REASON_TEXT: Record<Reason, string> = {
   over_limit: "A limit is reached",
   strategy_change: "Wants a new strategy or a wider scope after a failure",
   harness_asks: "Its harness asks for a person",
+  over_budget: "The run is past its budget",
   stage_gate: "A stage is done, and the next waits for a person",
   repeated_change: "Repeats the change that just failed",
 };

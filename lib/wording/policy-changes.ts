@@ -3,6 +3,7 @@ import { type Policy, type Rule, ruleKey } from "@/lib/contract/policy";
 import { REVIEW_KINDS, TRIGGERS } from "@/lib/contract/reviews";
 import { MODES } from "@/lib/contract/runs";
 import { plural } from "@/lib/text/plain";
+import { describeBudgetChanges } from "./budgets";
 import { KIND_TEXT, MODE_TEXT, REASON_TEXT } from "./labels";
 import { PILOT_WARNING } from "./pilot";
 import { EFFECT_TEXT, effectIn, TRIGGER_EFFECT_TEXT, TWO_PERSON_TEXT } from "./policy";
@@ -71,6 +72,7 @@ const DESCRIBE: { [Name in Setting]: (before: Policy[Name], after: Policy[Name])
     if (before === after) return [];
     return [after ? `A pilot starts: calls are no longer held. ${PILOT_WARNING}` : "The pilot ends: calls are held."];
   },
+  budgets: describeBudgetChanges,
   deadlines: (before, after) =>
     REVIEW_KINDS.filter((kind) => before[kind] !== after[kind]).map(
       (kind) =>

@@ -22,6 +22,7 @@ export type Circumstances = {
   /** Whether a card about this task's stopped episode has gone unanswered. */
   stopCardExpired: boolean;
   hasModel: boolean;
+  overBudget?: boolean;
   /** This very proposal was allowed before, and has been counted. */
   wasAllowed?: boolean;
 };
@@ -72,6 +73,13 @@ export function routeProposal(recovery: Recovery, call: Proposal, around: Circum
     return { ...allow("unsupervised"), wouldBe };
   }
   const overLimit = isOverLimit(consent);
+  if (around.overBudget) {
+    const withinBudget = { ...around, overBudget: false };
+    // A card has this reason alone only if nothing else holds its call, because an extension lets such cards go.
+    if (routeProposal(recovery.copyOf(taskId), call, withinBudget).route === "allow")
+      return review("over_budget", "tool");
+    return { ...routeProposal(recovery, call, withinBudget), toModel: false };
+  }
   const needsNobody = !consent.asking && !overLimit && consent.uncovered.length === 0 && consent.grantIds.length === 0;
   if (classing.class === "read" && needsNobody && !call.hold && call.plan_after === undefined) return allow("routine");
   if (run.paused) return review("run_paused");

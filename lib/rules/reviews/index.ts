@@ -1,3 +1,5 @@
+import { type Budgets, MEASURES } from "@/lib/contract/budgets";
+import type { CallRequest } from "@/lib/contract/calls";
 import { invalidField } from "@/lib/contract/problem";
 import type { Action, DecisionInput, ReviewKind } from "@/lib/contract/reviews";
 import { type JsonObject, sameJson } from "@/lib/text/json";
@@ -31,5 +33,15 @@ export function resolveDecision(review: Asked, decision: DecisionInput): Resolut
   if (decision.edits && decision.action !== "edit") throw invalidField("edits", "This action takes no edits.");
   if (decision.answers && decision.action !== "answer") throw invalidField("answers", "This action takes no answers.");
   if (decision.grant && decision.action !== "continue_task") throw invalidField("grant", "This action makes no grant.");
-  return KIND_RULES[review.kind].resolve(decision, review.request);
+  const resolution = KIND_RULES[review.kind].resolve(decision, review.request);
+  return decision.extend ? withExtension(resolution, decision.extend, review.request) : resolution;
+}
+
+function withExtension(resolution: Resolution, extend: Budgets, request: JsonObject): Resolution {
+  const { over_budget: past = [] } = request as Partial<CallRequest>;
+  if (resolution.outcome !== "proceed" || past.length === 0)
+    throw invalidField("extend", "Only a yes to a call that is past a budget extends it.");
+  const other = MEASURES.find((measure) => extend[measure] && !past.some((each) => each.measure === measure));
+  if (other) throw invalidField(`extend.${other}`, "This card is not about that budget.");
+  return { ...resolution, extend };
 }

@@ -1,3 +1,4 @@
+import type { Budgets } from "@/lib/contract/budgets";
 import type { GrantTerms } from "@/lib/contract/grants";
 import type { Action, DecisionInput, Outcome } from "@/lib/contract/reviews";
 import type { JsonObject } from "@/lib/text/json";
@@ -14,6 +15,8 @@ export type Resolution = {
   grant?: GrantTerms;
   /** The arguments with which the call runs instead. */
   edits?: JsonObject;
+  /** What the yes adds to the budgets that the run is past, where that is not the default. */
+  extend?: Budgets;
 };
 
 export type KindRules = {

@@ -15,7 +15,13 @@ export function approvalsRequired({ two_person }: StoredPolicy, review: { kind: 
  * `voterIds` are all the ids under which this voter is known.
  */
 export function addVote(votes: readonly Vote[], vote: Vote, voterIds: readonly string[]): Vote[] {
-  return [...votes.filter(({ by, edits }) => !voterIds.includes(by.id) && sameJson(edits, vote.edits)), vote];
+  return [
+    ...votes.filter(
+      ({ by, edits, extend = {} }) =>
+        !voterIds.includes(by.id) && sameJson(edits, vote.edits) && sameJson(extend, vote.extend ?? {}),
+    ),
+    vote,
+  ];
 }
 
 /** What all the voters agreed to: a grant only as far as each gave one, and everyone's notes. */

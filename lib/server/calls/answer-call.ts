@@ -28,12 +28,13 @@ export async function answerCall(
       fingerprint: call.fingerprint,
       generation: call.generation,
     };
-    // A yes to other arguments is no yes to the operation that was refused.
-    applyAnswer(recovery, answer.edits ? { ...card, refusal: undefined } : card, {
-      reviewId: review.id,
-      allowed: answer.allowed,
-      byPerson: by.type === "person",
-    });
+    // A yes to other arguments is no yes to the operation that was refused, and Holdpoint's own judges nothing.
+    if (by.type !== "system")
+      applyAnswer(recovery, answer.edits ? { ...card, refusal: undefined } : card, {
+        reviewId: review.id,
+        allowed: answer.allowed,
+        byPerson: by.type === "person",
+      });
     if (!answer.allowed) return;
 
     // It runs now, and so belongs to the episode that is under way now.

@@ -1,4 +1,5 @@
 import type { CallCard } from "@/db/schema";
+import { isPast, type RunBudget } from "@/lib/contract/budgets";
 import type { ProposalInput } from "@/lib/contract/calls";
 import type { Action } from "@/lib/contract/reviews";
 import { describeCard } from "@/lib/rules/recovery/describe";
@@ -7,14 +8,26 @@ import type { Recovery } from "@/lib/rules/recovery/state";
 import type { PlanCtx } from "@/lib/server/base/ctx";
 import type { ReviewDraft } from "@/lib/server/reviews/open-review";
 import { isJsonObject } from "@/lib/text/json";
+import { describeOverBudget } from "@/lib/wording/budgets";
 
-type Routed = { input: ProposalInput; proposal: Proposal; verdict: Verdict; summary: string };
+type Routed = { input: ProposalInput; proposal: Proposal; verdict: Verdict; summary: string; budgets: RunBudget[] };
+
+/** Whatever opened a card, it says which budgets a yes to it extends. */
+function withOverBudget(draft: ReviewDraft, past: RunBudget[]): ReviewDraft {
+  if (past.length === 0) return draft;
+  return {
+    ...draft,
+    reasons: [...new Set([...draft.reasons, "over_budget" as const])],
+    why: draft.reasons[0] === "over_budget" ? describeOverBudget(past) : draft.why,
+    request: { ...draft.request, over_budget: past },
+  };
+}
 
 /** The review of a held call, and what the call must remember of it. It counts the asking in `recovery`. */
 export function draftCallReview(
   { actor }: PlanCtx,
   recovery: Recovery,
-  { input, proposal, verdict, summary }: Routed,
+  { input, proposal, verdict, summary, budgets }: Routed,
 ): { draft: ReviewDraft; card: CallCard } {
   const task = recovery.task(proposal.taskId);
   const refusal = recovery.refusals[proposal.fingerprint];
@@ -47,5 +60,8 @@ export function draftCallReview(
     keywords: [input.tool, shown.request.next_action, shown.why, input.subject, shown.request.failed_summary],
     timeoutSeconds: input.timeout_seconds ?? actor.project.policy.deadlines[kind],
   };
-  return { draft, card: { refusal, episodeStopped: task.stop !== undefined, offer } };
+  return {
+    draft: withOverBudget(draft, budgets.filter(isPast)),
+    card: { refusal, episodeStopped: task.stop !== undefined, offer },
+  };
 }

@@ -17,6 +17,7 @@ import { alignWaitingCards, recoveryWrites } from "@/lib/server/recovery/store";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { collect } from "@/lib/server/reviews/collect";
 import { currentReview } from "@/lib/server/reviews/load";
+import { isUsageDue } from "@/lib/server/runs/budgets";
 import { touchRun, writeToRun } from "@/lib/server/runs/write-to-run";
 import { digesting } from "@/lib/text/digest";
 import { writingAhead } from "@/lib/text/json";
@@ -136,22 +137,24 @@ function plan(ctx: PlanCtx, facts: Facts, observation: Observation): Plan<Observ
   };
   const { episodeChanges, changes, events } = recoveryWrites({ by: ctx.actor, run }, facts.episodes, recovery);
   const data = { call_id: call.id, success, unpermitted, digest: observationDigest };
+  const usageDue = isUsageDue(run, ctx.actor.project.policy.budgets, at);
   const writes = {
     changes: [
       proposed ? update(calls, proposed, result) : insert(calls, { ...call, args: prepared?.storedArgs, ...result }),
-      touchRun(run),
+      touchRun(run, usageDue ? { usageAskedAt: at } : {}),
       ...(facts.summarised ? [update(attempts, facts.summarised, { summary: null })] : []),
       ...changes,
     ],
     events: [{ type: "call.observed" as const, by: ctx.actor, run, data }, ...events],
   };
-  if (!unpermitted && episodeChanges.length === 0) return { ...writes, reply };
+  const answer: Observed = usageDue ? { ...reply, usage_due: true } : reply;
+  if (!unpermitted && episodeChanges.length === 0) return { ...writes, reply: answer };
   return {
     ...writes,
     async finish(tx) {
       await alignWaitingCards(tx, run, episodeChanges);
       if (unpermitted) await flagUnpermitted(tx, run, await storedCall(tx.db, run, call.id));
-      return reply;
+      return answer;
     },
   };
 }

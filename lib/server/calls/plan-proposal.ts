@@ -1,5 +1,6 @@
 import { insert, update } from "@/db/changes";
 import { calls, type RunRow } from "@/db/schema";
+import { isPast } from "@/lib/contract/budgets";
 import type { ProposalInput, Routing } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
 import { checkoutsFor } from "@/lib/rules/checkouts";
@@ -18,6 +19,7 @@ import { type Counted, lockLimits } from "@/lib/server/limits/lock-limits";
 import { alignWaitingCards, recoveryWrites } from "@/lib/server/recovery/store";
 import { openReview } from "@/lib/server/reviews/open-review";
 import { toReview } from "@/lib/server/reviews/shape";
+import type { BudgetFacts } from "@/lib/server/runs/budgets";
 import { isPaused } from "@/lib/server/runs/paused";
 import { touchRun } from "@/lib/server/runs/write-to-run";
 import { answerHeldRepeat, answerRepeat } from "./answer-repeat";
@@ -35,6 +37,7 @@ export type ProposalFacts = {
   earlier: KnownCall | undefined;
   episodes: RecoveryState;
   grants: ActiveGrant[];
+  budgets: BudgetFacts;
   stopCardExpired: boolean;
   /** Why no further card may wait for this run, if that is so. */
   noRoom: string | undefined;
@@ -64,6 +67,7 @@ function route(
   const ruled = routeProposal(recovery, proposal, {
     run: standing,
     stopCardExpired,
+    overBudget: facts.budgets.standing.some(isPast),
     // A retry of what was allowed has been past the model's questions already.
     hasModel: ctx.model !== undefined && !earlier,
     wasAllowed: earlier?.route === "allow" && earlier.reason !== "pilot",
@@ -114,7 +118,9 @@ function planWeighed(ctx: PlanCtx, facts: ProposalFacts, weighed: Weighed): Plan
 
   const classed = classedColumns(run, input, assessment);
   const held =
-    verdict.route === "review" ? draftCallReview(ctx, recovery, { input, proposal, verdict, ...classed }) : undefined;
+    verdict.route === "review"
+      ? draftCallReview(ctx, recovery, { input, proposal, verdict, budgets: facts.budgets.standing, ...classed })
+      : undefined;
   // Kept as a card keeps it, so that erasing the call also removes a rule that was made of it.
   const suggested =
     reason === "pilot" && wouldBe ? { episodeStopped: false, offer: safeOffer(wouldBe, consent) } : undefined;
@@ -141,7 +147,7 @@ function planWeighed(ctx: PlanCtx, facts: ProposalFacts, weighed: Weighed): Plan
   const proposedEvents: NewEvent[] = stillAllowed ? [] : [{ type: "call.proposed", by, run, data }];
 
   const { episodeChanges, ...ofEpisodes } = recoveryWrites({ by, run }, facts.episodes, recovery);
-  const ofRun = touchRun(run, facts.learnsWorkspace ? { details: run.details } : {});
+  const ofRun = touchRun(run, { ...facts.budgets.worked, ...(facts.learnsWorkspace && { details: run.details }) });
   const ofLimits = countsTowardsLimits(verdict) ? weighed.uses : [];
   const writes = {
     changes: [ofCall, ofRun, ...ofLimits, ...ofGrants.changes, ...ofEpisodes.changes],

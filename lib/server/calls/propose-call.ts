@@ -8,6 +8,7 @@ import { paced } from "@/lib/server/base/pace";
 import { heldGrants } from "@/lib/server/grants/store";
 import { loadRecovery } from "@/lib/server/recovery/load";
 import { whyNoRoom } from "@/lib/server/reviews/waiting-limits";
+import { loadBudgets } from "@/lib/server/runs/budgets";
 import { writeToRun } from "@/lib/server/runs/write-to-run";
 import { digesting } from "@/lib/text/digest";
 import { attemptForCall, findCall, hasStopCardExpired, latestStepId } from "./load";
@@ -45,12 +46,13 @@ async function loadFacts(tx: PlanningTx, stored: RunRow, input: ProposalInput): 
   ]);
 
   const { stop, generation } = new Recovery(episodes).task(taskId);
-  const [grants, stopCardExpired, noRoom] = await Promise.all([
+  const [grants, stopCardExpired, noRoom, budgets] = await Promise.all([
     heldGrants(tx, run, { taskId, taskScopeId }),
     stop !== undefined && hasStopCardExpired(tx.db, run, { id: taskId, generation }),
     // A call that needs a card is planned again alone, so routine calls do not pay for the counting.
     tx.shared ? undefined : whyNoRoom(tx, run),
+    loadBudgets(tx.db, run, tx.actor.project.policy.budgets),
   ]);
   const place = { taskId, taskScopeId, attemptPk };
-  return { run, learnsWorkspace, place, earlier, episodes, grants, stopCardExpired, noRoom };
+  return { run, learnsWorkspace, place, earlier, episodes, grants, stopCardExpired, noRoom, budgets };
 }

@@ -116,6 +116,7 @@ export const HARMLESS: Record<string, string[]> = {
     "runs.creator_id",
     "runs.status",
     "runs.mode",
+    "runs.extended_budgets",
     "runs.imported_from",
     "attempts.triggers",
     "attempts.would_ask",

@@ -3,6 +3,7 @@ import { projects } from "@/db/schema";
 import { type Policy, type PolicyInput, ruleKey } from "@/lib/contract/policy";
 import type { VersionOrigin } from "@/lib/contract/policy-versions";
 import { Problem } from "@/lib/contract/problem";
+import { withoutEmpty } from "@/lib/rules/budgets/standing";
 import { firstLostSafeguard } from "@/lib/rules/policy/unseen-loss";
 import { warningsFor } from "@/lib/rules/policy/warnings";
 import { withoutDefaults } from "@/lib/rules/steps/triggers";
@@ -61,6 +62,7 @@ export async function changePolicy(
       triggers = current.triggers,
       diffs = current.diffs,
       pilot,
+      budgets = current.budgets,
     } = await change(current, tx);
     if (version !== current.version)
       throw new Problem("conflict", "Someone else changed the policy meanwhile. Read it again, and redo your change.");
@@ -74,6 +76,7 @@ export async function changePolicy(
         triggers: withoutDefaults(triggers),
         diffs: diffs === false ? diffs : undefined,
         pilot: (pilot ?? current.pilot) || undefined,
+        budgets: withoutEmpty(budgets),
       },
       policyVersion: version + 1,
     };

@@ -1,13 +1,13 @@
 import { and, eq, isNotNull } from "drizzle-orm";
 import { calls, grants } from "@/db/schema";
 import { YES_LASTS_SECONDS } from "@/lib/rules/reviews/kind";
-import { MODEL_ID } from "@/lib/server/base/actor";
 import { only } from "@/lib/server/base/queries";
 import type { Locked, ReviewHooks } from "@/lib/server/base/review-hooks";
 import type { Tx } from "@/lib/server/base/transaction";
 import { answerCall, reassess, requireNotDenied } from "@/lib/server/calls/answer-call";
 import { endGrants } from "@/lib/server/grants/store";
 import { loadRecovery } from "@/lib/server/recovery/load";
+import { budgetsToExtend, extendBudgets } from "@/lib/server/run-control/extend-budgets";
 import { endRunIfTold } from "./end-run";
 
 const itsCall = ({ review }: Locked) => eq(calls.pk, review.callPk ?? 0);
@@ -22,13 +22,17 @@ export const call: Required<ReviewHooks> = {
   async onOpening(tx, locked) {
     await tx.db.update(calls).set({ reviewId: locked.review.id }).where(itsCall(locked));
   },
-  async beforeYes(tx, locked, { edits }) {
+  async beforeYes(tx, locked, { edits, extend }) {
+    if (extend) await budgetsToExtend(tx, locked, extend);
     // The first voter learns now that a rule denies it, and not the second to agree.
     const classed = await requireNotDenied(tx, locked.run, await loadCall(tx, locked), edits);
     return edits && classed.class === "risky" ? "high" : undefined;
   },
   async onDecision(tx, locked, decided) {
     await answerCall(tx, { ...locked, call: await loadCall(tx, locked) }, decided);
+    const { by, resolution } = decided;
+    if (resolution.outcome === "proceed" && by.type === "person")
+      await extendBudgets(tx, locked, by, resolution.extend);
     await endRunIfTold(tx, locked, decided);
   },
   yesLastsSeconds: () => YES_LASTS_SECONDS,
@@ -39,7 +43,7 @@ export const call: Required<ReviewHooks> = {
     const { denying, asking } = (await reassess(tx, locked.run, held, held.editedArgs ?? held.args)).consent;
     if (denying)
       return { cause: "policy", why: `a rule of this project now forbids this call. ${denying.note ?? ""}`.trim() };
-    if (asking && locked.review.decidedById === MODEL_ID)
+    if (asking && locked.review.decision?.decided_by.type !== "person")
       return { cause: "policy", why: "a rule of this project now asks a person about this call." };
     return undefined;
   },

@@ -10,12 +10,13 @@ import { digest } from "@/lib/server/base/tokens";
 import type { Tx } from "@/lib/server/base/transaction";
 import { announceClosed } from "@/lib/server/outbox/announce";
 
-export const answerOf = ({ action, note, edits, answers, grant }: DecisionInput) => ({
+export const answerOf = ({ action, note, edits, answers, grant, extend }: DecisionInput) => ({
   action,
   note: note ?? null,
   edits: edits ?? null,
   answers: answers ?? null,
   ...(grant && { grant }),
+  ...(extend && { extend }),
 });
 
 const storeDecision = prepared((db) => {
@@ -48,7 +49,7 @@ export async function applyDecision(
     input,
     resolution,
     cause,
-  }: { by: Identity; input: DecisionInput; resolution: Resolution; cause?: "pause_lifted" },
+  }: { by: Identity; input: DecisionInput; resolution: Resolution; cause?: "pause_lifted" | "budget_extended" },
 ): Promise<ReviewRow> {
   const { outcome, message } = resolution;
   const hooks = tx.reviewHooks[review.kind];

@@ -11,7 +11,7 @@ export const resultOfReview = sql<Result>`case
   when ${reviews.status} = 'pending' then 'waiting'
   when ${reviews.status} <> 'decided' then ${reviews.status}
   when ${reviews.decidedById} = ${sql.raw(`'${MODEL_ID}'`)} then 'by_model'
-  when ${reviews.decidedById} = ${sql.raw(`'${SYSTEM.id}'`)} then 'sent_back'
+  when ${reviews.decidedById} = ${sql.raw(`'${SYSTEM.id}'`)} and ${reviews.action} <> 'continue' then 'sent_back'
   when ${reviews.action} in ('reorient', 'revise', 'stop', 'reject', 'abort') then 'refused'
   else 'approved' end`;
 

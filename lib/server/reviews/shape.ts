@@ -17,9 +17,10 @@ function decisionOf({ decision, closedAt }: SummaryRow) {
   return decision && closedAt && { ...decision, decided_at: closedAt.toISOString() };
 }
 
-const toShownVote = ({ action, note, grant, by, at }: Vote) => ({
+const toShownVote = ({ action, note, grant, extend, by, at }: Vote) => ({
   action,
   grant,
+  extend,
   note: note ?? null,
   decided_by: { type: "person" as const, name: by.name },
   decided_at: at,
@@ -34,6 +35,7 @@ export function toSummary(ctx: Pick<Services, "publicUrl">, row: SummaryRow, run
     action: decision.action,
     note: decision.note,
     grant: decision.grant,
+    extend: decision.extend,
     decided_by: decision.decided_by,
     decided_at: decision.decided_at,
   };

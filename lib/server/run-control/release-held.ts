@@ -1,13 +1,15 @@
 import { and, count, eq, not, type SQL } from "drizzle-orm";
-import { calls, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
+import { calls, reviews, runs } from "@/db/schema";
 import type { CallRequest } from "@/lib/contract/calls";
 import { countsTowardsLimits, routeProposal } from "@/lib/rules/recovery/route";
 import { Recovery } from "@/lib/rules/recovery/state";
 import { resolveDecision } from "@/lib/rules/reviews";
+import type { Identity } from "@/lib/server/base/actor";
 import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { store } from "@/lib/server/base/executor";
 import { only } from "@/lib/server/base/queries";
-import type { ActorTx } from "@/lib/server/base/transaction";
+import type { Locked } from "@/lib/server/base/review-hooks";
+import type { Tx } from "@/lib/server/base/transaction";
 import { transact } from "@/lib/server/base/transaction";
 import { reassess } from "@/lib/server/calls/answer-call";
 import { grantUses, heldGrants } from "@/lib/server/grants/store";
@@ -28,7 +30,7 @@ export function countHeldByKey(ctx: Services, projectPk: number): Promise<{ keyI
 }
 
 /** The call is routed again, since the policy, its grants or its episode may have changed while it waited. */
-async function passCall(tx: ActorTx, run: RunRow, review: ReviewRow, callPk: number): Promise<boolean> {
+async function passCall(tx: Tx, { run, review }: Locked, callPk: number, by: Identity): Promise<boolean> {
   const call = only(await tx.db.select().from(calls).where(eq(calls.pk, callPk)));
   const { classing, fingerprint, weigh } = (await reassess(tx, run, call, call.args)).assessment;
   const held = await heldGrants(tx, run, call);
@@ -45,21 +47,28 @@ async function passCall(tx: ActorTx, run: RunRow, review: ReviewRow, callPk: num
     await store(
       tx,
       grantUses(
-        { by: tx.actor, run, callId: call.id },
+        { by, run, callId: call.id },
         held.filter(({ id }) => consent.grantIds.includes(id)),
       ),
     );
   return verdict.route === "allow";
 }
 
-async function release(tx: ActorTx, id: string): Promise<boolean> {
-  const { review, run } = await lockReview(tx, id);
+const GO_ON = { pause_lifted: "The pause was lifted. Go on.", budget_extended: "The budget was extended. Go on." };
+
+/** Approves a card whose only reason has gone, unless something else would hold it now. */
+export async function release(
+  tx: Tx,
+  locked: Locked,
+  { by, cause }: { by: Identity; cause: keyof typeof GO_ON },
+): Promise<boolean> {
+  const { review, run } = locked;
   if (review.status !== "pending" || run.paused) return false;
   if (await tx.db.$count(runs, and(eq(runs.pk, run.pk), isBraked))) return false;
-  if (!(review.callPk ? await passCall(tx, run, review, review.callPk) : run.mode !== "human")) return false;
+  if (!(review.callPk ? await passCall(tx, locked, review.callPk, by) : run.mode !== "human")) return false;
   const decision = { action: "continue" } as const;
-  const resolution = { ...resolveDecision(review, decision), message: "The pause was lifted. Go on." };
-  await applyDecision(tx, { run, review }, { by: tx.actor, input: decision, resolution, cause: "pause_lifted" });
+  const resolution = { ...resolveDecision(review, decision), message: GO_ON[cause] };
+  await applyDecision(tx, locked, { by, input: decision, resolution, cause });
   return true;
 }
 
@@ -75,6 +84,9 @@ export async function releaseHeld(ctx: Ctx, ofRuns: SQL | undefined): Promise<nu
     .where(and(eq(reviews.projectPk, ctx.actor.project.pk), isHeldByPauseAlone, ofRuns))
     .orderBy(reviews.pk);
   let released = 0;
-  for (const { id } of held) released += Number(await transact(ctx, (tx) => release(tx, id)));
+  for (const { id } of held) {
+    const lifted = { by: ctx.actor, cause: "pause_lifted" } as const;
+    if (await transact(ctx, async (tx) => release(tx, await lockReview(tx, id), lifted))) released++;
+  }
   return released;
 }

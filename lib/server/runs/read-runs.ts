@@ -10,6 +10,7 @@ import type { Ctx } from "@/lib/server/base/ctx";
 import { containsWords, toPage } from "@/lib/server/base/queries";
 import { head } from "@/lib/text/plain";
 import { titleOf } from "@/lib/text/title";
+import { loadBudgets } from "./budgets";
 import { isRun, noSuchRun } from "./load";
 import { isBraked, isHeldByPauseAlone, isKeyRevoked } from "./paused";
 
@@ -84,7 +85,8 @@ const selectNamed = prepared((db) => selectRuns(db).where(isRun(sql.placeholder(
 export async function getRun(ctx: Ctx, id: string): Promise<Run> {
   const [row] = await selectNamed(ctx.db, { projectPk: ctx.actor.project.pk, id });
   if (!row) throw noSuchRun();
-  return toRun(ctx, row);
+  const { standing } = await loadBudgets(ctx.db, row.run, ctx.actor.project.policy.budgets);
+  return { ...toRun(ctx, row), ...(standing.length > 0 && { budgets: standing }) };
 }
 
 /** For lists and pages, where a goal of megabytes must not travel with every row. */

@@ -49,5 +49,7 @@ export function writeToRun<Facts, Reply>(
 /** Notes that the run's agent is at work. */
 export const touchRun = (
   run: RunRow,
-  values: Partial<Pick<RunRow, "details" | "stepCount" | "attemptCount">> = {},
+  values: Partial<
+    Pick<RunRow, "details" | "stepCount" | "attemptCount" | "workedMs" | "workedUntil" | "usageAskedAt">
+  > = {},
 ): Change => update(runs, run, { ...values, updatedAt: dbNow, seenAt: run.importedFrom ? null : dbNow });

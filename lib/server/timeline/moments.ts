@@ -9,6 +9,7 @@ import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 export const MAX_MOMENTS = 300;
 const RUN_MOMENTS: EventType[] = [
   "run.mode_changed",
+  "run.budget_extended",
   "run.paused",
   "run.resumed",
   "run.ended",
