@@ -20,6 +20,7 @@ import { MODES, type Mode } from "@/lib/contract/runs";
 import { KIND_TEXT, MODE_TEXT } from "@/lib/wording/labels";
 import { TWO_PERSON_TEXT } from "@/lib/wording/policy";
 import { describeChanges } from "@/lib/wording/policy-changes";
+import { BudgetFields } from "./budget-fields";
 import { ChangeList } from "./change-list";
 import { PreviewDialog } from "./preview-dialog";
 import { RuleList } from "./rule-list";
@@ -107,6 +108,7 @@ function PolicyForm({ saved }: { saved: Policy }) {
         <TryBox rules={policy.rules} />
       </Section>
       <fieldset disabled={!isAdmin} className="grid min-w-0 grid-cols-1 gap-10">
+        <BudgetFields policy={policy} onChange={change} />
         <TriggerChoices policy={policy} onChange={change} />
         <DiffsChoice policy={policy} onChange={change} />
       </fieldset>

@@ -102,8 +102,9 @@ function useVisible(part: RefObject<HTMLElement | null>): boolean {
  */
 export function meaningOf(card: Card): string {
   const { review, edits_json, evidence } = card;
+  const extend = review.votes.at(-1)?.extend;
   const worries = worriesOf(card).map(({ text }) => text);
-  return JSON.stringify([review.status, review.actions, edits_json, Boolean(evidence?.preview), worries]);
+  return JSON.stringify([review.status, review.actions, edits_json, Boolean(evidence?.preview), worries, extend]);
 }
 
 /** Registers the open card, given any element inside it. Its buttons stay disabled until it is `settled`. */

@@ -22,7 +22,7 @@ export function Reasons({ reasons, attempt, why }: Props) {
   const sentence = (reason: Reason) =>
     why &&
     reason === reasons[0] &&
-    ["high_risk", "unknown", "plan_change", "rule", "no_rule_allows", "over_limit"].includes(reason) &&
+    ["high_risk", "unknown", "plan_change", "rule", "no_rule_allows", "over_budget", "over_limit"].includes(reason) &&
     !why.endsWith(` +${reasons.length - 1}`)
       ? why
       : REASON_TEXT[reason];

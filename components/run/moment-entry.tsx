@@ -2,6 +2,7 @@
 
 import {
   FileQuestion,
+  Gauge,
   KeyRound,
   Layers,
   OctagonAlert,
@@ -30,6 +31,7 @@ import type { StopReason } from "@/lib/contract/reviews";
 import type { Mode, RunStatus } from "@/lib/contract/runs";
 import type { Moment } from "@/lib/contract/timeline";
 import { plural } from "@/lib/text/plain";
+import { describeExtension } from "@/lib/wording/budgets";
 import { KIND_TEXT, MODE_TEXT, REASON_TEXT, RUN_STATUS_TEXT, WORK_STATUS_TEXT } from "@/lib/wording/labels";
 import { RUN_LOOKS } from "./run-status";
 import { ENTRY_ROW, TimelineEntry } from "./timeline-entry";
@@ -62,6 +64,8 @@ export function describeMoment({ type, detail, actor, data = {} }: Omit<Moment, 
   const by = actor.type === "agent" ? "" : ` by ${actor.name}`;
   if (type === "run.ended")
     return { ...RUN_LOOKS[detail as RunStatus], words: RUN_STATUS_TEXT[detail as RunStatus] + by };
+  if (type === "run.budget_extended")
+    return { tone: "grey", icon: Gauge, words: `${actor.name} extended ${describeExtension(data)}` };
   if (type === "episode.stopped")
     return { tone: "red", icon: OctagonPause, words: `Episode stopped. ${REASON_TEXT[detail as StopReason]}` };
   if (type === "episode.started")

@@ -22,6 +22,7 @@ import { describeTask, MODE_TEXT, REASON_TEXT } from "@/lib/wording/labels";
 import { Changes } from "./changes";
 import { Conversation } from "./conversation/conversation";
 import { isProblem, statesOf } from "./layout-timeline";
+import { RunBudgets } from "./run-budgets";
 import { RunControls } from "./run-controls";
 import { RunStatus } from "./run-status";
 import { RunStrip } from "./run-strip";
@@ -143,6 +144,7 @@ function Summary({ outline: { run, source, failures, ticket } }: { outline: Outl
           </a>
         )}
       </p>
+      <RunBudgets run={run} />
       {run.unpermitted_count > 0 && (
         <Notice tone="red" icon={OctagonAlert}>
           {plural(run.unpermitted_count, "call")} ran without permission. Check what{" "}

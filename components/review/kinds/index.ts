@@ -5,5 +5,13 @@ import type { KindView } from "./kind";
 import { plan } from "./plan";
 import { question } from "./question";
 import { step } from "./step";
+import { withBudget } from "./with-budget";
 
-export const KIND_VIEWS: Record<ReviewKind, KindView> = { step, plan, tool: call, recovery: call, gate, question };
+export const KIND_VIEWS: Record<ReviewKind, KindView> = {
+  step,
+  plan: withBudget(plan),
+  tool: withBudget(call),
+  recovery: withBudget(call),
+  gate,
+  question,
+};
