@@ -1,10 +1,13 @@
 import clsx from "clsx";
+import { useResource } from "@/lib/client/api";
+import { resources } from "@/lib/client/resources";
 import { isPast, type RunBudget } from "@/lib/contract/budgets";
 import type { Run } from "@/lib/contract/runs";
 import { describeAmount, describeSpending, GAP_TEXT, MEASURE_TEXT } from "@/lib/wording/budgets";
 
-function noteOn(budget: RunBudget, run: Run): string {
+function noteOn(budget: RunBudget, run: Run, inPilot: boolean): string {
   const { measure, limit, base, not_enforced } = budget;
+  if (inPilot) return "Not enforced during the pilot.";
   if (run.mode === "unsupervised") return "Not enforced, since the run is unsupervised.";
   if (isPast(budget))
     return run.status === "running" ? "Past its budget, so calls wait for a person." : "Past its budget.";
@@ -14,6 +17,7 @@ function noteOn(budget: RunBudget, run: Run): string {
 
 function BudgetMeter({ budget, run }: { budget: RunBudget; run: Run }) {
   const { measure, spent, limit, not_enforced } = budget;
+  const inPilot = useResource(resources.overview()).data?.pilot === true;
   const isUnknown = not_enforced !== null && spent === 0;
   return (
     <li className="grid grid-cols-1 content-start gap-1">
@@ -29,7 +33,7 @@ function BudgetMeter({ budget, run }: { budget: RunBudget; run: Run }) {
           style={{ width: `${Math.min(spent / limit, 1) * 100}%` }}
         />
       </div>
-      <p className="text-muted text-xs empty:hidden">{noteOn(budget, run)}</p>
+      <p className="text-muted text-xs empty:hidden">{noteOn(budget, run, inPilot)}</p>
     </li>
   );
 }
