@@ -10,6 +10,7 @@ export const DEFAULT_POLICY: WholePolicy = {
   deadlines: {},
   triggers: {},
   diffs: true,
+  budgets: {},
   rules: [],
 };
 
