@@ -4,6 +4,7 @@ import type { Review } from "@/lib/contract/reviews";
 import type { AttemptView, Card } from "@/lib/contract/timeline";
 import { parseExact } from "@/lib/text/json";
 import { asText, oneLine } from "@/lib/text/plain";
+import { describeQuorums } from "@/lib/wording/approvers";
 import { describeStatus, KIND_TEXT, REASON_TEXT, RISK_TEXT } from "@/lib/wording/labels";
 import { segment } from "@/sdk/transport";
 import { type ClientOptions, connect, connectAsAnyone } from "./connection";
@@ -91,9 +92,14 @@ export async function decide(
   };
   const review = await connect(["token"], options)<Review>("POST", `/reviews/${segment(id)}/decision`, body);
   if (options.json) printJson(review);
-  else if (review.status === "pending")
-    print(`Your vote is in: ${review.votes.length} of ${review.approvals_required} approvals.`);
+  else if (review.status === "pending") print(`Your vote is in: ${describeProgress(review)}.`);
   else print(`${describeStatus(review)}. The agent is told: ${review.message}`);
+}
+
+/** A released server sends no `waiting_for`. */
+function describeProgress({ votes, approvals_required, waiting_for = [] }: Review): string {
+  const count = `${votes.length} of ${approvals_required} approvals`;
+  return waiting_for.length > 0 ? `${count}. It waits for ${describeQuorums(waiting_for)}` : count;
 }
 
 function readEdits(text: string): unknown {

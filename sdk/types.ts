@@ -102,6 +102,8 @@ export type Review = {
   created_at: string;
   deadline: string;
   outcome: Outcome | null;
+  /** The teams that the project's rules name as its approvers. */
+  approvers?: string[];
   /** Whether its agent is still asking for the answer. */
   agent_waiting?: boolean;
   /** The review whose approval no longer held, because what it showed had changed. */

@@ -35,11 +35,14 @@ export function passesFilter({ kinds, least_risk }: ChannelFilter, review: { kin
 
 const ESCALATION = "Gets only reminders, when a review nears its deadline";
 
+const TEAM = "The team whose reviews it gets. Without one, it gets those that reach no team's channel.";
+
 /** A new channel, but for its destination, whose schema comes from the registry of channel types. */
 export const ChannelBasics = z.strictObject({
   name: Name,
   ...ChannelFilter.shape,
   escalation: z.boolean().nullish().transform(Boolean).describe(ESCALATION),
+  team: optional(Name).describe(TEAM),
 });
 
 export const ChannelChange = z.strictObject({
@@ -48,6 +51,7 @@ export const ChannelChange = z.strictObject({
   kinds: optional(array(anyCase(NOTICE_KINDS))).describe("Empty means every kind"),
   least_risk: optional(anyCase(RISKS)),
   escalation: optional(z.boolean()).describe(ESCALATION),
+  team: Name.nullish().describe(TEAM),
 });
 export type ChannelChange = z.output<typeof ChannelChange>;
 
@@ -71,6 +75,7 @@ export const Channel = z
     kinds: z.array(z.enum(NOTICE_KINDS)),
     least_risk: z.enum(RISKS),
     escalation: z.boolean(),
+    team: z.string().nullable(),
     disabled: z
       .boolean()
       .describe(

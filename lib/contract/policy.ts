@@ -77,8 +77,8 @@ export function ruleKey({ effect, tool, command, path, agent, scope, note, when 
 }
 
 const RuleWarning = z.object({
-  rule: z.int().describe("The index of a rule that can never match"),
-  field: z.enum(["tool", "command", "path"]),
+  rule: z.int().describe("The index of a rule that can never match, or whose approvers are too few"),
+  field: z.enum(["approvers", "approvals", "tool", "command", "path"]),
   message: z.string(),
 });
 export type RuleWarning = z.infer<typeof RuleWarning>;

@@ -18,6 +18,7 @@ import {
 } from "./fields";
 import { GrantTerms } from "./grants";
 import { MAX_NOTE_LENGTH, MAX_WAIT_SECONDS } from "./limits";
+import { Quorum } from "./teams";
 
 export const REVIEW_KINDS = ["step", "plan", "tool", "recovery", "gate", "question"] as const;
 export type ReviewKind = (typeof REVIEW_KINDS)[number];
@@ -111,7 +112,7 @@ export const DecisionInput = z.strictObject({
 });
 export type DecisionInput = z.output<typeof DecisionInput>;
 
-/** One person's yes, where a review takes two. */
+/** One person's yes, where a review may take several. */
 export type Vote = DecisionInput & { by: { id: string; name: string }; at: string };
 
 export const Decision = z.object({
@@ -144,6 +145,8 @@ export const Review = z
     request: AnyObject,
     deadline: z.string(),
     approvals_required: z.int(),
+    approvers: z.array(z.string()).describe("The teams that the project's rules name for it"),
+    waiting_for: z.array(Quorum).describe("While it is pending, the approvals that those rules still need"),
     votes: z.array(
       Decision.pick({ action: true, note: true, grant: true, extend: true, decided_by: true, decided_at: true }),
     ),

@@ -7,6 +7,7 @@ import { GateContext } from "./gates";
 import { IMPORT_SOURCES } from "./imports";
 import { ReviewSummary, STOP_REASONS, TRIGGERS } from "./reviews";
 import { Run } from "./runs";
+import { CardApproval } from "./teams";
 
 /** An attempt's state as one letter, so that the outline of 2,000 steps is 2 KB. */
 export const MARKS = {
@@ -197,6 +198,7 @@ export const Card = z.object({
     .nullable()
     .describe("Why no agent can be expected to collect the answer, if so"),
   you: z.object({ voted: z.boolean(), barred: z.boolean() }),
+  approval: CardApproval.nullable().describe("For a waiting review whose approvers a rule names"),
   call: CallRow.nullable().describe("What became of the call that the review is about"),
   offer_is_rule: z.boolean().describe("Rules of the project now allow all that the review offers to grant"),
   run: Run,

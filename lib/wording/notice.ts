@@ -1,5 +1,6 @@
 import type { ReviewSummary } from "@/lib/contract/reviews";
 import { maskLine, maskTokens } from "@/lib/text/mask";
+import { describeQuorums } from "./approvers";
 import { describeStatus, KIND_TEXT, RISK_TEXT } from "./labels";
 
 /** All that a notification says. No output of an agent is ever in it. */
@@ -20,6 +21,8 @@ export type Notice = {
   url: string;
   project: string;
   review?: Pick<ReviewSummary, "id" | "kind" | "risk" | "run_id">;
+  /** Of a review whose approvers a rule names, such as "2 from finance". */
+  waits_for?: string;
   /** Of a message that is about a run, and about none of its reviews. */
   run_id?: string;
   /** Of a message about a flood: how many reviews are waiting. */
@@ -50,6 +53,7 @@ export function noticeOf(
     url: review.url,
     project,
     review: { id, kind, risk, run_id: maskTokens(review.run_id) },
+    waits_for: describeQuorums(review.waiting_for) || undefined,
     more,
   };
 }
@@ -120,10 +124,11 @@ export function testNotice(project: string, url: string): Notice {
 }
 
 /** The facts under the title, as plain lines. */
-export function factsOf({ type, agent, reason, deadline, project, more }: Notice): string[] {
+export function factsOf({ type, agent, reason, deadline, project, waits_for, more }: Notice): string[] {
   return [
     `Why: ${reason}`,
     `Agent: ${agent}, in ${project}`,
+    ...(waits_for ? [`Waits for: ${waits_for}`] : []),
     ...(type === "review.closed" || !deadline ? [] : [`Answer by: ${deadline.slice(0, 16).replace("T", " ")} UTC`]),
     ...(more.length > 0 ? [`And ${more.length} more from the same run`] : []),
   ];

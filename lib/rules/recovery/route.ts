@@ -5,6 +5,7 @@ import type { Classing } from "@/lib/rules/calls/class-call";
 import { planChanged } from "@/lib/rules/calls/plans";
 import type { Consent } from "@/lib/rules/policy/consent";
 import { isOverLimit } from "@/lib/rules/policy/limits";
+import { namesApprovers } from "@/lib/rules/reviews/approvers";
 import { isOperationStopped, LIMITS, type Recovery } from "./state";
 
 export type Proposal = Hints & {
@@ -65,7 +66,8 @@ export function routeProposal(recovery: Recovery, call: Proposal, around: Circum
 
   if (run.ended) return { route: "stop", reason: "run_ended" };
   if (consent.denying) return { route: "deny", reason: "rule" };
-  if (run.mode === "unsupervised" && !run.paused && !call.hold) {
+  // An agent chooses its run's mode, so no mode may spare it a rule's approvers.
+  if (run.mode === "unsupervised" && !run.paused && !call.hold && !consent.askingRules.some(namesApprovers)) {
     const wouldBe = routeProposal(recovery.copyOf(taskId), call, {
       ...around,
       run: { ...run, mode: "supervised" },

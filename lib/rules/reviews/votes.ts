@@ -3,7 +3,10 @@ import type { DecisionInput, ReviewKind, Risk, Vote } from "@/lib/contract/revie
 import { sameJson } from "@/lib/text/json";
 import { KIND_RULES } from "./index";
 
-export function approvalsRequired({ two_person }: StoredPolicy, review: { kind: ReviewKind; risk: Risk }): number {
+export function approvalsRequired(
+  { two_person }: Pick<StoredPolicy, "two_person">,
+  review: { kind: ReviewKind; risk: Risk },
+): number {
   return !KIND_RULES[review.kind].approvesNothing &&
     (two_person === "always" || (two_person === "high_risk" && review.risk === "high"))
     ? 2

@@ -1,6 +1,8 @@
 import type { ReviewRow, RunRow } from "@/db/schema";
 import type { DecisionInput, Outcome, Risk } from "@/lib/contract/reviews";
+import type { RulesMet } from "@/lib/rules/reviews/approvers";
 import type { Resolution } from "@/lib/rules/reviews/kind";
+import type { JsonObject } from "@/lib/text/json";
 import type { Identity } from "./actor";
 import type { Tx } from "./transaction";
 
@@ -21,6 +23,12 @@ export type Objection = {
 export type ReviewHooks = {
   /** The review has just been stored, for the first time or as a renewal. */
   onOpening?(tx: Tx, locked: Locked): Promise<void>;
+  /** The ask rules that it meets today, which may name its approvers. It may not have been stored yet. */
+  rulesMet?(
+    tx: Tx,
+    about: { run: RunRow; review: Pick<ReviewRow, "callPk"> },
+    edits?: JsonObject,
+  ): Promise<RulesMet | undefined>;
   /** Before a person's yes is counted. Throws if it cannot be, and returns the risk if this answer has raised it. */
   beforeYes?(tx: Tx, locked: Locked, decision: DecisionInput): Promise<Risk | undefined>;
   /** Carries out the effects of a decision that has been stored. */

@@ -18,8 +18,8 @@ import { announce } from "@/lib/server/outbox/announce";
 import { loadRecovery } from "@/lib/server/recovery/load";
 import { addToCounters } from "@/lib/server/recovery/store";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";
+import { currentPolicy, demandsOn, takesPeople } from "@/lib/server/reviews/demands";
 import { currentReview } from "@/lib/server/reviews/load";
-import { approvalsUnderPolicy } from "@/lib/server/reviews/open-review";
 import { isBraked } from "@/lib/server/runs/paused";
 import type { ModelServer } from "@/lib/services/model";
 import { digestOfCalls, messageAbout } from "./evidence";
@@ -134,8 +134,9 @@ async function objectionTo(
   const isHuman = tighter(run.mode, leastMode) === "human";
   if (run.paused || isHuman || (await tx.db.$count(runs, and(eq(runs.pk, run.pk), isBraked))))
     return "The run came under closer watch while the model was looking at this.";
-  if ((await approvalsUnderPolicy(tx, run, review)) > 1)
-    return "While the model was looking, the policy came to ask for two people.";
+  const demands = await demandsOn(tx, { policy: await currentPolicy(tx, run), run, review });
+  if (takesPeople(demands))
+    return `While the model was looking, the policy came to ask for ${demands.approval ? "certain approvers" : "two people"}.`;
   if ((await digestOfCalls(tx.db, review)) !== model?.callsDigest)
     return "While the model was looking, more was observed than it had seen.";
   const [call] = review.callPk ? await tx.db.select().from(calls).where(eq(calls.pk, review.callPk)) : [];

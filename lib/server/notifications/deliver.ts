@@ -1,6 +1,8 @@
 import { and, count, countDistinct, eq, inArray, isNull, min, sql } from "drizzle-orm";
 import { channels, deliveries, projects, reviews, runs, statementTime, tickets } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
+import { isIn, teamsOf, unmetQuorums } from "@/lib/rules/reviews/approvers";
+import { loadRoster } from "@/lib/server/access/roster";
 import type { Services } from "@/lib/server/base/ctx";
 import { createLeaseLoop } from "@/lib/server/base/lease-loop";
 import { only, secondsFromNow } from "@/lib/server/base/queries";
@@ -99,6 +101,19 @@ async function compose(ctx: Services, delivery: Row, inProject: Project): Promis
   return delivery.type === "review.closed" && all[0] ? noticeOf("review.closed", all[0], project) : undefined;
 }
 
+/** Of the teams for which a message's reviews still wait. A team's channel reaches only its own team. */
+async function addressesOfApprovers({ db }: Services, { reviewIds }: Row, channel: ChannelRow): Promise<string[]> {
+  const waiting = await db
+    .select({ approval: reviews.approval })
+    .from(reviews)
+    .where(and(inArray(reviews.id, reviewIds), eq(reviews.status, "pending")));
+  const awaited = teamsOf(waiting.flatMap(({ approval }) => unmetQuorums(approval)));
+  const teams = awaited.filter((team) => channel.team === null || team === channel.team);
+  if (teams.length === 0) return [];
+  const { deciders } = await loadRoster(db, channel.projectPk);
+  return deciders.flatMap((person) => (isIn(person, teams) && person.email) || []);
+}
+
 async function send(ctx: Services, delivery: Row, channel: ChannelRow, project: Project): Promise<Partial<Row>> {
   const [earlier] = delivery.replacesPk
     ? await ctx.db.select().from(deliveries).where(eq(deliveries.pk, delivery.replacesPk))
@@ -106,7 +121,8 @@ async function send(ctx: Services, delivery: Row, channel: ChannelRow, project: 
   if (earlier?.status === "pending") throw tryAgain("The message that it rewrites has not been sent yet.");
   const notice = await compose(ctx, delivery, project);
   if (!notice || (delivery.replacesPk && !earlier?.sentAs)) return { status: "skipped", error: null };
-  const message = { id: delivery.id, notice, earlier: delivery.sentAs ?? undefined };
+  const approvers = await addressesOfApprovers(ctx, delivery, channel);
+  const message = { id: delivery.id, notice, approvers, earlier: delivery.sentAs ?? undefined };
   const sentAs = await sendTo(ctx, channel, message, earlier?.sentAs ?? undefined);
   return { status: "sent", error: null, sentAs, sentAt: new Date() };
 }

@@ -76,6 +76,7 @@ export function shownOf(ctx: Services, channel: Stored): Pick<Channel, "settings
 /** Whether some review would reach the same readers through both channels. Any two filters share the high risks. */
 export function repeats(ctx: Services, one: ChannelRow, other: ChannelRow): boolean {
   if (one.id === other.id || one.type !== other.type || one.escalation !== other.escalation) return false;
+  if (one.team !== other.team) return false;
   const [these, those] = [one.filter.kinds, other.filter.kinds];
   if (these.length > 0 && those.length > 0 && !these.some((kind) => those.includes(kind))) return false;
   const [here, there] = [destinationOf(ctx, one), destinationOf(ctx, other)];

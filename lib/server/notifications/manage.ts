@@ -1,9 +1,9 @@
 import { and, eq } from "drizzle-orm";
-import { channels } from "@/db/schema";
+import { channels, teams } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
 import type { Channel, ChannelChange } from "@/lib/contract/channels";
 import type { Page } from "@/lib/contract/fields";
-import { Problem } from "@/lib/contract/problem";
+import { invalidField, Problem } from "@/lib/contract/problem";
 import { type Actor, requireRole } from "@/lib/server/base/actor";
 import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { lockName } from "@/lib/server/base/lock-name";
@@ -34,7 +34,7 @@ export function channelsOf(actor: Actor) {
 const noSuchChannel = () => new Problem("not_found", "This project has no channel with that id.");
 
 function toChannel(ctx: Services, row: ChannelRow): Channel {
-  const { id, name, type, leadsTo, filter, escalation, disabled, lastResult } = row;
+  const { id, name, type, leadsTo, filter, escalation, team, disabled, lastResult } = row;
   return {
     id,
     name,
@@ -43,6 +43,7 @@ function toChannel(ctx: Services, row: ChannelRow): Channel {
     ...shownOf(ctx, row),
     ...filter,
     escalation,
+    team,
     disabled,
     last_result: lastResult,
   };
@@ -59,6 +60,14 @@ async function lockChannels(tx: ActorTx): Promise<ChannelRow[]> {
   return tx.db.select().from(channels).where(channelsOf(tx.actor));
 }
 
+/** Locked, so that the team cannot be removed before the channel is stored. */
+async function requireTeam({ db, actor }: ActorTx, name: string | null | undefined): Promise<void> {
+  if (!name) return;
+  const named = and(eq(teams.projectPk, actor.project.pk), eq(teams.name, name));
+  const [found] = await db.select({ name: teams.name }).from(teams).where(named).for("key share");
+  if (!found) throw invalidField("team", "This project has no team with that name.");
+}
+
 function refuseDuplicate(ctx: Services, channel: ChannelRow, others: ChannelRow[]): void {
   const twin = others.find((other) => repeats(ctx, channel, other));
   if (twin)
@@ -71,7 +80,7 @@ function refuseDuplicate(ctx: Services, channel: ChannelRow, others: ChannelRow[
 
 export async function createChannel(
   ctx: Ctx,
-  { name, destination, escalation, ...filter }: ChannelInput,
+  { name, destination, escalation, team, ...filter }: ChannelInput,
 ): Promise<Channel> {
   const { actor } = ctx;
   requireRole(actor, "admin");
@@ -79,10 +88,11 @@ export async function createChannel(
   const { columns, newSecret } = storeDestination(ctx, id, destination);
   return transact(ctx, async (tx) => {
     const others = await lockChannels(tx);
+    await requireTeam(tx, team);
     const row = only(
       await tx.db
         .insert(channels)
-        .values({ id, projectPk, name, filter, escalation, ...columns })
+        .values({ id, projectPk, name, filter, escalation, team, ...columns })
         .returning(),
     );
     refuseDuplicate(tx, row, others);
@@ -90,7 +100,7 @@ export async function createChannel(
       type: "channel.created",
       by: actor,
       projectPk,
-      data: { id, name, type: row.type, leads_to: row.leadsTo },
+      data: { id, name, type: row.type, leads_to: row.leadsTo, team },
     });
     return { ...toChannel(tx, row), signing_secret: newSecret };
   });
@@ -102,15 +112,18 @@ export async function changeChannel(ctx: Ctx, id: string, change: ChannelChange)
     const all = await lockChannels(tx);
     const before = all.find((channel) => channel.id === id);
     if (!before) throw noSuchChannel();
-    const { name = before.name, escalation = before.escalation } = change;
+    const { name = before.name, escalation = before.escalation, team = before.team } = change;
     const { kinds = before.filter.kinds, least_risk = before.filter.least_risk } = change;
-    const basics = { name, escalation, filter: { kinds, least_risk } };
+    await requireTeam(tx, change.team);
+    const basics = { name, escalation, team, filter: { kinds, least_risk } };
     const destination = change.destination && changedDestination(tx, before, change.destination);
     const moved =
       destination && !sameJson(destination, destinationOf(tx, before))
         ? storeDestination(tx, id, destination)
         : undefined;
-    const changed = (["name", "escalation", "filter"] as const).filter((key) => !sameJson(basics[key], before[key]));
+    const changed = (["name", "escalation", "team", "filter"] as const).filter(
+      (key) => !sameJson(basics[key], before[key]),
+    );
     if (changed.length === 0 && !moved) return toChannel(tx, before);
 
     const [row] = await tx.db

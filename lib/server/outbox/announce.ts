@@ -2,27 +2,18 @@ import { and, desc, eq, gt, inArray, sql } from "drizzle-orm";
 import { insert } from "@/db/changes";
 import { lookup, wanted } from "@/db/lookup";
 import { channels, dbNow, deliveries, type ReviewRow, reviews, runs } from "@/db/schema";
-import { passesFilter } from "@/lib/contract/channels";
-import { RISKS } from "@/lib/contract/reviews";
+import type { Approval } from "@/lib/contract/teams";
+import { teamsOf, unmetQuorums } from "@/lib/rules/reviews/approvers";
 import { only, secondsFromNow } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
 import type { Tx } from "@/lib/server/base/transaction";
 import { CHANNEL_TYPES } from "@/lib/services/channels";
+import { channelsForReview, type Listening, projectChannels } from "./audience";
 import { announceFlood, isFlooding } from "./floods";
 
 /** After a message about a run, further reviews that it opens within this time share one more. */
 const BURST_SECONDS = 10;
 const MAX_REMINDER_LEAD_MS = 15 * 60_000;
-
-async function channelsFor(tx: Tx, projectPk: number, subject: Parameters<typeof passesFilter>[1]) {
-  // Locked, so that a channel which is being removed cannot fail the agent's write.
-  const all = await tx.db
-    .select()
-    .from(channels)
-    .where(and(eq(channels.projectPk, projectPk), eq(channels.disabled, false)))
-    .for("key share");
-  return all.filter(({ filter }) => passesFilter(filter, subject));
-}
 
 const inLastBurst = (runPk: number, channelPk: number, type: typeof deliveries.$inferSelect.type) =>
   and(
@@ -34,7 +25,7 @@ const inLastBurst = (runPk: number, channelPk: number, type: typeof deliveries.$
 
 /** A handoff has no deadline, and so no reminder. */
 export async function announceHandoff(tx: Tx, ticket: { pk: number; projectPk: number }): Promise<void> {
-  for (const { pk, escalation } of await channelsFor(tx, ticket.projectPk, { kind: "handoff", risk: "medium" })) {
+  for (const { pk, escalation } of await projectChannels(tx, ticket.projectPk, { kind: "handoff", risk: "medium" })) {
     if (!escalation)
       await tx.db
         .insert(deliveries)
@@ -45,18 +36,36 @@ export async function announceHandoff(tx: Tx, ticket: { pk: number; projectPk: n
 /** Queues word that a call ran which was not allowed. A burst of them makes one message. The caller holds the run's lock. */
 export async function announceUnpermittedCall(tx: Tx, run: { pk: number; projectPk: number }): Promise<void> {
   const type = "call.unpermitted";
-  for (const { pk, escalation } of await channelsFor(tx, run.projectPk, { kind: "tool", risk: "high" })) {
+  for (const { pk, escalation } of await projectChannels(tx, run.projectPk, { kind: "tool", risk: "high" })) {
     if (escalation || (await tx.db.$count(deliveries, inLastBurst(run.pk, pk, type))) > 0) continue;
     await tx.db.insert(deliveries).values({ id: newId("msg"), channelPk: pk, runPk: run.pk, type, reviewIds: [] });
   }
 }
 
+type Waiting = Pick<
+  ReviewRow,
+  "id" | "projectPk" | "runPk" | "kind" | "riskRank" | "approval" | "deadline" | "createdAt"
+>;
+
 /** Queues the messages for a review that now waits for people. The caller holds the run's lock. */
-export async function announce(tx: Tx, review: ReviewRow): Promise<void> {
-  for (const channel of await channelsFor(tx, review.projectPk, {
-    kind: review.kind,
-    risk: RISKS[review.riskRank] ?? "high",
-  })) {
+export async function announce(tx: Tx, review: Waiting): Promise<void> {
+  await queueFor(tx, review, await channelsForReview(tx, review, unmetQuorums(review.approval)));
+}
+
+/** The same for a review that was announced, if an edit or a new policy has made it wait for other people than `before`. */
+export async function announceNewApprovers(tx: Tx, review: Waiting, before: Approval | null): Promise<void> {
+  const [was, awaited] = [unmetQuorums(before), unmetQuorums(review.approval)];
+  const told = teamsOf(was);
+  const added = awaited.filter(({ teams }) => teams.some((team) => !told.includes(team)));
+  const isOpenAgain = told.length > 0 && review.approval === null;
+  if (added.length === 0 && !isOpenAgain) return;
+  // The project's escalation channels have their reminder queued already.
+  const listening = (await channelsForReview(tx, review, added)).filter(({ team, escalation }) => team || !escalation);
+  await queueFor(tx, review, listening);
+}
+
+async function queueFor(tx: Tx, review: Waiting, listening: Listening[]): Promise<void> {
+  for (const channel of listening) {
     const type = channel.escalation ? "review.reminder" : "review.opened";
     const recent = inLastBurst(review.runPk, channel.pk, type);
     const [last] = await tx.db.select().from(deliveries).where(recent).orderBy(desc(deliveries.pk)).limit(1);

@@ -9,6 +9,7 @@ import { type Actor, requireRole } from "@/lib/server/base/actor";
 import type { Ctx, Services } from "@/lib/server/base/ctx";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
+import { reviseApprovals } from "@/lib/server/reviews/revise-approvals";
 import { effectiveRoles, lockPeople, recordingRoleChanges } from "./role-changes";
 import { signOutEverywhere } from "./sign-out";
 
@@ -109,7 +110,7 @@ export async function setRole(
   const { actor } = ctx;
   requireRole(actor, "admin");
   const projectPk = actor.project.pk;
-  return transact(ctx, (tx) =>
+  const changed = await transact(ctx, (tx) =>
     keepingAnAdmin(tx, actor, async () => {
       await recordingRoleChanges(tx, actor, { personId }, async () => {
         const person = await findPerson(tx.db, personId);
@@ -131,6 +132,8 @@ export async function setRole(
       return { id: personId, role: held.find((each) => each.projectPk === projectPk)?.role ?? null };
     }),
   );
+  await reviseApprovals(ctx, projectPk);
+  return changed;
 }
 
 /** For someone who has no role anywhere. */

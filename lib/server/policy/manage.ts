@@ -13,9 +13,10 @@ import { only } from "@/lib/server/base/queries";
 import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
-import { recheckApprovals } from "@/lib/server/reviews/take-back";
 import { PILOT_WARNING } from "@/lib/wording/pilot";
 import { keepVersion } from "./history";
+import { reviseApprovals } from "@/lib/server/reviews/revise-approvals";
+import { findWarnings } from "./warnings";
 
 type PolicyColumns = Pick<typeof projects.$inferSelect, "leastMode" | "policy" | "policyVersion">;
 
@@ -24,8 +25,8 @@ export function toPolicy({ leastMode, policy, policyVersion }: PolicyColumns): P
   return { least_mode: leastMode, ...policy, two_person, bar_on_behalf_of, version: policyVersion };
 }
 
-function withWarnings(policy: Policy, more: Policy["warnings"] = []): Policy {
-  const warnings = [...warningsFor(policy.rules), ...more];
+async function withWarnings(ctx: Ctx, policy: Policy, more: Policy["warnings"] = []): Promise<Policy> {
+  const warnings = [...(await findWarnings(ctx, policy)), ...more];
   return warnings.length > 0 ? { ...policy, warnings } : policy;
 }
 
@@ -34,7 +35,7 @@ export const selectProject = (db: Tx["db"], actor: Actor) =>
 
 export async function getPolicy(ctx: Ctx): Promise<Policy> {
   requireRole(ctx.actor, "viewer");
-  return withWarnings(toPolicy(only(await selectProject(ctx.db, ctx.actor))));
+  return withWarnings(ctx, toPolicy(only(await selectProject(ctx.db, ctx.actor))));
 }
 
 function originForLog(origin: VersionOrigin): object {
@@ -94,10 +95,10 @@ export async function changePolicy(
         projectPk: actor.project.pk,
         data: {},
       });
-    return withWarnings(saved, pilot ? [{ rule: null, field: "pilot", message: PILOT_WARNING }] : []);
+    return saved;
   });
-  await recheckApprovals(ctx, actor.project.pk);
-  return changed;
+  await reviseApprovals(ctx, actor.project.pk);
+  return withWarnings(ctx, changed, changed.pilot ? [{ rule: null, field: "pilot", message: PILOT_WARNING }] : []);
 }
 
 /** Replaces the whole policy. Runs that are under way come under it with their next call. */

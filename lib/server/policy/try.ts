@@ -3,11 +3,11 @@ import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { calls, runs } from "@/db/schema";
 import type { PolicyInput, PolicyPreview, Trial, TrialInput } from "@/lib/contract/policy";
 import { summariseCall } from "@/lib/rules/calls/summary";
-import { warningsFor } from "@/lib/rules/policy/warnings";
 import { assess, routeAlone } from "@/lib/rules/recovery/assess";
 import { requireRole } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { contextOf } from "@/lib/server/calls/record";
+import { findWarnings } from "./warnings";
 
 /** The route that a call would take in a fresh supervised run. Nothing is run or stored. */
 export async function tryCall(ctx: Ctx, input: TrialInput): Promise<Trial> {
@@ -36,7 +36,7 @@ const MAX_CHANGES = 50;
 export const isSmallCall = sql`octet_length(${calls.args}) <= ${MAX_ARGS_BYTES}`;
 
 /** Which of the project's recent calls other rules would have routed differently, leaving aside grants and failures. */
-export async function previewPolicy(ctx: Ctx, { rules }: PolicyInput): Promise<PolicyPreview> {
+export async function previewPolicy(ctx: Ctx, { rules, two_person }: PolicyInput): Promise<PolicyPreview> {
   const { actor, db } = ctx;
   requireRole(actor, "admin");
   const recentRuns = await db
@@ -81,7 +81,7 @@ export async function previewPolicy(ctx: Ctx, { rules }: PolicyInput): Promise<P
   const all = [...changes.values()].sort((a, b) => b.count - a.count);
   return {
     calls: recent.length,
-    warnings: warningsFor(rules),
+    warnings: await findWarnings(ctx, { rules, two_person }),
     changed: all.reduce((sum, { count }) => sum + count, 0),
     changes: all.slice(0, MAX_CHANGES),
   };

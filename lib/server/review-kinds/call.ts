@@ -1,5 +1,5 @@
 import { and, eq, isNotNull } from "drizzle-orm";
-import { calls, grants } from "@/db/schema";
+import { calls, grants, type ReviewRow } from "@/db/schema";
 import { YES_LASTS_SECONDS } from "@/lib/rules/reviews/kind";
 import { only } from "@/lib/server/base/queries";
 import type { Locked, ReviewHooks } from "@/lib/server/base/review-hooks";
@@ -10,9 +10,11 @@ import { loadRecovery } from "@/lib/server/recovery/load";
 import { budgetsToExtend, extendBudgets } from "@/lib/server/run-control/extend-budgets";
 import { endRunIfTold } from "./end-run";
 
-const itsCall = ({ review }: Locked) => eq(calls.pk, review.callPk ?? 0);
+type AboutCall = { review: Pick<ReviewRow, "callPk"> };
 
-const loadCall = async (tx: Tx, locked: Locked) => only(await tx.db.select().from(calls).where(itsCall(locked)));
+const itsCall = ({ review }: AboutCall) => eq(calls.pk, review.callPk ?? 0);
+
+const loadCall = async (tx: Tx, about: AboutCall) => only(await tx.db.select().from(calls).where(itsCall(about)));
 
 const hasRun = async (tx: Tx, locked: Locked) =>
   (await tx.db.$count(calls, and(itsCall(locked), isNotNull(calls.observedAt)))) > 0;
@@ -21,6 +23,11 @@ const hasRun = async (tx: Tx, locked: Locked) =>
 export const call: Required<ReviewHooks> = {
   async onOpening(tx, locked) {
     await tx.db.update(calls).set({ reviewId: locked.review.id }).where(itsCall(locked));
+  },
+  async rulesMet(tx, about, edits) {
+    const held = await loadCall(tx, about);
+    const metBy = async (args: unknown) => (await reassess(tx, about.run, held, args)).consent.askingRules;
+    return { proposed: await metBy(held.args), edited: edits ? await metBy(edits) : [] };
   },
   async beforeYes(tx, locked, { edits, extend }) {
     if (extend) await budgetsToExtend(tx, locked, extend);

@@ -16,11 +16,12 @@ const heldCommitment: ReviewHooks = {
   },
 };
 
-const about = (review: ReviewRow): ReviewHooks => (review.callPk ? call : heldCommitment);
+const about = (review: Pick<ReviewRow, "callPk">): ReviewHooks => (review.callPk ? call : heldCommitment);
 
 /** A plan arrives either as a tool call that changes it, or as a step's held commitment. */
 export const plan: Required<ReviewHooks> = {
   onOpening: async (tx, locked) => about(locked.review).onOpening?.(tx, locked),
+  rulesMet: async (tx, asked, edits) => about(asked.review).rulesMet?.(tx, asked, edits),
   beforeYes: async (tx, locked, decision) => about(locked.review).beforeYes?.(tx, locked, decision),
   onDecision: (tx, locked, decided) => about(locked.review).onDecision(tx, locked, decided),
   yesLastsSeconds: (review) => about(review).yesLastsSeconds?.(review),

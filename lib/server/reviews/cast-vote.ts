@@ -1,31 +1,25 @@
-import { and, eq, inArray, ne, or } from "drizzle-orm";
-import { members, people, type ReviewRow, type RunRow, reviews } from "@/db/schema";
+import { eq } from "drizzle-orm";
+import { type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { Problem } from "@/lib/contract/problem";
-import { type DecisionInput, type ReviewKind, RISKS, type Vote } from "@/lib/contract/reviews";
-import { KIND_RULES, resolveDecision } from "@/lib/rules/reviews";
-import { actsFor, addVote, agreedBy, approvalsRequired } from "@/lib/rules/reviews/votes";
+import type { DecisionInput, Vote } from "@/lib/contract/reviews";
+import { resolveDecision } from "@/lib/rules/reviews";
+import { countVotes, unmetQuorums } from "@/lib/rules/reviews/approvers";
+import { addVote, agreedBy } from "@/lib/rules/reviews/votes";
 import { withTwins } from "@/lib/server/access/addresses";
 import type { Actor } from "@/lib/server/base/actor";
 import { only } from "@/lib/server/base/queries";
 import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx, Tx } from "@/lib/server/base/transaction";
+import { announceNewApprovers } from "@/lib/server/outbox/announce";
 import { sameJson } from "@/lib/text/json";
+import { anyOf } from "@/lib/wording/approvers";
 import { answerOf, applyDecision } from "./apply-decision";
+import { demandsOn, takesPeople } from "./demands";
+import { type Asked, barredAmong, whoOfTheseMayApprove } from "./who-may-approve";
 
-/** Whether the policy keeps this person from approving, because the run acts for them or for a twin of theirs. */
-async function barsPerson(db: Tx["db"], { project }: Actor, run: RunRow, kind: ReviewKind, personId: string) {
-  if (!project.policy.bar_on_behalf_of || KIND_RULES[kind].approvesNothing) return false;
-  const actingFor = { creatorId: run.creatorId, onBehalfOf: run.details.on_behalf_of };
-  return (await withTwins(db, personId)).some((person) => actsFor(actingFor, person));
-}
-
-export async function isBarred(
-  db: Tx["db"],
-  actor: Actor,
-  run: RunRow,
-  review: Pick<ReviewRow, "kind">,
-): Promise<boolean> {
-  return actor.type === "person" && barsPerson(db, actor, run, review.kind, actor.id);
+export async function isBarred(db: Tx["db"], actor: Actor, run: RunRow, review: Asked["review"]): Promise<boolean> {
+  if (actor.type !== "person") return false;
+  return (await barredAmong(db, { policy: actor.project.policy, run, review }, [actor.id])).has(actor.id);
 }
 
 const voterIdsOf = async (db: Tx["db"], actor: Actor) =>
@@ -40,55 +34,51 @@ export async function isAmongVoters(db: Tx["db"], actor: Actor, { votes }: Pick<
 export const hasVoted = (review: ReviewRow, actor: Actor, input: DecisionInput) =>
   review.votes.some((vote) => vote.by.id === actor.id && sameJson(answerOf(vote), answerOf(input)));
 
-/** The vote of someone who can no longer approve does not count. */
-async function standingVotes(tx: ActorTx, run: RunRow, { votes, kind }: ReviewRow): Promise<Vote[]> {
-  if (votes.length === 0) return [];
-  const deciders = await tx.db
-    .select({ id: people.id })
-    .from(people)
-    .leftJoin(members, and(eq(members.personId, people.id), eq(members.projectPk, run.projectPk)))
-    .where(
-      and(
-        inArray(
-          people.id,
-          votes.map(({ by }) => by.id),
-        ),
-        or(eq(people.isAdmin, true), ne(members.role, "viewer")),
-      ),
+/** Adds the actor's vote to those that still count. A vote is worth what its voter may do now, and not when they gave it. */
+async function tally(tx: ActorTx, asked: Asked, earlier: Vote[], input: DecisionInput) {
+  const { actor } = tx;
+  const { approval } = asked.review;
+  const vote: Vote = { ...input, by: { id: actor.id, name: actor.name }, at: new Date().toISOString() };
+  if (!approval && earlier.length === 0) return { votes: [vote], approval };
+  const able = await whoOfTheseMayApprove(tx.db, asked, [actor.id, ...earlier.map(({ by }) => by.id)]);
+  const mayApprove = (id: string) => able.some((person) => person.id === id);
+  if (approval?.restrictedTo.length && !mayApprove(actor.id))
+    throw new Problem(
+      "forbidden",
+      `A rule lets only members of ${anyOf(approval.restrictedTo)} approve this. You can still refuse.`,
     );
-  const standing = new Set<string>();
-  for (const { id } of deciders) if (!(await barsPerson(tx.db, tx.actor, run, kind, id))) standing.add(id);
-  return votes.filter(({ by }) => standing.has(by.id));
+  const standing = earlier.filter(({ by }) => mayApprove(by.id));
+  const votes = addVote(standing, vote, await voterIdsOf(tx.db, actor));
+  const voters = able.filter(({ id }) => votes.some(({ by }) => by.id === id));
+  return { votes, approval: approval && countVotes(approval, voters) };
 }
 
-/** An edit may make a call riskier than its card, and the policy may have tightened since the card was opened. */
-async function requiredNow(tx: ActorTx, run: RunRow, review: ReviewRow, input: DecisionInput) {
-  const raised = await tx.reviewHooks[review.kind].beforeYes?.(tx, { run, review }, input);
-  const risk = raised ?? RISKS[review.riskRank] ?? "high";
-  return Math.max(review.approvalsRequired, approvalsRequired(tx.actor.project.policy, { kind: review.kind, risk }));
-}
-
-/** Adds a person's yes, and closes the review if it is the last one needed. */
+/**
+ * Adds a person's yes, and closes the review if it is the last one needed. An edit that needs a team which its author is
+ * not in is kept as their vote, and the review then waits for that team.
+ */
 export async function castVote(tx: ActorTx, run: RunRow, review: ReviewRow, input: DecisionInput): Promise<ReviewRow> {
   const { actor } = tx;
+  const { policy } = actor.project;
   if (await isBarred(tx.db, actor, run, review))
     throw new Problem("barred", "This run acts for you, so someone else must approve it. You can still refuse.");
-  if (hasVoted(review, actor, input)) return review;
-  const vote: Vote = { ...input, by: { id: actor.id, name: actor.name }, at: new Date().toISOString() };
-  const earlier = await standingVotes(tx, run, review);
-  const votes = earlier.length > 0 ? addVote(earlier, vote, await voterIdsOf(tx.db, actor)) : [vote];
-  const required = await requiredNow(tx, run, review, input);
+  const risk = await tx.reviewHooks[review.kind].beforeYes?.(tx, { run, review }, input);
+  const demands = await demandsOn(tx, { policy, run, review, edits: input.edits, risk });
+  const { votes, approval } = await tally(tx, { policy, run, review: { ...review, ...demands } }, review.votes, input);
+  const isEnough = votes.length >= demands.approvalsRequired && unmetQuorums(approval).length === 0;
+  // A repeated vote changes nothing, unless the policy has since come to ask for less.
+  if (!isEnough && hasVoted(review, actor, input)) return review;
   const voted =
-    required > 1
+    takesPeople(demands) || review.votes.length > 0 || review.approval
       ? only(
           await tx.db
             .update(reviews)
-            .set({ votes, approvalsRequired: required, modelUntil: null })
+            .set({ ...demands, votes, approval, modelUntil: null })
             .where(eq(reviews.pk, review.pk))
             .returning(),
         )
       : review;
-  if (votes.length >= required) {
+  if (isEnough) {
     const agreed = agreedBy(votes, input);
     return applyDecision(
       tx,
@@ -103,5 +93,6 @@ export async function castVote(tx: ActorTx, run: RunRow, review: ReviewRow, inpu
     reviewId: review.id,
     data: { action: input.action, request_digest: digest(review.request), answer_digest: digest(answerOf(input)) },
   });
+  await announceNewApprovers(tx, voted, review.approval);
   return voted;
 }

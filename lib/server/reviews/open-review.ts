@@ -1,10 +1,9 @@
-import { eq, getTableColumns, type SQL } from "drizzle-orm";
-import { projects, type ReviewRow, type RunRow, reviews } from "@/db/schema";
+import { getTableColumns, type SQL } from "drizzle-orm";
+import { type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { Problem } from "@/lib/contract/problem";
 import { type Action, type Reason, type ReviewKind, RISKS, type Risk } from "@/lib/contract/reviews";
 import { KIND_RULES } from "@/lib/rules/reviews";
-import { approvalsRequired } from "@/lib/rules/reviews/votes";
 import type { Identity } from "@/lib/server/base/actor";
 import { BETWEEN_REQUESTS_SECONDS } from "@/lib/server/base/presence";
 import { only, secondsFromNow } from "@/lib/server/base/queries";
@@ -14,6 +13,7 @@ import { announce } from "@/lib/server/outbox/announce";
 import type { JsonObject } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 import { REASON_TEXT } from "@/lib/wording/labels";
+import { currentPolicy, type Demands, demandsOn, takesPeople } from "./demands";
 import { whyNoRoom } from "./waiting-limits";
 
 export type ReviewDraft = {
@@ -84,10 +84,11 @@ export async function insertReview(
   if (noRoom) throw new Problem("too_many_waiting", noRoom, { retry_after: 10 });
   const place = { id: newId("rev"), projectPk: run.projectPk, runPk: run.pk };
   const deadline = secondsFromNow(timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
-  const required = decidedAtOnce ? 1 : await approvalsUnderPolicy(tx, run, content);
+  const demands: Demands = decidedAtOnce
+    ? { approvalsRequired: 1, approval: null }
+    : await demandsOn(tx, { policy: await currentPolicy(tx, run), run, review: content });
   const waitedUntil = by.id === run.creatorId ? secondsFromNow(BETWEEN_REQUESTS_SECONDS) : null;
-  // A model is not one of two people.
-  const deciders = { approvalsRequired: required, modelUntil: required > 1 ? null : content.modelUntil };
+  const deciders = { ...demands, modelUntil: takesPeople(demands) ? null : content.modelUntil };
   const stored = only(
     await tx.db
       .insert(reviews)
@@ -100,15 +101,4 @@ export async function insertReview(
   const data = { kind: review.kind, reasons: review.reasons, renewed_from: review.renewedFrom ?? undefined };
   tx.record({ type: "review.opened", by, run, reviewId: review.id, data });
   return review;
-}
-
-export async function approvalsUnderPolicy(
-  tx: Tx,
-  run: RunRow,
-  { kind, riskRank }: Pick<ReviewRow, "kind" | "riskRank">,
-) {
-  const { policy } = only(
-    await tx.db.select({ policy: projects.policy }).from(projects).where(eq(projects.pk, run.projectPk)),
-  );
-  return approvalsRequired(policy, { kind, risk: RISKS[riskRank] ?? "high" });
 }

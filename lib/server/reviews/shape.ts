@@ -2,6 +2,7 @@ import { getTableColumns } from "drizzle-orm";
 import { type ReviewRow, reviews } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
 import { type Review, type ReviewSummary, RISKS, type Vote } from "@/lib/contract/reviews";
+import { teamsOf, unmetQuorums } from "@/lib/rules/reviews/approvers";
 import type { Services } from "@/lib/server/base/ctx";
 import { describeReasons } from "@/lib/wording/labels";
 
@@ -39,6 +40,8 @@ export function toSummary(ctx: Pick<Services, "publicUrl">, row: SummaryRow, run
     decided_by: decision.decided_by,
     decided_at: decision.decided_at,
   };
+  const quorums = row.approval?.quorums ?? [];
+  const awaited = row.status === "pending" ? unmetQuorums(row.approval) : [];
   return {
     id: row.id,
     url: ctx.publicUrl + paths.review(row.id),
@@ -54,7 +57,13 @@ export function toSummary(ctx: Pick<Services, "publicUrl">, row: SummaryRow, run
     risk: RISKS[row.riskRank] ?? "high",
     actions: row.actions,
     deadline: row.deadline.toISOString(),
-    approvals_required: row.approvalsRequired,
+    approvals_required: Math.max(
+      row.approvalsRequired,
+      ...quorums.map(({ approvals }) => approvals),
+      ...awaited.map(({ missing }) => row.votes.length + missing),
+    ),
+    approvers: [...new Set([...(row.approval?.restrictedTo ?? []), ...teamsOf(quorums)])],
+    waiting_for: awaited,
     votes: row.votes.length > 0 ? row.votes.map(toShownVote) : vote ? [vote] : [],
     outcome: row.outcome,
     message: row.message,

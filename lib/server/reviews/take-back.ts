@@ -2,13 +2,16 @@ import { and, eq, gt, inArray, isNull, max, or, type SQL } from "drizzle-orm";
 import { dbNow, events, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
 import { REVIEW_KINDS } from "@/lib/contract/reviews";
 import { KIND_RULES } from "@/lib/rules/reviews";
+import { unmetQuorums } from "@/lib/rules/reviews/approvers";
 import { type Identity, SYSTEM } from "@/lib/server/base/actor";
 import type { Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import type { Objection } from "@/lib/server/base/review-hooks";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { isBraked } from "@/lib/server/runs/paused";
-import { approvalsUnderPolicy } from "./open-review";
+import { describeQuorums } from "@/lib/wording/approvers";
+import { currentPolicy, demandsOn } from "./demands";
+import { approvalAfter } from "./who-may-approve";
 
 // A yes counts only if it still holds at the moment when the agent is given it. Otherwise it is taken back: the decision
 // stays on record, and the outcome changes.
@@ -53,15 +56,25 @@ async function wasPausedSince(tx: Tx, run: RunRow, review: ReviewRow): Promise<b
   return pauses.some(({ type, data }) => type !== "key.paused" || data.id === run.creatorId);
 }
 
+/** Sets those who said yes against today's policy and teams. */
+async function whoIsMissing(tx: Tx, run: RunRow, review: ReviewRow): Promise<Objection | undefined> {
+  const policy = await currentPolicy(tx, run);
+  const demands = await demandsOn(tx, { policy, run, review, edits: review.decision?.edits });
+  const voterIds = review.votes.length > 0 ? review.votes.map(({ by }) => by.id) : [review.decidedById ?? ""];
+  if (demands.approvalsRequired > Math.max(review.approvalsRequired, voterIds.length))
+    return { cause: "policy", why: "the project's policy now asks for two people." };
+  const unmet = unmetQuorums(await approvalAfter(tx.db, { policy, run, review: { ...review, ...demands } }, voterIds));
+  if (unmet.length === 0) return undefined;
+  return { cause: "policy", why: `the policy or a team changed, and it now needs ${describeQuorums(unmet)}.` };
+}
+
 async function objectionTo(tx: Tx, run: RunRow, review: ReviewRow): Promise<Objection | undefined> {
   const { wasActedOn, objectToYes } = tx.reviewHooks[review.kind];
   if (wasActedOn ? await wasActedOn(tx, { run, review }) : review.collectedAt) return undefined;
   if (run.status === "stopped" || run.status === "aborted")
     return { cause: "stopped", outcome: "stop", why: `the run was ${run.status} after it was given.` };
   if (await wasPausedSince(tx, run, review)) return { cause: "paused", why: "the run was paused after it was given." };
-  if ((await approvalsUnderPolicy(tx, run, review)) > review.approvalsRequired)
-    return { cause: "policy", why: "the project's policy now asks for two people." };
-  return objectToYes?.(tx, { run, review });
+  return (await whoIsMissing(tx, run, review)) ?? objectToYes?.(tx, { run, review });
 }
 
 /** The review as it stands under today's brakes and policy. The caller holds the locks of run and review. */

@@ -9,6 +9,7 @@ import { requireRole } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { type ActorTx, transact } from "@/lib/server/base/transaction";
 import { lockPeople } from "@/lib/server/people/role-changes";
+import { reviseApprovals } from "@/lib/server/reviews/revise-approvals";
 import { sameJson } from "@/lib/text/json";
 
 const MAX_TEAMS = 200;
@@ -65,6 +66,7 @@ export async function putTeam(ctx: Ctx, name: string, input: TeamInput): Promise
     }
     return toTeam(team, await loadRoster(tx.db, projectPk));
   });
+  await reviseApprovals(ctx, projectPk);
   return saved;
 }
 
@@ -90,5 +92,6 @@ export async function removeTeam(ctx: Ctx, name: string): Promise<Team> {
     tx.record({ type: "team.removed", by: actor, projectPk, data: { name } });
     return { name, members: row.memberIds, groups: row.groups, approvers: [] };
   });
+  await reviseApprovals(ctx, projectPk);
   return removed;
 }

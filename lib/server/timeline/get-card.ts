@@ -14,6 +14,7 @@ import { findRun } from "@/lib/server/runs/load";
 import { getRun, withShortGoal } from "@/lib/server/runs/read-runs";
 import { stringifyExact } from "@/lib/text/json";
 import { selectAttemptRows } from "./attempt-rows";
+import { approvalOnCard } from "./card-approval";
 import { viewAttempt } from "./get-attempt";
 import { selectCallRows } from "./read-calls";
 
@@ -100,6 +101,7 @@ export async function getCard(ctx: Ctx, id: string): Promise<Card> {
     erased: review.erasedAt !== null,
     agent_gone: whyAgentIsGone(review, shownRun),
     you: { voted: await isAmongVoters(db, ctx.actor, review), barred: await isBarred(db, ctx.actor, run, review) },
+    approval: await approvalOnCard(ctx, run, review),
     call: call?.row ?? null,
     offer_is_rule: await offerIsRule(ctx, review),
     run: withShortGoal(shownRun),

@@ -8,6 +8,8 @@ export type Message<Receipt> = {
   /** The same on every try, so that a receiver can tell a repeat. */
   id: string;
   notice: Notice;
+  /** The e-mail addresses of the approvers for whom its reviews wait. */
+  approvers?: string[];
   /** The receipt of an earlier try that reached only some recipients. */
   earlier?: Receipt;
 };

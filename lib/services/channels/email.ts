@@ -100,8 +100,11 @@ export const email = channelType<Fields, { accepted: string[] }>({
       .join(" ")
       .toLowerCase();
   },
-  async send(destination, { id, notice, earlier }, egress) {
-    const { from, to } = destination;
+  async send(destination, { id, notice, earlier, approvers = [] }, egress) {
+    const { from } = destination;
+    // An SSO provider may have sent anything as an address.
+    const all = [...destination.to, ...approvers.filter((address) => Address.safeParse(address).success)];
+    const to = all.filter((address, index) => all.findIndex((other) => sameAddress(address, other)) === index);
     const recipients = to.filter((address) => !earlier?.accepted.includes(address));
     if (recipients.length === 0) return earlier;
     const server = serverOf(destination);

@@ -1,0 +1,49 @@
+import { eq, inArray, or, sql } from "drizzle-orm";
+import { alias } from "drizzle-orm/pg-core";
+import type { Db } from "@/db/database";
+import { people, type ReviewRow, type RunRow } from "@/db/schema";
+import type { StoredPolicy } from "@/lib/contract/policy";
+import type { Approval } from "@/lib/contract/teams";
+import { KIND_RULES } from "@/lib/rules/reviews";
+import { countVotes, type Decider, isIn, type Roster } from "@/lib/rules/reviews/approvers";
+import { actsFor } from "@/lib/rules/reviews/votes";
+import { loadRoster } from "@/lib/server/access/roster";
+
+// Who may approve a review is decided here and nowhere else. Any supervisor may refuse one.
+
+export type Asked = { policy: StoredPolicy; run: RunRow; review: Pick<ReviewRow, "kind" | "approval"> };
+
+const twins = alias(people, "twins");
+
+/** Those of `ids` whom the policy keeps from approving, because the run acts for them or for a twin of theirs. */
+export async function barredAmong(db: Db, { policy, run, review }: Asked, ids: string[]): Promise<Set<string>> {
+  if (!policy.bar_on_behalf_of || KIND_RULES[review.kind].approvesNothing) return new Set();
+  const accounts = await db
+    .select({ id: people.id, twin: twins })
+    .from(people)
+    .innerJoin(twins, or(eq(twins.id, people.id), sql`lower(${twins.email}) = lower(${people.email})`))
+    .where(inArray(people.id, ids));
+  const actingFor = { creatorId: run.creatorId, onBehalfOf: run.details.on_behalf_of };
+  return new Set(accounts.filter(({ twin }) => actsFor(actingFor, twin)).map(({ id }) => id));
+}
+
+/** Those on the roster who may approve: the teams that the rules name, or else any supervisor, and nobody who is barred. */
+export async function whoMayApprove(db: Db, asked: Asked, { deciders }: Roster): Promise<Decider[]> {
+  const named = deciders.filter((person) => isIn(person, asked.review.approval?.restrictedTo ?? []));
+  const barred = await barredAmong(
+    db,
+    asked,
+    named.map(({ id }) => id),
+  );
+  return named.filter(({ id }) => !barred.has(id));
+}
+
+export async function whoOfTheseMayApprove(db: Db, asked: Asked, ids: string[]): Promise<Decider[]> {
+  return ids.length === 0 ? [] : whoMayApprove(db, asked, await loadRoster(db, asked.run.projectPk, ids));
+}
+
+/** What a review still needs, counting only those of its voters who may approve it today. */
+export async function approvalAfter(db: Db, asked: Asked, voterIds: string[]): Promise<Approval | null> {
+  const { approval } = asked.review;
+  return approval && countVotes(approval, await whoOfTheseMayApprove(db, asked, voterIds));
+}
