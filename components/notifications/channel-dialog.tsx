@@ -9,8 +9,9 @@ import { useAction } from "@/lib/client/actions";
 import type { Channel, ChannelForms } from "@/lib/contract/channels";
 import { DestinationFields, destinationFrom, type Entries } from "./destination-fields";
 import { EVERYTHING, FilterFields } from "./filter-fields";
+import { TeamField } from "./team-field";
 
-type Basics = Pick<Channel, "name" | "escalation" | "kinds" | "least_risk">;
+type Basics = Pick<Channel, "name" | "escalation" | "team" | "kinds" | "least_risk">;
 
 type Props = {
   forms: ChannelForms;
@@ -29,7 +30,7 @@ export function ChannelDialog({ forms, channel, onClose }: Props) {
   const action = channel ? change : create;
   if (action.data?.signing_secret) return <SigningSecret secret={action.data.signing_secret} onClose={onClose} />;
 
-  const { name = "", escalation = false, kinds, least_risk } = { ...EVERYTHING, ...channel, ...touched };
+  const { name = "", escalation = false, team, kinds, least_risk } = { ...EVERYTHING, ...channel, ...touched };
   const touch = (values: Partial<Basics>) => setTouched({ ...touched, ...values });
   const [fields, entries] = [forms[type]?.fields ?? [], entriesByType[type] ?? {}];
   function save() {
@@ -71,6 +72,7 @@ export function ChannelDialog({ forms, channel, onClose }: Props) {
           entries={entries}
           onChange={(next) => setEntriesByType({ ...entriesByType, [type]: next })}
         />
+        <TeamField team={team} onChange={(next) => touch({ team: next })} />
         <FilterFields filter={{ kinds, least_risk }} onChange={touch} />
         <Checkbox className="text-sm" checked={escalation} onChange={() => touch({ escalation: !escalation })}>
           Escalation: send only a reminder, when a review nears its deadline

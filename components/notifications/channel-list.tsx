@@ -45,7 +45,13 @@ export function ChannelList({ forms }: { forms: ChannelForms }) {
 function ChannelRow({ channel, typeLabel, onEdit }: { channel: Channel; typeLabel?: string; onEdit(): void }) {
   const test = useAction("testChannel");
   const remove = useAction("removeChannel");
-  const facts = [typeLabel, channel.leads_to, describeFilter(channel), channel.escalation && "Reminders only"];
+  const facts = [
+    typeLabel,
+    channel.leads_to,
+    channel.team && `For the team ${channel.team}`,
+    describeFilter(channel),
+    channel.escalation && "Reminders only",
+  ];
   const problem = [
     channel.last_result?.error,
     channel.disabled && "Its server said that it is gone, so nothing is sent. A test that works turns it on again.",

@@ -7,6 +7,7 @@ import { ReviewStatus, RiskStatus, shortName } from "@/components/review/looks";
 import { Ago, Since } from "@/components/text/time";
 import { paths } from "@/lib/addresses/pages";
 import type { ReviewSummary } from "@/lib/contract/reviews";
+import { describeQuorums } from "@/lib/wording/approvers";
 
 type Props = {
   review: ReviewSummary;
@@ -15,6 +16,11 @@ type Props = {
   dimmed: boolean;
   onSelect(id: string): void;
 };
+
+function standingOf({ waiting_for, votes, approvals_required, why }: ReviewSummary): string {
+  if (waiting_for.length > 0) return `Waits for ${describeQuorums(waiting_for)}`;
+  return votes.length > 0 ? `${votes.length} of ${approvals_required} approvals` : why;
+}
 
 export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSelect }: Props) {
   const row = useRef<HTMLLIElement>(null);
@@ -49,11 +55,7 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
           {review.status === "pending" ? (
             <>
               <RiskStatus risk={review.risk} short />
-              <span className="flex-1 truncate">
-                {review.votes.length > 0
-                  ? `${review.votes.length} of ${review.approvals_required} approvals`
-                  : review.why}
-              </span>
+              <span className="flex-1 truncate">{standingOf(review)}</span>
               <span className={clsx("truncate", review.repository ? "max-w-2/5" : "max-w-1/4")} title={origin}>
                 {origin}
               </span>

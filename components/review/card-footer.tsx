@@ -12,9 +12,10 @@ import { hasCode } from "@/lib/client/api";
 import { type Draft, holdsWork } from "@/lib/client/draft";
 import { MAX_NOTE_LENGTH } from "@/lib/contract/limits";
 import type { Card } from "@/lib/contract/timeline";
+import { Approvers } from "./approvers";
 import { useCardKeys, useCardLetters } from "./attention";
 import { DecisionBar } from "./decision-bar";
-import { isOpen, type KindView } from "./kinds/kind";
+import { isOpen, type KindView, mayApprove } from "./kinds/kind";
 import { Receipt, ReceiptButtons, type ReceiptLinks, TooLate } from "./receipt";
 import { useChoice } from "./use-choice";
 import type { Decide } from "./use-decide";
@@ -52,7 +53,7 @@ export function CardFooter({ card, view, draft, onChange, decide, settled, ignor
   const choices = open
     ? view
         .choices(draft, card)
-        .filter(({ action, key }) => review.actions.includes(action) && !(you.barred && key === "1"))
+        .filter(({ action, key }) => review.actions.includes(action) && (key !== "1" || mayApprove(card)))
     : [];
   function onSend(answer: Answer) {
     setWriting(false);
@@ -83,8 +84,8 @@ export function CardFooter({ card, view, draft, onChange, decide, settled, ignor
             }
             onRetry={hasCode(error, "invalid") ? undefined : send}
           />
-          <Votes card={card} />
-          {view.Options && !you.barred && <view.Options card={card} draft={draft} onChange={onChange} />}
+          {card.approval ? <Approvers card={card} approval={card.approval} /> : <Votes card={card} />}
+          {view.Options && mayApprove(card) && <view.Options card={card} draft={draft} onChange={onChange} />}
         </div>
       ) : (
         <Receipt card={card} />

@@ -13,6 +13,8 @@ import { useDraft } from "@/lib/client/draft";
 import { resources } from "@/lib/client/resources";
 import { useHasRole } from "@/lib/client/viewer";
 import type { Card } from "@/lib/contract/timeline";
+import { anyOf } from "@/lib/wording/approvers";
+import { Approvers } from "./approvers";
 import { useAttention } from "./attention";
 import { CardFooter } from "./card-footer";
 import { CardHeader } from "./card-header";
@@ -128,6 +130,8 @@ function CardBody({ card, view, onDecided, ...links }: Handlers & { card: Card; 
               {...attention}
               {...links}
             />
+          ) : card.approval ? (
+            <Approvers card={card} approval={card.approval} />
           ) : isOpen(card) ? (
             <WhoCanDecide />
           ) : (
@@ -147,8 +151,7 @@ function WhoCanDecide() {
   return (
     <p className="flex items-center gap-2 text-sm text-soft">
       <Eye />
-      You can view this review. It can be decided by{" "}
-      {new Intl.ListFormat("en", { type: "disjunction" }).format(deciders)}.
+      You can view this review. It can be decided by {anyOf(deciders)}.
     </p>
   );
 }

@@ -11,6 +11,7 @@ import { useProject } from "@/lib/client/viewer";
 const TABS = [
   { name: "Keys", tab: undefined },
   { name: "Members", tab: "members" },
+  { name: "Teams", tab: "teams" },
   { name: "Policy", tab: "policy" },
   { name: "Notifications", tab: "notifications" },
 ];

@@ -21,7 +21,7 @@ import { OtherWorries } from "../evidence/worry-notice";
 import { CallEditor, editProblem } from "./call-editor";
 import { FailureLimits, WhatFailed } from "./failure";
 import { GrantOffer, grantChoice } from "./grant-offer";
-import { type BodyProps, type Choice, editLabel, isOpen, type KindView, requestOf, STOP } from "./kind";
+import { type BodyProps, type Choice, editLabel, isOpen, type KindView, mayApprove, requestOf, STOP } from "./kind";
 
 function AgentsWords({ request }: { request: CallRequest }) {
   const said = [request.subject, request.rationale, request.preview].filter(
@@ -85,7 +85,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
                     .join(" ")}
                 />
               </p>
-              {onChange && isOpen(card) && !editing && card.review.actions.includes("edit") && (
+              {onChange && isOpen(card) && mayApprove(card) && !editing && card.review.actions.includes("edit") && (
                 <EditButton
                   variant="quiet"
                   className="-mr-2"

@@ -35,6 +35,9 @@ export type KindView = {
 
 export const isOpen = ({ review }: Card) => review.status === "pending";
 
+/** For a supervisor, who may always refuse. */
+export const mayApprove = ({ you, approval }: Card) => !you.barred && (approval?.you_may_approve ?? true);
+
 export const editLabel = (card: Card) => (isOpen(card) ? "Your edit" : "Your edit, not sent");
 
 export const STOP: Choice = {
