@@ -6,30 +6,29 @@ import { plural } from "@/lib/text/plain";
 import { describeBudgetChanges } from "./budgets";
 import { KIND_TEXT, MODE_TEXT, REASON_TEXT } from "./labels";
 import { PILOT_WARNING } from "./pilot";
-import { EFFECT_TEXT, effectIn, TRIGGER_EFFECT_TEXT, TWO_PERSON_TEXT } from "./policy";
+import { effectIn, TRIGGER_EFFECT_TEXT, TWO_PERSON_TEXT } from "./policy";
+import { ruleSentence } from "./rule-sentence";
 
-function describeRule({ effect, scope, note, ...rule }: Rule): string {
-  const fields = (["command", "path", "tool", "agent"] as const).flatMap((field) =>
-    rule[field]?.trim() ? `${field} “${rule[field].trim()}”` : [],
-  );
-  const what = [scope ? `“${scope.words}”` : [], fields].flat().join(", ");
-  return `${EFFECT_TEXT[effect]}, for ${what}${note ? `, with the note “${note}”` : ""}.`;
-}
+/** It names every listed value, since the change may be to the last. */
+const describeRule = (rule: Rule) =>
+  `${ruleSentence(rule, Infinity)}${rule.note ? `, with the note “${rule.note}”` : ""}.`;
 
 /** The rules of `these` that `those` lacks. A rule that is there twice counts twice. */
-function without(these: Rule[], those: Rule[]): Rule[] {
-  const unmatched = those.map(ruleKey);
+export function rulesMissingFrom(these: Rule[], those: Rule[]): Rule[] {
+  const unmatched = new Map<string, number>();
+  for (const key of those.map(ruleKey)) unmatched.set(key, (unmatched.get(key) ?? 0) + 1);
   return these.filter((rule) => {
-    const at = unmatched.indexOf(ruleKey(rule));
-    if (at !== -1) unmatched.splice(at, 1);
-    return at === -1;
+    const key = ruleKey(rule);
+    const left = unmatched.get(key) ?? 0;
+    unmatched.set(key, left - 1);
+    return left <= 0;
   });
 }
 
 function ruleChanges(before: Rule[], after: Rule[]): string[] {
   const changes = [
-    ...without(before, after).map((rule) => `Removes a rule: ${describeRule(rule)}`),
-    ...without(after, before).map((rule) => `Adds a rule: ${describeRule(rule)}`),
+    ...rulesMissingFrom(before, after).map((rule) => `Removes a rule: ${describeRule(rule)}`),
+    ...rulesMissingFrom(after, before).map((rule) => `Adds a rule: ${describeRule(rule)}`),
   ];
   const reordered = changes.length === 0 && before.map(ruleKey).join() !== after.map(ruleKey).join();
   return reordered ? ["The rules change their order."] : changes;

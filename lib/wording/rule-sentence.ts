@@ -1,8 +1,8 @@
 import type { Condition, Limit, Operator, Scalar } from "@/lib/contract/conditions";
 import type { Rule } from "@/lib/contract/policy";
 import { withThousands } from "@/lib/text/decimal";
-import { plural } from "@/lib/text/plain";
 import { isBound, MAX_NAMED_VALUES } from "./conditions";
+import { describeWindow } from "./limits";
 
 /** A piece of a sentence. What the rule's author chose is a `value`, which screens set in bold. */
 export type Phrase = string | { value: string };
@@ -23,23 +23,13 @@ const TEST_TEXT: Record<Operator, string> = {
   domain_not_in: "outside the domain",
 };
 
-export const WINDOW_UNITS = { day: 86_400, hour: 3_600, minute: 60, second: 1 };
-export type WindowUnit = keyof typeof WINDOW_UNITS;
-
-/** A window in the largest unit that divides it. */
-export function splitWindow(seconds: number): { count: number; unit: WindowUnit } {
-  const units = Object.keys(WINDOW_UNITS) as WindowUnit[];
-  const unit = units.find((each) => seconds % WINDOW_UNITS[each] === 0) ?? "second";
-  return { count: seconds / WINDOW_UNITS[unit], unit };
-}
-
 const joined = (items: Phrase[][], joiner: string): Phrase[] =>
   items.flatMap((item, index) => (index === 0 ? item : [joiner, ...item]));
 
-function conditionPhrases({ arg, op, value }: Condition): Phrase[] {
+function conditionPhrases({ arg, op, value }: Condition, maxValues: number): Phrase[] {
   const values: Scalar[] = [value].flat();
   const named = values
-    .slice(0, MAX_NAMED_VALUES)
+    .slice(0, maxValues)
     .map((each) => [{ value: isBound(op) ? withThousands(String(each)) : String(each) || '""' }]);
   const more = values.length > named.length ? [` and ${values.length - named.length} more`] : [];
   return [{ value: arg }, ` ${TEST_TEXT[op]} `, ...joined(named, ", "), ...more];
@@ -58,14 +48,13 @@ function callPhrases({ tool, command, path, agent, scope }: Rule): Phrase[] {
 }
 
 function limitPhrases({ max, sum, per, window_seconds }: Limit): Phrase[] {
-  const { count, unit } = splitWindow(window_seconds);
   const most = { value: withThousands(String(max)) };
   return [
     ...(sum
       ? [", up to a total ", { value: sum }, " of ", most]
       : [", up to ", most, most.value === "1" ? " call" : " calls"]),
     " in ",
-    { value: plural(count, unit) },
+    { value: describeWindow(window_seconds) },
     ...(per ? [" for each ", { value: per }] : []),
   ];
 }
@@ -80,10 +69,13 @@ function approverPhrases({ approvers = [], approvals = 1 }: Rule): Phrase[] {
 }
 
 /** A rule as a sentence without its note or a full stop: "Ask finance when refund has amount over 1,000". */
-export function rulePhrases(rule: Rule): Phrase[] {
+export function rulePhrases(rule: Rule, maxValues = MAX_NAMED_VALUES): Phrase[] {
   const { effect, when = [], limit, risk } = rule;
   const call = callPhrases(rule);
-  const conditions = joined(when.map(conditionPhrases), " and ");
+  const conditions = joined(
+    when.map((condition) => conditionPhrases(condition, maxValues)),
+    " and ",
+  );
   if (effect === "ask") {
     return [
       "Ask ",
@@ -100,8 +92,10 @@ export function rulePhrases(rule: Rule): Phrase[] {
   ];
 }
 
-/** `rulePhrases` as plain text. */
-export const ruleSentence = (rule: Rule): string =>
-  rulePhrases(rule)
-    .map((phrase) => (typeof phrase === "string" ? phrase : phrase.value))
-    .join("");
+const plainly = (phrases: Phrase[]) =>
+  phrases.map((phrase) => (typeof phrase === "string" ? phrase : phrase.value)).join("");
+
+export const ruleSentence = (rule: Rule, maxValues?: number): string => plainly(rulePhrases(rule, maxValues));
+
+/** Whom an ask rule asks: "2 people from finance". */
+export const describeApprovers = (rule: Rule): string => plainly(approverPhrases(rule));
