@@ -22,7 +22,7 @@ export const OPERATORS = [
 ] as const;
 export type Operator = (typeof OPERATORS)[number];
 
-const MAX_CONDITIONS = 20;
+export const MAX_CONDITIONS = 20;
 const MAX_LISTED_VALUES = 1_000;
 const MAX_PATTERN_SIZE = 2_000;
 const MAX_WINDOW_SECONDS = 366 * 86_400;

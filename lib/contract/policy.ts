@@ -16,7 +16,7 @@ const Pattern = optional(
     .transform((pattern) => pattern.trim() || undefined),
 );
 
-const MAX_APPROVALS = 10;
+export const MAX_APPROVALS = 10;
 
 const Approvers = array(Name).refine(({ length }) => length > 0 && length <= 20, "Name 1 to 20 teams.");
 
@@ -178,6 +178,7 @@ const Verdict = z.object({ route: z.enum(ROUTES), reason: z.enum(ROUTE_REASONS) 
 export const Trial = Verdict.extend({
   class: z.enum(CALL_CLASSES),
   rule: z.int().nullable().describe("The index of the rule that decided"),
+  further_rules: z.array(z.int()).describe("Other ask rules that match, each of which must be satisfied too"),
   risks: z.array(Concern),
   findings: z
     .array(Finding)
@@ -186,12 +187,29 @@ export const Trial = Verdict.extend({
 });
 export type Trial = z.infer<typeof Trial>;
 
+const Outcome = Verdict.extend({
+  approvers: z.string().optional().describe("Who would have to approve, in words, where rules say so"),
+});
+
 export const PolicyPreview = z.object({
   calls: z.int().describe("How many recent calls were tried"),
   warnings: z.array(RuleWarning),
   changed: z.int(),
   changes: z.array(
-    z.object({ tool: z.string(), summary: z.string(), count: z.int(), before: Verdict, after: Verdict }),
+    z.object({ tool: z.string(), summary: z.string(), count: z.int(), before: Outcome, after: Outcome }),
   ),
 });
 export type PolicyPreview = z.infer<typeof PolicyPreview>;
+
+export const SeenTool = z.object({
+  tool: z.string(),
+  args: z.array(z.string()).describe("Paths of its arguments, as conditions name them"),
+  example_json: z.string().nullable().describe("The arguments of a recent call as JSON text, unless they are long"),
+});
+export type SeenTool = z.infer<typeof SeenTool>;
+
+export const RuleDraft = z.object({
+  rules: Policy.shape.rules,
+  caution: z.string().nullable().describe("Why the draft does not simply allow the call"),
+});
+export type RuleDraft = z.infer<typeof RuleDraft>;

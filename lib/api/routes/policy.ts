@@ -1,6 +1,9 @@
-import { Policy, PolicyInput, PolicyPreview, Trial, TrialInput } from "@/lib/contract/policy";
+import { pageOf } from "@/lib/contract/fields";
+import { Policy, PolicyInput, PolicyPreview, RuleDraft, SeenTool, Trial, TrialInput } from "@/lib/contract/policy";
 import { adoptGrant, adoptOffer } from "@/lib/server/policy/adopt";
+import { draftRuleFor } from "@/lib/server/policy/draft";
 import { getPolicy, putPolicy } from "@/lib/server/policy/manage";
+import { listSeenTools } from "@/lib/server/policy/seen-tools";
 import { previewPolicy, tryCall } from "@/lib/server/policy/try";
 import { IdParams, ProjectParams, route } from "../route";
 
@@ -39,6 +42,22 @@ export const policyRoutes = [
     body: PolicyInput,
     reply: PolicyPreview,
     handle: (ctx, { body }) => previewPolicy(ctx, body),
+  }),
+  route({
+    method: "GET",
+    path: "/projects/{slug}/policy/tools",
+    summary: "List the tools and arguments of recent calls",
+    params: ProjectParams,
+    reply: pageOf(SeenTool),
+    handle: (ctx) => listSeenTools(ctx),
+  }),
+  route({
+    method: "GET",
+    path: "/reviews/{id}/rule",
+    summary: "Draft a rule from a review's call, without saving it",
+    params: IdParams,
+    reply: RuleDraft,
+    handle: (ctx, { params }) => draftRuleFor(ctx, params.id),
   }),
   route({
     method: "POST",

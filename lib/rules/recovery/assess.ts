@@ -32,9 +32,9 @@ export const ORDINARY_RUN: Circumstances = {
 export function routeAlone(
   { classing, fingerprint, weigh }: Assessment,
   rules: readonly Rule[],
-  { tally = new Tally(), at }: { tally?: Tally; at?: Date } = {},
+  { tally = new Tally(), at, grants = [] }: { tally?: Tally; at?: Date; grants?: readonly HeldGrant[] } = {},
 ) {
-  const consent = tally.weigh(weigh([], rules), at);
+  const consent = tally.weigh(weigh(grants, rules), at);
   const verdict = routeProposal(new Recovery(), { taskId: "", fingerprint, classing, consent }, ORDINARY_RUN);
   if (countsTowardsLimits(verdict)) tally.count(consent, at);
   return { consent, verdict };

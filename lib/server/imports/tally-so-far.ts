@@ -7,7 +7,7 @@ import { assess } from "@/lib/rules/recovery/assess";
 import { isAnyOf } from "@/lib/server/base/queries";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { contextOf } from "@/lib/server/calls/record";
-import { isSmallCall } from "@/lib/server/policy/try";
+import { isSmallCall } from "@/lib/server/policy/recent-calls";
 
 const MAX_EARLIER_CALLS = 1_000;
 

@@ -7,7 +7,7 @@ import type { Rule } from "@/lib/contract/policy";
 import { assess } from "@/lib/rules/recovery/assess";
 import type { Services } from "@/lib/server/base/ctx";
 import { contextOf } from "@/lib/server/calls/record";
-import { isSmallCall } from "./try";
+import { isSmallCall } from "./recent-calls";
 
 /** By a grant's id, the effect of a rule that applies to the call for which it was made. */
 export async function findOverruled(ctx: Services, db: Db, grantIds: string[], rules: readonly Rule[]) {

@@ -1,82 +1,74 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { and, desc, eq, inArray, sql } from "drizzle-orm";
-import { calls, runs } from "@/db/schema";
-import type { PolicyInput, PolicyPreview, Trial, TrialInput } from "@/lib/contract/policy";
+import type { PolicyInput, PolicyPreview, Rule, Trial, TrialInput } from "@/lib/contract/policy";
 import { summariseCall } from "@/lib/rules/calls/summary";
-import { assess, routeAlone } from "@/lib/rules/recovery/assess";
+import { Tally } from "@/lib/rules/policy/tally";
+import { type Assessment, assess, routeAlone } from "@/lib/rules/recovery/assess";
 import { requireRole } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { contextOf } from "@/lib/server/calls/record";
+import { describeApprovers } from "@/lib/wording/rule-sentence";
+import { loadRecentCalls, type RecentCall } from "./recent-calls";
 import { findWarnings } from "./warnings";
 
-/** The route that a call would take in a fresh supervised run. Nothing is run or stored. */
+/** The route that a call would take in a fresh supervised run, with every limit unused. Nothing is run or stored. */
 export async function tryCall(ctx: Ctx, input: TrialInput): Promise<Trial> {
   requireRole(ctx.actor, "viewer");
   const rules = input.rules ?? ctx.actor.project.policy.rules;
   const assessment = assess(input, contextOf(ctx, { agent: input.agent ?? "", details: {} }, input, rules));
   const { verdict, consent } = routeAlone(assessment, rules);
-  const deciding = consent.denying ?? consent.asking ?? (verdict.route === "allow" ? consent.allowing : undefined);
+  const exceeded = consent.limits[consent.totals.findIndex(({ over }) => over)]?.rule;
+  const deciding =
+    consent.denying ?? consent.asking ?? exceeded ?? (verdict.route === "allow" ? consent.allowing : undefined);
   return {
     route: verdict.route,
     reason: verdict.reason,
     class: assessment.classing.class,
     rule: deciding ? rules.indexOf(deciding) : null,
+    further_rules: consent.denying ? [] : consent.askingRules.slice(1).map((rule) => rules.indexOf(rule)),
     risks: consent.concerns,
     findings: consent.findings,
     grant: (verdict.route === "review" && consent.offer.map(({ words }) => words).join("; ")) || null,
   };
 }
 
-const RECENT_RUNS = 200;
-const RECENT_CALLS = 1_000;
-const MAX_ARGS_BYTES = 64 * 1024;
 const MAX_CHANGES = 50;
 
-/** Where many stored calls are classed again, the rare huge ones are left out. */
-export const isSmallCall = sql`octet_length(${calls.args}) <= ${MAX_ARGS_BYTES}`;
+type Change = PolicyPreview["changes"][number];
 
-/** Which of the project's recent calls other rules would have routed differently, leaving aside grants and failures. */
+/** Returns a function that routes calls under these rules. Give it the oldest first, since each uses up limits. */
+function replayUnder(rules: readonly Rule[]) {
+  const tally = new Tally();
+  return (assessment: Assessment, { createdAt: at, grants }: RecentCall): Change["before"] => {
+    const { verdict, consent } = routeAlone(assessment, rules, { tally, at, grants });
+    const naming = consent.askingRules.filter(({ approvers, approvals = 1 }) => approvers || approvals > 1);
+    const approvers = [...new Set(naming.map(describeApprovers))].sort().join(", and ");
+    return {
+      route: verdict.route,
+      reason: verdict.reason,
+      ...(verdict.route === "review" && approvers && { approvers }),
+    };
+  };
+}
+
+/** Which of the project's recent calls other rules would have sent another way, or to other people. Failures are left aside. */
 export async function previewPolicy(ctx: Ctx, { rules, two_person }: PolicyInput): Promise<PolicyPreview> {
-  const { actor, db } = ctx;
+  const { actor } = ctx;
   requireRole(actor, "admin");
-  const recentRuns = await db
-    .select()
-    .from(runs)
-    .where(eq(runs.projectPk, actor.project.pk))
-    .orderBy(desc(runs.createdAt))
-    .limit(RECENT_RUNS);
-  const byPk = new Map(recentRuns.map((run) => [run.pk, run]));
-  const recent = await db
-    .select({ runPk: calls.runPk, tool: calls.tool, args: calls.args, context: calls.context })
-    .from(calls)
-    .where(and(inArray(calls.runPk, [...byPk.keys()]), isSmallCall))
-    .orderBy(desc(calls.pk))
-    .limit(RECENT_CALLS);
+  const recent = await loadRecentCalls(ctx);
+  const [underSaved, underDraft] = [replayUnder(actor.project.policy.rules), replayUnder(rules)];
 
-  const changes = new Map<string, PolicyPreview["changes"][number]>();
-  for (const [index, { runPk, tool, args, context }] of recent.entries()) {
+  const changes = new Map<string, Change>();
+  for (const call of recent) {
     // Agents are waiting on this process too.
-    if (index % 50 === 49) await nextTurn();
-    const assessment = assess(
-      { ...context, tool, args },
-      contextOf(ctx, byPk.get(runPk) ?? { agent: "", details: {} }, context, rules),
-    );
-    const [before, after] = [
-      routeAlone(assessment, actor.project.policy.rules).verdict,
-      routeAlone(assessment, rules).verdict,
-    ];
-    if (before.route === after.route) continue;
+    await nextTurn();
+    const { run, tool, args, context } = call;
+    const assessment = assess({ ...context, tool, args }, contextOf(ctx, run, context, rules));
+    const [before, after] = [underSaved(assessment, call), underDraft(assessment, call)];
+    if (before.route === after.route && before.approvers === after.approvers) continue;
     // The stored summary is of the arguments after any edit, and it is the proposed ones that were routed.
-    const summary = summariseCall(args, byPk.get(runPk)?.details.workspace);
-    const key = [tool, summary, before.route, after.route].join("\n");
-    const count = (changes.get(key)?.count ?? 0) + 1;
-    changes.set(key, {
-      tool,
-      summary,
-      count,
-      before: { route: before.route, reason: before.reason },
-      after: { route: after.route, reason: after.reason },
-    });
+    const summary = summariseCall(args, run.details.workspace);
+    const key = JSON.stringify([tool, summary, before, after]);
+    changes.set(key, { tool, summary, count: (changes.get(key)?.count ?? 0) + 1, before, after });
   }
   const all = [...changes.values()].sort((a, b) => b.count - a.count);
   return {
