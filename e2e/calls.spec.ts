@@ -91,11 +91,11 @@ test("an admin tries a rule, sees what it would have done, and saves it", async 
   await t.propose("npm test");
   await page.goto(t.at("settings/policy"));
   await button(page, "Add a rule").click();
-  await page.getByLabel("Effect").selectOption("Deny");
+  await button(page, "Deny").click();
   await page.getByLabel("Command", { exact: true }).fill("npm *");
   await page.getByLabel("Command to try").fill("ls && npm ci");
   await button(page, "Try").click();
-  await expect(page.getByRole("status")).toContainText(/Denied.*decided by rule 1/);
+  await expect(page.getByRole("status")).toContainText(/Denied.*By rule 1.*Deny the command npm/);
   await expectAccessible(page);
   await button(page, "Review and save").click();
   await expect(page.getByRole("dialog")).toContainText(/1 would have gone another way.*npm test.*Allowed.*Denied/);
@@ -112,7 +112,7 @@ test("unsaved policy changes outlast a look at another page", async ({ page, t }
   await page.getByRole("link", { name: "Members" }).click();
   await page.getByRole("heading", { name: "Invite by link" }).waitFor();
   await page.getByRole("link", { name: "Policy" }).click();
-  await expect(page.getByLabel("Command", { exact: true })).toHaveValue("terraform *");
+  await expect(page.getByRole("listitem", { name: "Rule 1" })).toContainText("before the command terraform *");
 });
 
 test("an unknown program is allowed for the whole run, and an admin can make that a rule", async ({ page, t }) => {
@@ -123,8 +123,9 @@ test("an unknown program is allowed for the whole run, and an admin can make tha
   await expect(button(page, "Allow for this task")).toBeVisible();
   await button(page, "The whole run").click();
   await expectAccessible(page);
-  await button(page, "Always allow…").click();
-  await button(page, "Add the rule").click();
+  await button(page, "Make a rule from this call").click();
+  await button(page, "Review and save").click();
+  await button(page, "Save").click();
   await expect(card(page)).toContainText("A rule now allows later calls like this one");
   await button(page, "Allow for this run").click();
   await expect.poll(async () => (await t.admin.get("/grants")).items).toMatchObject([{ whole_run: true }]);

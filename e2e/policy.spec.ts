@@ -31,6 +31,9 @@ test("the editor marks stored rules, refuses a new one that can never match, and
   });
   await page.clock.install();
   await page.goto(t.at("settings/policy"));
+  await rule(page, 2)
+    .getByRole("button", { name: /Allow the command/ })
+    .click();
   await expect(rule(page, 2)).toContainText("Narrowed");
   await expect(rule(page, 3)).toContainText("This rule can never match");
 
@@ -43,7 +46,7 @@ test("the editor marks stored rules, refuses a new one that can never match, and
   await button(page, "Add a rule").click();
   await rule(page, 3).getByLabel("Path").fill("../secrets");
   await button(page, "Review and save").click();
-  await expect(rule(page, 3).getByRole("alert")).toContainText("Path: This rule can never match");
+  await expect(rule(page, 3).getByRole("alert")).toContainText("This rule can never match");
   await expectAccessible(page);
 
   await rule(page, 3).getByLabel("Path").fill("secrets/**");
@@ -51,8 +54,8 @@ test("the editor marks stored rules, refuses a new one that can never match, and
   await expect(page.getByRole("list", { name: "Changes" }).getByRole("listitem")).toHaveText([
     /Two-person approval is turned off/,
     /can no longer approve/,
-    /Removes a rule: Ask, for path “migrations/,
-    /Adds a rule: Ask, for path “secrets/,
+    /Removes a rule: Ask a person before any call on the path migrations/,
+    /Adds a rule: Ask a person before any call on the path secrets/,
     /deadline .* to 5 minutes/,
   ]);
   await button(page, "Save").click();

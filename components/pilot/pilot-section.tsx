@@ -9,8 +9,7 @@ import { useProject } from "@/lib/client/viewer";
 import { PILOT_IS_ON } from "@/lib/wording/pilot";
 import { PilotSwitch } from "./pilot-switch";
 
-/** The switch saves a version of the policy, after which a draft of the one before could not be saved. */
-export function PilotSection({ hasDraft }: { hasDraft: boolean }) {
+export function PilotSection() {
   const project = useProject();
   const isOn = useResource(resources.overview()).data?.pilot;
   return (
@@ -19,11 +18,10 @@ export function PilotSection({ hasDraft }: { hasDraft: boolean }) {
       about={isOn ? PILOT_IS_ON : "Let calls through for a while, and see what this policy would have asked or denied."}
     >
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2 text-sm">
-        <PilotSwitch disabled={hasDraft} />
+        <PilotSwitch />
         <Link href={paths.pilot(project)} className="link py-1">
           {isOn ? "The report so far" : "The last pilot's report"}
         </Link>
-        {hasDraft && <span className="text-muted">Save or discard your changes first.</span>}
       </div>
     </Section>
   );

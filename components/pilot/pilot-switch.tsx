@@ -15,7 +15,7 @@ import { plural } from "@/lib/text/plain";
 import { PILOT_WARNING } from "@/lib/wording/pilot";
 
 /** Starting a pilot loosens supervision, so it asks first. Ending one does not. */
-export function PilotSwitch({ disabled }: { disabled?: boolean }) {
+export function PilotSwitch() {
   const overview = useResource(resources.overview()).data;
   const [asking, setAsking] = useState(false);
   const end = useAction("setPilot");
@@ -25,7 +25,6 @@ export function PilotSwitch({ disabled }: { disabled?: boolean }) {
       <SteadyButton
         size="field"
         variant={overview.pilot ? "primary" : "plain"}
-        disabled={disabled}
         onClick={() => (overview.pilot ? end.run(false) : setAsking(true))}
       >
         {overview.pilot ? "Turn holding on" : "Start a pilot"}

@@ -11,7 +11,6 @@ import { Pending } from "@/components/ui/states";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
-import { useUnsaved } from "@/lib/client/unsaved";
 import { useHasRole, useProject } from "@/lib/client/viewer";
 import { DEFAULT_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import type { Policy } from "@/lib/contract/policy";
@@ -24,8 +23,10 @@ import { BudgetFields } from "./budget-fields";
 import { ChangeList } from "./change-list";
 import { PreviewDialog } from "./preview-dialog";
 import { RuleList } from "./rule-list";
+import { SavedMeanwhile } from "./saved-meanwhile";
 import { DiffsChoice, NewDefaultsOffer, TriggerChoices } from "./trigger-choices";
 import { TryBox } from "./try-box";
+import { usePolicyDraft } from "./use-policy-draft";
 
 const MODE_MEANS: Record<Mode, string> = {
   unsupervised: "An agent may choose to be only recorded. Deny rules still hold.",
@@ -40,7 +41,7 @@ export function PolicyScreen() {
 
 function PolicyForm({ saved }: { saved: Policy }) {
   const isAdmin = useHasRole("admin");
-  const [draft, setDraft] = useUnsaved<Policy>(`policy ${useProject()}`);
+  const { draft, begunFrom, setDraft } = usePolicyDraft(saved);
   const policy = draft ?? saved;
   const preview = useAction("previewPolicy");
   const edit = (next: Policy | undefined) => {
@@ -54,11 +55,25 @@ function PolicyForm({ saved }: { saved: Policy }) {
     save.reset();
   };
   const save = useAction("savePolicy", { onSuccess: () => edit(undefined) });
+  // Once another admin has saved, the draft holds their changes too, and must be reviewed again.
+  const isPreviewCurrent = preview.variables?.[0].version === saved.version || save.isPending;
 
   return (
     <FieldErrors error={preview.error}>
       {isAdmin && <NewDefaultsOffer policy={policy} onChange={change} />}
-      <PilotSection hasDraft={policy !== saved} />
+      <PilotSection />
+      <Section
+        title="Rules"
+        about="Deny beats ask, and ask beats allow, in any order. In a name, * stands for any text."
+      >
+        <RuleList rules={policy.rules} saved={saved} error={preview.error} onChange={(rules) => change({ rules })} />
+      </Section>
+      <Section
+        title="Try a call"
+        about="See its route under the rules above, saved or not, with every limit unused. Nothing is run."
+      >
+        <TryBox rules={policy.rules} />
+      </Section>
       <fieldset disabled={!isAdmin} className="grid min-w-0 grid-cols-1 gap-10">
         <Section
           title="Minimum supervision"
@@ -97,17 +112,6 @@ function PolicyForm({ saved }: { saved: Policy }) {
             The person for whom a run acts cannot approve it
           </Checkbox>
         </Section>
-        <Section
-          title="Rules"
-          about="Deny beats ask, and ask beats allow. A rule applies where all of its fields match; * stands for any text."
-        >
-          <RuleList rules={policy.rules} saved={saved} onChange={(rules) => change({ rules })} />
-        </Section>
-      </fieldset>
-      <Section title="Try a command" about="See its route under the rules above, saved or not. Nothing is run.">
-        <TryBox rules={policy.rules} />
-      </Section>
-      <fieldset disabled={!isAdmin} className="grid min-w-0 grid-cols-1 gap-10">
         <BudgetFields policy={policy} onChange={change} />
         <TriggerChoices policy={policy} onChange={change} />
         <DiffsChoice policy={policy} onChange={change} />
@@ -146,6 +150,7 @@ function PolicyForm({ saved }: { saved: Policy }) {
       </Section>
       {draft && (
         <div className="sticky bottom-0 -mb-6 grid grid-cols-1 gap-2 border-t bg-page py-3 md:-mb-8">
+          {!save.isPending && <SavedMeanwhile before={begunFrom} saved={saved} />}
           <FormFailure error={preview.error} />
           <div className="flex items-center gap-2">
             <p className="mr-auto text-sm text-soft">
@@ -156,13 +161,21 @@ function PolicyForm({ saved }: { saved: Policy }) {
             <Button size="large" onClick={() => edit(undefined)}>
               Discard
             </Button>
-            <Button size="large" variant="primary" disabled={preview.isPending} onClick={() => preview.run(draft)}>
+            <Button
+              size="large"
+              variant="primary"
+              disabled={preview.isPending}
+              onClick={() => {
+                save.reset();
+                preview.run(draft);
+              }}
+            >
               Review and save
             </Button>
           </div>
         </div>
       )}
-      {draft && preview.data && (
+      {draft && preview.data && isPreviewCurrent && (
         <PreviewDialog
           preview={preview.data}
           wording={{ title: "Save this policy?", cancel: "Keep editing", save: "Save" }}

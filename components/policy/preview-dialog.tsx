@@ -40,10 +40,12 @@ export function PreviewDialog({
               <span className="font-medium">{tool}</span> <span className="font-mono text-soft">{summary}</span>
             </p>
             <p className="flex items-center gap-2 text-muted">
-              <RouteStatus route={before.route} />
+              <RouteStatus {...before} />
               <ArrowRight role="img" aria-hidden={false} aria-label="becomes" className="size-3" />
-              <RouteStatus route={after.route} />
-              <span className="ml-auto">{plural(count, "call")}</span>
+              <RouteStatus {...after} />
+              {after.reason === "over_limit" && "Over the limit"}
+              {after.reason === "grant" && "By a grant"}
+              <span className="ml-auto shrink-0">{plural(count, "call")}</span>
             </p>
           </li>
         ))}

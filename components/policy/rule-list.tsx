@@ -1,82 +1,134 @@
-import { Plus, Trash2 } from "lucide-react";
-import { Marked } from "@/components/text/marked";
+import { Plus } from "lucide-react";
+import { useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { Button } from "@/components/ui/button";
-import { FieldProblem } from "@/components/ui/field-errors";
-import { Input, Select } from "@/components/ui/fields";
-import { SteadyButton } from "@/components/ui/steady-button";
-import type { Policy, Rule, RuleEffect } from "@/lib/contract/policy";
-import { EFFECT_TEXT } from "@/lib/wording/policy";
-import { RuleMark } from "./rule-mark";
+import { SearchInput } from "@/components/ui/fields";
+import { useHotkeys } from "@/lib/client/hotkeys";
+import { useHasRole } from "@/lib/client/viewer";
+import { MAX_RULES, type Policy, type Rule, ruleKey } from "@/lib/contract/policy";
+import { plural } from "@/lib/text/plain";
+import { rulesMissingFrom } from "@/lib/wording/policy-changes";
+import { ruleSentence } from "@/lib/wording/rule-sentence";
+import { refusalsOf } from "./rule-problems";
+import { RuleRow } from "./rule-row";
+import { StartingPointMenu } from "./starting-point-menu";
 
-const FIELDS = [
-  { name: "command", label: "Command", example: "Command: git push *", width: "col-span-2 sm:col-span-3" },
-  { name: "path", label: "Path", example: "Path: db/**", width: "col-span-2 sm:col-span-3" },
-  { name: "tool", label: "Tool", example: "Any tool", width: "sm:col-span-2" },
-  { name: "agent", label: "Agent", example: "Any agent", width: "sm:col-span-2" },
-  { name: "note", label: "Note", example: "Why, for the agent", width: "col-span-2" },
-] as const;
+const PAGE = 50;
+const FILTER_FROM = 8;
 
-type Props = { rules: Rule[]; saved: Policy; onChange(rules: Rule[]): void };
+// Rules have no ids, and their places change when one is removed or another admin saves. An edit hands on its rule's id.
+const ids = new WeakMap<Rule, number>();
+let lastId = 0;
+function idOf(rule: Rule): number {
+  if (!ids.has(rule)) ids.set(rule, ++lastId);
+  return ids.get(rule) as number;
+}
 
-export function RuleList({ rules, saved, onChange }: Props) {
+const texts = new WeakMap<Rule, string>();
+/** Its sentence, and what that leaves out: the note, the rest of a long list, and numbers without separators. */
+function searchTextOf(rule: Rule): string {
+  const values = rule.when?.map(({ value }) => value);
+  if (!texts.has(rule)) texts.set(rule, [ruleSentence(rule), rule.note, values].join(" ").toLowerCase());
+  return texts.get(rule) as string;
+}
+
+type Props = {
+  rules: Rule[];
+  saved: Policy;
+  /** Why the server refused these rules, if it did. */
+  error: Error | null;
+  onChange(rules: Rule[]): void;
+};
+
+export function RuleList({ rules, saved, error, onChange }: Props) {
+  const isAdmin = useHasRole("admin");
+  const [list, filterField] = [useRef<HTMLOListElement>(null), useRef<HTMLInputElement>(null)];
+  const [filter, setFilter] = useState("");
+  const [shownCount, setShownCount] = useState(PAGE);
+  const [openId, setOpenId] = useState<number>();
+  const savedKeys = useMemo(() => new Set(saved.rules.map(ruleKey)), [saved.rules]);
+  const savedRules = useMemo(() => new Set(saved.rules), [saved.rules]);
+  useHotkeys({ "/": () => filterField.current?.focus() });
+
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  const isFound = (rule: Rule) => words.every((word) => searchTextOf(rule).includes(word));
+  const found = rules.filter(isFound);
+  const page = new Set(found.slice(0, shownCount));
+  const rows = rules.flatMap((rule, index) => {
+    const open = idOf(rule) === openId;
+    const unsaved = !savedRules.has(rule) && !savedKeys.has(ruleKey(rule));
+    // Work in hand stays in sight, whatever the filter says.
+    return open || unsaved || page.has(rule) ? { rule, index, open, unsaved } : [];
+  });
+  const hidden = found.length - rows.filter(({ rule }) => isFound(rule)).length;
+
+  function add() {
+    const rule: Rule = { effect: "ask" };
+    flushSync(() => {
+      setOpenId(idOf(rule));
+      onChange([...rules, rule]);
+    });
+    list.current?.querySelector<HTMLElement>("form input")?.focus();
+  }
   return (
     <>
-      <ol className="divide-y border-y empty:hidden">
-        {rules.map((rule, index) => {
-          const change = (changes: Partial<Rule>) => onChange(rules.with(index, { ...rule, ...changes }));
-          return (
-            <li key={index} aria-label={`Rule ${index + 1}`} className="flex items-start gap-2 py-3 max-sm:flex-wrap">
-              <Select
-                aria-label="Effect"
-                className="w-24 shrink-0"
-                value={rule.effect}
-                options={EFFECT_TEXT}
-                onChange={(effect) => change({ effect: effect as RuleEffect })}
-              />
-              <div className="grid min-w-0 flex-1 grid-cols-2 gap-1.5 max-sm:order-last max-sm:basis-full sm:grid-cols-6">
-                {rule.scope ? (
-                  <p className="col-span-full py-1.5 text-sm wrap-anywhere">
-                    <Marked text={rule.scope.words} code />{" "}
-                    <span className="text-muted text-xs">From a grant or a suggestion</span>
-                  </p>
-                ) : (
-                  FIELDS.map(({ name, label, example, width }) => (
-                    <Input
-                      key={name}
-                      aria-label={label}
-                      title={label}
-                      placeholder={example}
-                      autoCapitalize="off"
-                      spellCheck={false}
-                      maxLength={500}
-                      className={width}
-                      value={rule[name] ?? ""}
-                      onChange={(event) => change({ [name]: event.target.value || undefined })}
-                    />
-                  ))
-                )}
-                <div className="col-span-full grid grid-cols-1 gap-1.5 empty:hidden">
-                  <FieldProblem path={`rules.${index}`} />
-                  <RuleMark rule={rule} saved={saved} />
-                </div>
-              </div>
-              <SteadyButton
-                variant="quiet"
-                size="icon"
-                className="ml-auto"
-                aria-label={`Remove rule ${index + 1}`}
-                onClick={() => onChange(rules.toSpliced(index, 1))}
-              >
-                <Trash2 />
-              </SteadyButton>
-            </li>
-          );
-        })}
+      {(rules.length >= FILTER_FROM || filter) && (
+        <div className="flex items-center gap-3">
+          <SearchInput
+            ref={filterField}
+            aria-label="Filter the rules"
+            placeholder="Filter the rules"
+            hotkey="/"
+            className="flex-1"
+            value={filter}
+            onChange={({ target }) => setFilter(target.value)}
+          />
+          <p aria-live="polite" className="shrink-0 text-muted text-xs tabular-nums">
+            {words.length > 0 && `${found.length.toLocaleString("en")} of `}
+            {plural(rules.length, "rule")}
+          </p>
+        </div>
+      )}
+      <ol ref={list} className="divide-y border-y empty:hidden">
+        {rows.map((row) => (
+          <RuleRow
+            key={idOf(row.rule)}
+            {...row}
+            saved={saved}
+            refusals={refusalsOf(error, row.index)}
+            onToggle={() => setOpenId(row.open ? undefined : idOf(row.rule))}
+            onChange={(rule) => {
+              ids.set(rule, idOf(row.rule));
+              onChange(rules.with(row.index, rule));
+            }}
+            onRemove={() => onChange(rules.toSpliced(row.index, 1))}
+          />
+        ))}
       </ol>
-      <Button className="justify-self-start" onClick={() => onChange([...rules, { effect: "ask" }])}>
-        <Plus className="size-3.5" />
-        Add a rule
-      </Button>
+      {rows.length === 0 && (
+        <p className="border-y py-4 text-center text-muted text-sm">
+          {rules.length > 0
+            ? "No rule has those words."
+            : "No rules yet. Routine calls pass, and risky or unknown ones ask a person."}
+        </p>
+      )}
+      <div className="flex flex-wrap items-center gap-2 empty:hidden">
+        {isAdmin && (
+          <>
+            <Button disabled={rules.length >= MAX_RULES} onClick={add}>
+              <Plus className="size-3.5" />
+              Add a rule
+            </Button>
+            <StartingPointMenu onAdd={(added) => onChange([...rules, ...rulesMissingFrom(added, rules)])} />
+            {rules.length >= MAX_RULES && <p className="text-muted text-xs">This policy has no room for more rules.</p>}
+          </>
+        )}
+        {hidden > 0 && (
+          <Button variant="quiet" className="ml-auto" onClick={() => setShownCount(shownCount + PAGE)}>
+            Show more ({hidden.toLocaleString("en")} left)
+          </Button>
+        )}
+      </div>
     </>
   );
 }

@@ -3,7 +3,7 @@ import { Notice } from "@/components/ui/status";
 import { type Policy, type Rule, ruleKey } from "@/lib/contract/policy";
 
 /** What an admin should know of a rule: that a stored one can never match, or that it covers less than it seems to. */
-export function RuleMark({ rule, saved }: { rule: Rule; saved: Policy }) {
+export function RuleMark({ rule, saved, detailed }: { rule: Rule; saved: Policy; detailed: boolean }) {
   const warning = saved.warnings?.find((each) => {
     const stored = each.rule !== null && saved.rules[each.rule];
     return stored && ruleKey(stored) === ruleKey(rule);
@@ -15,7 +15,7 @@ export function RuleMark({ rule, saved }: { rule: Rule; saved: Policy }) {
       </Notice>
     );
   }
-  if (rule.effect !== "allow" || !rule.command?.includes("*")) return null;
+  if (!detailed || rule.effect !== "allow" || !rule.command?.includes("*")) return null;
   return (
     <p className="flex items-start gap-1.5 text-muted text-xs">
       <Info className="mt-px size-3.5" />

@@ -1,62 +1,107 @@
 "use client";
 
-import { Command } from "@/components/call/command";
-import { Concerns } from "@/components/call/concerns";
+import { useId, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { FormFailure } from "@/components/ui/field-errors";
-import { Input } from "@/components/ui/fields";
+import { Input, Textarea } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
+import { Tabs } from "@/components/ui/tabs";
 import { useAction } from "@/lib/client/actions";
 import type { Rule } from "@/lib/contract/policy";
-import { CLASS_TEXT } from "@/lib/wording/labels";
-import { RouteStatus } from "./route-status";
+import { findTool, Suggestions, useSeenTools } from "./seen-tools";
+import { TrialResult } from "./trial-result";
+
+const AS_TYPED = { autoCapitalize: "off", autoComplete: "off", autoCorrect: "off", spellCheck: false };
 
 export function TryBox({ rules }: { rules: Rule[] }) {
-  const trial = useAction("tryCommand");
+  const [kind, setKind] = useState<"command" | "tool">("command");
+  const [typed, setTyped] = useState({ command: "", tool: "", args: "", cwd: "", agent: "" });
+  const toolList = useId();
+  const seen = useSeenTools();
+  const example = kind === "tool" && findTool(seen, typed.tool)?.example_json;
+  const trial = useAction("tryCall");
   const [asked] = trial.variables ?? [];
-  // A result under other rules would mislead.
-  const result = asked?.rules === rules ? trial.data : undefined;
+  // A result for another call, or under other rules, would mislead.
+  const isCurrent = asked?.rules === rules;
+  function type(changes: Partial<typeof typed>) {
+    trial.reset();
+    setTyped({ ...typed, ...changes });
+  }
+  const bind = (name: keyof typeof typed) => ({
+    ...AS_TYPED,
+    name,
+    value: typed[name],
+    onChange: ({ target }: { target: { value: string } }) => type({ [name]: target.value }),
+  });
   return (
     <>
+      <Tabs
+        options={[
+          ["command", "A command"],
+          ["tool", "Any tool"],
+        ]}
+        value={kind}
+        onChange={(chosen) => {
+          trial.reset();
+          setKind(chosen);
+        }}
+      />
       <Form
         className="grid grid-cols-[1fr_1fr_auto] gap-1.5"
-        onValues={({ command = "", cwd, agent }) => trial.run({ command, cwd, agent, rules })}
+        onValues={({ command, tool = "Bash", args = "{}", cwd, agent }) =>
+          trial.run({ tool, args_json: kind === "tool" ? args : JSON.stringify({ command }), cwd, agent, rules })
+        }
       >
-        <Input
-          required
-          name="command"
-          aria-label="Command to try"
-          placeholder="git push origin main"
-          autoCapitalize="off"
-          spellCheck={false}
-          className="col-span-3 font-mono"
-        />
-        <Input name="cwd" aria-label="Workspace folder" placeholder="Workspace folder" autoCapitalize="off" />
-        <Input name="agent" aria-label="As agent" placeholder="As agent" autoCapitalize="off" />
+        {kind === "command" ? (
+          <Input
+            required
+            aria-label="Command to try"
+            placeholder="git push origin main"
+            className="col-span-3 font-mono"
+            {...bind("command")}
+          />
+        ) : (
+          <>
+            <div className="col-span-3 flex gap-1.5">
+              <Input
+                required
+                aria-label="Tool to try"
+                placeholder="Tool"
+                list={toolList}
+                className="flex-1"
+                {...bind("tool")}
+              />
+              {example && (
+                <Button size="field" onClick={() => type({ args: example })}>
+                  Use a recent call
+                </Button>
+              )}
+            </div>
+            <Textarea
+              aria-label="Arguments, as JSON"
+              placeholder='{"amount": 4800}'
+              className="col-span-3 max-h-60 min-h-14 font-mono"
+              {...bind("args")}
+            />
+            <Suggestions id={toolList} values={seen.map(({ tool }) => tool)} />
+          </>
+        )}
+        <Input aria-label="Workspace folder" placeholder="Workspace folder" {...bind("cwd")} />
+        <Input aria-label="As agent" placeholder="As agent" {...bind("agent")} />
         <Button type="submit" size="field" disabled={trial.isPending}>
           Try
         </Button>
       </Form>
-      <FormFailure error={trial.error} />
+      <FormFailure error={isCurrent ? trial.error : null} />
       <div role="status" className="grid grid-cols-1 gap-2 empty:hidden">
-        {asked && result && (
+        {isCurrent && trial.data && (
           <>
-            <p className="flex flex-wrap items-center gap-x-3">
-              <RouteStatus route={result.route} />
-              <span className="text-sm text-soft">
-                {CLASS_TEXT[result.class]}
-                {result.rule !== null && `; decided by rule ${result.rule + 1}`}
-              </span>
-            </p>
-            <Command
-              text={asked.command}
-              marks={result.risks.flatMap(({ span, covered_by }) => (span && !covered_by ? [span] : []))}
+            <TrialResult
+              trial={trial.data}
+              rules={rules}
+              command={kind === "command" ? typed.command.trim() : undefined}
             />
-            <Concerns concerns={result.risks} />
-            {result.grant && (
-              <p className="text-muted text-sm wrap-anywhere">A grant would be on offer: {result.grant}.</p>
-            )}
-            {result.grant && !asked.cwd && rules.some(({ scope }) => scope) && (
+            {trial.data.grant && !asked.cwd && rules.some(({ scope }) => scope) && (
               <p className="text-muted text-sm">
                 A rule from a grant or a suggestion may hold in one folder only. Give that folder to try it.
               </p>

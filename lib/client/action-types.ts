@@ -16,7 +16,8 @@ export type ActionResult<Data> =
 /** A decision whose edits are still JSON text, which no number is rounded in. */
 export type Answer = Omit<DecisionInput, "edits"> & { edits_json?: string };
 
-export type CommandTrial = { command: string; cwd?: string; agent?: string; rules: Rule[] };
+/** The arguments are JSON text, so that no number is rounded on the way. */
+export type CallTrial = { tool: string; args_json: string; cwd?: string; agent?: string; rules: Rule[] };
 
 export type Action<Args extends unknown[], Data = unknown> = (
   project: string,
@@ -40,12 +41,11 @@ export type Actions = {
   deleteContext: Action<[context: string]>;
   revokeGrant: Action<[id: string]>;
   adoptGrant: Action<[id: string]>;
-  adoptOffer: Action<[review: string]>;
   setPilot: Action<[on: boolean]>;
   savePolicy: Action<[policy: Policy]>;
   restorePolicy: Action<[version: number, replaces: number]>;
   previewPolicy: Action<[policy: Policy], PolicyPreview>;
-  tryCommand: Action<[trial: CommandTrial], Trial>;
+  tryCall: Action<[trial: CallTrial], Trial>;
   createProject: Action<[input: ProjectInput], Project>;
   setBrake: Action<[paused: boolean, keyId: string | null, release?: boolean], Brake>;
   erase: Action<[run: string, target: ErasureInput]>;

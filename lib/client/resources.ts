@@ -10,7 +10,7 @@ import type { WorkStatus } from "@/lib/contract/handoffs";
 import type { Insights } from "@/lib/contract/insights";
 import type { GroupRoles, Member } from "@/lib/contract/members";
 import type { PilotReport } from "@/lib/contract/pilot";
-import type { Policy } from "@/lib/contract/policy";
+import type { Policy, RuleDraft, SeenTool } from "@/lib/contract/policy";
 import type { PastPolicy, PolicyVersion } from "@/lib/contract/policy-versions";
 import type { Credential, CredentialKind, Overview } from "@/lib/contract/projects";
 import type { QueuePage, ReviewSummary } from "@/lib/contract/reviews";
@@ -150,6 +150,12 @@ export const resources = {
   }),
   pastPolicy: (project: string, version: number): Resource<PastPolicy> =>
     ofProject(project, `policy/versions/${version}`),
+  /** Only suggestions, which are not worth a read at every live update. */
+  seenTools: (project: string): Resource<Page<SeenTool>> => ({ ...ofProject(project, "policy/tools"), topic: "none" }),
+  ruleDraft: (review: string): Resource<RuleDraft> => ({
+    topic: "none",
+    path: `/reviews/${encodeURIComponent(review)}/rule`,
+  }),
   call: (run: string, id: string): Resource<CallView> => ofRun(run, `/calls/${encodeURIComponent(id)}`),
 };
 

@@ -109,6 +109,7 @@ export const ROUTE_ROWS = {
     GET /projects/{slug}/teams
     GET /insights
     GET /pilot
+    GET /projects/{slug}/policy/tools
     GET /spend
     GET /audit
     GET /audit/export.jsonl
@@ -134,6 +135,7 @@ export const ROUTE_ROWS = {
     `PUT /projects/{slug}/policy
     POST /projects/{slug}/policy/preview
     POST /grants/{id}/rule
+    GET /reviews/{id}/rule
     POST /reviews/{id}/rule
     GET /projects/{slug}/keys
     POST /projects/{slug}/keys/{id}/rotate
@@ -192,10 +194,9 @@ export const ACTION_ROWS = {
   removeInstruction: [SUPERVISORS, (ids) => ["app", ids.instructions]],
   pruneSnapshots: [SUPERVISORS, () => ["app"]],
   deleteContext: [ADMINS, () => ["app"]],
-  tryCommand: [MEMBERS, () => [{ command: "ls", rules: [] }]],
+  tryCall: [MEMBERS, () => [{ tool: "refund", args_json: "{}", rules: [] }]],
   erase: [ADMINS, () => ["run", { position: 1 }]],
   adoptGrant: [ADMINS, (ids) => [ids.grants]],
-  adoptOffer: [ADMINS, (ids) => [ids.reviews]],
   setPilot: [ADMINS, () => [false]],
   savePolicy: [ADMINS, () => [{}]],
   restorePolicy: [ADMINS, () => [0, 0]],

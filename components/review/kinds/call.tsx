@@ -3,6 +3,7 @@
 import { CallArguments } from "@/components/call/call-arguments";
 import { Concerns } from "@/components/call/concerns";
 import { LimitTotals } from "@/components/call/limit-totals";
+import { MakeRule } from "@/components/policy/make-rule";
 import { AgentText, PlainText } from "@/components/text/agent-text";
 import { TextDiff } from "@/components/text/diff";
 import { Marked } from "@/components/text/marked";
@@ -95,6 +96,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
                 />
               )}
             </div>
+            <MakeRule card={card} />
           </div>
         </Labelled>
       )}

@@ -1,16 +1,11 @@
 "use client";
 
-import { KeyRound, Scale } from "lucide-react";
+import { KeyRound } from "lucide-react";
 import { Marked } from "@/components/text/marked";
 import { Button } from "@/components/ui/button";
-import { ConfirmButton } from "@/components/ui/confirm";
 import { Checkbox } from "@/components/ui/fields";
 import { Kbd } from "@/components/ui/kbd";
-import { Failure } from "@/components/ui/states";
-import { Status } from "@/components/ui/status";
-import { useAction } from "@/lib/client/actions";
 import type { Draft } from "@/lib/client/draft";
-import { useHasRole } from "@/lib/client/viewer";
 import type { CallRequest } from "@/lib/contract/calls";
 import { GRANT_HOURS } from "@/lib/contract/grants";
 import type { Card } from "@/lib/contract/timeline";
@@ -29,34 +24,6 @@ export const grantChoice = (draft: Draft, card: Card): Choice => ({
   consequence: "Runs the call, and later ones like it without asking.",
   extras: () => (isForRun(draft, card) ? { grant: { whole_run: true } } : {}),
 });
-
-/** Lets an admin end the cards about an unknown program or tool for good. */
-function RuleOffer({ card, scope }: { card: Card; scope: string }) {
-  const adopt = useAction("adoptOffer");
-  const isAdmin = useHasRole("admin");
-  if (card.offer_is_rule)
-    return (
-      <Status tone="grey" icon={Scale} className="py-1 text-xs">
-        A rule now allows later calls like this one
-      </Status>
-    );
-  if (!isAdmin) return null;
-  return (
-    <>
-      <ConfirmButton
-        quiet
-        disabled={adopt.isPending}
-        question="Allow this in every run?"
-        consequence={`Every agent of this project may then do this without asking, until you remove the rule in Settings: ${scope}. This call still waits for your answer.`}
-        confirm="Add the rule"
-        onConfirm={() => adopt.run(card.review.id)}
-      >
-        Always allow…
-      </ConfirmButton>
-      <Failure error={adopt.error} />
-    </>
-  );
-}
 
 /** The box that makes a yes cover later calls of the same meaning. */
 export function GrantOffer({ card, draft, onChange }: BodyProps) {
@@ -86,7 +53,6 @@ export function GrantOffer({ card, draft, onChange }: BodyProps) {
           {forRun ? "Only this task" : "The whole run"}
         </Button>
       )}
-      {request.can_grant_run && <RuleOffer card={card} scope={scope} />}
     </div>
   );
 }

@@ -13,7 +13,3 @@ export async function revokeGrant(project: string, id: string) {
 export async function adoptGrant(project: string, id: string) {
   return inProject(project, (ctx) => adopt.adoptGrant(ctx, parseInput(Id, id)));
 }
-
-export async function adoptOffer(project: string, review: string) {
-  return inProject(project, (ctx) => adopt.adoptOffer(ctx, parseInput(Id, review)));
-}

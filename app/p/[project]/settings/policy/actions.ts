@@ -2,12 +2,12 @@
 
 import { z } from "zod";
 import { inProject } from "@/app/_server/action";
-import type { CommandTrial } from "@/lib/client/action-types";
+import type { CallTrial } from "@/lib/client/action-types";
 import { type Policy, PolicyInput, TrialInput } from "@/lib/contract/policy";
 import { RestoreInput, VersionNumber } from "@/lib/contract/policy-versions";
-import { parseInput } from "@/lib/contract/problem";
+import { hasProblemCode, invalidField, parseInput, parseJsonInput } from "@/lib/contract/problem";
 import { putPolicy, requireMatchable, setPilot as switchPilot } from "@/lib/server/policy/manage";
-import { previewPolicy as preview, tryCall } from "@/lib/server/policy/try";
+import { previewPolicy as preview, tryCall as tryIt } from "@/lib/server/policy/try";
 import { restoreVersion } from "@/lib/server/policy/versions";
 
 export async function savePolicy(project: string, policy: Policy) {
@@ -30,9 +30,18 @@ export async function previewPolicy(project: string, policy: Policy) {
   return inProject(project, (ctx) => preview(ctx, requireMatchable(ctx.actor, parseInput(PolicyInput, policy))));
 }
 
-export async function tryCommand(project: string, trial: CommandTrial) {
+function parseArguments(text: string): unknown {
+  try {
+    return parseJsonInput(text);
+  } catch (error) {
+    if (!hasProblemCode(error, "not_json")) throw error;
+    throw invalidField("", (error as Error).message.replace("The body is", "The arguments are"));
+  }
+}
+
+export async function tryCall(project: string, trial: CallTrial) {
   return inProject(project, (ctx) => {
-    const { command, ...rest } = trial;
-    return tryCall(ctx, parseInput(TrialInput, { ...rest, args: { command } }));
+    const { args_json, ...rest } = trial;
+    return tryIt(ctx, parseInput(TrialInput, { ...rest, args: parseArguments(String(args_json)) }));
   });
 }
