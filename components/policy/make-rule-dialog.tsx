@@ -8,7 +8,7 @@ import { Form } from "@/components/ui/form";
 import { Pending } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
 import { useAction } from "@/lib/client/actions";
-import { useResource } from "@/lib/client/api";
+import { hasCode, useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { useProject } from "@/lib/client/viewer";
 import type { Policy, Rule, RuleDraft } from "@/lib/contract/policy";
@@ -18,6 +18,8 @@ import { PreviewDialog } from "./preview-dialog";
 import { RuleForm } from "./rule-form";
 import { problemsOf, refusalsOf } from "./rule-problems";
 import { RuleSentence } from "./rule-sentence";
+
+const SAVED_MEANWHILE = "Someone else has just changed the policy. Save again to add your rule to their version.";
 
 type Handlers = { onSaved(): void; onClose(): void };
 
@@ -91,7 +93,7 @@ function DraftedRules({ draft, saved, onSaved, onClose }: Handlers & { draft: Ru
         <PreviewDialog
           preview={preview.data}
           wording={{ title: "Add to the policy?", cancel: "Keep editing", save: "Save" }}
-          save={save}
+          save={hasCode(save.error, "conflict") ? { ...save, error: new Error(SAVED_MEANWHILE) } : save}
           onSave={() => save.run(policy)}
           onClose={() => {
             preview.reset();

@@ -1,11 +1,14 @@
-import { ArrowRight } from "lucide-react";
+import { ArrowRight, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { FormFailure } from "@/components/ui/field-errors";
+import { Notice } from "@/components/ui/status";
 import type { PolicyPreview } from "@/lib/contract/policy";
 import { plural } from "@/lib/text/plain";
 import { RouteStatus } from "./route-status";
+
+const MAX_WARNINGS = 5;
 
 type Props = {
   preview: PolicyPreview;
@@ -18,7 +21,7 @@ type Props = {
 };
 
 export function PreviewDialog({
-  preview: { calls, changed, changes },
+  preview: { calls, changed, changes, warnings },
   children,
   wording,
   save,
@@ -28,6 +31,14 @@ export function PreviewDialog({
   return (
     <Dialog title={wording.title} onClose={onClose}>
       {children}
+      {warnings.length > 0 && (
+        <Notice tone="amber" icon={TriangleAlert}>
+          {warnings.slice(0, MAX_WARNINGS).map(({ rule, message }, index) => (
+            <p key={index}>{rule === null ? message : `Rule ${rule + 1}: ${message}`}</p>
+          ))}
+          {warnings.length > MAX_WARNINGS && <p>And {warnings.length - MAX_WARNINGS} more.</p>}
+        </Notice>
+      )}
       <p className="text-soft">
         {calls === 0
           ? "This project has no recent tool calls to try it on."
