@@ -1,6 +1,9 @@
 import { eq, sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { runs } from "@/db/schema";
+import { assess, ORDINARY_RUN } from "@/lib/rules/recovery/assess";
+import { routeProposal } from "@/lib/rules/recovery/route";
+import { Recovery } from "@/lib/rules/recovery/state";
 import { Holdpoint } from "@/sdk";
 import { setUp as setUpProject } from "../support/api-server";
 
@@ -95,6 +98,25 @@ test("an extension lets no call go that asks or is denied for another reason, no
   expect((await t.answer(risky, { action: "continue", extend: { run_tokens: 5 } })).body.code).toBe("conflict");
   await t.decide(risky.review, "continue");
   expect(await t.budgets()).toMatchObject([{ limit: 110, base: 100 }]);
+});
+
+test("the call that a person extends on counts towards its rule's limit", async () => {
+  const rule = { effect: "allow", tool: "refund", limit: { max: 1, window_seconds: 3_600 } };
+  const t = await setUp({ run_tokens: 100 }, { rules: [rule] });
+  await t.spend(101);
+  const refund = (order) => t.propose("", { tool: "refund", args: { order } });
+  const [first, second] = [await refund(1), await refund(2)];
+  await t.decide(first.review, "continue");
+  expect((await t.read(second)).status).toBe("pending");
+});
+
+test("past a budget, a card that the model would have answered goes to a person", () => {
+  const { classing, fingerprint, weigh } = assess({ tool: "Bash", args: { command: "npm test" } }, { rules: [] });
+  const call = { taskId: "root", fingerprint, classing, consent: weigh(), strategy_changed: true };
+  const recovery = new Recovery();
+  Object.assign(recovery.task("root"), { active: true, failure: { fingerprint: "another" } });
+  const route = (overBudget) => routeProposal(recovery, call, { ...ORDINARY_RUN, hasModel: true, overBudget });
+  expect([route(false), route(true)]).toMatchObject([{ toModel: true }, { route: "review", toModel: false }]);
 });
 
 test("only a yes extends, and only what its card was about", async () => {

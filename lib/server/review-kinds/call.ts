@@ -38,8 +38,7 @@ export const call: Required<ReviewHooks> = {
   async onDecision(tx, locked, decided) {
     await answerCall(tx, { ...locked, call: await loadCall(tx, locked) }, decided);
     const { by, resolution } = decided;
-    if (resolution.outcome === "proceed" && by.type === "person")
-      await extendBudgets(tx, locked, by, resolution.extend);
+    if (resolution.outcome === "proceed" && by.type === "person") await extendBudgets(tx, locked, by, resolution);
     await endRunIfTold(tx, locked, decided);
   },
   yesLastsSeconds: () => YES_LASTS_SECONDS,

@@ -3,13 +3,14 @@ import { dbNow, projects, type RunRow, reviews } from "@/db/schema";
 import { type Budgets, extendedLimit, isPast, MEASURES, stillToExtend } from "@/lib/contract/budgets";
 import type { CallRequest } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
+import type { Resolution } from "@/lib/rules/reviews/kind";
 import { type Identity, SYSTEM } from "@/lib/server/base/actor";
 import { only } from "@/lib/server/base/queries";
 import type { Locked } from "@/lib/server/base/review-hooks";
 import type { Tx } from "@/lib/server/base/transaction";
 import { loadBudgets } from "@/lib/server/runs/budgets";
 import { updateRun } from "@/lib/server/runs/load";
-import { release } from "./release-held";
+import { passCall, release } from "./release-held";
 
 async function currentStanding(tx: Tx, run: RunRow) {
   const { policy } = only(await tx.db.select().from(projects).where(eq(projects.pk, run.projectPk)));
@@ -47,7 +48,15 @@ async function releaseHeldByBudget(tx: Tx, run: RunRow): Promise<void> {
 }
 
 /** Carries out a person's yes to a call that was past a budget, and frees the calls that only that budget held. */
-export async function extendBudgets(tx: Tx, locked: Locked, by: Identity, amounts: Budgets | undefined): Promise<void> {
+export async function extendBudgets(
+  tx: Tx,
+  locked: Locked,
+  by: Identity,
+  { extend: amounts, edits }: Resolution,
+): Promise<void> {
+  const { reasons, callPk } = locked.review;
+  // Its card named no limit, so the call uses up its share of limits and grants as if it had passed unasked.
+  if (callPk && !edits && reasons.join() === "over_budget") await passCall(tx, locked, callPk, by);
   const due = await budgetsToExtend(tx, locked, amounts);
   if (due.length === 0) return;
   const limits = Object.fromEntries(due.map((each) => [each.measure, extendedLimit(each, amounts?.[each.measure])]));

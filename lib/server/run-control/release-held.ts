@@ -30,7 +30,7 @@ export function countHeldByKey(ctx: Services, projectPk: number): Promise<{ keyI
 }
 
 /** The call is routed again, since the policy, its grants or its episode may have changed while it waited. */
-async function passCall(tx: Tx, { run, review }: Locked, callPk: number, by: Identity): Promise<boolean> {
+export async function passCall(tx: Tx, { run, review }: Locked, callPk: number, by: Identity): Promise<boolean> {
   const call = only(await tx.db.select().from(calls).where(eq(calls.pk, callPk)));
   const { classing, fingerprint, weigh } = (await reassess(tx, run, call, call.args)).assessment;
   const held = await heldGrants(tx, run, call);
