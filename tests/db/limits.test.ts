@@ -108,6 +108,13 @@ test("lifting a pause releases only as many calls as the limit has room for", as
   expect(await t.route()).toBe("review");
 });
 
+test("a pilot lets a call past a limit go, and counts only those that the rule allowed", async () => {
+  const t = await shop(limited({ max: 1 }));
+  await t.admin.put(`/projects/${t.slug}/policy`, { rules: [limited({ max: 1 })], pilot: true });
+  expect([(await t.refund()).reason, (await t.refund()).reason]).toEqual(["routine", "pilot"]);
+  expect(await t.uses()).toHaveLength(1);
+});
+
 test("erasing and removing a run keep its calls counted, and leave no value of `per`", async () => {
   const t = await shop(limited({ max: 1, per: "order" }));
   await t.refund({ order: "marker-17" });
