@@ -22,6 +22,15 @@ function Line({ count, children }: { count: number; children: ReactNode }) {
   );
 }
 
+function OtherCases({ count }: { count: number }) {
+  if (count === 0) return null;
+  return (
+    <li className="py-1 text-muted">
+      <Line count={count}>Other cases</Line>
+    </li>
+  );
+}
+
 const EXAMPLE_LINK = "inline-block py-1 underline-offset-2 hover:text-ink hover:underline";
 
 export function PilotReasons({ call_reasons, step_reasons }: PilotReport) {
@@ -53,6 +62,7 @@ export function PilotReasons({ call_reasons, step_reasons }: PilotReport) {
                         </Line>
                       </li>
                     ))}
+                    <OtherCases count={examples.reduce((left, each) => left - each.count, count)} />
                   </ul>
                 </li>
               ))}

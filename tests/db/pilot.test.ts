@@ -117,6 +117,14 @@ test("a stopped episode counts as one card, and as nobody's decision", async () 
   expect([counters.human_continues, calls.unsupervised, reviews.total]).toEqual([0, 1, 0]);
 });
 
+test("a run that is past its budget goes on, and counts as one card", async () => {
+  const t = await inPilot({ budgets: { run_tokens: 100 } });
+  await t.pre("one");
+  await (await new Holdpoint({ url: t.url, key: t.key }).run("run")).addUsage([{ model: "m", input_tokens: 500 }]);
+  expect([await t.propose("ls"), await t.propose("pwd")].map(said)).toEqual(["allow pilot", "allow pilot"]);
+  expect(await t.report()).toMatchObject({ cards: 1, call_reasons: [{ reason: "over_budget", count: 1 }] });
+});
+
 test("the SDK and the evidence say that only the pilot passed a call", async () => {
   const t = await inPilot();
   const run = await new Holdpoint({ url: t.url, key: t.key }).run("run");

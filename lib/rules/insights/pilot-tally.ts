@@ -33,9 +33,19 @@ function commonest<Item>(items: readonly Item[], keyOf: (item: Item) => string) 
   return [...groups.values()].sort((a, b) => b.items.length - a.items.length);
 }
 
+/** Every call of a run that is past its budget would wait, but one answer extends the budget or stops the run. */
+function withOneCardPerBudget<Call extends { run: string; reason: RouteReason }>(calls: Call[]): Call[] {
+  const first = new Map(
+    calls.flatMap((call) => (call.reason === "over_budget" ? [[call.run, call] as const] : [])).reverse(),
+  );
+  return calls.filter((call) => call.reason !== "over_budget" || first.get(call.run) === call);
+}
+
 /** Counts what a pilot passed, given oldest first. */
 export function tallyPilot(passed: readonly PassedCall[], steps: readonly PassedStep[], rules: readonly Rule[]) {
-  const calls = passed.flatMap(({ wouldBe, ...call }) => (wouldBe ? [{ ...call, ...wouldBe }] : []));
+  const calls = withOneCardPerBudget(
+    passed.flatMap(({ wouldBe, ...call }) => (wouldBe ? [{ ...call, ...wouldBe }] : [])),
+  );
   const asked = calls.filter(({ route }) => route === "review");
   const offered = asked
     .filter(({ offer }) => offer.length > 0)

@@ -61,7 +61,7 @@ async function passedCalls({ db }: Ctx, runPks: number[], period: Period): Promi
     .select({ run: runs.id, call_id: calls.id, tool: calls.tool, wouldBe: calls.wouldBe, card: calls.card })
     .from(calls)
     .innerJoin(runs, eq(runs.pk, calls.runPk))
-    .where(and(inArray(calls.runPk, runPks), isNotNull(calls.wouldBe), during(period, calls.createdAt)))
+    .where(and(inArray(calls.runPk, runPks), eq(calls.reason, "pilot"), during(period, calls.createdAt)))
     .orderBy(calls.pk);
   return rows.map(({ card, ...call }) => ({ ...call, offer: card?.offer ?? [] }));
 }
