@@ -34,7 +34,7 @@ function yourPart({ card: { you }, approval }: Props, mayDecide: boolean): strin
   if (you.barred) return "This run acts for you, so you can refuse but not approve.";
   if (!approval.you_may_approve) return "You can refuse, but not approve.";
   if (approval.waiting_for.length === 0) return "No further approval is needed now. Allow it again to finish.";
-  return you.voted ? "" : "You may approve.";
+  return approval.waits_for_you ? "You may approve." : "";
 }
 
 /** Whom a review waits for, where a rule names its approvers. */
@@ -51,7 +51,7 @@ export function Approvers({ card, approval }: Props) {
         {waiting_for.length > 0 && (
           <span className="font-medium">{`${lead} ${allOf(waiting_for.map(withNames))}. `}</span>
         )}
-        {voters.length > 0 && `${card.edits_json ? "Allowed as edited" : "Allowed"} by ${allOf(voters)}. `}
+        {voters.length > 0 && `${allOf(voters)} said yes${card.edits_json ? " to the edit" : ""}. `}
         {lapsed_voters.length > 0 && `${allOf(lapsed_voters)} can no longer approve, so that does not count. `}
         {yourPart({ card, approval }, mayDecide)}
         {votes.map(({ note, decided_at }) => note && <PlainText key={decided_at} text={note} className="text-soft" />)}

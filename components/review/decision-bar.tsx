@@ -25,6 +25,7 @@ export function DecisionBar({ card, choices, choosing, disabled, ignoringKeys }:
     else if (event.detail === 1) send(choice);
   }
 
+  const needsOthers = card.approval?.waiting_for.some(({ missing }) => missing > 1 || !card.approval?.waits_for_you);
   const described = choices.find(({ key }) => key === hoveredKey) ?? chosen;
   const warning =
     (ignoringKeys &&
@@ -34,7 +35,9 @@ export function DecisionBar({ card, choices, choosing, disabled, ignoringKeys }:
   // What an answer makes the agent do is true only while there is an agent to hear it.
   const consequence = card.agent_gone
     ? AGENT_GONE_TEXT[card.agent_gone].beforeAnswer
-    : (described?.consequence ??
+    : ((needsOthers && described?.key === "1"
+        ? "The call runs once it has every approval that it needs."
+        : described?.consequence) ??
       (card.review.agent_waiting
         ? "The agent acts on your answer at once. There is no undo."
         : "Your answer is kept until the agent returns. There is no undo."));

@@ -30,7 +30,7 @@ export function SettingsPage({ children }: { children: ReactNode }) {
             prefetch={false}
             variant="quiet"
             aria-current={href === pathname ? "page" : undefined}
-            className={clsx(href === pathname && "bg-fill text-ink!")}
+            className={clsx("max-sm:px-1.5!", href === pathname && "bg-fill text-ink!")}
           >
             {name}
           </ButtonLink>

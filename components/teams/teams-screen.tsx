@@ -1,12 +1,12 @@
 "use client";
 
-import { Plus, TriangleAlert, Users } from "lucide-react";
+import { Plus, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { SettingsPage } from "@/components/settings/settings-page";
 import { Button } from "@/components/ui/button";
 import { ConfirmButton } from "@/components/ui/confirm";
 import { Section } from "@/components/ui/page";
-import { Empty, Failure, Pending } from "@/components/ui/states";
+import { Failure, Pending } from "@/components/ui/states";
 import { Notice, Status } from "@/components/ui/status";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
@@ -52,9 +52,9 @@ export function TeamsScreen() {
         {!teams ? (
           <Pending query={query} />
         ) : teams.length === 0 ? (
-          <Empty icon={Users} title="No teams yet">
-            Make one, such as finance, and then name it in a rule under Policy.
-          </Empty>
+          <p className="text-muted text-sm">
+            No teams yet. Make one, such as finance, and name it in a rule under Policy.
+          </p>
         ) : (
           <ul className="divide-y border-y">
             {teams.map((team) => (

@@ -46,6 +46,7 @@ export type Approval = {
 
 export const CardApproval = z.object({
   you_may_approve: z.boolean(),
+  waits_for_you: z.boolean().describe("Your yes would be one of those that are missing"),
   raised_by_edit: z.boolean().describe("The edit that has a vote meets a rule which the proposed call does not"),
   lapsed_voters: z.array(z.string()).describe("The names of those who have voted, and may no longer approve"),
   waiting_for: z.array(

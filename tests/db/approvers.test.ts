@@ -184,8 +184,9 @@ describe("an edit", () => {
     expect(await edit(t.lawyer, review, 9000)).toMatchObject(waitsFor("finance"));
     expect(await t.cfo.get(`/reviews/${review.id}/card`)).toMatchObject({
       edits_json: '{"amount":9000}',
-      approval: { raised_by_edit: true },
+      approval: { raised_by_edit: true, waits_for_you: true },
     });
+    expect((await t.card(t.admin, review)).waits_for_you).toBe(false);
     await edit(t.cfo, review, 9000);
     const collected = await t.agent.get(`/reviews/${review.id}`);
     expect(collected).toMatchObject({ outcome: "proceed", decision: { edits: { amount: 9000 } } });

@@ -13,11 +13,14 @@ export async function approvalOnCard({ db, actor }: Ctx, run: RunRow, review: Re
   const voters = approvers.filter(({ id }) => review.votes.some(({ by }) => by.id === id));
   // Voters come first, so that a voter's twin is not offered as someone else.
   const others = distinctPeople([...voters, ...approvers]).filter((person) => !voters.includes(person));
+  const awaited = unmetQuorums(countVotes(review.approval, voters));
+  const you = others.find(({ id }) => id === actor.id);
   return {
     you_may_approve: approvers.some(({ id }) => id === actor.id),
+    waits_for_you: you !== undefined && awaited.some(({ teams }) => isIn(you, teams)),
     raised_by_edit: review.approval.raisedByEdit,
     lapsed_voters: review.votes.filter(({ by }) => !voters.some(({ id }) => id === by.id)).map(({ by }) => by.name),
-    waiting_for: unmetQuorums(countVotes(review.approval, voters)).map((quorum) => ({
+    waiting_for: awaited.map((quorum) => ({
       ...quorum,
       people: others.filter((person) => isIn(person, quorum.teams)).map(({ name }) => name),
       unknown_teams: quorum.teams.filter((team) => !roster.teams.some(({ name }) => name === team)),
