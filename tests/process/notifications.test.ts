@@ -155,3 +155,18 @@ test("the command line exports the audit log, and verifies it with no server", a
   ]);
   expect(offline).toMatchObject({ code: 1, stdout: "Not intact. Row 2 was changed.\n" });
 });
+
+test("mail about a review that waits for a team also goes to that team's supervisors", async () => {
+  const mail = await mailServer();
+  onTestFinished(mail.close);
+  const t = await withChannel(mail.destination);
+  const invite = async (name, role) => (await t.invite(name, role, { email: `${name}@example.com` })).person_id;
+  await invite("clerk", "supervisor");
+  const members = [await invite("cfo", "supervisor"), await invite("auditor", "viewer")];
+  await t.admin.put(`${t.base}/teams/finance`, { members });
+  await t.admin.put(`${t.base}/policy`, { rules: [{ effect: "ask", tool: "refund", approvers: ["finance"] }] });
+  await t.propose("", { tool: "refund", args: { amount: 4800 } });
+  await until(() => mail.mails).toMatchObject([
+    { recipients: ["oncall@example.com", "cfo@example.com"], text: expect.stringContaining("Waits for: finance") },
+  ]);
+});
