@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { AIMessage, ToolMessage } from "@langchain/core/messages";
 import { Command, interrupt } from "@langchain/langgraph";
+import { tool as openAiTool } from "@openai/agents-core";
 import { tool as aiTool, generateText } from "ai";
 import { tool } from "langchain";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -8,6 +9,7 @@ import { z } from "zod";
 import { Holdpoint } from "@/sdk";
 import * as ai from "@/sdk/ai";
 import { guardTools, invokeWithReviews } from "@/sdk/langgraph";
+import * as openAi from "@/sdk/openai-agents";
 import { setUp as setUpProject } from "../support/api-server";
 import { ALLOW_ALL, aiModel, graphOf, startAgent, THREAD, toolNodeOf, toolTexts } from "../support/frameworks";
 
@@ -196,5 +198,31 @@ describe("LangGraph's interrupts", () => {
     const graph = graphOf({ a: ask({ to: new Set(["a"]) }) });
     await expect(invokeWithReviews(t.run, graph, { said: [] }, THREAD)).rejects.toThrow("cannot show the argument to");
     expect([(await graph.getState(THREAD)).next, (await t.admin.get("/reviews")).items]).toEqual([["a"], []]);
+  });
+});
+
+describe("during a pilot", () => {
+  async function inPilot() {
+    const t = await setUp();
+    await t.admin.put(`/projects/${t.slug}/policy`, { pilot: true });
+    return { ...t, execute: vi.fn(() => "Paid") };
+  }
+
+  test("a graph's interrupt still waits for a person", async () => {
+    const t = await inPilot();
+    const request = { action_request: { action: "pay", args: { amount: 12 } }, config: ALLOW_ALL };
+    const done = invokeWithReviews(t.run, graphOf({ pay: () => interrupt([request])[0].type }), { said: [] }, THREAD);
+    await t.decide(await t.nextCard(), "revise", { note: "No" });
+    expect((await done).said).toEqual(["response"]);
+  });
+
+  test("a tool's own needsApproval still applies", async () => {
+    const { run, execute } = await inPilot();
+    const tools = ai.guardTools(run, { pay: aiTool({ inputSchema: inCents, needsApproval: true, execute }) });
+    const { content } = await generateText({ model: aiModel(['{"amount": 12}']), tools, prompt: "Pay" });
+    expect([content.at(-1).type, execute.mock.calls]).toEqual(["tool-approval-request", []]);
+
+    const own = { name: "pay", description: "Pays", parameters: z.object({}), needsApproval: true, execute };
+    expect(await openAi.guardTools(run, [openAiTool(own)])[0].needsApproval()).toBe(true);
   });
 });
