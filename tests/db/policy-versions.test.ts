@@ -56,6 +56,16 @@ test("going back makes a new version, resets later settings, and succeeds once f
   expect(items.find(({ type }) => type === "policy.changed").data).toMatchObject({ version: 3, restored_version: 1 });
 });
 
+test("going back never turns a pilot on, and ends one that the version did not have", async () => {
+  const t = await withPolicies({ pilot: true, rules: [DENY] }, { pilot: false });
+  expect(await t.admin.get(`${t.path}/versions/1`)).toMatchObject({ pilot_stays_off: true, changes: { length: 1 } });
+  expect((await t.restore(1, 2)).body).not.toHaveProperty("pilot");
+  expect((await t.propose("terraform destroy")).route).toBe("deny");
+  await t.admin.put(t.path, { pilot: true });
+  expect((await t.restore(1, 4)).body.pilot).toBe(true);
+  expect((await t.restore(0, 5)).body).not.toHaveProperty("pilot");
+});
+
 test.each(["stands", "was removed"])("erasing a call takes its rule, which %s, out of every version", async (state) => {
   const t = await withPolicies({ rules: [DENY] });
   const { review } = await t.propose("", { tool: "hunter2", args: {} });

@@ -11,6 +11,7 @@ export const DEFAULT_POLICY: WholePolicy = {
   triggers: {},
   diffs: true,
   budgets: {},
+  pilot: false,
   rules: [],
 };
 

@@ -62,7 +62,8 @@ async function findVersion(reader: Reader, version: number): Promise<Policy> {
 }
 
 /** Whoever goes back for a version's rules does not expect calls to stop being held. */
-const goingBack = (past: Policy, _current: Policy): WholePolicy => wholePolicy(past);
+const goingBack = (past: Policy, current: Policy): WholePolicy =>
+  wholePolicy({ ...past, pilot: past.pilot && current.pilot });
 
 export async function getVersion(ctx: Ctx, version: number): Promise<PastPolicy> {
   const current = await getPolicy(ctx);
@@ -71,7 +72,7 @@ export async function getVersion(ctx: Ctx, version: number): Promise<PastPolicy>
     policy,
     current_version: current.version,
     changes: describeChanges(current, { ...goingBack(policy, current), version }),
-    pilot_stays_off: false,
+    pilot_stays_off: Boolean(policy.pilot && !current.pilot),
   };
 }
 
