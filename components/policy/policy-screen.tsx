@@ -27,6 +27,7 @@ import { SavedMeanwhile } from "./saved-meanwhile";
 import { DiffsChoice, NewDefaultsOffer, TriggerChoices } from "./trigger-choices";
 import { TryBox } from "./try-box";
 import { usePolicyDraft } from "./use-policy-draft";
+import { PolicyVersions } from "./versions";
 
 const MODE_MEANS: Record<Mode, string> = {
   unsupervised: "An agent may choose to be only recorded. Deny rules still hold.",
@@ -148,6 +149,7 @@ function PolicyForm({ saved }: { saved: Policy }) {
         </fieldset>
         <FieldProblem path="deadlines" />
       </Section>
+      <PolicyVersions />
       {draft && (
         <div className="sticky bottom-0 -mb-6 grid grid-cols-1 gap-2 border-t bg-page py-3 md:-mb-8">
           {!save.isPending && <SavedMeanwhile before={begunFrom} saved={saved} />}
