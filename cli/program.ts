@@ -3,6 +3,7 @@ import manifest from "@/package.json";
 import { addGateCommands } from "./gate/commands";
 import { HARNESS_NAMES, HARNESSES } from "./harnesses";
 import { clientCommand, collect, seconds, wholeNumber } from "./options";
+import { addPolicyCommands } from "./policy/commands";
 import { addSnapshotCommands } from "./snapshot/commands";
 import { addTicketCommands } from "./tickets/commands";
 
@@ -42,7 +43,7 @@ clientCommand(program, "export <run>", "write a run as step files")
 program
   .command("replay <files...>")
   .description("show which calls would have been held, and which reports did not hold up; needs no server")
-  .option("--policy <file>", "apply the rules and triggers of this policy, as the API returns it")
+  .option("--policy <file>", "apply the rules and triggers of this policy file, in YAML or JSON")
   .option("--json", "print JSON and nothing else")
   .action(async (files, options) => (await import("./replay")).replayFiles(files, options));
 
@@ -116,6 +117,7 @@ db.command("restore [file]")
   .option("--replace", "delete what the database holds; stop its servers first")
   .action(async (file, options) => (await import("./host/db")).restore(file, options));
 
+addPolicyCommands(program);
 addGateCommands(program);
 addTicketCommands(program);
 addSnapshotCommands(program);

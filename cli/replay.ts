@@ -1,15 +1,14 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import type { RecordedCall } from "@/lib/contract/calls";
-import { PolicyInput } from "@/lib/contract/policy";
-import { parseInput } from "@/lib/contract/problem";
 import { readCalls } from "@/lib/formats/call-list";
-import { decodeText, parseJsonText } from "@/lib/formats/decode";
 import type { History } from "@/lib/formats/history";
+import { DEFAULT_POLICY } from "@/lib/rules/policy/whole-policy";
 import { replay } from "@/lib/rules/recovery/replay";
 import { oneLine, plural } from "@/lib/text/plain";
 import { ROUTE_REASON_TEXT } from "@/lib/wording/labels";
 import { messageOf, print, printJson, say } from "./output";
+import { loadPolicyFile } from "./policy/file";
 import { findRecordings } from "./recordings";
 import { printSteps, replaySteps } from "./replay-steps";
 
@@ -30,16 +29,8 @@ function printCalls(heading: string, calls: Played[]): void {
 const share = (part: number, whole: number) =>
   `${part} of ${whole.toLocaleString("en")} (${whole ? ((100 * part) / whole).toFixed(2) : 0}%)`;
 
-async function readPolicy(file: string | undefined) {
-  try {
-    return parseInput(PolicyInput, file ? parseJsonText(decodeText(await readFile(file))) : {});
-  } catch (error) {
-    throw new Error(`${file}: ${messageOf(error)}`);
-  }
-}
-
 export async function replayFiles(paths: string[], options: { json?: boolean; policy?: string }): Promise<void> {
-  const policy = await readPolicy(options.policy);
+  const policy = options.policy ? (await loadPolicyFile(options.policy)).policy : DEFAULT_POLICY;
   const transcripts: History[] = [];
   const calls: RecordedCall[][] = [];
   const { files, relativesOf } = findRecordings(paths);

@@ -1,13 +1,11 @@
-import { parseDocument, stringify, type Tags, visit } from "yaml";
+import { type Document, parseDocument, stringify, type Tags, visit } from "yaml";
 import { isJsonObject, type JsonObject, parseExact, stringifyExact } from "@/lib/text/json";
 import { lowerKeys, parseJsonText } from "./decode";
 
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 
 /** `1.10`, `01234` and a date stay as they were written. */
-function parseYaml(text: string, version: "1.1" | "1.2"): unknown {
-  const document = parseDocument(text, { version, merge: true, customTags: version === "1.1" ? asPyYaml : undefined });
-  if (document.errors[0]) throw document.errors[0];
+export function keepAsWritten(document: Document): void {
   visit(document, {
     Scalar(key, node) {
       const { value, source = "" } = node;
@@ -15,6 +13,12 @@ function parseYaml(text: string, version: "1.1" | "1.2"): unknown {
         node.value = key !== "key" && JSON_NUMBER.test(source) ? parseExact(source) : source;
     },
   });
+}
+
+function parseYaml(text: string, version: "1.1" | "1.2"): unknown {
+  const document = parseDocument(text, { version, merge: true, customTags: version === "1.1" ? asPyYaml : undefined });
+  if (document.errors[0]) throw document.errors[0];
+  keepAsWritten(document);
   return document.toJS();
 }
 

@@ -39,3 +39,9 @@ export function routeAlone(
   if (countsTowardsLimits(verdict)) tally.count(consent, at);
   return { consent, verdict };
 }
+
+/** The rule that gave a call its route, if one did. */
+export function decidingRule({ verdict, consent }: ReturnType<typeof routeAlone>): Rule | undefined {
+  const exceeded = consent.limits[consent.totals.findIndex(({ over }) => over)]?.rule;
+  return consent.denying ?? consent.asking ?? exceeded ?? (verdict.route === "allow" ? consent.allowing : undefined);
+}

@@ -60,6 +60,13 @@ export function riskUnderRules(own: Risk, askingRules: readonly Rule[]): Risk {
   return RISKS.find((risk) => risks.includes(risk)) ?? own;
 }
 
+/** `hasHistory` is for a call that follows a failure or a refusal. */
+export function riskOfCard(consent: Consent, { hasHistory = false } = {}): Risk {
+  const isRisky = consent.uncovered.some((part) => part.class === "risky");
+  const needsThought = hasHistory || consent.uncovered.length > 0 || isOverLimit(consent);
+  return riskUnderRules(isRisky ? "high" : needsThought ? "medium" : "low", consent.askingRules);
+}
+
 /** For example "A rule of this project asks about it: amount 4,800 is over 1,000". */
 function reasonInArguments({ reason }: Verdict, { findings }: Consent): string | undefined {
   if (findings.length === 0) return undefined;
@@ -151,8 +158,7 @@ export function describeCard(
     can_grant_run: offer.length > 0 && !isRisky,
     task_grant_scope: offer.map(({ words }) => words).join("; ") || null,
   };
-  const needsThought = failure || consent.uncovered.length > 0 || more.refusedBefore || isOverLimit(consent);
-  const risk = riskUnderRules(isRisky ? "high" : needsThought ? "medium" : "low", consent.askingRules);
+  const risk = riskOfCard(consent, { hasHistory: Boolean(failure) || more.refusedBefore });
   const isFirstPlan = verdict.reason === "plan_change" && input.plan_before === undefined;
   const isPlan = verdict.kind === "plan" && classing.class === "read";
   const title = isPlan ? oneLine(input.plan_after).replace(/#+ |\*\*|`/g, "") : titleOfCall(request);

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PolicyInput, PolicyPreview, Rule, Trial, TrialInput } from "@/lib/contract/policy";
 import { summariseCall } from "@/lib/rules/calls/summary";
 import { Tally } from "@/lib/rules/policy/tally";
-import { type Assessment, assess, routeAlone } from "@/lib/rules/recovery/assess";
+import { type Assessment, assess, decidingRule, routeAlone } from "@/lib/rules/recovery/assess";
 import { requireRole } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { contextOf } from "@/lib/server/calls/record";
@@ -16,9 +16,7 @@ export async function tryCall(ctx: Ctx, input: TrialInput): Promise<Trial> {
   const rules = input.rules ?? ctx.actor.project.policy.rules;
   const assessment = assess(input, contextOf(ctx, { agent: input.agent ?? "", details: {} }, input, rules));
   const { verdict, consent } = routeAlone(assessment, rules);
-  const exceeded = consent.limits[consent.totals.findIndex(({ over }) => over)]?.rule;
-  const deciding =
-    consent.denying ?? consent.asking ?? exceeded ?? (verdict.route === "allow" ? consent.allowing : undefined);
+  const deciding = decidingRule({ verdict, consent });
   return {
     route: verdict.route,
     reason: verdict.reason,
