@@ -27,7 +27,7 @@ const MAX_LISTED_VALUES = 1_000;
 const MAX_PATTERN_SIZE = 2_000;
 const MAX_WINDOW_SECONDS = 366 * 86_400;
 
-const ArgumentPath = z
+export const ArgumentPath = z
   .string()
   .trim()
   .max(200)
@@ -42,7 +42,7 @@ function keepDigits(value: unknown): unknown {
 
 const NOT_A_NUMBER = 'Expected a number, such as 4800.5 or "4800.50", with no separator or unit.';
 
-const Decimal = z.preprocess(
+export const Decimal = z.preprocess(
   keepDigits,
   z.union([z.number(), z.string()], NOT_A_NUMBER).refine((value) => toDecimal(value) !== undefined, NOT_A_NUMBER),
 );

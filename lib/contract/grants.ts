@@ -1,14 +1,39 @@
 import { z } from "zod";
-import { anyCase, Id, optional, PageQuery } from "./fields";
+import { ArgumentPath, Condition, Conditions, Decimal } from "./conditions";
+import { anyCase, array, Id, integer, optional, PageQuery } from "./fields";
 
 export const GRANT_HOURS = 8;
 
-export const GRANT_STATUSES = ["active", "expired", "revoked", "run_ended", "restored"] as const;
+export const GRANT_STATUSES = ["active", "expired", "revoked", "run_ended", "restored", "used_up"] as const;
 export type GrantStatus = (typeof GRANT_STATUSES)[number];
+
+export const MAX_GRANT_USES = 1_000_000;
+
+/** In `any`, it lifts every default bound. */
+export const EVERY_ARGUMENT = "*";
+
+const Total = z.strictObject({ arg: ArgumentPath, max: Decimal });
+
+/** The calls of a business tool that a grant covers. An amount or a recipient that none of these names is not covered. */
+export const Bounds = z.strictObject({ when: array(Condition), totals: array(Total), any: array(ArgumentPath) });
+export type Bounds = z.output<typeof Bounds>;
+
+/** An empty list says nothing, so two people who differ only in that agree. */
+const unlessEmpty = <Item>(items: Item[]) => (items.length > 0 ? items : undefined);
+
+const fewOf = <Item extends z.ZodType>(item: Item) => array(item).refine(({ length }) => length <= 50, "At most 50.");
 
 /** What a person may choose about the grant that a yes makes. */
 export const GrantTerms = z.strictObject({
   whole_run: optional(z.boolean()).describe("It holds for every task and prompt of the run. See `can_grant_run`."),
+  when: optional(Conditions.transform(unlessEmpty)).describe(
+    "Conditions on later calls. One that says what an argument may be replaces that argument's default bound.",
+  ),
+  totals: optional(fewOf(Total).transform(unlessEmpty)).describe("The most that the amounts in a list may come to"),
+  any: optional(fewOf(ArgumentPath).transform(unlessEmpty)).describe(
+    'Arguments whose default bound is lifted; "*" lifts all of them',
+  ),
+  max_uses: optional(integer(1, MAX_GRANT_USES)).describe("How many later calls it covers"),
 });
 export type GrantTerms = z.output<typeof GrantTerms>;
 
@@ -31,7 +56,9 @@ export const Grant = z
       ),
     granted_by: z.string(),
     review_id: z.string(),
+    bounds: Bounds.nullable().describe("For a business tool: the arguments that it covers"),
     uses: z.int(),
+    max_uses: z.int().nullable(),
     created_at: z.string(),
     expires_at: z.string(),
     last_used_at: z.string().nullable(),
