@@ -18,11 +18,12 @@ export const grants = pgTable(
     grantedBy: text().notNull(),
     reviewId: text().notNull(),
     uses: integer().notNull().default(0),
+    maxUses: integer(),
     createdAt: timeNow(),
     expiresAt: time().notNull(),
     lastUsedAt: time(),
     endedAt: time(),
-    endedBy: text().$type<Exclude<GrantStatus, "active" | "expired">>(),
+    endedBy: text().$type<Exclude<GrantStatus, "active" | "expired" | "used_up">>(),
   },
   (table) => [index().on(table.runPk, table.taskId), index().on(table.projectPk, table.pk)],
 );

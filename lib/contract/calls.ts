@@ -173,6 +173,10 @@ export const LimitTotal = z.object({
 });
 export type LimitTotal = z.infer<typeof LimitTotal>;
 
+/** Why a grant for the same tool or command does not cover a call. */
+export const MissedGrant = z.object({ grant_id: z.string(), used_up: z.boolean(), findings: z.array(Finding) });
+export type MissedGrant = z.infer<typeof MissedGrant>;
+
 export const CHANGE_KINDS = ["same_strategy", "strategy", "scope", "risk", "uncertain"] as const;
 
 /** The `request` of every review that a proposal opens. */
@@ -216,6 +220,8 @@ export const CallRequest = z.object({
     .boolean()
     .optional()
     .describe("The call is only unknown, and not risky, so its grant may last for the whole run"),
+  can_bound_grant: z.boolean().optional().describe("Its grant has bounds on the arguments, which a person may change"),
+  missed_grant: MissedGrant.optional(),
   task_grant_scope: z.string().nullable(),
 });
 export type CallRequest = z.infer<typeof CallRequest>;

@@ -107,7 +107,7 @@ export const DecisionInput = z.strictObject({
   note: optional(Note.transform((note) => (note.trim() ? note : undefined))),
   edits: optional(AnyObject),
   answers: optional(array(list(Note)).transform((answers) => (answers.length ? answers : undefined))),
-  grant: optional(GrantTerms).describe("Only with `continue_task`"),
+  grant: optional(GrantTerms).describe("With `continue_task`, or with `edit` where the request has `can_bound_grant`"),
   extend: optional(Budgets).describe("With a yes to a call that is past a budget: how much more the run may spend"),
 });
 export type DecisionInput = z.output<typeof DecisionInput>;

@@ -126,6 +126,7 @@ export const ACTION_DONE: Record<Action, string> = {
 
 /** "Approved by Admin", "Expired", "Waiting". */
 export function describeAnswer({ action, grant }: Pick<Decision, "action" | "grant">): string {
+  if (action === "edit" && grant) return `${ACTION_DONE.edit}, with a grant`;
   return grant?.whole_run ? "Approved for the run" : ACTION_DONE[action];
 }
 

@@ -28,6 +28,20 @@ describe.runIf(process.env.TEST_DATABASE_URL)("a change that one replica has ack
     });
   });
 
+  test("a grant's uses, when both are asked at once", async () => {
+    const t = await newProject(first.url);
+    const call = { tool: "refund", args: { amount: 120 } };
+    await t.decide((await t.propose("", call)).review, "continue_task", { grant: { max_uses: 3 } });
+    const agents = [t.agent, httpClient(second.url, t.key, t.slug)];
+    const replies = await Promise.all(
+      agents.flatMap((agent) =>
+        Array.from({ length: 8 }, (_, index) => agent.post("/runs/run/proposals", { ...call, call_id: `c${index}` })),
+      ),
+    );
+    expect(replies.filter(({ route }) => route === "allow")).toHaveLength(6);
+    expect((await t.admin.get("/grants?status=all")).items).toMatchObject([{ status: "used_up", uses: 3 }]);
+  });
+
   test("between a yes and its collection", async () => {
     const t = await newProject(first.url);
     const { review } = await t.propose("git push origin main");

@@ -1,14 +1,14 @@
-import type { Concern, Finding, LimitTotal } from "@/lib/contract/calls";
+import type { Concern, Finding, LimitTotal, MissedGrant } from "@/lib/contract/calls";
 import type { Rule } from "@/lib/contract/policy";
 import type { Classing } from "@/lib/rules/calls/class-call";
 import { needsConsent, type Part, type Scope } from "@/lib/rules/calls/part";
 import { oneLine } from "@/lib/text/plain";
+import { withoutBounds } from "./bounded-scope";
 import { askingByDefault } from "./default-ask";
+import { grantFor, type HeldGrant, nearestMiss, offerOf } from "./held-grants";
 import type { CallLimit } from "./limits";
 import { Matcher, type Subject } from "./match";
 import { rulesConcerning } from "./rule-index";
-
-export type HeldGrant = { id: string; scopeKey: string };
 
 /** How far rules and grants have already answered for a call. */
 export type Consent = {
@@ -32,6 +32,7 @@ export type Consent = {
   /** Parts that neither a rule nor a grant covers. */
   uncovered: Part[];
   grantIds: string[];
+  missedGrant?: MissedGrant;
   /** What "Allow for this task" would grant. Empty unless it would cover everything that is asked. */
   offer: Scope[];
 };
@@ -102,7 +103,7 @@ export function weighConsent(
   const all = concerns.map((part): Weighed => {
     if (!coverable(part)) return { part };
     const rule = allowing.get(part);
-    return { part, rule, grant: rule ? undefined : grants.find(({ scopeKey }) => scopeKey === part.scope?.key) };
+    return { part, rule, grant: rule ? undefined : grantFor(part, grants, matcher.bounds) };
   });
   const weighed = eachOnce(all);
   const uncovered = weighed.filter(isOpen).map(({ part }) => part);
@@ -129,16 +130,14 @@ export function weighConsent(
     })),
     uncovered,
     grantIds: [...new Set(all.flatMap(({ grant }) => grant?.id ?? []))],
-    offer:
-      !asking && scopes.length === uncovered.length
-        ? [...new Map(scopes.map((scope) => [scope.key, scope])).values()]
-        : [],
+    missedGrant: nearestMiss(uncovered.filter(coverable), grants, matcher.bounds),
+    offer: !asking && scopes.length === uncovered.length ? offerOf(scopes, subject) : [],
   };
 }
 
 /** Whether a deny or ask rule applies to the part of a call that has this scope, and so beats any rule that allows it. */
 export function overruling({ parts }: Classing, subject: Subject, rules: readonly Rule[], scopeKey: string) {
-  const scoped = new Set(parts.filter(({ scope }) => scope?.key === scopeKey));
+  const scoped = new Set(parts.filter(({ scope }) => scope?.key === withoutBounds(scopeKey)));
   const commands = new Set([...scoped].map(({ command }) => command));
   const own = parts.filter((part) => scoped.has(part) || (commands.has(part.command) && !part.redirect));
   const matcher = new Matcher(subject, parts);

@@ -4,6 +4,7 @@ import type { Rule } from "@/lib/contract/policy";
 import type { Part, Scope } from "@/lib/rules/calls/part";
 import { type Site, withWorktrees } from "@/lib/rules/calls/site";
 import { isPowerShellTool, isShellTool } from "@/lib/rules/calls/tool-names";
+import { CallBounds, withoutBounds } from "./bounded-scope";
 import { CallCommands } from "./commands/call-commands";
 import { CallArguments, type LimitUse } from "./conditions/call-arguments";
 import { CallPath, pathTest } from "./paths";
@@ -31,6 +32,7 @@ type Fit = { matches: boolean; findings: Finding[]; use?: LimitUse };
 
 /** Sets rules against the parts of one call. */
 export class Matcher {
+  readonly bounds: CallBounds;
   #commands?: CallCommands;
   #paths?: Map<Part, CallPath>;
   #site?: Site;
@@ -42,6 +44,7 @@ export class Matcher {
     readonly parts: readonly Part[],
   ) {
     this.#arguments = new CallArguments(subject.args);
+    this.bounds = new CallBounds(subject.args);
   }
 
   /** Whether a rule applies to the call. One that names no command, path or scope needs no part. */
@@ -87,7 +90,7 @@ export class Matcher {
   #named(rule: Rule, among: readonly Part[]): readonly Part[] {
     const { scope, command, path, effect } = rule;
     let parts = this.#isAbout(rule) ? among : [];
-    if (scope) parts = parts.filter((part) => part.scope?.key === scope.key);
+    if (scope) parts = parts.filter((part) => this.bounds.covers(scope.key, part.scope));
     if (command && parts.length > 0) {
       this.#commands ??= new CallCommands(this.parts, this.#siteOfParts());
       parts = effect === "allow" ? this.#commands.covered(command, parts) : this.#commands.met(command, parts);
@@ -123,5 +126,10 @@ export class Matcher {
 }
 
 /** Whether a rule already allows this scope to every agent. */
-export const standsAsRule = ({ key }: Scope, rules: readonly Rule[]) =>
-  rules.some((rule) => rule.effect === "allow" && rule.scope?.key === key && !rule.agent && !isConditional(rule));
+export function standsAsRule({ key }: Scope, rules: readonly Rule[]): boolean {
+  const covering = [key, withoutBounds(key)];
+  return rules.some(
+    (rule) =>
+      rule.effect === "allow" && rule.scope && covering.includes(rule.scope.key) && !rule.agent && !isConditional(rule),
+  );
+}

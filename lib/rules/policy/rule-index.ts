@@ -1,6 +1,7 @@
 import type { Rule } from "@/lib/contract/policy";
 import type { Part } from "@/lib/rules/calls/part";
 import { isShellTool } from "@/lib/rules/calls/tool-names";
+import { withoutBounds } from "./bounded-scope";
 import { meaningOf } from "./commands/meaning";
 import { commandPattern } from "./commands/pattern";
 
@@ -22,7 +23,7 @@ function programKeysOf(command: string): string[] | undefined {
 }
 
 function keysOfRule({ scope, command, tool }: Rule): string[] {
-  if (scope) return [`scope ${scope.key}`];
+  if (scope) return [`scope ${withoutBounds(scope.key)}`];
   return (command && programKeysOf(command)) || [tool && !tool.includes("*") ? toolKey(tool) : ANY_CALL];
 }
 

@@ -3,6 +3,7 @@ import type { Rule } from "@/lib/contract/policy";
 import type { Reason, Risk } from "@/lib/contract/reviews";
 import { REASONS, RISKS } from "@/lib/contract/reviews";
 import { headlineOf } from "@/lib/rules/calls/headline";
+import { isScopeOfTool } from "@/lib/rules/policy/bounded-scope";
 import type { Consent } from "@/lib/rules/policy/consent";
 import { isOverLimit } from "@/lib/rules/policy/limits";
 import { isJsonObject } from "@/lib/text/json";
@@ -156,6 +157,8 @@ export function describeCard(
     plan_after: input.plan_after ?? null,
     can_grant_task: offer.length > 0,
     can_grant_run: offer.length > 0 && !isRisky,
+    can_bound_grant: (offer.length > 0 && offer.every((scope) => isScopeOfTool(scope, input.tool))) || undefined,
+    missed_grant: forRisk ? consent.missedGrant : undefined,
     task_grant_scope: offer.map(({ words }) => words).join("; ") || null,
   };
   const risk = riskOfCard(consent, { hasHistory: Boolean(failure) || more.refusedBefore });

@@ -1,7 +1,7 @@
 import { ROOT_TASK } from "@/lib/contract/calls";
 import type { Call } from "@/lib/rules/calls/class-call";
 import { summariseCall } from "@/lib/rules/calls/summary";
-import type { HeldGrant } from "@/lib/rules/policy/consent";
+import type { HeldGrant } from "@/lib/rules/policy/held-grants";
 import { Tally } from "@/lib/rules/policy/tally";
 import { applyAnswer } from "./answer";
 import { assess, type Context, ORDINARY_RUN } from "./assess";

@@ -1,7 +1,7 @@
 import type { RecordedCall } from "@/lib/contract/calls";
 import type { Rule } from "@/lib/contract/policy";
 import { checkoutsAfter } from "@/lib/rules/evidence/new-worktrees";
-import type { HeldGrant } from "@/lib/rules/policy/consent";
+import type { HeldGrant } from "@/lib/rules/policy/held-grants";
 import { Tally } from "@/lib/rules/policy/tally";
 import { canBeWorkspace } from "@/lib/rules/workspace";
 import { rehearse } from "./rehearse";

@@ -10,18 +10,18 @@ export const call: KindRules = {
   unanswered: "revise",
   startsWork: true,
   editing: { original: ({ args }) => args, unchanged: "continue" },
-  resolve({ action, note, edits, grant = {} }, request) {
+  resolve({ action, note, edits, grant }, request) {
     if (action === "stop") return stopRun(note);
     if (action === "revise") return { outcome: "revise", message: note ?? TRY_ANOTHER_WAY };
     const yes = (message: string) => ({ outcome: "proceed" as const, message: withNote(message, note) });
     if (action === "continue") return yes("The call was allowed, this once.");
+    if (grant?.whole_run && !request.can_grant_run)
+      throw invalidField("grant.whole_run", "A grant for a risky call lasts for its task, and no longer.");
     if (action === "continue_task") {
-      if (grant.whole_run && !request.can_grant_run)
-        throw invalidField("grant.whole_run", "A grant for a risky call lasts for its task, and no longer.");
-      const reach = grant.whole_run ? "run" : "task";
-      return { ...yes(`The call was allowed, and so are calls like it for this ${reach}.`), grant };
+      const reach = grant?.whole_run ? "run" : "task";
+      return { ...yes(`The call was allowed, and so are calls like it for this ${reach}.`), grant: grant ?? {} };
     }
     if (!edits) throw invalidField("edits", "Give the whole new arguments.");
-    return { ...yes("A supervisor changed the arguments, and allowed the call with theirs."), edits };
+    return { ...yes("A supervisor changed the arguments, and allowed the call with theirs."), edits, grant };
   },
 };

@@ -22,7 +22,8 @@ export function withoutEmptyEdit(review: Asked, decision: DecisionInput): Decisi
     decision.action === "edit" &&
     [decision.action, editing.unchanged].every((action) => review.actions.includes(action)) &&
     sameJson(decision.edits, editing.original(review.request));
-  return isEmpty ? { ...decision, action: editing.unchanged, edits: undefined } : decision;
+  if (!isEmpty) return decision;
+  return { ...decision, action: decision.grant ? "continue_task" : editing.unchanged, edits: undefined };
 }
 
 export function resolveDecision(review: Asked, decision: DecisionInput): Resolution {
@@ -32,7 +33,9 @@ export function resolveDecision(review: Asked, decision: DecisionInput): Resolut
   // Refused, not dropped: whoever sends these believes that they will be applied.
   if (decision.edits && decision.action !== "edit") throw invalidField("edits", "This action takes no edits.");
   if (decision.answers && decision.action !== "answer") throw invalidField("answers", "This action takes no answers.");
-  if (decision.grant && decision.action !== "continue_task") throw invalidField("grant", "This action makes no grant.");
+  const mayGrant =
+    decision.action === "continue_task" || (decision.action === "edit" && review.request.can_bound_grant);
+  if (decision.grant && !mayGrant) throw invalidField("grant", "This action makes no grant.");
   const resolution = KIND_RULES[review.kind].resolve(decision, review.request);
   return decision.extend ? withExtension(resolution, decision.extend, review.request) : resolution;
 }

@@ -13,26 +13,31 @@ export function approvalsRequired(
     : 1;
 }
 
+const makesGrant = ({ action, grant }: DecisionInput) => action === "continue_task" || grant !== undefined;
+
+/** A yes without a grant goes with any terms, since no grant is made then. So does one for the task with one for the run. */
+function haveSameTerms(a: Vote, b: Vote): boolean {
+  const termsOf = ({ grant }: Vote) => ({ ...grant, whole_run: undefined });
+  return !makesGrant(a) || !makesGrant(b) || sameJson(termsOf(a), termsOf(b));
+}
+
 /**
  * Adds a yes. One person has one vote, and votes count together only if they are for the same thing.
  * `voterIds` are all the ids under which this voter is known.
  */
 export function addVote(votes: readonly Vote[], vote: Vote, voterIds: readonly string[]): Vote[] {
-  return [
-    ...votes.filter(
-      ({ by, edits, extend = {} }) =>
-        !voterIds.includes(by.id) && sameJson(edits, vote.edits) && sameJson(extend, vote.extend ?? {}),
-    ),
-    vote,
-  ];
+  const isForTheSame = (other: Vote) =>
+    sameJson(other.edits, vote.edits) && sameJson(other.extend ?? {}, vote.extend ?? {}) && haveSameTerms(other, vote);
+  return [...votes.filter((other) => !voterIds.includes(other.by.id) && isForTheSame(other)), vote];
 }
 
 /** What all the voters agreed to: a grant only as far as each gave one, and everyone's notes. */
 export function agreedBy(votes: readonly Vote[], last: DecisionInput): DecisionInput {
-  const action =
-    votes.some((vote) => vote.action === "continue") && last.action === "continue_task" ? "continue" : last.action;
-  const isForRun = action === "continue_task" && votes.every(({ grant }) => grant?.whole_run);
-  const grant = isForRun ? { whole_run: true } : undefined;
+  const isGranted = votes.every(makesGrant);
+  const action = !isGranted && last.action === "continue_task" ? "continue" : last.action;
+  const isNarrowed = last.grant?.whole_run && !votes.every(({ grant }) => grant?.whole_run);
+  const terms = isNarrowed ? { ...last.grant, whole_run: undefined } : last.grant;
+  const grant = isGranted ? terms : undefined;
   return { ...last, action, grant, note: votes.flatMap(({ note }) => note ?? []).join("\n") || undefined };
 }
 

@@ -41,7 +41,8 @@ export async function answerCall(
     await updateCall(tx, call, { generation: recovery.task(call.taskId).generation });
     const classed = await requireNotDenied(tx, run, call, answer.edits);
     if (answer.edits) await updateCall(tx, call, { editedArgs: answer.edits, ...classed });
-    const made = answer.grant ? await makeGrants(tx, { by, run, call, reviewId: review.id }, answer.grant) : 0;
+    const { grant, edits } = answer;
+    const made = grant ? await makeGrants(tx, { by, run, call, reviewId: review.id }, grant, edits) : 0;
     for (let count = 0; count < made; count++) recovery.count("grants_made");
   });
 }

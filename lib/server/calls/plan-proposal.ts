@@ -14,7 +14,7 @@ import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
 import type { PlanCtx } from "@/lib/server/base/ctx";
 import { type Plan, planAfter } from "@/lib/server/base/executor";
 import type { NewEvent } from "@/lib/server/base/transaction";
-import { type ActiveGrant, grantUses } from "@/lib/server/grants/store";
+import { type ActiveGrant, grantsForCall, grantUses } from "@/lib/server/grants/store";
 import { type Counted, lockLimits } from "@/lib/server/limits/lock-limits";
 import { alignWaitingCards, recoveryWrites } from "@/lib/server/recovery/store";
 import { openReview } from "@/lib/server/reviews/open-review";
@@ -85,7 +85,7 @@ function planRouting(ctx: PlanCtx, facts: ProposalFacts, proposed: Proposed): Pl
   const placed = { ...input, checkouts: checkoutsFor(run.details, input.checkout) };
   const assessment = assess(input, contextOf(ctx, run, placed, ctx.actor.project.policy.rules), fingerprint);
   // A call that follows a card is shown as that card showed it, whatever grant the first answer made.
-  const consent = assessment.weigh(input.follows ? [] : facts.grants);
+  const consent = assessment.weigh(input.follows ? [] : grantsForCall(facts.grants, facts.earlier?.grantIds ?? []));
   const planWith = (counted: Counted) => planWeighed(ctx, facts, { ...proposed, ...counted, placed, assessment });
   if (limitsToRead(consent).length === 0) return planWith({ consent, uses: [] });
   return planAfter((tx) => lockLimits(tx, run, input.call_id, consent), planWith);
@@ -112,7 +112,8 @@ function planWeighed(ctx: PlanCtx, facts: ProposalFacts, weighed: Weighed): Plan
   const { reason, message, wouldBe } = verdict;
 
   const grantIds = reason === "grant" ? consent.grantIds : [];
-  const newlyUsed = facts.grants.filter(({ id }) => grantIds.includes(id) && !earlier?.grantIds?.includes(id));
+  const usedBefore = earlier?.grantIds ?? [];
+  const newlyUsed = facts.grants.filter(({ id }) => grantIds.includes(id) && !usedBefore.includes(id));
   for (const _ of newlyUsed) recovery.count("grant_uses");
   const ofGrants = grantUses({ by, run, callId: input.call_id }, newlyUsed);
 
@@ -125,7 +126,8 @@ function planWeighed(ctx: PlanCtx, facts: ProposalFacts, weighed: Weighed): Plan
   const suggested =
     reason === "pilot" && wouldBe ? { episodeStopped: false, offer: safeOffer(wouldBe, consent) } : undefined;
   const routed = {
-    ...{ route: verdict.route, reason, message, generation, grantIds, card: held?.card ?? suggested },
+    ...{ route: verdict.route, reason, message, generation, card: held?.card ?? suggested },
+    grantIds: [...new Set([...usedBefore, ...grantIds])],
     tryId: verdict.route === "allow" ? (earlier?.tryId ?? input.claim ?? null) : null,
     wouldBe:
       wouldBe && wouldBe.route !== "allow"

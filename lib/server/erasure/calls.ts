@@ -61,6 +61,25 @@ async function eraseQuotes(tx: Tx, run: RunRow, erased: readonly Erased[]): Prom
   return digests;
 }
 
+/** The card of a call that a grant just missed quotes that grant's bounds. Returns the digests that those cards had. */
+async function eraseMissedGrants(tx: Tx, run: RunRow, erased: readonly { id: string }[]): Promise<string[]> {
+  const digests = [];
+  for (const { id } of erased) {
+    const cards = await tx.db
+      .select({ pk: reviews.pk, request: reviews.request })
+      .from(reviews)
+      .where(and(eq(reviews.runPk, run.pk), sql`strpos(${reviews.request}, ${`"grant_id":"${id}"`}) > 0`));
+    for (const { pk, request } of cards) {
+      digests.push(digest(request));
+      await tx.db
+        .update(reviews)
+        .set({ request: { ...request, missed_grant: undefined } })
+        .where(eq(reviews.pk, pk));
+    }
+  }
+  return digests;
+}
+
 /** Returns the digests of the calls, and of the cards that quoted them. */
 export async function eraseCalls(tx: ActorTx, run: RunRow, where: SQL): Promise<string[]> {
   const { id, tool, summary, card, createdAt, proposalDigest, observationDigest, fingerprint } = calls;
@@ -75,6 +94,10 @@ export async function eraseCalls(tx: ActorTx, run: RunRow, where: SQL): Promise<
     .from(reviews)
     .where(inArray(reviews.callPk, tx.db.select({ pk: calls.pk }).from(calls).where(where)));
   const granted = inArray(grants.reviewId, itsReviews);
+  const made = await tx.db
+    .select({ id: grants.id, scope: grants.scope, createdAt: grants.createdAt })
+    .from(grants)
+    .where(granted);
   await endGrants(tx, tx.actor, run, "revoked", granted);
   await tx.db
     .update(grants)
@@ -96,10 +119,11 @@ export async function eraseCalls(tx: ActorTx, run: RunRow, where: SQL): Promise<
     })
     .where(where);
   const offered = erased.flatMap(({ card, createdAt }) => (card?.offer ?? []).map((scope) => ({ scope, createdAt })));
-  await eraseRulesMadeFrom(tx, offered);
+  await eraseRulesMadeFrom(tx, [...offered, ...made]);
   await eraseFailures(tx, run, erased);
   return [
     ...erased.flatMap(({ digests }) => Object.values(digests).filter((each) => each !== null)),
     ...(await eraseQuotes(tx, run, erased)),
+    ...(await eraseMissedGrants(tx, run, made)),
   ];
 }

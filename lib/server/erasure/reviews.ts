@@ -1,10 +1,14 @@
 import { and, eq, isNotNull, isNull, or, type SQL } from "drizzle-orm";
 import { dbNow, type RunRow, reviews } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
+import type { GrantTerms } from "@/lib/contract/grants";
 import { MODEL_ID } from "@/lib/server/base/actor";
 import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { takeBack } from "@/lib/server/reviews/take-back";
+
+/** A grant's conditions quote the call's arguments. */
+const withoutText = (terms?: GrantTerms) => terms && { whole_run: terms.whole_run, max_uses: terms.max_uses };
 
 /** Who answered what, and when, stays. Returns the digests of the requests. */
 export async function eraseReviews(tx: ActorTx, run: RunRow, where: SQL): Promise<string[]> {
@@ -20,7 +24,13 @@ export async function eraseReviews(tx: ActorTx, run: RunRow, where: SQL): Promis
         .update(reviews)
         .set({
           request: { erased: true, digest: kept },
-          decision: decision && { ...decision, note: null, edits: null, answers: null },
+          decision: decision && {
+            ...decision,
+            note: null,
+            edits: null,
+            answers: null,
+            grant: withoutText(decision.grant),
+          },
           votes: votes.map(({ action, by, at }) => ({ action, by, at })),
           message: review.message && ERASED,
           modelNote: null,

@@ -1,28 +1,33 @@
-import { and, eq, gt, isNull, or, type SQL } from "drizzle-orm";
+import { and, eq, gt, isNull, or, type SQL, sql } from "drizzle-orm";
 import { update } from "@/db/changes";
 import { lookup, wanted } from "@/db/lookup";
 import { type CallRecord, dbNow, grants, type RunRow } from "@/db/schema";
 import { MAX_INTEGER } from "@/lib/contract/fields";
 import { GRANT_HOURS, type GrantTerms } from "@/lib/contract/grants";
-import type { HeldGrant } from "@/lib/rules/policy/consent";
+import type { HeldGrant } from "@/lib/rules/policy/held-grants";
 import type { Identity } from "@/lib/server/base/actor";
 import type { Writes } from "@/lib/server/base/executor";
 import { secondsFromNow } from "@/lib/server/base/queries";
-import { newId } from "@/lib/server/base/tokens";
+import { digest, newId } from "@/lib/server/base/tokens";
 import type { Tx } from "@/lib/server/base/transaction";
+import type { JsonObject } from "@/lib/text/json";
+import { scopesToGrant } from "./scopes";
 
 // The caller of each holds the run's lock, so that no use slips past a revocation.
 
 export const isActive = and(isNull(grants.endedAt), gt(grants.expiresAt, dbNow)) as SQL;
 
+/** Such a grant is not ended, since the call that took its last use may be proposed again. */
+export const isUsedUp = sql<boolean>`coalesce(${grants.uses} >= ${grants.maxUses}, false)`;
+
 type Task = Pick<CallRecord, "taskId" | "taskScopeId">;
 
-export type ActiveGrant = HeldGrant & { pk: number; uses: number; wholeRun: boolean };
+export type ActiveGrant = HeldGrant & { pk: number; uses: number; maxUses: number | null; wholeRun: boolean };
 
 const selectActive = lookup((db) => {
-  const { pk, id, scope, uses, taskScopeId, wholeRun } = grants;
+  const { pk, id, scope, uses, maxUses, taskScopeId, wholeRun } = grants;
   return db
-    .select({ place: wanted.place, pk, id, scope, uses, taskScopeId, wholeRun })
+    .select({ place: wanted.place, pk, id, scope, uses, maxUses, taskScopeId, wholeRun })
     .from(grants)
     .where(and(eq(grants.runPk, wanted.pk), or(eq(wholeRun, true), eq(grants.taskId, wanted.name)), isActive))
     .limit(MAX_INTEGER);
@@ -32,17 +37,29 @@ export async function heldGrants(tx: Tx, run: RunRow, { taskId, taskScopeId }: T
   const ofTask = await selectActive(tx.db, { pk: run.pk, name: taskId });
   return ofTask
     .filter((grant) => grant.wholeRun || grant.taskScopeId === taskScopeId)
-    .map(({ pk, id, uses, scope, wholeRun }) => ({ pk, id, uses, wholeRun, scopeKey: scope.key }));
+    .map(({ scope, ...grant }) => ({ ...grant, scopeKey: scope.key }));
+}
+
+/** In the order in which a call draws on them. One that has counted this call before covers it again, at no further use. */
+export function grantsForCall(held: ActiveGrant[], counted: readonly string[]): ActiveGrant[] {
+  const rank = ({ id, maxUses }: ActiveGrant) => (counted.includes(id) ? 0 : maxUses === null ? 1 : 2);
+  return held
+    .map((grant) => ({ ...grant, usedUp: !counted.includes(grant.id) && grant.uses >= (grant.maxUses ?? Infinity) }))
+    .sort((a, b) => rank(a) - rank(b) || a.pk - b.pk);
 }
 
 /** Grants what the call's card offered. Returns how many were new: a second grant of one scope would outlive the first's revocation. */
 export async function makeGrants(
   tx: Tx,
   { by, run, call, reviewId }: { by: Identity; run: RunRow; call: CallRecord; reviewId: string },
-  { whole_run: wholeRun = false }: GrantTerms,
+  terms: GrantTerms,
+  edits?: JsonObject,
 ): Promise<number> {
-  const held = (await heldGrants(tx, run, call)).filter((grant) => grant.wholeRun || !wholeRun);
-  const scopes = (call.card?.offer ?? []).filter(({ key }) => !held.some(({ scopeKey }) => scopeKey === key));
+  const { whole_run: wholeRun = false, max_uses: maxUses } = terms;
+  const held = (await heldGrants(tx, run, call)).filter(
+    (grant) => grant.maxUses === null && (grant.wholeRun || !wholeRun),
+  );
+  const scopes = scopesToGrant(call, terms, edits).filter(({ key }) => !held.some(({ scopeKey }) => scopeKey === key));
   for (const scope of scopes) {
     const id = newId("grant");
     const where = { projectPk: run.projectPk, runPk: run.pk, taskId: call.taskId, taskScopeId: call.taskScopeId };
@@ -50,12 +67,15 @@ export async function makeGrants(
       id,
       ...where,
       wholeRun,
+      maxUses,
       scope,
       reviewId,
       grantedBy: by.name,
       expiresAt: secondsFromNow(GRANT_HOURS * 3_600),
     });
-    tx.record({ type: "grant.made", by, run, reviewId, data: { grant_id: id } });
+    // The bounds quote the agent's text, which the log must not keep.
+    const data = { grant_id: id, max_uses: maxUses, scope_digest: digest(scope) };
+    tx.record({ type: "grant.made", by, run, reviewId, data });
   }
   return scopes.length;
 }

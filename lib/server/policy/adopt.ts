@@ -18,9 +18,11 @@ function withAllowRules(policy: Policy, scopes: Scope[]): Policy {
 /** Makes a grant's scope a standing rule for every run of the project. */
 export function adoptGrant(ctx: Ctx, grantId: string): Promise<Policy> {
   return changePolicy(ctx, async (current, tx) => {
-    const { scope } = (await findGrant(tx.db, ctx.actor, grantId)).grant;
+    const { scope, maxUses } = (await findGrant(tx.db, ctx.actor, grantId)).grant;
     if (!scope.key)
       throw new Problem("conflict", "This grant's call was erased, so there is nothing to make a rule of.");
+    if (maxUses !== null)
+      throw new Problem("conflict", "This grant has a number of uses, which a rule made from it would not keep to.");
     return withAllowRules(current, [scope]);
   });
 }

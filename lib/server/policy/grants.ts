@@ -4,18 +4,21 @@ import { grants, runs } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import type { Grant, GrantQuery } from "@/lib/contract/grants";
 import { Problem } from "@/lib/contract/problem";
+import { boundsIn } from "@/lib/rules/policy/bounded-scope";
 import { standsAsRule } from "@/lib/rules/policy/match";
 import { type Actor, requireRunWriter } from "@/lib/server/base/actor";
 import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { toPage } from "@/lib/server/base/queries";
 import { transact } from "@/lib/server/base/transaction";
-import { endGrants, isActive } from "@/lib/server/grants/store";
+import { endGrants, isActive, isUsedUp } from "@/lib/server/grants/store";
 import { lockRun, noSuchRun } from "@/lib/server/runs/load";
 import { findOverruled } from "./overruled";
 
+const isInForce = sql<boolean>`(${isActive} and not ${isUsedUp})`;
+
 function selectGrants(db: Db, actor: Actor, where: SQL | undefined) {
   return db
-    .select({ grant: grants, active: sql<boolean>`${isActive}`, run: { id: runs.id, agent: runs.agent } })
+    .select({ grant: grants, active: isInForce, usedUp: isUsedUp, run: { id: runs.id, agent: runs.agent } })
     .from(grants)
     .innerJoin(runs, eq(runs.pk, grants.runPk))
     .where(and(eq(grants.projectPk, actor.project.pk), where));
@@ -32,9 +35,9 @@ async function grantShaper(ctx: Services, db: Db, actor: Actor, rows: Row[]): Pr
     rows.map(({ grant }) => grant.id),
     rules,
   );
-  return ({ grant, active, run }) => ({
+  return ({ grant, active, usedUp, run }) => ({
     id: grant.id,
-    status: active ? "active" : (grant.endedBy ?? "expired"),
+    status: active ? "active" : usedUp ? "used_up" : (grant.endedBy ?? "expired"),
     run_id: run.id,
     agent: run.agent,
     task_id: grant.taskId,
@@ -45,11 +48,13 @@ async function grantShaper(ctx: Services, db: Db, actor: Actor, rows: Row[]): Pr
     overruled_by: overruled.get(grant.id) ?? null,
     granted_by: grant.grantedBy,
     review_id: grant.reviewId,
+    bounds: boundsIn(grant.scope.key) ?? null,
     uses: grant.uses,
+    max_uses: grant.maxUses,
     created_at: grant.createdAt.toISOString(),
     expires_at: grant.expiresAt.toISOString(),
     last_used_at: grant.lastUsedAt?.toISOString() ?? null,
-    ended_at: active ? null : (grant.endedAt ?? grant.expiresAt).toISOString(),
+    ended_at: active ? null : ((usedUp ? grant.lastUsedAt : grant.endedAt) ?? grant.expiresAt).toISOString(),
   });
 }
 
@@ -62,7 +67,7 @@ export async function findGrant(db: Db, actor: Actor, id: string): Promise<Row> 
 export async function listGrants(ctx: Ctx, { run, status, cursor, limit }: GrantQuery): Promise<Page<Grant>> {
   const where = and(
     run ? eq(runs.id, run) : undefined,
-    { active: isActive, ended: not(isActive), all: undefined }[status],
+    { active: isInForce, ended: not(isInForce), all: undefined }[status],
     cursor === undefined ? undefined : lt(grants.pk, cursor),
   );
   const { db } = ctx;

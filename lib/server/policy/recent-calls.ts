@@ -1,6 +1,6 @@
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { calls, grants, runs } from "@/db/schema";
-import type { HeldGrant } from "@/lib/rules/policy/consent";
+import type { HeldGrant } from "@/lib/rules/policy/held-grants";
 import type { Ctx } from "@/lib/server/base/ctx";
 
 const RECENT_RUNS = 200;

@@ -5,6 +5,7 @@ import { only } from "@/lib/server/base/queries";
 import type { Locked, ReviewHooks } from "@/lib/server/base/review-hooks";
 import type { Tx } from "@/lib/server/base/transaction";
 import { answerCall, reassess, requireNotDenied } from "@/lib/server/calls/answer-call";
+import { scopesToGrant } from "@/lib/server/grants/scopes";
 import { endGrants } from "@/lib/server/grants/store";
 import { loadRecovery } from "@/lib/server/recovery/load";
 import { budgetsToExtend, extendBudgets } from "@/lib/server/run-control/extend-budgets";
@@ -29,10 +30,12 @@ export const call: Required<ReviewHooks> = {
     const metBy = async (args: unknown) => (await reassess(tx, about.run, held, args)).consent.askingRules;
     return { proposed: await metBy(held.args), edited: edits ? await metBy(edits) : [] };
   },
-  async beforeYes(tx, locked, { edits, extend }) {
+  async beforeYes(tx, locked, { edits, extend, grant }) {
+    const held = await loadCall(tx, locked);
+    if (grant) scopesToGrant(held, grant, edits);
     if (extend) await budgetsToExtend(tx, locked, extend);
     // The first voter learns now that a rule denies it, and not the second to agree.
-    const classed = await requireNotDenied(tx, locked.run, await loadCall(tx, locked), edits);
+    const classed = await requireNotDenied(tx, locked.run, held, edits);
     return edits && classed.class === "risky" ? "high" : undefined;
   },
   async onDecision(tx, locked, decided) {

@@ -12,7 +12,7 @@ import type { Locked } from "@/lib/server/base/review-hooks";
 import type { Tx } from "@/lib/server/base/transaction";
 import { transact } from "@/lib/server/base/transaction";
 import { reassess } from "@/lib/server/calls/answer-call";
-import { grantUses, heldGrants } from "@/lib/server/grants/store";
+import { grantsForCall, grantUses, heldGrants } from "@/lib/server/grants/store";
 import { lockLimits } from "@/lib/server/limits/lock-limits";
 import { loadRecovery } from "@/lib/server/recovery/load";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";
@@ -33,7 +33,8 @@ export function countHeldByKey(ctx: Services, projectPk: number): Promise<{ keyI
 export async function passCall(tx: Tx, { run, review }: Locked, callPk: number, by: Identity): Promise<boolean> {
   const call = only(await tx.db.select().from(calls).where(eq(calls.pk, callPk)));
   const { classing, fingerprint, weigh } = (await reassess(tx, run, call, call.args)).assessment;
-  const held = await heldGrants(tx, run, call);
+  const counted = call.grantIds ?? [];
+  const held = grantsForCall(await heldGrants(tx, run, call), counted);
   const { consent, uses } = await lockLimits(tx, run, call.id, weigh(held));
   const { plan_before, plan_after } = review.request as CallRequest;
   const plan = { plan_before: plan_before ?? undefined, plan_after: plan_after ?? undefined };
@@ -48,7 +49,7 @@ export async function passCall(tx: Tx, { run, review }: Locked, callPk: number, 
       tx,
       grantUses(
         { by, run, callId: call.id },
-        held.filter(({ id }) => consent.grantIds.includes(id)),
+        held.filter(({ id }) => consent.grantIds.includes(id) && !counted.includes(id)),
       ),
     );
   return verdict.route === "allow";
