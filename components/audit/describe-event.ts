@@ -57,7 +57,7 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "instruction.popped": ({ context }) => `Took an instruction in ${context}`,
   "instruction.returned": ({ context }) => `Gave an instruction back in ${context}`,
   "instruction.removed": ({ context, count }) => `Removed ${plural(Number(count), "instruction")} from ${context}`,
-  "grant.made": "Made a grant",
+  "grant.made": ({ max_uses }) => `Made a grant${max_uses ? ` for ${plural(Number(max_uses), "use")}` : ""}`,
   "grant.used": "Used a grant",
   "grant.ended": ({ cause = "" }) => GRANT_ENDS[cause] ?? "Ended a grant",
   "run.paused": "Paused a run",

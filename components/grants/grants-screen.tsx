@@ -19,7 +19,7 @@ import { setParams } from "@/lib/client/url-state";
 import { useHasRole, useProject } from "@/lib/client/viewer";
 import { ERASED } from "@/lib/contract/audit";
 import { GRANT_HOURS, type Grant, type GrantStatus } from "@/lib/contract/grants";
-import { plural } from "@/lib/text/plain";
+import { describeUses } from "@/lib/wording/grants";
 import { describeTask } from "@/lib/wording/labels";
 
 const ENDED_TEXT: Record<GrantStatus, string> = {
@@ -28,6 +28,7 @@ const ENDED_TEXT: Record<GrantStatus, string> = {
   revoked: "Revoked",
   run_ended: "Its run ended",
   restored: "Its agent restarted",
+  used_up: "Used up",
 };
 
 export function GrantsScreen() {
@@ -128,7 +129,7 @@ function GrantRow({ grant }: { grant: Grant }) {
         <Failure error={revoke.error ?? adopt.error} />
       </div>
       <p className="text-soft text-xs max-md:mr-auto">
-        {plural(grant.uses, "use")} ·{" "}
+        {describeUses(grant.uses, grant.ended_at ? null : grant.max_uses)} ·{" "}
         {grant.ended_at ? (
           <>
             {ENDED_TEXT[grant.status]} <Ago at={grant.ended_at} />
@@ -138,7 +139,7 @@ function GrantRow({ grant }: { grant: Grant }) {
         )}
       </p>
       <div className="flex gap-1.5 empty:hidden">
-        {isAdmin && !grant.has_rule && grant.scope !== ERASED && (
+        {isAdmin && !grant.has_rule && grant.max_uses === null && grant.scope !== ERASED && (
           <ConfirmButton
             quiet
             question="Make this a standing rule?"

@@ -97,14 +97,23 @@ function useVisible(part: RefObject<HTMLElement | null>): boolean {
 }
 
 /**
- * What an answer to a card would mean. Someone else's vote for an edit changes it, and so does the card's closing. So does
- * a preview or a worrying fact, which the agent's harness sends a moment after the card has opened.
+ * What an answer to a card would mean. Someone else's vote for an edit or a grant's terms changes it, and so does the
+ * card's closing. So does a preview or a worrying fact, which the harness sends a moment after the card has opened.
  */
 export function meaningOf(card: Card): string {
   const { review, edits_json, evidence } = card;
   const extend = review.votes.at(-1)?.extend;
   const worries = worriesOf(card).map(({ text }) => text);
-  return JSON.stringify([review.status, review.actions, edits_json, Boolean(evidence?.preview), worries, extend]);
+  const terms = review.votes.flatMap(({ grant }) => grant ?? []);
+  return JSON.stringify([
+    review.status,
+    review.actions,
+    edits_json,
+    Boolean(evidence?.preview),
+    worries,
+    extend,
+    terms,
+  ]);
 }
 
 /** Registers the open card, given any element inside it. Its buttons stay disabled until it is `settled`. */

@@ -5,6 +5,7 @@ const KEYS = [
   ["1  2  3", "Choose to go on, send back, or stop"],
   ["n", "Write a note"],
   ["+", "Allow for this task, or not"],
+  ["<", "Change what that covers"],
   ["e", "Edit the call or the artifact"],
   ["Esc", "Leave a field, or undo the choice"],
   ["Ctrl/⌘ Enter", "Send the chosen answer"],

@@ -3,6 +3,7 @@
 import { useEffect, useState } from "react";
 import type { Measure } from "@/lib/contract/budgets";
 import type { ReviewSummary } from "@/lib/contract/reviews";
+import type { TermsDraft } from "./grant-terms";
 import { tryStorage } from "./storage";
 import { useViewer } from "./viewer";
 
@@ -14,6 +15,8 @@ export type Draft = {
   grant: boolean;
   /** The person has narrowed a grant that could last for the whole run. */
   taskOnly?: boolean;
+  /** The person has changed the bounds or the uses of the grant. */
+  terms?: TermsDraft;
   edits?: string;
   /** What to add to each budget, as typed. */
   extend?: Partial<Record<Measure, string>>;

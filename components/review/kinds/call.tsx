@@ -21,7 +21,8 @@ import { StepSoFar } from "../evidence/step-record";
 import { OtherWorries } from "../evidence/worry-notice";
 import { CallEditor, editProblem } from "./call-editor";
 import { FailureLimits, WhatFailed } from "./failure";
-import { GrantOffer, grantChoice } from "./grant-offer";
+import { GrantNotes } from "./grant-notes";
+import { GrantOffer, grantChoice, isGrantOnOffer } from "./grant-offer";
 import { type BodyProps, type Choice, editLabel, isOpen, type KindView, mayApprove, requestOf, STOP } from "./kind";
 
 function AgentsWords({ request }: { request: CallRequest }) {
@@ -118,11 +119,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
           <Concerns concerns={request.risks} />
         </Labelled>
       )}
-      {card.review.decision?.action === "continue_task" && (
-        <Labelled label="Granted">
-          <PlainText text={request.task_grant_scope ?? ""} />
-        </Labelled>
-      )}
+      <GrantNotes card={card} />
       {card.evidence?.instruction && (
         <Labelled label="Asked">
           <AgentText value={wholeOf(card.evidence.instruction)} brief />
@@ -144,16 +141,19 @@ const changesNothing = (edits: string, card: Card) =>
 function allowChoice(draft: Draft, card: Card): Choice {
   const edits = draft.edits ?? card.edits_json ?? undefined;
   if (edits !== undefined && !changesNothing(edits, card)) {
+    const granting = draft.grant && isGrantOnOffer(draft, card) ? grantChoice(draft, card) : undefined;
     return {
       action: "edit",
       key: "1",
-      label: "Allow edited",
-      consequence: "Runs the call once, with the edited arguments.",
-      missing: () => editProblem(edits),
-      extras: () => ({ edits_json: edits }),
+      label: granting ? "Allow edited, and grant" : "Allow edited",
+      consequence: granting
+        ? "Runs the edited call, and later ones within the grant without asking."
+        : "Runs the call once, with the edited arguments.",
+      missing: () => editProblem(edits) ?? granting?.missing?.(draft, card),
+      extras: () => ({ edits_json: edits, ...granting?.extras?.(draft, card) }),
     };
   }
-  return draft.grant && edits === undefined
+  return draft.grant && isGrantOnOffer(draft, card)
     ? grantChoice(draft, card)
     : { action: "continue", key: "1", label: "Allow once", consequence: "Runs exactly this call, once." };
 }
