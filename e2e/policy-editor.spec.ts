@@ -87,7 +87,7 @@ test("one of a thousand rules is found by its words and changed", async ({ page,
   await page.keyboard.type("ask tool_777");
   await expect(rows).toHaveCount(1);
   await rule(page, 777).getByRole("button").first().click();
-  await button(page, "Deny").click();
+  await page.getByRole("radio", { name: "Deny" }).check();
   await reviewAndSave(page);
   expect((await t.admin.get(policyOf(t))).rules[776]).toEqual({ effect: "deny", tool: "tool_777" });
 });

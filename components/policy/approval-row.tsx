@@ -41,7 +41,7 @@ export function ApprovalRow({ fields: { approvers = [], approvals = 1, risk }, o
                 })
               }
             >
-              {name} <span className="text-muted text-xs">{sizeOf(name)}</span>
+              {name} <span className="ml-0.5 text-muted text-xs">{sizeOf(name)}</span>
             </Checkbox>
           ))}
           <p className="basis-full py-1 text-muted text-xs">
@@ -53,7 +53,7 @@ export function ApprovalRow({ fields: { approvers = [], approvals = 1, risk }, o
         <Failure error={query.error} />
         <FieldProblem path="approvers" />
       </Labelled>
-      <Labelled label="Card">
+      <Labelled label="Review">
         <div className="grid gap-1.5 @md:grid-cols-2">
           <Select
             aria-label="Approvals"
@@ -65,7 +65,7 @@ export function ApprovalRow({ fields: { approvers = [], approvals = 1, risk }, o
             aria-label="Risk"
             none="The call's own risk"
             value={risk}
-            options={RISKS.map((each) => [each, `At least ${RISK_TEXT[each].toLowerCase()}`])}
+            options={RISKS.map((each) => [each, `${RISK_TEXT[each]}${each === "high" ? "" : " or higher"}`])}
             onChange={(chosen) => onChange({ risk: (chosen as Risk) || undefined })}
           />
         </div>

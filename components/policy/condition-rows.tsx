@@ -67,7 +67,7 @@ function ConditionRow({ index, condition: { arg, op, value }, argumentList, onCh
   return (
     <fieldset
       aria-label={`Condition ${index + 1}`}
-      className="grid min-w-0 grid-cols-[1fr_1fr_auto] items-start gap-1.5 @lg:grid-cols-[1fr_10.5rem_1fr_auto]"
+      className="grid min-w-0 grid-cols-[3fr_2fr_auto] items-start gap-1.5 @max-lg:pb-2 @lg:grid-cols-[2fr_auto_3fr_auto]"
     >
       <Input
         aria-label="Argument"
@@ -82,7 +82,7 @@ function ConditionRow({ index, condition: { arg, op, value }, argumentList, onCh
       />
       <Select
         aria-label="Test"
-        className="@max-lg:row-start-2"
+        className="@max-lg:row-start-2 @lg:w-36"
         value={op}
         options={OPERATOR_TEXT}
         onChange={(chosen) => onChange({ op: chosen as Operator })}

@@ -36,7 +36,7 @@ const writeScalar = (value: Scalar) =>
   readScalar(String(value)) === value && /^.+$/.test(String(value)) ? String(value) : JSON.stringify(value);
 
 function readValue({ op, value }: ConditionFields): Condition["value"] {
-  if (isBound(op)) return numberOrText(value);
+  if (isBound(op)) return numberOrText(value.replace(/^\s*"(.*)"\s*$/, "$1"));
   if (isPatternTest(op)) return value;
   if (isDomainTest(op)) return value.split(/[\s,]+/).filter(Boolean);
   return isListTest(op)

@@ -1,10 +1,9 @@
 import { useId, useState } from "react";
 import { Marked } from "@/components/text/marked";
 import { FieldErrors, FormFailure } from "@/components/ui/field-errors";
-import { Input } from "@/components/ui/fields";
+import { Checkbox, Input } from "@/components/ui/fields";
 import { Field } from "@/components/ui/form";
 import { Labelled } from "@/components/ui/page";
-import { Tabs } from "@/components/ui/tabs";
 import { ApiError, type FieldError } from "@/lib/client/api";
 import { EFFECTS, type Rule, type RuleEffect } from "@/lib/contract/policy";
 import { EFFECT_TEXT } from "@/lib/wording/policy";
@@ -30,7 +29,7 @@ type Props = {
 
 export function RuleForm({ rule, problems, onChange }: Props) {
   const [fields, setFields] = useState(() => toFields(rule));
-  const [toolList, argumentList] = [useId(), useId()];
+  const [effectGroup, toolList, argumentList] = [useId(), useId(), useId()];
   const seen = useSeenTools();
   function change(changes: Partial<RuleFields>) {
     const next = { ...fields, ...changes };
@@ -49,13 +48,21 @@ export function RuleForm({ rule, problems, onChange }: Props) {
     <FieldErrors error={error}>
       <div className="@container grid grid-cols-1">
         <Labelled label="Effect">
-          <Tabs
-            options={EFFECTS.map((effect) => [effect, EFFECT_TEXT[effect]])}
-            value={fields.effect}
-            onChange={(effect) => change({ effect })}
-          />
+          <div role="radiogroup" aria-label="Effect" className="flex gap-4 text-sm">
+            {EFFECTS.map((effect) => (
+              <Checkbox
+                key={effect}
+                type="radio"
+                name={effectGroup}
+                checked={fields.effect === effect}
+                onChange={() => change({ effect })}
+              >
+                {EFFECT_TEXT[effect]}
+              </Checkbox>
+            ))}
+          </div>
         </Labelled>
-        <Labelled label="Call">
+        <Labelled label="Applies to">
           <div className="grid grid-cols-2 items-start gap-x-1.5 gap-y-2 @lg:pt-[3px]">
             {fields.scope ? (
               <p className="col-span-2 text-sm wrap-anywhere">

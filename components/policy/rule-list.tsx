@@ -1,5 +1,5 @@
 import { Plus } from "lucide-react";
-import { useMemo, useRef, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Button } from "@/components/ui/button";
 import { SearchInput } from "@/components/ui/fields";
@@ -42,13 +42,19 @@ type Props = {
 
 export function RuleList({ rules, saved, error, onChange }: Props) {
   const isAdmin = useHasRole("admin");
-  const [list, filterField] = [useRef<HTMLOListElement>(null), useRef<HTMLInputElement>(null)];
+  const list = useRef<HTMLOListElement>(null);
+  const filterField = useRef<HTMLInputElement>(null);
+  const addButton = useRef<HTMLButtonElement>(null);
   const [filter, setFilter] = useState("");
   const [shownCount, setShownCount] = useState(PAGE);
   const [openId, setOpenId] = useState<number>();
   const savedKeys = useMemo(() => new Set(saved.rules.map(ruleKey)), [saved.rules]);
   const savedRules = useMemo(() => new Set(saved.rules), [saved.rules]);
   useHotkeys({ "/": () => filterField.current?.focus() });
+
+  useEffect(() => {
+    if (error) list.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "center" });
+  }, [error]);
 
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   const isFound = (rule: Rule) => words.every((word) => searchTextOf(rule).includes(word));
@@ -68,7 +74,11 @@ export function RuleList({ rules, saved, error, onChange }: Props) {
       setOpenId(idOf(rule));
       onChange([...rules, rule]);
     });
-    list.current?.querySelector<HTMLElement>("form input")?.focus();
+    list.current?.querySelector<HTMLElement>("form input[list]")?.focus();
+  }
+  function remove(index: number, place: number) {
+    flushSync(() => onChange(rules.toSpliced(index, 1)));
+    (list.current?.children[place]?.querySelector("button") ?? addButton.current)?.focus();
   }
   return (
     <>
@@ -90,7 +100,7 @@ export function RuleList({ rules, saved, error, onChange }: Props) {
         </div>
       )}
       <ol ref={list} className="divide-y border-y empty:hidden">
-        {rows.map((row) => (
+        {rows.map((row, place) => (
           <RuleRow
             key={idOf(row.rule)}
             {...row}
@@ -101,7 +111,7 @@ export function RuleList({ rules, saved, error, onChange }: Props) {
               ids.set(rule, idOf(row.rule));
               onChange(rules.with(row.index, rule));
             }}
-            onRemove={() => onChange(rules.toSpliced(row.index, 1))}
+            onRemove={() => remove(row.index, place)}
           />
         ))}
       </ol>
@@ -115,7 +125,7 @@ export function RuleList({ rules, saved, error, onChange }: Props) {
       <div className="flex flex-wrap items-center gap-2 empty:hidden">
         {isAdmin && (
           <>
-            <Button disabled={rules.length >= MAX_RULES} onClick={add}>
+            <Button ref={addButton} disabled={rules.length >= MAX_RULES} onClick={add}>
               <Plus className="size-3.5" />
               Add a rule
             </Button>

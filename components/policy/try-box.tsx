@@ -86,7 +86,7 @@ export function TryBox({ rules }: { rules: Rule[] }) {
             <Suggestions id={toolList} values={seen.map(({ tool }) => tool)} />
           </>
         )}
-        <Input aria-label="Workspace folder" placeholder="Workspace folder" {...bind("cwd")} />
+        <Input aria-label="In folder" placeholder="In folder" {...bind("cwd")} />
         <Input aria-label="As agent" placeholder="As agent" {...bind("agent")} />
         <Button type="submit" size="field" disabled={trial.isPending}>
           Try

@@ -23,6 +23,9 @@ const TEST_TEXT: Record<Operator, string> = {
   domain_not_in: "outside the domain",
 };
 
+/** Without quotes, "mail has to outside the domain" misleads. */
+const READS_AS_A_WORD = /^(to|from|at|by|for|in|on)$/;
+
 const joined = (items: Phrase[][], joiner: string): Phrase[] =>
   items.flatMap((item, index) => (index === 0 ? item : [joiner, ...item]));
 
@@ -32,7 +35,12 @@ function conditionPhrases({ arg, op, value }: Condition, maxValues: number): Phr
     .slice(0, maxValues)
     .map((each) => [{ value: isBound(op) ? withThousands(String(each)) : String(each) || '""' }]);
   const more = values.length > named.length ? [` and ${values.length - named.length} more`] : [];
-  return [{ value: arg }, ` ${TEST_TEXT[op]} `, ...joined(named, ", "), ...more];
+  return [
+    { value: READS_AS_A_WORD.test(arg) ? `“${arg}”` : arg },
+    ` ${TEST_TEXT[op]} `,
+    ...joined(named, ", "),
+    ...more,
+  ];
 }
 
 function callPhrases({ tool, command, path, agent, scope }: Rule): Phrase[] {

@@ -13,6 +13,10 @@ test.each<[string, object]>([
     "Ask 2 people from finance or legal before wire, as high risk",
     { effect: "ask", tool: "wire", approvers: ["finance", "legal"], approvals: 2, risk: "high" },
   ],
+  [
+    "Ask a person when mail has “to” outside the domain a.example",
+    { effect: "ask", tool: "mail", when: [{ arg: "to", op: "domain_not_in", value: "a.example" }] },
+  ],
   ["Ask a person before any call on the path db/**", { effect: "ask", path: "db/**" }],
   ["Deny any call with amount over 9,007,199,254,740,993.10", { effect: "deny", when: over("9007199254740993.10") }],
   [

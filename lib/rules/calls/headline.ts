@@ -30,8 +30,12 @@ function describeField(name: string, value: unknown): string | undefined {
 }
 
 /** A business call in words, for a list: "refund · order A-3 · 4,800". Its card shows the arguments exactly. */
-export function headlineOf(tool: string, args: JsonObject): string {
+export const headlineOf = (tool: string, args: JsonObject): string =>
+  oneLine([tool, describeArguments(args)].filter(Boolean).join(" · "));
+
+/** A headline without its tool. */
+export function describeArguments(args: JsonObject): string {
   const names = Object.keys(args);
   const fields = names.slice(0, MAX_FIELDS).flatMap((name) => describeField(name, args[name]) ?? []);
-  return oneLine([tool, ...fields, ...(fields.length < names.length ? ["…"] : [])].join(" · "));
+  return oneLine([...fields, ...(fields.length < names.length ? ["…"] : [])].join(" · "));
 }

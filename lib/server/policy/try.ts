@@ -1,11 +1,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PolicyInput, PolicyPreview, Rule, Trial, TrialInput } from "@/lib/contract/policy";
+import { describeArguments } from "@/lib/rules/calls/headline";
 import { summariseCall } from "@/lib/rules/calls/summary";
 import { Tally } from "@/lib/rules/policy/tally";
 import { type Assessment, assess, decidingRule, routeAlone } from "@/lib/rules/recovery/assess";
 import { requireRole } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { contextOf } from "@/lib/server/calls/record";
+import { isJsonObject } from "@/lib/text/json";
 import { describeApprovers } from "@/lib/wording/rule-sentence";
 import { loadRecentCalls, type RecentCall } from "./recent-calls";
 import { findWarnings } from "./warnings";
@@ -66,7 +68,8 @@ export async function previewPolicy(ctx: Ctx, { rules, two_person }: PolicyInput
     // The stored summary is of the arguments after any edit, and it is the proposed ones that were routed.
     const summary = summariseCall(args, run.details.workspace);
     const key = JSON.stringify([tool, summary, before, after]);
-    changes.set(key, { tool, summary, count: (changes.get(key)?.count ?? 0) + 1, before, after });
+    const inWords = (summary.startsWith("{") && isJsonObject(args) && describeArguments(args)) || summary;
+    changes.set(key, { tool, summary: inWords, count: (changes.get(key)?.count ?? 0) + 1, before, after });
   }
   const all = [...changes.values()].sort((a, b) => b.count - a.count);
   return {
