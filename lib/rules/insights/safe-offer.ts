@@ -1,5 +1,7 @@
+import { toolScope } from "@/lib/rules/calls/class-call";
 import { type Scope, wordSet } from "@/lib/rules/calls/part";
 import { isDeed, namesSecrets, wordsOf } from "@/lib/rules/calls/verbs";
+import { withoutBounds } from "@/lib/rules/policy/bounded-scope";
 import type { Consent } from "@/lib/rules/policy/consent";
 import { reasonOfUncovered, type Verdict } from "@/lib/rules/recovery/route";
 
@@ -13,8 +15,16 @@ const LOOKING =
 
 const soundsHarmless = (words: string[]) => !words.some((word) => isDeed(word) || namesSecrets(word));
 
+const partsOf = (key: string) => JSON.parse(withoutBounds(key)) as string[];
+
+/** A tool that only looks pays nobody, so its rule need not keep to the customer that one call looked up. */
+function asRule({ key, words }: Scope): Scope {
+  const [kind, tool = ""] = partsOf(key);
+  return kind === "tool" ? toolScope(tool) : { key, words };
+}
+
 function isSafeAsRule({ key }: Scope): boolean {
-  const [kind, ...named] = JSON.parse(key) as string[];
+  const [kind, ...named] = partsOf(key);
   const words = named.flatMap(wordsOf);
   if (kind === "push") return !wordsOf(named.at(-1) ?? "").some((word) => SHARED_BRANCHES.has(word));
   if (kind === "program") return soundsHarmless(words);
@@ -30,6 +40,6 @@ function isSafeAsRule({ key }: Scope): boolean {
  */
 export function safeOffer({ reason }: Verdict, consent: Consent): Scope[] {
   return reason === reasonOfUncovered(consent) && !consent.asksByDefault && consent.offer.every(isSafeAsRule)
-    ? consent.offer.map(({ key, words }) => ({ key, words }))
+    ? consent.offer.map(asRule)
     : [];
 }
