@@ -31,6 +31,16 @@ test("a preview counts a call as allowed only while its grant stood", async () =
   ]);
 });
 
+test("a preview keeps to a grant's bounds and its number of uses", async () => {
+  const t = await project();
+  const { review } = await t.call("refund", { amount: 120 });
+  await t.admin.post(`/reviews/${review.id}/decision`, { action: "continue_task", grant: { max_uses: 1 } });
+  const reasons = [];
+  for (const each of [121, 100, 90]) reasons.push((await t.call("refund", { amount: each })).reason);
+  expect(reasons.map((reason) => reason === "grant")).toEqual([false, true, false]);
+  expect((await t.preview([{ effect: "ask", tool: "refund" }])).changes).toMatchObject([{ summary: "100", count: 1 }]);
+});
+
 test("a preview uses up limits in the calls' order, and notices other approvers", async () => {
   const t = await project([{ effect: "allow", tool: "refund", when: amount("lte", 50) }]);
   for (const each of [30, 40, 50, 4800]) await t.call("refund", { amount: each });
@@ -72,7 +82,7 @@ test("suggestions hold this project's tools, commonest first, with the paths of 
   ]);
 });
 
-test("a drafted rule allows its call, and no larger amount or other domain", async () => {
+test("a drafted rule allows its call, and no larger amount or other recipient", async () => {
   const t = await project();
   const args = { order_id: 7, amount: "9007199254740993", to: "a@shop.example" };
   const { rules, caution } = await t.draftFor(await t.call("refund", args));
@@ -81,7 +91,7 @@ test("a drafted rule allows its call, and no larger amount or other domain", asy
       {
         effect: "allow",
         tool: "refund",
-        when: [...amount("lte", args.amount), { arg: "to", op: "domain_in", value: ["shop.example"] }],
+        when: [...amount("lte", args.amount), { arg: "to", op: "eq", value: args.to }],
       },
     ],
     null,
@@ -98,10 +108,18 @@ test("a drafted rule allows its call, and no larger amount or other domain", asy
   expect(replies.map(({ route }) => route)).toEqual(["allow", "review", "review", "allow", "review"]);
 });
 
+test("a draft keeps a list's total, which conditions cannot state", async () => {
+  const t = await project();
+  const items = (...amounts: number[]) => ({ items: amounts.map((each) => ({ amount: each })) });
+  await t.admin.put(t.path, { rules: (await t.draftFor(await t.call("refund", items(10, 20)))).rules });
+  const replies = [await t.call("refund", items(20, 5)), await t.call("refund", items(20, 20))];
+  expect(replies.map(({ route }) => route)).toEqual(["allow", "review"]);
+});
+
 test("where no allow rule would help, the draft asks and says why", async () => {
   const t = await project([{ effect: "ask", tool: "refund" }]);
   expect(await t.draftFor(await t.call("refund", { amount: 120 }))).toEqual({
-    rules: [{ effect: "ask", tool: "refund", when: amount("gte", 120) }],
+    rules: [{ effect: "ask", tool: "refund", when: amount("gte", "120") }],
     caution: expect.stringContaining("Rule 1, “Ask a person before refund”, beats any allow rule"),
   });
   expect(await t.draftFor(await t.propose("npm run deploy", { high_risk: true }))).toMatchObject({

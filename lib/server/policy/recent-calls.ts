@@ -1,6 +1,5 @@
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { calls, grants, runs } from "@/db/schema";
-import type { HeldGrant } from "@/lib/rules/policy/held-grants";
 import type { Ctx } from "@/lib/server/base/ctx";
 
 const RECENT_RUNS = 200;
@@ -45,12 +44,14 @@ export async function loadRecentCalls(ctx: Ctx) {
     .where(inArray(grants.runPk, [...new Set(recent.map((call) => call.runPk))]))
     .orderBy(desc(grants.pk))
     .limit(RECENT_GRANTS);
+  // A call draws on a grant without a limit first, and then on the oldest.
+  granted.sort((a, b) => Number(a.maxUses !== null) - Number(b.maxUses !== null) || a.pk - b.pk);
   return recent.reverse().map((call) => ({
     ...call,
     run: byPk.get(call.runPk) as RecentRun,
     grants: granted
       .filter((grant) => stoodAt(grant, call))
-      .map(({ id, scope }): HeldGrant => ({ id, scopeKey: scope.key })),
+      .map(({ id, scope, maxUses }) => ({ id, maxUses, scopeKey: scope.key })),
   }));
 }
 export type RecentCall = Awaited<ReturnType<typeof loadRecentCalls>>[number];

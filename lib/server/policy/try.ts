@@ -35,11 +35,15 @@ const MAX_CHANGES = 50;
 
 type Change = PolicyPreview["changes"][number];
 
-/** Returns a function that routes calls under these rules. Give it the oldest first, since each uses up limits. */
+/** Returns a function that routes calls under these rules. Give it the oldest first, since each uses up limits and grants. */
 function replayUnder(rules: readonly Rule[]) {
   const tally = new Tally();
-  return (assessment: Assessment, { createdAt: at, grants }: RecentCall): Change["before"] => {
+  const uses = new Map<string, number>();
+  const usesOf = (id: string) => uses.get(id) ?? 0;
+  return (assessment: Assessment, { createdAt: at, grants: standing }: RecentCall): Change["before"] => {
+    const grants = standing.map((grant) => ({ ...grant, usedUp: usesOf(grant.id) >= (grant.maxUses ?? Infinity) }));
     const { verdict, consent } = routeAlone(assessment, rules, { tally, at, grants });
+    if (verdict.reason === "grant") for (const id of consent.grantIds) uses.set(id, usesOf(id) + 1);
     const naming = consent.askingRules.filter(({ approvers, approvals = 1 }) => approvers || approvals > 1);
     const approvers = [...new Set(naming.map(describeApprovers))].sort().join(", and ");
     return {
