@@ -46,6 +46,7 @@ test.each([
   ["rules: []\nrules: []", "2:1: This key appears twice"],
   ["rules: []\n---\nrules: []", "2:1: A second document"],
   ["rules:\n\t- effect: ask", "2:1: Tabs"],
+  ["diffs:\u00a0true\nrules: []", '1:1: Expected "name: value", with an ordinary space'],
   ["diffs: true\nrule: []", "2:1: rule: Unknown field"],
   ["rules:\n  - effect: ask\n    tool: a\n    aprovers: [b]", "4:5: aprovers: Unknown field"],
   ["rules:\n  - tool: a", "2:5: effect: "],

@@ -25,6 +25,7 @@ const MAX_ALIAS_COUNT = 10_000;
 
 const ADVICE: Record<string, string> = {
   DUPLICATE_KEY: "This key appears twice. Keep one of them.",
+  MULTILINE_IMPLICIT_KEY: 'Expected "name: value", with an ordinary space after the colon, or a comment after #.',
   MULTIPLE_DOCS: "A second document starts here. A file holds one policy.",
   TAG_RESOLVE_FAILED: "Put quotes around a text that starts with !.",
   BAD_ALIAS: "Put quotes around a text that starts with *.",
