@@ -84,7 +84,7 @@ export function GrantFields({ stakes, usual, terms, onChange }: Terms & { stakes
   return (
     <fieldset
       aria-label="Terms of the grant"
-      className="grid w-full min-w-0 grid-cols-2 gap-2 pb-1 sm:grid-cols-4 sm:pl-6"
+      className="grid w-full min-w-0 grid-cols-2 gap-2 py-1 sm:grid-cols-4 sm:pl-6"
     >
       {stakes
         .filter(({ role }) => role === "amount")
@@ -114,15 +114,6 @@ export function GrantFields({ stakes, usual, terms, onChange }: Terms & { stakes
           onChange={(typed) => onChange(withTotal(terms, arg, typed))}
         />
       ))}
-      {[...bounded, ...references.slice(0, MAX_REFERENCES)].map((stake) => (
-        <ChoiceField
-          key={stake.role + stake.arg}
-          stake={stake}
-          usual={usualFor(stake)}
-          terms={terms}
-          onChange={onChange}
-        />
-      ))}
       <Field label="Uses, at most">
         <Input
           inputMode="numeric"
@@ -132,6 +123,15 @@ export function GrantFields({ stakes, usual, terms, onChange }: Terms & { stakes
           onChange={({ target }) => onChange({ ...terms, max_uses: target.value.trim() })}
         />
       </Field>
+      {[...bounded, ...references.slice(0, MAX_REFERENCES)].map((stake) => (
+        <ChoiceField
+          key={stake.role + stake.arg}
+          stake={stake}
+          usual={usualFor(stake)}
+          terms={terms}
+          onChange={onChange}
+        />
+      ))}
     </fieldset>
   );
 }
