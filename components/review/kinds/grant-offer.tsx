@@ -97,11 +97,6 @@ export function GrantOffer({ card, draft, onChange }: BodyProps) {
         </span>
         <OtherApprover card={card} terms={terms} />
       </Checkbox>
-      {request.can_grant_run && draft.grant && (
-        <Button variant="quiet" onClick={() => onChange?.({ taskOnly: forRun })}>
-          {forRun ? "Only this task" : "The whole run"}
-        </Button>
-      )}
       {draft.grant && (
         <GrantFields
           stakes={(usual && stakesOf(args)) ?? []}
@@ -109,6 +104,11 @@ export function GrantOffer({ card, draft, onChange }: BodyProps) {
           terms={termsOf(draft, card)}
           onChange={(changed) => onChange?.({ terms: changed })}
         />
+      )}
+      {request.can_grant_run && draft.grant && (
+        <Button variant="quiet" onClick={() => onChange?.({ taskOnly: forRun })}>
+          {forRun ? "Only this task" : "The whole run"}
+        </Button>
       )}
     </div>
   );
