@@ -91,7 +91,7 @@ test("an admin tries a rule, sees what it would have done, and saves it", async 
   await t.propose("npm test");
   await page.goto(t.at("settings/policy"));
   await button(page, "Add a rule").click();
-  await page.getByRole("radio", { name: "Deny" }).check();
+  await page.getByRole("radio", { name: "Deny", exact: true }).check();
   await page.getByLabel("Command", { exact: true }).fill("npm *");
   await page.getByLabel("Command to try").fill("ls && npm ci");
   await button(page, "Try").click();

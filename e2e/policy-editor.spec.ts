@@ -87,7 +87,10 @@ test("one of a thousand rules is found by its words and changed", async ({ page,
   await page.keyboard.type("ask tool_777");
   await expect(rows).toHaveCount(1);
   await rule(page, 777).getByRole("button").first().click();
-  await page.getByRole("radio", { name: "Deny" }).check();
+  await page.getByLabel("Tool", { exact: true }).fill("a mistake");
+  await button(page, "Discard").click();
+  await expect(page.getByLabel("Tool", { exact: true })).toHaveValue("tool_777");
+  await page.getByRole("radio", { name: "Deny", exact: true }).check();
   await reviewAndSave(page);
   expect((await t.admin.get(policyOf(t))).rules[776]).toEqual({ effect: "deny", tool: "tool_777" });
 });

@@ -5,7 +5,7 @@ import { Checkbox, Input } from "@/components/ui/fields";
 import { Field } from "@/components/ui/form";
 import { Labelled } from "@/components/ui/page";
 import { ApiError, type FieldError } from "@/lib/client/api";
-import { EFFECTS, type Rule, type RuleEffect } from "@/lib/contract/policy";
+import { EFFECTS, type Rule, type RuleEffect, ruleKey } from "@/lib/contract/policy";
 import { EFFECT_TEXT } from "@/lib/wording/policy";
 import { ApprovalRow } from "./approval-row";
 import { ConditionRows } from "./condition-rows";
@@ -20,7 +20,6 @@ const NOTE_EXAMPLES: Record<RuleEffect, string> = {
 };
 
 type Props = {
-  /** Read once: from then on the form holds what was typed. */
   rule: Rule;
   /** With paths that start inside the rule. */
   problems: FieldError[];
@@ -29,6 +28,12 @@ type Props = {
 
 export function RuleForm({ rule, problems, onChange }: Props) {
   const [fields, setFields] = useState(() => toFields(rule));
+  const [shown, setShown] = useState(rule);
+  // The fields keep what was typed, unless the rule was changed from outside, as by Discard.
+  if (rule !== shown) {
+    setShown(rule);
+    if (ruleKey(rule) !== ruleKey(toRule(fields))) setFields(toFields(rule));
+  }
   const [effectGroup, toolList, argumentList] = [useId(), useId(), useId()];
   const seen = useSeenTools();
   function change(changes: Partial<RuleFields>) {

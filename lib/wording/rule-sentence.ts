@@ -31,9 +31,10 @@ const joined = (items: Phrase[][], joiner: string): Phrase[] =>
 
 function conditionPhrases({ arg, op, value }: Condition, maxValues: number): Phrase[] {
   const values: Scalar[] = [value].flat();
+  const empty = ["eq", "ne", "in", "not_in"].includes(op) ? '""' : "";
   const named = values
     .slice(0, maxValues)
-    .map((each) => [{ value: isBound(op) ? withThousands(String(each)) : String(each) || '""' }]);
+    .map((each) => [{ value: isBound(op) ? withThousands(String(each)) : String(each) || empty }]);
   const more = values.length > named.length ? [` and ${values.length - named.length} more`] : [];
   return [
     { value: READS_AS_A_WORD.test(arg) ? `“${arg}”` : arg },

@@ -84,7 +84,7 @@ test("suggestions hold this project's tools, commonest first, with the paths of 
 
 test("a drafted rule allows its call, and no larger amount or other recipient", async () => {
   const t = await project();
-  const args = { order_id: 7, amount: "9007199254740993", to: "a@shop.example" };
+  const args = { order_id: 7, amount: "9007199254740993", to: "acct_1" };
   const { rules, caution } = await t.draftFor(await t.call("refund", args));
   expect([rules, caution]).toEqual([
     [
@@ -101,7 +101,7 @@ test("a drafted rule allows its call, and no larger amount or other recipient", 
   const replies = [
     await t.call("refund", { ...args, order_id: 8 }),
     await t.call("refund", { ...args, amount: "9007199254740994" }),
-    await t.call("refund", { ...args, to: "a@other.example" }),
+    await t.call("refund", { ...args, to: "acct_2" }),
     await t.propose("git push origin a"),
     await t.propose("git push origin b"),
   ];
@@ -113,6 +113,14 @@ test("a draft keeps a list's total, which conditions cannot state", async () => 
   const items = (...amounts: number[]) => ({ items: amounts.map((each) => ({ amount: each })) });
   await t.admin.put(t.path, { rules: (await t.draftFor(await t.call("refund", items(10, 20)))).rules });
   const replies = [await t.call("refund", items(20, 5)), await t.call("refund", items(20, 20))];
+  expect(replies.map(({ route }) => route)).toEqual(["allow", "review"]);
+});
+
+test("a draft for a mail lets no further recipient through", async () => {
+  const t = await project();
+  const mail = { to: "a@shop.example" };
+  await t.admin.put(t.path, { rules: (await t.draftFor(await t.call("send_email", mail))).rules });
+  const replies = [await t.call("send_email", mail), await t.call("send_email", { ...mail, bcc: "b@other.example" })];
   expect(replies.map(({ route }) => route)).toEqual(["allow", "review"]);
 });
 

@@ -1,4 +1,5 @@
 import type { Condition } from "@/lib/contract/conditions";
+import type { Bounds } from "@/lib/contract/grants";
 import { Rule, type RuleDraft } from "@/lib/contract/policy";
 import { boundsFor } from "@/lib/grants/bounds";
 import type { Call } from "@/lib/rules/calls/class-call";
@@ -12,10 +13,14 @@ const isToolOnly = ({ classing: { command, parts } }: Assessment) =>
 
 const validRule = (rule: Rule) => Rule.safeParse(rule).data;
 
+/** A grant also bounds a list's total, and refuses an amount or a bcc that is added later. Conditions do neither. */
+const fitsConditions = ({ when, totals }: Bounds) =>
+  when.length > 0 && totals.length === 0 && !when.some(({ value }) => String(value).includes("@"));
+
 /** What a grant for the call would cover: as conditions where they can say it, since those can be edited. */
 function allowing({ tool, args }: Call, assessment: Assessment): Rule[] {
   const bounds = isToolOnly(assessment) ? boundsFor(tool, args) : undefined;
-  const conditional = bounds?.totals.length === 0 && validRule({ effect: "allow", tool, when: bounds.when });
+  const conditional = bounds && fitsConditions(bounds) && validRule({ effect: "allow", tool, when: bounds.when });
   if (conditional) return [conditional];
   const { offer } = assessment.weigh([], []);
   return offer.length <= MAX_DRAFTED ? offer.map((scope) => ({ effect: "allow", scope })) : [];
