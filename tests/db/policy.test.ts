@@ -66,6 +66,6 @@ test("a grant says that it was made a rule, and which rule beats it", async () =
   await t.admin.post(`/grants/${id}/rule`);
   expect((await t.admin.get("/grants")).items).toMatchObject([{ has_rule: true, overruled_by: "ask" }]);
 
-  await grantUnder(...Array.from({ length: 200 }, (_, index) => ({ effect: "ask", tool: `tool${index}` })));
+  await grantUnder(...Array.from({ length: 1_000 }, (_, index) => ({ effect: "ask", tool: `tool${index}` })));
   expect((await t.admin.send("POST", `/grants/${id}/rule`)).status).toBe(409);
 });
