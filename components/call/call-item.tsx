@@ -14,6 +14,7 @@ import { useResource } from "@/lib/client/api";
 import { apiUrl, resources, runPath } from "@/lib/client/resources";
 import { useProject } from "@/lib/client/viewer";
 import type { CallRow } from "@/lib/contract/timeline";
+import { summaryInWords } from "@/lib/wording/headline";
 import { CLASS_TEXT, ROUTE_REASON_TEXT } from "@/lib/wording/labels";
 import { ArgumentsExcerpt } from "./call-arguments";
 import { Consent, resultOf } from "./call-state";
@@ -51,7 +52,7 @@ export function CallLine({
       >
         <Icon className={clsx("size-3.5", TONE_TEXT[tone])} />
         <span className="max-w-2/5 shrink-0 truncate font-medium">{call.tool}</span>
-        <span className="flex-1 truncate font-mono text-soft">{call.summary}</span>
+        <span className="flex-1 truncate font-mono text-soft">{summaryInWords(call.summary)}</span>
         <span className={tone === "red" ? "text-red" : "sr-only"}>{word}</span>
         <Consent call={call} />
         {children}

@@ -3,6 +3,7 @@ import { PlainText } from "@/components/text/agent-text";
 import { Marked } from "@/components/text/marked";
 import type { Look } from "@/components/ui/status";
 import type { Effect } from "@/lib/contract/evidence";
+import { effectInWords } from "@/lib/wording/headline";
 import { BY_PILOT } from "@/lib/wording/pilot";
 import { CallLink, Fact, Facts } from "./fact";
 
@@ -30,7 +31,7 @@ export function EffectList({ run, effects }: { run: string; effects: Effect[] })
         <Fact key={index} {...lookOf(effect)}>
           <p>
             <span className="mr-1.5">
-              <Marked text={effect.summary} />
+              <Marked text={effectInWords(effect.summary)} />
             </span>{" "}
             <CallLink run={run} callId={effect.call_id} className="text-muted text-xs">
               {describeOutcome(effect)}

@@ -11,6 +11,7 @@ import { useProject } from "@/lib/client/viewer";
 import type { FleetRun } from "@/lib/contract/fleet";
 import { plural } from "@/lib/text/plain";
 import { describeCost } from "@/lib/wording/amounts";
+import { summaryInWords } from "@/lib/wording/headline";
 import { RunStatus, useIsSilent } from "./run-status";
 import { describeAgent, describePlace } from "./run-words";
 
@@ -51,7 +52,7 @@ function Activity({ run }: { run: FleetRun }) {
     return (
       <>
         {silent && "Last: "}
-        {call.tool} <span className="font-mono">{call.summary}</span>
+        {call.tool} <span className="font-mono">{summaryInWords(call.summary)}</span>
       </>
     );
   if (run.status === "running" && step)

@@ -2,12 +2,12 @@ import type { CallRequest, Concern, Finding, ProposalInput } from "@/lib/contrac
 import type { Rule } from "@/lib/contract/policy";
 import type { Reason, Risk } from "@/lib/contract/reviews";
 import { REASONS, RISKS } from "@/lib/contract/reviews";
-import { headlineOf } from "@/lib/rules/calls/headline";
 import { isScopeOfTool } from "@/lib/rules/policy/bounded-scope";
 import type { Consent } from "@/lib/rules/policy/consent";
 import { isOverLimit } from "@/lib/rules/policy/limits";
 import { isJsonObject } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
+import { headlineOf } from "@/lib/wording/headline";
 import { REASON_TEXT, ROUTE_REASON_TEXT } from "@/lib/wording/labels";
 import { ruleSentence } from "@/lib/wording/rule-sentence";
 import { type Proposal, reasonOfUncovered, type Verdict } from "./route";

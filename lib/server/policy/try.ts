@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PolicyInput, PolicyPreview, Rule, Trial, TrialInput } from "@/lib/contract/policy";
-import { describeArguments } from "@/lib/rules/calls/headline";
 import { summariseCall } from "@/lib/rules/calls/summary";
 import { Tally } from "@/lib/rules/policy/tally";
 import { type Assessment, assess, decidingRule, routeAlone } from "@/lib/rules/recovery/assess";
@@ -8,6 +7,7 @@ import { requireRole } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { contextOf } from "@/lib/server/calls/record";
 import { isJsonObject } from "@/lib/text/json";
+import { describeArguments } from "@/lib/wording/headline";
 import { describeApprovers } from "@/lib/wording/rule-sentence";
 import { loadRecentCalls, type RecentCall } from "./recent-calls";
 import { findWarnings } from "./warnings";

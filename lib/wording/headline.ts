@@ -1,5 +1,5 @@
 import { withThousands } from "@/lib/text/decimal";
-import { isExactNumber, isJsonObject, type JsonObject, stringifyExact } from "@/lib/text/json";
+import { isExactNumber, isJsonObject, type JsonObject, parseExact, stringifyExact } from "@/lib/text/json";
 import { maskTokens } from "@/lib/text/mask";
 import { head, oneLine, plural } from "@/lib/text/plain";
 
@@ -38,4 +38,38 @@ export function describeArguments(args: JsonObject): string {
   const names = Object.keys(args);
   const fields = names.slice(0, MAX_FIELDS).flatMap((name) => describeField(name, args[name]) ?? []);
   return oneLine([...fields, ...(fields.length < names.length ? ["…"] : [])].join(" · "));
+}
+
+function readObject(json: string): JsonObject | undefined {
+  try {
+    const value = parseExact(json);
+    return isJsonObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The fields that are whole in an object's JSON that was cut short. */
+function readStart(json: string): JsonObject | undefined {
+  for (let end = json.lastIndexOf(',"'); end > 0; end = json.lastIndexOf(',"', end - 1)) {
+    const fields = readObject(`${json.slice(0, end)}}`);
+    if (fields) return fields;
+  }
+}
+
+/** A call's summary in words, if it is the JSON of its arguments. Agents and stored data keep the JSON. */
+export function summaryInWords(summary: string): string {
+  if (!summary.startsWith('{"')) return summary;
+  const isCut = summary.endsWith("…");
+  const args = isCut ? readStart(summary) : readObject(summary);
+  const words = args && describeArguments(args);
+  if (!words || words === "…") return summary;
+  return isCut && !words.endsWith("…") ? `${words} · …` : words;
+}
+
+/** The same for an effect, whose summary starts with its tool. */
+export function effectInWords(summary: string): string {
+  const [, tool, json] = /^(\S+) (\{".*)$/.exec(summary) ?? [];
+  const words = json && summaryInWords(json);
+  return words === json ? summary : `${tool} · ${words}`;
 }
