@@ -60,6 +60,11 @@ test("an admin makes the team that a rule names, and their edit to 9,000 then wa
   await refund(7000);
   await expect.poll(() => cfo.evaluate(() => window.shown)).toEqual([expect.stringContaining("7,000")]);
   await expect(card(cfo)).toContainText("You may approve.");
+  await expect(card(cfo).getByRole("heading", { name: "Allow this edited refund call?" })).toBeVisible();
+  await expect(card(cfo).getByText("9000").first()).toBeInViewport();
+  await expect(card(cfo).getByRole("checkbox")).toHaveCount(0);
+  await expect(rows(page).filter({ hasText: "900" })).toContainText("Edited · Waits for finance");
+  await expect(button(page, "Send")).toHaveCount(0);
   await expectAccessible(cfo);
   await button(cfo, "Allow edited").click();
   await expect(card(page).getByRole("status")).toContainText("Admin and CFO");

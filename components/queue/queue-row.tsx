@@ -18,8 +18,10 @@ type Props = {
 };
 
 function standingOf({ waiting_for, votes, approvals_required, why }: ReviewSummary): string {
-  if (waiting_for.length > 0) return `Waits for ${describeQuorums(waiting_for)}`;
-  return votes.length > 0 ? `${votes.length} of ${approvals_required} approvals` : why;
+  // The title is of the call as it was proposed.
+  const edited = votes.at(-1)?.action === "edit" ? "Edited · " : "";
+  if (waiting_for.length > 0) return `${edited}Waits for ${describeQuorums(waiting_for)}`;
+  return votes.length > 0 ? `${edited}${votes.length} of ${approvals_required} approvals` : why;
 }
 
 export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSelect }: Props) {

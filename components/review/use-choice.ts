@@ -22,14 +22,16 @@ type Options = {
 /** Choosing an answer and sending it, by key or by button. */
 export function useChoice({ card, choices, draft, sending, onSend, toNote, toMissing }: Options) {
   // By action and not by key, so that after an edit, a grant or another person's edit the answer must be chosen anew.
-  const [picked, setPicked] = useState<{ action: Choice["action"]; meaning: string }>();
+  const [picked, setPicked] = useState<{ action: Choice["action"]; meaning: string; voted: boolean }>();
   const [sentUnchosen, setSentUnchosen] = useState(false);
-  const chosen = choices.find(({ action }) => action === picked?.action && picked.meaning === meaningOf(card));
+  // A vote that has been counted must not look as if it were still to be sent.
+  const stands = picked?.meaning === meaningOf(card) && picked.voted === card.you.voted;
+  const chosen = choices.find(({ action }) => stands && action === picked.action);
 
   /** Returns whether the answer is ready to be sent. */
   function choose(choice: Choice): boolean {
     if (!isDecidable()) return false;
-    setPicked({ action: choice.action, meaning: meaningOf(card) });
+    setPicked({ action: choice.action, meaning: meaningOf(card), voted: card.you.voted });
     if (!choice.missing?.(draft, card)) return true;
     if (!(choice.extras && toMissing())) toNote();
     return false;

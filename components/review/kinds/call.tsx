@@ -56,6 +56,12 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
   const original = stringifyExact(args, { pretty: true });
   return (
     <>
+      {/* A yes is to the edit, so it must be in sight on a phone. */}
+      {card.edits_json && (
+        <Labelled label="Edited to">
+          <TextDiff before={original} after={asText(parseExact(card.edits_json))} code />
+        </Labelled>
+      )}
       {request.rule_note && (
         <Labelled label="The rule says">
           <PlainText text={request.rule_note} />
@@ -104,11 +110,6 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
       {editing && (
         <Labelled label={editLabel(card)}>
           <CallEditor original={original} text={draft.edits ?? ""} onChange={(edits) => onChange({ edits })} />
-        </Labelled>
-      )}
-      {card.edits_json && (
-        <Labelled label="Edited to">
-          <TextDiff before={original} after={asText(parseExact(card.edits_json))} code />
         </Labelled>
       )}
       <LimitTotals totals={request.limits} />
@@ -166,7 +167,10 @@ function askAbout(card: Card): string {
   const question = preview && askAboutPreview(preview);
   if (question) return question;
   const given = isJsonObject(args) ? args : {};
-  return typeof (given.command ?? given.cmd) === "string" ? "Run this command?" : `Allow this ${next_tool} call?`;
+  const which = card.edits_json ? "this edited" : "this";
+  return typeof (given.command ?? given.cmd) === "string"
+    ? `Run ${which} command?`
+    : `Allow ${which} ${next_tool} call?`;
 }
 
 export const call: KindView = {

@@ -28,9 +28,13 @@ const labelOf = (draft: Draft, card: Card) => `Allow for this ${isForRun(draft, 
 
 const isEdited = (draft: Draft, card: Card) => draft.edits !== undefined || card.edits_json !== null;
 
+/** No grant answers for a rule's approvers, so later calls like the edited one would ask all the same. */
+const isGrantInVain = (card: Card) => Boolean(card.approval?.raised_by_edit) && !voteForGrant(card);
+
 /** Only a business tool's grant can follow an edit, since only its bounds are taken from the arguments. */
 export const isGrantOnOffer = (draft: Draft, card: Card): boolean =>
   card.review.actions.includes("continue_task") &&
+  !isGrantInVain(card) &&
   (!isEdited(draft, card) || requestOf<CallRequest>(card).can_bound_grant === true);
 
 const TOO_LONG = "These amounts and recipients are too many or too long for a grant.";
@@ -93,7 +97,7 @@ export function GrantOffer({ card, draft, onChange }: BodyProps) {
         {labelOf(draft, card)}: <Marked text={words} code /> <Kbd>+</Kbd>
         <span className="block text-muted text-xs">
           For {forRun ? "every task and prompt" : describeTask(request)} of this run, until the run ends or for{" "}
-          {GRANT_HOURS} hours.
+          {GRANT_HOURS} hours.{isEdited(draft, card) && " A call that a rule asks about still asks."}
         </span>
         <OtherApprover card={card} terms={terms} />
       </Checkbox>
