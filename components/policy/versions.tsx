@@ -8,8 +8,7 @@ import { Pending, ShowMore } from "@/components/ui/states";
 import { usePages } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { useHasRole, useProject } from "@/lib/client/viewer";
-import type { PolicyVersion, VersionOrigin } from "@/lib/contract/policy-versions";
-import { plural } from "@/lib/text/plain";
+import type { VersionOrigin } from "@/lib/contract/policy-versions";
 import { ChangeList } from "./change-list";
 import { GoBackDialog } from "./go-back-dialog";
 
@@ -24,21 +23,6 @@ function originText(origin: VersionOrigin): string {
 function withoutChanges({ type }: VersionOrigin): string {
   if (type === "start") return "The history starts with this version.";
   return type === "erasure" ? "A rule that was made from the call is gone from every version." : "Nothing changed.";
-}
-
-function Changes({ version: { changes, origin } }: { version: PolicyVersion }) {
-  const [showsAll, setShowsAll] = useState(false);
-  if (changes.length === 0) return <p className="text-soft">{withoutChanges(origin)}</p>;
-  return (
-    <>
-      <ChangeList changes={showsAll ? changes : changes.slice(0, FIRST_CHANGES)} />
-      {changes.length > FIRST_CHANGES && (
-        <Button variant="quiet" className="justify-self-start" onClick={() => setShowsAll(!showsAll)}>
-          {showsAll ? "Show fewer" : `Show ${plural(changes.length - FIRST_CHANGES, "more change")}`}
-        </Button>
-      )}
-    </>
-  );
 }
 
 export function PolicyVersions() {
@@ -66,7 +50,11 @@ export function PolicyVersions() {
                 </Button>
               )}
             </div>
-            <Changes version={each} />
+            {each.changes.length > 0 ? (
+              <ChangeList changes={each.changes} first={FIRST_CHANGES} />
+            ) : (
+              <p className="text-soft">{withoutChanges(each.origin)}</p>
+            )}
           </li>
         ))}
       </ol>
