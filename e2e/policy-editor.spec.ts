@@ -1,4 +1,4 @@
-import { button, card, expect, expectAccessible, PHONE, test } from "./fixtures";
+import { button, card, expect, expectAccessible, PHONE, signIn, test } from "./fixtures";
 
 const rule = (page, number) => page.getByRole("listitem", { name: `Rule ${number}`, exact: true });
 const policyOf = (t) => `/projects/${t.slug}/policy`;
@@ -110,4 +110,29 @@ test("a rule is made from a card, which keeps its note and still waits", async (
   await expect(page.getByLabel("Note to the agent")).toHaveValue("Fine this time");
   expect([(await refund(123)).route, (await refund(124)).route]).toEqual(["allow", "review"]);
   expect((await t.admin.get(policyOf(t))).rules).toHaveLength(2);
+});
+
+test("a viewer reads the policy, is told that it is not theirs to change, and jumps to a section", async ({
+  page,
+  t,
+}) => {
+  await t.admin.put(policyOf(t), {
+    rules: [{ effect: "ask", tool: "refund", when: [{ arg: "amount", op: "gt", value: 9 }] }],
+  });
+  const invitation = await t.invite("Auditor", "viewer");
+  await page.context().clearCookies();
+  await signIn(page, { post: async () => invitation });
+  await page.setViewportSize(PHONE);
+  await page.goto(t.at("settings/policy"));
+  await expect(page.getByText("Only an admin of this project")).toBeInViewport();
+  await rule(page, 1).getByRole("button").first().click();
+  await expect(page.getByLabel("Value")).toBeDisabled();
+  await expect(button(page, "Add a condition")).toBeHidden();
+  await expect(page.getByLabel("Tool to try")).toBeEnabled();
+  await expectAccessible(page);
+
+  const links = page.getByRole("navigation", { name: "On this page" }).getByRole("link");
+  await expect(page.getByRole("main").getByRole("heading", { level: 2 })).toHaveText(await links.allTextContents());
+  await links.last().click();
+  await expect(page.getByRole("heading", { name: "Versions" })).toBeInViewport();
 });

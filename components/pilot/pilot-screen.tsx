@@ -60,7 +60,7 @@ function Figures(report: PilotReport & { since: string }) {
               : "had calls been held"}
         </Tile>
         <Tile label="Would have asked" value={whole(cards)}>
-          about calls and steps
+          calls and steps
         </Tile>
         <Tile label="Would have denied" value={whole(denials)}>
           {calls > 0 ? `${share(denials, calls)} of ${plural(calls, "call")}` : "no calls yet"}

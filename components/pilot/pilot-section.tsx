@@ -20,7 +20,7 @@ export function PilotSection() {
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2 text-sm">
         <PilotSwitch />
         <Link href={paths.pilot(project)} className="link py-1">
-          {isOn ? "The report so far" : "The last pilot's report"}
+          {isOn ? "The report so far" : "Pilot report"}
         </Link>
       </div>
     </Section>

@@ -39,7 +39,7 @@ export function ConditionRows({ conditions, argumentList, onChange }: Props) {
       ))}
       <Button
         variant="quiet"
-        className="-ml-2 justify-self-start"
+        className="-ml-2 justify-self-start in-[fieldset:disabled]:hidden"
         disabled={conditions.length >= MAX_CONDITIONS}
         onClick={() => changeRows([...conditions, { arg: "", op: "gt", value: "" }], "fieldset:last-of-type input")}
       >
@@ -97,7 +97,13 @@ function ConditionRow({ index, condition: { arg, op, value }, argumentList, onCh
         onChange={({ target }) => onChange({ value: target.value })}
         {...marked(valueProblem)}
       />
-      <Button variant="quiet" size="icon" className="mt-0.5" aria-label="Remove the condition" onClick={onRemove}>
+      <Button
+        variant="quiet"
+        size="icon"
+        className="mt-0.5 disabled:invisible"
+        aria-label="Remove the condition"
+        onClick={onRemove}
+      >
         <X />
       </Button>
       <div className="col-span-full empty:hidden">

@@ -41,7 +41,13 @@ export function LimitRow({ limit, argumentList, onChange }: Props) {
               <Field label="For each" placeholder="The whole project" list={argumentList} {...bind("per")} />
             </div>
           </div>
-          <Button variant="quiet" size="icon" className="mt-5.5" aria-label="Remove the limit" onClick={toggle}>
+          <Button
+            variant="quiet"
+            size="icon"
+            className="mt-5.5 disabled:invisible"
+            aria-label="Remove the limit"
+            onClick={toggle}
+          >
             <X />
           </Button>
         </>

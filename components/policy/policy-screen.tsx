@@ -1,5 +1,6 @@
 "use client";
 
+import { Lock } from "lucide-react";
 import { PilotSection } from "@/components/pilot/pilot-section";
 import { SettingsPage } from "@/components/settings/settings-page";
 import { Button } from "@/components/ui/button";
@@ -8,6 +9,7 @@ import { FieldErrors, FieldProblem, FormFailure } from "@/components/ui/field-er
 import { Checkbox, Input, Select } from "@/components/ui/fields";
 import { Section } from "@/components/ui/page";
 import { Pending } from "@/components/ui/states";
+import { Notice } from "@/components/ui/status";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
@@ -24,16 +26,30 @@ import { ChangeList } from "./change-list";
 import { PreviewDialog } from "./preview-dialog";
 import { RuleList } from "./rule-list";
 import { SavedMeanwhile } from "./saved-meanwhile";
+import { SectionLinks } from "./section-links";
 import { DiffsChoice, NewDefaultsOffer, TriggerChoices } from "./trigger-choices";
 import { TryBox } from "./try-box";
 import { usePolicyDraft } from "./use-policy-draft";
 import { PolicyVersions } from "./versions";
 
 const MODE_MEANS: Record<Mode, string> = {
-  unsupervised: "An agent may choose to be only recorded. Deny rules still hold.",
+  unsupervised: "An agent may choose to be only recorded. Deny rules and approvers still hold.",
   supervised: "Drift, risk and repeated failure stop at a person.",
   human: "Every step stops at a person too, and no model decides.",
 };
+
+const SECTIONS = [
+  "Rules",
+  "Try a call",
+  "Budgets",
+  "Who must agree",
+  "Deadlines",
+  "Minimum supervision",
+  "Pilot",
+  "Flagged steps",
+  "Diffs",
+  "Versions",
+];
 
 export function PolicyScreen() {
   const query = useResource(resources.policy(useProject()));
@@ -61,8 +77,15 @@ function PolicyForm({ saved }: { saved: Policy }) {
 
   return (
     <FieldErrors error={preview.error}>
+      <div className="-mt-2 -mb-4 grid grid-cols-1 gap-3">
+        <SectionLinks titles={SECTIONS} />
+        {!isAdmin && (
+          <Notice tone="grey" icon={Lock}>
+            Only an admin of this project can change its policy.
+          </Notice>
+        )}
+      </div>
       {isAdmin && <NewDefaultsOffer policy={policy} onChange={change} />}
-      <PilotSection />
       <Section
         title="Rules"
         about="Deny beats ask, and ask beats allow, in any order. In a name, * stands for any text."
@@ -76,29 +99,11 @@ function PolicyForm({ saved }: { saved: Policy }) {
         <TryBox rules={policy.rules} />
       </Section>
       <fieldset disabled={!isAdmin} className="grid min-w-0 grid-cols-1 gap-10">
+        <BudgetFields policy={policy} onChange={change} />
         <Section
-          title="Minimum supervision"
-          about={
-            isAdmin
-              ? "No run of this project is supervised less closely than this."
-              : "Only an admin of this project can change its policy."
-          }
+          title="Who must agree"
+          about="A rule can ask for more people, or for a team. One refusal always decides. Questions are answered by anyone."
         >
-          <div>
-            {MODES.map((mode) => (
-              <Checkbox
-                key={mode}
-                type="radio"
-                name="mode"
-                checked={policy.least_mode === mode}
-                onChange={() => change({ least_mode: mode })}
-              >
-                {MODE_TEXT[mode]} <span className="text-muted text-sm max-md:block md:ml-1">{MODE_MEANS[mode]}</span>
-              </Checkbox>
-            ))}
-          </div>
-        </Section>
-        <Section title="Who must agree" about="One refusal always decides. Questions are answered by anyone.">
           <Select
             aria-label="Two approvals"
             className="w-full max-w-sm"
@@ -113,42 +118,57 @@ function PolicyForm({ saved }: { saved: Policy }) {
             The person for whom a run acts cannot approve it
           </Checkbox>
         </Section>
-        <BudgetFields policy={policy} onChange={change} />
+        <Section
+          title="Deadlines"
+          about="Minutes that people have to answer, where the agent names no time. Silence never means yes."
+        >
+          <div className="grid grid-cols-3 gap-2 sm:grid-cols-6">
+            {REVIEW_KINDS.map((kind) => {
+              const seconds = policy.deadlines[kind];
+              return (
+                <label key={kind} htmlFor={`deadline-${kind}`} className="grid grid-cols-1 gap-1">
+                  <span className="caption">{KIND_TEXT[kind]}</span>
+                  <Input
+                    id={`deadline-${kind}`}
+                    type="number"
+                    min={1}
+                    max={MAX_TIMEOUT_SECONDS / 60}
+                    placeholder={String(DEFAULT_TIMEOUT_SECONDS / 60)}
+                    value={seconds === undefined ? "" : seconds / 60}
+                    onChange={({ target }) =>
+                      change({
+                        deadlines: {
+                          ...policy.deadlines,
+                          [kind]: target.value ? Math.round(target.valueAsNumber * 60) : undefined,
+                        },
+                      })
+                    }
+                  />
+                </label>
+              );
+            })}
+          </div>
+          <FieldProblem path="deadlines" />
+        </Section>
+        <Section title="Minimum supervision" about="No run of this project is supervised less closely than this.">
+          <div>
+            {MODES.map((mode) => (
+              <Checkbox
+                key={mode}
+                type="radio"
+                name="mode"
+                checked={policy.least_mode === mode}
+                onChange={() => change({ least_mode: mode })}
+              >
+                {MODE_TEXT[mode]} <span className="text-muted text-sm max-md:block md:ml-1">{MODE_MEANS[mode]}</span>
+              </Checkbox>
+            ))}
+          </div>
+        </Section>
+        <PilotSection />
         <TriggerChoices policy={policy} onChange={change} />
         <DiffsChoice policy={policy} onChange={change} />
       </fieldset>
-      <Section
-        title="Deadlines"
-        about="Minutes that people have to answer, where the agent names no time. Silence never means yes."
-      >
-        <fieldset disabled={!isAdmin} className="grid min-w-0 grid-cols-3 gap-2 sm:grid-cols-6">
-          {REVIEW_KINDS.map((kind) => {
-            const seconds = policy.deadlines[kind];
-            return (
-              <label key={kind} htmlFor={`deadline-${kind}`} className="grid grid-cols-1 gap-1">
-                <span className="caption">{KIND_TEXT[kind]}</span>
-                <Input
-                  id={`deadline-${kind}`}
-                  type="number"
-                  min={1}
-                  max={MAX_TIMEOUT_SECONDS / 60}
-                  placeholder={String(DEFAULT_TIMEOUT_SECONDS / 60)}
-                  value={seconds === undefined ? "" : seconds / 60}
-                  onChange={({ target }) =>
-                    change({
-                      deadlines: {
-                        ...policy.deadlines,
-                        [kind]: target.value ? Math.round(target.valueAsNumber * 60) : undefined,
-                      },
-                    })
-                  }
-                />
-              </label>
-            );
-          })}
-        </fieldset>
-        <FieldProblem path="deadlines" />
-      </Section>
       <PolicyVersions />
       {draft && (
         <div className="sticky bottom-0 -mb-6 grid grid-cols-1 gap-2 border-t bg-page py-3 md:-mb-8">

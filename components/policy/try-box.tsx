@@ -14,7 +14,8 @@ import { TrialResult } from "./trial-result";
 const AS_TYPED = { autoCapitalize: "off", autoComplete: "off", autoCorrect: "off", spellCheck: false };
 
 export function TryBox({ rules }: { rules: Rule[] }) {
-  const [kind, setKind] = useState<"command" | "tool">("command");
+  const isForBusiness = rules.some(({ when }) => when) && !rules.some(({ command }) => command);
+  const [kind, setKind] = useState<"command" | "tool">(isForBusiness ? "tool" : "command");
   const [typed, setTyped] = useState({ command: "", tool: "", args: "", cwd: "", agent: "" });
   const toolList = useId();
   const seen = useSeenTools();

@@ -5,7 +5,7 @@ import { Kbd } from "./kbd";
 
 // 16 px on a phone, below which Safari zooms in on focus.
 const FIELD =
-  "rounded-md border border-edge bg-page text-lg placeholder:text-muted focus-visible:-outline-offset-1 aria-invalid:border-red md:text-sm";
+  "rounded-md border border-edge bg-page text-lg placeholder:text-muted focus-visible:-outline-offset-1 disabled:border-transparent disabled:bg-fill aria-invalid:border-red md:text-sm";
 
 export function Input({ className, ...props }: ComponentProps<"input">) {
   return <input className={clsx(FIELD, "h-10 min-w-0 px-2.5 md:h-8", className)} {...props} />;

@@ -30,6 +30,8 @@ export function Page({
   );
 }
 
+export const sectionId = (title: string) => title.toLowerCase().replaceAll(" ", "-");
+
 export function Section({
   title,
   about,
@@ -42,7 +44,7 @@ export function Section({
   children?: ReactNode;
 }) {
   return (
-    <section aria-label={title} className="grid grid-cols-1 gap-3">
+    <section id={sectionId(title)} aria-label={title} className="grid scroll-mt-6 grid-cols-1 gap-3">
       <div className="flex items-start justify-between gap-4">
         <div>
           <h2 className="font-semibold text-lg">{title}</h2>
