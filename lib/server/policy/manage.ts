@@ -13,9 +13,9 @@ import { only } from "@/lib/server/base/queries";
 import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
+import { reviseApprovals } from "@/lib/server/reviews/revise-approvals";
 import { PILOT_WARNING } from "@/lib/wording/pilot";
 import { keepVersion } from "./history";
-import { reviseApprovals } from "@/lib/server/reviews/revise-approvals";
 import { findWarnings } from "./warnings";
 
 type PolicyColumns = Pick<typeof projects.$inferSelect, "leastMode" | "policy" | "policyVersion">;
@@ -109,7 +109,7 @@ export function putPolicy(ctx: Ctx, input: PolicyInput): Promise<Policy> {
     if (lost === undefined) return input;
     throw new Problem(
       "conflict",
-      `This would remove or change rule ${lost + 1}, which has a condition, a limit or approvers. If you mean to, read the policy and send its version.`,
+      `This would remove or change rule ${lost + 1}, which has a condition, a limit, approvers or a risk. If you mean to, read the policy and send its version.`,
     );
   });
 }
