@@ -1,4 +1,6 @@
+import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
+import { calls } from "@/db/schema";
 import { setUp } from "../support/api-server";
 
 const amount = (op, value) => [{ arg: "amount", op, value }];
@@ -54,4 +56,31 @@ test("a PUT without a version cannot drop a condition", async () => {
   expect((await t.admin.send("PUT", t.path, { rules: stripped })).status).toBe(409);
   const { version } = await t.admin.put(t.path, { rules: [{ effect: "ask", tool: "mail" }, ...RULES] });
   expect((await t.admin.put(t.path, { rules: stripped, version })).rules).toEqual(stripped);
+});
+
+test("a PUT without a version cannot drop a rule's risk, on which a second approval may depend", async () => {
+  const t = await shop([{ effect: "ask", tool: "refund", risk: "high" }]);
+  expect((await t.admin.send("PUT", t.path, { rules: [{ effect: "ask", tool: "refund" }] })).status).toBe(409);
+});
+
+test("a policy that is sent back as it was read loses nothing, with its version or without", async () => {
+  const t = await shop([]);
+  const rules = [
+    { ...RULES[0], limit: { max: "9007199254740993", sum: "amount", per: "order", window_seconds: 60 } },
+    { ...RULES[1], approvers: ["finance"], approvals: 2 },
+  ];
+  await t.admin.put(t.path, { rules, two_person: "always", diffs: false, pilot: true, budgets: { run_usd: 0.1 } });
+  const { version, ...read } = await t.admin.get(t.path);
+  const { least_mode, deadlines, two_person, bar_on_behalf_of } = read;
+  await t.admin.put(t.path, { ...read, version });
+  await t.admin.put(t.path, { least_mode, deadlines, two_person, bar_on_behalf_of, rules: read.rules });
+  expect(await t.admin.get(t.path)).toEqual({ ...read, rules, version: version + 2 });
+});
+
+test("erasing a denied call removes the argument that its denial quoted", async () => {
+  const t = await shop();
+  const { call_id, message } = await t.refund(4_111_222_333);
+  expect(message).toContain("4,111,222,333");
+  await t.admin.post("/runs/run/erasures", { call_id });
+  expect(JSON.stringify(await t.db.select().from(calls).where(eq(calls.id, call_id)))).not.toContain("4,111");
 });

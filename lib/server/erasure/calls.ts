@@ -109,6 +109,7 @@ export async function eraseCalls(tx: ActorTx, run: RunRow, where: SQL): Promise<
       erased: true,
       args: ERASED,
       summary: ERASED,
+      message: null,
       editedArgs: null,
       output: null,
       error: null,
