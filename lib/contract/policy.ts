@@ -210,6 +210,6 @@ export type SeenTool = z.infer<typeof SeenTool>;
 
 export const RuleDraft = z.object({
   rules: Policy.shape.rules,
-  caution: z.string().nullable().describe("Why the draft does not simply allow the call"),
+  caution: z.string().nullable().describe("Where the draft does less, or more, than allow calls like this one"),
 });
 export type RuleDraft = z.infer<typeof RuleDraft>;

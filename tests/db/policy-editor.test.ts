@@ -135,3 +135,11 @@ test("where no allow rule would help, the draft asks and says why", async () => 
     caution: expect.stringContaining("could not draft"),
   });
 });
+
+test("a draft that bounds no argument says that it allows the whole tool", async () => {
+  const t = await project();
+  const { rules, caution } = await t.draftFor(await t.call("close_ticket", { ticket_id: 7 }));
+  expect(caution).toContain("allows close_ticket whatever it is used on");
+  await t.admin.put(t.path, { rules });
+  expect((await t.call("close_ticket", { ticket_id: 8 })).route).toBe("allow");
+});

@@ -26,6 +26,12 @@ function allowing({ tool, args }: Call, assessment: Assessment): Rule[] {
   return offer.length <= MAX_DRAFTED ? offer.map((scope) => ({ effect: "allow", scope })) : [];
 }
 
+/** Where a call has no amount and no recipient, nothing tells it from other calls of its tool. */
+function isUnbounded({ tool, args }: Call, assessment: Assessment): boolean {
+  const bounds = isToolOnly(assessment) ? boundsFor(tool, args) : undefined;
+  return bounds?.when.length === 0 && bounds.totals.length === 0;
+}
+
 /** For a business tool it is about this call's amounts and larger ones. */
 function asking({ tool, args }: Call, assessment: Assessment): Rule {
   const { command, parts } = assessment.classing;
@@ -51,8 +57,9 @@ export function draftRules(call: Call, assessment: Assessment, policy: readonly 
     return askBecause("Holdpoint could not draft a rule that allows all of this call, so this one asks.");
   if (rules.length === 0) return askBecause("This call needs no allow rule, so this one asks.");
   const [limited] = consent.limits;
-  return {
-    rules,
-    caution: limited ? `${named(limited.rule)} keeps its limit, whatever other rule allows the call.` : null,
-  };
+  const cautions = [
+    isUnbounded(call, assessment) && `This allows ${call.tool} whatever it is used on. Add a condition to narrow it.`,
+    limited && `${named(limited.rule)} keeps its limit, whatever other rule allows the call.`,
+  ];
+  return { rules, caution: cautions.filter(Boolean).join(" ") || null };
 }
