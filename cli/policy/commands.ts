@@ -3,11 +3,9 @@ import { clientCommand } from "../options";
 
 export function addPolicyCommands(program: Command): void {
   const policy = program.command("policy").description("keep a project's policy in a YAML file");
-  clientCommand(
-    policy,
-    "pull [file]",
-    "print the policy, or update the file and keep its comments and examples",
-  ).action(async (file, options) => (await import("./pull")).pull(file, options));
+  clientCommand(policy, "pull [file]", "print the policy, or update the file and keep its comments and examples")
+    .option("--force", "overwrite edits that are neither pushed nor committed")
+    .action(async (file, options) => (await import("./pull")).pull(file, options));
   clientCommand(policy, "push <file>", "test the file, show what it changes, and save it as the project's policy")
     .option("--dry-run", "save nothing")
     .option("--force", "overwrite a change that the file has not seen")

@@ -19,7 +19,7 @@ function unseenChanges(path: string, basedOn: number, versions: PolicyVersion[])
       ...unseen.map(({ version, made_by, made_at, changes }) =>
         `Version ${version}, by ${made_by ?? "Holdpoint"} at ${made_at}\n${asList(changes)}`.trim(),
       ),
-      `Set your edits aside, run "holdpoint policy pull ${path}", and apply them again. Or overwrite those changes with --force.`,
+      `Commit your edits, run "holdpoint policy pull ${path}", and apply them again. Or overwrite those changes with --force.`,
     ].join("\n"),
   );
 }

@@ -17,7 +17,7 @@ const FIRST_CHANGES = 5;
 function originText(origin: VersionOrigin): string {
   if (origin.type === "restored") return `went back to version ${origin.version}`;
   if (origin.type !== "pushed") return origin.type === "erasure" ? "erased a call" : "saved it";
-  return `pushed ${origin.file.split(/[/\\]/).at(-1)}${origin.commit ? ` at ${origin.commit.slice(0, 7)}` : ""}`;
+  return `pushed ${origin.file.split("/").at(-1)}${origin.commit ? ` at ${origin.commit.slice(0, 7)}` : ""}`;
 }
 
 function withoutChanges({ type }: VersionOrigin): string {

@@ -9,7 +9,10 @@ export const PushSource = z.strictObject({
     .string()
     .min(1)
     .max(4_096)
-    .describe("The file's path: within its repository if it is committed, and otherwise the full one"),
+    .describe("The file's path: within its repository if it is committed, and otherwise its name"),
+  folder_digest: optional(z.string().regex(/^[0-9a-f]{64}$/)).describe(
+    "Tells apart uncommitted files of one name, without showing members a path on the pusher's machine",
+  ),
   commit: optional(z.string().regex(/^[0-9a-f]{40,64}$/)).describe("The commit that holds the file as it was pushed"),
   based_on: VersionNumber.describe("The version that the file named"),
 });
@@ -21,6 +24,7 @@ const VersionOrigin = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("pushed"),
     file: z.string(),
+    folder_digest: z.string().optional(),
     commit: z.string().optional(),
     based_on: z.int(),
   }),

@@ -61,6 +61,25 @@ test("a push is refused over another file's push, and goes through with --force"
   });
   expect((await t.run(mine.folder, "push", "policy.yaml", "--force")).code).toBe(0);
   expect(await t.saved()).toMatchObject({ version: 2, rules: [{ tool: "mine" }] });
+  const [{ origin }] = (await t.admin.get(`${t.path}/versions`)).items;
+  expect(origin.file).toBe("policy.yaml");
+});
+
+test("a pull keeps edits that are neither pushed nor committed, unless it is forced", async () => {
+  const [t, { folder, commit }] = [await setUp(), makeRepository()];
+  const file = fileIn(folder);
+  const pull = (...flags) => t.run(folder, "pull", "policy.yaml", ...flags);
+  await t.admin.put(t.path, { rules: [{ effect: "deny", tool: "theirs" }] });
+  file.write(denying("mine"));
+  expect(await pull()).toMatchObject({ code: 1, stderr: expect.stringMatching(/Adds a rule.*mine.*--force/s) });
+  expect(file.read()).toBe(denying("mine"));
+  expect((await pull("--force")).code).toBe(0);
+
+  await t.admin.put(t.path, { rules: [{ effect: "deny", tool: "later" }] });
+  expect((await pull()).code).toBe(0);
+  commit("Mine", { "policy.yaml": denying("mine") });
+  expect(await pull()).toMatchObject({ code: 0, stderr: expect.stringMatching(/Removes a rule.*mine/) });
+  expect(file.read()).toContain("later");
 });
 
 test("a CI job pushes successive commits, but not an old one, nor over a change in Settings", async () => {
