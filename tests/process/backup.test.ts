@@ -46,6 +46,14 @@ test("a backup of a running server restores whole, and work goes on from it", as
     args: { command: "git push" },
   });
   await admin.post(`/reviews/${review.id}/decision`, { action: "continue" });
+  expect(t.replies["/grants?status=all"].items[0]).toMatchObject({ uses: 1, max_uses: 2 });
+  expect(t.replies["/runs/shop"].budgets).toMatchObject([{ limit: 11_000 }]);
+  const credit = (call_id, amount) =>
+    httpClient(url, t.key).post("/runs/next/proposals", { call_id, tool: "credit", args: { amount } });
+  expect([await credit("over", 0.6), await credit("full", 0.5)]).toMatchObject([
+    { reason: "over_limit" },
+    { route: "allow" },
+  ]);
   await expectIntactLog(admin);
 });
 

@@ -10,6 +10,28 @@ export const SAME = { HOLDPOINT_SECRET: "s".repeat(32), HOLDPOINT_URL: "http://1
 
 const AWKWARD = "nul \0, half \ud83d, line \u2028 and \r\n, 注文";
 
+/** Leaves a team, a limit that is all but full, a grant with one use left, and a budget that was extended. */
+async function fillBusinessPolicy(t) {
+  const base = `/projects/${t.slug}`;
+  const members = (await t.admin.get(`${base}/members`)).items.map(({ id }) => id);
+  await t.admin.put(`${base}/teams/finance`, { members, groups: ["on-call"] });
+  const rules = [
+    ...(await t.admin.get(`${base}/policy`)).rules,
+    { effect: "allow", tool: "credit", limit: { max: "9007199254740993.5", sum: "amount", window_seconds: 86_400 } },
+    { effect: "ask", tool: "wire", when: [{ arg: "amount", op: "gt", value: 1_000 }], approvers: ["finance"] },
+  ];
+  await t.admin.put(`${base}/policy`, { rules, budgets: { run_tokens: 5_000 } });
+  const call = (tool, amount) => t.propose("", { run: "shop", tool, args: { amount } });
+  await call("credit", "9007199254740993");
+  await t.decide((await call("refund", 120)).review, "continue_task", { grant: { max_uses: 2 } });
+  await call("refund", 80);
+  await t.pre("spend", {}, "shop");
+  const usage = [{ model: "claude-sonnet-4-5", input_tokens: 6_000 }];
+  await t.agent.put("/runs/shop/steps/spend/sightings", { usage });
+  await t.decide((await call("wire", 4_800)).review, "continue");
+  await t.agent.post("/runs/shop/end", { status: "completed" });
+}
+
 /** Puts something in every table, with the values that a database likes least. */
 async function fillInstall(url) {
   const t = await newProject(url);
@@ -41,18 +63,20 @@ async function fillInstall(url) {
   await t.agent.post("/contexts/app/snapshots", { run_id: "run", notes: AWKWARD });
   await t.agent.post("/contexts/app/instructions", { instruction: AWKWARD });
   await t.agent.post("/runs/run/end", { status: "completed" });
+  await fillBusinessPolicy(t);
   return t;
 }
 
 /** What the API says of that project, by address. */
 export async function readInstall(admin, slug) {
   const paths = [
+    "/runs/shop",
     ...["/runs", "/reviews", "/grants?status=all", "/counters", "/tickets", "/audit?topic=all&run=run&limit=500"],
     ...["trail", "calls", "call-log", "gates", "recovery", "outline", "evidence", "calls/exact/args"].map(
       (part) => `/runs/run/${part}`,
     ),
     ...["snapshots", "snapshots/latest", "instructions"].map((part) => `/contexts/app/${part}`),
-    ...["policy", "groups", "channels"].map((part) => `/projects/${slug}/${part}`),
+    ...["policy", "policy/versions", "teams", "groups", "channels"].map((part) => `/projects/${slug}/${part}`),
   ];
   return Object.fromEntries(await Promise.all(paths.map(async (path) => [path, await admin.get(path)])));
 }
