@@ -1,10 +1,10 @@
 import { and, eq } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
-import { channels, deliveries } from "@/db/schema";
+import { channels, deliveries, people } from "@/db/schema";
 import { runtime } from "@/lib/server/runtime";
 import { setUp } from "../support/api-server";
 import { httpClient, unique } from "../support/client";
-import { receiver } from "../support/receivers";
+import { mailServer, receiver } from "../support/receivers";
 
 const ask = (agent, run) =>
   agent.post(`/runs/${run}/questions`, { request_id: unique("q"), questions: [{ text: run }] });
@@ -71,4 +71,29 @@ test("a key with a new run for each review sends twenty messages and then a coun
   await sent(({ type }) => type === "key.flood").toMatchObject({
     data: { waiting: 35, title: "35 reviews are waiting", url: expect.stringContaining("/reviews?key=") },
   });
+});
+
+test("a team's summary counts only what waits for the team, and is mailed to its members", async () => {
+  const t = await setUp();
+  const mail = await mailServer();
+  runtime().settings.HOLDPOINT_ALLOW_PRIVATE_DESTINATIONS = true;
+  onTestFinished(async () => {
+    await t.db.delete(channels).where(eq(channels.projectPk, t.projectPk));
+    runtime().settings.HOLDPOINT_ALLOW_PRIVATE_DESTINATIONS = false;
+    await mail.close();
+  });
+  const at = (path) => `/projects/${t.slug}/${path}`;
+  const [cfo, email] = [await t.person("supervisor"), `${unique("cfo")}@example.com`];
+  await t.db.update(people).set({ email }).where(eq(people.id, cfo.id));
+  await t.admin.put(at("teams/finance"), { members: [cfo.id] });
+  await t.admin.put(at("policy"), { rules: [{ effect: "ask", tool: "refund", approvers: ["finance"] }] });
+  await t.propose("", { tool: "refund", args: {} });
+  await ask(t.agent, "other");
+  await t.admin.post(at("channels"), { name: "Finance", team: "finance", destination: mail.destination });
+  const [{ pk: channelPk }] = await t.db.select().from(channels).where(eq(channels.projectPk, t.projectPk));
+  const summary = { id: unique("msg"), channelPk, keyId: t.keyId, type: "key.flood" as const, reviewIds: [] };
+  await t.db.insert(deliveries).values(summary);
+  await expect.poll(() => mail.mails.length, { timeout: 10_000 }).toBe(1);
+  expect(mail.mails[0].text).toContain("1 review is waiting");
+  expect(mail.mails[0].recipients).toContain(email);
 });

@@ -1,11 +1,11 @@
-import { and, count, countDistinct, eq, inArray, isNull, min, sql } from "drizzle-orm";
+import { and, eq, inArray, isNull, sql } from "drizzle-orm";
 import { channels, deliveries, projects, reviews, runs, statementTime, tickets } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
 import { isIn, teamsOf, unmetQuorums } from "@/lib/rules/reviews/approvers";
 import { loadRoster } from "@/lib/server/access/roster";
 import type { Services } from "@/lib/server/base/ctx";
 import { createLeaseLoop } from "@/lib/server/base/lease-loop";
-import { only, secondsFromNow } from "@/lib/server/base/queries";
+import { secondsFromNow } from "@/lib/server/base/queries";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { tryAgain } from "@/lib/services/egress";
 import { floodNotice, handoffNotice, type Notice, noticeOf, unpermittedCallNotice } from "@/lib/wording/notice";
@@ -47,31 +47,43 @@ function leaseDeliveries(ctx: Services, sending: Row[]): Promise<Row[]> {
     .returning();
 }
 
-/** Counts as the key's list in the queue does, whatever the channel's filter. */
-async function composeFlood(ctx: Services, keyId: string, project: Project): Promise<Notice | undefined> {
-  const { waiting, agent, agents } = only(
-    await ctx.db
-      .select({ waiting: count(), agent: min(runs.agent), agents: countDistinct(runs.agent) })
-      .from(reviews)
-      .innerJoin(runs, eq(runs.pk, reviews.runPk))
-      .where(
-        and(
-          eq(reviews.projectPk, project.pk),
-          eq(reviews.status, "pending"),
-          isNull(reviews.modelUntil),
-          eq(runs.creatorId, keyId),
-        ),
-      ),
-  );
-  if (agent === null) return undefined;
+/** The waiting reviews that a message is about, with the teams for which each waits. A team's channel has only its own. */
+async function waitingFor({ db }: Services, { type, keyId, reviewIds }: Row, channel: ChannelRow) {
+  const about =
+    type === "key.flood" && keyId
+      ? and(eq(runs.creatorId, keyId), isNull(reviews.modelUntil))
+      : inArray(reviews.id, reviewIds);
+  const rows = await db
+    .select({ agent: runs.agent, approval: reviews.approval })
+    .from(reviews)
+    .innerJoin(runs, eq(runs.pk, reviews.runPk))
+    .where(and(eq(reviews.projectPk, channel.projectPk), eq(reviews.status, "pending"), about));
+  return rows.flatMap(({ agent, approval }) => {
+    const teams = teamsOf(unmetQuorums(approval)).filter((team) => channel.team === null || team === channel.team);
+    return channel.team === null || teams.length > 0 ? [{ agent, teams }] : [];
+  });
+}
+type Waiting = Awaited<ReturnType<typeof waitingFor>>;
+
+/** It counts without the channel's filter. */
+function composeFlood(ctx: Services, keyId: string, project: Project, waiting: Waiting): Notice | undefined {
+  const agents = new Set(waiting.map(({ agent }) => agent));
+  const [first] = agents;
+  if (first === undefined) return undefined;
+  const agent = agents.size > 1 ? `${agents.size} agents` : first;
   const url = `${ctx.publicUrl}${paths.queue(project.slug)}?${new URLSearchParams({ key: keyId })}`;
-  return floodNotice({ waiting, agent: agents > 1 ? `${agents} agents` : agent, url, project: project.name });
+  return floodNotice({ waiting: waiting.length, agent, url, project: project.name });
 }
 
 /** Nothing, if there is no longer anything to say. */
-async function compose(ctx: Services, delivery: Row, inProject: Project): Promise<Notice | undefined> {
+async function compose(
+  ctx: Services,
+  delivery: Row,
+  inProject: Project,
+  ofMessage: Waiting,
+): Promise<Notice | undefined> {
   const { name: project, slug } = inProject;
-  if (delivery.type === "key.flood" && delivery.keyId) return composeFlood(ctx, delivery.keyId, inProject);
+  if (delivery.type === "key.flood" && delivery.keyId) return composeFlood(ctx, delivery.keyId, inProject, ofMessage);
   if (delivery.type === "call.unpermitted" && delivery.runPk) {
     const [run] = await ctx.db.select().from(runs).where(eq(runs.pk, delivery.runPk));
     return run && unpermittedCallNotice(run, ctx.publicUrl + paths.run(slug, run.id), project);
@@ -101,14 +113,8 @@ async function compose(ctx: Services, delivery: Row, inProject: Project): Promis
   return delivery.type === "review.closed" && all[0] ? noticeOf("review.closed", all[0], project) : undefined;
 }
 
-/** Of the teams for which a message's reviews still wait. A team's channel reaches only its own team. */
-async function addressesOfApprovers({ db }: Services, { reviewIds }: Row, channel: ChannelRow): Promise<string[]> {
-  const waiting = await db
-    .select({ approval: reviews.approval })
-    .from(reviews)
-    .where(and(inArray(reviews.id, reviewIds), eq(reviews.status, "pending")));
-  const awaited = teamsOf(waiting.flatMap(({ approval }) => unmetQuorums(approval)));
-  const teams = awaited.filter((team) => channel.team === null || team === channel.team);
+async function addressesOfApprovers({ db }: Services, channel: ChannelRow, waiting: Waiting): Promise<string[]> {
+  const teams = teamsOf(waiting);
   if (teams.length === 0) return [];
   const { deciders } = await loadRoster(db, channel.projectPk);
   return deciders.flatMap((person) => (isIn(person, teams) && person.email) || []);
@@ -119,9 +125,10 @@ async function send(ctx: Services, delivery: Row, channel: ChannelRow, project: 
     ? await ctx.db.select().from(deliveries).where(eq(deliveries.pk, delivery.replacesPk))
     : [];
   if (earlier?.status === "pending") throw tryAgain("The message that it rewrites has not been sent yet.");
-  const notice = await compose(ctx, delivery, project);
+  const waiting = await waitingFor(ctx, delivery, channel);
+  const notice = await compose(ctx, delivery, project, waiting);
   if (!notice || (delivery.replacesPk && !earlier?.sentAs)) return { status: "skipped", error: null };
-  const approvers = await addressesOfApprovers(ctx, delivery, channel);
+  const approvers = await addressesOfApprovers(ctx, channel, waiting);
   const message = { id: delivery.id, notice, approvers, earlier: delivery.sentAs ?? undefined };
   const sentAs = await sendTo(ctx, channel, message, earlier?.sentAs ?? undefined);
   return { status: "sent", error: null, sentAs, sentAt: new Date() };
