@@ -7,6 +7,9 @@ export const IDLE_MINUTES = 5;
 
 export const MAX_PILOT_DAYS = 30;
 
+/** A report holds the calls that the pilot passed in memory, so it covers only the latest of them. */
+export const MAX_PILOT_CALLS = 20_000;
+
 const Example = z.object({
   text: z.string().describe("What these calls have in common"),
   count: z.int(),
@@ -19,7 +22,9 @@ export const PilotReport = z
     since: z
       .string()
       .nullable()
-      .describe(`When the latest pilot began, at most ${MAX_PILOT_DAYS} days before its end; null if there was none`),
+      .describe(
+        `When the latest pilot began, at most ${MAX_PILOT_DAYS} days and ${MAX_PILOT_CALLS} passed calls before its end; null if there was none`,
+      ),
     until: z.string().nullable().describe("When it ended; null while it is on"),
     agent_hours: z
       .number()

@@ -1,6 +1,8 @@
 import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { calls } from "@/db/schema";
+import { getPilotReport } from "@/lib/server/insights/get-pilot-report";
+import { runtime } from "@/lib/server/runtime";
 import { Holdpoint } from "@/sdk";
 import { setUp } from "../support/api-server";
 
@@ -148,6 +150,19 @@ test("agent-hours leave out long silences, and add up over runs", async () => {
     }
   }
   expect(await t.report()).toMatchObject({ agent_hours: 0.2, cards: 7, cards_per_agent_hour: 35 });
+});
+
+test("a report of more calls than it can hold covers a shorter time", async () => {
+  const t = await inPilot();
+  for (const run of ["a", "b", "a"]) await t.propose(PUSH, { run });
+  const actor = { type: "person", role: "admin", project: { pk: t.projectPk, policy: { rules: [] } } };
+  const report = (most) => getPilotReport({ ...runtime(), actor }, most);
+  const [whole, latest] = [await report(3), await report(2)];
+  expect([whole, latest]).toMatchObject([
+    { calls: 3, cards: 3 },
+    { calls: 2, cards: 2 },
+  ]);
+  expect(latest.since > whole.since).toBe(true);
 });
 
 test("no rule is suggested for what destroys, pays or ships", async () => {

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { type AnyColumn, and, between, desc, eq, gte, inArray, isNotNull, isNull, sql } from "drizzle-orm";
 import { unionAll } from "drizzle-orm/pg-core";
 import { attempts, calls, events, runs } from "@/db/schema";
-import { IDLE_MINUTES, MAX_PILOT_DAYS, type PilotReport } from "@/lib/contract/pilot";
+import { IDLE_MINUTES, MAX_PILOT_CALLS, MAX_PILOT_DAYS, type PilotReport } from "@/lib/contract/pilot";
 import { type PassedCall, type PassedStep, tallyPilot } from "@/lib/rules/insights/pilot-tally";
 import { requireRole } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
@@ -56,12 +56,15 @@ async function secondsAtWork({ db }: Ctx, runPks: number[], period: Period): Pro
   return only(await db.select({ worked }).from(gaps)).worked;
 }
 
+const passedDuring = (period: Period, runPks: number[]) =>
+  and(inArray(calls.runPk, runPks), eq(calls.reason, "pilot"), during(period, calls.createdAt));
+
 async function passedCalls({ db }: Ctx, runPks: number[], period: Period): Promise<PassedCall[]> {
   const rows = await db
     .select({ run: runs.id, call_id: calls.id, tool: calls.tool, wouldBe: calls.wouldBe, card: calls.card })
     .from(calls)
     .innerJoin(runs, eq(runs.pk, calls.runPk))
-    .where(and(inArray(calls.runPk, runPks), eq(calls.reason, "pilot"), during(period, calls.createdAt)))
+    .where(passedDuring(period, runPks))
     .orderBy(calls.pk);
   return rows.map(({ card, ...call }) => ({ ...call, offer: card?.offer ?? [] }));
 }
@@ -76,9 +79,8 @@ async function passedSteps({ db }: Ctx, runPks: number[], period: Period): Promi
   return rows.flatMap(({ reason, ...step }) => (reason ? [{ ...step, reason }] : []));
 }
 
-async function readPeriod(ctx: Ctx, period: Period | undefined) {
-  const read = { seconds: 0, proposals: 0, calls: [] as PassedCall[], steps: [] as PassedStep[] };
-  if (!period) return read;
+/** The runs that have been written to since the period began, a few at a time. */
+async function* activeRuns(ctx: Ctx, period: Period): AsyncGenerator<number[]> {
   const active = await ctx.db
     .select({ pk: runs.pk })
     .from(runs)
@@ -91,22 +93,46 @@ async function readPeriod(ctx: Ctx, period: Period | undefined) {
     )
     .orderBy(runs.pk);
   for (let from = 0; from < active.length; from += RUNS_AT_ONCE) {
-    const runPks = active.slice(from, from + RUNS_AT_ONCE).map(({ pk }) => pk);
+    yield active.slice(from, from + RUNS_AT_ONCE).map(({ pk }) => pk);
+    await nextTurn();
+  }
+}
+
+/** Moves the start, so that the period holds at most `most` passed calls and every figure is still of the same time. */
+async function shortened(ctx: Ctx, period: Period, most: number): Promise<Period> {
+  let latest: number[] = [];
+  for await (const runPks of activeRuns(ctx, period)) {
+    const rows = await ctx.db
+      .select({ at: calls.createdAt })
+      .from(calls)
+      .where(passedDuring(period, runPks))
+      .orderBy(desc(calls.createdAt))
+      .limit(most + 1);
+    latest = [...latest, ...rows.map(({ at }) => at.getTime())].sort((a, b) => b - a).slice(0, most + 1);
+  }
+  const firstLeftOut = latest[most];
+  return firstLeftOut === undefined ? period : { ...period, since: new Date(firstLeftOut + 1).toISOString() };
+}
+
+async function readPeriod(ctx: Ctx, period: Period | undefined) {
+  const read = { seconds: 0, proposals: 0, calls: [] as PassedCall[], steps: [] as PassedStep[] };
+  if (!period) return read;
+  for await (const runPks of activeRuns(ctx, period)) {
     const proposed = and(inArray(calls.runPk, runPks), isNotNull(calls.route), during(period, calls.createdAt));
     read.seconds += await secondsAtWork(ctx, runPks, period);
     read.proposals += await ctx.db.$count(calls, proposed);
     read.calls = read.calls.concat(await passedCalls(ctx, runPks, period));
     read.steps = read.steps.concat(await passedSteps(ctx, runPks, period));
-    await nextTurn();
   }
   return read;
 }
 
 /** What holding would have cost people during the project's latest pilot. */
-export async function getPilotReport(ctx: Ctx): Promise<PilotReport> {
+export async function getPilotReport(ctx: Ctx, mostCalls = MAX_PILOT_CALLS): Promise<PilotReport> {
   requireRole(ctx.actor, "viewer");
   const { pk, policy } = ctx.actor.project;
-  const period = await findPeriod(ctx);
+  const whole = await findPeriod(ctx);
+  const period = whole && (await shortened(ctx, whole, mostCalls));
   const read = await readPeriod(ctx, period);
   const tally = tallyPilot(read.calls, read.steps, policy.rules);
   const suggestions = [];
