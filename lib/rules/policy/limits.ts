@@ -33,7 +33,10 @@ export function withTotals(consent: Consent, usedOf: (limit: CallLimit) => strin
     const used = new Big(usedOf(each));
     const matches = consent.limits.includes(each);
     return {
-      ...{ max: new Big(max).toFixed(), sum, per, window_seconds },
+      max: new Big(max).toFixed(),
+      sum,
+      per,
+      window_seconds,
       where: describeConditions(each.rule.when),
       used: used.toFixed(),
       adds: matches ? each.amount : null,

@@ -53,8 +53,30 @@ export function countsTowardsLimits(verdict: Verdict): boolean {
   return route === "allow" || toModel;
 }
 
-/** The routing table: the first line that applies. It counts towards the limits in `recovery` as it goes. */
+/**
+ * The routing table: the first line that applies, here and in the two functions below.
+ * It counts towards the failure limits in `recovery` as it goes.
+ */
 export function routeProposal(recovery: Recovery, call: Proposal, around: Circumstances): Verdict {
+  const { run } = around;
+  const { denying, askingRules } = call.consent;
+  if (run.ended) return { route: "stop", reason: "run_ended" };
+  if (denying) return { route: "deny", reason: "rule" };
+  // An agent chooses its run's mode, so no mode may spare it a rule's approvers.
+  if (run.mode === "unsupervised" && !run.paused && !call.hold && !askingRules.some(namesApprovers))
+    return { ...allow("unsupervised"), wouldBe: routeSupervised(recovery.copyOf(call.taskId), call, around) };
+  return routeSupervised(recovery, call, around);
+}
+
+function routeSupervised(recovery: Recovery, call: Proposal, around: Circumstances): Verdict {
+  if (!around.overBudget) return routeWithinBudget(recovery, call, around);
+  // A card has this reason alone only if nothing else holds its call, because an extension lets such cards go.
+  if (routeWithinBudget(recovery.copyOf(call.taskId), call, around).route === "allow")
+    return { route: "review", reason: "over_budget", kind: "tool" };
+  return { ...routeWithinBudget(recovery, call, around), toModel: false };
+}
+
+function routeWithinBudget(recovery: Recovery, call: Proposal, around: Circumstances): Verdict {
   const { run } = around;
   const { classing, consent, fingerprint, taskId } = call;
   const task = recovery.task(taskId);
@@ -64,24 +86,7 @@ export function routeProposal(recovery: Recovery, call: Proposal, around: Circum
     kind,
   });
 
-  if (run.ended) return { route: "stop", reason: "run_ended" };
-  if (consent.denying) return { route: "deny", reason: "rule" };
-  // An agent chooses its run's mode, so no mode may spare it a rule's approvers.
-  if (run.mode === "unsupervised" && !run.paused && !call.hold && !consent.askingRules.some(namesApprovers)) {
-    const wouldBe = routeProposal(recovery.copyOf(taskId), call, {
-      ...around,
-      run: { ...run, mode: "supervised" },
-    });
-    return { ...allow("unsupervised"), wouldBe };
-  }
   const overLimit = isOverLimit(consent);
-  if (around.overBudget) {
-    const withinBudget = { ...around, overBudget: false };
-    // A card has this reason alone only if nothing else holds its call, because an extension lets such cards go.
-    if (routeProposal(recovery.copyOf(taskId), call, withinBudget).route === "allow")
-      return review("over_budget", "tool");
-    return { ...routeProposal(recovery, call, withinBudget), toModel: false };
-  }
   const needsNobody = !consent.asking && !overLimit && consent.uncovered.length === 0 && consent.grantIds.length === 0;
   if (classing.class === "read" && needsNobody && !call.hold && call.plan_after === undefined) return allow("routine");
   if (run.paused) return review("run_paused");

@@ -1,15 +1,15 @@
 import { and, eq, inArray, isNull } from "drizzle-orm";
-import { type CallRecord, calls, projects, type RunRow, reviews } from "@/db/schema";
+import { type CallRecord, calls, type RunRow, reviews } from "@/db/schema";
 import { invalidField } from "@/lib/contract/problem";
 import { applyAnswer } from "@/lib/rules/recovery/answer";
 import { assess } from "@/lib/rules/recovery/assess";
 import type { Resolution } from "@/lib/rules/reviews/kind";
 import type { Identity } from "@/lib/server/base/actor";
-import { only } from "@/lib/server/base/queries";
 import type { Locked } from "@/lib/server/base/review-hooks";
 import type { Tx } from "@/lib/server/base/transaction";
 import { makeGrants } from "@/lib/server/grants/store";
 import { withRecovery } from "@/lib/server/recovery/store";
+import { currentPolicy } from "@/lib/server/reviews/demands";
 import type { JsonObject } from "@/lib/text/json";
 import { classedColumns, contextOf, updateCall } from "./record";
 
@@ -49,7 +49,7 @@ export async function answerCall(
 
 /** Classes a held call again, under today's rules. */
 export async function reassess(tx: Tx, run: RunRow, call: CallRecord, args: unknown) {
-  const { policy } = only(await tx.db.select().from(projects).where(eq(projects.pk, run.projectPk)));
+  const policy = await currentPolicy(tx, run);
   const described = { ...call.context, tool: call.tool, args };
   const assessment = assess(described, contextOf(tx, run, call.context, policy.rules));
   const consent = assessment.weigh();

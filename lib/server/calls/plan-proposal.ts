@@ -100,14 +100,7 @@ function planWeighed(ctx: PlanCtx, facts: ProposalFacts, weighed: Weighed): Plan
   const recovery = new Recovery(facts.episodes);
   const { generation } = recovery.task(place.taskId);
   const hold = input.hold || input.follows !== undefined;
-  const proposal = {
-    ...input,
-    ...place,
-    hold,
-    fingerprint,
-    classing: assessment.classing,
-    consent,
-  };
+  const proposal = { ...input, ...place, hold, fingerprint, classing: assessment.classing, consent };
   const verdict = route(ctx, facts, recovery, proposal);
   const { reason, message, wouldBe } = verdict;
 
@@ -126,7 +119,11 @@ function planWeighed(ctx: PlanCtx, facts: ProposalFacts, weighed: Weighed): Plan
   const suggested =
     reason === "pilot" && wouldBe ? { episodeStopped: false, offer: safeOffer(wouldBe, consent) } : undefined;
   const routed = {
-    ...{ route: verdict.route, reason, message, generation, card: held?.card ?? suggested },
+    route: verdict.route,
+    reason,
+    message,
+    generation,
+    card: held?.card ?? suggested,
     grantIds: [...new Set([...usedBefore, ...grantIds])],
     tryId: verdict.route === "allow" ? (earlier?.tryId ?? input.claim ?? null) : null,
     wouldBe:

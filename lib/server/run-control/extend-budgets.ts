@@ -1,20 +1,20 @@
 import { and, eq, gt } from "drizzle-orm";
-import { dbNow, projects, type RunRow, reviews } from "@/db/schema";
+import { dbNow, type RunRow, reviews } from "@/db/schema";
 import { type Budgets, extendedLimit, isPast, MEASURES, stillToExtend } from "@/lib/contract/budgets";
 import type { CallRequest } from "@/lib/contract/calls";
 import { Problem } from "@/lib/contract/problem";
 import type { Resolution } from "@/lib/rules/reviews/kind";
 import { type Identity, SYSTEM } from "@/lib/server/base/actor";
-import { only } from "@/lib/server/base/queries";
 import type { Locked } from "@/lib/server/base/review-hooks";
 import type { Tx } from "@/lib/server/base/transaction";
+import { currentPolicy } from "@/lib/server/reviews/demands";
 import { loadBudgets } from "@/lib/server/runs/budgets";
 import { updateRun } from "@/lib/server/runs/load";
 import { passCall, release } from "./release-held";
 
 async function currentStanding(tx: Tx, run: RunRow) {
-  const { policy } = only(await tx.db.select().from(projects).where(eq(projects.pk, run.projectPk)));
-  return (await loadBudgets(tx.db, run, policy.budgets)).standing;
+  const { budgets } = await currentPolicy(tx, run);
+  return (await loadBudgets(tx.db, run, budgets)).standing;
 }
 
 /** The budgets that a yes to this card would extend now. It refuses an amount that would not be applied. */
