@@ -163,3 +163,40 @@ test("an import counts across its batches, and takes nothing from live runs", as
   expect(stored.map(({ wouldBe }) => wouldBe?.reason)).toEqual([undefined, undefined, "over_limit", undefined]);
   expect(await t.uses()).toEqual([]);
 });
+
+test("a card that a full limit keeps after its pause says so", async () => {
+  const t = await shop(limited({ max: 1 }));
+  await t.admin.post(`/projects/${t.slug}/pause`);
+  for (const order of [1, 2]) await t.refund({ order });
+  await t.admin.post(`/projects/${t.slug}/resume`, { release: true });
+  const [{ id }] = (await t.admin.get("/reviews?status=pending")).items;
+  expect(await t.admin.get(`/reviews/${id}`)).toMatchObject({
+    reasons: ["over_limit", "run_paused"],
+    why: expect.stringContaining("over the limit of 1"),
+    request: { limits: [{ used: "1", over: true }] },
+  });
+});
+
+test("a call that adds nothing to a sum stores nothing, since no limit bounds their number", async () => {
+  const t = await shop(limited({ max: 10, sum: "amount" }));
+  expect(await t.route({ amount: 0 })).toBe("allow");
+  expect(await t.uses()).toEqual([]);
+});
+
+test("a key cannot choose a mode that passes a limit, unless an admin allows that mode", async () => {
+  const t = await shop(limited({ max: 0 }));
+  await t.agent.put("/runs/run", { mode: "unsupervised" });
+  expect((await t.refund()).reason).toBe("over_limit");
+});
+
+test("lifting a pause keeps to a minimum supervision that was raised meanwhile", async () => {
+  const t = await shop();
+  const path = `/projects/${t.slug}/policy`;
+  await t.admin.put(path, { least_mode: "unsupervised", rules: [limited({ max: 1 })] });
+  await t.agent.put("/runs/run", { mode: "unsupervised" });
+  await t.admin.post(`/projects/${t.slug}/pause`);
+  for (const order of [1, 2]) await t.refund({ order });
+  await t.admin.put(path, { least_mode: "supervised", rules: [limited({ max: 1 })] });
+  await t.admin.post(`/projects/${t.slug}/resume`, { release: true });
+  expect((await t.admin.get("/reviews?status=pending")).items).toHaveLength(1);
+});

@@ -232,6 +232,12 @@ describe("as recovery reviewer", () => {
   test.each([
     ["an ask rule is added", "touch b", [{ effect: "ask", command: "touch b" }], /ask a person/],
     ["a rule with approvers is added", "touch b", [{ effect: "ask", command: "touch b", approvals: 2 }], /approvers/],
+    [
+      "a full limit is added",
+      "touch b",
+      [{ effect: "allow", limit: { max: 0, window_seconds: 60 }, tool: "Bash" }],
+      /limit/,
+    ],
     ["a deny rule is added", "touch b", [{ effect: "deny", command: "touch b" }], /deny this call/],
     ["the rule that allowed it is removed", "frobnicate", [], /ask a person/],
   ])("it does not allow a call if %s while it thinks", async (_, command, rules, why) => {

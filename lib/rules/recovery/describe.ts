@@ -69,7 +69,7 @@ export function riskOfCard(consent: Consent, { hasHistory = false } = {}): Risk 
 }
 
 /** For example "A rule of this project asks about it: amount 4,800 is over 1,000". */
-function reasonInArguments({ reason }: Verdict, { findings }: Consent): string | undefined {
+export function reasonInArguments({ reason }: Verdict, { findings }: Consent): string | undefined {
   if (findings.length === 0) return undefined;
   if (reason === "over_limit") return oneLine(REASON_TEXT[reason] + because(findings.slice(0, 1)), 400);
   if (reason !== "rule" && reason !== "no_rule_allows") return undefined;

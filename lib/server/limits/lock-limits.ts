@@ -55,6 +55,7 @@ export async function lockLimits(tx: Tx, run: RunRow, callId: string, consent: C
   for (const each of limitsToRead(consent)) used.set(each, await usedInWindow(tx, withDigests(each)));
   return {
     consent: withTotals(consent, (each) => used.get(each) as string),
-    uses: [...tallies.values()].map((each) => toUse(run, each)),
+    // A limit bounds the rows in its window only if each of them adds to it.
+    uses: [...tallies.values()].filter(({ amount }) => amount !== "0").map((each) => toUse(run, each)),
   };
 }

@@ -1,10 +1,10 @@
 import { and, eq, gte, sql } from "drizzle-orm";
 import { ZodError } from "zod";
-import { attempts, calls, events, projects, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
+import { attempts, calls, events, type ReviewRow, type RunRow, reviews, runs } from "@/db/schema";
 import type { ReviewKind } from "@/lib/contract/reviews";
 import { doubtThatAllWasRead } from "@/lib/rules/model/prompt";
 import { type ModelQuestion, type Opinion, RECOVERY_QUESTION, STEP_QUESTION } from "@/lib/rules/model/questions";
-import { tighter } from "@/lib/rules/modes";
+import { isOverLimit } from "@/lib/rules/policy/limits";
 import { Recovery } from "@/lib/rules/recovery/state";
 import { resolveDecision } from "@/lib/rules/reviews";
 import { type Identity, MODEL_ID, SYSTEM } from "@/lib/server/base/actor";
@@ -14,12 +14,14 @@ import { only } from "@/lib/server/base/queries";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { reassess } from "@/lib/server/calls/answer-call";
 import { countLongText } from "@/lib/server/contexts/count-tokens";
+import { lockLimits } from "@/lib/server/limits/lock-limits";
 import { announce } from "@/lib/server/outbox/announce";
 import { loadRecovery } from "@/lib/server/recovery/load";
 import { addToCounters } from "@/lib/server/recovery/store";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";
 import { currentPolicy, demandsOn, takesPeople } from "@/lib/server/reviews/demands";
 import { currentReview } from "@/lib/server/reviews/load";
+import { modeInForce } from "@/lib/server/runs/load";
 import { isBraked } from "@/lib/server/runs/paused";
 import type { ModelServer } from "@/lib/services/model";
 import { digestOfCalls, messageAbout } from "./evidence";
@@ -129,9 +131,7 @@ async function objectionTo(
   { action, note }: { action: string; note?: string },
   model: Consulted | undefined,
 ): Promise<string | undefined> {
-  // A minimum that was raised reaches the run's own mode only with its next write.
-  const { leastMode } = only(await tx.db.select().from(projects).where(eq(projects.pk, run.projectPk)));
-  const isHuman = tighter(run.mode, leastMode) === "human";
+  const isHuman = (await modeInForce(tx, run)) === "human";
   if (run.paused || isHuman || (await tx.db.$count(runs, and(eq(runs.pk, run.pk), isBraked))))
     return "The run came under closer watch while the model was looking at this.";
   const demands = await demandsOn(tx, { policy: await currentPolicy(tx, run), run, review });
@@ -148,6 +148,10 @@ async function objectionTo(
     if (consent.denying) return "While the model was looking, a rule came to deny this call.";
     if (consent.asking || consent.uncovered.length > 0)
       return "While the model was looking, the rules came to ask a person about this call.";
+    const counted = await lockLimits(tx, run, call.id, consent);
+    if (isOverLimit(counted.consent)) return "While the model was looking, a rule's limit came to hold this call.";
+    // It was counted when it was proposed, but not towards a limit that has been added since.
+    await store(tx, { changes: counted.uses });
   }
   if (action !== "reorient") return undefined;
   const itsAttempts = sql`(select pk from ${attempts} where run_pk = ${run.pk} and step_id = ${review.request.step_id})`;

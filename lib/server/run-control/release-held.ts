@@ -1,7 +1,9 @@
 import { and, count, eq, not, type SQL } from "drizzle-orm";
 import { calls, reviews, runs } from "@/db/schema";
 import type { CallRequest } from "@/lib/contract/calls";
-import { countsTowardsLimits, routeProposal } from "@/lib/rules/recovery/route";
+import type { Consent } from "@/lib/rules/policy/consent";
+import { reasonInArguments } from "@/lib/rules/recovery/describe";
+import { countsTowardsLimits, routeProposal, type Verdict } from "@/lib/rules/recovery/route";
 import { Recovery } from "@/lib/rules/recovery/state";
 import { resolveDecision } from "@/lib/rules/reviews";
 import type { Identity } from "@/lib/server/base/actor";
@@ -17,6 +19,7 @@ import { lockLimits } from "@/lib/server/limits/lock-limits";
 import { loadRecovery } from "@/lib/server/recovery/load";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";
 import { lockReview } from "@/lib/server/reviews/load";
+import { modeInForce } from "@/lib/server/runs/load";
 import { isBraked, isHeldByPauseAlone } from "@/lib/server/runs/paused";
 
 /** How many cards a pause alone holds, for each key whose runs have no pause of their own. */
@@ -29,8 +32,13 @@ export function countHeldByKey(ctx: Services, projectPk: number): Promise<{ keyI
     .groupBy(runs.creatorId);
 }
 
-/** The call is routed again, since the policy, its grants or its episode may have changed while it waited. */
-export async function passCall(tx: Tx, { run, review }: Locked, callPk: number, by: Identity): Promise<boolean> {
+type Rerouted = { verdict: Verdict; consent: Consent };
+
+/**
+ * Routes a held call again, since the policy, its grants or its episode may have changed while it waited.
+ * If it passes, it uses up its share of limits and grants.
+ */
+export async function passCall(tx: Tx, { run, review }: Locked, callPk: number, by: Identity): Promise<Rerouted> {
   const call = only(await tx.db.select().from(calls).where(eq(calls.pk, callPk)));
   const { classing, fingerprint, weigh } = (await reassess(tx, run, call, call.args)).assessment;
   const counted = call.grantIds ?? [];
@@ -38,10 +46,11 @@ export async function passCall(tx: Tx, { run, review }: Locked, callPk: number, 
   const { consent, uses } = await lockLimits(tx, run, call.id, weigh(held));
   const { plan_before, plan_after } = review.request as CallRequest;
   const plan = { plan_before: plan_before ?? undefined, plan_after: plan_after ?? undefined };
+  const mode = await modeInForce(tx, run);
   const verdict = routeProposal(
     new Recovery(await loadRecovery(tx.db, run, call.taskId)),
     { ...call.context, ...plan, taskId: call.taskId, fingerprint, classing, consent },
-    { run: { ended: false, paused: false, mode: run.mode }, stopCardExpired: false, hasModel: false },
+    { run: { ended: false, paused: false, mode }, stopCardExpired: false, hasModel: false },
   );
   if (countsTowardsLimits(verdict)) await store(tx, { changes: uses });
   if (verdict.reason === "grant")
@@ -52,7 +61,29 @@ export async function passCall(tx: Tx, { run, review }: Locked, callPk: number, 
         held.filter(({ id }) => consent.grantIds.includes(id) && !counted.includes(id)),
       ),
     );
-  return verdict.route === "allow";
+  return { verdict, consent };
+}
+
+/** Otherwise the card would name only a reason that has gone, and a person would pass the limit unawares. */
+async function showFullLimit(tx: Tx, { run, review }: Locked, { verdict, consent }: Rerouted): Promise<void> {
+  await tx.db
+    .update(reviews)
+    .set({
+      reasons: ["over_limit", ...review.reasons],
+      why: reasonInArguments(verdict, consent),
+      request: { ...review.request, findings: consent.findings, limits: consent.totals },
+    })
+    .where(eq(reviews.pk, review.pk));
+  const news = { project: run.projectPk, run: run.id, review: review.id };
+  void tx.committed.then((committed) => committed && tx.bus.publish([news]));
+}
+
+async function passesNow(tx: Tx, locked: Locked, by: Identity): Promise<boolean> {
+  const { callPk } = locked.review;
+  if (!callPk) return (await modeInForce(tx, locked.run)) !== "human";
+  const rerouted = await passCall(tx, locked, callPk, by);
+  if (rerouted.verdict.reason === "over_limit") await showFullLimit(tx, locked, rerouted);
+  return rerouted.verdict.route === "allow";
 }
 
 const GO_ON = { pause_lifted: "The pause was lifted. Go on.", budget_extended: "The budget was extended. Go on." };
@@ -66,7 +97,7 @@ export async function release(
   const { review, run } = locked;
   if (review.status !== "pending" || run.paused) return false;
   if (await tx.db.$count(runs, and(eq(runs.pk, run.pk), isBraked))) return false;
-  if (!(review.callPk ? await passCall(tx, locked, review.callPk, by) : run.mode !== "human")) return false;
+  if (!(await passesNow(tx, locked, by))) return false;
   const decision = { action: "continue" } as const;
   const resolution = { ...resolveDecision(review, decision), message: GO_ON[cause] };
   await applyDecision(tx, locked, { by, input: decision, resolution, cause });

@@ -1,7 +1,7 @@
 import { and, eq, type SQLWrapper, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import { prepared } from "@/db/prepared";
-import { dbNow, type RunRow, runs } from "@/db/schema";
+import { dbNow, projects, type RunRow, runs } from "@/db/schema";
 import { ticketKeyOf } from "@/lib/addresses/task-url";
 import { ERASED } from "@/lib/contract/audit";
 import { ROOT_TASK } from "@/lib/contract/calls";
@@ -95,6 +95,15 @@ export function requireWritable(actor: Actor, run: RunRow, seed: Seed = {}): voi
 /** A minimum mode that was raised reaches each run with its next write. */
 export const modeDue = (actor: Actor, run: RunRow): Mode =>
   run.importedFrom ? run.mode : tighter(run.mode, actor.project.leastMode);
+
+/** The same for a decision about a run that has not written since. */
+export async function modeInForce(tx: Tx, run: RunRow): Promise<Mode> {
+  const ofProject = tx.db
+    .select({ leastMode: projects.leastMode })
+    .from(projects)
+    .where(eq(projects.pk, run.projectPk));
+  return tighter(run.mode, only(await ofProject).leastMode);
+}
 
 export async function changeMode(tx: Tx, by: Identity, run: RunRow, mode: Mode): Promise<RunRow> {
   if (mode === run.mode) return run;
