@@ -82,6 +82,23 @@ test("from an agent's call to a mail, through SSO on a phone, to the agent going
   await expect(card(page)).toContainText("Approved by On Call");
 });
 
+test("a team follows an SSO group, as the provider gave it at the latest sign-in", async ({ page, t }) => {
+  await t.admin.put(`/projects/${t.slug}/teams/finance`, { members: [], groups: ["treasury"] });
+  await t.admin.put(`/projects/${t.slug}/policy`, {
+    rules: [{ effect: "ask", tool: "refund", approvers: ["finance"] }],
+  });
+  const { review } = await t.propose("", { tool: "refund", args: { amount: 4800 } });
+  await arrive(page, review.url, t.account);
+  await expect(card(page)).toContainText("finance");
+  await expect(button(page, "Allow once").and(page.locator(":enabled:not([aria-disabled=true])"))).toHaveCount(0);
+
+  t.claims.groups = [t.group, "treasury"];
+  await page.goto("about:blank");
+  await page.goto(`${t.url}/sign-in/sso?to=/reviews/${review.id}`);
+  await button(page, "Allow once").click();
+  await expect(card(page)).toContainText("Approved by On Call");
+});
+
 test("two tabs that sign in at once each return to their own review", async ({ context, page, t }) => {
   const tabs = [page, await context.newPage()];
   for (const [index, tab] of tabs.entries()) {

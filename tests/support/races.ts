@@ -63,6 +63,15 @@ async function approval(t) {
 
 const EDIT = { call_id: "raced", tool: "Bash", args: { command: "touch notes.txt" }, cwd: "/home/dev/app" };
 
+const limitOf = (max) => ({ rules: [{ effect: "allow", command: "touch *", limit: { max, window_seconds: 3_600 } }] });
+
+async function limitedWrite(t) {
+  await t.admin.put(`/projects/${t.slug}/policy`, limitOf(1));
+  return agentsWrite(t, "/runs/run/proposals", EDIT);
+}
+
+const OVER_LIMIT = { status: 200, body: { route: "review", reason: "over_limit" } };
+
 /** Each race is a write, a change that is acknowledged while the write is held, and the reply that the write must then get. */
 export const RACES = {
   "the project's brake holds a call": {
@@ -79,6 +88,16 @@ export const RACES = {
     write: (t) => agentsWrite(t, "/runs/run/proposals", EDIT),
     change: (admin, t) => admin.put(`/projects/${t.slug}/policy`, { rules: [{ effect: "deny", command: "touch *" }] }),
     reply: { status: 200, body: { route: "deny", reason: "rule" } },
+  },
+  "a new limit holds a call": {
+    write: (t) => agentsWrite(t, "/runs/run/proposals", EDIT),
+    change: (admin, t) => admin.put(`/projects/${t.slug}/policy`, limitOf(0)),
+    reply: OVER_LIMIT,
+  },
+  "another run takes the last place under a limit": {
+    write: limitedWrite,
+    change: (_admin, t) => t.propose("touch other.txt", { run: "other" }),
+    reply: OVER_LIMIT,
   },
   "a revoked key proposes nothing": {
     write: (t) => agentsWrite(t, "/runs/run/proposals", EDIT),
