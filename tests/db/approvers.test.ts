@@ -1,8 +1,10 @@
 import { eq } from "drizzle-orm";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { channels, deliveries, people, projects } from "@/db/schema";
+import { runtime } from "@/lib/server/runtime";
 import { setUp } from "../support/api-server";
 import { beforeTheBody } from "../support/races";
+import { receiver } from "../support/receivers";
 
 const ask = (more) => ({ effect: "ask", tool: "refund", when: [{ arg: "amount", op: "gt", value: 1000 }], ...more });
 const FINANCE = ask({ approvers: ["finance"] });
@@ -306,6 +308,20 @@ describe("notifications", () => {
     expect(await t.told(review)).toEqual(["all"]);
     await edit(t.clerk, review, 9000);
     expect(await t.told(review)).toEqual(["all", "finance"]);
+  });
+
+  test("show the team the edit that it is asked about", async () => {
+    const [t, outside] = [await shop(), await receiver()];
+    runtime().settings.HOLDPOINT_ALLOW_PRIVATE_DESTINATIONS = true;
+    onTestFinished(async () => {
+      await t.db.delete(channels).where(eq(channels.projectPk, t.projectPk));
+      runtime().settings.HOLDPOINT_ALLOW_PRIVATE_DESTINATIONS = false;
+      outside.close();
+    });
+    const destination = { type: "webhook", url: outside.url };
+    await t.admin.post(t.at("channels"), { name: "finance", team: "finance", destination });
+    await edit(t.clerk, (await t.refund(900)).review, 9000);
+    await expect.poll(() => outside.requests[0]?.body.data.title, { timeout: 10_000 }).toMatch(/9,?000/);
   });
 
   test("go to the project's channels too if a team has no channel, or nobody in it", async () => {

@@ -1,13 +1,14 @@
 import { and, eq, inArray, isNull, sql } from "drizzle-orm";
-import { channels, deliveries, projects, reviews, runs, statementTime, tickets } from "@/db/schema";
+import { calls, channels, deliveries, projects, reviews, runs, statementTime, tickets } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
 import { isIn, teamsOf, unmetQuorums } from "@/lib/rules/reviews/approvers";
 import { loadRoster } from "@/lib/server/access/roster";
 import type { Services } from "@/lib/server/base/ctx";
 import { createLeaseLoop } from "@/lib/server/base/lease-loop";
 import { secondsFromNow } from "@/lib/server/base/queries";
-import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
+import { type SummaryRow, summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 import { tryAgain } from "@/lib/services/egress";
+import { headlineOf } from "@/lib/wording/headline";
 import { floodNotice, handoffNotice, type Notice, noticeOf, unpermittedCallNotice } from "@/lib/wording/notice";
 import type { ChannelRow } from "./destinations";
 import { sendTo, toDeliveryError } from "./send";
@@ -75,6 +76,12 @@ function composeFlood(ctx: Services, keyId: string, project: Project, waiting: W
   return floodNotice({ waiting: waiting.length, agent, url, project: project.name });
 }
 
+/** Once a vote is for other arguments, those are what the next approver is asked about. */
+function asEdited(review: SummaryRow, tool: string | null): SummaryRow {
+  const edits = review.votes.at(-1)?.edits;
+  return tool && edits ? { ...review, title: headlineOf(tool, edits), why: "A supervisor edited this call" } : review;
+}
+
 /** Nothing, if there is no longer anything to say. */
 async function compose(
   ctx: Services,
@@ -96,12 +103,13 @@ async function compose(
     return ticket && handoffNotice(ticket, ctx.publicUrl + paths.ticket(ticket.id), project);
   }
   const rows = await ctx.db
-    .select({ review: summaryColumns, run: { id: runs.id, agent: runs.agent } })
+    .select({ review: summaryColumns, run: { id: runs.id, agent: runs.agent }, tool: calls.tool })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
+    .leftJoin(calls, eq(calls.pk, reviews.callPk))
     .where(inArray(reviews.id, delivery.reviewIds))
     .orderBy(reviews.riskRank, reviews.pk);
-  const all = rows.map(({ review, run }) => toSummary(ctx, review, run));
+  const all = rows.map(({ review, run, tool }) => toSummary(ctx, asEdited(review, tool), run));
   const [waiting, ...more] = all.filter(({ status }) => status === "pending");
   if (waiting)
     return noticeOf(
