@@ -25,7 +25,7 @@ export function BudgetFields({ policy: { budgets }, onChange }: Props) {
               min={0}
               max={MAX_AMOUNT[measure]}
               step={measure === "run_tokens" ? 1 : "any"}
-              placeholder="No budget"
+              placeholder="None"
               value={budgets?.[measure] ?? ""}
               onChange={({ target }) =>
                 onChange({ budgets: { ...budgets, [measure]: target.value ? target.valueAsNumber : undefined } })
