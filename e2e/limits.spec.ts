@@ -1,4 +1,4 @@
-import { card, expect, expectAccessible, PHONE, rows, test } from "./fixtures";
+import { card, expect, expectAccessible, PHONE, rows, test, untilLive } from "./fixtures";
 
 test("a business call reads as words in the queue, and its card marks the argument and gives the total", async ({
   page,
@@ -19,6 +19,8 @@ test("a business call reads as words in the queue, and its card marks the argume
   await page.goto(t.at("reviews"));
   await expect(rows(page)).toContainText(["refund · order A-3 · 4,800", "refund · order A-3 · 40"]);
   await expect(card(page)).toContainText(/amount 4,800 is over 1,000.*Total so far.*2 of 30 calls in 1 hour/s);
+  await expect(card(page)).toContainText(/Effects.*refund · order A-3 · 45.*Last calls.*order A-3 · 35.5/s);
+  await untilLive(page);
   await rows(page).last().click();
   await expect(card(page)).toContainText(/amount 40 would make 120.5.*80.5 of 100 total amount for this order/s);
   await expectAccessible(page);

@@ -76,7 +76,10 @@ test("a starting point joins the draft, which takes in what another admin saves"
   });
 });
 
-test("one of a thousand rules is found by its words and changed", async ({ page, t }) => {
+test("one of a thousand rules is found by its words and changed, and going back removes them all", async ({
+  page,
+  t,
+}) => {
   const rules = Array.from({ length: 1_000 }, (_, index) => ({ effect: "ask", tool: `tool_${index + 1}` }));
   await t.admin.put(policyOf(t), { rules });
   await page.goto(t.at("settings/policy"));
@@ -93,6 +96,12 @@ test("one of a thousand rules is found by its words and changed", async ({ page,
   await page.getByRole("radio", { name: "Deny", exact: true }).check();
   await reviewAndSave(page);
   expect((await t.admin.get(policyOf(t))).rules[776]).toEqual({ effect: "deny", tool: "tool_777" });
+
+  await button(page, "Go back to version 0").click();
+  await expect(page.getByRole("dialog")).toContainText("Show 988 more changes");
+  await expect(button(page, "Go back")).toBeInViewport();
+  await button(page, "Go back").click();
+  await expect(page.getByText("No rules yet")).toBeVisible();
 });
 
 test("a rule is made from a card, which keeps its note and still waits", async ({ page, t }) => {
