@@ -73,7 +73,7 @@ test("an erased attempt or call is gone from every table, and the chain still ve
   await verify(t);
   expect([await tablesHolding(t, inStep), await tablesHolding(t, inCall)]).toEqual([
     ["attempts", "reviews"],
-    ["calls", "grants", "projects", "reviews", "task_episodes"],
+    ["calls", "grants", "policy_versions", "projects", "reviews", "task_episodes"],
   ]);
 
   const erase = (target) => t.admin.post("/runs/run/erasures", target);
