@@ -12,6 +12,8 @@ test("an open run page shows the brake at once, and resuming releases the cards 
   await expect(page.getByText("Emergency brake pulled on the project by Admin")).toBeVisible();
 
   const [routine, risky] = [await t.propose("touch notes.txt"), await t.propose("git push origin main")];
+  // Resuming offers to release only the cards that the page has heard of.
+  await expect(page.getByRole("link", { name: /^Reviews/ })).toContainText("2");
   await button(page, "Resume").click();
   await button(page, "Resume The whole project").click();
   await expectAccessible(page);
