@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Check, ChevronsUpDown, Keyboard, LogOut, Menu as MenuIcon, Plus, Search } from "lucide-react";
+import { Check, ChevronsUpDown, Keyboard, LogOut, Menu as MenuIcon, Plus, Search, UserRound } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
@@ -13,7 +13,7 @@ import { useAction } from "@/lib/client/actions";
 import { leaveAfterSignOut } from "@/lib/client/sign-in";
 import { useViewer } from "@/lib/client/viewer";
 import { NewProjectDialog } from "./new-project-dialog";
-import { SECTIONS } from "./sections";
+import { ACCOUNT, SECTIONS } from "./sections";
 
 /** `waiting` is how many things need a person, by section. */
 type Props = { section: string | undefined; waiting: Record<string, number> };
@@ -67,6 +67,12 @@ function ProjectMenu() {
           </MenuItem>
         )}
         <MenuDivider />
+        <MenuItem asChild>
+          <Link href={paths.account(project.slug)} prefetch={false}>
+            <UserRound className="text-muted" />
+            Your account
+          </Link>
+        </MenuItem>
         <MenuItem onSelect={() => signOut.run()}>
           <LogOut className="text-muted" />
           Sign out {person.name}
@@ -105,7 +111,16 @@ export function Sidebar({
           <WaitingCount count={waiting[name]} />
         </Link>
       ))}
-      <button type="button" className={clsx(ITEM, "mt-auto text-muted")} onClick={() => onOpen("keys")}>
+      <Link
+        href={ACCOUNT.path(project.slug)}
+        prefetch={false}
+        aria-current={section === ACCOUNT.name ? "page" : undefined}
+        className={clsx(ITEM, "mt-auto", section === ACCOUNT.name ? "bg-fill font-medium" : "text-muted")}
+      >
+        <ACCOUNT.icon />
+        {ACCOUNT.name}
+      </Link>
+      <button type="button" className={clsx(ITEM, "text-muted")} onClick={() => onOpen("keys")}>
         <Keyboard />
         <span className="mr-auto">Shortcuts</span>
         <Kbd>?</Kbd>

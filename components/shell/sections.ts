@@ -1,5 +1,18 @@
-import { ChartColumn, Inbox, KeyRound, Layers, Route, ScrollText, Settings, SquareKanban } from "lucide-react";
+import {
+  ChartColumn,
+  Inbox,
+  KeyRound,
+  Layers,
+  Route,
+  ScrollText,
+  Settings,
+  SquareKanban,
+  UserRound,
+} from "lucide-react";
 import { paths } from "@/lib/addresses/pages";
+
+/** It belongs to the person and not to the project, so it stands apart from the sections. */
+export const ACCOUNT = { name: "Account", icon: UserRound, path: paths.account };
 
 export const SECTIONS = [
   { name: "Reviews", icon: Inbox, path: paths.queue },

@@ -18,7 +18,7 @@ import { ActionNotices } from "./action-notices";
 import { JumpDialog } from "./jump-dialog";
 import { KeysDialog } from "./keys-dialog";
 import { PhoneBar, Sidebar } from "./navigation";
-import { SECTIONS } from "./sections";
+import { ACCOUNT, SECTIONS } from "./sections";
 
 export function Shell({ children }: { children: ReactNode }) {
   const project = useProject();
@@ -37,7 +37,7 @@ export function Shell({ children }: { children: ReactNode }) {
   }, [removed]);
 
   const waiting = { Reviews: overview.data?.waiting ?? 0, Tickets: overview.data?.waiting_tickets ?? 0 };
-  const section = SECTIONS.find(({ path }) => pathname.startsWith(path(project)))?.name;
+  const section = [...SECTIONS, ACCOUNT].find(({ path }) => pathname.startsWith(path(project)))?.name;
   return (
     <div className="group/shell flex h-dvh flex-col md:flex-row">
       <title>{`${waiting.Reviews ? `(${waiting.Reviews}) ` : ""}${section} · Holdpoint`}</title>

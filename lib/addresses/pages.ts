@@ -21,6 +21,7 @@ export const paths = {
   pilot: (project: string) => `${paths.insights(project)}/pilot`,
   audit: (project: string) => `/p/${project}/audit`,
   settings: (project: string, tab?: string) => `/p/${project}/settings${tab ? `/${tab}` : ""}`,
+  account: (project: string) => `/p/${project}/account`,
   signIn: (returnTo: string) => (returnTo === "/" ? "/sign-in" : `/sign-in?to=${encodeURIComponent(returnTo)}`),
   loginLink: (token: string) => `/sign-in/link?token=${token}`,
 };

@@ -1,0 +1,16 @@
+"use client";
+
+import { Page } from "@/components/ui/page";
+import { ProfileSection } from "./profile-section";
+import { TokensSection } from "./tokens-section";
+
+export function AccountScreen() {
+  return (
+    <Page title="Your account">
+      <div className="mx-auto grid w-full max-w-3xl grid-cols-1 gap-10 px-4 py-6 md:px-6 md:py-8">
+        <ProfileSection />
+        <TokensSection />
+      </div>
+    </Page>
+  );
+}
