@@ -11,10 +11,14 @@ export const credentials = pgTable(
     id: text().primaryKey(),
     projectPk: internalKey().references(() => projects.pk),
     personId: text().references(() => people.id),
+    /** The person for whom an agent key works. It gives the key none of their rights. */
+    ownerId: text().references(() => people.id),
     name: text().notNull(),
     hash: text().notNull().unique(),
     hint: text().notNull(),
     paused: boolean().notNull().default(false),
+    /** It is paused only because another key of its owner was when it was made. */
+    pauseInherited: boolean().notNull().default(false),
     createdAt: timeNow(),
     lastUsedAt: time(),
     revokedAt: time(),

@@ -5,6 +5,7 @@ export * from "./channels";
 export { dbNow, statementTime } from "./columns";
 export * from "./contexts";
 export * from "./credentials";
+export * from "./device-logins";
 export * from "./events";
 export * from "./grants";
 export * from "./limits";

@@ -17,6 +17,8 @@ export const runs = pgTable(
     id: text().notNull(),
     /** The key or person that created the run. */
     creatorId: text().notNull(),
+    /** The person for whom it works: the owner of the key that created it, or the person whose token did. */
+    ownerId: text(),
     status: text().$type<RunStatus>().notNull().default("running"),
     paused: boolean().notNull().default(false),
     mode: text().$type<Mode>().notNull(),

@@ -115,12 +115,18 @@ const TriggerEffects = z.partialRecord(z.enum(TRIGGERS), anyCase(TRIGGER_EFFECTS
   }
 });
 
+const REVIEWERS = ["anyone", "owner"] as const;
+
 export const PolicyInput = z.strictObject({
   least_mode: anyCase(MODES).default("supervised"),
   rules: Rules,
   deadlines: optional(Deadlines).describe("Seconds to answer each kind of review, where the agent names none"),
   two_person: optional(anyCase(TWO_PERSON)).describe("Which reviews need the yes of two different people"),
   bar_on_behalf_of: optional(z.boolean()).describe("The person for whom a run acts cannot approve its reviews"),
+  reviewers: optional(anyCase(REVIEWERS)).describe(
+    "Who approves where no rule names a team: any supervisor, or the run's owner and the admins. Left out, it stays as it is.",
+  ),
+  viewer_keys: optional(z.boolean()).describe("Whether viewers may own agent keys. Left out, it stays as it is."),
   triggers: optional(TriggerEffects).describe(
     "What each trigger does, where that is not its default. Left out, they stay as they are.",
   ),
@@ -143,6 +149,8 @@ export const Policy = z
     deadlines: z.partialRecord(z.enum(REVIEW_KINDS), z.int().optional()),
     two_person: z.enum(TWO_PERSON),
     bar_on_behalf_of: z.boolean(),
+    reviewers: z.enum(REVIEWERS).optional().describe("Left out while it is `anyone`"),
+    viewer_keys: z.boolean().optional().describe("Left out while it is off"),
     triggers: z
       .partialRecord(z.enum(TRIGGERS), z.enum(TRIGGER_EFFECTS))
       .optional()
@@ -160,7 +168,10 @@ export const Policy = z
 export type Policy = z.infer<typeof Policy>;
 
 /** As it is stored, where a field that was added later may be absent. */
-export type StoredPolicy = Pick<Policy, "rules" | "deadlines" | "triggers" | "diffs" | "pilot" | "budgets"> &
+export type StoredPolicy = Pick<
+  Policy,
+  "rules" | "deadlines" | "triggers" | "diffs" | "pilot" | "budgets" | "reviewers" | "viewer_keys"
+> &
   Partial<Pick<Policy, "two_person" | "bar_on_behalf_of">>;
 
 export const TrialInput = z.strictObject({

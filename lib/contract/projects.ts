@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Name } from "./fields";
+import { RunOwner } from "./runs";
 
 export const DEFAULT_PROJECT = "default";
 
@@ -8,6 +9,10 @@ export type Role = (typeof ROLES)[number];
 
 export function hasRole(role: Role, least: Role): boolean {
   return ROLES.indexOf(role) >= ROLES.indexOf(least);
+}
+
+export function mayOwnKeys(role: Role | undefined, policy: { viewer_keys?: boolean }): boolean {
+  return role !== undefined && hasRole(role, policy.viewer_keys ? "viewer" : "supervisor");
 }
 
 export const highestRole = (roles: readonly Role[]) => ROLES.findLast((role) => roles.includes(role));
@@ -24,6 +29,9 @@ export type Project = z.infer<typeof Project>;
 
 export type CredentialKind = "key" | "token";
 
+/** A project's agent keys, the agent keys that one person owns in it, or their tokens. */
+export type CredentialSet = CredentialKind | "own_key";
+
 export const CredentialInput = z.strictObject({ name: Name });
 
 /** An agent key or a personal token, without its secret. */
@@ -35,6 +43,8 @@ export const Credential = z
     created_at: z.string(),
     last_used_at: z.string().nullable(),
     revoked_at: z.string().nullable(),
+    owner: RunOwner.nullable().describe("The person for whom an agent key works"),
+    paused: z.boolean().describe("Whether the emergency brake is on for this key"),
   })
   .meta({ id: "Credential" });
 export type Credential = z.infer<typeof Credential>;

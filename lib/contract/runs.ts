@@ -13,6 +13,9 @@ export type RunStatus = (typeof RUN_STATUSES)[number];
 
 const CheckoutFolder = z.string().min(1).max(MAX_FOLDER_LENGTH);
 
+export const RunOwner = z.object({ id: z.string(), name: z.string() });
+export type RunOwner = z.infer<typeof RunOwner>;
+
 /** The git repository around a run's workspace. */
 export const Checkout = z.strictObject({
   git_dir: CheckoutFolder.describe("The git folder that all its worktrees share"),
@@ -71,7 +74,7 @@ export const Run = z
     workspace: z.string().nullable(),
     task_url: z.string().nullable(),
     on_behalf_of: z.string().nullable(),
-    owner: z.object({ id: z.string(), name: z.string() }).nullable().describe("The person whose token made the run"),
+    owner: RunOwner.nullable().describe("The person whose key or token made the run"),
     repository: z.string().nullable(),
     branch: z.string().nullable(),
     last_seen_at: z.string().describe("When its agent last wrote, or now if that agent is waiting for an answer"),

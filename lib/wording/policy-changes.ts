@@ -6,7 +6,7 @@ import { plural } from "@/lib/text/plain";
 import { describeBudgetChanges } from "./budgets";
 import { KIND_TEXT, MODE_TEXT, REASON_TEXT } from "./labels";
 import { PILOT_WARNING } from "./pilot";
-import { effectIn, TRIGGER_EFFECT_TEXT, TWO_PERSON_TEXT } from "./policy";
+import { effectIn, REVIEWERS_TEXT, TRIGGER_EFFECT_TEXT, TWO_PERSON_TEXT } from "./policy";
 import { ruleSentence } from "./rule-sentence";
 
 /** It names every listed value, since the change may be to the last. */
@@ -54,6 +54,14 @@ const DESCRIBE: { [Name in Setting]: (before: Policy[Name], after: Policy[Name])
       : `Who must agree changes from “${TWO_PERSON_TEXT[before]}” to “${TWO_PERSON_TEXT[after]}”.`,
   ],
   bar_on_behalf_of: (_, barred) => [`The person for whom a run acts can ${barred ? "no longer" : "now"} approve it.`],
+  reviewers: (before = "anyone", after = "anyone") =>
+    before === after ? [] : [`Who may approve changes from “${REVIEWERS_TEXT[before]}” to “${REVIEWERS_TEXT[after]}”.`],
+  viewer_keys: (before = false, after = false) => {
+    if (before === after) return [];
+    return [
+      after ? "Viewers can now own agent keys." : "Viewers can no longer own agent keys, and theirs are revoked.",
+    ];
+  },
   rules: ruleChanges,
   triggers: (before, after) =>
     TRIGGERS.flatMap((trigger) => {

@@ -3,6 +3,11 @@ import type { Trigger } from "@/lib/contract/reviews";
 
 export const EFFECT_TEXT: Record<RuleEffect, string> = { allow: "Allow", ask: "Ask", deny: "Deny" };
 
+export const REVIEWERS_TEXT: Record<NonNullable<Policy["reviewers"]>, string> = {
+  anyone: "Any supervisor",
+  owner: "The run's owner and the admins",
+};
+
 export const TWO_PERSON_TEXT: Record<Policy["two_person"], string> = {
   never: "One person approves",
   high_risk: "Two people approve what is high risk",

@@ -151,6 +151,10 @@ export const ROUTE_ROWS = {
     GET /projects/{slug}/deliveries
     POST /projects/{slug}/deliveries/{id}/retry`,
   ),
+  "GET /keys": [MEMBERS],
+  "POST /keys": [SUPERVISORS, { name: "k" }],
+  // The key is nobody's own.
+  "DELETE /keys/{id}": [[]],
   "POST /projects/{slug}/keys": [ADMINS, { name: "k" }],
   "POST /projects/{slug}/members": [ADMINS, { name: "Guest", role: "viewer" }],
   "PUT /projects/{slug}/members/{id}": [ADMINS, { role: "admin" }],

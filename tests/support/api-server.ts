@@ -56,6 +56,12 @@ export async function setUp() {
       await db.insert(credentials).values({ id: unique("token"), personId: id, name: "test", ...secretColumns(token) });
       return { ...httpClient(project.url, token, project.slug), id, name, token };
     },
+    /** A supervisor who has logged in: `agent` is a client with a key that they own. */
+    async owner(name = unique("Owner"), role = "supervisor") {
+      const person = await this.person(role, name);
+      const { id: keyId, key } = await person.post("/keys", { name: "laptop" });
+      return { ...person, keyId, key, agent: httpClient(project.url, key) };
+    },
     async events(type) {
       return (await db.select().from(events).where(eq(events.projectPk, pk)).orderBy(events.pk)).filter(
         (event) => event.type === type,

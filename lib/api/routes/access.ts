@@ -10,7 +10,7 @@ import {
   ProjectInput,
 } from "@/lib/contract/projects";
 import { createCredential, listCredentials, revokeCredential, rotateCredential } from "@/lib/server/credentials/manage";
-import { keysOf, tokensOf } from "@/lib/server/credentials/owner";
+import { keysOf, newKeysOf, ownKeysOf, revocableKeysOf, tokensOf } from "@/lib/server/credentials/owner";
 import { issueLoginLink } from "@/lib/server/people/login-links";
 import { createProject } from "@/lib/server/projects/create-project";
 import { listProjects } from "@/lib/server/projects/list-projects";
@@ -71,6 +71,30 @@ export const accessRoutes = [
     params: KeyParams,
     reply: Credential,
     handle: (ctx, { params }) => revokeCredential(ctx, keysOf(ctx.actor), params.id),
+  }),
+  route({
+    method: "GET",
+    path: "/keys",
+    summary: "List the agent keys that you own",
+    reply: pageOf(Credential),
+    handle: (ctx) => listCredentials(ctx, ownKeysOf(ctx.actor)),
+  }),
+  route({
+    method: "POST",
+    path: "/keys",
+    summary: "Create an agent key that you own",
+    body: CredentialInput,
+    reply: NewKey,
+    status: 201,
+    handle: (ctx, { body }) => createCredential(ctx, newKeysOf(ctx.actor), body.name).then(asKey),
+  }),
+  route({
+    method: "DELETE",
+    path: "/keys/{id}",
+    summary: "Revoke an agent key that you own; such a key may also revoke itself",
+    params: IdParams,
+    reply: Credential,
+    handle: (ctx, { params }) => revokeCredential(ctx, revocableKeysOf(ctx.actor), params.id),
   }),
   installRoute({
     method: "GET",

@@ -7,6 +7,8 @@ export const DEFAULT_POLICY: WholePolicy = {
   least_mode: "supervised",
   two_person: "never",
   bar_on_behalf_of: false,
+  reviewers: "anyone",
+  viewer_keys: false,
   deadlines: {},
   triggers: {},
   diffs: true,

@@ -17,6 +17,7 @@ const selectCredentials = prepared((db) =>
       hash: credentials.hash,
       name: credentials.name,
       paused: credentials.paused,
+      ownerId: credentials.ownerId,
       useIsNews: sql<boolean>`coalesce(${credentials.lastUsedAt} < now() - interval '1 minute', true)`,
       project: projectRef,
       person: { id: people.id, name: people.name, isAdmin: people.isAdmin },
@@ -52,8 +53,13 @@ const findCredential = createBatcher(async (ctx: Services, hashes: string[]) => 
 export async function authenticateBearer(ctx: Services, bearer: string): Promise<Principal> {
   if (isLocalProof(bearer, ctx.secret)) return firstAdmin(ctx);
   const found = await findCredential(ctx, sha256(bearer));
-  if (found?.project)
-    return { type: "agent", id: found.id, name: found.name, paused: found.paused, project: found.project };
+  if (found?.project) {
+    const { id, name, paused, ownerId, project } = found;
+    return { type: "agent", id, name, paused, ownerId, project };
+  }
   if (found?.person) return { type: "person", via: "token", ...found.person };
-  throw new Problem("unauthenticated", "This key or token is unknown or was revoked. Create one in Settings.");
+  throw new Problem(
+    "unauthenticated",
+    "This key or token is unknown or was revoked. Create one in Settings, or run `holdpoint login`.",
+  );
 }

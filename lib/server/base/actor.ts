@@ -43,6 +43,8 @@ export type Agent = {
   id: string;
   name: string;
   paused: boolean;
+  /** The person who owns the key, if anyone does. */
+  ownerId: string | null;
   project: ProjectRef;
   standing?: Standing;
 };

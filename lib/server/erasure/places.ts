@@ -115,6 +115,9 @@ export const HARMLESS: Record<string, string[]> = {
   ],
   "Holdpoint's own id, enum or sentence, or the name of a person or key": [
     "runs.creator_id",
+    "runs.owner_id",
+    "device_logins.*",
+    "wrong_codes.*",
     "runs.status",
     "runs.mode",
     "runs.extended_budgets",

@@ -4,6 +4,7 @@ import { highestRole, type Role } from "@/lib/contract/projects";
 import type { Identity } from "@/lib/server/base/actor";
 import { lockName } from "@/lib/server/base/lock-name";
 import type { Tx } from "@/lib/server/base/transaction";
+import { revokeKeysWithoutRole } from "./owned-keys";
 
 /** One person in every project, or everyone in one project. */
 export type RoleScope = { personId: string } | { projectPk: number };
@@ -43,6 +44,15 @@ export async function effectiveRoles(tx: Tx, scope: RoleScope): Promise<Map<stri
   return held;
 }
 
+const roleAmong = (held: Map<string, Held>) => (projectPk: number, personId: string) =>
+  held.get(`${projectPk} ${personId}`)?.role;
+
+/** Once a project's policy no longer lets viewers own keys. */
+export async function revokeViewersKeys(tx: Tx, by: Identity, projectPk: number): Promise<void> {
+  await lockPeople(tx);
+  await revokeKeysWithoutRole(tx, by, { projectPk }, roleAmong(await effectiveRoles(tx, { projectPk })));
+}
+
 /** Makes a change, and records for each person only what it did to the role that they really have. */
 export async function recordingRoleChanges(
   tx: Tx,
@@ -54,6 +64,7 @@ export async function recordingRoleChanges(
   const before = await effectiveRoles(tx, scope);
   await change();
   const after = await effectiveRoles(tx, scope);
+  await revokeKeysWithoutRole(tx, by, scope, roleAmong(after));
   for (const [key, { projectPk, personId, name, source }] of new Map([...before, ...after])) {
     const [was, role] = [before.get(key)?.role, after.get(key)?.role];
     if (was === role) continue;

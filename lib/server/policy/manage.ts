@@ -13,6 +13,7 @@ import { only } from "@/lib/server/base/queries";
 import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
+import { revokeViewersKeys } from "@/lib/server/people/role-changes";
 import { reviseApprovals } from "@/lib/server/reviews/revise-approvals";
 import { PILOT_WARNING } from "@/lib/wording/pilot";
 import { keepVersion } from "./history";
@@ -60,6 +61,8 @@ export async function changePolicy(
       version = current.version,
       two_person,
       bar_on_behalf_of,
+      reviewers = current.reviewers,
+      viewer_keys = current.viewer_keys,
       triggers = current.triggers,
       diffs = current.diffs,
       pilot,
@@ -74,6 +77,8 @@ export async function changePolicy(
         deadlines,
         two_person,
         bar_on_behalf_of,
+        reviewers: reviewers === "owner" ? reviewers : undefined,
+        viewer_keys: viewer_keys || undefined,
         triggers: withoutDefaults(triggers),
         diffs: diffs === false ? diffs : undefined,
         pilot: (pilot ?? current.pilot) || undefined,
@@ -84,6 +89,7 @@ export async function changePolicy(
     const after = only(await tx.db.update(projects).set(changes).where(eq(projects.pk, actor.project.pk)).returning());
     await keepVersion(tx, { before, after, origin });
     const saved = toPolicy(after);
+    if (current.viewer_keys && !saved.viewer_keys) await revokeViewersKeys(tx, actor, actor.project.pk);
     // A scope is made of an agent's words, which the log could never erase.
     const logged = saved.rules.map(({ scope, ...rule }) => ({ ...rule, scope_digest: scope && digest(scope) }));
     const data = { ...saved, rules: logged, ...originForLog(origin) };

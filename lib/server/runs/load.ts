@@ -120,6 +120,8 @@ async function createRun(tx: ActorTx, id: string, seed: Seed): Promise<RunRow | 
       projectPk: actor.project.pk,
       id,
       creatorId: actor.id,
+      // Whoever imports a recording need not be the one for whom it ran.
+      ownerId: seed.importedFrom ? null : actor.type === "agent" ? actor.ownerId : actor.id,
       seenAt: seed.importedFrom ? null : dbNow,
       mode: tighter(seed.mode ?? "supervised", actor.project.leastMode),
       importedFrom: seed.importedFrom,

@@ -12,6 +12,7 @@ import { head } from "@/lib/text/plain";
 import { titleOf } from "@/lib/text/title";
 import { loadBudgets } from "./budgets";
 import { isRun, noSuchRun } from "./load";
+import { runOwner } from "./owner";
 import { isBraked, isHeldByPauseAlone, isKeyRevoked } from "./paused";
 
 function selectRuns(db: Db) {
@@ -28,9 +29,7 @@ function selectRuns(db: Db) {
         reviews,
         and(eq(reviews.runPk, runs.pk), eq(reviews.status, "pending"), sql`${reviews.deadline} > now()`),
       ),
-      ownerName: sql<
-        string | null
-      >`(select name from people p where p.id = runs.creator_id and runs.imported_from is null)`,
+      owner: runOwner,
       callCount: db.$count(calls, eq(calls.runPk, runs.pk)),
       agentWaits: sql<boolean>`exists (select from reviews r where r.run_pk = runs.pk and r.status = 'pending' and r.waited_until > now())`,
       usage: sql<Usage | null>`(
@@ -62,7 +61,7 @@ function toRun(
     workspace: run.details.workspace ?? null,
     task_url: run.details.task_url ?? null,
     on_behalf_of: run.details.on_behalf_of ?? null,
-    owner: more.ownerName === null ? null : { id: run.creatorId, name: more.ownerName },
+    owner: more.owner,
     repository: run.details.repository ?? null,
     branch: run.details.branch ?? null,
     last_seen_at: (more.agentWaits ? new Date() : (run.seenAt ?? run.updatedAt)).toISOString(),

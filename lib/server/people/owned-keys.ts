@@ -1,0 +1,30 @@
+import { and, eq, isNotNull, isNull } from "drizzle-orm";
+import { credentials, dbNow, projects } from "@/db/schema";
+import { mayOwnKeys, type Role } from "@/lib/contract/projects";
+import type { Identity } from "@/lib/server/base/actor";
+import type { Tx } from "@/lib/server/base/transaction";
+
+/**
+ * Revokes the keys of those who may no longer own one. `roleOf` gives the role that someone has now.
+ * The caller holds `lockPeople`, as does whoever makes such a key, so that none is made unseen.
+ */
+export async function revokeKeysWithoutRole(
+  tx: Tx,
+  by: Identity,
+  scope: { personId: string } | { projectPk: number },
+  roleOf: (projectPk: number, personId: string) => Role | undefined,
+): Promise<void> {
+  const inScope =
+    "personId" in scope ? eq(credentials.ownerId, scope.personId) : eq(credentials.projectPk, scope.projectPk);
+  const owned = await tx.db
+    .select({ key: credentials, projectPk: projects.pk, policy: projects.policy })
+    .from(credentials)
+    .innerJoin(projects, eq(projects.pk, credentials.projectPk))
+    .where(and(inScope, isNotNull(credentials.ownerId), isNull(credentials.revokedAt)));
+  for (const { key, projectPk, policy } of owned) {
+    const { id, name, ownerId } = key;
+    if (ownerId && mayOwnKeys(roleOf(projectPk, ownerId), policy)) continue;
+    await tx.db.update(credentials).set({ revokedAt: dbNow }).where(eq(credentials.id, id));
+    tx.record({ type: "key.revoked", by, projectPk, affects: id, data: { id, name, owner_id: ownerId } });
+  }
+}
