@@ -1,19 +1,23 @@
 import { sql } from "drizzle-orm";
-import { boolean, index, integer, pgTable, text } from "drizzle-orm/pg-core";
+import { boolean, check, index, integer, pgTable, text } from "drizzle-orm/pg-core";
 import type { ChannelFilter, Delivery, SendResult } from "@/lib/contract/channels";
+import type { Cause } from "@/lib/contract/personal-notices";
 import type { JsonObject } from "@/lib/text/json";
 import type { Notice } from "@/lib/wording/notice";
 import { exactJson, internalKey, primaryInternalKey, time, timeNow } from "./columns";
+import { people, sessions } from "./people";
 import { projects } from "./projects";
 
+/** A channel belongs to a project, or is a device of one person. */
 export const channels = pgTable(
   "channels",
   {
     pk: primaryInternalKey(),
     id: text().notNull().unique(),
-    projectPk: internalKey()
-      .notNull()
-      .references(() => projects.pk),
+    projectPk: internalKey().references(() => projects.pk),
+    personId: text().references(() => people.id),
+    /** The session that the device last used. Signing out of it removes the device. */
+    sessionHash: text().references(() => sessions.hash, { onDelete: "cascade" }),
     name: text().notNull(),
     type: text().notNull(),
     leadsTo: text().notNull(),
@@ -25,7 +29,11 @@ export const channels = pgTable(
     disabled: boolean().notNull().default(false),
     lastResult: exactJson<SendResult>(),
   },
-  (table) => [index().on(table.projectPk)],
+  (table) => [
+    index().on(table.projectPk),
+    index().on(table.personId),
+    check("channels_one_owner", sql`(project_pk is null) <> (person_id is null)`),
+  ],
 );
 
 /** The outbox. A row names its reviews and holds none of their text, which is read when it is sent. */
@@ -41,6 +49,10 @@ export const deliveries = pgTable(
     /** The key or person that created the run, where the message announces reviews. */
     keyId: text(),
     ticketPk: internalKey(),
+    /** Set on a message for one person, with why they get it and whose act it reports. */
+    personId: text(),
+    cause: text().$type<Cause>(),
+    byId: text(),
     type: text().$type<Exclude<Notice["type"], "test">>().notNull(),
     reviewIds: text().array().notNull(),
     /** The delivery whose message this one rewrites. */

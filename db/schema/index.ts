@@ -10,6 +10,7 @@ export * from "./events";
 export * from "./grants";
 export * from "./limits";
 export * from "./people";
+export * from "./personal-notices";
 export * from "./policy-versions";
 export * from "./projects";
 export * from "./recovery";

@@ -36,6 +36,7 @@ export function noticeOf(
   review: ReviewSummary,
   project: string,
   more: string[] = [],
+  ownLead?: string,
 ): Notice {
   const { id, kind, risk } = review;
   const lead = {
@@ -45,7 +46,7 @@ export function noticeOf(
   }[type];
   return {
     type,
-    heading: `${lead} · ${KIND_TEXT[kind]} · ${RISK_TEXT[risk]}`,
+    heading: `${ownLead ?? lead} · ${KIND_TEXT[kind]} · ${RISK_TEXT[risk]}`,
     title: maskLine(review.title),
     agent: maskTokens(review.agent),
     reason: maskLine(review.why),

@@ -161,6 +161,9 @@ export const HARMLESS: Record<string, string[]> = {
   "A notification names its reviews, whose text is read only when it is sent": [
     "deliveries.id",
     "deliveries.key_id",
+    "deliveries.person_id",
+    "deliveries.cause",
+    "deliveries.by_id",
     "deliveries.type",
     "deliveries.review_ids",
     "deliveries.status",
@@ -176,6 +179,8 @@ export const HARMLESS: Record<string, string[]> = {
     "policy_versions.made_by_id",
     "policy_versions.made_by",
     "channels.*",
+    "notice_choices.*",
+    "push_keys.*",
     "credentials.*",
     "people.*",
     "members.*",

@@ -11,10 +11,13 @@ import { tryAgain } from "@/lib/services/egress";
 import { headlineOf } from "@/lib/wording/headline";
 import { floodNotice, handoffNotice, type Notice, noticeOf, unpermittedCallNotice } from "@/lib/wording/notice";
 import type { ChannelRow } from "./destinations";
+import { isToldAnyway, leadOf, recipientOf } from "./personal";
 import { sendTo, toDeliveryError } from "./send";
 
 type Row = typeof deliveries.$inferSelect;
 type Project = typeof projects.$inferSelect;
+/** Whose reviews a message counts. */
+type Scope = { projectPk: number; team: string | null };
 
 /** Longer than any send. After it, a delivery whose replica died is sent again, under the same id. */
 const LEASE_SECONDS = 30;
@@ -49,7 +52,7 @@ function leaseDeliveries(ctx: Services, sending: Row[]): Promise<Row[]> {
 }
 
 /** The waiting reviews that a message is about, with the teams for which each waits. A team's channel has only its own. */
-async function waitingFor({ db }: Services, { type, keyId, reviewIds }: Row, channel: ChannelRow) {
+async function waitingFor({ db }: Services, { type, keyId, reviewIds }: Row, scope: Scope) {
   const about =
     type === "key.flood" && keyId
       ? and(eq(runs.creatorId, keyId), isNull(reviews.modelUntil))
@@ -58,10 +61,10 @@ async function waitingFor({ db }: Services, { type, keyId, reviewIds }: Row, cha
     .select({ agent: runs.agent, approval: reviews.approval })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
-    .where(and(eq(reviews.projectPk, channel.projectPk), eq(reviews.status, "pending"), about));
+    .where(and(eq(reviews.projectPk, scope.projectPk), eq(reviews.status, "pending"), about));
   return rows.flatMap(({ agent, approval }) => {
-    const teams = teamsOf(unmetQuorums(approval)).filter((team) => channel.team === null || team === channel.team);
-    return channel.team === null || teams.length > 0 ? [{ agent, teams }] : [];
+    const teams = teamsOf(unmetQuorums(approval)).filter((team) => scope.team === null || team === scope.team);
+    return scope.team === null || teams.length > 0 ? [{ agent, teams }] : [];
   });
 }
 type Waiting = Awaited<ReturnType<typeof waitingFor>>;
@@ -110,22 +113,35 @@ async function compose(
     .where(inArray(reviews.id, delivery.reviewIds))
     .orderBy(reviews.riskRank, reviews.pk);
   const all = rows.map(({ review, run, tool }) => toSummary(ctx, asEdited(review, tool), run));
-  const [waiting, ...more] = all.filter(({ status }) => status === "pending");
+  // A comment is worth reading after its card has closed.
+  const [waiting, ...more] = all.filter(({ status }) => status === "pending" || delivery.cause === "mentioned");
   if (waiting)
     return noticeOf(
       delivery.type === "review.reminder" ? delivery.type : "review.opened",
       waiting,
       project,
       more.map(({ id }) => id),
+      await leadOf(ctx, delivery),
     );
   return delivery.type === "review.closed" && all[0] ? noticeOf("review.closed", all[0], project) : undefined;
 }
 
-async function addressesOfApprovers({ db }: Services, channel: ChannelRow, waiting: Waiting): Promise<string[]> {
+async function addressesOfApprovers({ db }: Services, projectPk: number, waiting: Waiting): Promise<string[]> {
   const teams = teamsOf(waiting);
   if (teams.length === 0) return [];
-  const { deciders } = await loadRoster(db, channel.projectPk);
+  const { deciders } = await loadRoster(db, projectPk);
   return deciders.flatMap((person) => (isIn(person, teams) && person.email) || []);
+}
+
+/** Where a message for one person goes. Nothing, if they should not get it after all. */
+async function personalRoute(ctx: Services, delivery: Row, personId: string, carrier: ChannelRow, projectPk: number) {
+  const recipient = await recipientOf(ctx, personId, carrier, projectPk);
+  if (!recipient?.address) return recipient;
+  const approvers = async ({ team }: ChannelRow) =>
+    addressesOfApprovers(ctx, projectPk, await waitingFor(ctx, delivery, { projectPk, team }));
+  return (await isToldAnyway(ctx, delivery, { carrier, address: recipient.address, approvers }))
+    ? undefined
+    : recipient;
 }
 
 async function send(ctx: Services, delivery: Row, channel: ChannelRow, project: Project): Promise<Partial<Row>> {
@@ -133,21 +149,26 @@ async function send(ctx: Services, delivery: Row, channel: ChannelRow, project: 
     ? await ctx.db.select().from(deliveries).where(eq(deliveries.pk, delivery.replacesPk))
     : [];
   if (earlier?.status === "pending") throw tryAgain("The message that it rewrites has not been sent yet.");
-  const waiting = await waitingFor(ctx, delivery, channel);
+  const { personId } = delivery;
+  const personal = personId ? await personalRoute(ctx, delivery, personId, channel, project.pk) : undefined;
+  if (personId && !personal) return { status: "skipped", error: null };
+  const waiting = await waitingFor(ctx, delivery, { projectPk: project.pk, team: personal ? null : channel.team });
   const notice = await compose(ctx, delivery, project, waiting);
   if (!notice || (delivery.replacesPk && !earlier?.sentAs)) return { status: "skipped", error: null };
-  const approvers = await addressesOfApprovers(ctx, channel, waiting);
-  const message = { id: delivery.id, notice, approvers, earlier: delivery.sentAs ?? undefined };
+  const approvers = personal ? [] : await addressesOfApprovers(ctx, project.pk, waiting);
+  const message = { id: delivery.id, notice, approvers, personal, earlier: delivery.sentAs ?? undefined };
   const sentAs = await sendTo(ctx, channel, message, earlier?.sentAs ?? undefined);
   return { status: "sent", error: null, sentAs, sentAt: new Date() };
 }
 
 export async function deliver(ctx: Services, delivery: Row): Promise<void> {
   const { db, bus } = ctx;
+  // A device serves all of its owner's projects.
+  const ofRun = sql`(select project_pk from ${runs} where pk = ${delivery.runPk})`;
   const [found] = await db
     .select()
     .from(channels)
-    .innerJoin(projects, eq(projects.pk, channels.projectPk))
+    .innerJoin(projects, eq(projects.pk, sql`coalesce(${channels.projectPk}, ${ofRun})`))
     .where(eq(channels.pk, delivery.channelPk));
   if (!found) return;
   const thisTry = and(eq(deliveries.pk, delivery.pk), eq(deliveries.attempts, delivery.attempts));

@@ -141,7 +141,7 @@ export async function changeChannel(ctx: Ctx, id: string, change: ChannelChange)
     tx.record({
       type: "channel.changed",
       by: ctx.actor,
-      projectPk: row.projectPk,
+      projectPk: ctx.actor.project.pk,
       data: { id, name, leads_to: row.leadsTo, changed: moved ? [...changed, "destination"] : changed },
     });
     return { ...toChannel(tx, row), signing_secret: moved?.newSecret };
@@ -153,7 +153,12 @@ export async function removeChannel(ctx: Ctx, id: string): Promise<Channel> {
   return transact(ctx, async (tx) => {
     const [row] = await tx.db.delete(channels).where(named).returning();
     if (!row) throw noSuchChannel();
-    tx.record({ type: "channel.removed", by: ctx.actor, projectPk: row.projectPk, data: { id, name: row.name } });
+    tx.record({
+      type: "channel.removed",
+      by: ctx.actor,
+      projectPk: ctx.actor.project.pk,
+      data: { id, name: row.name },
+    });
     return toChannel(tx, row);
   });
 }
@@ -174,6 +179,6 @@ export async function testChannel(ctx: Ctx, id: string): Promise<{ sent: boolean
     if (error instanceof DeliveryError) return { sent: false, error: error.message };
     throw error;
   } finally {
-    bus.publish([{ project: channel.projectPk }]);
+    bus.publish([{ project: actor.project.pk }]);
   }
 }

@@ -32,7 +32,10 @@ async function transmit(ctx: Services, channel: ChannelRow, message: Message<Jso
     signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
   };
   const type = channelTypeNamed(channel.type);
-  if (!rewriting) return type.send(destination, message, egress);
+  const address = message.personal?.address;
+  const addressed = address === undefined ? destination : type.toPerson?.(destination, address);
+  if (!addressed) throw new DeliveryError("This type of channel cannot send to one person.");
+  if (!rewriting) return type.send(addressed, message, egress);
   await type.update?.(destination, rewriting, message.notice, egress);
   return rewriting;
 }
@@ -43,7 +46,8 @@ async function keepResult(ctx: Services, channel: ChannelRow, test: boolean, err
   const disabled = error ? error.advice.gone || undefined : false;
   // If the destination was edited during the send, the result says nothing of the new one.
   const unchanged = and(eq(channels.pk, channel.pk), eq(channels.encrypted, channel.encrypted));
-  await ctx.db.update(channels).set({ lastResult, disabled }).where(unchanged);
+  if (disabled && channel.personId) await ctx.db.delete(channels).where(unchanged);
+  else await ctx.db.update(channels).set({ lastResult, disabled }).where(unchanged);
 }
 
 /**

@@ -1,24 +1,30 @@
-import { and, desc, eq, gt, inArray, sql } from "drizzle-orm";
+import { and, arrayContains, desc, eq, gt, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
 import { insert } from "@/db/changes";
 import { lookup, wanted } from "@/db/lookup";
 import { channels, dbNow, deliveries, type ReviewRow, reviews, runs } from "@/db/schema";
+import type { Cause } from "@/lib/contract/personal-notices";
 import type { Approval } from "@/lib/contract/teams";
 import { teamsOf, unmetQuorums } from "@/lib/rules/reviews/approvers";
+import type { Identity } from "@/lib/server/base/actor";
 import { only, secondsFromNow } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
 import type { Tx } from "@/lib/server/base/transaction";
 import { CHANNEL_TYPES } from "@/lib/services/channels";
 import { channelsForReview, type Listening, projectChannels } from "./audience";
-import { announceFlood, isFlooding } from "./floods";
+import { announceFlood, isFlooding, type Recipient, sentTo } from "./floods";
+import { addressees, type Listener, loadListeners } from "./people";
 
 /** After a message about a run, further reviews that it opens within this time share one more. */
 const BURST_SECONDS = 10;
+/** What one person does to a card within this time, such as assigning it and leaving a comment, makes one message. */
+const ONE_ACT_SECONDS = 60;
 const MAX_REMINDER_LEAD_MS = 15 * 60_000;
 
-const inLastBurst = (runPk: number, channelPk: number, type: typeof deliveries.$inferSelect.type) =>
+const inLastBurst = (runPk: number, to: Recipient, type: typeof deliveries.$inferSelect.type) =>
   and(
     eq(deliveries.runPk, runPk),
-    eq(deliveries.channelPk, channelPk),
+    sentTo(to),
+    to.cause && eq(deliveries.cause, to.cause),
     eq(deliveries.type, type),
     gt(deliveries.createdAt, secondsFromNow(-BURST_SECONDS)),
   );
@@ -37,7 +43,7 @@ export async function announceHandoff(tx: Tx, ticket: { pk: number; projectPk: n
 export async function announceUnpermittedCall(tx: Tx, run: { pk: number; projectPk: number }): Promise<void> {
   const type = "call.unpermitted";
   for (const { pk, escalation } of await projectChannels(tx, run.projectPk, { kind: "tool", risk: "high" })) {
-    if (escalation || (await tx.db.$count(deliveries, inLastBurst(run.pk, pk, type))) > 0) continue;
+    if (escalation || (await tx.db.$count(deliveries, inLastBurst(run.pk, { channelPk: pk }, type))) > 0) continue;
     await tx.db.insert(deliveries).values({ id: newId("msg"), channelPk: pk, runPk: run.pk, type, reviewIds: [] });
   }
 }
@@ -49,7 +55,8 @@ type Waiting = Pick<
 
 /** Queues the messages for a review that now waits for people. The caller holds the run's lock. */
 export async function announce(tx: Tx, review: Waiting): Promise<void> {
-  await queueFor(tx, review, await channelsForReview(tx, review, unmetQuorums(review.approval)));
+  await queueFor(tx, review, (await channelsForReview(tx, review, unmetQuorums(review.approval))).map(asTarget));
+  await announceToPeople(tx, review);
 }
 
 /** The same for a review that was announced, if an edit or a new policy has made it wait for other people than `before`. */
@@ -61,13 +68,78 @@ export async function announceNewApprovers(tx: Tx, review: Waiting, before: Appr
   if (added.length === 0 && !isOpenAgain) return;
   // The project's escalation channels have their reminder queued already.
   const listening = (await channelsForReview(tx, review, added)).filter(({ team, escalation }) => team || !escalation);
-  await queueFor(tx, review, listening);
+  await queueFor(tx, review, listening.map(asTarget));
+  await announceToPeople(tx, review);
 }
 
-async function queueFor(tx: Tx, review: Waiting, listening: Listening[]): Promise<void> {
-  for (const channel of listening) {
-    const type = channel.escalation ? "review.reminder" : "review.opened";
-    const recent = inLastBurst(review.runPk, channel.pk, type);
+/** The messages about a review that have been queued for single people. */
+const personalMessages = ({ db }: Tx, review: Waiting, since?: SQL) =>
+  db
+    .select()
+    .from(deliveries)
+    .where(
+      and(
+        eq(deliveries.runPk, review.runPk),
+        isNotNull(deliveries.personId),
+        arrayContains(deliveries.reviewIds, [review.id]),
+        since && gt(deliveries.createdAt, since),
+      ),
+    );
+
+const got = ({ channel, personId }: Listener, message: typeof deliveries.$inferSelect) =>
+  message.channelPk === channel.pk && message.personId === personId;
+
+async function announceToPeople(tx: Tx & { actor?: Identity & { via?: string } }, review: Waiting): Promise<void> {
+  // What a person's token does may be an agent's work, of which they do want to hear.
+  const byId = tx.actor?.via === "session" ? tx.actor.id : undefined;
+  const listeners = (await loadListeners(tx.db, review.projectPk)).filter(
+    ({ personId, causes }) => personId !== byId && (causes.includes("for_me") || causes.includes("every")),
+  );
+  if (listeners.length === 0) return;
+  const needed = await addressees(tx.db, review);
+  const earlier = await personalMessages(tx, review);
+  const targets = listeners.flatMap((listener): Target[] => {
+    const { channel, personId, causes } = listener;
+    const isNeeded = needed.includes(personId);
+    if ((!isNeeded && !causes.includes("every")) || earlier.some((message) => got(listener, message))) return [];
+    return [{ channelPk: channel.pk, personId, cause: isNeeded ? "for_me" : "every" }];
+  });
+  await queueFor(tx, review, targets);
+}
+
+type PersonalNotice = {
+  cause: Exclude<Cause, "for_me" | "every">;
+  personIds: string[];
+  /** The person whose act it reports, who is not told. */
+  byId?: string;
+};
+
+/** Tells people of something that happened to a review, wherever each wants that. The caller holds the run's lock. */
+export async function notifyPeople(tx: Tx, review: Waiting, { cause, personIds, byId }: PersonalNotice): Promise<void> {
+  const others = personIds.filter((id) => id !== byId);
+  if (others.length === 0) return;
+  const listeners = await loadListeners(tx.db, review.projectPk, others);
+  const wanting = listeners.filter(({ causes }) => causes.includes(cause));
+  if (wanting.length === 0) return;
+  const earlier = await personalMessages(tx, review, byId ? secondsFromNow(-ONE_ACT_SECONDS) : undefined);
+  const ofThisAct = earlier.filter((message) => (byId ? message.byId === byId : message.cause === cause));
+  const targets = wanting
+    .filter((listener) => !ofThisAct.some((message) => got(listener, message)))
+    .map(({ channel, personId }) => ({ channelPk: channel.pk, personId, cause }));
+  // Without a person behind it, it comes as often as an agent opens reviews, and so needs the same bounds.
+  if (!byId) return queueFor(tx, review, targets);
+  const message = { type: "review.opened" as const, runPk: review.runPk, reviewIds: [review.id], byId };
+  for (const target of targets) await tx.db.insert(deliveries).values({ ...target, ...message, id: newId("msg") });
+}
+
+type Target = Recipient & { escalation?: boolean };
+
+const asTarget = ({ pk, escalation }: Listening): Target => ({ channelPk: pk, escalation });
+
+async function queueFor(tx: Tx, review: Waiting, targets: Target[]): Promise<void> {
+  for (const { escalation, ...to } of targets) {
+    const type = escalation ? "review.reminder" : "review.opened";
+    const recent = inLastBurst(review.runPk, to, type);
     const [last] = await tx.db.select().from(deliveries).where(recent).orderBy(desc(deliveries.pk)).limit(1);
     const inBurst =
       last &&
@@ -76,8 +148,7 @@ async function queueFor(tx: Tx, review: Waiting, listening: Listening[]): Promis
     const span = review.deadline.getTime() - review.createdAt.getTime();
     const reminderAt = new Date(review.deadline.getTime() - Math.min(span / 4, MAX_REMINDER_LEAD_MS));
     const joinable =
-      inBurst &&
-      (!channel.escalation || Math.abs(last.dueAt.getTime() - reminderAt.getTime()) <= BURST_SECONDS * 1_000);
+      inBurst && (!escalation || Math.abs(last.dueAt.getTime() - reminderAt.getTime()) <= BURST_SECONDS * 1_000);
     const unsent = joinable && and(eq(deliveries.pk, last.pk), eq(deliveries.attempts, 0), gt(deliveries.dueAt, dbNow));
     const joined = unsent
       ? await tx.db
@@ -89,12 +160,12 @@ async function queueFor(tx: Tx, review: Waiting, listening: Listening[]): Promis
     if (joined.length > 0) continue;
 
     const run = only(await tx.db.select({ keyId: runs.creatorId }).from(runs).where(eq(runs.pk, review.runPk)));
-    const source = { channelPk: channel.pk, runPk: review.runPk, keyId: run.keyId };
+    const source = { ...to, runPk: review.runPk, keyId: run.keyId };
     if (await isFlooding(tx, source)) {
-      await announceFlood(tx, source, channel.escalation ? reminderAt : undefined);
+      await announceFlood(tx, source, escalation ? reminderAt : undefined);
       continue;
     }
-    const dueAt = channel.escalation ? reminderAt : secondsFromNow(inBurst ? Math.min(BURST_SECONDS, span / 4_000) : 0);
+    const dueAt = escalation ? reminderAt : secondsFromNow(inBurst ? Math.min(BURST_SECONDS, span / 4_000) : 0);
     await tx.db.insert(deliveries).values({ ...source, id: newId("msg"), type, reviewIds: [review.id], dueAt });
   }
 }

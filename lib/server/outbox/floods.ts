@@ -1,5 +1,6 @@
-import { and, desc, eq, ne, sql } from "drizzle-orm";
+import { and, desc, eq, isNull, ne, sql } from "drizzle-orm";
 import { deliveries, reviews } from "@/db/schema";
+import type { Cause } from "@/lib/contract/personal-notices";
 import { secondsFromNow } from "@/lib/server/base/queries";
 import { digest } from "@/lib/server/base/tokens";
 import type { Tx } from "@/lib/server/base/transaction";
@@ -11,17 +12,22 @@ const WINDOW_MS = 5 * 60_000;
 /** The first summary waits this long, so that its count says how large the flood is. */
 const GATHER_MS = 10_000;
 
-type Source = { channelPk: number; keyId: string; runPk: number };
+/** A channel's own messages, or those that it carries for one person. */
+export type Recipient = { channelPk: number; personId?: string; cause?: Cause };
+type Source = Recipient & { keyId: string; runPk: number };
+
+export const sentTo = ({ channelPk, personId }: Recipient) =>
+  and(eq(deliveries.channelPk, channelPk), personId ? eq(deliveries.personId, personId) : isNull(deliveries.personId));
 
 /** Whether too many of a key's latest messages in a channel are unanswered, or all were queued in the last minute. */
-export async function isFlooding(tx: Tx, { channelPk, keyId }: Source): Promise<boolean> {
+export async function isFlooding(tx: Tx, source: Source): Promise<boolean> {
   const latest = await tx.db
     .select({
       recent: sql<boolean>`${deliveries.createdAt} > ${secondsFromNow(-60)}`,
       status: sql<string>`(select own.status from ${reviews} own where own.id = deliveries.review_ids[1])`,
     })
     .from(deliveries)
-    .where(and(eq(deliveries.channelPk, channelPk), eq(deliveries.keyId, keyId), ne(deliveries.type, "key.flood")))
+    .where(and(sentTo(source), eq(deliveries.keyId, source.keyId), ne(deliveries.type, "key.flood")))
     .orderBy(desc(deliveries.pk))
     .limit(LATEST);
   const unanswered = latest.filter(({ status }) => status === "pending");
@@ -38,7 +44,7 @@ export async function announceFlood(tx: Tx, source: Source, remindAt?: Date): Pr
   // This window's summary may have gone out already, and then the next one counts the review.
   const rows = (remindAt ? [window] : [window, window + 1]).map((each) => ({
     ...source,
-    id: `msg_${digest([source.channelPk, source.keyId, each]).slice(0, 22)}`,
+    id: `msg_${digest([source.channelPk, source.keyId, each, ...(source.personId ? [source.personId] : [])]).slice(0, 22)}`,
     type: "key.flood" as const,
     reviewIds: [],
     dueAt: new Date(Math.max(each * WINDOW_MS, now + GATHER_MS)),

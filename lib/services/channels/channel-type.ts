@@ -10,6 +10,8 @@ export type Message<Receipt> = {
   notice: Notice;
   /** The e-mail addresses of the approvers for whom its reviews wait. */
   approvers?: string[];
+  /** Set when it is for one person, and not for the channel's usual readers. */
+  personal?: { address?: string };
   /** The receipt of an earlier try that reached only some recipients. */
   earlier?: Receipt;
 };
@@ -31,6 +33,10 @@ export type ChannelType<Destination = JsonObject, Receipt = JsonObject> = {
   leadsTo(destination: Destination): string;
   /** Equal for two destinations that reach the same readers. It is never stored or shown. */
   identity(destination: Destination): string;
+  /** The same destination, leading to one person's address in place of its usual readers. */
+  toPerson?(destination: Destination, address: string): Destination;
+  /** Whether a message for these approvers arrives at that address, so that its owner needs none of their own. */
+  reaches?(destination: Destination, approvers: string[], address: string): boolean;
   /** Throws a `DeliveryError` unless every recipient has the message. */
   send(
     destination: Destination & { signingSecret?: string },

@@ -100,6 +100,11 @@ export const email = channelType<Fields, { accepted: string[] }>({
       .join(" ")
       .toLowerCase();
   },
+  toPerson(destination, address) {
+    if (!Address.safeParse(address).success) throw new DeliveryError("A person's e-mail address is not valid.");
+    return { ...destination, to: [address] };
+  },
+  reaches: ({ to }, approvers, address) => [...to, ...approvers].some((other) => sameAddress(other, address)),
   async send(destination, { id, notice, earlier, approvers = [] }, egress) {
     const { from } = destination;
     // An SSO provider may have sent anything as an address.
