@@ -54,6 +54,7 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "snapshots.pruned": ({ context, count }) => `Pruned ${plural(Number(count), "snapshot")} of ${context}`,
   "context.deleted": ({ context }) => `Deleted the context ${context}`,
   "instruction.added": ({ context }) => `Queued an instruction in ${context}`,
+  "instruction.changed": ({ context, priority }) => `Gave an instruction in ${context} the priority ${priority}`,
   "instruction.popped": ({ context }) => `Took an instruction in ${context}`,
   "instruction.returned": ({ context }) => `Gave an instruction back in ${context}`,
   "instruction.removed": ({ context, count }) => `Removed ${plural(Number(count), "instruction")} from ${context}`,

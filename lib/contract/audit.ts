@@ -31,6 +31,7 @@ export const TOPICS = {
     "snapshots.pruned",
     "context.deleted",
     "instruction.added",
+    "instruction.changed",
     "instruction.popped",
     "instruction.returned",
     "instruction.removed",

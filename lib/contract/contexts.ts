@@ -137,6 +137,11 @@ export const PruneInput = z.strictObject({ keep: optional(integer(0, MAX_INTEGER
 export const Removed = z.object({ removed: z.array(z.string()) });
 export type Removed = z.infer<typeof Removed>;
 
+export const InstructionChange = z.strictObject({
+  priority: integer(-MAX_INTEGER, MAX_INTEGER).describe("The highest goes first"),
+});
+export type InstructionChange = z.output<typeof InstructionChange>;
+
 export const InstructionInput = z.strictObject({
   instruction: z.string().max(20_000).regex(/\S/, "It cannot be blank."),
   priority: optional(integer(-MAX_INTEGER, MAX_INTEGER)).describe("The highest goes first. Default 0."),

@@ -90,6 +90,7 @@ export const ROUTE_ROWS = {
   "POST /handoffs": [WRITERS, ({ task_url }) => handoff(task_url)],
   "POST /contexts/{context}/instructions": [WRITERS, { instruction: "Go" }],
   "POST /contexts/{context}/instructions/{id}/lease": [WRITERS, { request_id: "r", lease_seconds: 0 }],
+  "PATCH /contexts/{context}/instructions/{id}": [WRITERS, { priority: 1 }],
   "DELETE /contexts/{context}": [ADMINS],
   "POST /imports": [WRITERS, { source: "step_files", run: { id: "old" } }],
   "POST /runs/{run}/steps/pre": [WRITERS, commitment("b")],

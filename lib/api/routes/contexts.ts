@@ -3,6 +3,7 @@ import * as contract from "@/lib/contract/contexts";
 import { Id, PageQuery, pageOf } from "@/lib/contract/fields";
 import {
   addInstruction,
+  changeInstruction,
   leaseInstruction,
   listInstructions,
   popInstruction,
@@ -123,6 +124,15 @@ export const contextRoutes = [
     body: contract.LeaseInput,
     reply: contract.Instruction,
     handle: (ctx, call) => leaseInstruction(ctx, call.params.context, call.params.id, call.body),
+  }),
+  route({
+    method: "PATCH",
+    path: "/contexts/{context}/instructions/{id}",
+    summary: "Change an instruction's priority",
+    params: ItemParams,
+    body: contract.InstructionChange,
+    reply: contract.Instruction,
+    handle: (ctx, call) => changeInstruction(ctx, call.params.context, call.params.id, call.body),
   }),
   route({
     method: "DELETE",

@@ -1,7 +1,15 @@
 import { and, desc, eq, inArray, isNull, lt, lte, or } from "drizzle-orm";
 import { type ContextRow, dbNow, instructions } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
-import type { Instruction, InstructionInput, LeaseInput, PopInput, Popped, Removed } from "@/lib/contract/contexts";
+import type {
+  Instruction,
+  InstructionChange,
+  InstructionInput,
+  LeaseInput,
+  PopInput,
+  Popped,
+  Removed,
+} from "@/lib/contract/contexts";
 import type { Page, PageQuery } from "@/lib/contract/fields";
 import { Problem, usedRequestId } from "@/lib/contract/problem";
 import { type Actor, requireWriter } from "@/lib/server/base/actor";
@@ -82,6 +90,33 @@ export async function addInstruction(ctx: Ctx, name: string, input: InstructionI
     };
     record(tx, "instruction.added", actor, context, { instruction_id: row.id, digest: digest(text) });
     return toInstruction(only(await tx.db.insert(instructions).values(row).returning()));
+  });
+}
+
+/** Among instructions of its new priority, it keeps the place that its age gives it. */
+export async function changeInstruction(
+  ctx: Ctx,
+  name: string,
+  id: string,
+  { priority }: InstructionChange,
+): Promise<Instruction> {
+  requireWriter(ctx.actor);
+  return transact(ctx, async (tx) => {
+    tx.actsFor(ctx.actor);
+    const context = await lockContext(tx, name);
+    const [row] = context
+      ? await tx.db
+          .select()
+          .from(instructions)
+          .where(and(inContext(context), eq(instructions.id, id)))
+      : [];
+    if (!context || !row) throw new Problem("not_found", "This context has no instruction with that id.");
+    if (row.gone) throw new Problem("conflict", "This instruction has left the queue: it was taken or removed.");
+    if (row.priority !== priority) {
+      await tx.db.update(instructions).set({ priority }).where(eq(instructions.pk, row.pk));
+      record(tx, "instruction.changed", ctx.actor, context, { instruction_id: id, priority });
+    }
+    return toInstruction({ ...row, priority });
   });
 }
 
