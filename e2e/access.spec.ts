@@ -36,7 +36,6 @@ test("a sign-in link is not spent by opening it, works once, and signing out end
   await expect(page).toHaveURL(`${t.url}/sign-in`);
   expect((await withCookie("GET", "/runs")).status).toBe(401);
   await page.goto(url);
-  await button(page, "Sign in").click();
   await expect(page.getByRole("heading")).toHaveText("That link no longer works");
   await page.close();
 });

@@ -3,7 +3,7 @@ import { handoff, SPEC } from "../tests/support/tickets";
 import { expect, expectAccessible, PHONE, test } from "./fixtures";
 
 const LISTS = ["reviews?tab=decided", "runs", "tickets", "contexts", "grants", "insights", "audit"];
-const SETTINGS = ["settings", "settings/members", "settings/policy", "settings/notifications"];
+const SETTINGS = ["settings", "settings/members", "settings/policy", "settings/notifications", "account"];
 
 const UNBROKEN = "unbroken_".repeat(11);
 

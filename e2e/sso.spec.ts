@@ -223,3 +223,29 @@ test("a failed sign-in names its cause, and keeps the review's link", async ({ p
   await startSso(page);
   await expect(card(page).getByRole("heading", { level: 2 })).toContainText("Do wanted");
 });
+
+test("a refused account chooses another, and a removed person stays out until they are restored", async ({
+  page,
+  t,
+  world: { provider },
+}) => {
+  provider.accounts.personal = { email: "a@other.example" };
+  await arrive(page, t.url, "personal");
+  await page.getByRole("link", { name: "Use another account" }).click();
+  await signInAs(page, t.account);
+  await page.waitForURL(/\/p\//);
+  await page.goto(`${t.url}/account`);
+  await expect(page.getByRole("region", { name: "Devices" })).toContainText(/Chrom.*Signed in by SSO/s);
+  await expect(page.getByRole("button", { name: /password|Add a device/ })).toHaveCount(0);
+
+  const { id } = await (await page.request.get(`${t.url}/api/v1/account`)).json();
+  await t.admin.delete(`/projects/${t.slug}/members/${id}`);
+  const signInAgain = () =>
+    Promise.all([page.waitForEvent("load"), page.getByRole("link", { name: "Sign in again" }).click()]);
+  await expect(page.getByRole("main")).toContainText("An admin removed you");
+  await signInAgain();
+  await expect(page.getByRole("main")).toContainText("An admin removed you");
+  await t.admin.post(`/projects/${t.slug}/members/${id}/restore`);
+  await signInAgain();
+  await expect(page).toHaveURL(/\/p\//);
+});

@@ -16,7 +16,7 @@ test("an invited viewer sees the evidence, is made a supervisor, and is shown ou
   await t.drift("a");
   await page.goto(t.at("settings/members"));
   await untilLive(page);
-  await page.getByLabel("Name").fill("Guest");
+  await page.getByLabel("Name", { exact: true }).fill("Guest");
   await page.getByLabel("Role of the invited").selectOption("Viewer");
   await button(page, "Invite").click();
   const guest = await acceptInvitation(browser, await page.getByRole("dialog").locator("pre").textContent());

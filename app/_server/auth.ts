@@ -1,3 +1,4 @@
+import { headers } from "next/headers";
 import NextAuth, { customFetch, type NextAuthConfig } from "next-auth";
 import type { Adapter } from "next-auth/adapters";
 import type { Person } from "@/lib/server/base/actor";
@@ -40,7 +41,9 @@ const adapter: Adapter = {
       : null;
   },
   async createSession(session) {
-    await storeSession(runtime().db, session.sessionToken, session.userId, session.expires);
+    const { sessionToken: token, userId: personId, expires } = session;
+    const userAgent = (await headers()).get("user-agent");
+    await storeSession(runtime().db, { token, personId, expires, method: "sso", userAgent });
     return session;
   },
   async getUserByAccount({ providerAccountId }) {

@@ -1,7 +1,7 @@
-import { headers } from "next/headers";
+import { cookies, headers } from "next/headers";
 import { notFound, redirect } from "next/navigation";
 import { cache } from "react";
-import { paths, REQUEST_PATH_HEADER, safeReturnPath } from "@/lib/addresses/pages";
+import { LAST_PROJECT_COOKIE, paths, REQUEST_PATH_HEADER, safeReturnPath } from "@/lib/addresses/pages";
 import { isProblem } from "@/lib/contract/problem";
 import { enterProject, projectsOf } from "@/lib/server/access/enter-project";
 import type { Person } from "@/lib/server/base/actor";
@@ -32,6 +32,12 @@ export const enterPage = cache(async (slug: string): Promise<Ctx> => {
 /** The home page tells someone with no role at all whom to ask. */
 export async function sendHomeIfRoleless(ctx: Ctx<Person>): Promise<void> {
   if ((await projectsOf(ctx)).length === 0) redirect("/");
+}
+
+/** The slug of the project that this browser showed last, or else of the person's oldest. */
+export async function lastProject(ctx: Ctx<Person>): Promise<string | undefined> {
+  const [projects, jar] = [await projectsOf(ctx), await cookies()];
+  return (projects.find(({ slug }) => slug === jar.get(LAST_PROJECT_COOKIE)?.value) ?? projects[0])?.slug;
 }
 
 export function orNotFound<Value>(loading: Promise<Value>): Promise<Value> {

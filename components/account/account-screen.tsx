@@ -1,7 +1,9 @@
 "use client";
 
 import { Page } from "@/components/ui/page";
+import { PasswordSection } from "./password-section";
 import { ProfileSection } from "./profile-section";
+import { SessionsSection } from "./sessions-section";
 import { TokensSection } from "./tokens-section";
 
 export function AccountScreen() {
@@ -9,6 +11,8 @@ export function AccountScreen() {
     <Page title="Your account">
       <div className="mx-auto grid w-full max-w-3xl grid-cols-1 gap-10 px-4 py-6 md:px-6 md:py-8">
         <ProfileSection />
+        <PasswordSection />
+        <SessionsSection />
         <TokensSection />
       </div>
     </Page>

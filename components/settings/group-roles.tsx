@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
-import { FormFailure } from "@/components/ui/field-errors";
+import { FormFailure, ProblemText } from "@/components/ui/field-errors";
 import { Input } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Pending } from "@/components/ui/states";
@@ -18,8 +18,14 @@ export function GroupRoles() {
   const query = useResource(resources.groups(useProject()));
   const save = useAction("saveGroups");
   const [role, setRole] = useState<Role>("supervisor");
+  const [repeated, setRepeated] = useState<string>();
   if (!query.data) return <Pending query={query} />;
   const { groups } = query.data;
+  function add(group: string) {
+    const isMapped = groups.some((row) => row.group === group);
+    setRepeated(isMapped ? group : undefined);
+    if (!isMapped) save.run({ groups: [...groups, { group, role }] });
+  }
   return (
     <>
       <ul className="divide-y border-y empty:hidden">
@@ -42,11 +48,7 @@ export function GroupRoles() {
           </li>
         ))}
       </ul>
-      <Form
-        key={groups.length}
-        className="flex gap-1.5"
-        onValues={({ group = "" }) => save.run({ groups: [...groups, { group, role }] })}
-      >
+      <Form key={groups.length} className="flex gap-1.5" onValues={({ group = "" }) => add(group)}>
         <Input
           required
           name="group"
@@ -60,6 +62,9 @@ export function GroupRoles() {
           Add
         </Button>
       </Form>
+      {groups.some(({ group }) => group === repeated) && (
+        <ProblemText>{`${repeated} already gives a role. Change it in the list above.`}</ProblemText>
+      )}
       <FormFailure error={save.error} />
     </>
   );

@@ -1,5 +1,6 @@
 "use client";
 
+import { TokensSection } from "@/components/account/tokens-section";
 import { Section } from "@/components/ui/page";
 import { useHasRole } from "@/lib/client/viewer";
 import { Credentials } from "./credentials";
@@ -16,12 +17,7 @@ export function KeysScreen() {
           <p className="text-muted text-sm">Only an admin of this project can manage its keys.</p>
         )}
       </Section>
-      <Section
-        title="Your personal tokens"
-        about="A token acts as you, in the command line and the API. Never give one to an agent."
-      >
-        <Credentials kind="token" />
-      </Section>
+      <TokensSection />
     </SettingsPage>
   );
 }

@@ -18,7 +18,9 @@ import { useHasRole, useProject, useViewer } from "@/lib/client/viewer";
 import type { Invitation, Member } from "@/lib/contract/members";
 import type { Role } from "@/lib/contract/projects";
 import { ROLE_TEXT } from "@/lib/wording/labels";
+import { AddMember } from "./add-member";
 import { GroupRoles } from "./group-roles";
+import { NewLinkDialog, RenameDialog } from "./member-dialogs";
 import { RoleSelect } from "./role-select";
 import { SettingsPage } from "./settings-page";
 
@@ -97,6 +99,7 @@ export function MembersScreen() {
           </Form>
         </Section>
       )}
+      {isAdmin && query.data && <AddMember people={query.data.items} />}
       {isAdmin && sso && (
         <Section
           title="SSO groups"
@@ -124,12 +127,15 @@ type RowProps = {
 };
 
 function MemberRow({ member, twins, onLink }: RowProps) {
-  const { id, name, email, role, source, sso, last_signed_in_at } = member;
-  const editable = useHasRole("admin") && source !== "install";
+  const { id, name, email, role, source, sso, groups_ignored, last_signed_in_at } = member;
+  const isAdmin = useHasRole("admin");
+  const editable = isAdmin && source !== "install";
   const { person } = useViewer();
   const leavesInstall = source === "install" && sso && person.isAdmin;
   const change = useAction("setRole");
-  const reinvite = useAction("reinvite", { onSuccess: onLink });
+  const restore = useAction("restoreMember");
+  const [dialog, setDialog] = useState<"rename" | "link">();
+  const close = () => setDialog(undefined);
   const origin =
     source === "install" ? "Admin of the install" : source === "group" ? "By an SSO group" : sso ? "SSO" : "Invited";
   return (
@@ -137,32 +143,46 @@ function MemberRow({ member, twins, onLink }: RowProps) {
       <div className="min-w-0 flex-1 basis-56">
         <p className="truncate font-medium text-sm">{name}</p>
         <p className="truncate text-muted text-xs">
-          {[email, origin].filter(Boolean).join(" · ")} ·{" "}
+          {[email, origin].filter(Boolean).join(" · ")}
           {last_signed_in_at ? (
             <>
-              Signed in <Ago at={last_signed_in_at} />
+              {" "}
+              · Signed in <Ago at={last_signed_in_at} />
             </>
           ) : (
-            "Never signed in"
+            role && " · Never signed in"
           )}
         </p>
+        {groups_ignored && isAdmin && (
+          <p className="text-muted text-xs">Was removed, so their SSO groups give nothing here.</p>
+        )}
         {twins.length > 0 && (
           <p className="text-amber text-xs wrap-anywhere">
             Has the same address as {twins.map((twin) => twin.name).join(" and ")}, so they count as one voter.
           </p>
         )}
       </div>
-      <div className="ml-auto flex items-center gap-1.5">
-        {editable && role && !sso && (
+      <div className="ml-auto flex flex-wrap items-center justify-end gap-1.5">
+        {role && (editable || person.isAdmin) && (
+          <Button variant="quiet" aria-label={`Rename ${name}`} onClick={() => setDialog("rename")}>
+            Rename
+          </Button>
+        )}
+        {editable && role && !sso && id !== person.id && (
+          <Button variant="quiet" aria-label={`New link for ${name}`} onClick={() => setDialog("link")}>
+            New link
+          </Button>
+        )}
+        {editable && groups_ignored && (
           <ConfirmButton
             quiet
-            label={`New link for ${name}`}
-            question={`Make a new link for ${name}?`}
-            consequence="Their earlier links, sessions and tokens stop working."
-            confirm="Make a link"
-            onConfirm={() => reinvite.run(id)}
+            label={`Restore ${name}`}
+            question={`Restore ${name}?`}
+            consequence="Their SSO groups give them roles and teams again."
+            confirm="Restore"
+            onConfirm={() => restore.run(id)}
           >
-            New link
+            Restore
           </ConfirmButton>
         )}
         {(editable || leavesInstall) && role && (
@@ -170,7 +190,7 @@ function MemberRow({ member, twins, onLink }: RowProps) {
             quiet
             label={`Remove ${name}`}
             question={`Remove ${name} from ${leavesInstall ? "every project" : "this project"}?`}
-            consequence={`They lose access at once.${source === "group" || leavesInstall ? " Their group gives it back at their next sign-in, unless you also take them out of it." : ""}`}
+            consequence={`They lose access at once.${sso ? " No SSO group gives it back, unless an admin restores them." : ""}`}
             confirm="Remove"
             onConfirm={() => change.run(id, null)}
           >
@@ -189,8 +209,10 @@ function MemberRow({ member, twins, onLink }: RowProps) {
         )}
       </div>
       <div className="basis-full empty:hidden">
-        <Failure error={change.error ?? reinvite.error} />
+        <Failure error={change.error ?? restore.error} />
       </div>
+      {dialog === "rename" && <RenameDialog member={member} onClose={close} />}
+      {dialog === "link" && <NewLinkDialog member={member} onClose={close} onLink={onLink} />}
     </li>
   );
 }

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { Check, ChevronsUpDown, Keyboard, LogOut, Menu as MenuIcon, Plus, Search, UserRound } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
+import { SignOutDialog } from "@/components/account/sign-out-dialog";
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { Logo } from "@/components/ui/logo";
@@ -35,7 +36,8 @@ function WaitingCount({ count = 0 }: { count?: number }) {
 }
 
 function ProjectMenu() {
-  const { project, projects, person } = useViewer();
+  const { project, projects, person, lacksWayBack } = useViewer();
+  const [leaving, setLeaving] = useState(false);
   const [creating, setCreating] = useState(false);
   const signOut = useAction("signOut", { onSuccess: leaveAfterSignOut, showsNoError: true });
   const trigger = (
@@ -73,11 +75,12 @@ function ProjectMenu() {
             Your account
           </Link>
         </MenuItem>
-        <MenuItem onSelect={() => signOut.run()}>
+        <MenuItem onSelect={() => (lacksWayBack ? setLeaving(true) : signOut.run())}>
           <LogOut className="text-muted" />
           Sign out {person.name}
         </MenuItem>
       </Menu>
+      {leaving && <SignOutDialog onSignOut={() => signOut.run()} onClose={() => setLeaving(false)} />}
       {creating && <NewProjectDialog onClose={() => setCreating(false)} />}
     </>
   );

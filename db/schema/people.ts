@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
-import { boolean, index, pgTable, primaryKey, text, uniqueIndex } from "drizzle-orm/pg-core";
+import { boolean, index, integer, pgTable, primaryKey, text, uniqueIndex } from "drizzle-orm/pg-core";
+import type { SignInMethod } from "@/lib/contract/account";
 import type { Role } from "@/lib/contract/projects";
 import { exactJson, internalKey, time, timeNow } from "./columns";
 import { projects } from "./projects";
@@ -9,6 +10,8 @@ export const people = pgTable(
   {
     id: text().primaryKey(),
     name: text().notNull(),
+    /** Empty until they are renamed; then every name that they have had, since a run may act for them under any. */
+    knownAs: exactJson<string[]>().notNull().default(sql`'[]'`),
     /** Admin of the install, and so of every project. */
     isAdmin: boolean().notNull().default(false),
     /** Issuer and subject identify someone who signs in by SSO. Their e-mail never does. */
@@ -18,8 +21,10 @@ export const people = pgTable(
     /** As of their last sign-in. */
     groups: exactJson<string[]>().notNull().default(sql`'[]'`),
     groupsLeftOut: boolean().notNull().default(false),
-    /** Projects from which they were removed since then, and in which those groups give nothing. */
+    /** Projects from which they were removed, and in which those groups give nothing until an admin restores them. */
     removedFrom: exactJson<number[]>().notNull().default(sql`'[]'`),
+    /** A removed admin of the install, whose groups give nothing anywhere. */
+    removedFromInstall: boolean().notNull().default(false),
     createdAt: timeNow(),
     lastSignedInAt: time(),
   },
@@ -60,7 +65,24 @@ export const groupRoles = pgTable(
 export const sessions = pgTable("sessions", {
   hash: text().primaryKey(),
   personId: personId(),
+  method: text().$type<SignInMethod>(),
+  device: text(),
+  lastSeenAt: time(),
   expiresAt: time().notNull(),
+});
+
+export const passwords = pgTable("passwords", {
+  personId: personId().primaryKey(),
+  /** In lower case: their own e-mail address, or a name without an @. */
+  username: text().notNull().unique(),
+  hash: text().notNull(),
+});
+
+/** Recent tries at a password, by a digest of the username, whether or not anyone has it. */
+export const passwordTries = pgTable("password_tries", {
+  key: text().primaryKey(),
+  count: integer().notNull(),
+  until: time().notNull(),
 });
 
 export const loginLinks = pgTable("login_links", {

@@ -23,6 +23,10 @@ export const paths = {
   settings: (project: string, tab?: string) => `/p/${project}/settings${tab ? `/${tab}` : ""}`,
   account: (project: string) => `/p/${project}/account`,
   signIn: (returnTo: string) => (returnTo === "/" ? "/sign-in" : `/sign-in?to=${encodeURIComponent(returnTo)}`),
+  /** The account page, in whichever project the person was last. */
+  ownAccount: "/account",
+  sso: (to: string, account?: "another") => `/sign-in/sso?${new URLSearchParams({ to, ...(account && { account }) })}`,
+  spentLink: "/sign-in?spent=1",
   loginLink: (token: string) => `/sign-in/link?token=${token}`,
 };
 

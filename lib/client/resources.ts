@@ -1,3 +1,4 @@
+import type { Account, Session } from "@/lib/contract/account";
 import type { AuditEvent } from "@/lib/contract/audit";
 import type { Channel, Delivery } from "@/lib/contract/channels";
 import type { Context, Instruction, Snapshot, SnapshotDiff, SnapshotLine, Summary } from "@/lib/contract/contexts";
@@ -132,6 +133,8 @@ export const resources = {
     ofContext(context, withQuery("/diff", { to, from })),
   summary: (context: string, snapshot: string, level: string): Resource<Summary> =>
     ofContext(context, withQuery("/summary", { snapshot, level })),
+  account: (): Resource<Account> => ({ topic: "project", path: "/account" }),
+  sessions: (): Resource<Page<Session>> => ({ topic: "project", path: "/account/sessions" }),
   members: (project: string): Resource<Page<Member>> => ofProject(project, "members"),
   groups: (project: string): Resource<GroupRoles> => ofProject(project, "groups"),
   teams: (project: string): Resource<Page<Team>> => ofProject(project, "teams"),

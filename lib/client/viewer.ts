@@ -9,6 +9,8 @@ export type Viewer = {
   projects: Project[];
   publicUrl: string;
   sso: boolean;
+  /** Once signed out, this person would need a new link. */
+  lacksWayBack: boolean;
   github: boolean;
   /** The server's clock, by which deadlines pass. */
   renderedAt: number;

@@ -63,6 +63,8 @@ export const TOPICS = {
   access: [
     "member.changed",
     "member.removed",
+    "member.restored",
+    "person.renamed",
     "groups.changed",
     "team.created",
     "team.changed",
@@ -74,7 +76,14 @@ export const TOPICS = {
     "token.rotated",
     "token.revoked",
   ],
-  sign_ins: ["person.signed_in", "person.link_issued", "person.signed_out"],
+  sign_ins: [
+    "person.signed_in",
+    "person.link_issued",
+    "person.signed_out",
+    "person.sessions_ended",
+    "person.password_set",
+    "person.password_removed",
+  ],
   work: [
     "run.created",
     "run.updated",

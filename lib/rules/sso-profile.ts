@@ -14,6 +14,10 @@ const strings = (value: unknown) => [value].flat().filter((item) => typeof item 
 const GOOGLE = /^(https:\/\/)?accounts\.google\.com$/;
 const ENTRA = /^https:\/\/(login\.microsoftonline\.(com|us)|login\.partner\.microsoftonline\.cn|sts\.windows\.net)\//;
 
+/** The `prompt` that lets someone choose another account. Google refuses `login`, and most others know no `select_account`. */
+export const promptForAnotherAccount = (issuer: string): string =>
+  GOOGLE.test(issuer) || ENTRA.test(issuer) ? "select_account" : "login";
+
 const says = (field: unknown, value: boolean) => field === value || field === String(value);
 const firstAddress = (...fields: unknown[]) => fields.flatMap(strings).find((text) => /.@[^@]+$/.test(text));
 

@@ -151,7 +151,7 @@ test("a leaver stays out: their old groups give nothing back, and an install adm
   expect(await statuses()).toEqual([200, 200]);
   for (const { id } of [member, admin]) await t.admin.delete(`/projects/${t.slug}/members/${id}`);
   await mapGroup();
-  expect(await statuses()).toEqual([404, 401]);
+  expect(await statuses()).toEqual([401, 401]);
 });
 
 test("a new link ends what the old one gave", async () => {

@@ -72,10 +72,13 @@ describe("server actions", async () => {
   const files = readdirSync("app", { recursive: true })
     .map((name) => resolve("app", name))
     .filter((file) => /\.tsx?$/.test(file) && /["']use server["']/.test(readFileSync(file, "utf8")));
-  const { signInWithLink, ...actions } = Object.assign({}, ...(await Promise.all(files.map((file) => import(file)))));
+  const { signInWithLink, signInWithPassword, signOutByForm, ...actions } = Object.assign(
+    {},
+    ...(await Promise.all(files.map((file) => import(file)))),
+  );
 
-  test("each has a row, but for the one that signs in", () => {
-    expect(signInWithLink).toBeTypeOf("function");
+  test("each has a row, but for the forms that sign in and out", () => {
+    for (const form of [signInWithLink, signInWithPassword, signOutByForm]) expect(form).toBeTypeOf("function");
     expect(Object.keys(ACTION_ROWS).sort()).toEqual(Object.keys(actions).sort());
   });
 

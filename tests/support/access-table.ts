@@ -143,6 +143,7 @@ export const ROUTE_ROWS = {
     DELETE /projects/{slug}/keys/{id}
     DELETE /projects/{slug}/members/{id}
     POST /projects/{slug}/members/{id}/link
+    POST /projects/{slug}/members/{id}/restore
     GET /projects/{slug}/groups
     PUT /projects/{slug}/groups
     DELETE /projects/{slug}/teams/{name}
@@ -158,6 +159,7 @@ export const ROUTE_ROWS = {
   "DELETE /keys/{id}": [[]],
   "POST /projects/{slug}/keys": [ADMINS, { name: "k" }],
   "POST /projects/{slug}/members": [ADMINS, { name: "Guest", role: "viewer" }],
+  "PATCH /projects/{slug}/members/{id}": [ADMINS, { name: "Renamed" }],
   "PUT /projects/{slug}/members/{id}": [ADMINS, { role: "admin" }],
   "PUT /projects/{slug}/teams/{name}": [ADMINS, { members: [] }],
   "POST /projects/{slug}/channels": [ADMINS, SECOND_CHANNEL],
@@ -174,8 +176,13 @@ export const ROUTE_ROWS = {
   ...rows(
     PEOPLE,
     `GET /tokens
+    GET /account
+    GET /account/sessions
+    DELETE /account/sessions
+    DELETE /account/sessions/{id}
     POST /login-links`,
   ),
+  "PATCH /account": [PEOPLE, { name: "Admin" }],
   "POST /tokens": [PEOPLE, { name: "t" }],
   // The token is the viewer's.
   "DELETE /tokens/{id}": [["viewer"]],
@@ -211,7 +218,15 @@ export const ACTION_ROWS = {
   revokeCredential: [ADMINS, (ids) => ["key", ids.keys]],
   setRole: [ADMINS, (ids) => [ids.members, "admin"]],
   invite: [ADMINS, () => [{ name: "Guest", role: "viewer" }]],
-  reinvite: [ADMINS, (ids) => [ids.members]],
+  reinvite: [ADMINS, (ids) => [ids.members, {}]],
+  renameMember: [ADMINS, (ids) => [ids.members, "Renamed"]],
+  restoreMember: [ADMINS, (ids) => [ids.members]],
+  renameSelf: [PEOPLE, () => ["Admin"]],
+  endSession: [PEOPLE, () => ["none"]],
+  endOtherSessions: [PEOPLE],
+  linkDevice: [PEOPLE],
+  setPassword: [PEOPLE, () => [{ username: unique("user"), password: "a long enough password" }]],
+  removePassword: [PEOPLE],
   saveGroups: [ADMINS, () => [{ groups: [] }]],
   saveTeam: [ADMINS, () => ["finance", { members: [] }]],
   removeTeam: [ADMINS, () => ["finance"]],

@@ -4,8 +4,10 @@ import { loaded, Preload } from "@/app/_server/preload";
 import { Providers } from "@/components/shell/providers";
 import { Shell } from "@/components/shell/shell";
 import { resources } from "@/lib/client/resources";
+import { getAccount, lacksWayBack } from "@/lib/server/people/account";
 import { getOverview } from "@/lib/server/projects/get-overview";
 import { listProjects } from "@/lib/server/projects/list-projects";
+import * as accountActions from "./account/actions";
 import * as shellActions from "./actions";
 import * as contextActions from "./contexts/actions";
 import * as grantActions from "./grants/actions";
@@ -22,7 +24,11 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
   const ctx = await enterPage((await params).project);
   const signedInCtx = await signedIn();
   const [{ actor }, person] = [ctx, signedInCtx.actor];
-  const [{ items: projects }, overview] = await Promise.all([listProjects(signedInCtx), getOverview(ctx)]);
+  const [{ items: projects }, overview, account] = await Promise.all([
+    listProjects(signedInCtx),
+    getOverview(ctx),
+    getAccount(ctx),
+  ]);
   const { slug, name } = actor.project;
   const viewer = {
     person: { id: person.id, name: person.name, isAdmin: person.isAdmin },
@@ -31,6 +37,7 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
     publicUrl: ctx.publicUrl,
     sso: ctx.settings.HOLDPOINT_OIDC_ISSUER !== undefined,
     github: ctx.settings.HOLDPOINT_GITHUB_TOKEN !== undefined,
+    lacksWayBack: lacksWayBack(account),
     renderedAt: Date.now(),
   };
   return (
@@ -46,11 +53,12 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
         ...ticketActions,
         ...policyActions,
         ...memberActions,
+        ...accountActions,
         ...teamActions,
         ...notificationActions,
       }}
     >
-      <Preload entries={[loaded(slug, resources.overview(), overview)]}>
+      <Preload entries={[loaded(slug, resources.overview(), overview), loaded(slug, resources.account(), account)]}>
         <Shell key={slug}>{children}</Shell>
       </Preload>
     </Providers>

@@ -1,5 +1,6 @@
 import type { Route } from "../route";
 import { accessRoutes } from "./access";
+import { accountRoutes } from "./account";
 import { auditRoutes } from "./audit";
 import { brakeRoutes } from "./brake";
 import { callRoutes } from "./calls";
@@ -29,6 +30,7 @@ export const ROUTES: readonly Route[] = [
   ...policyRoutes,
   ...policyVersionRoutes,
   ...accessRoutes,
+  ...accountRoutes,
   ...teamRoutes,
   ...brakeRoutes,
   ...auditRoutes,

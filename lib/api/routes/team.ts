@@ -1,7 +1,16 @@
 import { z } from "zod";
+import { RenameInput } from "@/lib/contract/account";
 import { Channel, ChannelChange, Delivery } from "@/lib/contract/channels";
 import { pageOf } from "@/lib/contract/fields";
-import { GroupRoles, GroupRolesReply, Invitation, InviteInput, Member, RoleInput } from "@/lib/contract/members";
+import {
+  GroupRoles,
+  GroupRolesReply,
+  Invitation,
+  InviteInput,
+  Member,
+  NewLinkInput,
+  RoleInput,
+} from "@/lib/contract/members";
 import { Team, TeamInput, TeamName } from "@/lib/contract/teams";
 import { ChannelInput } from "@/lib/server/notifications/destinations";
 import { listTroubledDeliveries, retryDelivery } from "@/lib/server/notifications/failures";
@@ -12,9 +21,11 @@ import {
   removeChannel,
   testChannel,
 } from "@/lib/server/notifications/manage";
+import { renameMember } from "@/lib/server/people/account";
 import { getGroupRoles, putGroupRoles } from "@/lib/server/people/groups";
 import { invite, reinvite } from "@/lib/server/people/invitations";
 import { listMembers, setRole } from "@/lib/server/people/members";
+import { restoreMember } from "@/lib/server/people/restore";
 import { listTeams, putTeam, removeTeam } from "@/lib/server/teams/manage";
 import { IdParams, ProjectParams, route } from "../route";
 
@@ -44,7 +55,7 @@ export const teamRoutes = [
   route({
     method: "PUT",
     path: "/projects/{slug}/members/{id}",
-    summary: "Give a person a role",
+    summary: "Give a role to the person with this id or e-mail address",
     params: ItemParams,
     body: RoleInput,
     reply: Membership,
@@ -63,9 +74,27 @@ export const teamRoutes = [
     path: "/projects/{slug}/members/{id}/link",
     summary: "Make a new sign-in link for an invited member",
     params: ItemParams,
+    body: NewLinkInput,
     reply: Invitation,
     status: 201,
-    handle: (ctx, { params }) => reinvite(ctx, params.id),
+    handle: (ctx, { params, body }) => reinvite(ctx, params.id, body),
+  }),
+  route({
+    method: "PATCH",
+    path: "/projects/{slug}/members/{id}",
+    summary: "Rename a member",
+    params: ItemParams,
+    body: RenameInput,
+    reply: Member.pick({ id: true, name: true }),
+    handle: (ctx, { params, body }) => renameMember(ctx, params.id, body.name),
+  }),
+  route({
+    method: "POST",
+    path: "/projects/{slug}/members/{id}/restore",
+    summary: "Let a removed person's SSO groups count again",
+    params: ItemParams,
+    reply: Membership,
+    handle: (ctx, { params }) => restoreMember(ctx, params.id),
   }),
   route({
     method: "GET",

@@ -35,6 +35,8 @@ export type Person = {
   id: string;
   name: string;
   isAdmin: boolean;
+  /** Which of their sessions asks, if one does. */
+  sessionId?: string;
   via: "session" | "token";
   standing?: Standing;
 };

@@ -188,6 +188,8 @@ export const HARMLESS: Record<string, string[]> = {
     "teams.*",
     "reviews.approval",
     "sessions.*",
+    "passwords.*",
+    "password_tries.*",
     "login_links.*",
   ],
 };

@@ -1,6 +1,7 @@
 import { and, eq, isNotNull, type SQL } from "drizzle-orm";
 import { groupRoles, members, people } from "@/db/schema";
 import type { GroupRoles } from "@/lib/contract/members";
+import { invalidField } from "@/lib/contract/problem";
 import { highestRole } from "@/lib/contract/projects";
 import { requireRole } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
@@ -77,6 +78,10 @@ export async function putGroupRoles(ctx: Ctx, input: GroupRoles): Promise<GroupR
   requireRole(actor, "admin");
   const projectPk = actor.project.pk;
   const groups = [...new Map(input.groups.map((row) => [row.group, row])).values()];
+  const clash = input.groups.find(({ group, role }) =>
+    groups.some((kept) => kept.group === group && kept.role !== role),
+  );
+  if (clash) throw invalidField("groups", `${clash.group} is listed twice, with different roles. Keep one.`);
   return transact(ctx, (tx) =>
     keepingAnAdmin(tx, actor, async () => {
       const before = await tx.db.delete(groupRoles).where(eq(groupRoles.projectPk, projectPk)).returning();

@@ -1,6 +1,6 @@
 import { and, eq, inArray, notInArray, sql } from "drizzle-orm";
-import { events, members, people, projects } from "@/db/schema";
-import type { Invitation, InviteInput } from "@/lib/contract/members";
+import { events, loginLinks, members, people, projects } from "@/db/schema";
+import type { Invitation, InviteInput, NewLinkInput } from "@/lib/contract/members";
 import { Problem } from "@/lib/contract/problem";
 import { type PersonRow, peopleAt } from "@/lib/server/access/addresses";
 import { requireRole } from "@/lib/server/base/actor";
@@ -8,24 +8,17 @@ import type { Ctx } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
 import type { ActorTx } from "@/lib/server/base/transaction";
-import { type Tx, transact } from "@/lib/server/base/transaction";
+import { transact } from "@/lib/server/base/transaction";
 import { createLink } from "./login-links";
 import { findPerson } from "./members";
-import { effectiveRoles, lockPeople, recordingRoleChanges } from "./role-changes";
+import { administersAllOf, hasAnyRole, isMember, lockPeople, recordingRoleChanges } from "./role-changes";
 import { signOutEverywhere } from "./sign-out";
 
 const INVITATION_SECONDS = 7 * 24 * 3_600;
 
-const rolesOf = async (tx: Tx, { id }: { id: string }) => [...(await effectiveRoles(tx, { personId: id })).values()];
-
-const isMember = async (tx: ActorTx, person: PersonRow) =>
-  (await rolesOf(tx, person)).some(({ projectPk }) => projectPk === tx.actor.project.pk);
-
 /** Whoever holds a link becomes that person, so making one takes an admin of everything that the person can reach. */
 async function mayLink(tx: ActorTx, person: PersonRow): Promise<boolean> {
-  if (person.subject || person.isAdmin) return false;
-  const administered = (await rolesOf(tx, tx.actor)).filter(({ role }) => role === "admin");
-  return (await rolesOf(tx, person)).every(({ projectPk }) => administered.some((own) => own.projectPk === projectPk));
+  return !person.subject && !person.isAdmin && administersAllOf(tx, person.id);
 }
 
 /** Whether another admin has ever made a link for the person, and so could be signed in as them. */
@@ -47,7 +40,7 @@ function addressTaken({ id }: PersonRow, message: string): Problem {
 async function reusePersonAt(tx: ActorTx, address: string): Promise<PersonRow | undefined> {
   const known = await peopleAt(tx.db, address);
   for (const person of known) {
-    if (await isMember(tx, person))
+    if (await isMember(tx, person.id))
       throw addressTaken(
         person,
         `${person.name} is already a member with this address. Change their role${person.subject ? "" : ", or make them a new link,"} in the list of members.`,
@@ -56,7 +49,7 @@ async function reusePersonAt(tx: ActorTx, address: string): Promise<PersonRow | 
   for (const person of known) {
     if (!(await mayLink(tx, person))) continue;
     // The new role must not reach a session that was left from before a removal, or that another admin could hold.
-    if ((await rolesOf(tx, person)).length === 0 || (await wasLinkedByAnother(tx, person)))
+    if (!(await hasAnyRole(tx, person.id)) || (await wasLinkedByAnother(tx, person)))
       await signOutEverywhere(tx, tx.actor, person);
     return person;
   }
@@ -65,7 +58,7 @@ async function reusePersonAt(tx: ActorTx, address: string): Promise<PersonRow | 
   const why = other.subject ? "signs in by SSO" : "belongs to a project that you do not administer";
   throw addressTaken(
     other,
-    `${other.name} has this address and ${why}, so you cannot make them a link. Give them a role instead, under “Without a role here”.`,
+    `Someone who has this address ${why}, so you cannot make them a link. Give them a role instead, under “Add someone who has an account”.`,
   );
 }
 
@@ -90,19 +83,20 @@ export async function invite(ctx: Ctx, { role, ...details }: InviteInput): Promi
   });
 }
 
-export async function reinvite(ctx: Ctx, personId: string): Promise<Invitation> {
+export async function reinvite(ctx: Ctx, personId: string, { keep_access }: NewLinkInput): Promise<Invitation> {
   const { actor } = ctx;
   requireRole(actor, "admin");
   return transact(ctx, async (tx) => {
     await lockPeople(tx);
     const person = await findPerson(tx.db, personId);
-    if (!(await isMember(tx, person)) || !(await mayLink(tx, person)))
+    if (!(await isMember(tx, person.id)) || !(await mayLink(tx, person)))
       throw new Problem(
         "forbidden",
         "A link can be made only for an invited member, by an admin of all their projects.",
       );
-    // A new link is also the remedy for one that leaked.
-    await signOutEverywhere(tx, actor, person);
+    // A new link is also the remedy for one that leaked. Your own never signs you out, or you would not get to see it.
+    if (keep_access || personId === actor.id) await tx.db.delete(loginLinks).where(eq(loginLinks.personId, personId));
+    else await signOutEverywhere(tx, actor, person);
     return { person_id: personId, ...(await createLink(tx, actor, person, INVITATION_SECONDS)) };
   });
 }

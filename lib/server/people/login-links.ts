@@ -1,6 +1,7 @@
 import { and, eq, gt, lt } from "drizzle-orm";
-import { dbNow, loginLinks, people, sessions } from "@/db/schema";
+import { dbNow, loginLinks } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
+import type { Account } from "@/lib/contract/account";
 import { Problem } from "@/lib/contract/problem";
 import type { LoginLink } from "@/lib/contract/projects";
 import { type Identity, type Principal, requirePerson } from "@/lib/server/base/actor";
@@ -8,14 +9,19 @@ import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { only, secondsFromNow } from "@/lib/server/base/queries";
 import { newSecret, sha256 } from "@/lib/server/base/tokens";
 import { type Tx, transact } from "@/lib/server/base/transaction";
+import { accountOf } from "./account";
 import { recordAbout } from "./record";
-import { SESSION_SECONDS, storeSession } from "./sessions";
+import { hasAnyRole, lockPeople } from "./role-changes";
+import { type NewSession, startSession } from "./sessions";
 
 const LINK_SECONDS = 15 * 60;
 
 export async function issueLoginLink(ctx: Ctx<Principal>): Promise<LoginLink> {
   const principal = ctx.actor;
   requirePerson(principal);
+  // A session made by link would outlast the provider's say, and could renew itself for ever.
+  if ((await accountOf(ctx, principal.id)).sso)
+    throw new Problem("forbidden", "You sign in by SSO, so you cannot have a link. Use SSO on the other device too.");
   return transact(ctx, (tx) => createLink(tx, principal, principal, LINK_SECONDS));
 }
 
@@ -37,25 +43,22 @@ export async function createLink(
   return { url: tx.publicUrl + paths.loginLink(token), expires_at: link.expiresAt.toISOString() };
 }
 
+const isUsable = (token: string) => and(eq(loginLinks.hash, sha256(token)), gt(loginLinks.expiresAt, dbNow));
+
+/** Whom a link would sign in, if it still works. */
+export async function describeLoginLink(ctx: Services, token: string): Promise<Account | undefined> {
+  const [link] = await ctx.db.select().from(loginLinks).where(isUsable(token));
+  return link && accountOf(ctx, link.personId);
+}
+
 /** Spends a link, and returns a session's token. */
-export async function redeemLoginLink(ctx: Services, token: string): Promise<{ token: string; expires: Date }> {
+export async function redeemLoginLink(ctx: Services, token: string, userAgent?: string | null): Promise<NewSession> {
   return transact(ctx, async (tx) => {
-    const [link] = await tx.db
-      .delete(loginLinks)
-      .where(and(eq(loginLinks.hash, sha256(token)), gt(loginLinks.expiresAt, dbNow)))
-      .returning();
-    if (!link) throw new Problem("unauthenticated", "This link was already used or has expired. Ask for a new one.");
-    const person = only(
-      await tx.db.update(people).set({ lastSignedInAt: dbNow }).where(eq(people.id, link.personId)).returning(),
-    );
-    const session = { token: newSecret("hp_session"), expires: new Date(Date.now() + SESSION_SECONDS * 1_000) };
-    await tx.db.delete(sessions).where(lt(sessions.expiresAt, dbNow));
-    await storeSession(tx.db, session.token, person.id, session.expires);
-    await recordAbout(tx, person, {
-      type: "person.signed_in",
-      by: { type: "person", id: person.id, name: person.name },
-      data: { method: "link" },
-    });
-    return session;
+    await lockPeople(tx);
+    const [link] = await tx.db.delete(loginLinks).where(isUsable(token)).returning();
+    // An earlier release left a removed person's links in place.
+    if (!link || !(await hasAnyRole(tx, link.personId)))
+      throw new Problem("unauthenticated", "This link was already used or has expired. Ask for a new one.");
+    return startSession(tx, { personId: link.personId, method: "link", userAgent });
   });
 }

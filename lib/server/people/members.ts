@@ -4,16 +4,16 @@ import type { Page } from "@/lib/contract/fields";
 import type { Member } from "@/lib/contract/members";
 import { Problem } from "@/lib/contract/problem";
 import { hasRole, highestRole, type Role } from "@/lib/contract/projects";
-import type { PersonRow } from "@/lib/server/access/addresses";
+import { type PersonRow, peopleAt } from "@/lib/server/access/addresses";
 import { type Actor, requireRole } from "@/lib/server/base/actor";
 import type { Ctx, Services } from "@/lib/server/base/ctx";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { reviseApprovals } from "@/lib/server/reviews/revise-approvals";
-import { effectiveRoles, lockPeople, recordingRoleChanges } from "./role-changes";
-import { signOutEverywhere } from "./sign-out";
+import { hasAnyRole, lockPeople, recordingRoleChanges, roleHere } from "./role-changes";
+import { revokeSecrets, signOutEverywhere } from "./sign-out";
 
-/** An admin also sees people without a role here, to give them one. */
+/** A project's admin also sees whom it has removed. Only an admin of the install sees everyone else. */
 export async function listMembers(ctx: Ctx): Promise<Page<Member>> {
   const { actor, db } = ctx;
   requireRole(actor, "viewer");
@@ -21,7 +21,13 @@ export async function listMembers(ctx: Ctx): Promise<Page<Member>> {
     db.select().from(people).orderBy(people.name),
     db.select().from(members).where(eq(members.projectPk, actor.project.pk)),
   ]);
-  const items = everyone.map((person): Member => {
+  const wasRemoved = ({ removedFrom }: PersonRow) => removedFrom.includes(actor.project.pk);
+  const isShown = (person: PersonRow) =>
+    actor.isAdmin ||
+    person.isAdmin ||
+    held.some(({ personId }) => personId === person.id) ||
+    (hasRole(actor.role, "admin") && wasRemoved(person));
+  const items = everyone.filter(isShown).map((person): Member => {
     const own = held.filter(({ personId }) => personId === person.id);
     const role = person.isAdmin ? "admin" : (highestRole(own.map((row) => row.role)) ?? null);
     const source = person.isAdmin
@@ -36,10 +42,11 @@ export async function listMembers(ctx: Ctx): Promise<Page<Member>> {
       role,
       source,
       sso: person.subject !== null,
-      last_signed_in_at: person.lastSignedInAt?.toISOString() ?? null,
+      groups_ignored: person.subject !== null && (person.removedFromInstall || wasRemoved(person)),
+      last_signed_in_at: (role || actor.isAdmin ? person.lastSignedInAt?.toISOString() : null) ?? null,
     };
   });
-  return { items: items.filter(({ role }) => role || hasRole(actor.role, "admin")), next_cursor: null };
+  return { items, next_cursor: null };
 }
 
 /** A project's own admins cannot leave it without one. An admin of the install always remains, and so may. */
@@ -68,6 +75,16 @@ export async function findPerson(db: Tx["db"], id: string) {
   return person;
 }
 
+/** An admin cannot browse the people of other projects, and so may name one by address. */
+async function idOf(db: Tx["db"], idOrAddress: string): Promise<string> {
+  if (!idOrAddress.includes("@")) return idOrAddress;
+  const [person, twin] = await peopleAt(db, idOrAddress);
+  if (!person)
+    throw new Problem("not_found", "Nobody has that address. Invite them, or have them sign in by SSO first.");
+  if (twin) throw new Problem("conflict", "Several accounts have that address. Use the id of the one that you mean.");
+  return person.id;
+}
+
 /** So that someone who is invited again does not get their old teams back unnoticed. */
 async function leaveTeams(tx: Tx, { id }: PersonRow, where?: SQL): Promise<void> {
   await tx.db
@@ -79,7 +96,10 @@ async function leaveTeams(tx: Tx, { id }: PersonRow, where?: SQL): Promise<void>
 /** For a leaver, who will never make the sign-in that would take their admin group away. */
 async function removeFromInstall(tx: ActorTx, person: PersonRow): Promise<void> {
   await signOutEverywhere(tx, tx.actor, person);
-  await tx.db.update(people).set({ isAdmin: false, groups: [] }).where(eq(people.id, person.id));
+  await tx.db
+    .update(people)
+    .set({ isAdmin: false, groups: [], removedFromInstall: true })
+    .where(eq(people.id, person.id));
   await tx.db.delete(members).where(eq(members.personId, person.id));
   await leaveTeams(tx, person);
 }
@@ -89,22 +109,25 @@ async function removeFromProject(tx: Tx, projectPk: number, person: PersonRow): 
     .delete(members)
     .where(and(eq(members.projectPk, projectPk), eq(members.personId, person.id)))
     .returning();
+  if (held.length === 0 && !person.isAdmin) return;
   await tx.db
     .update(people)
     .set({ removedFrom: [...new Set([...person.removedFrom, projectPk])] })
     .where(eq(people.id, person.id));
   await leaveTeams(tx, person, eq(teams.projectPk, projectPk));
   // Whoever made a link can use it.
-  if (held.length > 0 || person.isAdmin) await tx.db.delete(loginLinks).where(eq(loginLinks.issuedBy, person.id));
+  await tx.db.delete(loginLinks).where(eq(loginLinks.issuedBy, person.id));
+  // Their session stays, so that its page can say what happened.
+  if (!(await hasAnyRole(tx, person.id))) await revokeSecrets(tx, person);
 }
 
 /**
- * `null` takes every role away, also one from a group, though that returns with the person's next sign-in.
+ * `null` takes every role away, also one from a group, which stays away until the person is restored.
  * The reply has the role that the person now has, which is their group's if that is higher.
  */
 export async function setRole(
   ctx: Ctx,
-  personId: string,
+  idOrAddress: string,
   role: Role | null,
 ): Promise<{ id: string; role: Role | null }> {
   const { actor } = ctx;
@@ -112,6 +135,7 @@ export async function setRole(
   const projectPk = actor.project.pk;
   const changed = await transact(ctx, (tx) =>
     keepingAnAdmin(tx, actor, async () => {
+      const personId = await idOf(tx.db, idOrAddress);
       await recordingRoleChanges(tx, actor, { personId }, async () => {
         const person = await findPerson(tx.db, personId);
         if (person.isAdmin) {
@@ -128,8 +152,7 @@ export async function setRole(
           .values({ projectPk, personId, role })
           .onConflictDoUpdate({ target: [members.projectPk, members.personId, members.source], set: { role } });
       });
-      const held = [...(await effectiveRoles(tx, { personId })).values()];
-      return { id: personId, role: held.find((each) => each.projectPk === projectPk)?.role ?? null };
+      return { id: personId, role: await roleHere(tx, personId) };
     }),
   );
   await reviseApprovals(ctx, projectPk);
@@ -137,14 +160,12 @@ export async function setRole(
 }
 
 /** For someone who has no role anywhere. */
-export async function whomToAsk(ctx: Services, person: { id: string }) {
-  const { db } = ctx;
-  const admins = await db
+export async function whomToAsk({ db }: Services): Promise<{ name: string; email: string | null }[]> {
+  return db
     .selectDistinct({ name: people.name, email: people.email })
     .from(people)
     .leftJoin(members, and(eq(members.personId, people.id), eq(members.role, "admin")))
     .where(or(eq(people.isAdmin, true), isNotNull(members.role)))
     .orderBy(people.email)
     .limit(5);
-  return { admins, groupsLeftOut: (await findPerson(db, person.id)).groupsLeftOut };
 }

@@ -3,7 +3,7 @@ import { members, people, projects } from "@/db/schema";
 import { highestRole, type Role } from "@/lib/contract/projects";
 import type { Identity } from "@/lib/server/base/actor";
 import { lockName } from "@/lib/server/base/lock-name";
-import type { Tx } from "@/lib/server/base/transaction";
+import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { revokeKeysWithoutRole } from "./owned-keys";
 
 /** One person in every project, or everyone in one project. */
@@ -51,6 +51,23 @@ const roleAmong = (held: Map<string, Held>) => (projectPk: number, personId: str
 export async function revokeViewersKeys(tx: Tx, by: Identity, projectPk: number): Promise<void> {
   await lockPeople(tx);
   await revokeKeysWithoutRole(tx, by, { projectPk }, roleAmong(await effectiveRoles(tx, { projectPk })));
+}
+
+const rolesOf = async (tx: Tx, personId: string) => [...(await effectiveRoles(tx, { personId })).values()];
+
+export const hasAnyRole = async (tx: Tx, personId: string) => (await rolesOf(tx, personId)).length > 0;
+
+export const roleHere = async (tx: ActorTx, personId: string): Promise<Role | null> =>
+  (await rolesOf(tx, personId)).find(({ projectPk }) => projectPk === tx.actor.project.pk)?.role ?? null;
+
+export const isMember = async (tx: ActorTx, personId: string) => (await roleHere(tx, personId)) !== null;
+
+/** Whether the actor is an admin of every project that the person is in. */
+export async function administersAllOf(tx: ActorTx, personId: string): Promise<boolean> {
+  const administered = (await rolesOf(tx, tx.actor.id)).filter(({ role }) => role === "admin");
+  return (await rolesOf(tx, personId)).every(({ projectPk }) =>
+    administered.some((own) => own.projectPk === projectPk),
+  );
 }
 
 /** Makes a change, and records for each person only what it did to the role that they really have. */

@@ -1,12 +1,18 @@
-import { and, eq, gt } from "drizzle-orm";
+import { and, eq, gt, inArray, lt, ne, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
-import { dbNow, people, sessions } from "@/db/schema";
-import type { Person } from "@/lib/server/base/actor";
-import type { Services } from "@/lib/server/base/ctx";
-import { sha256 } from "@/lib/server/base/tokens";
-import { transact } from "@/lib/server/base/transaction";
+import { dbNow, loginLinks, people, sessions } from "@/db/schema";
+import type { EndedSessions, Session, SignInMethod } from "@/lib/contract/account";
+import type { Page } from "@/lib/contract/fields";
+import { type Person, type Principal, requirePerson } from "@/lib/server/base/actor";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
+import { only } from "@/lib/server/base/queries";
+import { newSecret, sha256 } from "@/lib/server/base/tokens";
+import { type Tx, transact } from "@/lib/server/base/transaction";
+import { describeDevice } from "@/lib/text/device";
+import { recordAbout } from "./record";
+import { lockPeople } from "./role-changes";
 
-export const SESSION_SECONDS = 14 * 24 * 3_600;
+const SESSION_SECONDS = 14 * 24 * 3_600;
 
 /** Shorter, because signing in again costs one click, and is what brings a change of groups. */
 export const SSO_SESSION_SECONDS = 24 * 3_600;
@@ -20,21 +26,69 @@ export function sessionCookie(ctx: Services) {
   };
 }
 
-export async function storeSession(db: Db, token: string, personId: string, expiresAt: Date): Promise<void> {
-  await db.insert(sessions).values({ hash: sha256(token), personId, expiresAt });
+export type NewSession = { token: string; expires: Date };
+type SignIn = { personId: string; method: SignInMethod; userAgent?: string | null };
+
+/** Part of the hash, which tells sessions apart and signs nobody in. */
+const sessionId = sql<string>`left(${sessions.hash}, 24)`;
+const isLive = gt(sessions.expiresAt, dbNow);
+
+export async function storeSession(db: Db, session: NewSession & SignIn): Promise<void> {
+  const { token, expires, personId, method, userAgent } = session;
+  await db.insert(sessions).values({
+    hash: sha256(token),
+    personId,
+    method,
+    device: describeDevice(userAgent),
+    lastSeenAt: dbNow,
+    expiresAt: expires,
+  });
+}
+
+/** Signs in someone who has shown a link or a password. */
+export async function startSession(tx: Tx, signIn: SignIn): Promise<NewSession> {
+  const person = only(
+    await tx.db.update(people).set({ lastSignedInAt: dbNow }).where(eq(people.id, signIn.personId)).returning(),
+  );
+  const session = { token: newSecret("hp_session"), expires: new Date(Date.now() + SESSION_SECONDS * 1_000) };
+  await tx.db.delete(sessions).where(lt(sessions.expiresAt, dbNow));
+  await storeSession(tx.db, { ...session, ...signIn });
+  await recordAbout(tx, person, {
+    type: "person.signed_in",
+    by: { type: "person", id: person.id, name: person.name },
+    data: { method: signIn.method },
+  });
+  return session;
 }
 
 export async function findSession(
-  ctx: Services,
+  { db }: Services,
   token: string,
 ): Promise<{ person: Person; expiresAt: Date } | undefined> {
-  const [found] = await ctx.db
-    .select({ id: people.id, name: people.name, isAdmin: people.isAdmin, expiresAt: sessions.expiresAt })
+  const isThis = eq(sessions.hash, sha256(token));
+  const [found] = await db
+    .select({
+      id: people.id,
+      name: people.name,
+      isAdmin: people.isAdmin,
+      sessionId,
+      expiresAt: sessions.expiresAt,
+      useIsNews: sql<boolean>`coalesce(${sessions.lastSeenAt} < now() - interval '1 minute', true)`,
+    })
     .from(sessions)
     .innerJoin(people, eq(people.id, sessions.personId))
-    .where(and(eq(sessions.hash, sha256(token)), gt(sessions.expiresAt, dbNow)));
+    .where(and(isThis, isLive));
   if (!found) return undefined;
-  const { expiresAt, ...person } = found;
+  const { expiresAt, useIsNews, ...person } = found;
+  if (useIsNews) {
+    // A page's many reads must not queue for one row.
+    const unlocked = db
+      .select({ hash: sessions.hash })
+      .from(sessions)
+      .where(isThis)
+      .for("update", { skipLocked: true });
+    await db.update(sessions).set({ lastSeenAt: dbNow }).where(inArray(sessions.hash, unlocked));
+  }
   return { person: { type: "person", via: "session", ...person }, expiresAt };
 }
 
@@ -46,5 +100,51 @@ export async function endSession(ctx: Services, token: string): Promise<void> {
       .returning();
     // So that a write which this session has under way does not commit after the sign-out.
     if (ended.length > 0) tx.changesAccess();
+  });
+}
+
+/** The caller's own session comes first. The order of the rest does not change with use, so that no row moves under the pointer. */
+export async function listSessions({ actor, db }: Ctx<Principal>): Promise<Page<Session>> {
+  requirePerson(actor);
+  const rows = await db
+    .select({ id: sessionId, session: sessions })
+    .from(sessions)
+    .where(and(eq(sessions.personId, actor.id), isLive))
+    .orderBy(sessions.expiresAt);
+  const items = rows.map(({ id, session }) => ({
+    id,
+    device: session.device,
+    method: session.method,
+    current: id === actor.sessionId,
+    last_seen_at: session.lastSeenAt?.toISOString() ?? null,
+    expires_at: session.expiresAt.toISOString(),
+  }));
+  return { items: items.sort((a, b) => Number(b.current) - Number(a.current)), next_cursor: null };
+}
+
+async function endSessionsOf(tx: Tx, person: Person, which: SQL): Promise<EndedSessions> {
+  tx.actsFor(person);
+  const { length: ended } = await tx.db
+    .delete(sessions)
+    .where(and(eq(sessions.personId, person.id), isLive, which))
+    .returning();
+  if (ended > 0)
+    await recordAbout(tx, person, { type: "person.sessions_ended", by: person, affects: person.id, data: { ended } });
+  return { ended };
+}
+
+/** Unused links go too, since each would start another session. */
+export async function endOtherSessions(tx: Tx, person: Person): Promise<EndedSessions> {
+  await tx.db.delete(loginLinks).where(eq(loginLinks.personId, person.id));
+  return endSessionsOf(tx, person, ne(sessionId, person.sessionId ?? ""));
+}
+
+/** One of the caller's sessions, or without `id` all but the one that asks. Safe to repeat. */
+export async function endOwnSessions(ctx: Ctx<Principal>, id?: string): Promise<EndedSessions> {
+  const { actor } = ctx;
+  requirePerson(actor);
+  return transact(ctx, async (tx) => {
+    await lockPeople(tx);
+    return id === undefined ? endOtherSessions(tx, actor) : endSessionsOf(tx, actor, eq(sessionId, id));
   });
 }
