@@ -45,6 +45,13 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "review.collected": "Picked up an answer",
   "review.lapsed": ({ cause = "" }) => `Took back an approval, because ${TAKEN_BACK[cause] ?? "it was not collected"}`,
   "review.passed_on": "Passed a review from the model to people",
+  "review.assigned": ({ name }) => (name ? `Assigned a review to ${name}` : "Removed a review's assignee"),
+  "review.went_on": ({ cause }) =>
+    `Opened a review to other approvers, because its owner or assignee ${cause === "waited" ? "had not answered" : "was away"}`,
+  "comment.added": "Commented on a review",
+  "comment.removed": "Removed a comment",
+  "person.away": "Said that they are away",
+  "person.back": "Said that they are back",
   "gate.answered_elsewhere": ({ action, contradicts }) =>
     `Found a response file that says ${action}${contradicts ? `, against the answer ${contradicts}` : ""}`,
   "ticket.created": "Created a ticket",

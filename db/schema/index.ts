@@ -2,6 +2,7 @@ export * from "./access-version";
 export * from "./attempts";
 export * from "./calls";
 export * from "./channels";
+export * from "./collaboration";
 export { dbNow, statementTime } from "./columns";
 export * from "./contexts";
 export * from "./credentials";

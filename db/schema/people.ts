@@ -27,6 +27,8 @@ export const people = pgTable(
     removedFromInstall: boolean().notNull().default(false),
     createdAt: timeNow(),
     lastSignedInAt: time(),
+    away: boolean().notNull().default(false),
+    awayUntil: time(),
   },
   (table) => [uniqueIndex().on(table.issuer, table.subject)],
 );

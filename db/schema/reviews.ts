@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, pgTable, smallint, text, uniqueIndex } from "drizzle-orm/pg-core";
+import type { PassCause, PersonRef } from "@/lib/contract/collaboration";
 import type { Action, Decision, Outcome, Reason, ReviewKind, ReviewStatus, Vote } from "@/lib/contract/reviews";
 import type { Approval } from "@/lib/contract/teams";
 import type { JsonObject } from "@/lib/text/json";
@@ -46,6 +47,10 @@ export const reviews = pgTable(
     /** For lists and notifications. A vote is judged by the policy and the teams themselves, never by this copy. */
     approval: exactJson<Approval>(),
     votes: exactJson<Vote[]>().notNull().default(sql`'[]'`),
+    assignee: exactJson<PersonRef>(),
+    /** When the assignee or the run's owner stops having it alone, and afterwards why. */
+    passOnAt: time(),
+    passedOn: text().$type<PassCause>(),
     erasedAt: time(),
     /** When a yes stopped being one. The decision stays on record, and `outcome` no longer says proceed. */
     takenBackAt: time(),
@@ -87,6 +92,7 @@ export const reviews = pgTable(
     index().on(table.callPk),
     index("reviews_lapsing").on(table.collectBy).where(sql`collect_by is not null`),
     index("reviews_with_model").on(table.modelUntil).where(sql`model_until is not null`),
+    index("reviews_passing_on").on(table.passOnAt).where(sql`status = 'pending'`),
     uniqueIndex().on(table.renewedFrom),
     wordIndex("reviews"),
   ],

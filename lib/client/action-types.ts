@@ -1,6 +1,7 @@
 import type { Account, PasswordInput } from "@/lib/contract/account";
 import type { ErasureInput } from "@/lib/contract/audit";
 import type { Channel } from "@/lib/contract/channels";
+import type { AssignmentInput, AwayInput, CommentInput } from "@/lib/contract/collaboration";
 import type { InstructionInput } from "@/lib/contract/contexts";
 import type { GroupRoles, Invitation, InviteInput, NewLinkInput } from "@/lib/contract/members";
 import type { Policy, PolicyPreview, Rule, Trial } from "@/lib/contract/policy";
@@ -31,6 +32,10 @@ export type Actions = {
   startDemo: Action<[], string>;
   decide: Action<[id: string, answer: Answer], ReviewStatus>;
   renew: Action<[id: string], string>;
+  assign: Action<[id: string, input: AssignmentInput]>;
+  comment: Action<[id: string, input: CommentInput]>;
+  uncomment: Action<[id: string, commentId: string]>;
+  saveAway: Action<[input: AwayInput]>;
   controlRun: Action<[run: string, control: RunControl, release?: boolean], number | undefined>;
   createTicket: Action<[spec: unknown], Receipt>;
   followTicket: Action<[url: string], string>;

@@ -1,6 +1,7 @@
 import type { Account, Session } from "@/lib/contract/account";
 import type { AuditEvent } from "@/lib/contract/audit";
 import type { Channel, Delivery } from "@/lib/contract/channels";
+import type { Away, Comment, PersonRef } from "@/lib/contract/collaboration";
 import type { Context, Instruction, Snapshot, SnapshotDiff, SnapshotLine, Summary } from "@/lib/contract/contexts";
 import type { ConversationPage } from "@/lib/contract/conversation";
 import type { Evidence } from "@/lib/contract/evidence";
@@ -78,6 +79,16 @@ export const resources = {
     path: withQuery("/queue", { ids: ids.join(","), limit: ids.length }),
   }),
   card: (id: string): Resource<Card> => ({ topic: "reviews", path: `/reviews/${encodeURIComponent(id)}/card` }),
+  comments: (id: string): Resource<Page<Comment>> => ({
+    topic: "reviews",
+    path: `/reviews/${encodeURIComponent(id)}/comments`,
+  }),
+  /** Reading it also tells the others that the card is open here, so it is read by the clock. */
+  viewers: (id: string, here: boolean): Resource<Page<PersonRef>> => ({
+    topic: "none",
+    path: `/reviews/${encodeURIComponent(id)}/viewers?here=${here}`,
+  }),
+  away: (): Resource<Away> => ({ topic: "project", path: "/account/away" }),
   outline: (run: string): Resource<Outline> => ofRun(run, "/outline"),
   attemptRows: (run: string, positions: string): Resource<Page<StepLine>> => ofRun(run, `/attempts?at=${positions}`),
   attempt: (run: string, position: number): Resource<AttemptView> => ofRun(run, `/attempts/${position}`),

@@ -68,6 +68,7 @@ export type Brake = z.infer<typeof Brake>;
 
 export const Overview = z.object({
   waiting: z.int(),
+  waiting_for_me: z.int().describe("Those of them that are for the caller, or for nobody in particular"),
   waiting_tickets: z.int().describe("Tickets that need a person"),
   active_runs: z.int(),
   last_report_at: z.string().nullable(),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Budgets } from "./budgets";
+import { PersonRef } from "./collaboration";
 import {
   ActorRef,
   AnyObject,
@@ -144,6 +145,7 @@ export const Review = z
     actions: z.array(z.enum(ACTIONS)),
     request: AnyObject,
     deadline: z.string(),
+    assignee: PersonRef.nullable().describe("To whom it was handed. That changes nobody's right to approve it."),
     approvals_required: z.int(),
     approvers: z.array(z.string()).describe("The teams that the project's rules name for it"),
     waiting_for: z.array(Quorum).describe("While it is pending, the approvals that those rules still need"),
@@ -185,6 +187,11 @@ export const ReviewQuery = PageQuery.extend({
   status: anyCase([...REVIEW_STATUSES, "closed"])
     .optional()
     .describe('"closed" is everything but pending'),
+  for: anyCase(["me", "me_or_anyone"])
+    .optional()
+    .describe(
+      "`me`: assigned or passed on to the caller, and unassigned ones of their runs or for their teams. `me_or_anyone` adds those that are nobody's in particular.",
+    ),
   kind: anyCase(REVIEW_KINDS).optional(),
   risk: anyCase(RISKS).optional(),
   run: Id.optional(),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { CALL_CLASSES, ROUTE_REASONS, ROUTES } from "./calls";
+import { CardPeople } from "./collaboration";
 import { EvidenceSummary, ReviewEvidence } from "./evidence";
 import { Excerpt, ListExcerpt } from "./excerpt";
 import { ActorRef, MAX_INTEGER, PageQuery, queryInteger } from "./fields";
@@ -199,6 +200,7 @@ export const Card = z.object({
     .describe("Why no agent can be expected to collect the answer, if so"),
   you: z.object({ voted: z.boolean(), barred: z.boolean() }),
   approval: CardApproval.nullable().describe("For a waiting review whose approvers a rule names"),
+  people: CardPeople.nullable().describe("Null for an agent's key"),
   call: CallRow.nullable().describe("What became of the call that the review is about"),
   offer_is_rule: z.boolean().describe("Rules of the project now allow all that the review offers to grant"),
   run: Run,

@@ -12,6 +12,8 @@ import { createPresence } from "./base/presence";
 import { repeat } from "./base/timers";
 import { createWaiters } from "./base/waiters";
 import { bootstrap } from "./bootstrap";
+import { sweepOpenCards } from "./collaboration/open-cards";
+import { passOnUnanswered } from "./collaboration/pass-on";
 import { sweepLimitUses } from "./limits/sweep";
 import { createModelLoop, passOnOverdue } from "./model/worker";
 import { createOutboxLoop } from "./notifications/deliver";
@@ -83,11 +85,13 @@ export async function startRuntime(options: {
     every(500, services.presence.store),
     every(1_000, expireDueReviews),
     every(1_000, passOnOverdue),
+    every(1_000, passOnUnanswered),
     every(1_000, wakeLoops),
     every(3_000, waiters.recheck),
     every(5_000, sealEvents),
     every(60_000, removeOldRuns),
     every(60_000, sweepLimitUses),
+    every(60_000, sweepOpenCards),
   ];
   return {
     services,

@@ -30,6 +30,7 @@ export async function objects(t, viewer) {
     instructions: (await t.agent.post("/contexts/app/instructions", { instruction: "Go" })).id,
     task_url,
     reviews: call.review.id,
+    comments: (await t.admin.post(`/reviews/${call.review.id}/comments`, { text: "Seen" })).id,
     grants: (await t.agent.get("/grants")).items[0].id,
     keys: t.keyId,
     members: (await t.invite("Guest", "viewer")).person_id,
@@ -50,6 +51,7 @@ export function parametersOf(template, t, ids) {
     position: 1,
     version: 0,
     call_id: "c",
+    comment_id: ids.comments,
     field: template.includes("calls") ? "args" : "instruction",
     id: ids[/(\w+)\/\{id\}/.exec(template)?.[1]],
   };

@@ -12,6 +12,7 @@ import * as shellActions from "./actions";
 import * as contextActions from "./contexts/actions";
 import * as grantActions from "./grants/actions";
 import * as reviewActions from "./reviews/actions";
+import * as peopleActions from "./reviews/people-actions";
 import * as runActions from "./runs/actions";
 import * as settingsActions from "./settings/actions";
 import * as memberActions from "./settings/members/actions";
@@ -46,6 +47,7 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
       actions={{
         ...shellActions,
         ...reviewActions,
+        ...peopleActions,
         ...runActions,
         ...settingsActions,
         ...grantActions,

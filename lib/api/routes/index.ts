@@ -4,6 +4,7 @@ import { accountRoutes } from "./account";
 import { auditRoutes } from "./audit";
 import { brakeRoutes } from "./brake";
 import { callRoutes } from "./calls";
+import { collaborationRoutes } from "./collaboration";
 import { contextRoutes } from "./contexts";
 import { dashboardRoutes } from "./dashboard";
 import { evidenceRoutes } from "./evidence";
@@ -21,6 +22,7 @@ export const ROUTES: readonly Route[] = [
   ...runRoutes,
   ...stepRoutes,
   ...reviewRoutes,
+  ...collaborationRoutes,
   ...callRoutes,
   ...evidenceRoutes,
   ...gateRoutes,

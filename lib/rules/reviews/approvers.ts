@@ -2,7 +2,7 @@ import type { Rule } from "@/lib/contract/policy";
 import type { Approval, Quorum, Team } from "@/lib/contract/teams";
 
 /** A supervisor or an admin. */
-export type Decider = { id: string; name: string; email: string | null; teams: string[] };
+export type Decider = { id: string; name: string; email: string | null; teams: string[]; away: boolean };
 
 export type Roster = { teams: Omit<Team, "approvers">[]; deciders: Decider[] };
 

@@ -1,7 +1,9 @@
-import { and, eq, inArray, ne, or } from "drizzle-orm";
+import { and, eq, getTableColumns, inArray, ne, or, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
-import { members, people, teams } from "@/db/schema";
+import { dbNow, members, people, teams } from "@/db/schema";
 import type { Roster } from "@/lib/rules/reviews/approvers";
+
+export const isAway = sql<boolean>`${people.away} and coalesce(${people.awayUntil} > ${dbNow}, true)`;
 
 /** A project's teams, and its supervisors and admins with the teams that each is in. `among` limits it to those people. */
 export async function loadRoster(db: Db, projectPk: number, among?: string[]): Promise<Roster> {
@@ -12,17 +14,17 @@ export async function loadRoster(db: Db, projectPk: number, among?: string[]): P
   const [ofProject, deciders] = await Promise.all([
     db.select().from(teams).where(eq(teams.projectPk, projectPk)).orderBy(teams.name),
     db
-      .select()
+      .select({ ...getTableColumns(people), away: isAway })
       .from(people)
       .where(and(among && inArray(people.id, among), or(eq(people.isAdmin, true), inArray(people.id, supervisors))))
       .orderBy(people.name),
   ]);
   return {
     teams: ofProject.map(({ name, memberIds, groups }) => ({ name, members: memberIds, groups })),
-    deciders: deciders.map(({ id, name, email, groups, removedFrom }) => {
+    deciders: deciders.map(({ id, name, email, groups, removedFrom, away }) => {
       const ownGroups = new Set(removedFrom.includes(projectPk) ? [] : groups);
       const own = ofProject.filter((team) => team.memberIds.includes(id) || team.groups.some((g) => ownGroups.has(g)));
-      return { id, name, email, teams: own.map((team) => team.name) };
+      return { id, name, email, away, teams: own.map((team) => team.name) };
     }),
   };
 }

@@ -1,5 +1,5 @@
 import { and, eq, isNotNull, isNull, or, type SQL } from "drizzle-orm";
-import { dbNow, type RunRow, reviews } from "@/db/schema";
+import { comments, dbNow, type RunRow, reviews } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import type { GrantTerms } from "@/lib/contract/grants";
 import { MODEL_ID } from "@/lib/server/base/actor";
@@ -14,6 +14,7 @@ const withoutText = (terms?: GrantTerms) => terms && { whole_run: terms.whole_ru
 export async function eraseReviews(tx: ActorTx, run: RunRow, where: SQL): Promise<string[]> {
   const digests = [];
   for (const { pk } of await tx.db.select({ pk: reviews.pk }).from(reviews).where(where).for("update")) {
+    await tx.db.delete(comments).where(eq(comments.reviewPk, pk));
     // One at a time, since each request can be megabytes.
     for (const review of await tx.db.select().from(reviews).where(eq(reviews.pk, pk))) {
       const { request, decision, votes, erasedAt } = review;

@@ -18,6 +18,7 @@ import { lockLimits } from "@/lib/server/limits/lock-limits";
 import { announce } from "@/lib/server/outbox/announce";
 import { loadRecovery } from "@/lib/server/recovery/load";
 import { addToCounters } from "@/lib/server/recovery/store";
+import { tellAddressees } from "@/lib/server/reviews/addressees";
 import { applyDecision } from "@/lib/server/reviews/apply-decision";
 import { currentPolicy, demandsOn, takesPeople } from "@/lib/server/reviews/demands";
 import { currentReview } from "@/lib/server/reviews/load";
@@ -112,6 +113,7 @@ export async function settleOpinion(ctx: Services, asked: ReviewRow, given: Resu
       .where(eq(reviews.pk, review.pk));
     if (review.callPk) await store(tx, { changes: addToCounters(run, [["human_prompts", 1]]) });
     await announce(tx, review);
+    await tellAddressees(tx, run, review);
     tx.record({ type: "review.passed_on", by: SYSTEM, run, reviewId: review.id });
   });
 }

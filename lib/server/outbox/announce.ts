@@ -12,7 +12,7 @@ import type { Tx } from "@/lib/server/base/transaction";
 import { CHANNEL_TYPES } from "@/lib/services/channels";
 import { channelsForReview, type Listening, projectChannels } from "./audience";
 import { announceFlood, isFlooding, type Recipient, sentTo } from "./floods";
-import { addressees, type Listener, loadListeners } from "./people";
+import { type Listener, loadListeners } from "./people";
 
 /** After a message about a run, further reviews that it opens within this time share one more. */
 const BURST_SECONDS = 10;
@@ -56,7 +56,6 @@ type Waiting = Pick<
 /** Queues the messages for a review that now waits for people. The caller holds the run's lock. */
 export async function announce(tx: Tx, review: Waiting): Promise<void> {
   await queueFor(tx, review, (await channelsForReview(tx, review, unmetQuorums(review.approval))).map(asTarget));
-  await announceToPeople(tx, review);
 }
 
 /** The same for a review that was announced, if an edit or a new policy has made it wait for other people than `before`. */
@@ -69,7 +68,6 @@ export async function announceNewApprovers(tx: Tx, review: Waiting, before: Appr
   // The project's escalation channels have their reminder queued already.
   const listening = (await channelsForReview(tx, review, added)).filter(({ team, escalation }) => team || !escalation);
   await queueFor(tx, review, listening.map(asTarget));
-  await announceToPeople(tx, review);
 }
 
 /** The messages about a review that have been queued for single people. */
@@ -89,14 +87,19 @@ const personalMessages = ({ db }: Tx, review: Waiting, since?: SQL) =>
 const got = ({ channel, personId }: Listener, message: typeof deliveries.$inferSelect) =>
   message.channelPk === channel.pk && message.personId === personId;
 
-async function announceToPeople(tx: Tx & { actor?: Identity & { via?: string } }, review: Waiting): Promise<void> {
+/** Tells the people whom a review needs, and those who hear of every review, unless they have had a message about it. */
+export async function announceToPeople(
+  tx: Tx & { actor?: Identity & { via?: string } },
+  review: Waiting,
+  findNeeded: () => Promise<string[]>,
+): Promise<void> {
   // What a person's token does may be an agent's work, of which they do want to hear.
   const byId = tx.actor?.via === "session" ? tx.actor.id : undefined;
   const listeners = (await loadListeners(tx.db, review.projectPk)).filter(
     ({ personId, causes }) => personId !== byId && (causes.includes("for_me") || causes.includes("every")),
   );
   if (listeners.length === 0) return;
-  const needed = await addressees(tx.db, review);
+  const needed = await findNeeded();
   const earlier = await personalMessages(tx, review);
   const targets = listeners.flatMap((listener): Target[] => {
     const { channel, personId, causes } = listener;

@@ -1,9 +1,7 @@
 import { and, eq, inArray, or } from "drizzle-orm";
 import type { Db } from "@/db/database";
-import { channels, members, noticeChoices, people, type ReviewRow } from "@/db/schema";
+import { channels, members, noticeChoices, people } from "@/db/schema";
 import { type Cause, causesIn, PLACES } from "@/lib/contract/personal-notices";
-import { isIn, teamsOf, unmetQuorums } from "@/lib/rules/reviews/approvers";
-import { loadRoster } from "@/lib/server/access/roster";
 import type { Listening } from "./audience";
 import { carriersOf, PLACE_ROUTES } from "./places";
 
@@ -45,11 +43,4 @@ export async function loadListeners(db: Db, projectPk: number, among?: string[])
     }
   }
   return listeners;
-}
-
-/** The people whom a waiting review needs. */
-export async function addressees(db: Db, review: Pick<ReviewRow, "projectPk" | "approval">): Promise<string[]> {
-  const teams = teamsOf(unmetQuorums(review.approval));
-  const { deciders } = await loadRoster(db, review.projectPk);
-  return deciders.filter((person) => isIn(person, teams)).map(({ id }) => id);
 }

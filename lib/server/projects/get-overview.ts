@@ -1,10 +1,31 @@
-import { and, desc, eq, gt, isNull, ne, or } from "drizzle-orm";
+import { and, count, desc, eq, gt, isNull, ne, or, sql } from "drizzle-orm";
 import { credentials, dbNow, members, people, reviews, runs, tickets } from "@/db/schema";
 import type { Overview } from "@/lib/contract/projects";
 import type { Ctx } from "@/lib/server/base/ctx";
+import { countWhere, only } from "@/lib/server/base/queries";
+import { reviewsFor } from "@/lib/server/reviews/for-person";
 import { countHeldByKey } from "@/lib/server/run-control/release-held";
 
 const RECENT_RUNS = 500;
+
+async function countWaiting(ctx: Ctx): Promise<Pick<Overview, "waiting" | "waiting_for_me">> {
+  const { actor, db } = ctx;
+  const forMe = actor.type === "person" ? await reviewsFor(ctx, "me_or_anyone") : undefined;
+  return only(
+    await db
+      .select({ waiting: count(), waiting_for_me: countWhere(forMe ?? sql`false`) })
+      .from(reviews)
+      .innerJoin(runs, eq(runs.pk, reviews.runPk))
+      .where(
+        and(
+          eq(reviews.projectPk, actor.project.pk),
+          eq(reviews.status, "pending"),
+          gt(reviews.deadline, dbNow),
+          isNull(reviews.modelUntil),
+        ),
+      ),
+  );
+}
 
 export async function getOverview(ctx: Ctx): Promise<Overview> {
   const { actor, db } = ctx;
@@ -16,15 +37,7 @@ export async function getOverview(ctx: Ctx): Promise<Overview> {
       .from(credentials)
       .where(and(eq(credentials.projectPk, pk), isNull(credentials.revokedAt)))
       .orderBy(credentials.name),
-    db.$count(
-      reviews,
-      and(
-        eq(reviews.projectPk, pk),
-        eq(reviews.status, "pending"),
-        gt(reviews.deadline, dbNow),
-        isNull(reviews.modelUntil),
-      ),
-    ),
+    countWaiting(ctx),
     db.$count(tickets, and(eq(tickets.projectPk, pk), eq(tickets.status, "WORK_STATUS_OPERATOR"))),
     db.$count(runs, and(eq(runs.projectPk, pk), eq(runs.status, "running"))),
     db
@@ -43,7 +56,7 @@ export async function getOverview(ctx: Ctx): Promise<Overview> {
   ]);
   const lastReport = Math.max(...recent.map((run) => run.updatedAt.getTime()));
   return {
-    waiting,
+    ...waiting,
     waiting_tickets: waitingTickets,
     active_runs: activeRuns,
     last_report_at: recent.length ? new Date(lastReport).toISOString() : null,

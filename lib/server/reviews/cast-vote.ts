@@ -13,6 +13,7 @@ import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { announceNewApprovers } from "@/lib/server/outbox/announce";
 import { sameJson } from "@/lib/text/json";
 import { anyOf } from "@/lib/wording/approvers";
+import { tellAddressees } from "./addressees";
 import { answerOf, applyDecision } from "./apply-decision";
 import { demandsOn, takesPeople } from "./demands";
 import { type Asked, barredAmong, whoOfTheseMayApprove } from "./who-may-approve";
@@ -94,5 +95,6 @@ export async function castVote(tx: ActorTx, run: RunRow, review: ReviewRow, inpu
     data: { action: input.action, request_digest: digest(review.request), answer_digest: digest(answerOf(input)) },
   });
   await announceNewApprovers(tx, voted, review.approval);
+  await tellAddressees(tx, run, voted);
   return voted;
 }

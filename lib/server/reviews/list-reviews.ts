@@ -14,6 +14,7 @@ import type { Ctx } from "@/lib/server/base/ctx";
 import { containsWords, fitReply, toPage } from "@/lib/server/base/queries";
 import { expireDueReviews } from "./close-unanswered";
 import { matchingFigure } from "./conditions";
+import { reviewsFor } from "./for-person";
 import { summaryColumns, toReview, toSummary } from "./shape";
 
 /** Pending: by risk, then oldest first. Closed: last closed first. Mixed: newest first. */
@@ -50,7 +51,7 @@ const isForPeople = isNull(reviews.modelUntil);
 
 const isWaiting = eq(reviews.status, "pending");
 
-async function readFloods({ db, actor }: Ctx, query: QueueQuery): Promise<ReviewGroup[]> {
+async function readFloods({ db, actor }: Ctx, query: QueueQuery, forWhom: SQL | undefined): Promise<ReviewGroup[]> {
   const byRun = db
     .select({
       key: runs.creatorId,
@@ -61,7 +62,7 @@ async function readFloods({ db, actor }: Ctx, query: QueueQuery): Promise<Review
     })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
-    .where(and(matching(actor.project.pk, query), isWaiting, isForPeople))
+    .where(and(matching(actor.project.pk, query), isWaiting, isForPeople, forWhom))
     .groupBy(runs.pk)
     .as("by_run");
   const rows = await db
@@ -100,9 +101,10 @@ function selectMatching(ctx: Ctx, query: QueueQuery, also?: SQL) {
 
 export async function listReviewSummaries(ctx: Ctx, query: QueueQuery): Promise<QueuePage> {
   await expireDue(ctx);
-  const groups = query.grouped ? await readFloods(ctx, query) : [];
+  const forWhom = query.for && (await reviewsFor(ctx, query.for));
+  const groups = query.grouped ? await readFloods(ctx, query, forWhom) : [];
   const ungrouped = groups.length > 0 ? not(sql`(${isWaiting} and ${or(...groups.map(inGroup))})`) : undefined;
-  const rows = await selectMatching(ctx, query, and(isForPeople, ungrouped));
+  const rows = await selectMatching(ctx, query, and(isForPeople, ungrouped, forWhom));
   const page = toPage(
     rows,
     query.limit,
@@ -114,7 +116,7 @@ export async function listReviewSummaries(ctx: Ctx, query: QueueQuery): Promise<
 
 export async function listReviews(ctx: Ctx, query: ReviewQuery): Promise<Page<Review>> {
   await expireDue(ctx);
-  const rows = await selectMatching(ctx, query);
+  const rows = await selectMatching(ctx, query, query.for && (await reviewsFor(ctx, query.for)));
   const limit = fitReply(
     rows.map((row) => row.size),
     query.limit,

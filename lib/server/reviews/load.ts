@@ -62,6 +62,12 @@ export async function lockReview(tx: ActorTx, id: string): Promise<{ review: Rev
   return { run, review: await currentReview(tx, id) };
 }
 
+/** For a frequent read that has no use for the review itself, which can be megabytes. */
+export async function requireReview({ db, actor }: Ctx, id: string): Promise<void> {
+  const isThere = await db.$count(reviews, and(eq(reviews.id, id), eq(reviews.projectPk, actor.project.pk)));
+  if (!isThere) throw noSuchReview();
+}
+
 /** For a read: one query, unless the deadline has just passed. */
 export async function readReview(ctx: Ctx, id: string) {
   const [found] = await selectWithRun(ctx.db, { id, projectPk: ctx.actor.project.pk });

@@ -4,6 +4,7 @@ import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { Problem } from "@/lib/contract/problem";
 import { type Action, type Reason, type ReviewKind, RISKS, type Risk } from "@/lib/contract/reviews";
 import { KIND_RULES } from "@/lib/rules/reviews";
+import { secondsAlone } from "@/lib/rules/reviews/addressees";
 import type { Identity } from "@/lib/server/base/actor";
 import { BETWEEN_REQUESTS_SECONDS } from "@/lib/server/base/presence";
 import { only, secondsFromNow } from "@/lib/server/base/queries";
@@ -13,6 +14,7 @@ import { announce } from "@/lib/server/outbox/announce";
 import type { JsonObject } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 import { REASON_TEXT } from "@/lib/wording/labels";
+import { inheritedAssignee, tellAddressees } from "./addressees";
 import { currentPolicy, type Demands, demandsOn, takesPeople } from "./demands";
 import { whyNoRoom } from "./waiting-limits";
 
@@ -89,15 +91,30 @@ export async function insertReview(
     : await demandsOn(tx, { policy: await currentPolicy(tx, run), run, review: content });
   const waitedUntil = by.id === run.creatorId ? secondsFromNow(BETWEEN_REQUESTS_SECONDS) : null;
   const deciders = { ...demands, modelUntil: takesPeople(demands) ? null : content.modelUntil };
+  const earlierId = content.renewedFrom ?? content.follows;
+  const assignee = earlierId ? await inheritedAssignee(tx, run, earlierId) : null;
+  const timeAlone = secondsAlone(timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
+  const holding = { assignee, passOnAt: assignee || run.ownerId ? secondsFromNow(timeAlone) : null };
   const stored = only(
     await tx.db
       .insert(reviews)
-      .values({ ...content, ...place, ...deciders, request: storedRequest ?? content.request, deadline, waitedUntil })
+      .values({
+        ...content,
+        ...place,
+        ...deciders,
+        ...holding,
+        request: storedRequest ?? content.request,
+        deadline,
+        waitedUntil,
+      })
       .returning(BESIDES_REQUEST),
   );
   const review: ReviewRow = { ...stored, request: content.request };
   await tx.reviewHooks[review.kind].onOpening?.(tx, { run, review });
-  if (!review.modelUntil && !decidedAtOnce) await announce(tx, review);
+  if (!review.modelUntil && !decidedAtOnce) {
+    await announce(tx, review);
+    await tellAddressees(tx, run, review);
+  }
   const data = { kind: review.kind, reasons: review.reasons, renewed_from: review.renewedFrom ?? undefined };
   tx.record({ type: "review.opened", by, run, reviewId: review.id, data });
   return review;

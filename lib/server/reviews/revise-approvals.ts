@@ -6,6 +6,7 @@ import type { Services } from "@/lib/server/base/ctx";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { announceNewApprovers } from "@/lib/server/outbox/announce";
 import { sameJson } from "@/lib/text/json";
+import { tellAddressees } from "./addressees";
 import { currentPolicy, demandsOn } from "./demands";
 import { type SummaryRow, summaryColumns } from "./shape";
 import { recheckApprovals } from "./take-back";
@@ -18,7 +19,10 @@ async function revise(tx: Tx, policy: StoredPolicy, run: RunRow, review: Summary
   const approval = await approvalAfter(tx.db, { policy, run, review: { ...review, ...demands } }, voterIds);
   if (sameJson(approval, review.approval)) return false;
   await tx.db.update(reviews).set({ approval }).where(eq(reviews.pk, review.pk));
-  if (!review.modelUntil) await announceNewApprovers(tx, { ...review, approval }, review.approval);
+  if (!review.modelUntil) {
+    await announceNewApprovers(tx, { ...review, approval }, review.approval);
+    await tellAddressees(tx, run, { ...review, approval });
+  }
   return true;
 }
 

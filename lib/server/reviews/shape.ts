@@ -57,6 +57,7 @@ export function toSummary(ctx: Pick<Services, "publicUrl">, row: SummaryRow, run
     risk: RISKS[row.riskRank] ?? "high",
     actions: row.actions,
     deadline: row.deadline.toISOString(),
+    assignee: row.assignee,
     approvals_required: Math.max(
       row.approvalsRequired,
       ...quorums.map(({ approvals }) => approvals),

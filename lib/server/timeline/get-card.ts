@@ -4,6 +4,7 @@ import type { Run } from "@/lib/contract/runs";
 import type { CallRow, Card } from "@/lib/contract/timeline";
 import { standsAsRule } from "@/lib/rules/policy/match";
 import type { Ctx } from "@/lib/server/base/ctx";
+import { peopleOnCard } from "@/lib/server/collaboration/colleagues";
 import { mayReadEvidence } from "@/lib/server/evidence/of-attempt";
 import { boundReviewEvidence, evidenceOfReview } from "@/lib/server/evidence/of-review";
 import { getGateContext } from "@/lib/server/gates/read-gates";
@@ -102,6 +103,7 @@ export async function getCard(ctx: Ctx, id: string): Promise<Card> {
     agent_gone: whyAgentIsGone(review, shownRun),
     you: { voted: await isAmongVoters(db, ctx.actor, review), barred: await isBarred(db, ctx.actor, run, review) },
     approval: await approvalOnCard(ctx, run, review),
+    people: await peopleOnCard(ctx, run, review),
     call: call?.row ?? null,
     offer_is_rule: await offerIsRule(ctx, review),
     run: withShortGoal(shownRun),

@@ -1,0 +1,67 @@
+import { and, eq, inArray, isNotNull, isNull, ne, not, or, type SQL, sql } from "drizzle-orm";
+import { reviews, runs } from "@/db/schema";
+import type { ReviewQuery } from "@/lib/contract/reviews";
+import { loadRoster } from "@/lib/server/access/roster";
+import { requirePerson } from "@/lib/server/base/actor";
+import type { Ctx } from "@/lib/server/base/ctx";
+import { isAnyOf } from "@/lib/server/base/queries";
+import { addresseesOf } from "./addressees";
+import { summaryColumns } from "./shape";
+
+const isPending = eq(reviews.status, "pending");
+const mayBeSomeones = sql`(${or(isNotNull(reviews.assignee), isNotNull(reviews.approval), isNotNull(runs.ownerId))})`;
+
+export const isAssignedTo = (personId: string): SQL => sql`${reviews.assignee}::json ->> 'id' = ${personId}`;
+
+/** Waiting reviews that are alike in all that says whom they are for, so that a flood is judged once. */
+async function loadAlike({ db, actor }: Ctx) {
+  const { pk, policy } = actor.project;
+  const alike = await db
+    .select({
+      first: sql`min(${reviews.pk})`.mapWith(Number),
+      ids: sql<string>`string_agg(${reviews.id}, ',')`,
+    })
+    .from(reviews)
+    .innerJoin(runs, eq(runs.pk, reviews.runPk))
+    .where(and(eq(reviews.projectPk, pk), isPending, mayBeSomeones))
+    .groupBy(
+      ...[reviews.kind, reviews.approval, reviews.votes, reviews.assignee, reviews.passedOn],
+      ...(policy.bar_on_behalf_of ? [runs.pk] : [runs.ownerId]),
+    );
+  if (alike.length === 0) return [];
+  const idsLike = new Map(alike.map(({ first, ids }) => [first, ids.split(",")]));
+  const firsts = await db
+    .select({ review: summaryColumns, run: runs })
+    .from(reviews)
+    .innerJoin(runs, eq(runs.pk, reviews.runPk))
+    .where(inArray(reviews.pk, [...idsLike.keys()]));
+  return firsts.map((first) => ({ ...first, ids: idsLike.get(first.review.pk) ?? [] }));
+}
+
+/** The condition for `?for=`, over reviews joined with their runs. */
+export async function reviewsFor(ctx: Ctx, whom: NonNullable<ReviewQuery["for"]>): Promise<SQL | undefined> {
+  const { db, actor } = ctx;
+  requirePerson(actor);
+  const { pk, policy } = actor.project;
+  const [alike, roster] = await Promise.all([loadAlike(ctx), loadRoster(db, pk)]);
+  const me = roster.deciders.find(({ id }) => id === actor.id);
+  const takesAnyones = whom === "me_or_anyone";
+
+  const waitingIds: string[][] = [];
+  for (const { review, run, ids } of alike) {
+    const { basis, people } = await addresseesOf(db, { policy, run, review }, roster);
+    const isAmong = me !== undefined && people.includes(me);
+    if (basis === "everyone" ? takesAnyones && (isAmong || !me) : isAmong) waitingIds.push(ids);
+  }
+  const namedMyTeam = (me?.teams ?? []).map(
+    (team) => sql`jsonb_exists(${reviews.approval}::jsonb -> 'restrictedTo', ${team})`,
+  );
+  return or(
+    isAnyOf(reviews.id, waitingIds.flat()),
+    isAssignedTo(actor.id),
+    // An owner follows their run's reviews even when others must approve them.
+    and(isNull(reviews.assignee), eq(runs.ownerId, actor.id)),
+    and(isNull(reviews.assignee), ne(reviews.status, "pending"), or(...namedMyTeam) ?? sql`false`),
+    takesAnyones ? not(mayBeSomeones) : undefined,
+  );
+}
