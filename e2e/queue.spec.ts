@@ -6,6 +6,7 @@ test("arrivals move neither focus nor selection, and no held or single key decid
   await t.drift("first");
   await page.goto(t.at("reviews"));
   await untilLive(page);
+  await expect(button(page, "Continue")).toBeEnabled();
   const note = page.getByLabel("Note to the agent");
   await note.pressSequentially("1 j ");
   for (const step of ["urgent", "also urgent"]) await t.drift(step, { post: { deviations: ["d"] } });
