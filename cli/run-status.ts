@@ -63,7 +63,9 @@ async function problemsOf(api: Api, run: Run): Promise<Problem[]> {
   const reviews: Review[] = [];
   for await (const review of itemsOf<Review>(api, `/reviews?run=${segment(run.id)}&`)) reviews.push(review);
   const replaced = new Set(reviews.flatMap(({ renewed_from, follows }) => [renewed_from, follows]));
-  const answered = reviews.filter(({ id, status }) => status !== "withdrawn" && !replaced.has(id));
+  const answered = reviews.filter(
+    ({ id, status, decision }) => status !== "withdrawn" && decision?.action !== "clarify" && !replaced.has(id),
+  );
   answered.sort((a, b) => a.created_at.localeCompare(b.created_at));
   for (const [subject, review] of new Map(answered.map((review) => [subjectOf(review), review]))) {
     const wentAhead = review.outcome === "proceed" || calls.get(subject)?.route === "allow";

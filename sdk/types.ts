@@ -106,7 +106,7 @@ export type Review = {
   approvers?: string[];
   /** Whether its agent is still asking for the answer. */
   agent_waiting?: boolean;
-  /** The review whose approval no longer held, because what it showed had changed. */
+  /** The review in which a person asked the agent about this call, or whose approval no longer held. */
   follows?: string | null;
   /** What to tell the model. */
   message: string | null;

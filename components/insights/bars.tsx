@@ -12,6 +12,7 @@ import { whole } from "./words";
 export const RESULT_FILL: Record<Result, string> = {
   approved: "bg-muted/60",
   refused: "bg-violet",
+  asked: "bg-violet/40",
   by_model: "bg-blue",
   sent_back: "bg-blue/50",
   expired: "bg-red",

@@ -10,7 +10,12 @@ import type { Choice } from "./kinds/kind";
 import type { Choosing } from "./use-choice";
 
 /** Each answer has the same place on every card, whatever the other buttons say and whichever of them are missing. */
-const COLUMN: Record<Choice["key"], string> = { 1: "col-start-1", 2: "col-start-2", 3: "col-start-3" };
+const COLUMN: Record<Choice["key"], string> = {
+  1: "col-start-1",
+  2: "col-start-2",
+  3: "col-start-3",
+  4: "col-start-4",
+};
 
 type Props = { card: Card; choices: Choice[]; choosing: Choosing; disabled: boolean; ignoringKeys: boolean };
 
@@ -46,7 +51,7 @@ export function DecisionBar({ card, choices, choosing, disabled, ignoringKeys }:
       <p aria-live="polite" className={clsx("min-h-4 text-xs", warning ? "text-amber" : "text-muted")}>
         {warning || (described?.key === "3" ? described.consequence : consequence)}
       </p>
-      <div className="grid max-w-136 grid-cols-3 gap-2">
+      <div className="grid max-w-182 grid-cols-4 gap-2">
         {choices.map((choice) => (
           <Button
             key={choice.key}

@@ -11,7 +11,7 @@ import { describeStatus } from "@/lib/wording/labels";
 /** Says why a call that was already answered is asked about again. */
 export function Follows({ card: { followed } }: { card: Card }) {
   const project = useProject();
-  if (!followed) return null;
+  if (!followed || followed.decision?.action === "clarify") return null;
   return (
     <div className="my-1.5">
       <Notice tone="grey" icon={RotateCcw}>

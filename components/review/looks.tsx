@@ -1,4 +1,15 @@
-import { Ban, Check, ChevronsDown, CircleSlash, Clock, Equal, Hand, OctagonAlert, Undo2 } from "lucide-react";
+import {
+  Ban,
+  Check,
+  ChevronsDown,
+  CircleSlash,
+  Clock,
+  Equal,
+  Hand,
+  MessageCircleQuestion,
+  OctagonAlert,
+  Undo2,
+} from "lucide-react";
 import { type Look, Status } from "@/components/ui/status";
 import type { Outcome, ReviewSummary, Risk } from "@/lib/contract/reviews";
 import { describeStatus, RISK_TEXT } from "@/lib/wording/labels";
@@ -23,7 +34,8 @@ const OUTCOME_LOOKS: Record<Outcome, Look> = {
   stop: { tone: "red", icon: Ban },
 };
 
-export function lookOf({ status, outcome }: ReviewSummary): Look {
+export function lookOf({ status, outcome, decision }: ReviewSummary): Look {
+  if (decision?.action === "clarify") return { tone: "grey", icon: MessageCircleQuestion };
   if (status === "expired") return { tone: "grey", icon: Clock };
   if (status === "withdrawn") return { tone: "grey", icon: CircleSlash };
   return outcome ? OUTCOME_LOOKS[outcome] : { tone: "amber", icon: Hand };

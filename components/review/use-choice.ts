@@ -56,6 +56,7 @@ export function useChoice({ card, choices, draft, sending, onSend, toNote, toMis
       1: () => chooseByKey("1"),
       2: () => chooseByKey("2"),
       3: () => chooseByKey("3"),
+      4: () => choices.some(({ key }) => key === "4") && chooseByKey("4"),
       "mod+Enter": () => send(chosen),
       Escape: () => setPicked(undefined),
     },

@@ -3,6 +3,7 @@ import { Dialog } from "@/components/ui/dialog";
 const KEYS = [
   ["j  k", "Next and previous review"],
   ["1  2  3", "Choose to go on, send back, or stop"],
+  ["4", "Choose to ask the agent"],
   ["n", "Write a note"],
   ["+", "Allow for this task, or not"],
   ["<", "Change what that covers"],

@@ -9,7 +9,12 @@ import { runPk } from "./runs";
 import { wordIndex } from "./search";
 
 /** What a call's latest card must remember, in order to apply its answer. */
-export type CallCard = { refusal?: string; episodeStopped: boolean; offer: { key: string; words: string }[] };
+export type CallCard = {
+  refusal?: string;
+  question?: string;
+  episodeStopped: boolean;
+  offer: { key: string; words: string }[];
+};
 
 export const calls = pgTable(
   "calls",

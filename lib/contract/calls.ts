@@ -39,6 +39,7 @@ export const ROUTE_REASONS = [
   "routine",
   "run_paused",
   "refused_before",
+  "asked_before",
   ...STOP_REASONS,
   "operation_failures",
   "plan_change",

@@ -30,8 +30,17 @@ export type ReviewStatus = (typeof REVIEW_STATUSES)[number];
 export const OUTCOMES = ["proceed", "revise", "stop"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-/** What became of a review. `approved` and `refused` are a person's. */
-export const RESULTS = ["approved", "refused", "by_model", "sent_back", "expired", "withdrawn", "waiting"] as const;
+/** What became of a review. `approved`, `refused` and `asked` are a person's. */
+export const RESULTS = [
+  "approved",
+  "refused",
+  "asked",
+  "by_model",
+  "sent_back",
+  "expired",
+  "withdrawn",
+  "waiting",
+] as const;
 export type Result = (typeof RESULTS)[number];
 
 /** In the order of the queue. */
@@ -49,6 +58,7 @@ export const ACTIONS = [
   "approve",
   "reject",
   "abort",
+  "clarify",
 ] as const;
 export type Action = (typeof ACTIONS)[number];
 
@@ -87,6 +97,7 @@ export const REASONS = [
   "agent_paused",
   "question",
   "refused_before",
+  "asked_before",
   "plan_change",
   "rule",
   "high_risk",
@@ -166,7 +177,7 @@ export const Review = z
     follows: z
       .string()
       .nullable()
-      .describe("The review whose approval no longer held, because what it showed had changed"),
+      .describe("The review in which a person asked the agent about this call, or whose approval no longer held"),
     agent_waiting: z.boolean().describe("It is pending, and its agent is asking for the answer or did so seconds ago"),
   })
   .meta({ id: "Review" });

@@ -214,5 +214,8 @@ export const Card = z.object({
   ),
   recent_calls: z.array(CallRow).describe("The last few calls of the step before the one that the review is about"),
   followed: ReviewSummary.nullable().describe("The review that `review.follows` names"),
+  exchange: z
+    .array(z.object({ review_id: z.string(), asked_by: z.string(), question: z.string(), answer: Excerpt.nullable() }))
+    .describe("What people asked the agent about this call, oldest first"),
 });
 export type Card = z.infer<typeof Card>;

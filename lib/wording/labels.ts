@@ -30,6 +30,7 @@ export const REASON_TEXT: Record<Reason, string> = {
   review_rejects: "The reviewing model turned it down three times",
   stopped_op_retries: "Keeps proposing a call that failed three times",
   refused_before: "A person refused this call before",
+  asked_before: "A person asked the agent about this call",
   plan_change: "Wants to change its plan",
   rule: "A rule of this project asks about it",
   high_risk: "The call is risky",
@@ -86,6 +87,7 @@ export const KIND_TEXT: Record<ReviewKind | "handoff", string> = {
 export const RESULT_TEXT: Record<Result, string> = {
   approved: "Approved",
   refused: "Refused",
+  asked: "Asked the agent",
   sent_back: "Sent back by Holdpoint",
   by_model: "Decided by the model",
   expired: "Expired",
@@ -122,6 +124,7 @@ export const ACTION_DONE: Record<Action, string> = {
   approve: "Approved",
   reject: "Rejected",
   abort: "Aborted",
+  clarify: "Question asked",
 };
 
 /** "Approved by Admin", "Expired", "Waiting". */

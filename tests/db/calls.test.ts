@@ -22,7 +22,7 @@ test("a routine call passes, a risky one waits, and the first cwd becomes the wo
     "high_risk",
     "tool",
     "high",
-    ["continue", "revise", "stop"],
+    ["continue", "revise", "stop", "clarify"],
   ]);
   expect(CallRequest.parse(review.request)).toMatchObject({
     next_tool: "Bash",

@@ -27,12 +27,13 @@ const anyReview = fc.record({
 function resultOf({ status, byModel, action }) {
   if (status !== "decided") return status === "pending" ? "waiting" : status;
   if (byModel) return "by_model";
+  if (action === "clarify") return "asked";
   return ["reorient", "revise", "stop", "reject", "abort"].includes(action) ? "refused" : "approved";
 }
 
 const timesOf = (some) =>
   some
-    .filter((review) => ["approved", "refused"].includes(resultOf(review)))
+    .filter((review) => ["approved", "refused", "asked"].includes(resultOf(review)))
     .map(({ took }) => Math.max(took, 0) / 1_000)
     .sort((a, b) => a - b);
 

@@ -37,7 +37,7 @@ test("each figure is the length of the list behind it", async () => {
     reviews: {
       total: 6,
       edited: 1,
-      results: { approved: 2, refused: 1, by_model: 0, sent_back: 0, expired: 1, withdrawn: 1, waiting: 1 },
+      results: { approved: 2, refused: 1, asked: 0, by_model: 0, sent_back: 0, expired: 1, withdrawn: 1, waiting: 1 },
     },
     calls: { total: 7, routine: 2, granted: 2, held: 3, denied: 0 },
     grants: { made: 1, reviews: 1, uses: 2, most_used: [{ uses: 2, scope: expect.stringContaining("origin") }] },

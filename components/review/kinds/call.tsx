@@ -186,5 +186,12 @@ export const call: KindView = {
       consequence: "The call does not run. The agent gets your note.",
     },
     STOP,
+    {
+      action: "clarify",
+      key: "4",
+      label: "Ask the agent",
+      consequence: "The call does not run yet. The agent gets your question, and its answer comes on a new card.",
+      missing: ({ note }) => (note.trim() ? undefined : "Write your question in the note."),
+    },
   ],
 };

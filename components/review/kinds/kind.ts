@@ -7,8 +7,8 @@ import { parseExact } from "@/lib/text/json";
 
 export type Choice = {
   action: Action;
-  /** 1 goes on, 2 sends back, 3 stops, on every kind of card. */
-  key: "1" | "2" | "3";
+  /** 1 goes on, 2 sends back, 3 stops, on every kind of card. 4 asks the agent. */
+  key: "1" | "2" | "3" | "4";
   label: string;
   consequence: string;
   /** What the person must still supply, if anything. */

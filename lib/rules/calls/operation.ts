@@ -7,6 +7,13 @@ const DESCRIBES_SHELL_CALL = new Set(["description", "timeout", "timeout_ms", "r
 // Not "description": for a tool that creates an issue, that is the content.
 const DESCRIBES_ANY_CALL = new Set(["explanation", "justification", "rationale"]);
 
+/** What a call's arguments say about the call, as against what it would do. */
+export function selfDescriptions(tool: string, args: unknown): string[] {
+  if (!isJsonObject(args)) return [];
+  const names = [...DESCRIBES_ANY_CALL, ...(isShellTool(tool) ? DESCRIBES_SHELL_CALL : [])];
+  return names.map((name) => args[name]).filter((value) => typeof value === "string");
+}
+
 /** Equal for two calls that would do the same, however they describe themselves. */
 export const fingerprintOf = (tool: string, args: unknown): string => atOnce(fingerprinting(tool, args));
 

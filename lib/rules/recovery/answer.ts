@@ -7,6 +7,8 @@ export type CardFacts = {
   generation: number;
   /** The refusal that stood when the card opened. */
   refusal?: string;
+  /** The question that stood when the card opened. */
+  question?: string;
   /** Whether the card said that the episode had stopped. */
   episodeStopped: boolean;
 };
@@ -15,9 +17,14 @@ export type CardFacts = {
 export function applyAnswer(
   recovery: Recovery,
   card: CardFacts,
-  answer: { reviewId: string; allowed: boolean; byPerson: boolean },
+  answer: { reviewId: string; allowed: boolean; byPerson: boolean; asks?: boolean },
 ): void {
-  const { refusals } = recovery;
+  const { refusals, questions } = recovery;
+  if (answer.asks) {
+    questions[card.fingerprint] = answer.reviewId;
+    return;
+  }
+  if (answer.byPerson && questions[card.fingerprint] === card.question) delete questions[card.fingerprint];
   const current = recovery.task(card.taskId).generation === card.generation;
   if (!answer.byPerson) {
     if (answer.allowed) recovery.count("reviewer_continues");

@@ -99,7 +99,7 @@ export function describeCard(
   call: Proposal,
   verdict: Verdict,
   task: TaskState,
-  more: { summary: string; refusedBefore: boolean },
+  more: { summary: string; refusedBefore: boolean; askedBefore?: boolean },
 ) {
   const { consent, classing } = call;
   const failure = task.active || task.stop ? task.failure : undefined;
@@ -111,6 +111,7 @@ export function describeCard(
     isOverLimit(consent) && "over_limit",
     // Where a rule asks, it is no news that none allows.
     !(consent.asking && consent.asksByDefault && !isRisky) && reasonOfUncovered(consent),
+    more.askedBefore && "asked_before",
   ];
   const reasons = [...new Set([verdict.reason, ...also])]
     .filter((reason) => typeof reason === "string")

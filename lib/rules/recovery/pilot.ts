@@ -7,6 +7,7 @@ function staysHeld(recovery: Recovery, call: Proposal, run: Circumstances["run"]
     run.paused ||
     call.hold === true ||
     call.fingerprint in recovery.refusals ||
+    call.fingerprint in recovery.questions ||
     call.classing.parts.some(({ hazard }) => hazard === "gate")
   );
 }

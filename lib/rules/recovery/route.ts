@@ -62,8 +62,9 @@ export function routeProposal(recovery: Recovery, call: Proposal, around: Circum
   const { denying, askingRules } = call.consent;
   if (run.ended) return { route: "stop", reason: "run_ended" };
   if (denying) return { route: "deny", reason: "rule" };
+  const isHeld = run.paused || call.hold || call.fingerprint in recovery.questions;
   // An agent chooses its run's mode, so no mode may spare it a rule's approvers.
-  if (run.mode === "unsupervised" && !run.paused && !call.hold && !askingRules.some(namesApprovers))
+  if (run.mode === "unsupervised" && !isHeld && !askingRules.some(namesApprovers))
     return { ...allow("unsupervised"), wouldBe: routeSupervised(recovery.copyOf(call.taskId), call, around) };
   return routeSupervised(recovery, call, around);
 }
@@ -88,7 +89,9 @@ function routeWithinBudget(recovery: Recovery, call: Proposal, around: Circumsta
 
   const overLimit = isOverLimit(consent);
   const needsNobody = !consent.asking && !overLimit && consent.uncovered.length === 0 && consent.grantIds.length === 0;
-  if (classing.class === "read" && needsNobody && !call.hold && call.plan_after === undefined) return allow("routine");
+  const wasQuestioned = fingerprint in recovery.questions;
+  if (classing.class === "read" && needsNobody && !call.hold && !wasQuestioned && call.plan_after === undefined)
+    return allow("routine");
   if (run.paused) return review("run_paused");
   if (recovery.refusals[fingerprint]) return review("refused_before");
 
@@ -104,6 +107,7 @@ function routeWithinBudget(recovery: Recovery, call: Proposal, around: Circumsta
   if (call.hold) return review("harness_asks");
   const uncovered = reasonOfUncovered(consent);
   if (uncovered) return review(uncovered);
+  if (wasQuestioned) return review("asked_before");
   if (consent.grantIds.length > 0) return allow("grant");
 
   const failure = task.active ? task.failure : undefined;

@@ -37,6 +37,8 @@ export type RecoveryState = {
   onlyTask?: string;
   /** Each operation that a person refused, by fingerprint, with the review of the latest refusal. */
   refusals: Record<string, string>;
+  /** Each operation about which a person has asked the agent and not yet decided, with the review of the question. */
+  questions: Record<string, string>;
 };
 
 /** Something for the caller to count or record. */
@@ -45,7 +47,13 @@ export type Happening =
   | { type: "stopped"; taskId: string; reason: StopReason }
   | { type: "rotated"; taskId?: string; cause: EpisodeCause; generation: number };
 
-export const initialRecovery = (): RecoveryState => ({ generation: 1, baseGeneration: 1, tasks: [], refusals: {} });
+export const initialRecovery = (): RecoveryState => ({
+  generation: 1,
+  baseGeneration: 1,
+  tasks: [],
+  refusals: {},
+  questions: {},
+});
 
 const freshTask = (generation: number): TaskState => ({
   generation,
@@ -70,19 +78,22 @@ const restarted = ({ failure, failedCallId }: TaskState, generation: number): Ta
 export class Recovery {
   readonly happenings: Happening[] = [];
   readonly refusals: RecoveryState["refusals"];
-  readonly #run: Omit<RecoveryState, "tasks" | "refusals">;
+  readonly questions: RecoveryState["questions"];
+  readonly #run: Omit<RecoveryState, "tasks" | "refusals" | "questions">;
   readonly #tasks: Map<string, TaskState>;
 
-  constructor({ tasks, refusals, ...run }: RecoveryState = initialRecovery()) {
+  constructor({ tasks, refusals, questions, ...run }: RecoveryState = initialRecovery()) {
     this.#run = run;
     this.refusals = { ...refusals };
+    this.questions = { ...questions };
     this.#tasks = new Map(
       tasks.map(([id, task]) => [id, { ...task, operationFailures: { ...task.operationFailures } }]),
     );
   }
 
   get state(): RecoveryState {
-    return { ...this.#run, refusals: this.refusals, tasks: [...this.#tasks.keys()].map((id) => [id, this.task(id)]) };
+    const { refusals, questions } = this;
+    return { ...this.#run, refusals, questions, tasks: [...this.#tasks.keys()].map((id) => [id, this.task(id)]) };
   }
 
   task(id: string): TaskState {
@@ -96,7 +107,8 @@ export class Recovery {
 
   /** A copy in which a route can be tried for one task. */
   copyOf(id: string): Recovery {
-    return new Recovery({ ...this.#run, refusals: this.refusals, tasks: [[id, this.task(id)]], onlyTask: id });
+    const { refusals, questions } = this;
+    return new Recovery({ ...this.#run, refusals, questions, tasks: [[id, this.task(id)]], onlyTask: id });
   }
 
   count(counter: Counter): void {

@@ -11,6 +11,8 @@ export type Resolution = {
   outcome: Outcome;
   message: string;
   endsRun?: "stopped" | "aborted";
+  /** It is a question to the agent, and neither a yes nor a no. */
+  asks?: true;
   /** The yes also covers calls like this one, on these terms. */
   grant?: GrantTerms;
   /** The arguments with which the call runs instead. */

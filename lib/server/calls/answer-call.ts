@@ -34,6 +34,7 @@ export async function answerCall(
         reviewId: review.id,
         allowed: answer.allowed,
         byPerson: by.type === "person",
+        asks: resolution.asks,
       });
     if (!answer.allowed) return;
 

@@ -31,9 +31,11 @@ export function draftCallReview(
 ): { draft: ReviewDraft; card: CallCard } {
   const task = recovery.task(proposal.taskId);
   const refusal = recovery.refusals[proposal.fingerprint];
+  const question = recovery.questions[proposal.fingerprint];
   const { offer, ...shown } = describeCard(input, proposal, verdict, task, {
     summary,
     refusedBefore: refusal !== undefined,
+    askedBefore: question !== undefined,
   });
   const { kind = "tool", toModel } = verdict;
   const editable = input.editable && kind !== "plan" && isJsonObject(input.args);
@@ -43,11 +45,12 @@ export function draftCallReview(
     editable && "edit",
     "revise",
     "stop",
+    kind !== "plan" && "clarify",
   ];
 
   if (!toModel) {
     recovery.count("human_prompts");
-    if (task.active && task.prompts++ > 0) recovery.count("repeat_prompts");
+    if (task.active && !question && task.prompts++ > 0) recovery.count("repeat_prompts");
   }
   const draft: ReviewDraft = {
     ...shown,
@@ -62,6 +65,6 @@ export function draftCallReview(
   };
   return {
     draft: withOverBudget(draft, budgets.filter(isPast)),
-    card: { refusal, episodeStopped: task.stop !== undefined, offer },
+    card: { refusal, question, episodeStopped: task.stop !== undefined, offer },
   };
 }

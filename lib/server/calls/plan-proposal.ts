@@ -85,7 +85,8 @@ function planRouting(ctx: PlanCtx, facts: ProposalFacts, proposed: Proposed): Pl
   const placed = { ...input, checkouts: checkoutsFor(run.details, input.checkout) };
   const assessment = assess(input, contextOf(ctx, run, placed, ctx.actor.project.policy.rules), fingerprint);
   // A call that follows a card is shown as that card showed it, whatever grant the first answer made.
-  const consent = assessment.weigh(input.follows ? [] : grantsForCall(facts.grants, facts.earlier?.grantIds ?? []));
+  const follows = input.follows ?? facts.episodes.questions[fingerprint];
+  const consent = assessment.weigh(follows ? [] : grantsForCall(facts.grants, facts.earlier?.grantIds ?? []));
   const planWith = (counted: Counted) => planWeighed(ctx, facts, { ...proposed, ...counted, placed, assessment });
   if (limitsToRead(consent).length === 0) return planWith({ consent, uses: [] });
   return planAfter((tx) => lockLimits(tx, run, input.call_id, consent), planWith);
@@ -162,13 +163,10 @@ function planWeighed(ctx: PlanCtx, facts: ProposalFacts, weighed: Weighed): Plan
       if (!held) return reply;
       const { pk: callPk } = await storedCall(tx.db, run, input.call_id);
       const storedRequest = { ...held.draft.request, ...("args" in held.draft.request && { args: storedArgs }) };
+      const follows = input.follows ?? held.card.question;
       return {
         ...reply,
-        review: toReview(
-          tx,
-          await openReview(tx, by, run, { ...held.draft, storedRequest, callPk, follows: input.follows }),
-          run,
-        ),
+        review: toReview(tx, await openReview(tx, by, run, { ...held.draft, storedRequest, callPk, follows }), run),
       };
     },
   };

@@ -11,10 +11,11 @@ import { loadAllTasks, loadRecovery } from "./load";
 
 type EpisodeChange = Exclude<Happening, { type: "count" }>;
 
-const sharedPart = ({ generation, baseGeneration, refusals }: RecoveryState) => ({
+const sharedPart = ({ generation, baseGeneration, refusals, questions }: RecoveryState) => ({
   generation,
   baseGeneration,
   refusals,
+  questions,
 });
 const differ = (before: unknown, after: unknown) => stringifyExact(before) !== stringifyExact(after);
 

@@ -13,6 +13,7 @@ export const resultOfReview = sql<Result>`case
   when ${reviews.decidedById} = ${sql.raw(`'${MODEL_ID}'`)} then 'by_model'
   when ${reviews.decidedById} = ${sql.raw(`'${SYSTEM.id}'`)} and ${reviews.action} <> 'continue' then 'sent_back'
   when ${reviews.action} in ('reorient', 'revise', 'stop', 'reject', 'abort') then 'refused'
+  when ${reviews.action} = 'clarify' then 'asked'
   else 'approved' end`;
 
 export const wasDecidedByPerson = sql`(${reviews.status} = 'decided'

@@ -16,6 +16,7 @@ import { getRun, withShortGoal } from "@/lib/server/runs/read-runs";
 import { stringifyExact } from "@/lib/text/json";
 import { selectAttemptRows } from "./attempt-rows";
 import { approvalOnCard } from "./card-approval";
+import { exchangeBefore } from "./exchange";
 import { viewAttempt } from "./get-attempt";
 import { selectCallRows } from "./read-calls";
 
@@ -114,6 +115,7 @@ export async function getCard(ctx: Ctx, id: string): Promise<Card> {
     renewed_as: renewal?.id ?? null,
     evidence,
     recent_calls: recentCalls,
+    exchange: await exchangeBefore(ctx, run, review),
     followed: followed ? toSummary(ctx, followed, run) : null,
   };
 }
