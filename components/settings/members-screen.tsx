@@ -162,7 +162,7 @@ function MemberRow({ member, twins, onLink }: RowProps) {
           </p>
         )}
       </div>
-      <div className="ml-auto flex flex-wrap items-center justify-end gap-1.5">
+      <div className="ml-auto flex flex-wrap items-center justify-end sm:gap-1.5">
         {role && (editable || person.isAdmin) && (
           <Button variant="quiet" aria-label={`Rename ${name}`} onClick={() => setDialog("rename")}>
             Rename
