@@ -1,20 +1,19 @@
 "use client";
 
-import { Check, CircleAlert, Plus, TriangleAlert } from "lucide-react";
+import { Plus } from "lucide-react";
 import { useState } from "react";
-import { Ago } from "@/components/text/time";
 import { Button } from "@/components/ui/button";
 import { ConfirmButton } from "@/components/ui/confirm";
 import { Failure, Pending } from "@/components/ui/states";
-import { type Look, Status } from "@/components/ui/status";
 import { SteadyButton } from "@/components/ui/steady-button";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { useProject } from "@/lib/client/viewer";
-import type { Channel, ChannelForms, SendResult } from "@/lib/contract/channels";
+import type { Channel, ChannelForms } from "@/lib/contract/channels";
 import { ChannelDialog } from "./channel-dialog";
 import { describeFilter } from "./filter-fields";
+import { LastResult } from "./last-result";
 
 export function ChannelList({ forms }: { forms: ChannelForms }) {
   const query = useResource(resources.channels(useProject()));
@@ -90,21 +89,5 @@ function ChannelRow({ channel, typeLabel, onEdit }: { channel: Channel; typeLabe
         <Failure error={test.error ?? remove.error} />
       </div>
     </li>
-  );
-}
-
-const RESULT_LOOKS: Record<SendResult["status"], Look & { words: string }> = {
-  sent: { tone: "green", icon: Check, words: "sent" },
-  partly_sent: { tone: "amber", icon: TriangleAlert, words: "reached only some" },
-  failed: { tone: "red", icon: CircleAlert, words: "failed" },
-};
-
-function LastResult({ result }: { result: SendResult | null }) {
-  if (!result) return "No result yet";
-  const { words, ...look } = RESULT_LOOKS[result.status];
-  return (
-    <>
-      <Status {...look}>{`${result.test ? "Test" : "Last message"} ${words}`}</Status> <Ago at={result.at} />
-    </>
   );
 }

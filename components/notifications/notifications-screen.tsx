@@ -1,5 +1,6 @@
 "use client";
 
+import Link from "next/link";
 import { useState } from "react";
 import { SettingsPage } from "@/components/settings/settings-page";
 import { Ago, Clock } from "@/components/text/time";
@@ -8,9 +9,11 @@ import { Checkbox } from "@/components/ui/fields";
 import { Section } from "@/components/ui/page";
 import { Failure } from "@/components/ui/states";
 import { SteadyButton } from "@/components/ui/steady-button";
+import { paths } from "@/lib/addresses/pages";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
 import { showNotice, useBrowserFilter } from "@/lib/client/browser-notices";
+import { useIsPushed } from "@/lib/client/push";
 import { resources } from "@/lib/client/resources";
 import { useHasRole, useProject, useViewer } from "@/lib/client/viewer";
 import type { ChannelForms } from "@/lib/contract/channels";
@@ -20,7 +23,7 @@ import { ChannelList } from "./channel-list";
 import { EVERYTHING, FilterFields } from "./filter-fields";
 
 export function NotificationsScreen({ forms }: { forms: ChannelForms }) {
-  const isAdmin = useHasRole("admin");
+  const [isAdmin, project] = [useHasRole("admin"), useProject()];
   return (
     <SettingsPage>
       <Section
@@ -36,6 +39,13 @@ export function NotificationsScreen({ forms }: { forms: ChannelForms }) {
       {isAdmin && <TroubledDeliveries />}
       <Section title="In this browser" about="While a tab of this project is open.">
         <BrowserNotices />
+        <p className="text-muted text-sm">
+          Choose push and your other personal notifications on{" "}
+          <Link className="underline" href={paths.account(project)}>
+            your account page
+          </Link>
+          .
+        </p>
       </Section>
     </SettingsPage>
   );
@@ -80,6 +90,8 @@ function BrowserNotices() {
   const { project } = useViewer();
   const [filter, setFilter] = useBrowserFilter();
   const [refused, setRefused] = useState(false);
+  const isPushed = useIsPushed();
+  if (isPushed) return <p className="text-muted text-sm">Push already tells this browser of new cards.</p>;
   async function toggle() {
     const granted = filter !== undefined || (await globalThis.Notification?.requestPermission()) === "granted";
     setRefused(!granted);

@@ -12,6 +12,7 @@ import { useBrowserNotices } from "@/lib/client/browser-notices";
 import { remember } from "@/lib/client/cookies";
 import { useHotkeys } from "@/lib/client/hotkeys";
 import { useLiveUpdates } from "@/lib/client/live";
+import { useDeviceUpkeep } from "@/lib/client/push";
 import { resources } from "@/lib/client/resources";
 import { useProject } from "@/lib/client/viewer";
 import { ActionNotices } from "./action-notices";
@@ -30,6 +31,7 @@ export function Shell({ children }: { children: ReactNode }) {
   useEffect(() => remember(LAST_PROJECT_COOKIE, project, 365 * 86_400), [project]);
 
   useBrowserNotices();
+  useDeviceUpkeep();
   // Someone who has just been removed must not go on looking at what was loaded before.
   const removed = hasCode(overview.error, "not_found");
   useEffect(() => {

@@ -8,6 +8,7 @@ import type { Team } from "@/lib/contract/teams";
 import { factsOf, floodNotice, type Notice, noticeOf } from "@/lib/wording/notice";
 import { usePages, useResource } from "./api";
 import { createNoticeBudget } from "./notice-budget";
+import { useIsPushed } from "./push";
 import { resources } from "./resources";
 import { tryStorage } from "./storage";
 import { useTeams } from "./teams";
@@ -85,7 +86,8 @@ function concerns(personId: string, { waiting_for }: ReviewSummary, allTeams: Te
 
 export function useBrowserNotices(): void {
   const { person, project } = useViewer();
-  const [filter] = useBrowserFilter();
+  const [[chosen], isPushed] = [useBrowserFilter(), useIsPushed()];
+  const filter = isPushed ? undefined : chosen;
   const enabled = filter !== undefined;
   // Grouped, so that a flood does not push other agents' reviews off this one page.
   const page = usePages(resources.queue({ status: "pending", limit: 500, grouped: "true" }), { enabled }).query.data

@@ -11,6 +11,7 @@ import type { Grant } from "@/lib/contract/grants";
 import type { WorkStatus } from "@/lib/contract/handoffs";
 import type { Insights } from "@/lib/contract/insights";
 import type { GroupRoles, Member } from "@/lib/contract/members";
+import type { PersonalNotices } from "@/lib/contract/personal-notices";
 import type { PilotReport } from "@/lib/contract/pilot";
 import type { Policy, RuleDraft, SeenTool } from "@/lib/contract/policy";
 import type { PastPolicy, PolicyVersion } from "@/lib/contract/policy-versions";
@@ -150,6 +151,7 @@ export const resources = {
   groups: (project: string): Resource<GroupRoles> => ofProject(project, "groups"),
   teams: (project: string): Resource<Page<Team>> => ofProject(project, "teams"),
   channels: (project: string): Resource<Page<Channel>> => ofProject(project, "channels"),
+  personalNotices: (project: string): Resource<PersonalNotices> => ofProject(project, "my-notifications"),
   deliveries: (project: string): Resource<Page<Delivery>> => ofProject(project, "deliveries"),
   audit: (filter: Query): Resource<Page<AuditEvent>> => ({
     topic: "project",

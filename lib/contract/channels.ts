@@ -55,7 +55,7 @@ export const ChannelChange = z.strictObject({
 });
 export type ChannelChange = z.output<typeof ChannelChange>;
 
-const SendResult = z.object({
+export const SendResult = z.object({
   status: z.enum(["sent", "partly_sent", "failed"]),
   error: z.string().nullable(),
   test: z.boolean().describe("Whether the message was a test"),

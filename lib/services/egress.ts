@@ -9,6 +9,8 @@ type Advice = {
   retryAfterMs?: number;
   /** The destination has said not to come back. */
   gone?: boolean;
+  /** The HTTP status with which it was refused. */
+  status?: number;
   /** Set if the message reached some of its recipients. The next try is given it. */
   receipt?: JsonObject;
 };
@@ -64,10 +66,13 @@ export function errorCodeIn(reply: string, sent: string): string | undefined {
 
 const MAX_REPLY_BYTES = 64 * 1024;
 
-/** Posts JSON and returns the reply's text. Only a 2xx succeeds, and no redirect is followed. */
-export async function postJson(
+export const postJson = (address: string, body: string, headers: Record<string, string>, egress: Egress) =>
+  post(address, body, { "Content-Type": "application/json; charset=utf-8", ...headers }, egress);
+
+/** Posts a body and returns the reply's text. Only a 2xx succeeds, and no redirect is followed. */
+export async function post(
   address: string,
-  body: string,
+  body: string | Buffer,
   headers: Record<string, string>,
   egress: Egress,
 ): Promise<string> {
@@ -86,7 +91,7 @@ export async function postJson(
       method: "POST",
       agent: false,
       signal: egress.signal,
-      headers: { "Content-Type": "application/json; charset=utf-8", "User-Agent": "Holdpoint", ...headers },
+      headers: { "User-Agent": "Holdpoint", ...headers },
       lookup: (_name, { all }, done) =>
         all ? done(null, addresses) : done(null, addresses[0]?.address ?? "", addresses[0]?.family),
     });
@@ -106,9 +111,9 @@ export async function postJson(
   });
   const { status, text } = reply;
   if (status >= 200 && status < 300) return text;
-  const code = errorCodeIn(text, body);
+  const code = errorCodeIn(text, String(body));
   const said = `${url.host} answered HTTP ${status}${code ? ` (${code})` : ""}${status < 400 ? ", a redirect, which is not followed" : ""}.`;
   throw status >= 500 || status === 429 || status === 408
     ? tryAgain(said, retryAfterMs(reply.retryAfter))
-    : new DeliveryError(said, { gone: status === 410 });
+    : new DeliveryError(said, { gone: status === 410, status });
 }

@@ -20,3 +20,11 @@ export function leadFor(cause: Cause, by = "Someone"): string {
     every: "New card",
   }[cause];
 }
+
+export const CAUSE_TEXT: Record<Cause, string> = {
+  for_me: "A new card for me",
+  assigned: "A card assigned to me",
+  mentioned: "A comment that mentions me",
+  passed_on: "A card passed on to me",
+  every: "Every new card",
+};

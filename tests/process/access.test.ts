@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { ROUTES } from "@/lib/api/routes";
+import { runtime } from "@/lib/server/runtime";
 import { ACTION_ROWS, CALLERS, PEOPLE, ROUTE_ROWS } from "../support/access-table";
 import { setUp } from "../support/api-server";
 import { httpClient } from "../support/client";
@@ -84,6 +85,8 @@ describe("server actions", async () => {
 
   test.each(Object.entries(ACTION_ROWS))("%s", async (name, [allowed, args = () => []]) => {
     const { t, clients, ids } = await scene();
+    // A device's address is checked when it is added, and the test's is on loopback.
+    runtime().settings.HOLDPOINT_ALLOW_PRIVATE_DESTINATIONS = name === "addDevice";
     await expectAccess(allowed, ["nobody", ...PEOPLE], async (who) => {
       const { id } = clients[who];
       session.person = id && { type: "person", via: "session", id, name: who, isAdmin: who === "installAdmin" };

@@ -1,4 +1,5 @@
 import { commitment, report, unique } from "./client";
+import { browserKeys } from "./push-service";
 import { handoff, SPEC } from "./tickets";
 
 export const CALLERS = ["nobody", "otherKey", "otherAdmin", "key", "viewer", "supervisor", "admin", "installAdmin"];
@@ -191,6 +192,7 @@ export const ROUTE_ROWS = {
     POST /login-links`,
   ),
   "PATCH /account": [PEOPLE, { name: "Admin" }],
+  "GET /projects/{slug}/my-notifications": [MEMBERS],
   "POST /tokens": [PEOPLE, { name: "t" }],
   // The token is the viewer's.
   "DELETE /tokens/{id}": [["viewer"]],
@@ -246,5 +248,10 @@ export const ACTION_ROWS = {
   changeChannel: [ADMINS, (ids) => [ids.channels, { name: "d" }]],
   removeChannel: [ADMINS, (ids) => [ids.channels]],
   testChannel: [ADMINS, (ids) => [ids.channels]],
+  chooseNotice: [PEOPLE, () => [{ place: "push", cause: "every", wanted: true }]],
+  addDevice: [PEOPLE, () => [{ user_agent: "", subscription: browserKeys("http://127.0.0.1:1/push").subscription }]],
+  keepDevice: [PEOPLE, () => ["dev_none"]],
+  removeDevice: [PEOPLE, () => ["dev_none"]],
+  testDevice: [MEMBERS, () => ["dev_none"]],
   retryDelivery: [ADMINS, (ids) => [ids.deliveries]],
 };

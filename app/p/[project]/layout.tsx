@@ -8,6 +8,7 @@ import { getAccount, lacksWayBack } from "@/lib/server/people/account";
 import { getOverview } from "@/lib/server/projects/get-overview";
 import { listProjects } from "@/lib/server/projects/list-projects";
 import * as accountActions from "./account/actions";
+import * as personalNoticeActions from "./account/notifications/actions";
 import * as shellActions from "./actions";
 import * as contextActions from "./contexts/actions";
 import * as grantActions from "./grants/actions";
@@ -58,6 +59,7 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
         ...accountActions,
         ...teamActions,
         ...notificationActions,
+        ...personalNoticeActions,
       }}
     >
       <Preload entries={[loaded(slug, resources.overview(), overview), loaded(slug, resources.account(), account)]}>

@@ -11,7 +11,9 @@ import {
   NewLinkInput,
   RoleInput,
 } from "@/lib/contract/members";
+import { PersonalNotices } from "@/lib/contract/personal-notices";
 import { Team, TeamInput, TeamName } from "@/lib/contract/teams";
+import { getPersonalNotices } from "@/lib/server/notifications/choices";
 import { ChannelInput } from "@/lib/server/notifications/destinations";
 import { listTroubledDeliveries, retryDelivery } from "@/lib/server/notifications/failures";
 import {
@@ -180,6 +182,14 @@ export const teamRoutes = [
     params: ItemParams,
     reply: z.object({ sent: z.boolean(), error: z.string().nullable() }),
     handle: (ctx, { params }) => testChannel(ctx, params.id),
+  }),
+  route({
+    method: "GET",
+    path: "/projects/{slug}/my-notifications",
+    summary: "Read what you hear about and where, and your devices",
+    params: ProjectParams,
+    reply: PersonalNotices,
+    handle: (ctx) => getPersonalNotices(ctx),
   }),
   route({
     method: "GET",

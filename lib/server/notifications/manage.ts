@@ -11,7 +11,6 @@ import { only } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { transact } from "@/lib/server/base/transaction";
-import { DeliveryError } from "@/lib/services/egress";
 import { sameJson } from "@/lib/text/json";
 import { testNotice } from "@/lib/wording/notice";
 import {
@@ -23,7 +22,7 @@ import {
   shownOf,
   storeDestination,
 } from "./destinations";
-import { sendTo } from "./send";
+import { sendTest } from "./send";
 
 /** The condition for the channels of the actor's project. Only an admin gets it. */
 export function channelsOf(actor: Actor) {
@@ -163,7 +162,6 @@ export async function removeChannel(ctx: Ctx, id: string): Promise<Channel> {
   });
 }
 
-/** Sent at once, past the outbox, so that the admin sees what came of it. */
 export async function testChannel(ctx: Ctx, id: string): Promise<{ sent: boolean; error: string | null }> {
   const { actor, db, bus, publicUrl } = ctx;
   const [channel] = await db
@@ -172,13 +170,5 @@ export async function testChannel(ctx: Ctx, id: string): Promise<{ sent: boolean
     .where(and(channelsOf(actor), eq(channels.id, id)));
   if (!channel) throw noSuchChannel();
   const notice = testNotice(actor.project.name, publicUrl + paths.queue(actor.project.slug));
-  try {
-    await sendTo(ctx, channel, { id: newId("msg"), notice });
-    return { sent: true, error: null };
-  } catch (error) {
-    if (error instanceof DeliveryError) return { sent: false, error: error.message };
-    throw error;
-  } finally {
-    bus.publish([{ project: actor.project.pk }]);
-  }
+  return sendTest(ctx, channel, notice).finally(() => bus.publish([{ project: actor.project.pk }]));
 }

@@ -3,11 +3,13 @@ import { channels } from "@/db/schema";
 import type { SendResult } from "@/lib/contract/channels";
 import type { Services } from "@/lib/server/base/ctx";
 import { reportBackgroundError } from "@/lib/server/base/errors";
+import { newId } from "@/lib/server/base/tokens";
 import { channelTypeNamed } from "@/lib/services/channels";
 import type { Message } from "@/lib/services/channels/channel-type";
 import { DeliveryError, tryAgain } from "@/lib/services/egress";
 import type { JsonObject } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
+import type { Notice } from "@/lib/wording/notice";
 import { type ChannelRow, destinationOf } from "./destinations";
 
 const SEND_TIMEOUT_MS = 15_000;
@@ -63,4 +65,15 @@ export async function sendTo(ctx: Services, channel: ChannelRow, message: Messag
   });
   await keepResult(ctx, channel, isTest);
   return receipt;
+}
+
+/** Sent at once, past the outbox, so that whoever asked sees what came of it. */
+export async function sendTest(ctx: Services, channel: ChannelRow, notice: Notice) {
+  try {
+    await sendTo(ctx, channel, { id: newId("msg"), notice });
+    return { sent: true, error: null };
+  } catch (error) {
+    if (error instanceof DeliveryError) return { sent: false, error: error.message };
+    throw error;
+  }
 }

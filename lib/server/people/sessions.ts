@@ -1,6 +1,6 @@
-import { and, eq, gt, inArray, lt, ne, type SQL, sql } from "drizzle-orm";
+import { and, eq, gt, inArray, lt, ne, notExists, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
-import { dbNow, loginLinks, people, sessions } from "@/db/schema";
+import { channels, dbNow, loginLinks, people, sessions } from "@/db/schema";
 import type { EndedSessions, Session, SignInMethod } from "@/lib/contract/account";
 import type { Page } from "@/lib/contract/fields";
 import { type Person, type Principal, requirePerson } from "@/lib/server/base/actor";
@@ -33,6 +33,10 @@ type SignIn = { personId: string; method: SignInMethod; userAgent?: string | nul
 const sessionId = sql<string>`left(${sessions.hash}, 24)`;
 const isLive = gt(sessions.expiresAt, dbNow);
 
+/** The stored hash of the session with which a person asks, as a subquery. */
+export const hashOfSession = (person: Person): SQL =>
+  sql`(select hash from ${sessions} where ${and(eq(sessions.personId, person.id), eq(sessionId, person.sessionId ?? ""))})`;
+
 export async function storeSession(db: Db, session: NewSession & SignIn): Promise<void> {
   const { token, expires, personId, method, userAgent } = session;
   await db.insert(sessions).values({
@@ -51,7 +55,9 @@ export async function startSession(tx: Tx, signIn: SignIn): Promise<NewSession> 
     await tx.db.update(people).set({ lastSignedInAt: dbNow }).where(eq(people.id, signIn.personId)).returning(),
   );
   const session = { token: newSecret("hp_session"), expires: new Date(Date.now() + SESSION_SECONDS * 1_000) };
-  await tx.db.delete(sessions).where(lt(sessions.expiresAt, dbNow));
+  // Push outlasts a session's expiry, and deleting the session would end it.
+  const itsDevices = tx.db.select({ pk: channels.pk }).from(channels).where(eq(channels.sessionHash, sessions.hash));
+  await tx.db.delete(sessions).where(and(lt(sessions.expiresAt, dbNow), notExists(itsDevices)));
   await storeSession(tx.db, { ...session, ...signIn });
   await recordAbout(tx, person, {
     type: "person.signed_in",
@@ -124,10 +130,12 @@ export async function listSessions({ actor, db }: Ctx<Principal>): Promise<Page<
 
 async function endSessionsOf(tx: Tx, person: Person, which: SQL): Promise<EndedSessions> {
   tx.actsFor(person);
-  const { length: ended } = await tx.db
+  // Expired ones go too, since a lost phone may still have push.
+  const deleted = await tx.db
     .delete(sessions)
-    .where(and(eq(sessions.personId, person.id), isLive, which))
-    .returning();
+    .where(and(eq(sessions.personId, person.id), which))
+    .returning({ wasLive: sql<boolean>`${isLive}` });
+  const ended = deleted.filter(({ wasLive }) => wasLive).length;
   if (ended > 0)
     await recordAbout(tx, person, { type: "person.sessions_ended", by: person, affects: person.id, data: { ended } });
   return { ended };
