@@ -112,10 +112,24 @@ function PolicyForm({ saved }: { saved: Policy }) {
             onChange={(choice) => change({ two_person: choice as Policy["two_person"] })}
           />
           <Checkbox
+            checked={policy.reviewers === "owner"}
+            onChange={({ target }) => change({ reviewers: target.checked ? "owner" : "anyone" })}
+          >
+            Only the run's owner and the admins can approve, unless a rule names a team
+          </Checkbox>
+          <Checkbox
             checked={policy.bar_on_behalf_of}
             onChange={(event) => change({ bar_on_behalf_of: event.target.checked })}
           >
             The person for whom a run acts cannot approve it
+          </Checkbox>
+        </Section>
+        <Section title="Keys of one's own" about="Supervisors and admins get one with holdpoint login.">
+          <Checkbox
+            checked={policy.viewer_keys === true}
+            onChange={({ target }) => change({ viewer_keys: target.checked })}
+          >
+            Viewers can own agent keys too
           </Checkbox>
         </Section>
         <Section

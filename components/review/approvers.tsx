@@ -37,13 +37,14 @@ function yourPart({ card: { you }, approval }: Props, mayDecide: boolean): strin
   return approval.waits_for_you ? "You may approve." : "";
 }
 
-/** Whom a review waits for, where a rule names its approvers. */
+/** Whom a review waits for, where a rule or the policy names its approvers. */
 export function Approvers({ card, approval }: Props) {
   const { votes } = card.review;
   const { waiting_for, raised_by_edit, lapsed_voters } = approval;
   const [project, isAdmin, mayDecide] = [useProject(), useHasRole("admin"), useHasRole("supervisor")];
   const voters = votes.map(({ decided_by }) => decided_by.name);
   const shortages = new Set(waiting_for.flatMap((quorum) => shortageOf(quorum) ?? []));
+  const namesTeams = waiting_for.some(({ teams }) => teams.length > 0);
   const lead = raised_by_edit ? "With this edit, it waits for" : "Waits for";
   return (
     <div className="grid grid-cols-1 gap-2">
@@ -60,11 +61,15 @@ export function Approvers({ card, approval }: Props) {
         <Notice role="status" tone="amber" icon={TriangleAlert}>
           {[...shortages].join(" ")}{" "}
           {isAdmin ? (
-            <Link href={paths.settings(project, "teams")} prefetch={false} className="underline">
-              Change the teams
+            <Link
+              href={paths.settings(project, namesTeams ? "teams" : "members")}
+              prefetch={false}
+              className="underline"
+            >
+              {namesTeams ? "Change the teams" : "Change the members"}
             </Link>
           ) : (
-            "An admin must change the team or the rule."
+            `An admin must change ${namesTeams ? "the team or the rule" : "the members or the policy"}.`
           )}
         </Notice>
       )}

@@ -83,9 +83,12 @@ const RuleWarning = z.object({
 });
 export type RuleWarning = z.infer<typeof RuleWarning>;
 
-const PilotWarning = z
-  .object({ rule: z.null(), field: z.literal("pilot"), message: z.string() })
-  .describe("In the reply to a change that sets `pilot`");
+const SettingWarning = z
+  .object({ rule: z.null(), field: z.enum(["pilot", "reviewers", "bar_on_behalf_of"]), message: z.string() })
+  .describe("About a setting that leaves too few people to approve, or in the reply to a change that sets `pilot`");
+
+const PolicyWarning = z.union([RuleWarning, SettingWarning]);
+export type PolicyWarning = z.infer<typeof PolicyWarning>;
 
 const Deadlines = z.strictObject(
   Object.fromEntries(REVIEW_KINDS.map((kind) => [kind, TimeoutSeconds])) as Record<ReviewKind, typeof TimeoutSeconds>,
@@ -159,10 +162,7 @@ export const Policy = z
     pilot: z.boolean().optional().describe("Left out while it is off"),
     budgets: z.custom<Budgets>().meta({ type: "object" }).optional().describe("Left out while there are none"),
     version: z.int(),
-    warnings: z
-      .array(z.union([RuleWarning, PilotWarning]))
-      .optional()
-      .describe("Left out when there are none"),
+    warnings: z.array(PolicyWarning).optional().describe("Left out when there are none"),
   })
   .meta({ id: "Policy" });
 export type Policy = z.infer<typeof Policy>;
@@ -204,7 +204,7 @@ const Outcome = Verdict.extend({
 
 export const PolicyPreview = z.object({
   calls: z.int().describe("How many recent calls were tried"),
-  warnings: z.array(RuleWarning),
+  warnings: z.array(PolicyWarning),
   changed: z.int(),
   changes: z.array(
     z.object({ tool: z.string(), summary: z.string(), count: z.int(), before: Outcome, after: Outcome }),

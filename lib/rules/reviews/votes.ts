@@ -43,12 +43,13 @@ export function agreedBy(votes: readonly Vote[], last: DecisionInput): DecisionI
 
 /** Whether this is the person for whom a run acts, under any name by which an agent might know them. */
 export function actsFor(
-  run: { creatorId: string; onBehalfOf?: string },
+  run: { creatorId: string; ownerId?: string | null; onBehalfOf?: string },
   person: { id: string; name: string; email: string | null; subject: string | null; knownAs?: string[] },
 ): boolean {
   const named = run.onBehalfOf?.trim().toLowerCase();
   return (
     run.creatorId === person.id ||
+    run.ownerId === person.id ||
     [person.id, person.name, person.email, person.subject, ...(person.knownAs ?? [])].some(
       (name) => named && name?.toLowerCase() === named,
     )

@@ -5,6 +5,19 @@ import type { Roster } from "@/lib/rules/reviews/approvers";
 
 export const isAway = sql<boolean>`${people.away} and coalesce(${people.awayUntil} > ${dbNow}, true)`;
 
+/** The ids of a project's admins, with those of the whole install. */
+export async function loadAdminIds(db: Db, projectPk: number): Promise<Set<string>> {
+  const own = db
+    .select({ id: members.personId })
+    .from(members)
+    .where(and(eq(members.projectPk, projectPk), eq(members.role, "admin")));
+  const admins = await db
+    .select({ id: people.id })
+    .from(people)
+    .where(or(eq(people.isAdmin, true), inArray(people.id, own)));
+  return new Set(admins.map(({ id }) => id));
+}
+
 /** A project's teams, and its supervisors and admins with the teams that each is in. `among` limits it to those people. */
 export async function loadRoster(db: Db, projectPk: number, among?: string[]): Promise<Roster> {
   const supervisors = db

@@ -55,7 +55,8 @@ function replayUnder(rules: readonly Rule[]) {
 }
 
 /** Which of the project's recent calls other rules would have sent another way, or to other people. Failures are left aside. */
-export async function previewPolicy(ctx: Ctx, { rules, two_person }: PolicyInput): Promise<PolicyPreview> {
+export async function previewPolicy(ctx: Ctx, input: PolicyInput): Promise<PolicyPreview> {
+  const { rules, reviewers = ctx.actor.project.policy.reviewers } = input;
   const { actor } = ctx;
   requireRole(actor, "admin");
   const recent = await loadRecentCalls(ctx);
@@ -78,7 +79,7 @@ export async function previewPolicy(ctx: Ctx, { rules, two_person }: PolicyInput
   const all = [...changes.values()].sort((a, b) => b.count - a.count);
   return {
     calls: recent.length,
-    warnings: await findWarnings(ctx, { rules, two_person }),
+    warnings: await findWarnings(ctx, { ...input, reviewers }),
     changed: all.reduce((sum, { count }) => sum + count, 0),
     changes: all.slice(0, MAX_CHANGES),
   };

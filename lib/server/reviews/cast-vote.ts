@@ -16,7 +16,7 @@ import { anyOf } from "@/lib/wording/approvers";
 import { tellAddressees } from "./addressees";
 import { answerOf, applyDecision } from "./apply-decision";
 import { demandsOn, takesPeople } from "./demands";
-import { type Asked, barredAmong, whoOfTheseMayApprove } from "./who-may-approve";
+import { type Asked, barredAmong, isKeptForOwner, ownerAndAdmins, whoOfTheseMayApprove } from "./who-may-approve";
 
 export async function isBarred(db: Tx["db"], actor: Actor, run: RunRow, review: Asked["review"]): Promise<boolean> {
   if (actor.type !== "person") return false;
@@ -40,7 +40,7 @@ async function tally(tx: ActorTx, asked: Asked, earlier: Vote[], input: Decision
   const { actor } = tx;
   const { approval } = asked.review;
   const vote: Vote = { ...input, by: { id: actor.id, name: actor.name }, at: new Date().toISOString() };
-  if (!approval && earlier.length === 0) return { votes: [vote], approval };
+  if (!approval && earlier.length === 0 && !isKeptForOwner(asked)) return { votes: [vote], approval };
   const able = await whoOfTheseMayApprove(tx.db, asked, [actor.id, ...earlier.map(({ by }) => by.id)]);
   const mayApprove = (id: string) => able.some((person) => person.id === id);
   if (approval?.restrictedTo.length && !mayApprove(actor.id))
@@ -50,6 +50,12 @@ async function tally(tx: ActorTx, asked: Asked, earlier: Vote[], input: Decision
     );
   const standing = earlier.filter(({ by }) => mayApprove(by.id));
   const votes = addVote(standing, vote, await voterIdsOf(tx.db, actor));
+  if (isKeptForOwner(asked)) {
+    // A team that an edit calls in adds to the owner's yes. Its members cannot approve by making that edit themselves.
+    const first = await ownerAndAdmins(tx.db, asked.run);
+    if (!mayApprove(actor.id) || !votes.some(({ by }) => first.has(by.id)))
+      throw new Problem("forbidden", "Only the run's owner or an admin can approve this. You can still refuse.");
+  }
   const voters = able.filter(({ id }) => votes.some(({ by }) => by.id === id));
   return { votes, approval: approval && countVotes(approval, voters) };
 }

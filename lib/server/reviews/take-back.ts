@@ -11,7 +11,7 @@ import { type Tx, transact } from "@/lib/server/base/transaction";
 import { isBraked } from "@/lib/server/runs/paused";
 import { describeQuorums } from "@/lib/wording/approvers";
 import { currentPolicy, demandsOn } from "./demands";
-import { approvalAfter } from "./who-may-approve";
+import { approvalAfter, isKeptForOwner, whoOfTheseMayApprove } from "./who-may-approve";
 
 // A yes counts only if it still holds at the moment when the agent is given it. Otherwise it is taken back: the decision
 // stays on record, and the outcome changes.
@@ -56,6 +56,14 @@ async function wasPausedSince(tx: Tx, run: RunRow, review: ReviewRow): Promise<b
   return pauses.some(({ type, data }) => type !== "key.paused" || data.id === run.creatorId);
 }
 
+async function wasApprovedByHand(tx: Tx, { runPk, id }: ReviewRow): Promise<boolean> {
+  const decisions = await tx.db
+    .select({ actorType: events.actorType, data: events.data })
+    .from(events)
+    .where(and(eq(events.runPk, runPk), eq(events.type, "review.decided"), eq(events.reviewId, id)));
+  return decisions.some(({ actorType, data }) => actorType === "person" && !data.cause);
+}
+
 /** Sets those who said yes against today's policy and teams. */
 async function whoIsMissing(tx: Tx, run: RunRow, review: ReviewRow): Promise<Objection | undefined> {
   const policy = await currentPolicy(tx, run);
@@ -63,7 +71,14 @@ async function whoIsMissing(tx: Tx, run: RunRow, review: ReviewRow): Promise<Obj
   const voterIds = review.votes.length > 0 ? review.votes.map(({ by }) => by.id) : [review.decidedById ?? ""];
   if (demands.approvalsRequired > Math.max(review.approvalsRequired, voterIds.length))
     return { cause: "policy", why: "the project's policy now asks for two people." };
-  const unmet = unmetQuorums(await approvalAfter(tx.db, { policy, run, review: { ...review, ...demands } }, voterIds));
+  const asked = { policy, run, review: { ...review, ...demands } };
+  // A model's yes, and a card that was let go when its pause was lifted, never needed the owner.
+  if (isKeptForOwner(asked) && (await wasApprovedByHand(tx, review))) {
+    const able = await whoOfTheseMayApprove(tx.db, asked, voterIds);
+    if (able.length < demands.approvalsRequired)
+      return { cause: "policy", why: "the policy or a role changed, and it now needs the run's owner or an admin." };
+  }
+  const unmet = unmetQuorums(await approvalAfter(tx.db, asked, voterIds));
   if (unmet.length === 0) return undefined;
   return { cause: "policy", why: `the policy or a team changed, and it now needs ${describeQuorums(unmet)}.` };
 }

@@ -5,9 +5,9 @@ import { people, type ReviewRow, type RunRow } from "@/db/schema";
 import type { StoredPolicy } from "@/lib/contract/policy";
 import type { Approval } from "@/lib/contract/teams";
 import { KIND_RULES } from "@/lib/rules/reviews";
-import { countVotes, type Decider, isIn, type Roster } from "@/lib/rules/reviews/approvers";
+import { countVotes, type Decider, isIn, type Roster, teamsOf } from "@/lib/rules/reviews/approvers";
 import { actsFor } from "@/lib/rules/reviews/votes";
-import { loadRoster } from "@/lib/server/access/roster";
+import { loadAdminIds, loadRoster } from "@/lib/server/access/roster";
 
 // Who may approve a review is decided here and nowhere else. Any supervisor may refuse one.
 
@@ -23,13 +23,33 @@ export async function barredAmong(db: Db, { policy, run, review }: Asked, ids: s
     .from(people)
     .innerJoin(twins, or(eq(twins.id, people.id), sql`lower(${twins.email}) = lower(${people.email})`))
     .where(inArray(people.id, ids));
-  const actingFor = { creatorId: run.creatorId, onBehalfOf: run.details.on_behalf_of };
+  const actingFor = { creatorId: run.creatorId, ownerId: run.ownerId, onBehalfOf: run.details.on_behalf_of };
   return new Set(accounts.filter(({ twin }) => actsFor(actingFor, twin)).map(({ id }) => id));
 }
 
-/** Those on the roster who may approve: the teams that the rules name, or else any supervisor, and nobody who is barred. */
+/** Whether `reviewers: owner` applies. A rule that names a team comes before it. */
+export const isKeptForOwner = ({ policy, review }: Omit<Asked, "run">): boolean =>
+  policy.reviewers === "owner" && !KIND_RULES[review.kind].approvesNothing && !review.approval?.restrictedTo.length;
+
+export async function ownerAndAdmins(db: Db, { projectPk, ownerId }: RunRow): Promise<Set<string>> {
+  const admins = await loadAdminIds(db, projectPk);
+  return ownerId ? admins.add(ownerId) : admins;
+}
+
+async function namedAmong(db: Db, asked: Asked, deciders: Decider[]): Promise<Decider[]> {
+  const { approval } = asked.review;
+  if (!isKeptForOwner(asked)) return deciders.filter((person) => isIn(person, approval?.restrictedTo ?? []));
+  const ids = await ownerAndAdmins(db, asked.run);
+  const addedByEdit = teamsOf(approval?.quorums ?? []);
+  return deciders.filter(({ id, teams }) => ids.has(id) || teams.some((team) => addedByEdit.includes(team)));
+}
+
+/**
+ * Those on the roster who may approve: the teams that the rules name; or else, under `reviewers: owner`, the run's owner
+ * and the admins; or else any supervisor. Whoever is barred is then taken out.
+ */
 export async function whoMayApprove(db: Db, asked: Asked, { deciders }: Roster): Promise<Decider[]> {
-  const named = deciders.filter((person) => isIn(person, asked.review.approval?.restrictedTo ?? []));
+  const named = await namedAmong(db, asked, deciders);
   const barred = await barredAmong(
     db,
     asked,
