@@ -29,8 +29,8 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
   useEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: "nearest" });
   }, [selected]);
-  // The repository comes first, because a team's agents mostly have the same name.
-  const origin = [shortName(review.repository), review.agent].filter(Boolean).join(" · ");
+  // The owner and the repository come first, because a team's agents mostly have the same name.
+  const origin = [review.owner?.name, shortName(review.repository), review.agent].filter(Boolean).join(" · ");
   return (
     <li ref={row} className="border-b">
       <a
@@ -58,7 +58,10 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
             <>
               <RiskStatus risk={review.risk} short />
               <span className="flex-1 truncate">{standingOf(review)}</span>
-              <span className={clsx("truncate", review.repository ? "max-w-2/5" : "max-w-1/4")} title={origin}>
+              <span
+                className={clsx("truncate", review.owner ? "max-w-1/2" : review.repository ? "max-w-2/5" : "max-w-1/4")}
+                title={origin}
+              >
                 {origin}
               </span>
             </>

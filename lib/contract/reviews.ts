@@ -188,6 +188,7 @@ export const ReviewSummary = Review.omit({ request: true, decision: true })
   .extend({
     decision: Decision.omit({ edits: true }).nullable(),
     repository: z.string().nullish().describe("Its run's. Only the queue gives it."),
+    owner: z.object({ id: z.string(), name: z.string() }).nullish().describe("Its run's. Only the queue gives it."),
   })
   .meta({ id: "ReviewSummary" });
 export type ReviewSummary = z.infer<typeof ReviewSummary>;

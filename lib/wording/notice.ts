@@ -16,6 +16,9 @@ export type Notice = {
   heading: string;
   title: string;
   agent: string;
+  /** The name of the run's owner. */
+  owner?: string;
+  repository?: string;
   reason: string;
   deadline: string | null;
   url: string;
@@ -30,6 +33,13 @@ export type Notice = {
   /** Further reviews of the same run, for which this one stands too. */
   more: string[];
 };
+
+type Origin = Pick<ReviewSummary, "owner" | "repository">;
+
+const originOf = ({ owner, repository }: Origin): Pick<Notice, "owner" | "repository"> => ({
+  owner: owner?.name,
+  repository: repository ? maskLine(repository) : undefined,
+});
 
 export function noticeOf(
   type: Extract<Notice["type"], `review.${string}`>,
@@ -49,6 +59,7 @@ export function noticeOf(
     heading: `${ownLead ?? lead} · ${KIND_TEXT[kind]} · ${RISK_TEXT[risk]}`,
     title: maskLine(review.title),
     agent: maskTokens(review.agent),
+    ...originOf(review),
     reason: maskLine(review.why),
     deadline: review.deadline,
     url: review.url,
@@ -78,7 +89,7 @@ export function handoffNotice(
 }
 
 export function unpermittedCallNotice(
-  run: { id: string; title: string | null; agent: string },
+  run: { id: string; title: string | null; agent: string } & Origin,
   url: string,
   project: string,
 ): Notice {
@@ -87,6 +98,7 @@ export function unpermittedCallNotice(
     heading: `Ran without permission · ${RISK_TEXT.high}`,
     title: maskLine(run.title || run.id),
     agent: maskTokens(run.agent),
+    ...originOf(run),
     reason: "A tool call that was not allowed ran all the same",
     deadline: null,
     url,
@@ -96,7 +108,13 @@ export function unpermittedCallNotice(
   };
 }
 
-export function floodNotice(flood: { waiting: number; agent: string; url: string; project: string }): Notice {
+export function floodNotice(flood: {
+  waiting: number;
+  agent: string;
+  owner?: string;
+  url: string;
+  project: string;
+}): Notice {
   return {
     ...flood,
     type: "key.flood",
@@ -125,10 +143,21 @@ export function testNotice(project: string, url: string): Notice {
 }
 
 /** The facts under the title, as plain lines. */
-export function factsOf({ type, agent, reason, deadline, project, waits_for, more }: Notice): string[] {
+export function factsOf({
+  type,
+  agent,
+  owner,
+  repository,
+  reason,
+  deadline,
+  project,
+  waits_for,
+  more,
+}: Notice): string[] {
   return [
     `Why: ${reason}`,
-    `Agent: ${agent}, in ${project}`,
+    `Agent: ${agent}${owner ? ` for ${owner}` : ""}, in ${project}`,
+    ...(repository ? [`Repository: ${repository}`] : []),
     ...(waits_for ? [`Waits for: ${waits_for}`] : []),
     ...(type === "review.closed" || !deadline ? [] : [`Answer by: ${deadline.slice(0, 16).replace("T", " ")} UTC`]),
     ...(more.length > 0 ? [`And ${more.length} more from the same run`] : []),

@@ -7,6 +7,7 @@ import type { Services } from "@/lib/server/base/ctx";
 import { createLeaseLoop } from "@/lib/server/base/lease-loop";
 import { secondsFromNow } from "@/lib/server/base/queries";
 import { type SummaryRow, summaryColumns, toSummary } from "@/lib/server/reviews/shape";
+import { runOwner } from "@/lib/server/runs/owner";
 import { tryAgain } from "@/lib/services/egress";
 import { headlineOf } from "@/lib/wording/headline";
 import { floodNotice, handoffNotice, type Notice, noticeOf, unpermittedCallNotice } from "@/lib/wording/notice";
@@ -23,6 +24,8 @@ type Scope = { projectPk: number; team: string | null };
 const LEASE_SECONDS = 30;
 const BACKOFF_SECONDS = [5, 30, 120, 600, 1_800, 3_600];
 const SENDS_PER_CHANNEL = 4;
+
+const origin = { repository: runs.repository, owner: runOwner };
 
 /** Each channel has slots of its own and there is no shared limit, so one that never answers delays only itself. */
 export function createOutboxLoop(ctx: Services) {
@@ -58,13 +61,13 @@ async function waitingFor({ db }: Services, { type, keyId, reviewIds }: Row, sco
       ? and(eq(runs.creatorId, keyId), isNull(reviews.modelUntil))
       : inArray(reviews.id, reviewIds);
   const rows = await db
-    .select({ agent: runs.agent, approval: reviews.approval })
+    .select({ agent: runs.agent, owner: runOwner, approval: reviews.approval })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
     .where(and(eq(reviews.projectPk, scope.projectPk), eq(reviews.status, "pending"), about));
-  return rows.flatMap(({ agent, approval }) => {
+  return rows.flatMap(({ agent, owner, approval }) => {
     const teams = teamsOf(unmetQuorums(approval)).filter((team) => scope.team === null || team === scope.team);
-    return scope.team === null || teams.length > 0 ? [{ agent, teams }] : [];
+    return scope.team === null || teams.length > 0 ? [{ agent, owner, teams }] : [];
   });
 }
 type Waiting = Awaited<ReturnType<typeof waitingFor>>;
@@ -76,7 +79,7 @@ function composeFlood(ctx: Services, keyId: string, project: Project, waiting: W
   if (first === undefined) return undefined;
   const agent = agents.size > 1 ? `${agents.size} agents` : first;
   const url = `${ctx.publicUrl}${paths.queue(project.slug)}?${new URLSearchParams({ key: keyId })}`;
-  return floodNotice({ waiting: waiting.length, agent, url, project: project.name });
+  return floodNotice({ waiting: waiting.length, agent, owner: waiting[0]?.owner?.name, url, project: project.name });
 }
 
 /** Once a vote is for other arguments, those are what the next approver is asked about. */
@@ -95,7 +98,10 @@ async function compose(
   const { name: project, slug } = inProject;
   if (delivery.type === "key.flood" && delivery.keyId) return composeFlood(ctx, delivery.keyId, inProject, ofMessage);
   if (delivery.type === "call.unpermitted" && delivery.runPk) {
-    const [run] = await ctx.db.select().from(runs).where(eq(runs.pk, delivery.runPk));
+    const [run] = await ctx.db
+      .select({ id: runs.id, title: runs.title, agent: runs.agent, ...origin })
+      .from(runs)
+      .where(eq(runs.pk, delivery.runPk));
     return run && unpermittedCallNotice(run, ctx.publicUrl + paths.run(slug, run.id), project);
   }
   if (delivery.ticketPk) {
@@ -106,13 +112,16 @@ async function compose(
     return ticket && handoffNotice(ticket, ctx.publicUrl + paths.ticket(ticket.id), project);
   }
   const rows = await ctx.db
-    .select({ review: summaryColumns, run: { id: runs.id, agent: runs.agent }, tool: calls.tool })
+    .select({ review: summaryColumns, run: { id: runs.id, agent: runs.agent }, origin, tool: calls.tool })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
     .leftJoin(calls, eq(calls.pk, reviews.callPk))
     .where(inArray(reviews.id, delivery.reviewIds))
     .orderBy(reviews.riskRank, reviews.pk);
-  const all = rows.map(({ review, run, tool }) => toSummary(ctx, asEdited(review, tool), run));
+  const all = rows.map(({ review, run, origin, tool }) => ({
+    ...toSummary(ctx, asEdited(review, tool), run),
+    ...origin,
+  }));
   // A comment is worth reading after its card has closed.
   const [waiting, ...more] = all.filter(({ status }) => status === "pending" || delivery.cause === "mentioned");
   if (waiting)

@@ -12,6 +12,7 @@ import {
 import { findFloods, MOST_OF_RUN } from "@/lib/rules/reviews/floods";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { containsWords, fitReply, toPage } from "@/lib/server/base/queries";
+import { runOwner } from "@/lib/server/runs/owner";
 import { expireDueReviews } from "./close-unanswered";
 import { matchingFigure } from "./conditions";
 import { reviewsFor } from "./for-person";
@@ -89,7 +90,7 @@ function selectMatching(ctx: Ctx, query: QueueQuery, also?: SQL) {
   return ctx.db
     .select({
       review: summaryColumns,
-      run: { id: runs.id, agent: runs.agent, repository: runs.repository },
+      run: { id: runs.id, agent: runs.agent, repository: runs.repository, owner: runOwner },
       size: sql<number>`octet_length(${reviews.request})`,
     })
     .from(reviews)
@@ -109,7 +110,7 @@ export async function listReviewSummaries(ctx: Ctx, query: QueueQuery): Promise<
     rows,
     query.limit,
     (row) => row.review.pk,
-    ({ review, run }) => ({ ...toSummary(ctx, review, run), repository: run.repository }),
+    ({ review, run }) => ({ ...toSummary(ctx, review, run), repository: run.repository, owner: run.owner }),
   );
   return { ...page, groups };
 }
