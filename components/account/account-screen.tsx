@@ -3,6 +3,7 @@
 import { Page } from "@/components/ui/page";
 import { NotificationsSection } from "./notifications-section";
 import { PasswordSection } from "./password-section";
+import { KeysSection } from "./keys-section";
 import { ProfileSection } from "./profile-section";
 import { SessionsSection } from "./sessions-section";
 import { TokensSection } from "./tokens-section";
@@ -15,6 +16,7 @@ export function AccountScreen() {
         <NotificationsSection />
         <PasswordSection />
         <SessionsSection />
+        <KeysSection />
         <TokensSection />
       </div>
     </Page>

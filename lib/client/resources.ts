@@ -15,7 +15,7 @@ import type { PersonalNotices } from "@/lib/contract/personal-notices";
 import type { PilotReport } from "@/lib/contract/pilot";
 import type { Policy, RuleDraft, SeenTool } from "@/lib/contract/policy";
 import type { PastPolicy, PolicyVersion } from "@/lib/contract/policy-versions";
-import type { Credential, CredentialKind, Overview } from "@/lib/contract/projects";
+import type { Credential, CredentialSet, Overview } from "@/lib/contract/projects";
 import type { QueuePage, ReviewSummary } from "@/lib/contract/reviews";
 import type { Run } from "@/lib/contract/runs";
 import type { SearchResult } from "@/lib/contract/search";
@@ -56,9 +56,9 @@ const ofContext = (context: string, path: string, topic: Topic = "none") => ({
 
 export const resources = {
   overview: (): Resource<Overview> => ({ topic: "project", path: "/overview" }),
-  credentials: (project: string, kind: CredentialKind): Resource<Page<Credential>> => ({
+  credentials: (project: string, kind: CredentialSet): Resource<Page<Credential>> => ({
     topic: "project",
-    path: kind === "key" ? `/projects/${project}/keys` : "/tokens",
+    path: { key: `/projects/${project}/keys`, own_key: "/keys", token: "/tokens" }[kind],
   }),
   runs: (query: { status?: string; q?: string; limit?: number }): Resource<Page<Run>> => ({
     topic: "project",

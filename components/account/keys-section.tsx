@@ -1,0 +1,13 @@
+import { Credentials } from "@/components/settings/credentials";
+import { Section } from "@/components/ui/page";
+
+export function KeysSection() {
+  return (
+    <Section
+      title="Your agent keys"
+      about="Runs made with these keys are yours, in this project. Run holdpoint login to give a machine one. A key can never decide."
+    >
+      <Credentials kind="own_key" />
+    </Section>
+  );
+}
