@@ -2,12 +2,13 @@ import { makeLocalProof } from "@/lib/install/local-proof";
 import { parseExact, stringifyExact } from "@/lib/text/json";
 import { Transport } from "@/sdk/transport";
 import { addressFile, readIfThere, secretFile } from "./environment";
+import { findLogin } from "./login/stored-logins";
 
 export type ClientOptions = { project?: string; json?: boolean };
 
 const BEARERS = {
   token: { read: () => process.env.HOLDPOINT_TOKEN, advice: "set HOLDPOINT_TOKEN to a personal token" },
-  key: { read: () => process.env.HOLDPOINT_KEY, advice: "set HOLDPOINT_KEY to an agent key" },
+  key: { read: () => process.env.HOLDPOINT_KEY, advice: "set HOLDPOINT_KEY to an agent key, or run `holdpoint login`" },
   secret: {
     read() {
       const secret = process.env.HOLDPOINT_SECRET || readIfThere(secretFile());
@@ -25,9 +26,11 @@ export type Api = <Reply>(method: string, path: string, body?: unknown) => Promi
 
 type Accepted = (keyof typeof BEARERS)[];
 
-/** The first of `accepted` that is at hand, and the server to show it to. */
-function choose(accepted: Accepted) {
+/** The first of `accepted` that is at hand, or else a login's key, and the server to show it to. */
+function choose(accepted: Accepted, project?: string) {
   const bearer = accepted.map((name) => BEARERS[name]).find(({ read }) => read());
+  const login = !bearer && accepted.includes("key") && findLogin({ project });
+  if (login) return { bearer: { read: () => login.key }, url: login.url };
   if (!bearer)
     throw new Error(
       `This command needs to know who you are: ${accepted.map((name) => BEARERS[name].advice).join(", or ")}.`,
@@ -38,7 +41,7 @@ function choose(accepted: Accepted) {
 }
 
 export function connect(accepted: Accepted, { project }: ClientOptions = {}): Api {
-  const { bearer, url } = choose(accepted);
+  const { bearer, url } = choose(accepted, project);
   return async <Reply>(method: string, path: string, body?: unknown) => {
     // Made for each call, since a proof of the secret lasts only a minute.
     const transport = new Transport({
@@ -80,6 +83,6 @@ export const serverOfDataFolder = () => ({ bearer: choose(["secret", "token"]).b
 
 /** For a command that acts as an agent and may wait: under a key, or else a supervisor's token. */
 export function connectAsAgent({ project }: ClientOptions, retryForMs = 10_000): Transport {
-  const { bearer, url } = choose(["key", "token"]);
+  const { bearer, url } = choose(["key", "token"], project);
   return new Transport({ url, key: bearer.read(), project, retryForMs });
 }

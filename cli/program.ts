@@ -22,6 +22,17 @@ program
   .action(async (options) => (await import("./host/serve")).serve(options));
 
 program
+  .command("login [url]")
+  .description("give this machine an agent key of your own, by confirming a code in the browser")
+  .option("--name <name>", "what to call this machine (default: its host name)")
+  .action(async (url, options) => (await import("./login/login")).login(url, options));
+
+program
+  .command("logout")
+  .description("revoke the keys that `login` gave this machine")
+  .action(async () => (await import("./login/login")).logout());
+
+program
   .command("login-link")
   .description("print a one-time sign-in link")
   .option("--json", "print the API's reply and nothing else")
@@ -91,7 +102,7 @@ for (const name of HARNESS_NAMES) {
     .option("--unattended", `allow routine calls, and bring ${label}'s own prompts to the queue`)
     .option("--timeout <seconds>", "how long people have to answer", seconds, 3_600)
     .option("--no-commitment", "do not ask the agent, with each prompt, to say what it understood")
-    .option("--project <slug>", "where to create a key, if HOLDPOINT_KEY is not set")
+    .option("--project <slug>", "which login to use, or where to create a key, if HOLDPOINT_KEY is not set")
     .option("--undo", "remove the hooks and the stored key")
     .action(async (options) => (await import("./hook/connect")).connectHarness(name, options));
   hook

@@ -1,10 +1,11 @@
 import { test as base } from "@playwright/test";
 import { Holdpoint } from "../dist/sdk/index.js";
-import { newProject, unique } from "../tests/support/client";
+import { httpClient, newProject, unique } from "../tests/support/client";
 import { identityProvider } from "../tests/support/identity-provider";
 import { mailServer } from "../tests/support/receivers";
-import { startServer } from "../tests/support/server-process";
+import { holdpoint, startServer } from "../tests/support/server-process";
 import { button, card, expect, expectAccessible, PHONE } from "./fixtures";
+import { keyIn, logIn, startLogin } from "./login";
 
 const test = base.extend({
   world: [
@@ -248,4 +249,53 @@ test("a refused account chooses another, and a removed person stays out until th
   await t.admin.post(`/projects/${t.slug}/members/${id}/restore`);
   await signInAgain();
   await expect(page).toHaveURL(/\/p\//);
+});
+
+test("a machine logs in through SSO, connects with nothing pasted, and logs out", async ({
+  page,
+  t,
+  world: { mail },
+}) => {
+  test.slow();
+  const { home, running, link } = await startLogin(t.url);
+  const command = (...args) => holdpoint(args, { cwd: home });
+  await arrive(page, link, t.account);
+  await expect(page.getByLabel("Code")).toHaveValue(/^[A-Z]{4}-[A-Z]{4}$/);
+  await expectAccessible(page);
+  await button(page, "Continue").click();
+  await expect(page.getByRole("definition").nth(1)).toHaveText("laptop");
+  await expectAccessible(page);
+  expect(running.child.exitCode).toBeNull();
+  await button(page, "Confirm").click();
+  expect(await running).toMatchObject({ code: 0, stdout: expect.stringContaining(`On Call in project ${t.slug}`) });
+  expect(await command("connect", "claude-code")).toMatchObject({ code: 0 });
+  expect(await command("doctor")).toMatchObject({ code: 0 });
+
+  await t.admin.post(`/projects/${t.slug}/channels`, { name: "Mail", destination: mail.destination });
+  const agent = httpClient(t.url, keyIn(home));
+  await agent.put("/runs/run", { agent: "Claude Code", repository: "acme/shop" });
+  await agent.post("/runs/run/proposals", { call_id: "c", tool: "Bash", args: { command: "git push origin tax" } });
+  await expect.poll(() => mail.mails.at(-1)?.text).toMatch(/Claude Code for On Call.*Repository: acme\/shop/s);
+  await page.goto(`${t.url}/p/${t.slug}/reviews`);
+  await expect(page.getByText("On Call · shop · Claude Code")).toBeVisible();
+  await page.goto(`${t.url}/p/${t.slug}/account`);
+  await expect(button(page, "Revoke laptop")).toBeVisible();
+
+  expect(await command("logout")).toMatchObject({ code: 0 });
+  expect((await agent.send("GET", "/runs")).status).toBe(401);
+  expect(await command("doctor")).toMatchObject({ code: 1 });
+  expect((await logIn(page, t, home)).stdout).toContain("1 connected folder");
+  expect(await command("doctor")).toMatchObject({ code: 0 });
+});
+
+test("a wrong code is explained, and a refused login ends in the terminal", async ({ page, t }) => {
+  const { running, link } = await startLogin(t.url);
+  await arrive(page, `${t.url}/device?code=AAAA-AAAA`, t.account);
+  await page.waitForLoadState("networkidle");
+  await button(page, "Continue").click();
+  await expect(page.getByText("No login is waiting under this code")).toBeVisible();
+  await page.getByLabel("Code").fill(link.slice(-9).toLowerCase());
+  await page.keyboard.press("Enter");
+  await button(page, "Refuse").click();
+  expect(await running).toMatchObject({ code: 1, stderr: expect.stringContaining("refused in the browser") });
 });

@@ -1,24 +1,24 @@
 import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
-import { homedir, hostname } from "node:os";
+import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { connect, serverUrl } from "@/cli/connection";
 import { writeAtomically } from "@/cli/files";
 import { git } from "@/cli/git";
 import { HARNESSES, type HarnessName } from "@/cli/harnesses";
+import { configFolder, findLogin } from "@/cli/login/stored-logins";
 import { print, say } from "@/cli/output";
 import { oneLine } from "@/lib/text/plain";
 import { hasCode } from "@/sdk/errors";
 import { Transport } from "@/sdk/transport";
 import type { HookOptions } from "./harness";
-import { readConnection, type StoredConnection } from "./stored-connection";
+import { connectionOrNothing, type StoredConnection } from "./stored-connection";
 
 type Options = HookOptions & { project?: string; undo?: boolean; commitment?: boolean };
 
-/** Under a folder that the risk rules know as Holdpoint's own, so that an agent's look at it is held. */
 export function connectionFile(name: HarnessName, folder: string): string {
   const hash = createHash("sha256").update(realpathSync(folder)).digest("hex").slice(0, 16);
-  return join(homedir(), ".config", "holdpoint", name, `${hash}.json`);
+  return join(configFolder(), name, `${hash}.json`);
 }
 
 /** A harness also applies a project's hooks in its subfolders and worktrees. */
@@ -35,33 +35,38 @@ export async function checkKey(connection: Partial<StoredConnection>): Promise<s
   return items[0]?.slug ?? "";
 }
 
-/** The key that was given; else the stored one, while it serves; else a new one. */
+/** The same, but nothing for a key that was revoked. */
+export const projectOfKey = (connection: StoredConnection): Promise<string | undefined> =>
+  checkKey(connection).catch((error) => (hasCode(error, "unauthenticated") ? undefined : Promise.reject(error)));
+
+/** The key of the newest login that fits, unless it was revoked. */
+async function keyOfLogin(wanted: { url?: string; project?: string }): Promise<StoredConnection | undefined> {
+  const login = findLogin(wanted);
+  return login && (await projectOfKey(login))
+    ? { url: login.url, key: login.key, loginProject: login.project }
+    : undefined;
+}
+
+/** The key that was given; else a login's; else the stored one, while it serves; else a new one. */
 async function chooseKey(name: HarnessName, folder: string, { project }: Options): Promise<StoredConnection> {
   const url = serverUrl();
   if (process.env.HOLDPOINT_KEY) return { url, key: process.env.HOLDPOINT_KEY.trim() };
-  const stored = storedOrNothing(name, folder);
+  const stored = connectionOrNothing(connectionFile(name, folder));
   if (stored && (!process.env.HOLDPOINT_URL || stored.url === url)) {
-    const slug = await checkKey(stored).catch((error) => {
-      if (!hasCode(error, "unauthenticated")) throw error;
-    });
-    if (slug && slug === (project ?? slug)) return stored;
+    const slug = await projectOfKey(stored);
+    // A login elsewhere must not move a connected folder to another project unasked.
+    if (slug && slug === (project ?? slug)) return (await keyOfLogin({ url: stored.url, project: slug })) ?? stored;
   }
+  const ofLogin = await keyOfLogin({ project });
+  if (ofLogin) return ofLogin;
   const keyName = oneLine(`${HARNESSES[name].label} in ${basename(folder)} on ${hostname()}`, 100);
   // A key is listed so that, with nothing at hand, the advice names it first.
-  const api = connect(["key", "token", "secret"]);
+  const api = connect(["key", "token", "secret"], { project });
   const { key } = await api<{ key: string }>("POST", `/projects/${encodeURIComponent(project ?? "default")}/keys`, {
     name: keyName,
   });
   print(`Created the agent key "${keyName}".`);
   return { url, key };
-}
-
-function storedOrNothing(name: HarnessName, folder: string): StoredConnection | undefined {
-  try {
-    return readConnection(connectionFile(name, folder), name);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The settings hold no key, but their paths would break every tool call on a teammate's machine. */

@@ -6,6 +6,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { serverUrl } from "@/cli/connection";
 import { HARNESS_NAMES, HARNESSES, type HarnessName } from "@/cli/harnesses";
+import { loginUnlessKeyIsSet } from "@/cli/login/stored-logins";
 import { messageOf, print, printJson, say } from "@/cli/output";
 import { oneLine } from "@/lib/text/plain";
 import { PILOT_IS_ON } from "@/lib/wording/pilot";
@@ -61,7 +62,9 @@ type Check = () => Promise<string | { warning: string } | undefined>;
 
 function checksOf({ name, folder }: Connected): Record<string, Check> {
   const stored = connectionFile(name, folder);
-  const connection = existsSync(stored) ? readConnection(stored, name) : { url: serverUrl() };
+  const connection = existsSync(stored)
+    ? readConnection(stored, name)
+    : (loginUnlessKeyIsSet() ?? { url: serverUrl() });
   const transport = () => new Transport({ ...connection, retryForMs: 2_000 });
   let inPilot = false;
   return {

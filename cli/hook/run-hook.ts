@@ -1,4 +1,5 @@
 import { HARNESSES, type HarnessName } from "@/cli/harnesses";
+import { loginUnlessKeyIsSet } from "@/cli/login/stored-logins";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { parse, stringify } from "@/sdk/json";
 import { Run } from "@/sdk/run";
@@ -56,7 +57,7 @@ function connect(name: HarnessName, file: string | undefined): Transport {
     throw new Error(
       `HOLDPOINT_TOKEN is set, and with a personal token the agent could decide its own reviews. Start ${HARNESSES[name].label} without it.`,
     );
-  const stored = file ? readConnection(file, name) : {};
+  const stored = file ? readConnection(file, name) : loginUnlessKeyIsSet();
   return new Transport({ ...stored, agentOnly: true, timeoutMs: TRY_MS, retryForMs: RETRY_MS });
 }
 

@@ -1,9 +1,9 @@
 "use client";
 
 import { Page } from "@/components/ui/page";
+import { KeysSection } from "./keys-section";
 import { NotificationsSection } from "./notifications-section";
 import { PasswordSection } from "./password-section";
-import { KeysSection } from "./keys-section";
 import { ProfileSection } from "./profile-section";
 import { SessionsSection } from "./sessions-section";
 import { TokensSection } from "./tokens-section";

@@ -27,6 +27,8 @@ export const paths = {
   ownAccount: "/account",
   sso: (to: string, account?: "another") => `/sign-in/sso?${new URLSearchParams({ to, ...(account && { account }) })}`,
   spentLink: "/sign-in?spent=1",
+  /** Where a person confirms the code of `holdpoint login`. */
+  device: (code?: string) => (code ? `/device?code=${code}` : "/device"),
   loginLink: (token: string) => `/sign-in/link?token=${token}`,
 };
 

@@ -13,6 +13,7 @@ import { waitOutBackup } from "@/lib/server/database/backup";
 import { requireReady } from "@/lib/server/health";
 import { writingAhead } from "@/lib/text/json";
 import { BodyBudget } from "./body-budget";
+import { deviceLoginApi } from "./device-login";
 import { identify } from "./identify";
 import { createMetrics } from "./metrics";
 import { openApiDocument } from "./openapi";
@@ -120,6 +121,7 @@ export function createApi(services: Services, bodies = new BodyBudget()): Hono<E
   api.get(`${BASE}/openapi.json`, ({ env }) =>
     jsonReply(env.outgoing, openApiDocument(ROUTES, services.publicUrl + BASE)),
   );
+  api.route(`${BASE}/device`, deviceLoginApi(services));
   for (const route of ROUTES) {
     api.on(route.method, BASE + route.path.replace(/\{(\w+)\}/g, ":$1"), (context) => {
       const body = new RequestBody(context.env.incoming, bodies);

@@ -10,6 +10,7 @@ const STATUS = {
   forbidden: 403,
   barred: 403,
   not_found: 404,
+  unknown_code: 404,
   method_not_allowed: 405,
   upload_stalled: 408,
   last_admin: 409,

@@ -14,6 +14,7 @@ import { createWaiters } from "./base/waiters";
 import { bootstrap } from "./bootstrap";
 import { sweepOpenCards } from "./collaboration/open-cards";
 import { passOnUnanswered } from "./collaboration/pass-on";
+import { sweepLogins } from "./device-login/start-login";
 import { sweepLimitUses } from "./limits/sweep";
 import { createModelLoop, passOnOverdue } from "./model/worker";
 import { createOutboxLoop } from "./notifications/deliver";
@@ -92,6 +93,7 @@ export async function startRuntime(options: {
     every(60_000, removeOldRuns),
     every(60_000, sweepLimitUses),
     every(60_000, sweepOpenCards),
+    every(60_000, sweepLogins),
   ];
   return {
     services,

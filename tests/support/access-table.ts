@@ -201,6 +201,9 @@ export const ROUTE_ROWS = {
 /** Who may call each server action, and its arguments after the project. A key has no session, and so is nobody here. */
 export const ACTION_ROWS = {
   signOut: [PEOPLE],
+  findLogin: [PEOPLE],
+  refuseLogin: [PEOPLE],
+  confirmLogin: [SUPERVISORS, () => ["BBBB-BBBB"]],
   startDemo: [["installAdmin"]],
   createProject: [["installAdmin"], () => [{ slug: unique("p"), name: "P" }]],
   decide: [SUPERVISORS, (ids) => [ids.reviews, { action: "continue" }]],

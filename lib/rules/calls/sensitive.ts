@@ -57,7 +57,7 @@ export const controlsSupervision = (path: string) => HOOK_SETTINGS.test(path);
 export const holdsHookSettings = (folder: string) => /\/\.(claude|codex|gemini|cursor)$/i.test(folder);
 
 const HOLDPOINT_TEXT =
-  /HOLDPOINT_(TOKEN|SECRET|KEY|INIT_)|\$\{?HOLDPOINT_(URL|DATA_DIR)|\/api\/v1\/(reviews\/[^/\s]+\/decision|login-links)|\/sign-in\/link\?token=/;
+  /HOLDPOINT_(TOKEN|SECRET|KEY|INIT_)|\$\{?HOLDPOINT_(URL|DATA_DIR)|\/api\/v1\/(reviews\/[^/\s]+\/decision|login-links|device\/(code|token))|\/sign-in\/link\?token=/;
 
 const oneLoopback = (text: string) => text.toLowerCase().replace(/127\.0\.0\.1|0\.0\.0\.0|\[::1\]/g, "localhost");
 
