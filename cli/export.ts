@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type { LoggedCall } from "@/lib/contract/calls";
 import type { Evidence } from "@/lib/contract/evidence";
 import type { Page } from "@/lib/contract/fields";
+import type { Message } from "@/lib/contract/messages";
 import type { Run } from "@/lib/contract/runs";
 import type { Step } from "@/lib/contract/steps";
 import { allPages, writeRunFiles } from "@/lib/formats/run-files";
@@ -22,7 +23,18 @@ export async function exportRun(runId: string, options: ClientOptions & { out: s
     if (hasCode(error, "not_found") || hasCode(error, "forbidden")) return undefined;
     throw error;
   });
-  const written = writeRunFiles(run, await readAll<Step>("trail"), await readAll<LoggedCall>("call-log"), evidence);
+  const messages = await readAll<Message>("messages").catch((error) => {
+    // An earlier server has no messages.
+    if (hasCode(error, "not_found")) return [];
+    throw error;
+  });
+  const written = writeRunFiles(
+    run,
+    await readAll<Step>("trail"),
+    await readAll<LoggedCall>("call-log"),
+    evidence,
+    messages,
+  );
   const files = written.map(({ path, text }) => ({ path: join(options.out, path), text }));
   for (const { path, text } of files) {
     await mkdir(dirname(path), { recursive: true });

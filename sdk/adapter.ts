@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { hasCode, messageOf, RefusedError } from "./errors.ts";
 import { type GuardOptions, guardCall, previewOf } from "./guard.ts";
+import type { Confirm } from "./inbox.ts";
 import { stringify } from "./json.ts";
 import type { WaitOptions } from "./reviews.ts";
 import type { Run } from "./run.ts";
@@ -28,20 +29,28 @@ export function callIdFor(frameworkId: string | undefined, context: unknown[]): 
   return `call-${hash.digest("hex").slice(0, 32)}`;
 }
 
-/** A person's note or edit, and advice after a failure: what the model must hear besides a tool's own result. */
+/** A person's note, edit or message, and advice after a failure: what the model must hear besides a tool's own result. */
 export class Remarks {
   #said: string[] = [];
+  #confirm: Confirm | undefined;
 
-  readonly add = (text: string | null): void => {
+  readonly add = (text: string | null, confirm?: Confirm): void => {
     if (text) this.#said.push(text);
+    this.#confirm ??= confirm;
   };
 
   get text(): string {
     return this.#said.join("\n\n");
   }
 
+  /** The text, for what the model reads. The messages in it then count as delivered. */
+  deliver(): string {
+    void this.#confirm?.();
+    return this.text;
+  }
+
   after(result: string): string {
-    return [result, ...this.#said].join("\n\n");
+    return this.text ? `${result}\n\n${this.deliver()}` : result;
   }
 
   /** A failure must not swallow them. */

@@ -81,7 +81,8 @@ function guardTool(run: Run, name: string, tool: Tool, options: AdapterOptions):
       const shown = (await tool.toModelOutput?.(call)) ?? plain;
       const remarks = remarksByCall.get(toolCallId);
       if (!remarks) return shown;
-      if (shown.type === "content") return { ...shown, value: [...shown.value, { type: "text", text: remarks.text }] };
+      if (shown.type === "content")
+        return { ...shown, value: [...shown.value, { type: "text", text: remarks.deliver() }] };
       if (shown.type === "execution-denied") return shown;
       const text = remarks.after(typeof shown.value === "string" ? shown.value : stringify(shown.value));
       return { type: shown.type.startsWith("error") ? "error-text" : "text", value: text };

@@ -1,4 +1,5 @@
 import { HoldpointError, hasCode, messageOf, RefusedError, StoppedError } from "./errors.ts";
+import type { Confirm } from "./inbox.ts";
 import { stringify } from "./json.ts";
 import { knownOutcome, type WaitOptions } from "./reviews.ts";
 import type { RunRequests } from "./run-requests.ts";
@@ -9,8 +10,8 @@ export type GuardOptions<Result> = WaitOptions &
   Partial<Omit<Proposal, "tool" | "args" | "claim">> & {
     /** For a tool that returns its failures instead of throwing them: the error, or nothing if it worked. */
     failure?: (result: Result) => string | undefined;
-    /** Gets advice for the model after a first failure. */
-    onGuidance?: (guidance: string) => void;
+    /** Gets what the model should hear: advice after a first failure, and supervisors' messages. */
+    onGuidance?: (guidance: string, confirm: Confirm) => void;
   };
 
 /** A yes to a call. */
@@ -131,11 +132,13 @@ export async function guardCall<Value, Result>(
   const consent = given.edited ? given : { ...given, args: value };
 
   const report = async (observation: Omit<Observation, "call_id">) => {
-    const { guidance } = await run.observe(
+    const observed = await run.observe(
       { call_id, ...observation },
       { signal: signal?.aborted ? AbortSignal.timeout(5_000) : signal },
     );
-    if (guidance) onGuidance?.(guidance);
+    if (!onGuidance) return run.inbox.keep(observed.messages);
+    const { text, confirm } = run.inbox.take(observed);
+    if (text) onGuidance(text, confirm);
   };
   let result: Result;
   try {

@@ -7,6 +7,7 @@ import type { CallOptions, RunInfo, RunOptions } from "./types.ts";
 
 export { HoldpointError, RefusedError, StoppedError } from "./errors.ts";
 export type { Consent, GuardOptions } from "./guard.ts";
+export type { Confirm, Inbox } from "./inbox.ts";
 export type { Reviews, SettledReview, WaitOptions } from "./reviews.ts";
 export type { Run } from "./run.ts";
 export type { AttemptContext, CommitmentSource, StepOptions, Work } from "./step.ts";

@@ -105,6 +105,6 @@ async function runOnce(run: Run, tool: StructuredToolInterface, invocation: Invo
   }
   if (!remarks.text) return output;
   const message = toolMessagesIn(output).at(-1);
-  if (message) appendText(message, remarks.text);
+  if (message) appendText(message, remarks.deliver());
   return message || typeof output !== "string" ? output : remarks.after(output);
 }

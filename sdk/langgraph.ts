@@ -20,9 +20,9 @@ export { usageReporter } from "./langchain-usage.ts";
 
 type Config = { configurable?: { thread_id?: unknown }; signal?: AbortSignal };
 type ModelCall = { id?: string; name: string; args: unknown };
-type State = { __interrupt__?: Interrupt[]; messages?: { tool_calls?: ModelCall[] }[] };
+type State = { __interrupt__?: Interrupt[]; messages?: { tool_calls?: ModelCall[]; text?: string }[] };
 
-type Allowed = Expected & { call_id: string };
+type Allowed = Expected & { call_id: string; reported?: boolean };
 
 /** One pause of the graph. */
 type Round = {
@@ -35,6 +35,8 @@ type Round = {
   /** The model's latest calls, less those that an interrupt has been matched to. */
   unmatched: ModelCall[];
   allowed: Allowed[];
+  /** What the model wrote with those calls, which is its answer if a person has asked about one. */
+  said: string | undefined;
 };
 
 /** An answer that people have given. Calling it claims the one execution that a yes is good for. */
@@ -65,8 +67,18 @@ export async function invokeWithReviews<Input, Options extends Config, Result>(
   let unreported: Allowed[] = [];
   for (let paused = result as State; paused?.__interrupt__?.length; paused = result as State) {
     watch.warnOfReplays();
-    const unmatched = [...(paused.messages?.findLast((message) => message.tool_calls?.length)?.tool_calls ?? [])];
-    const round: Round = { run, options, signal: config.signal, tools, watch, unmatched, allowed: [] };
+    const reply = paused.messages?.findLast((message) => message.tool_calls?.length);
+    const unmatched = [...(reply?.tool_calls ?? [])];
+    const round: Round = {
+      run,
+      options,
+      signal: config.signal,
+      tools,
+      watch,
+      unmatched,
+      allowed: [],
+      said: reply?.text?.trim(),
+    };
     const resume = await answerAll(round, String(thread), paused.__interrupt__);
     watch.expect(round.allowed, paused);
     unreported = [...unreported, ...round.allowed];
@@ -156,7 +168,7 @@ async function settleCall(round: Round, call_id: string, call: AskedCall): Promi
   const { signal, onWaiting, editable = true, ...described } = optionsFor(tool, round.options, round.signal);
   const { args, value, readEdit } = await readCall(round, call);
   const proposal = {
-    rationale: description,
+    rationale: round.said || description,
     ...described,
     preview: previewOf(described.preview, args, value),
     call_id,
@@ -177,15 +189,38 @@ async function settleCall(round: Round, call_id: string, call: AskedCall): Promi
 
   return () =>
     ask(crypto.randomUUID()).then((consent): Answer => {
-      round.allowed.push({ call_id, toolCallId, remark: consent.remark });
-      const remark = consent.remark ?? undefined;
+      const allowed: Allowed = {
+        call_id,
+        toolCallId,
+        remark: consent.remark,
+        onRead: () => reportAtOnce(round.run, allowed),
+      };
+      round.allowed.push(allowed);
+      // Without a tool message there is only the resume value, and no telling whether the graph passes that on.
+      const remark =
+        (toolCallId ? consent.remark : round.run.inbox.take({ guidance: consent.remark }).text) || undefined;
       if (consent.edited) return { type: "edit", args: consent.args, remark };
       return allows("approve") ? { type: "approve", remark } : { type: "edit", args: call.args, remark };
     }, refuse);
 }
 
 /** From the tool's message, where the graph made one. Otherwise all that is known is whether the graph went on. */
-function reportResult(run: Run, { call_id, result }: Allowed, graphError?: string) {
+function observe(run: Run, { call_id, result }: Allowed, graphError?: string) {
   const err_summary = result ? errorIn(result) : graphError;
   return run.observe({ call_id, success: err_summary === undefined, output: result?.content, err_summary });
+}
+
+/** While the tool's message can still take what the reply brings. A failure is left to `reportResult`, which can throw it. */
+async function reportAtOnce(run: Run, call: Allowed): Promise<string> {
+  const observed = await observe(run, call).catch(() => undefined);
+  if (!observed) return "";
+  call.reported = true;
+  const { text, confirm } = run.inbox.take(observed);
+  await confirm();
+  return text;
+}
+
+/** The graph has gone on, so messages stay in the inbox, for the next tool message or the graph's own code. */
+async function reportResult(run: Run, call: Allowed, graphError?: string): Promise<void> {
+  if (!call.reported) run.inbox.keep((await observe(run, call, graphError)).messages);
 }

@@ -1,4 +1,5 @@
 import { hasCode } from "./errors.ts";
+import { Inbox } from "./inbox.ts";
 import { Reviews } from "./reviews.ts";
 import { shortenOutput } from "./shorten.ts";
 import { segment, type Transport } from "./transport.ts";
@@ -6,6 +7,7 @@ import type {
   CallOptions,
   Commitment,
   Episode,
+  Message,
   Observation,
   Page,
   Proposal,
@@ -16,11 +18,15 @@ import type {
 } from "./types.ts";
 import { copyArguments } from "./values.ts";
 
+const RECEIPT_MS = 2_000;
+
 type OfAttempt = { step_id: string; attempt: number };
 
 /** The methods of a run that are one request each. `Run` adds those that wait for people, which are built on these. */
 export class RunRequests {
   readonly reviews: Reviews;
+  /** Supervisors' messages that `step` and `guard` have received, and that the model has not heard yet. */
+  readonly inbox: Inbox = new Inbox((ids) => this.confirmMessages(ids, { signal: AbortSignal.timeout(RECEIPT_MS) }));
   readonly id: string;
   /** The run's page in the dashboard. */
   readonly url: string;
@@ -45,7 +51,7 @@ export class RunRequests {
   observe(
     observation: Observation,
     options: CallOptions = {},
-  ): Promise<{ episode: Episode; guidance: string | null; usage_due?: true }> {
+  ): Promise<{ episode: Episode; guidance: string | null; messages?: Message[]; usage_due?: true }> {
     const err_summary = observation.err_summary && shortenOutput(observation.err_summary, 512 * 1024).output;
     return this.send(
       "POST",
@@ -53,6 +59,11 @@ export class RunRequests {
       { ...observation, err_summary, output: shortenOutput(observation.output).output },
       options,
     );
+  }
+
+  /** Says that the model has got these `messages` of an observation or a step. They then show as delivered. */
+  confirmMessages(ids: string[], options: CallOptions = {}): Promise<{ confirmed: number }> {
+    return this.send("POST", "/receipts", { ids }, options);
   }
 
   /** Clears the counts of failures: when the user writes, or (`restore`) when the agent has restarted. */

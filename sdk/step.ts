@@ -51,10 +51,13 @@ export async function superviseStep<Output>(
       continue;
     }
 
+    run.inbox.keep(committed.messages);
     let verdict = await settle(run, committed, options);
     // The run may have been stopped since its plan was approved, which only the step itself says.
     if (committed.outcome === null && verdict.outcome === "proceed") {
-      verdict = await settle(run, await run.pre({ ...commitment, attempt }, { signal }), options);
+      const approved = await run.pre({ ...commitment, attempt }, { signal });
+      run.inbox.keep(approved.messages);
+      verdict = await settle(run, approved, options);
     }
     if (verdict.outcome === "proceed") {
       const { report, thrown } = await attemptWork(work, { ...position, signal });

@@ -6,7 +6,13 @@ import { appendText, toolMessagesIn } from "./tool-messages.ts";
 type Result = Pick<ToolMessage, "status" | "content">;
 
 /** An allowed call whose tool message has not appeared yet. */
-export type Expected = { toolCallId: string | undefined; remark: string | null; result?: Result };
+export type Expected = {
+  toolCallId: string | undefined;
+  remark: string | null;
+  result?: Result;
+  /** A model is about to read `result`. Resolves to what it should hear besides. */
+  onRead(): Promise<string>;
+};
 
 /**
  * Watches a graph's tools and nodes. A resume value has no place for a note, and a message of our own between a call
@@ -17,6 +23,7 @@ export class ToolWatch extends BaseCallbackHandler {
   /** The message must be complete before the graph passes it on. */
   override awaitHandlers = true;
   readonly #expected = new Map<string, Expected>();
+  readonly #unread = new WeakMap<ToolMessage, Expected>();
   readonly #running = new Map<string, { toolCallId: string | undefined; node: unknown }>();
   readonly #callsByNode = new Map<unknown, Set<string | undefined>>();
   readonly #interrupted = new Map<string | undefined, { toolCallId: string | undefined; node: unknown }>();
@@ -73,6 +80,17 @@ export class ToolWatch extends BaseCallbackHandler {
       this.#expected.delete(message.tool_call_id);
       call.result = { status: message.status, content: message.content };
       if (call.remark) appendText(message, call.remark);
+      this.#unread.set(message, call);
+    }
+  }
+
+  /** Not when the tool ends: until its node is checkpointed, a second process on this thread would run the tool again. */
+  override async handleChatModelStart(_model: unknown, prompts: unknown[][]): Promise<void> {
+    for (const message of toolMessagesIn(prompts)) {
+      const call = this.#unread.get(message);
+      this.#unread.delete(message);
+      const guidance = await call?.onRead();
+      if (guidance) appendText(message, guidance);
     }
   }
 }

@@ -120,6 +120,15 @@ export type Review = {
   } | null;
 };
 
+/** What a supervisor told the running agent. */
+export type Message = {
+  id: string;
+  text: string;
+  author: string;
+  /** The message as the model should hear it. */
+  guidance: string;
+};
+
 export type Step = {
   step_id: string;
   attempt: number;
@@ -131,6 +140,8 @@ export type Step = {
   supervise: { verdict: string; correction: string | null; question: string | null } | null;
   reported: { reconcile: Record<string, unknown> | null; supervise: Record<string, unknown> | null };
   review: Review | null;
+  /** In the reply to a commitment. */
+  messages?: Message[];
 };
 
 export type Question = { text: string; options?: string[]; multiple?: boolean };

@@ -43,8 +43,9 @@ export type Answer =
   | { kind: "deny"; reason: string }
   /** For each question, the options that were chosen or the text that was typed. */
   | { kind: "answers"; answers: string[][]; note?: string | null }
-  | { kind: "tell"; person?: string; agent?: string }
+  /** `onPrinted` runs once the harness has the answer. */
+  | { kind: "tell"; person?: string; agent?: string; onPrinted?(): Promise<void> }
   /** At the end of a turn: the agent must halt, or must work on. */
-  | { kind: "halt" | "keepWorking"; reason: string };
+  | { kind: "halt" | "keepWorking"; reason: string; onPrinted?(): Promise<void> };
 
 export const PASS: Answer = { kind: "pass" };

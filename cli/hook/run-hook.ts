@@ -81,6 +81,7 @@ export async function runHook(name: HarnessName, args: string[]): Promise<void> 
   // An event that could not be read may have been a tool call.
   let received: { kind: EventKind; input?: JsonObject } = { kind: "call" };
   let withdraw: (() => Promise<unknown>) | undefined;
+  let onPrinted: (() => Promise<void>) | undefined;
   let timer: NodeJS.Timeout | undefined;
   let fail = (_error: unknown) => {};
   const failed = new Promise<never>((_, reject) => {
@@ -110,13 +111,18 @@ export async function runHook(name: HarnessName, args: string[]): Promise<void> 
     };
     const workspace = process.env[harness.workspaceVariable] || undefined;
     const session = { ...flags, harness, origin, run, transport, onWaiting, workspace };
-    return harness.encode(await handle(session, kind, input), input);
+    const given = await handle(session, kind, input);
+    if ("onPrinted" in given) onPrinted = given.onPrinted;
+    return harness.encode(given, input);
   }
 
   const output = await Promise.race([answer(), failed]).catch(async (error) => {
     await withdraw?.().catch(() => {});
     return harness.encode(answerToFailure(received.kind, error, args.includes("--unattended")), received.input);
   });
-  if (output) process.stdout.write(`${stringify(output)}\n`, () => process.exit(0));
-  else process.exit(0);
+  if (!output) process.exit(0);
+  process.stdout.write(`${stringify(output)}\n`, async (error) => {
+    if (!error) await onPrinted?.();
+    process.exit(0);
+  });
 }

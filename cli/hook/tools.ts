@@ -93,12 +93,13 @@ export const recordResult: Handler<"result"> = async (session, event) => {
     err_summary: event.success ? undefined : summaryOf(event.output),
   };
   // Only a call that was never proposed needs its arguments again, and they can be megabytes.
-  const { guidance, usage_due } = await session.run.observe(result).catch(async (refusal) => {
+  const observed = await session.run.observe(result).catch(async (refusal) => {
     if (hasCode(refusal, "conflict")) return (await cards()).observeFollowUp(session, result, refusal);
     if (!hasCode(refusal, "invalid") || !event.call) throw refusal;
     return session.run.observe({ ...placeOfCall(session), ...event.call, ...result });
   });
   // If this fails, the server asks again a minute later.
-  if (usage_due) await import("./usage").then(({ sendUsage }) => sendUsage(session)).catch(() => {});
-  return guidance ? { kind: "tell", agent: guidance } : PASS;
+  if (observed.usage_due) await import("./usage").then(({ sendUsage }) => sendUsage(session)).catch(() => {});
+  const { text, confirm } = session.run.inbox.take(observed);
+  return text ? { kind: "tell", agent: text, onPrinted: confirm } : PASS;
 };

@@ -5,7 +5,7 @@ import type { RunInfo, Step } from "@/sdk/types";
 import { withCheckout } from "./checkout";
 import { afterCompaction } from "./compaction";
 import { closeUnfinishedTurn } from "./endings";
-import { type Answer, PASS } from "./events";
+import { PASS } from "./events";
 import type { Handler, Session } from "./session";
 import { evidenceWanted, noteStartOfTurn, sendSightings } from "./sightings";
 
@@ -51,6 +51,13 @@ async function report(session: Session, step: Step, lastMessage: string | undefi
   });
 }
 
+/** Puts the messages that a new step brought before what the agent is told anyway. */
+function withMessages({ run }: Session, step: Step, words: string | undefined) {
+  run.inbox.keep(step.messages);
+  const { text, confirm } = run.inbox.take({ guidance: words });
+  return { text, onPrinted: confirm };
+}
+
 export const startTurn: Handler<"prompt"> = async (session, { text, notice }) => {
   const { origin, run } = session;
   const step_id = origin.turnId ?? `prompt-${crypto.randomUUID()}`;
@@ -64,13 +71,13 @@ export const startTurn: Handler<"prompt"> = async (session, { text, notice }) =>
   if (!joinsTurn) await closeUnfinishedTurn(session, latest);
   // Only a person's word clears the counts of failures, or an agent could clear them with a background task.
   if (notice === undefined) await run.newEpisode("user_message");
-  const answer: Answer =
-    session.commitment && notice === undefined ? { kind: "tell", agent: COMMITMENT_REQUEST } : PASS;
-  if (joinsTurn) return answer;
+  const request = session.commitment && notice === undefined ? COMMITMENT_REQUEST : undefined;
+  if (joinsTurn) return request ? { kind: "tell", agent: request } : PASS;
   const attempt = ((await run.getStep(step_id))?.attempt ?? 0) + 1;
-  await run.pre({ step_id, attempt, instruction: notice ?? text, interpretation: null });
+  const step = await run.pre({ step_id, attempt, instruction: notice ?? text, interpretation: null });
   await noteStartOfTurn(session, step_id);
-  return answer;
+  const { text: agent, onPrinted } = withMessages(session, step, request);
+  return agent ? { kind: "tell", agent, onPrinted } : PASS;
 };
 
 export const stopTurn: Handler<"turnEnd"> = async (session, { lastMessage }) => {
@@ -84,7 +91,12 @@ export const stopTurn: Handler<"turnEnd"> = async (session, { lastMessage }) => 
   if (outcome === "proceed") return decision?.note ? { kind: "tell", person: `Holdpoint: ${message}` } : PASS;
   if (outcome === "stop" || status !== "decided") return { kind: "halt", reason: `Holdpoint: ${message}` };
   const instruction = step.pre?.instruction ?? "";
-  await run.pre({ step_id: step.step_id, attempt: step.attempt + 1, instruction, interpretation: null });
+  const next = await run.pre({ step_id: step.step_id, attempt: step.attempt + 1, instruction, interpretation: null });
   await run.newEpisode("user_message");
-  return { kind: "keepWorking", reason: `Your work was not accepted. Keep working, and do this: ${message}` };
+  const { text, onPrinted } = withMessages(
+    session,
+    next,
+    `Your work was not accepted. Keep working, and do this: ${message}`,
+  );
+  return { kind: "keepWorking", reason: text, onPrinted };
 };

@@ -52,7 +52,10 @@ async function runGuarded(
         signal,
         onWaiting,
         failure: ({ error }) => error,
-        onGuidance: (text) => remarks.push(text),
+        onGuidance: (text, confirm) => {
+          remarks.push(text);
+          void confirm();
+        },
       },
     );
     return [error ?? "It worked.", ...remarks, `Its output:\n${output}`].filter(Boolean).join("\n");
@@ -69,7 +72,9 @@ export async function carryOut(run: Run, model: Conversation, job: Job, limits: 
   async function work(): Promise<Report<string>> {
     let news = "Go ahead.";
     for (let turn = 0; turn < limits.maxTurns; turn++) {
-      const move = await model.move(news);
+      const { text, confirm } = run.inbox.take();
+      const move = await model.move(text ? `${text}\n\n${news}` : news);
+      await confirm();
       const { actual_output, met_commitment, deviations, concerns } = move;
       if (move.action === "report")
         return { actual_output, met_commitment: met_commitment === true, deviations, concerns };

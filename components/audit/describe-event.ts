@@ -54,6 +54,10 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "person.back": "Said that they are back",
   "gate.answered_elsewhere": ({ action, contradicts }) =>
     `Found a response file that says ${action}${contradicts ? `, against the answer ${contradicts}` : ""}`,
+  "message.sent": "Sent the agent a message",
+  "message.withdrawn": "Withdrew a message to the agent",
+  "message.handed_over": "Picked up a message",
+  "message.delivered": "Confirmed that the model got a message",
   "ticket.created": "Created a ticket",
   "ticket.deleted": "Removed a ticket",
   "handoff.written": ({ status }) => `Wrote a handoff: ${WORK_STATUS_TEXT[status as WorkStatus].toLowerCase()}`,

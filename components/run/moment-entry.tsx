@@ -5,6 +5,7 @@ import {
   Gauge,
   KeyRound,
   Layers,
+  MessageSquare,
   OctagonAlert,
   OctagonPause,
   Pause,
@@ -33,6 +34,7 @@ import type { Moment } from "@/lib/contract/timeline";
 import { plural } from "@/lib/text/plain";
 import { describeExtension } from "@/lib/wording/budgets";
 import { KIND_TEXT, MODE_TEXT, REASON_TEXT, RUN_STATUS_TEXT, WORK_STATUS_TEXT } from "@/lib/wording/labels";
+import { MessageLine } from "./message-line";
 import { RUN_LOOKS } from "./run-status";
 import { ENTRY_ROW, TimelineEntry } from "./timeline-entry";
 
@@ -127,6 +129,15 @@ export function MomentEntry({ run, moment }: { run: string; moment: Moment }) {
             counts={moment.calls}
             startOpen={moment.after === 0 || moment.calls.unpermitted_count > 0}
           />
+        </div>
+      </TimelineEntry>
+    );
+  }
+  if (moment.message) {
+    return (
+      <TimelineEntry tone="grey" icon={MessageSquare}>
+        <div className="px-2 pt-1 pb-2">
+          <MessageLine run={run} message={moment.message} />
         </div>
       </TimelineEntry>
     );

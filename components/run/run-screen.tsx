@@ -28,6 +28,7 @@ import { RunStatus } from "./run-status";
 import { RunStrip } from "./run-strip";
 import { type RunTab, RunTabs } from "./run-tabs";
 import { describeAgent, describePlace } from "./run-words";
+import { TellAgent } from "./tell-agent";
 import { Timeline } from "./timeline";
 
 const SOURCE_TEXT = {
@@ -60,6 +61,7 @@ export function RunScreen({ runId }: { runId: string }) {
     >
       <div className="mx-auto w-full max-w-5xl px-4 pb-16 md:px-6">
         <Summary outline={outline} />
+        {!run.imported && <TellAgent key={run.id} run={run} />}
         <div className="sticky top-0 z-10 -mx-2 flex flex-wrap items-center gap-x-4 gap-y-1 border-b bg-page px-2 py-2">
           <RunTabs run={run} tab={tab} />
           {tab === "steps" && states.length > 1 && (

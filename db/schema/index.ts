@@ -10,6 +10,7 @@ export * from "./device-logins";
 export * from "./events";
 export * from "./grants";
 export * from "./limits";
+export * from "./messages";
 export * from "./people";
 export * from "./personal-notices";
 export * from "./policy-versions";

@@ -39,6 +39,8 @@ export const runs = pgTable(
     workedUntil: time(),
     /** When its agent was last asked for its usage. */
     usageAskedAt: time(),
+    /** How many messages wait for its agent. Null until the first is sent. */
+    waitingMessages: integer(),
     createdAt: timeNow(),
     updatedAt: timeNow(),
     /** When its own agent last wrote. `updatedAt` also moves for a person. */

@@ -4,6 +4,7 @@ import type { Channel } from "@/lib/contract/channels";
 import type { AssignmentInput, AwayInput, CommentInput } from "@/lib/contract/collaboration";
 import type { InstructionInput } from "@/lib/contract/contexts";
 import type { GroupRoles, Invitation, InviteInput, NewLinkInput } from "@/lib/contract/members";
+import type { MessageInput } from "@/lib/contract/messages";
 import type { NoticeChoice } from "@/lib/contract/personal-notices";
 import type { Policy, PolicyPreview, Rule, Trial } from "@/lib/contract/policy";
 import type { Brake, CredentialSet, Issued, LoginLink, Project, ProjectInput, Role } from "@/lib/contract/projects";
@@ -38,6 +39,8 @@ export type Actions = {
   uncomment: Action<[id: string, commentId: string]>;
   saveAway: Action<[input: AwayInput]>;
   controlRun: Action<[run: string, control: RunControl, release?: boolean], number | undefined>;
+  sendMessage: Action<[run: string, input: MessageInput]>;
+  withdrawMessage: Action<[run: string, id: string]>;
   createTicket: Action<[spec: unknown], Receipt>;
   followTicket: Action<[url: string], string>;
   deleteTicket: Action<[id: string]>;

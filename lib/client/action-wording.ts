@@ -18,6 +18,8 @@ const WORDING: Partial<Record<keyof Actions, Wording | null>> = {
   uncomment: { doing: "Removing the comment" },
   saveAway: { doing: "Saying whether you are away" },
   controlRun: { doing: "Changing the run's state" },
+  sendMessage: { doing: "Sending your message to the agent" },
+  withdrawMessage: { doing: "Withdrawing the message" },
   createTicket: { doing: "Creating the ticket" },
   followTicket: { doing: "Following the ticket" },
   deleteTicket: { doing: "Deleting the ticket" },

@@ -11,6 +11,7 @@ import type { Grant } from "@/lib/contract/grants";
 import type { WorkStatus } from "@/lib/contract/handoffs";
 import type { Insights } from "@/lib/contract/insights";
 import type { GroupRoles, Member } from "@/lib/contract/members";
+import type { Message } from "@/lib/contract/messages";
 import type { PersonalNotices } from "@/lib/contract/personal-notices";
 import type { PilotReport } from "@/lib/contract/pilot";
 import type { Policy, RuleDraft, SeenTool } from "@/lib/contract/policy";
@@ -91,6 +92,7 @@ export const resources = {
   }),
   away: (): Resource<Away> => ({ topic: "project", path: "/account/away" }),
   outline: (run: string): Resource<Outline> => ofRun(run, "/outline"),
+  messages: (run: string): Resource<Page<Message>> => ofRun(run, "/messages?limit=50"),
   attemptRows: (run: string, positions: string): Resource<Page<StepLine>> => ofRun(run, `/attempts?at=${positions}`),
   attempt: (run: string, position: number): Resource<AttemptView> => ofRun(run, `/attempts/${position}`),
   stepEvidence: (run: string, { step_id, attempt }: { step_id: string; attempt: number }): Resource<Evidence> =>

@@ -47,6 +47,8 @@ export const TOPICS = {
     "run.ended",
     "run.mode_changed",
     "run.budget_extended",
+    "message.sent",
+    "message.withdrawn",
     "project.paused",
     "project.resumed",
     "key.paused",
@@ -103,6 +105,8 @@ export const TOPICS = {
     "review.previewed",
     "call.proposed",
     "call.observed",
+    "message.handed_over",
+    "message.delivered",
     "episode.prompted",
     "episode.started",
     "episode.stopped",
@@ -141,17 +145,18 @@ export const AuditQuery = PageQuery.extend({
 });
 export type AuditQuery = z.output<typeof AuditQuery>;
 
-/** Names one attempt, call or review of a run, or everything in it. */
+/** Names one attempt, call, review or message of a run, or everything in it. */
 export const ErasureInput = z
   .strictObject({
     position: optional(integer(1, MAX_INTEGER)),
     call_id: optional(Id),
     review_id: optional(Id),
+    message_id: optional(Id),
     everything: optional(z.literal(true)),
   })
   .refine(
     (input) => Object.values(input).filter(Boolean).length === 1,
-    "Give one of position, call_id, review_id and everything.",
+    "Give one of position, call_id, review_id, message_id and everything.",
   );
 export type ErasureInput = z.output<typeof ErasureInput>;
 

@@ -16,3 +16,6 @@ export const MAX_FOLDER_LENGTH = 1_024;
 
 /** Of a proposal. A call that would make more of them is held. */
 export const MAX_ABSENT_FILES = 100;
+
+/** Of a supervisor's message to a running agent. */
+export const MAX_MESSAGE_LENGTH = 2_000;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { list, optional } from "./fields";
+import { HandedMessage } from "./messages";
 import { STOP_REASONS } from "./reviews";
 
 const Text = optional(z.string());
@@ -47,6 +48,7 @@ export type Episode = z.infer<typeof Episode>;
 export const Observed = z.object({
   episode: Episode,
   guidance: z.string().nullable(),
+  messages: z.array(HandedMessage).optional().describe("The supervisors' messages that `guidance` holds"),
   usage_due: z.literal(true).optional().describe("A budget depends on the step's usage, so send that now"),
 });
 export type Observed = z.infer<typeof Observed>;

@@ -11,6 +11,7 @@ import {
   TimeoutSeconds,
   Timestamp,
 } from "./fields";
+import { HandedMessage } from "./messages";
 import { OUTCOMES, Review, TRIGGERS } from "./reviews";
 
 const Texts = list(z.string());
@@ -97,6 +98,7 @@ export const Step = z
       .nullable(),
     reported: z.object({ reconcile: AnyObject.nullable(), supervise: AnyObject.nullable() }),
     review: Review.nullable(),
+    messages: z.array(HandedMessage).optional().describe("In the reply to a commitment: what supervisors have sent"),
   })
   .meta({ id: "Step" });
 export type Step = z.infer<typeof Step>;

@@ -6,6 +6,7 @@ import { Excerpt, ListExcerpt } from "./excerpt";
 import { ActorRef, MAX_INTEGER, PageQuery, queryInteger } from "./fields";
 import { GateContext } from "./gates";
 import { IMPORT_SOURCES } from "./imports";
+import { Message } from "./messages";
 import { ReviewSummary, STOP_REASONS, TRIGGERS } from "./reviews";
 import { Run } from "./runs";
 import { CardApproval } from "./teams";
@@ -35,6 +36,7 @@ export const Moment = z.object({
   actor: ActorRef,
   detail: z.string().nullable(),
   review: ReviewSummary.nullable(),
+  message: Message.optional(),
   data: z.record(z.string(), z.unknown()).optional().describe("The ids and enums of its event"),
   calls: z
     .object({ call_count: z.int(), failed_call_count: z.int(), unpermitted_count: z.int() })

@@ -52,19 +52,23 @@ test.each([
   ["a pilot is on", PUSH, policy({ pilot: true })],
   ["a grant covers it", PUSH, (t, other) => t.decide(other, "continue_task")],
   ["the run is unsupervised", PUSH, async () => {}, "unsupervised"],
-])("the next proposal opens a card although %s, until a person has decided", async (_, command, loosen, mode = "supervised") => {
-  const t = await setUp();
-  await t.agent.put("/runs/run", { mode });
-  const { review } = await t.propose(command, { hold: true });
-  const other = (await t.propose(command)).review;
-  await ask(t, review);
-  await loosen(t, other);
-  const next = (await t.propose(command)).review;
-  expect(next.follows).toBe(review.id);
-  await t.agent.post(`/reviews/${next.id}/withdraw`);
-  await t.decide((await t.propose(command)).review, "continue");
-  expect((await t.propose(command)).route).toBe("allow");
-});
+])(
+  "the next proposal opens a card although %s, until a person has decided",
+  async (_, command, loosen, mode = "supervised") => {
+    const t = await setUp();
+    await policy({ least_mode: mode })(t);
+    await t.agent.put("/runs/run", { mode });
+    const { review } = await t.propose(command, { hold: true });
+    const other = (await t.propose(command)).review;
+    await ask(t, review);
+    await loosen(t, other);
+    const next = (await t.propose(command)).review;
+    expect(next.follows).toBe(review.id);
+    await t.agent.post(`/reviews/${next.id}/withdraw`);
+    await t.decide((await t.propose(command)).review, "continue");
+    expect((await t.propose(command)).route).toBe("allow");
+  },
+);
 
 test("a question is no refusal and no failure", async () => {
   const t = await setUp();

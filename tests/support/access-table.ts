@@ -28,6 +28,7 @@ export const ROUTE_ROWS = {
     `GET /runs
     GET /runs/{run}
     GET /runs/{run}/export
+    GET /runs/{run}/messages
     GET /runs/{run}/steps/{step_id}
     GET /runs/{run}/steps/{step_id}/evidence
     GET /runs/{run}/evidence
@@ -79,6 +80,9 @@ export const ROUTE_ROWS = {
     DELETE /contexts/{context}/instructions/{id}
     DELETE /grants/{id}`,
   ),
+  "POST /runs/{run}/messages": [SUPERVISORS, { text: "Hello" }],
+  "DELETE /runs/{run}/messages/{id}": [SUPERVISORS],
+  "POST /runs/{run}/receipts": [WRITERS, { ids: ["msg_1"] }],
   "POST /runs/{run}/end": [WRITERS, { status: "completed" }],
   "PUT /runs/{run}/steps/{step_id}/sightings": [WRITERS, { missing: ["Nothing was looked at."] }],
   "PUT /reviews/{id}/preview": [WRITERS, { kind: "push" }],
@@ -213,6 +217,8 @@ export const ACTION_ROWS = {
   uncomment: [ADMINS, (ids) => [ids.reviews, ids.comments]],
   saveAway: [PEOPLE, () => [{ away: false }]],
   controlRun: [SUPERVISORS, () => ["run", "pause"]],
+  sendMessage: [SUPERVISORS, () => ["run", { text: "Hello" }]],
+  withdrawMessage: [SUPERVISORS, (ids) => ["run", ids.messages]],
   setBrake: [SUPERVISORS, () => [true, null]],
   revokeGrant: [SUPERVISORS, (ids) => [ids.grants]],
   createTicket: [SUPERVISORS, () => [SPEC]],

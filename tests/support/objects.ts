@@ -32,6 +32,7 @@ export async function objects(t, viewer) {
     reviews: call.review.id,
     comments: (await t.admin.post(`/reviews/${call.review.id}/comments`, { text: "Seen" })).id,
     grants: (await t.agent.get("/grants")).items[0].id,
+    messages: (await t.admin.post("/runs/run/messages", { text: "Hello" })).id,
     keys: t.keyId,
     members: (await t.invite("Guest", "viewer")).person_id,
     channels: channel.id,

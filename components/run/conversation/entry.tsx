@@ -15,6 +15,7 @@ import type { ConversationEntry } from "@/lib/contract/conversation";
 import type { ReviewSummary } from "@/lib/contract/reviews";
 import { plural } from "@/lib/text/plain";
 import { describeReasons, KIND_TEXT } from "@/lib/wording/labels";
+import { MessageLine } from "../message-line";
 import { describeMoment } from "../moment-entry";
 import { CallsEntry, type View, Words } from "./calls-entry";
 
@@ -38,6 +39,14 @@ export const Entry = memo(function Entry({ entry, ...view }: View & { entry: Con
       );
     case "moment": {
       if (entry.moment.review) return <Decision review={entry.moment.review} />;
+      if (entry.moment.message)
+        return (
+          <div className="py-2">
+            <div className="-mx-1.5 rounded-md bg-fill px-3 pt-1 pb-2">
+              <MessageLine run={view.run} message={entry.moment.message} />
+            </div>
+          </div>
+        );
       const { words, ...look } = describeMoment(entry.moment);
       return (
         <div className="px-1.5 py-2">

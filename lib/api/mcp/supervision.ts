@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { Id, integer, optional } from "@/lib/contract/fields";
+import { ReceiptInput } from "@/lib/contract/messages";
 import { QuestionsInput, type Review } from "@/lib/contract/reviews";
 import { EndInput, RunInput } from "@/lib/contract/runs";
 import { PostInput, PreInput, type Step } from "@/lib/contract/steps";
 import { newId } from "@/lib/server/base/tokens";
+import { confirmMessages } from "@/lib/server/messages/manage";
 import { askQuestions } from "@/lib/server/questions/ask-questions";
 import { waitForReview } from "@/lib/server/reviews/wait-for-review";
 import { endRun } from "@/lib/server/run-control/end-run";
@@ -39,6 +41,16 @@ function answerOfStep({ step_id, attempt, outcome, review }: Step) {
   };
 }
 
+function answerOfCommitment(step: Step) {
+  const answer = answerOfStep(step);
+  if (!step.messages) return answer;
+  return {
+    ...answer,
+    message: `${answer.message} First read what your supervisors say in messages, and call confirm_messages with their ids.`,
+    messages: step.messages.map(({ id, author, text }) => ({ id, author, text })),
+  };
+}
+
 export const supervisionTools = [
   mcpTool({
     name: "start_run",
@@ -52,7 +64,14 @@ export const supervisionTools = [
     description:
       "Before a step of work, say what you were asked and what you understood. Set hold to have a person approve the plan first.",
     input: PreInput.extend(ofRun),
-    call: (ctx, { run_id, ...input }) => commitStep(ctx, run_id, input).then(answerOfStep),
+    call: (ctx, { run_id, ...input }) => commitStep(ctx, run_id, input).then(answerOfCommitment),
+  }),
+  mcpTool({
+    name: "confirm_messages",
+    description: "Say that you have read the messages that commit_step brought from your supervisors.",
+    input: ReceiptInput.extend(ofRun),
+    idempotent: true,
+    call: (ctx, { run_id, ...input }) => confirmMessages(ctx, run_id, input),
   }),
   mcpTool({
     name: "report_step",

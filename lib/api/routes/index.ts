@@ -10,6 +10,7 @@ import { dashboardRoutes } from "./dashboard";
 import { evidenceRoutes } from "./evidence";
 import { gateRoutes } from "./gates";
 import { mcpRoute } from "./mcp";
+import { messageRoutes } from "./messages";
 import { policyRoutes } from "./policy";
 import { policyVersionRoutes } from "./policy-versions";
 import { reviewRoutes } from "./reviews";
@@ -20,6 +21,7 @@ import { ticketRoutes } from "./tickets";
 
 export const ROUTES: readonly Route[] = [
   ...runRoutes,
+  ...messageRoutes,
   ...stepRoutes,
   ...reviewRoutes,
   ...collaborationRoutes,

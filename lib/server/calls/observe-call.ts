@@ -3,6 +3,7 @@ import { insert, update } from "@/db/changes";
 import { attempts, calls, dbNow, type RunRow, reviews } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import { type ObservationInput, ROOT_TASK } from "@/lib/contract/calls";
+import type { HandedMessage } from "@/lib/contract/messages";
 import { invalidField, Problem } from "@/lib/contract/problem";
 import type { Observed } from "@/lib/contract/recovery";
 import { checkoutsFor } from "@/lib/rules/checkouts";
@@ -12,6 +13,7 @@ import { Recovery, type RecoveryState } from "@/lib/rules/recovery/state";
 import type { Ctx, PlanCtx } from "@/lib/server/base/ctx";
 import { leaveBatch, type Plan, type PlanningTx } from "@/lib/server/base/executor";
 import { paced } from "@/lib/server/base/pace";
+import { handOver, handOverAgain, hasHadMessages, hasWaitingMessages } from "@/lib/server/messages/hand-over";
 import { hasWaitingCall, loadRecovery, toEpisode } from "@/lib/server/recovery/load";
 import { alignWaitingCards, recoveryWrites } from "@/lib/server/recovery/store";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
@@ -105,12 +107,23 @@ function describeUnproposed(
   };
 }
 
+/** Released clients read only `guidance`. The messages stay out of the stored reply, so that erasing has one place to go. */
+function withMessages(reply: Observed, messages: HandedMessage[]): Observed {
+  if (messages.length === 0) return reply;
+  const guidance = [reply.guidance, ...messages.map((message) => message.guidance)].filter(Boolean).join("\n\n");
+  return { ...reply, guidance, messages };
+}
+
 function plan(ctx: PlanCtx, facts: Facts, observation: Observation): Plan<Observed> {
   const { given, observationDigest, storedOutput, prepared, at } = observation;
   const { run, proposed } = facts;
+  const carrier = `call:${given.call_id}`;
   if (proposed?.observed) {
-    if (proposed.observationDigest === observationDigest) return { reply: proposed.observed };
-    throw new Problem("conflict", "This call already has another result. Give each call an id of its own.");
+    const { observed } = proposed;
+    if (proposed.observationDigest !== observationDigest)
+      throw new Problem("conflict", "This call already has another result. Give each call an id of its own.");
+    if (!hasHadMessages(run)) return { reply: observed };
+    return { finish: async (tx) => withMessages(observed, await handOverAgain(tx, run, carrier)) };
   }
   const input = proposed?.erased
     ? { ...given, output: undefined, err_summary: given.success ? undefined : ERASED }
@@ -148,13 +161,15 @@ function plan(ctx: PlanCtx, facts: Facts, observation: Observation): Plan<Observ
     events: [{ type: "call.observed" as const, by: ctx.actor, run, data }, ...events],
   };
   const answer: Observed = usageDue ? { ...reply, usage_due: true } : reply;
-  if (!unpermitted && episodeChanges.length === 0) return { ...writes, reply: answer };
+  // No model reads the reply about an interrupted call, and what a sub-agent hears ends with its task.
+  const carriesMessages = hasWaitingMessages(run) && !interrupted && !(call.sourceAgent && call.taskId !== ROOT_TASK);
+  if (!unpermitted && !carriesMessages && episodeChanges.length === 0) return { ...writes, reply: answer };
   return {
     ...writes,
     async finish(tx) {
       await alignWaitingCards(tx, run, episodeChanges);
       if (unpermitted) await flagUnpermitted(tx, run, await storedCall(tx.db, run, call.id));
-      return answer;
+      return withMessages(answer, carriesMessages ? await handOver(tx, run, carrier) : []);
     },
   };
 }

@@ -11,6 +11,7 @@ import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { lockRun, noSuchRun } from "@/lib/server/runs/load";
 import { eraseAttempts } from "./attempts";
 import { eraseCalls, eraseFailures } from "./calls";
+import { eraseMessages } from "./messages";
 import { eraseModelsWords, eraseReviews } from "./reviews";
 import { eraseSightings } from "./sightings";
 import { eraseInSnapshots, textsForSnapshots } from "./snapshots";
@@ -86,11 +87,12 @@ export async function erasePayload(ctx: Ctx, runId: string, input: ErasureInput)
     const ofItsReviews = await eraseReviews(tx, run, ofReviews);
     const ofItsAttempts = await eraseAttempts(tx, run, ofAttempts);
     const digests = [...ofItsReviews, ...ofItsAttempts.digests, ...(await eraseCalls(tx, run, ofCalls))];
+    digests.push(...(await eraseMessages(tx, run, input)));
     if (input.everything) {
       digests.push(digest(run.details));
       await eraseFailures(tx, run, "all");
     }
-    if (digests.length === 0) throw new Problem("not_found", "This run has no such attempt, call or review.");
+    if (digests.length === 0) throw new Problem("not_found", "This run has no such attempt, call, review or message.");
 
     if (input.everything || ofItsAttempts.madeTheGoal) await eraseGoal(tx, run, input);
     await eraseModelsWords(tx, run);

@@ -50,6 +50,7 @@ export const HOLDS_AGENT_TEXT: Record<string, string[]> = {
     "runs.ticket_key",
   ],
   "Erasing, for what a snapshot took from a run; else deleting the context": ["snapshots.state"],
+  "Erasing a message, or everything in its run": ["run_messages.text"],
   "Deleting a context": ["snapshots.line", "instructions.text"],
   "Deleting a ticket": [
     "tickets.key",
@@ -93,6 +94,8 @@ export const HARMLESS: Record<string, string[]> = {
     "handoffs.predecessor_id",
     "ticket_requests.request_id",
     "events.run_id",
+    "run_messages.request_id",
+    "run_messages.carrier",
   ],
   "Ids, names, digests and enums only, which `NewEvent.data` requires": [
     "events.review_id",
@@ -150,6 +153,9 @@ export const HARMLESS: Record<string, string[]> = {
     "episode_requests.reason",
     "episode_requests.episode",
     "counters.name",
+    "run_messages.id",
+    "run_messages.author",
+    "run_messages.status",
     "snapshots.id",
     "instructions.id",
     "instructions.added_by",

@@ -10,6 +10,7 @@ import type { Ctx } from "@/lib/server/base/ctx";
 import { getCallLog } from "@/lib/server/calls/get-call-log";
 import { mayReadEvidence } from "@/lib/server/evidence/of-attempt";
 import { evidenceOfRun } from "@/lib/server/evidence/of-run";
+import { listMessages } from "@/lib/server/messages/manage";
 import { findRun } from "@/lib/server/runs/load";
 import { getRun } from "@/lib/server/runs/read-runs";
 import { getTrail } from "@/lib/server/steps/get-trail";
@@ -74,6 +75,7 @@ export async function exportRun(ctx: Ctx, id: string): Promise<Uint8Array> {
     const trail = await allPages(async (cursor) => getTrail(ctx, id, await page(cursor)));
     const log = await allPages(async (cursor) => getCallLog(ctx, id, await page(cursor)));
     const evidence = mayReadEvidence(ctx.actor, await findRun(ctx, id)) ? await evidenceOfRun(ctx, id) : undefined;
-    return zip(writeRunFiles(run, trail, log, evidence));
+    const messages = await allPages(async (cursor) => listMessages(ctx, id, await page(cursor)));
+    return zip(writeRunFiles(run, trail, log, evidence, messages));
   });
 }

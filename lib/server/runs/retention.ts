@@ -7,6 +7,7 @@ import {
   grants,
   recoveries,
   reviews,
+  runMessages,
   runs,
   taskEpisodes,
   usage,
@@ -19,7 +20,18 @@ import { transact } from "@/lib/server/base/transaction";
 const RUNS_AT_ONCE = 20;
 
 /** In an order in which nothing still refers to what goes. Events and counters stay. */
-const PARTS = [deliveries, grants, reviews, calls, usage, attempts, recoveries, taskEpisodes, episodeRequests];
+const PARTS = [
+  deliveries,
+  grants,
+  reviews,
+  calls,
+  usage,
+  attempts,
+  recoveries,
+  taskEpisodes,
+  episodeRequests,
+  runMessages,
+];
 
 export async function removeOldRuns(ctx: Services, days = ctx.settings.HOLDPOINT_RETENTION_DAYS): Promise<void> {
   if (!days) return;

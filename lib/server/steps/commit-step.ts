@@ -1,10 +1,12 @@
 import type { AttemptRecord, RunRow } from "@/db/schema";
+import type { HandedMessage } from "@/lib/contract/messages";
 import { Problem } from "@/lib/contract/problem";
 import type { PreInput, Step } from "@/lib/contract/steps";
 import type { Ctx, PlanCtx } from "@/lib/server/base/ctx";
 import type { Plan } from "@/lib/server/base/executor";
 import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx, Tx } from "@/lib/server/base/transaction";
+import { handOver, handOverAgain, hasWaitingMessages } from "@/lib/server/messages/hand-over";
 import { requireRunning } from "@/lib/server/runs/load";
 import { writeToRun } from "@/lib/server/runs/write-to-run";
 import { addAttempt } from "./add-attempt";
@@ -42,6 +44,11 @@ async function loadFacts(tx: Tx, run: RunRow, { number, content, digest }: Commi
   return { run, latest, repeated: repeats ? latest : undefined };
 }
 
+const carrierOf = ({ step_id, attempt }: Step) => `step:${attempt}:${step_id}`;
+
+const withMessages = (step: Step, messages: HandedMessage[]): Step =>
+  messages.length > 0 ? { ...step, messages } : step;
+
 function plan(ctx: PlanCtx, { run: before, latest, repeated }: Facts, commitment: Commitment): Plan<Step> {
   const { number, hold, content, digest, timeoutSeconds = ctx.actor.project.policy.deadlines.plan } = commitment;
   // After the run's end, a retry may still learn its answer, but is never told to start work.
@@ -60,7 +67,11 @@ function plan(ctx: PlanCtx, { run: before, latest, repeated }: Facts, commitment
     );
   const writes = { changes, events: [phaseEvent("pre", ctx.actor, run, attempt)] };
   const unreported = { post: null, triggers: null, reportedReconcile: null, reportedSupervise: null };
-  if (!hold) return { ...writes, reply: toStep(ctx, { ...attempt, ...unreported }, null, run) };
+  if (!hold) {
+    const reply = toStep(ctx, { ...attempt, ...unreported }, null, run);
+    if (!hasWaitingMessages(run)) return { ...writes, reply };
+    return { ...writes, finish: async (tx) => withMessages(reply, await handOver(tx, run, carrierOf(reply))) };
+  }
   return {
     ...writes,
     async finish(tx) {
@@ -73,6 +84,9 @@ function plan(ctx: PlanCtx, { run: before, latest, repeated }: Facts, commitment
 
 async function answerRetry(tx: ActorTx, run: RunRow, attempt: AttemptRecord): Promise<Step> {
   const step = await answerStep(tx, run, attempt);
-  if (step.outcome === "proceed" && !step.post) requireRunning(run);
-  return step;
+  if (step.outcome !== "proceed" || step.post) return step;
+  requireRunning(run);
+  const carried = await handOverAgain(tx, run, carrierOf(step));
+  // A held plan may be refused, so its messages wait for the reply that lets the work start.
+  return withMessages(step, step.review && carried.length === 0 ? await handOver(tx, run, carrierOf(step)) : carried);
 }

@@ -4,6 +4,7 @@ import type { EventType } from "@/lib/contract/audit";
 import type { Moment } from "@/lib/contract/timeline";
 import type { Services } from "@/lib/server/base/ctx";
 import { countWhere } from "@/lib/server/base/queries";
+import { selectMessages } from "@/lib/server/messages/manage";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 
 export const MAX_MOMENTS = 300;
@@ -44,7 +45,7 @@ async function selectBrakes(ctx: Services, run: RunRow) {
 /** Oldest first. More than `MAX_MOMENTS` of them means that older ones were left out. */
 export async function selectMoments(ctx: Services, run: RunRow): Promise<Omit<Moment, "after">[]> {
   const { db } = ctx;
-  const [brakes, looseCalls, happenings, asked] = await Promise.all([
+  const [brakes, looseCalls, happenings, asked, messages] = await Promise.all([
     selectBrakes(ctx, run),
     db
       .select({
@@ -71,6 +72,7 @@ export async function selectMoments(ctx: Services, run: RunRow): Promise<Omit<Mo
       .where(and(eq(reviews.runPk, run.pk), isNull(reviews.attemptPk), isNull(reviews.callPk)))
       .orderBy(desc(reviews.pk))
       .limit(MAX_MOMENTS + 1),
+    selectMessages(ctx, run, { limit: MAX_MOMENTS + 1 }),
   ]);
   // The end of a run says for itself that its grants have ended, and a change of mode that an episode began.
   const told = happenings.filter(({ data }) => data.cause !== "run_ended" && data.cause !== "mode_change");
@@ -100,5 +102,19 @@ export async function selectMoments(ctx: Services, run: RunRow): Promise<Omit<Mo
     review: null,
     calls,
   }));
-  return [...fromCalls, ...fromReviews, ...fromEvents].sort((a, b) => a.at.localeCompare(b.at));
+  // A message stands where the agent got it, since that explains what it did next.
+  const fromMessages = messages.items.reverse().flatMap((message) =>
+    message.handed_over_at
+      ? {
+          id: message.id,
+          type: "message",
+          at: message.handed_over_at,
+          actor: { type: "person" as const, name: message.author },
+          detail: null,
+          review: null,
+          message,
+        }
+      : [],
+  );
+  return [...fromCalls, ...fromMessages, ...fromReviews, ...fromEvents].sort((a, b) => a.at.localeCompare(b.at));
 }
