@@ -1,6 +1,7 @@
 "use client";
 
 import { Page } from "@/components/ui/page";
+import { AwaySection } from "./away-section";
 import { KeysSection } from "./keys-section";
 import { NotificationsSection } from "./notifications-section";
 import { PasswordSection } from "./password-section";
@@ -13,6 +14,7 @@ export function AccountScreen() {
     <Page title="Your account">
       <div className="mx-auto grid w-full max-w-3xl grid-cols-1 gap-10 px-4 py-6 md:px-6 md:py-8">
         <ProfileSection />
+        <AwaySection />
         <NotificationsSection />
         <PasswordSection />
         <SessionsSection />

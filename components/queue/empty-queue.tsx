@@ -43,6 +43,15 @@ export function EmptyQueue({ filter, grouped }: { filter: QueueFilter; grouped: 
       </Empty>
     );
   }
+  if (filter.for && overview.waiting > overview.waiting_for_me) {
+    return (
+      <Empty icon={CircleCheck} title="Nothing needs you">
+        <Button onClick={() => setParams({ tab: "waiting" })}>
+          Show {plural(overview.waiting - overview.waiting_for_me, "review")} for others
+        </Button>
+      </Empty>
+    );
+  }
   if (!overview.last_report_at || connecting)
     return <FirstAgent lastReportAt={overview.last_report_at} onKey={() => setConnecting(true)} />;
   return (

@@ -12,14 +12,15 @@ import { describeQuorums } from "@/lib/wording/approvers";
 type Props = {
   review: ReviewSummary;
   selected: boolean;
-  /** It closed while it stood among waiting ones. */
+  /** It closed, or went to someone else, while it stood among waiting ones. */
   dimmed: boolean;
   onSelect(id: string): void;
 };
 
-function standingOf({ waiting_for, votes, approvals_required, why }: ReviewSummary): string {
+function standingOf({ waiting_for, votes, approvals_required, why, assignee }: ReviewSummary): string {
   // The title is of the call as it was proposed.
   const edited = votes.at(-1)?.action === "edit" ? "Edited · " : "";
+  if (assignee && votes.length === 0) return `Assigned to ${assignee.name}`;
   if (waiting_for.length > 0) return `${edited}Waits for ${describeQuorums(waiting_for)}`;
   return votes.length > 0 ? `${edited}${votes.length} of ${approvals_required} approvals` : why;
 }

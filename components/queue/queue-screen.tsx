@@ -11,6 +11,7 @@ import { useHotkeys } from "@/lib/client/hotkeys";
 import { readQueueFilter } from "@/lib/client/queue-filter";
 import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
+import type { ReviewSummary } from "@/lib/contract/reviews";
 import { EmptyQueue } from "./empty-queue";
 import { QueueGroups } from "./queue-groups";
 import { QueueRow } from "./queue-row";
@@ -39,7 +40,10 @@ export function QueueScreen() {
   const select = useCallback((review: string) => setParams({ review }, isWide() ? "replace" : "push"), []);
   const index = rows?.findIndex(({ id }) => id === selected) ?? -1;
   const others = rows ? [...rows.slice(index + 1), ...rows.slice(0, Math.max(index, 0)), ...arrivals] : [];
-  const next = others.find(({ id, status }) => status === "pending" && id !== selected);
+  // A row stays in its place after it has gone to someone else, but it is no longer next.
+  const listed = new Set([...(query.data?.pages.flatMap(({ items }) => items) ?? []), ...arrivals].map(({ id }) => id));
+  const hasLeft = ({ id, assignee }: ReviewSummary) => assignee !== null && !listed.has(id);
+  const next = others.find((row) => row.status === "pending" && row.id !== selected && !hasLeft(row));
   useResource(resources.card(next?.id ?? ""), { enabled: next !== undefined });
 
   function openNext() {
@@ -112,7 +116,7 @@ export function QueueScreen() {
                 key={review.id}
                 review={review}
                 selected={review.id === selected}
-                dimmed={filter.status === "pending" && review.status !== "pending"}
+                dimmed={filter.status === "pending" && (review.status !== "pending" || hasLeft(review))}
                 onSelect={select}
               />
             ))}

@@ -1,6 +1,7 @@
 "use client";
 
 import { ArrowUp } from "lucide-react";
+import type { ReactNode } from "react";
 import { SearchBox } from "@/components/shell/search-box";
 import { Button } from "@/components/ui/button";
 import { Select } from "@/components/ui/fields";
@@ -20,28 +21,41 @@ type Props = { filter: QueueFilter; arrivals: number; moreArrivals: boolean; onS
 /** A new filter makes a new list, whose first row is then selected. */
 const setFilter = (changes: Record<string, string | null>) => setParams({ ...changes, review: null });
 
+type Tab = "me" | "waiting" | "decided" | "all";
+
+function tabOf(filter: QueueFilter): Tab {
+  if (filter.status === "pending") return filter.for ? "me" : "waiting";
+  return filter.status ? "decided" : "all";
+}
+
+const withCount = (label: string, count: number) => (
+  <>
+    {label}
+    {count > 0 && <span className="text-muted">{count}</span>}
+  </>
+);
+
 export function QueueToolbar({ filter, arrivals, moreArrivals, onShowArrivals }: Props) {
   const overview = useResource(resources.overview()).data;
   useHotkeys({ ".": arrivals > 0 ? onShowArrivals : undefined });
 
   const agents = [...new Set([...(overview?.agents ?? []), ...(filter.agent ? [filter.agent] : [])])];
-  const waiting = (
-    <>
-      Waiting
-      {Boolean(overview?.waiting) && <span className="text-muted">{overview?.waiting}</span>}
-    </>
-  );
+  const { waiting = 0, waiting_for_me = 0 } = overview ?? {};
+  // Where For me would be the whole queue, one tab stands for both.
+  const differs = waiting_for_me !== waiting;
+  const waitingTabs: [Tab, ReactNode][] = differs
+    ? [
+        ["me", withCount("For me", waiting_for_me)],
+        ["waiting", withCount("Waiting", waiting)],
+      ]
+    : [[filter.status === "pending" ? tabOf(filter) : "me", withCount("Waiting", waiting)]];
   return (
     <div className="shrink-0 border-b">
-      <div className="flex h-12 items-center gap-1 border-b px-3">
+      <div className="flex min-h-12 flex-wrap items-center gap-x-1 border-b px-3">
         <Tabs
-          options={[
-            ["pending", waiting],
-            ["decided", "Decided"],
-            ["all", "All"],
-          ]}
-          value={filter.status === "closed" ? "decided" : (filter.status ?? "all")}
-          onChange={(tab) => setFilter({ tab: tab === "pending" ? null : tab })}
+          options={[...waitingTabs, ["decided", "Decided"], ["all", "All"]]}
+          value={tabOf(filter)}
+          onChange={(tab) => setFilter({ tab: tab === "me" ? null : tab })}
         />
         <div aria-live="polite" className="ml-auto">
           {arrivals > 0 && (

@@ -24,6 +24,8 @@ import { Follows } from "./follows";
 import { History } from "./history";
 import { KIND_VIEWS } from "./kinds";
 import { ABORT, isOpen, type KindView, STOP } from "./kinds/kind";
+import { Thread } from "./people/thread";
+import { WhoseCard } from "./people/whose-card";
 import { Reasons } from "./reasons";
 import { Receipt, ReceiptButtons, type ReceiptLinks } from "./receipt";
 import { useCardFocus } from "./use-card-focus";
@@ -82,6 +84,8 @@ function CardBody({ card, view, onDecided, ...links }: Handlers & { card: Card; 
   const { draft, change, discard } = useDraft(review);
   const mayDecide = useHasRole("supervisor");
   const decide = useDecide(card, { onApplied: discard, onClosed: () => onDecided(review.id) });
+  // Someone who works alone has nobody to write to.
+  const people = card.people && card.people.colleagues.length > 1 ? card.people : undefined;
   const evidence = useCardFocus();
   const attention = useAttention(card, evidence);
 
@@ -118,10 +122,12 @@ function CardBody({ card, view, onDecided, ...links }: Handlers & { card: Card; 
           )}
           <view.Body card={card} draft={draft} onChange={mayDecide ? change : undefined} />
           <History card={card} />
+          {people && <Thread card={card} people={people} />}
         </div>
       </div>
       <footer className="shrink-0 border-t bg-panel">
         <div className="max-w-5xl px-4 py-3 md:px-6">
+          {people && <WhoseCard card={card} people={people} />}
           {mayDecide ? (
             <CardFooter
               card={card}

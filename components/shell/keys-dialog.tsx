@@ -8,6 +8,8 @@ const KEYS = [
   ["+", "Allow for this task, or not"],
   ["<", "Change what that covers"],
   ["e", "Edit the call or the artifact"],
+  ["@", "Comment, for people only"],
+  [">", "Hand the review over"],
   ["Esc", "Leave a field, or undo the choice"],
   ["Ctrl/⌘ Enter", "Send the chosen answer"],
   [".", "Show new arrivals"],

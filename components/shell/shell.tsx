@@ -38,7 +38,7 @@ export function Shell({ children }: { children: ReactNode }) {
     if (removed) location.assign("/");
   }, [removed]);
 
-  const waiting = { Reviews: overview.data?.waiting ?? 0, Tickets: overview.data?.waiting_tickets ?? 0 };
+  const waiting = { Reviews: overview.data?.waiting_for_me ?? 0, Tickets: overview.data?.waiting_tickets ?? 0 };
   const section = [...SECTIONS, ACCOUNT].find(({ path }) => pathname.startsWith(path(project)))?.name;
   return (
     <div className="group/shell flex h-dvh flex-col md:flex-row">

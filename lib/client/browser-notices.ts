@@ -3,15 +3,13 @@
 import { useEffect, useEffectEvent, useMemo, useRef, useState, useSyncExternalStore } from "react";
 import { paths } from "@/lib/addresses/pages";
 import { ChannelFilter, passesFilter } from "@/lib/contract/channels";
-import { type QueuePage, REVIEW_KINDS, type ReviewSummary } from "@/lib/contract/reviews";
-import type { Team } from "@/lib/contract/teams";
+import { type QueuePage, REVIEW_KINDS } from "@/lib/contract/reviews";
 import { factsOf, floodNotice, type Notice, noticeOf } from "@/lib/wording/notice";
 import { usePages, useResource } from "./api";
 import { createNoticeBudget } from "./notice-budget";
 import { useIsPushed } from "./push";
 import { resources } from "./resources";
 import { tryStorage } from "./storage";
-import { useTeams } from "./teams";
 import { useViewer } from "./viewer";
 
 const CHANGED = "holdpoint-notices";
@@ -74,25 +72,15 @@ function useSummary(budget: ReturnType<typeof createNoticeBudget>, enabled: bool
   return (agent) => setOwedFor((earlier) => earlier ?? agent);
 }
 
-/** A review that waits for teams is announced to their members, or to everyone if they are too few to approve it. */
-function concerns(personId: string, { waiting_for }: ReviewSummary, allTeams: Team[]): boolean {
-  if (waiting_for.length === 0) return true;
-  return waiting_for.some(({ teams, approvals }) => {
-    const named = allTeams.filter(({ name }) => teams.includes(name));
-    const ids = new Set(named.flatMap(({ approvers }) => approvers.map(({ id }) => id)));
-    return ids.has(personId) || ids.size < approvals;
-  });
-}
-
 export function useBrowserNotices(): void {
-  const { person, project } = useViewer();
+  const { project } = useViewer();
   const [[chosen], isPushed] = [useBrowserFilter(), useIsPushed()];
   const filter = isPushed ? undefined : chosen;
   const enabled = filter !== undefined;
   // Grouped, so that a flood does not push other agents' reviews off this one page.
-  const page = usePages(resources.queue({ status: "pending", limit: 500, grouped: "true" }), { enabled }).query.data
-    ?.pages[0];
-  const teams = useTeams({ enabled }).data?.items;
+  const page = usePages(resources.queue({ status: "pending", for: "me_or_anyone", limit: 500, grouped: "true" }), {
+    enabled,
+  }).query.data?.pages[0];
   const [budget] = useState(createNoticeBudget);
   const summarise = useEffectEvent(useSummary(budget, enabled));
   const last = useRef<QueuePage>(undefined);
@@ -101,9 +89,8 @@ export function useBrowserNotices(): void {
     const before = last.current;
     last.current = page;
     if (!before) return;
-    const isForMe = (review: ReviewSummary) => concerns(person.id, review, teams ?? []);
-    const known = new Set(before.items.filter(isForMe).map(({ id }) => id));
-    for (const review of page.items.filter(isForMe)) {
+    const known = new Set(before.items.map(({ id }) => id));
+    for (const review of page.items) {
       if (known.has(review.id) || !passesFilter(filter, review)) continue;
       if (budget.allowsReview(review.agent, Date.now())) showNotice(noticeOf("review.opened", review, project.name));
       else summarise(review.agent);
@@ -114,5 +101,5 @@ export function useBrowserNotices(): void {
       const wanted = REVIEW_KINDS.some((kind) => passesFilter(filter, { kind, risk }));
       if (wanted && count > (earlier?.count ?? 0)) summarise(agent ?? "Several agents");
     }
-  }, [page, filter, teams, person.id, project.name, budget]);
+  }, [page, filter, project.name, budget]);
 }

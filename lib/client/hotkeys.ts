@@ -11,9 +11,13 @@ export function isTyping(target: EventTarget | null): boolean {
 
 export const isModified = (event: KeyboardEvent) => event.ctrlKey || event.metaKey;
 
-/** A held key does nothing, nor does a bare key while someone types, nor any key under a dialog or menu. */
+/**
+ * A held key does nothing, nor does a bare key while someone types, nor any key under a dialog or menu. Nor does any key
+ * in a form marked `data-own-keys`: the Ctrl+Enter that posts a comment must not also send an answer.
+ */
 function isShortcut(event: KeyboardEvent): boolean {
   if (event.repeat || event.altKey || event.isComposing || event.defaultPrevented) return false;
+  if (event.target instanceof Element && event.target.closest("[data-own-keys]")) return false;
   return (isModified(event) || !isTyping(event.target)) && !document.querySelector("[role=dialog], [role=menu]");
 }
 

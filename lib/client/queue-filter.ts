@@ -18,14 +18,15 @@ const FILTERS = ["kind", "risk", "agent", "q", ...FIGURE_FILTERS] as const;
 export type Filters = Partial<Record<(typeof FILTERS)[number], string>>;
 
 /** Without a status it is every review. */
-export type QueueFilter = Filters & { status?: "pending" | "closed"; grouped?: "true" };
+export type QueueFilter = Filters & { status?: "pending" | "closed"; for?: "me_or_anyone"; grouped?: "true" };
 
 /** The queue's filter from its address, the same on the server and in the browser. */
 export function readQueueFilter(param: (name: string) => unknown): QueueFilter {
   const text = (name: string) => String(param(name) ?? "") || undefined;
   const status = text("tab") === "all" ? undefined : text("tab") === "decided" ? "closed" : "pending";
   const grouped = status === "pending" ? "true" : undefined;
-  return { status, ...Object.fromEntries(FILTERS.map((name) => [name, text(name)])), grouped };
+  const whom = status === "pending" && text("tab") !== "waiting" ? "me_or_anyone" : undefined;
+  return { status, for: whom, ...Object.fromEntries(FILTERS.map((name) => [name, text(name)])), grouped };
 }
 
 /** The same waiting reviews, but newest first. */

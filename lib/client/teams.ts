@@ -5,4 +5,4 @@ import { resources } from "./resources";
 import { useProject } from "./viewer";
 
 /** The project's teams, by name. */
-export const useTeams = (options?: { enabled?: boolean }) => useResource(resources.teams(useProject()), options);
+export const useTeams = () => useResource(resources.teams(useProject()));
