@@ -27,7 +27,7 @@ export type Api = <Reply>(method: string, path: string, body?: unknown) => Promi
 type Accepted = (keyof typeof BEARERS)[];
 
 /** The first of `accepted` that is at hand, or else a login's key, and the server to show it to. */
-function choose(accepted: Accepted, project?: string) {
+function choose(accepted: Accepted, project?: string): { bearer: { read(): string | undefined }; url: string } {
   const bearer = accepted.map((name) => BEARERS[name]).find(({ read }) => read());
   const login = !bearer && accepted.includes("key") && findLogin({ project });
   if (login) return { bearer: { read: () => login.key }, url: login.url };

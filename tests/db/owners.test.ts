@@ -17,7 +17,7 @@ async function team(policy = {}) {
     hold: async (call = { tool: "Bash", args: { command: "git push origin fix" } }, agent = ann.agent) =>
       (await propose(agent, call)).review,
     routeOf: async ({ key }) =>
-      (await propose(httpClient(t.url, key), { tool: "Bash", args: { command: "ls" } })).route,
+      (await propose(httpClient(t.url, key), { tool: "Bash", args: { command: "npm test" } })).route,
     brake: (verb, id) => t.admin.post(`/projects/${t.slug}/keys/${id}/${verb}`),
   };
 }
@@ -35,6 +35,7 @@ describe("a key of one's own", () => {
     const review = await t.hold();
     expect((await t.admin.get(`/runs/${review.run_id}`)).owner).toEqual(owner);
     expect((await t.admin.get("/queue")).items[0].owner).toEqual(owner);
+    expect((await t.admin.get("/overview")).keys.map(({ name }) => name)).toEqual(["laptop (Ann)", "test-agent"]);
     expect((await t.agent.put("/runs/shared", {})).owner).toBeNull();
     expect(await answer(t.ann.agent, review)).toBe("forbidden");
     expect((await t.ann.agent.send("POST", "/keys", { name: "more" })).status).toBe(403);
@@ -115,7 +116,7 @@ describe("who may approve", () => {
 
   test("a colleague can still refuse, and a run without an owner is left to the admins", async () => {
     const t = await team({ reviewers: "owner" });
-    expect(await answer(t.bob, await t.hold(), "redirect", { note: "Not yet" })).toBe("done");
+    expect(await answer(t.bob, await t.hold(), "revise", { note: "Not yet" })).toBe("done");
     const review = await t.hold(undefined, t.agent);
     expect([await answer(t.ann, review), await answer(t.boss, review)]).toEqual(["forbidden", "done"]);
   });
@@ -123,7 +124,7 @@ describe("who may approve", () => {
   test("a team that an edit calls in adds to the owner's yes, and cannot replace it", async () => {
     const large = { ...ASK_FINANCE, when: [{ arg: "amount", op: "gt", value: 100 }] };
     const t = await team({ reviewers: "owner", rules: [large, { effect: "ask", tool: "refund" }] });
-    const review = await t.hold({ tool: "refund", args: { amount: 5 } });
+    const review = await t.hold({ tool: "refund", args: { amount: 5 }, editable: true });
     const edit = (person) => answer(person, review, "edit", { edits: { amount: 500 } });
     expect([await edit(t.bob), await edit(t.ann), await edit(t.bob)]).toEqual(["forbidden", "done", "done"]);
     expect((await t.admin.get(`/reviews/${review.id}`)).outcome).toBe("proceed");

@@ -8,6 +8,9 @@ import { countHeldByKey } from "@/lib/server/run-control/release-held";
 
 const RECENT_RUNS = 500;
 
+/** Many people call their machine the same. */
+const keyLabel = sql<string>`${credentials.name} || coalesce(' (' || ${people.name} || ')', '')`;
+
 async function countWaiting(ctx: Ctx): Promise<Pick<Overview, "waiting" | "waiting_for_me">> {
   const { actor, db } = ctx;
   const forMe = actor.type === "person" ? await reviewsFor(ctx, "me_or_anyone") : undefined;
@@ -33,8 +36,9 @@ export async function getOverview(ctx: Ctx): Promise<Overview> {
   const [held, keys, waiting, waitingTickets, activeRuns, recent, deciders] = await Promise.all([
     countHeldByKey(ctx, pk),
     db
-      .select({ id: credentials.id, name: credentials.name, paused: credentials.paused })
+      .select({ id: credentials.id, name: keyLabel, paused: credentials.paused })
       .from(credentials)
+      .leftJoin(people, eq(people.id, credentials.ownerId))
       .where(and(eq(credentials.projectPk, pk), isNull(credentials.revokedAt)))
       .orderBy(credentials.name),
     countWaiting(ctx),
