@@ -14,7 +14,9 @@ export function KeysScreen() {
         {isAdmin ? (
           <Credentials kind="key" />
         ) : (
-          <p className="text-muted text-sm">Only an admin of this project can manage its keys.</p>
+          <p className="text-muted text-sm">
+            Only an admin of this project can manage its keys. Your own are on your account page.
+          </p>
         )}
       </Section>
       <TokensSection />
