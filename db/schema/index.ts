@@ -19,6 +19,7 @@ export * from "./recovery";
 export * from "./reviews";
 export * from "./runs";
 export { BLOCK_WORD, SEARCHED_TEXT, wordsOf } from "./search";
+export * from "./slack";
 export * from "./teams";
 export * from "./tickets";
 export * from "./usage";

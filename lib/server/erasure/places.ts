@@ -193,6 +193,8 @@ export const HARMLESS: Record<string, string[]> = {
     "members.*",
     "group_roles.*",
     "teams.*",
+    "slack_links.*",
+    "slack_link_codes.*",
     "reviews.approval",
     "reviews.assignee",
     "reviews.passed_on",
