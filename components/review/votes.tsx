@@ -2,7 +2,7 @@ import { Users } from "lucide-react";
 import { PlainText } from "@/components/text/agent-text";
 import { Notice } from "@/components/ui/status";
 import type { Card } from "@/lib/contract/timeline";
-import { describeAnswer } from "@/lib/wording/labels";
+import { describeAnswer, describeVoter } from "@/lib/wording/labels";
 
 /** Where a pending review stands when it takes more than one person's yes. */
 export function Votes({ card: { review, you } }: { card: Card }) {
@@ -10,7 +10,7 @@ export function Votes({ card: { review, you } }: { card: Card }) {
   return (
     <Notice role="status" tone="grey" icon={Users}>
       {review.approvals_required > 1 && `${review.votes.length} of ${review.approvals_required} approvals. `}
-      {review.votes.map((vote) => `${describeAnswer(vote)} by ${you.voted ? "you" : vote.decided_by.name}. `)}
+      {review.votes.map((vote) => `${describeAnswer(vote)} by ${you.voted ? "you" : describeVoter(vote)}. `)}
       {you.barred
         ? "This run acts for you, so you can refuse but not approve."
         : you.voted

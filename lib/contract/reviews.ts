@@ -125,7 +125,7 @@ export const DecisionInput = z.strictObject({
 export type DecisionInput = z.output<typeof DecisionInput>;
 
 /** One person's yes, where a review may take several. */
-export type Vote = DecisionInput & { by: { id: string; name: string }; at: string };
+export type Vote = DecisionInput & { by: { id: string; name: string; via?: "slack" }; at: string };
 
 export const Decision = z.object({
   action: z.enum(ACTIONS),
@@ -134,7 +134,7 @@ export const Decision = z.object({
   answers: z.array(z.array(z.string())).nullable(),
   grant: GrantTerms.optional(),
   extend: z.custom<Budgets>().meta({ type: "object" }).optional(),
-  decided_by: ActorRef,
+  decided_by: ActorRef.extend({ via: z.literal("slack").optional().describe("Set if they answered in Slack") }),
   decided_at: z.string(),
 });
 export type Decision = z.infer<typeof Decision>;

@@ -133,6 +133,9 @@ export function describeAnswer({ action, grant }: Pick<Decision, "action" | "gra
   return grant?.whole_run ? "Approved for the run" : ACTION_DONE[action];
 }
 
+export const describeVoter = ({ decided_by: { name, via } }: Pick<Decision, "decided_by">): string =>
+  via ? `${name} in Slack` : name;
+
 export function describeStatus({
   status,
   decision,
@@ -140,7 +143,7 @@ export function describeStatus({
 }: Pick<ReviewSummary, "status" | "decision" | "votes">): string {
   // Holdpoint sends a step back by itself where the project's policy says so.
   if (decision?.decided_by.type === "system" && decision.action === "reorient") return "Sent back by Holdpoint";
-  if (decision) return `${describeAnswer(decision)} by ${votes.map((vote) => vote.decided_by.name).join(" and ")}`;
+  if (decision) return `${describeAnswer(decision)} by ${votes.map(describeVoter).join(" and ")}`;
   return status === "pending" ? "Waiting" : status === "expired" ? "Expired" : "Withdrawn";
 }
 

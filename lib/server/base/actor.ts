@@ -17,6 +17,10 @@ export type Standing = {
 
 export type Identity = ActorRef & { id: string; standing?: Standing };
 
+/** What the record of an answer says about where it was given. */
+export const madeIn = (by: Identity & { via?: string }): { via?: "slack" } =>
+  by.via === "slack" ? { via: "slack" } : {};
+
 export const MODEL_ID = "model";
 
 export const SYSTEM: Identity = { type: "system", id: "system", name: "Holdpoint" };
@@ -37,7 +41,7 @@ export type Person = {
   isAdmin: boolean;
   /** Which of their sessions asks, if one does. */
   sessionId?: string;
-  via: "session" | "token";
+  via: "session" | "token" | "slack";
   standing?: Standing;
 };
 export type Agent = {

@@ -3,7 +3,7 @@ import { prepared } from "@/db/prepared";
 import { dbNow, type ReviewRow, reviews } from "@/db/schema";
 import type { DecisionInput } from "@/lib/contract/reviews";
 import type { Resolution } from "@/lib/rules/reviews/kind";
-import type { Identity } from "@/lib/server/base/actor";
+import { type Identity, madeIn } from "@/lib/server/base/actor";
 import { only } from "@/lib/server/base/queries";
 import type { Locked } from "@/lib/server/base/review-hooks";
 import { digest } from "@/lib/server/base/tokens";
@@ -57,7 +57,7 @@ export async function applyDecision(
     status: "decided" as const,
     outcome,
     message,
-    decision: { ...answerOf(input), decided_by: { type: by.type, name: by.name } },
+    decision: { ...answerOf(input), decided_by: { type: by.type, name: by.name, ...madeIn(by) } },
     action: input.action,
     decidedById: by.id,
     modelUntil: null,
@@ -79,6 +79,7 @@ export async function applyDecision(
       action: input.action,
       outcome,
       cause,
+      ...madeIn(by),
       whole_run: input.grant?.whole_run || undefined,
       request_digest: digest(review.request),
       answer_digest: digest(answerOf(input)),

@@ -4,7 +4,8 @@ import type { DecisionInput, Review } from "@/lib/contract/reviews";
 import { resolveDecision, withoutEmptyEdit } from "@/lib/rules/reviews";
 import { type Actor, requireRole } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
-import { transact } from "@/lib/server/base/transaction";
+import type { Locked } from "@/lib/server/base/review-hooks";
+import { type ActorTx, transact } from "@/lib/server/base/transaction";
 import { sameJson } from "@/lib/text/json";
 import { describeStatus } from "@/lib/wording/labels";
 import { answerOf, applyDecision } from "./apply-decision";
@@ -13,13 +14,20 @@ import { collectForSleeper } from "./collect";
 import { lockReview } from "./load";
 import { toReview } from "./shape";
 
-export async function decideReview(ctx: Ctx, id: string, given: DecisionInput): Promise<Review> {
+/** `check` runs under the review's lock, and throws if this way of answering has a condition of its own that is not met. */
+export async function decideReview(
+  ctx: Ctx,
+  id: string,
+  given: DecisionInput,
+  check?: (tx: ActorTx, locked: Locked) => Promise<void>,
+): Promise<Review> {
   const { actor } = ctx;
   requireRole(actor, "supervisor");
 
   // A loser is refused after the commit, so that an expiry found on the way is kept.
   const { review, applied } = await transact(ctx, async (tx) => {
     const { review, run } = await lockReview(tx, id);
+    await check?.(tx, { review, run });
     const input = withoutEmptyEdit(review, given);
     const resolution = resolveDecision(review, input);
     if (review.status !== "pending")

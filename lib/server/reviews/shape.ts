@@ -23,7 +23,7 @@ const toShownVote = ({ action, note, grant, extend, by, at }: Vote) => ({
   grant,
   extend,
   note: note ?? null,
-  decided_by: { type: "person" as const, name: by.name },
+  decided_by: { type: "person" as const, name: by.name, via: by.via },
   decided_at: at,
 });
 
