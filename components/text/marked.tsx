@@ -1,7 +1,4 @@
-// Characters that draw nothing, or that move other text, and so could hide something from a reader.
-const IN_CODE = /([^\P{Cc}\n\t]|[\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]|[^\P{Zs} ])/u;
-// Prose keeps the joiners, selectors and spaces that emoji and many scripts need.
-const IN_PROSE = /([^\P{Cc}\n\t]|[\p{Cs}\u200b\u2060-\u2069\u202a-\u202e\ufeff\u{e0000}-\u{e007f}])/u;
+import { IN_CODE, IN_PROSE } from "@/lib/text/invisible";
 
 const nameOf = (char: string) => `U+${char.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 
