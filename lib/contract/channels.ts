@@ -8,7 +8,9 @@ export type ChannelField = {
   label: string;
   example?: string;
   /** By default, a line of text. */
-  takes?: "number" | "list" | "password";
+  takes?: "number" | "list" | "password" | "boolean";
+  /** What someone should know before they tick it. */
+  hint?: string;
   options?: Record<string, string>;
   optional?: boolean;
   /** It is never shown again. */

@@ -6,13 +6,14 @@ export const CAUSES = ["for_me", "assigned", "mentioned", "passed_on", "every"] 
 export type Cause = (typeof CAUSES)[number];
 
 /** Where they hear of it. */
-export const PLACES = ["push", "mail"] as const;
+export const PLACES = ["push", "mail", "slack"] as const;
 export type Place = (typeof PLACES)[number];
 
 /** What a person hears until they choose. Mail needs no step of theirs to start, so it has only what a colleague sends. */
 export const DEFAULT_CAUSES: Record<Place, readonly Cause[]> = {
   push: ["for_me", "assigned", "mentioned", "passed_on"],
   mail: ["assigned", "mentioned"],
+  slack: ["for_me", "assigned", "mentioned", "passed_on"],
 };
 
 export const NoticeChoice = z.strictObject({ place: z.enum(PLACES), cause: z.enum(CAUSES), wanted: z.boolean() });

@@ -3,6 +3,7 @@ import { request as plainRequest } from "node:http";
 import { request as secureRequest } from "node:https";
 import ipaddr from "ipaddr.js";
 import type { JsonObject } from "@/lib/text/json";
+import type { SlackApp } from "./slack/app";
 
 type Advice = {
   /** Set if another try may work. */
@@ -29,7 +30,7 @@ export class DeliveryError extends Error {
 
 export const tryAgain = (message: string, retryAfterMs = 0) => new DeliveryError(message, { retryAfterMs });
 
-export type Egress = { allowPrivate: boolean; slackApiUrl: string; signal: AbortSignal };
+export type Egress = { allowPrivate: boolean; slackApiUrl: string; slackApp?: SlackApp; signal: AbortSignal };
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
 

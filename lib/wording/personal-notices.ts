@@ -8,6 +8,11 @@ export const PLACE_TEXT: Record<Place, { label: string; lacksChannel: string; la
     lacksChannel: "Mail starts once an admin adds an e-mail channel to this project.",
     lacksAddress: "Mail cannot reach you, because your account has no e-mail address.",
   },
+  slack: {
+    label: "Slack",
+    lacksChannel: "Direct messages start once an admin adds a channel of Holdpoint's Slack app to this project.",
+    lacksAddress: "Direct messages start once you link your Slack account.",
+  },
 };
 
 /** The first words of a message to one person. */

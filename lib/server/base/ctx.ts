@@ -3,6 +3,7 @@ import type { Db } from "@/db/database";
 import type { ReviewKind } from "@/lib/contract/reviews";
 import type { ServerSettings } from "@/lib/install/settings";
 import type { ModelServer } from "@/lib/services/model";
+import type { SlackApp } from "@/lib/services/slack/app";
 import type { GitHubApi } from "@/lib/tickets/github-api";
 import type { Actor } from "./actor";
 import type { Bus } from "./bus";
@@ -22,6 +23,8 @@ export type Services = {
   model: ModelServer | undefined;
   migrationsFolder: string;
   github: GitHubApi | undefined;
+  /** Set if the install has a Slack app. */
+  slack?: SlackApp;
   db: Db;
   bus: Bus;
   waiters: Waiters;

@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNotNull, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, isNull, ne, or, type SQL, sql } from "drizzle-orm";
 import { attempts, calls, deliveries, type RunRow, reviews, runs } from "@/db/schema";
 import { ERASED, type ErasureInput } from "@/lib/contract/audit";
 import { Problem } from "@/lib/contract/problem";
@@ -7,6 +7,7 @@ import type { Ctx } from "@/lib/server/base/ctx";
 import { digest } from "@/lib/server/base/tokens";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { unpermittedIdentity } from "@/lib/server/calls/flag-unpermitted";
+import { announceClosed } from "@/lib/server/outbox/announce";
 import { withdrawReviews } from "@/lib/server/reviews/close-unanswered";
 import { lockRun, noSuchRun } from "@/lib/server/runs/load";
 import { eraseAttempts } from "./attempts";
@@ -81,6 +82,8 @@ export async function erasePayload(ctx: Ctx, runId: string, input: ErasureInput)
     if (!run) throw noSuchRun();
     const { ofAttempts, ofCalls, ofReviews } = await targetsOf(tx, run, input);
     const copied = await textsForSnapshots(tx, ofAttempts, ofCalls);
+    const closed = and(ofReviews, ne(reviews.status, "pending"), isNull(reviews.erasedAt));
+    await announceClosed(tx, await tx.db.select({ id: reviews.id, runPk: reviews.runPk }).from(reviews).where(closed));
     // Nobody may answer what can no longer be read.
     await withdrawReviews(tx, actor, and(ofReviews, eq(reviews.status, "pending")), "withdrawn");
     await eraseSightings(tx, run, { ofAttempts, ofCalls });

@@ -11,6 +11,7 @@ import { runOwner } from "@/lib/server/runs/owner";
 import { tryAgain } from "@/lib/services/egress";
 import { headlineOf } from "@/lib/wording/headline";
 import { floodNotice, handoffNotice, type Notice, noticeOf, unpermittedCallNotice } from "@/lib/wording/notice";
+import { loadBrief } from "./brief";
 import type { ChannelRow } from "./destinations";
 import { isToldAnyway, leadOf, recipientOf } from "./personal";
 import { sendTo, toDeliveryError } from "./send";
@@ -36,12 +37,18 @@ export function createOutboxLoop(ctx: Services) {
   });
 }
 
+/** The rewrites of one message go one at a time, or an older one could arrive last and bring its buttons back. */
+const awaitsEarlierRewrite = sql`(deliveries.replaces_pk is not null and exists (
+  select from ${deliveries} earlier
+  where earlier.run_pk = deliveries.run_pk and earlier.channel_pk = deliveries.channel_pk and earlier.pk < deliveries.pk
+    and earlier.status = 'pending' and deliveries.replaces_pk in (earlier.pk, earlier.replaces_pk)))`;
+
 function leaseDeliveries(ctx: Services, sending: Row[]): Promise<Row[]> {
   const takenSlots = `{${sending.map(({ channelPk }) => channelPk).join(",")}}`;
   const next = sql`
     select due.pk from ${channels} channel cross join lateral (
       select pk from ${deliveries}
-      where channel_pk = channel.pk and status = 'pending' and due_at <= ${statementTime}
+      where channel_pk = channel.pk and status = 'pending' and due_at <= ${statementTime} and not ${awaitsEarlierRewrite}
       order by due_at
       limit ${SENDS_PER_CHANNEL} - cardinality(array_positions(${takenSlots}::text::bigint[], channel.pk))
       for update skip locked
@@ -166,7 +173,10 @@ async function send(ctx: Services, delivery: Row, channel: ChannelRow, project: 
   if (!notice || (delivery.replacesPk && !earlier?.sentAs)) return { status: "skipped", error: null };
   const approvers = personal ? [] : await addressesOfApprovers(ctx, project.pk, waiting);
   const message = { id: delivery.id, notice, approvers, personal, earlier: delivery.sentAs ?? undefined };
-  const sentAs = await sendTo(ctx, channel, message, earlier?.sentAs ?? undefined);
+  // A message that several cards share moves on to the next when one closes, and a second click would land on that one.
+  const only = delivery.reviewIds.length === 1 && !(earlier ?? delivery).personId ? notice.review : undefined;
+  const brief = only && { loadBrief: () => loadBrief(ctx, only.id) };
+  const sentAs = await sendTo(ctx, channel, { ...message, ...brief }, earlier?.sentAs ?? undefined);
   return { status: "sent", error: null, sentAs, sentAt: new Date() };
 }
 

@@ -31,6 +31,7 @@ async function transmit(ctx: Services, channel: ChannelRow, message: Message<Jso
   const egress = {
     allowPrivate: settings.HOLDPOINT_ALLOW_PRIVATE_DESTINATIONS,
     slackApiUrl: settings.HOLDPOINT_SLACK_API_URL,
+    slackApp: ctx.slack,
     signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
   };
   const type = channelTypeNamed(channel.type);
@@ -38,7 +39,7 @@ async function transmit(ctx: Services, channel: ChannelRow, message: Message<Jso
   const addressed = address === undefined ? destination : type.toPerson?.(destination, address);
   if (!addressed) throw new DeliveryError("This type of channel cannot send to one person.");
   if (!rewriting) return type.send(addressed, message, egress);
-  await type.update?.(destination, rewriting, message.notice, egress);
+  await type.update?.(destination, rewriting, message, egress);
   return rewriting;
 }
 

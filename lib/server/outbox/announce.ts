@@ -9,7 +9,7 @@ import type { Identity } from "@/lib/server/base/actor";
 import { only, secondsFromNow } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
 import type { Tx } from "@/lib/server/base/transaction";
-import { CHANNEL_TYPES } from "@/lib/services/channels";
+import { CHANNEL_TYPES, channelTypeNamed } from "@/lib/services/channels";
 import { channelsForReview, type Listening, projectChannels } from "./audience";
 import { announceFlood, isFlooding, type Recipient, sentTo } from "./floods";
 import { type Listener, loadListeners } from "./people";
@@ -182,6 +182,7 @@ const selectRewritable = lookup((db) =>
       pk: deliveries.pk,
       runPk: deliveries.runPk,
       channelPk: deliveries.channelPk,
+      channelType: channels.type,
       reviewIds: deliveries.reviewIds,
     })
     .from(deliveries)
@@ -197,11 +198,21 @@ const selectRewritable = lookup((db) =>
     .for("key share", { of: channels }),
 );
 
-/** Queues the rewriting of messages about a review that has closed, where a channel can do that. */
-export async function announceClosed(tx: Tx, closed: { id: string; runPk: number }[]): Promise<void> {
-  const found = await Promise.all(closed.map(({ id, runPk }) => selectRewritable(tx.db, { pk: runPk, name: id })));
+type Announced = { id: string; runPk: number };
+
+/** Queues the rewriting of messages about a review that has closed or was erased, where a channel can do that. */
+export const announceClosed = (tx: Tx, closed: Announced[]): Promise<void> => queueRewrites(tx, closed, () => true);
+
+/** The same for a review that still waits, where a message shows its arguments and its votes. */
+export const announceChanged = (tx: Tx, review: Announced): Promise<void> =>
+  queueRewrites(tx, [review], (type) => channelTypeNamed(type).showsBrief === true);
+
+async function queueRewrites(tx: Tx, about: Announced[], concerns: (channelType: string) => boolean): Promise<void> {
+  const found = await Promise.all(about.map(({ id, runPk }) => selectRewritable(tx.db, { pk: runPk, name: id })));
   // One message can be about many of them, and is rewritten once.
-  const posted = new Map(found.flat().map((row) => [row.pk, row]));
+  const posted = new Map(
+    found.flat().flatMap(({ channelType, ...row }) => (concerns(channelType) ? [[row.pk, row] as const] : [])),
+  );
   tx.changeAtEnd(
     [...posted.values()].map(({ pk, ...row }) =>
       insert(deliveries, { ...row, id: newId("msg"), replacesPk: pk, type: "review.closed" }),

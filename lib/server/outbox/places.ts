@@ -1,6 +1,6 @@
 import { inArray } from "drizzle-orm";
 import type { Db } from "@/db/database";
-import { type channels, people } from "@/db/schema";
+import { type channels, people, slackLinks } from "@/db/schema";
 import { PLACES, type Place } from "@/lib/contract/personal-notices";
 
 type ChannelRow = typeof channels.$inferSelect;
@@ -22,6 +22,13 @@ export const PLACE_ROUTES: Record<Place, PlaceRoute> = {
     async addresses(db, personIds) {
       const found = await db.select().from(people).where(inArray(people.id, personIds));
       return new Map(found.flatMap(({ id, email }) => (email ? [[id, email]] : [])));
+    },
+  },
+  slack: {
+    type: "slack_app",
+    async addresses(db, personIds) {
+      const found = await db.select().from(slackLinks).where(inArray(slackLinks.personId, personIds));
+      return new Map(found.map(({ personId, userId }) => [personId, userId]));
     },
   },
 };

@@ -6,11 +6,11 @@ import { resolveDecision } from "@/lib/rules/reviews";
 import { countVotes, unmetQuorums } from "@/lib/rules/reviews/approvers";
 import { addVote, agreedBy } from "@/lib/rules/reviews/votes";
 import { withTwins } from "@/lib/server/access/addresses";
-import type { Actor } from "@/lib/server/base/actor";
+import { type Actor, madeIn } from "@/lib/server/base/actor";
 import { only } from "@/lib/server/base/queries";
 import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx, Tx } from "@/lib/server/base/transaction";
-import { announceNewApprovers } from "@/lib/server/outbox/announce";
+import { announceChanged, announceNewApprovers } from "@/lib/server/outbox/announce";
 import { sameJson } from "@/lib/text/json";
 import { anyOf } from "@/lib/wording/approvers";
 import { tellAddressees } from "./addressees";
@@ -39,7 +39,11 @@ export const hasVoted = (review: ReviewRow, actor: Actor, input: DecisionInput) 
 async function tally(tx: ActorTx, asked: Asked, earlier: Vote[], input: DecisionInput) {
   const { actor } = tx;
   const { approval } = asked.review;
-  const vote: Vote = { ...input, by: { id: actor.id, name: actor.name }, at: new Date().toISOString() };
+  const vote: Vote = {
+    ...input,
+    by: { id: actor.id, name: actor.name, ...madeIn(actor) },
+    at: new Date().toISOString(),
+  };
   if (!approval && earlier.length === 0 && !isKeptForOwner(asked)) return { votes: [vote], approval };
   const able = await whoOfTheseMayApprove(tx.db, asked, [actor.id, ...earlier.map(({ by }) => by.id)]);
   const mayApprove = (id: string) => able.some((person) => person.id === id);
@@ -98,8 +102,14 @@ export async function castVote(tx: ActorTx, run: RunRow, review: ReviewRow, inpu
     by: actor,
     run,
     reviewId: review.id,
-    data: { action: input.action, request_digest: digest(review.request), answer_digest: digest(answerOf(input)) },
+    data: {
+      ...madeIn(actor),
+      action: input.action,
+      request_digest: digest(review.request),
+      answer_digest: digest(answerOf(input)),
+    },
   });
+  await announceChanged(tx, voted);
   await announceNewApprovers(tx, voted, review.approval);
   await tellAddressees(tx, run, voted);
   return voted;

@@ -8,6 +8,7 @@ import { only } from "@/lib/server/base/queries";
 import { digest } from "@/lib/server/base/tokens";
 import { type ActorTx, transact } from "@/lib/server/base/transaction";
 import { storeUsage } from "@/lib/server/evidence/usage";
+import { announceChanged } from "@/lib/server/outbox/announce";
 import { lockReview } from "@/lib/server/reviews/load";
 import { lockRunForWriter, updateRun } from "@/lib/server/runs/load";
 import { sameJson } from "@/lib/text/json";
@@ -101,6 +102,7 @@ export function recordPreview(ctx: Ctx, id: string, input: PreviewInput): Promis
         throw new Problem("conflict", "This review was answered or closed before its preview arrived.");
       await tx.db.update(calls).set({ preview }).where(itsCall);
       tx.record({ type: "review.previewed", by: tx.actor, run, reviewId: id, data: { digest: digest(preview) } });
+      await announceChanged(tx, review);
     }
     return { stored: ["preview"] };
   });

@@ -1,8 +1,12 @@
 import { z } from "zod";
 import type { ChannelField } from "@/lib/contract/channels";
 import type { JsonObject } from "@/lib/text/json";
+import type { Brief } from "@/lib/wording/brief";
 import type { Notice } from "@/lib/wording/notice";
 import type { Egress } from "../egress";
+
+/** `seal` is a digest of all that a yes to the brief would be for. */
+export type SealedBrief = Brief & { seal: string };
 
 export type Message<Receipt> = {
   /** The same on every try, so that a receiver can tell a repeat. */
@@ -12,6 +16,8 @@ export type Message<Receipt> = {
   approvers?: string[];
   /** Set when it is for one person, and not for the channel's usual readers. */
   personal?: { address?: string };
+  /** Set when the message may show its card's arguments. It gives nothing once the card has closed. */
+  loadBrief?(): Promise<SealedBrief | undefined>;
   /** The receipt of an earlier try that reached only some recipients. */
   earlier?: Receipt;
 };
@@ -27,6 +33,8 @@ export type ChannelType<Destination = JsonObject, Receipt = JsonObject> = {
   form: ChannelField[];
   /** Holdpoint makes a secret for the channel, shows it once, and passes it to `send` as `signingSecret`. */
   signs?: true;
+  /** Its messages can show a card's brief, and so are also rewritten when a waiting card changes. */
+  showsBrief?: true;
   /** Rewrites fields that an earlier release took as those of today. It gets stored, whole and partial destinations. */
   upgrade?(fields: JsonObject): JsonObject;
   /** Enough to know the destination by, and nothing secret. */
@@ -44,7 +52,7 @@ export type ChannelType<Destination = JsonObject, Receipt = JsonObject> = {
     egress: Egress,
   ): Promise<Receipt | undefined>;
   /** Rewrites a sent message, when its review has closed. */
-  update?(destination: Destination, sent: Receipt, notice: Notice, egress: Egress): Promise<void>;
+  update?(destination: Destination, sent: Receipt, message: Message<Receipt>, egress: Egress): Promise<void>;
 };
 
 /** Checks a type's functions against its schema, and then hides both from the code that handles every type alike. */

@@ -2,6 +2,7 @@ import type { ChannelType } from "./channel-type";
 import { email } from "./email";
 import { push } from "./push";
 import { slackBot, slackWebhook } from "./slack";
+import { slackApp } from "./slack-app";
 import { teams } from "./teams";
 import { webhook } from "./webhook";
 
@@ -9,6 +10,7 @@ import { webhook } from "./webhook";
 export const CHANNEL_TYPES = {
   slack_webhook: slackWebhook,
   slack_bot: slackBot,
+  slack_app: slackApp,
   teams,
   email,
   webhook,
