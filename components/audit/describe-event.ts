@@ -115,6 +115,8 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "person.password_removed": "Removed their password",
   "person.link_issued": ({ name }) => `Made a sign-in link for ${name}`,
   "person.signed_out": ({ name }) => `Ended the sessions, links and tokens of ${name}`,
+  "slack.linked": ({ slack_name }) => `Linked the Slack account @${slack_name}`,
+  "slack.unlinked": ({ slack_name }) => `Unlinked the Slack account @${slack_name}`,
   "run.created": "Started a run",
   "run.removed": "Deleted a run that was past its retention",
   "backup.made": "Downloaded a backup",
@@ -135,5 +137,6 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
 
 export function describeEvent({ type, data }: AuditEvent): string {
   const sentence = SENTENCES[type as EventType] ?? type;
-  return typeof sentence === "string" ? sentence : sentence(data as Data);
+  const said = typeof sentence === "string" ? sentence : sentence(data as Data);
+  return data.via === "slack" ? `${said}, in Slack` : said;
 }

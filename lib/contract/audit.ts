@@ -83,6 +83,8 @@ export const TOPICS = {
     "token.created",
     "token.rotated",
     "token.revoked",
+    "slack.linked",
+    "slack.unlinked",
   ],
   sign_ins: [
     "person.signed_in",

@@ -68,6 +68,14 @@ export const ServerSettings = z.object({
   HOLDPOINT_OIDC_ADMIN_GROUPS: List,
   HOLDPOINT_ALLOW_PRIVATE_DESTINATIONS: z.stringbool("must be true or false").default(false),
   HOLDPOINT_SLACK_API_URL: HttpUrl.default("https://slack.com/api"),
+  HOLDPOINT_SLACK_BOT_TOKEN: z
+    .string()
+    .regex(/^xoxb-[\w.-]+$/, "must be a bot token, which starts with xoxb-")
+    .optional(),
+  HOLDPOINT_SLACK_APP_TOKEN: z
+    .string()
+    .regex(/^xapp-[\w.-]+$/, "must be an app-level token, which starts with xapp-")
+    .optional(),
   HOLDPOINT_MODEL_URL: HttpUrl.optional(),
   HOLDPOINT_MODEL_KEY: z.string().optional(),
   HOLDPOINT_MODEL_HEADERS: ModelHeaders.optional(),
@@ -116,6 +124,7 @@ export const ServerSettings = z.object({
 export type ServerSettings = z.output<typeof ServerSettings>;
 
 const TOGETHER = [
+  ["HOLDPOINT_SLACK_BOT_TOKEN", "HOLDPOINT_SLACK_APP_TOKEN"],
   ["HOLDPOINT_MODEL_URL", "HOLDPOINT_MODEL"],
   ["HOLDPOINT_OIDC_ISSUER", "HOLDPOINT_OIDC_CLIENT_ID", "HOLDPOINT_OIDC_CLIENT_SECRET"],
 ] as const;

@@ -67,6 +67,10 @@ export async function startRuntime(options: {
   await bootstrap(services);
   bus.subscribe((change) => change === ANYTHING && void waiters.recheck().catch(report));
   await bus.connect();
+  const { HOLDPOINT_SLACK_BOT_TOKEN: botToken, HOLDPOINT_SLACK_APP_TOKEN: appToken } = settings;
+  // Slack's libraries are loaded only by an install that has an app.
+  const slack =
+    botToken && appToken ? (await import("./slack/start")).startSlack(services, { botToken, appToken }) : undefined;
   const outbox = createOutboxLoop(services);
   const loops = [outbox, createModelLoop(services)];
   const wakeLoops = () => Promise.all(loops.map((loop) => loop.wake()));
@@ -101,7 +105,7 @@ export async function startRuntime(options: {
     drain: () => closing.abort(),
     async close() {
       closing.abort();
-      await Promise.all([...chores, outbox.idle()]);
+      await Promise.all([...chores, outbox.idle(), slack?.idle()]);
       await sealEvents(services).catch(report);
       await bus.flush();
       await database.close();

@@ -193,6 +193,7 @@ export const ROUTE_ROWS = {
     GET /account/sessions
     DELETE /account/sessions
     DELETE /account/sessions/{id}
+    GET /slack
     POST /login-links`,
   ),
   "PATCH /account": [PEOPLE, { name: "Admin" }],
@@ -253,6 +254,9 @@ export const ACTION_ROWS = {
   saveGroups: [ADMINS, () => [{ groups: [] }]],
   saveTeam: [ADMINS, () => ["finance", { members: [] }]],
   removeTeam: [ADMINS, () => ["finance"]],
+  beginSlackLink: [PEOPLE],
+  confirmSlackLink: [PEOPLE, () => ["U1"]],
+  unlinkSlack: [PEOPLE],
   createChannel: [ADMINS, () => [SECOND_CHANNEL]],
   changeChannel: [ADMINS, (ids) => [ids.channels, { name: "d" }]],
   removeChannel: [ADMINS, (ids) => [ids.channels]],

@@ -15,6 +15,7 @@ import { policyRoutes } from "./policy";
 import { policyVersionRoutes } from "./policy-versions";
 import { reviewRoutes } from "./reviews";
 import { runRoutes } from "./runs";
+import { slackRoutes } from "./slack";
 import { stepRoutes } from "./steps";
 import { teamRoutes } from "./team";
 import { ticketRoutes } from "./tickets";
@@ -36,6 +37,7 @@ export const ROUTES: readonly Route[] = [
   ...accessRoutes,
   ...accountRoutes,
   ...teamRoutes,
+  ...slackRoutes,
   ...brakeRoutes,
   ...auditRoutes,
   ...dashboardRoutes,
