@@ -7,6 +7,7 @@ import { NotificationsSection } from "./notifications-section";
 import { PasswordSection } from "./password-section";
 import { ProfileSection } from "./profile-section";
 import { SessionsSection } from "./sessions-section";
+import { SlackSection } from "./slack-section";
 import { TokensSection } from "./tokens-section";
 
 export function AccountScreen() {
@@ -16,6 +17,7 @@ export function AccountScreen() {
         <ProfileSection />
         <AwaySection />
         <NotificationsSection />
+        <SlackSection />
         <PasswordSection />
         <SessionsSection />
         <KeysSection />

@@ -49,6 +49,7 @@ function ChannelRow({ channel, typeLabel, onEdit }: { channel: Channel; typeLabe
     channel.leads_to,
     channel.team && `For the team ${channel.team}`,
     describeFilter(channel),
+    channel.settings.decide === true && "Shows arguments, and takes decisions",
     channel.escalation && "Reminders only",
   ];
   const problem = [

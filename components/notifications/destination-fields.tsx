@@ -7,6 +7,7 @@ import type { Channel, ChannelField } from "@/lib/contract/channels";
 export type Entries = Record<string, string | null>;
 
 function toValue({ takes }: ChannelField, entry: string) {
+  if (takes === "boolean") return entry === "true";
   // A password may well begin or end with a space.
   const text = takes === "password" ? entry : entry.trim();
   if (takes === "list") return text.split(/[\s,;]+/).filter(Boolean);
@@ -33,14 +34,20 @@ export function DestinationFields({ fields, channel, entries, onChange }: Props)
   return (
     <div className="grid grid-cols-1 items-start gap-3 sm:grid-cols-2">
       {fields.map((field) => {
-        const { name, label, example, takes, options, optional } = field;
+        const { name, label, example, takes, hint, options, optional } = field;
         const path = `destination.${name}`;
         const value = entries[name] ?? [channel?.settings[name] ?? []].flat().join(", ");
         const enter = (text: string) => onChange({ ...entries, [name]: text });
         const isKept = isStored(field) && entries[name] !== null;
         return (
           <div key={name} className={optional ? undefined : "sm:col-span-2"}>
-            {options ? (
+            {takes === "boolean" ? (
+              <Checkbox className="text-sm" checked={value === "true"} onChange={() => enter(String(value !== "true"))}>
+                <span>
+                  {label} <span className="block text-muted text-xs">{hint}</span>
+                </span>
+              </Checkbox>
+            ) : options ? (
               <div className="grid grid-cols-1 gap-1">
                 <span aria-hidden className="caption">
                   {label}

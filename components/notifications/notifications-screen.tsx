@@ -21,6 +21,7 @@ import { plural } from "@/lib/text/plain";
 import { testNotice } from "@/lib/wording/notice";
 import { ChannelList } from "./channel-list";
 import { EVERYTHING, FilterFields } from "./filter-fields";
+import { SlackAppSection } from "./slack-connection";
 
 export function NotificationsScreen({ forms }: { forms: ChannelForms }) {
   const [isAdmin, project] = [useHasRole("admin"), useProject()];
@@ -28,7 +29,7 @@ export function NotificationsScreen({ forms }: { forms: ChannelForms }) {
     <SettingsPage>
       <Section
         title="Channels"
-        about="A message has the review's title, agent, reason, deadline and link, and never an agent's output."
+        about="A message has the review's title, agent, reason, deadline and link. It has more only where deciding in Slack is turned on."
       >
         {isAdmin ? (
           <ChannelList forms={forms} />
@@ -36,6 +37,7 @@ export function NotificationsScreen({ forms }: { forms: ChannelForms }) {
           <p className="text-muted text-sm">Only an admin of this project can manage its channels.</p>
         )}
       </Section>
+      {isAdmin && <SlackAppSection />}
       {isAdmin && <TroubledDeliveries />}
       <Section title="In this browser" about="While a tab of this project is open.">
         <BrowserNotices />

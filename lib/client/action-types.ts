@@ -10,6 +10,7 @@ import type { Policy, PolicyPreview, Rule, Trial } from "@/lib/contract/policy";
 import type { Brake, CredentialSet, Issued, LoginLink, Project, ProjectInput, Role } from "@/lib/contract/projects";
 import type { DecisionInput, ReviewStatus } from "@/lib/contract/reviews";
 import type { RunControl } from "@/lib/contract/runs";
+import type { SlackLinkCode } from "@/lib/contract/slack";
 import type { TeamInput } from "@/lib/contract/teams";
 import type { Receipt } from "@/lib/contract/tickets";
 import type { FieldError } from "./api";
@@ -73,6 +74,9 @@ export type Actions = {
   saveGroups: Action<[input: GroupRoles]>;
   saveTeam: Action<[name: string, input: TeamInput]>;
   removeTeam: Action<[name: string]>;
+  beginSlackLink: Action<[], SlackLinkCode>;
+  confirmSlackLink: Action<[userId: string]>;
+  unlinkSlack: Action<[]>;
   createChannel: Action<[input: unknown], Channel>;
   changeChannel: Action<[id: string, change: unknown], Channel>;
   removeChannel: Action<[id: string]>;

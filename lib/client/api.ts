@@ -43,12 +43,16 @@ export async function fetchJson<Data>(url: string): Promise<Data> {
 
 type Options = { enabled?: boolean; keepPrevious?: boolean };
 
-export function useResource<Data>(resource: Resource<Data>, { enabled, keepPrevious }: Options = {}) {
+/** For what no live update announces. */
+type Polling = { pollMs?: number };
+
+export function useResource<Data>(resource: Resource<Data>, { enabled, keepPrevious, pollMs }: Options & Polling = {}) {
   const project = useProject();
   return useQuery({
     queryKey: keyOf(project, resource),
     queryFn: () => fetchJson<Data>(apiUrl(project, resource.path)),
     enabled,
+    refetchInterval: pollMs,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   });
 }

@@ -20,6 +20,7 @@ import type { Credential, CredentialSet, Overview } from "@/lib/contract/project
 import type { QueuePage, ReviewSummary } from "@/lib/contract/reviews";
 import type { Run } from "@/lib/contract/runs";
 import type { SearchResult } from "@/lib/contract/search";
+import type { SlackStatus } from "@/lib/contract/slack";
 import type { Spend } from "@/lib/contract/spend";
 import type { Team } from "@/lib/contract/teams";
 import type { Ticket, TicketView } from "@/lib/contract/tickets";
@@ -155,6 +156,7 @@ export const resources = {
   channels: (project: string): Resource<Page<Channel>> => ofProject(project, "channels"),
   personalNotices: (project: string): Resource<PersonalNotices> => ofProject(project, "my-notifications"),
   deliveries: (project: string): Resource<Page<Delivery>> => ofProject(project, "deliveries"),
+  slack: (): Resource<SlackStatus> => ({ topic: "none", path: "/slack" }),
   audit: (filter: Query): Resource<Page<AuditEvent>> => ({
     topic: "project",
     path: withQuery("/audit", filter),

@@ -9,6 +9,7 @@ import { getOverview } from "@/lib/server/projects/get-overview";
 import { listProjects } from "@/lib/server/projects/list-projects";
 import * as accountActions from "./account/actions";
 import * as personalNoticeActions from "./account/notifications/actions";
+import * as slackActions from "./account/slack/actions";
 import * as shellActions from "./actions";
 import * as contextActions from "./contexts/actions";
 import * as grantActions from "./grants/actions";
@@ -57,6 +58,7 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
         ...policyActions,
         ...memberActions,
         ...accountActions,
+        ...slackActions,
         ...teamActions,
         ...notificationActions,
         ...personalNoticeActions,
