@@ -43,7 +43,7 @@ test("an admin turns deciding on, links their Slack account, and approves a card
   await button(page, "That is me").click();
   await expect(page.getByText("Its clicks count as yours")).toBeVisible();
 
-  const { review } = await t.propose("", { tool: "lookup_widget", args: { order: "A-3" } });
+  const { review } = await t.propose("", { tool: "tune_widget", args: { order: "A-3" } });
   await page.goto(review.url);
   const message = () => slack.messages.find(({ channel }) => channel === "C-agents");
   await expect.poll(message).toBeDefined();

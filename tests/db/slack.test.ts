@@ -8,7 +8,7 @@ import { setUp } from "../support/api-server";
 import { unique } from "../support/client";
 import { buttonsOf, SLACK_TOKENS, slackStandIn, wordsOf } from "../support/slack";
 
-const until = (read) => expect.poll(read, { timeout: 30_000, interval: 25 });
+const until = (read) => expect.poll(read, { timeout: 15_000, interval: 25 });
 const closing = new AbortController();
 let slack;
 let handling;
@@ -57,7 +57,7 @@ async function scene({ decide = true, policy = {} } = {}) {
       return { ...person, user };
     },
     card: async (args = { order: "A-3", amount: 40 }, more = {}) =>
-      posted((await t.propose("", { tool: "lookup_widget", args, run: unique("run"), ...more })).review),
+      posted((await t.propose("", { tool: "tune_widget", args, run: unique("run"), ...more })).review),
   };
 }
 
@@ -143,11 +143,12 @@ describe("a click", () => {
   });
 
   test("is bound by a rule's approvers, and by a rule that has since raised the risk", async () => {
-    const rule = { effect: "ask", tool: "lookup_widget" };
+    const rule = { effect: "ask", tool: "tune_widget" };
     const t = await scene({ policy: { rules: [{ ...rule, approvers: ["finance"] }] } });
     const [ana, card] = [await t.member(), await t.card()];
     expect(await click(ana, card.message)).toContain("only members of finance");
-    await t.admin.put(`${t.base}/policy`, { rules: [{ ...rule, risk: "high" }] });
+    const { version } = await t.admin.get(`${t.base}/policy`);
+    await t.admin.put(`${t.base}/policy`, { version, rules: [{ ...rule, risk: "high" }] });
     expect(await click(ana, card.message)).toContain("high-risk");
     expect((await card.read()).votes).toEqual([]);
   });
@@ -220,7 +221,7 @@ test.each(["waiting", "decided"])("erasing a %s card rewrites its message", asyn
 
 test("a direct message links to the card, has no arguments, and is rewritten", async () => {
   const t = await scene({
-    policy: { two_person: "always", rules: [{ effect: "ask", tool: "lookup_widget", approvers: ["finance"] }] },
+    policy: { two_person: "always", rules: [{ effect: "ask", tool: "tune_widget", approvers: ["finance"] }] },
   });
   const ana = await t.member();
   await t.admin.put(`${t.base}/teams/finance`, { members: [ana.id] });

@@ -32,7 +32,7 @@ test.runIf(process.env.TEST_DATABASE_URL)(
     const destination = { type: "slack_app", channel: "#agents", decide: true };
     await t.admin.post(`/projects/${t.slug}/channels`, { name: "Agents", destination });
     async function card(run) {
-      const { review } = await t.propose("", { tool: "lookup_widget", args: { order: "A-3" }, run });
+      const { review } = await t.propose("", { tool: "tune_widget", args: { order: "A-3" }, run });
       const message = () => slack.messages.find(({ text }) => text.includes(review.id));
       await until(message).toBeDefined();
       return { path: `/reviews/${review.id}`, message };
