@@ -13,6 +13,7 @@ import { runtime } from "@/lib/server/runtime";
 import { pushPayload } from "@/lib/services/channels/push";
 import { testNotice } from "@/lib/wording/notice";
 import { setUp } from "../support/api-server";
+import { httpClient } from "../support/client";
 import { browserKeys, pushService } from "../support/push-service";
 import { mailServer } from "../support/receivers";
 
@@ -162,12 +163,22 @@ describe("who hears", () => {
     expect(heard).toEqual([["Needs you"], [], [], ["New card"]]);
   });
 
+  test("a card of an owner's agent is pushed to that owner alone", async () => {
+    const t = await scene();
+    const [ana, ben] = [await t.withPhone(), await t.withPhone()];
+    const agent = httpClient(t.url, (await ana.post("/keys", { name: "laptop" })).key);
+    await agent.post("/runs/own/proposals", { call_id: "c", tool: "Bash", args: { command: "git push origin fix" } });
+    await t.drained();
+    expect([headings(ana.phone), headings(ben.phone)]).toEqual([["Needs you"], []]);
+  });
+
   test("a handover with a comment is one message, and none for its author", async () => {
     const t = await scene();
     const review = await t.drift("a");
-    const [ana, ben] = [await t.withPhone("supervisor", "Ana"), await t.withPhone()];
-    for (const cause of ["assigned", "mentioned"])
-      await t.notify(review, { cause, personIds: [ana.id, ben.id], byId: ana.id });
+    const [ana, ben] = [await t.withPhone("supervisor", "Ana"), await t.withPhone("supervisor", "Ben")];
+    await ana.put(`/reviews/${review.id}/assignee`, { person_id: ben.id });
+    const { mentions } = await ana.post(`/reviews/${review.id}/comments`, { text: "@Ben, yours. Ask @Ana if unsure." });
+    expect(mentions).toContainEqual(expect.objectContaining({ id: ben.id }));
     await t.drained();
     expect([headings(ana.phone), headings(ben.phone)]).toEqual([[], ["Ana assigned this to you"]]);
   });
