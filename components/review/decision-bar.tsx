@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { type MouseEvent, useState } from "react";
+import { type ComponentProps, type MouseEvent, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import type { Card } from "@/lib/contract/timeline";
@@ -10,12 +10,7 @@ import type { Choice } from "./kinds/kind";
 import type { Choosing } from "./use-choice";
 
 /** Each answer has the same place on every card, whatever the other buttons say and whichever of them are missing. */
-const COLUMN: Record<Choice["key"], string> = {
-  1: "col-start-1",
-  2: "col-start-2",
-  3: "col-start-3",
-  4: "col-start-4",
-};
+const COLUMN: Record<Exclude<Choice["key"], "4">, string> = { 1: "col-start-1", 2: "col-start-2", 3: "col-start-3" };
 
 type Props = { card: Card; choices: Choice[]; choosing: Choosing; disabled: boolean; ignoringKeys: boolean };
 
@@ -46,32 +41,41 @@ export function DecisionBar({ card, choices, choosing, disabled, ignoringKeys }:
       (card.review.agent_waiting
         ? "The agent acts on your answer at once. There is no undo."
         : "Your answer is kept until the agent returns. There is no undo."));
+  const buttonFor = (choice: Choice, look: Pick<ComponentProps<typeof Button>, "size" | "variant" | "className">) => (
+    <Button
+      {...look}
+      key={choice.key}
+      aria-pressed={choice === chosen}
+      aria-keyshortcuts={choice.key}
+      disabled={disabled}
+      onClick={(event) => onPress(choice, event)}
+      onPointerEnter={(event) => event.pointerType === "mouse" && setHoveredKey(choice.key)}
+      onPointerLeave={() => setHoveredKey(undefined)}
+      className={clsx(look.className, choice === chosen && "border-ink ring-1 ring-ink")}
+    >
+      <Kbd>{choice.key}</Kbd>
+      {choice.label}
+    </Button>
+  );
+  // A question decides nothing, and a fourth column would leave a phone no room for the answers' labels.
+  const asking = choices.find(({ key }) => key === "4");
   return (
     <>
-      <p aria-live="polite" className={clsx("min-h-4 text-xs", warning ? "text-amber" : "text-muted")}>
-        {warning || (described?.key === "3" ? described.consequence : consequence)}
-      </p>
-      <div className="grid max-w-182 grid-cols-4 gap-2">
-        {choices.map((choice) => (
-          <Button
-            key={choice.key}
-            size="large"
-            aria-pressed={choice === chosen}
-            aria-keyshortcuts={choice.key}
-            disabled={disabled}
-            onClick={(event) => onPress(choice, event)}
-            onPointerEnter={(event) => event.pointerType === "mouse" && setHoveredKey(choice.key)}
-            onPointerLeave={() => setHoveredKey(undefined)}
-            className={clsx(
-              "min-w-0 whitespace-normal! px-1! leading-4",
-              COLUMN[choice.key],
-              choice === chosen && "border-ink ring-1 ring-ink",
-            )}
-          >
-            <Kbd>{choice.key}</Kbd>
-            {choice.label}
-          </Button>
-        ))}
+      <div className="flex items-end gap-2">
+        <p aria-live="polite" className={clsx("min-h-4 min-w-0 flex-1 text-xs", warning ? "text-amber" : "text-muted")}>
+          {warning || (described?.key === "3" ? described.consequence : consequence)}
+        </p>
+        {asking && buttonFor(asking, { variant: "quiet", className: "-my-1.5" })}
+      </div>
+      <div className="grid max-w-136 grid-cols-3 gap-2">
+        {choices.map(
+          (choice) =>
+            choice.key !== "4" &&
+            buttonFor(choice, {
+              size: "large",
+              className: clsx("min-w-0 whitespace-normal! px-1! leading-4", COLUMN[choice.key]),
+            }),
+        )}
       </div>
     </>
   );

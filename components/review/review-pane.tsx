@@ -19,7 +19,6 @@ import { useAttention } from "./attention";
 import { CardFooter } from "./card-footer";
 import { CardHeader } from "./card-header";
 import { FirstWorry } from "./evidence/worry-notice";
-import { Exchange } from "./exchange";
 import { Follows } from "./follows";
 import { History } from "./history";
 import { KIND_VIEWS } from "./kinds";
@@ -111,7 +110,6 @@ function CardBody({ card, view, onDecided, ...links }: Handlers & { card: Card; 
           </h2>
           <FirstWorry card={card} />
           <Follows card={card} />
-          <Exchange card={card} />
           <Labelled label="Why you">
             <Reasons reasons={review.reasons} attempt={attempt} why={review.why} />
           </Labelled>

@@ -48,7 +48,9 @@ export function MessageLine({ run, message }: { run: string; message: Message })
             Withdraw
           </Button>
         )}
-        {message.text !== ERASED && <EraseButton run={run} target={{ message_id: message.id }} what="this message" />}
+        {!mayWithdraw && message.text !== ERASED && (
+          <EraseButton run={run} target={{ message_id: message.id }} what="this message" />
+        )}
       </div>
       <PlainText
         text={message.text}

@@ -104,6 +104,7 @@ async function plantEverywhere(t, m) {
     await person.post(`/reviews/${gate.id}/decision`, { action: "edit", edits: { stage_output: `${m}!` }, note: m });
   await t.agent.put("/runs/run", { mode: "unsupervised" });
   await t.pre("open", texts("instruction"));
+  await t.admin.post("/runs/run/messages", texts("text"));
 
   await save(t, { run_id: "run" });
   await t.agent.put("/runs/later", {});

@@ -63,7 +63,7 @@ test("a released run's episodes are split into a row for each task, whatever cha
     await db.inTransaction((tx) => migrate(tx, migrations));
   });
   onTestFinished(close);
-  expect(await loadAllTasks(db, { pk: 1 })).toEqual({ ...shared, tasks });
+  expect(await loadAllTasks(db, { pk: 1 })).toEqual({ ...shared, tasks, questions: {} });
 });
 
 test("a released project keeps its behaviour: the new triggers only mark, and diffs are off", async () => {

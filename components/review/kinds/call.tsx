@@ -19,6 +19,7 @@ import { Consequence } from "../evidence/consequence";
 import { askAboutPreview } from "../evidence/preview-question";
 import { StepSoFar } from "../evidence/step-record";
 import { OtherWorries } from "../evidence/worry-notice";
+import { Exchange } from "../exchange";
 import { CallEditor, editProblem } from "./call-editor";
 import { FailureLimits, WhatFailed } from "./failure";
 import { GrantNotes } from "./grant-notes";
@@ -112,6 +113,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
           <CallEditor original={original} text={draft.edits ?? ""} onChange={(edits) => onChange({ edits })} />
         </Labelled>
       )}
+      <Exchange card={card} />
       <LimitTotals totals={request.limits} />
       <OtherWorries card={card} />
       <WhatFailed run={card.run.id} request={request} />
@@ -190,7 +192,7 @@ export const call: KindView = {
       action: "clarify",
       key: "4",
       label: "Ask the agent",
-      consequence: "The call does not run yet. The agent gets your question, and its answer comes on a new card.",
+      consequence: "The agent gets your question, and answers on a new card.",
       missing: ({ note }) => (note.trim() ? undefined : "Write your question in the note."),
     },
   ],
