@@ -92,6 +92,7 @@ async function plantEverywhere(t, m) {
     verdict: "REORIENT",
     ...texts("correction", "question"),
   });
+  await t.admin.post(`/reviews/${review.id}/comments`, { text: m });
   await t.decide(review, "reorient", { note: m });
   await t.observe(await t.propose(`rm -rf /${m}`), true);
   await t.decide(await KINDS.question.ask(t, "asked", { questions: [{ text: m, options: [m] }] }), "answer", {

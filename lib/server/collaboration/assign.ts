@@ -35,13 +35,15 @@ export async function assignReview(ctx: Ctx, id: string, input: AssignmentInput)
       throw new Problem("conflict", `This review is ${review.status}, so it can no longer be handed over.`);
     const assignee = input?.person_id ? await findAssignee(tx, input.person_id) : null;
     const changes = assignee?.id !== review.assignee?.id || (assignee !== null && review.passedOn !== null);
+    // First, so that an assignee who is also mentioned gets one message, which says that the review is theirs.
+    if (assignee && changes)
+      await notifyPeople(tx, review, { cause: "assigned", personIds: [assignee.id], byId: actor.id });
     if (comment) await storeComment(tx, { run, review }, comment);
     if (!changes) return toReview(tx, review, run);
 
     const passOnAt = secondsFromNow(secondsAlone((review.deadline.getTime() - Date.now()) / 1_000));
     await tx.db.update(reviews).set({ assignee, passedOn: null, passOnAt }).where(eq(reviews.pk, review.pk));
     const assigned = { ...review, assignee, passedOn: null };
-    if (assignee) await notifyPeople(tx, assigned, { cause: "assigned", personIds: [assignee.id], byId: actor.id });
     if (assignee?.id !== actor.id) await tellAddressees(tx, run, assigned);
     tx.record({ type: "review.assigned", by: actor, run, reviewId: id, data: { ...assignee } });
     return toReview(tx, assigned, run);

@@ -1,5 +1,6 @@
 import { and, eq, inArray, isNotNull, isNull, ne, not, or, type SQL, sql } from "drizzle-orm";
 import { reviews, runs } from "@/db/schema";
+import type { StoredPolicy } from "@/lib/contract/policy";
 import type { ReviewQuery } from "@/lib/contract/reviews";
 import { loadRoster } from "@/lib/server/access/roster";
 import { requirePerson } from "@/lib/server/base/actor";
@@ -9,7 +10,12 @@ import { addresseesOf } from "./addressees";
 import { summaryColumns } from "./shape";
 
 const isPending = eq(reviews.status, "pending");
-const mayBeSomeones = sql`(${or(isNotNull(reviews.assignee), isNotNull(reviews.approval), isNotNull(runs.ownerId))})`;
+
+/** Any other review is for everyone, and needs no closer look. */
+const mayBeSomeones = ({ reviewers }: StoredPolicy): SQL =>
+  reviewers === "owner"
+    ? sql`true`
+    : sql`(${or(isNotNull(reviews.assignee), isNotNull(reviews.approval), isNotNull(runs.ownerId))})`;
 
 export const isAssignedTo = (personId: string): SQL => sql`${reviews.assignee}::json ->> 'id' = ${personId}`;
 
@@ -23,7 +29,7 @@ async function loadAlike({ db, actor }: Ctx) {
     })
     .from(reviews)
     .innerJoin(runs, eq(runs.pk, reviews.runPk))
-    .where(and(eq(reviews.projectPk, pk), isPending, mayBeSomeones))
+    .where(and(eq(reviews.projectPk, pk), isPending, mayBeSomeones(policy)))
     .groupBy(
       ...[reviews.kind, reviews.approval, reviews.votes, reviews.assignee, reviews.passedOn],
       ...(policy.bar_on_behalf_of ? [runs.pk] : [runs.ownerId]),
@@ -62,6 +68,6 @@ export async function reviewsFor(ctx: Ctx, whom: NonNullable<ReviewQuery["for"]>
     // An owner follows their run's reviews even when others must approve them.
     and(isNull(reviews.assignee), eq(runs.ownerId, actor.id)),
     and(isNull(reviews.assignee), ne(reviews.status, "pending"), or(...namedMyTeam) ?? sql`false`),
-    takesAnyones ? not(mayBeSomeones) : undefined,
+    takesAnyones ? not(mayBeSomeones(policy)) : undefined,
   );
 }
