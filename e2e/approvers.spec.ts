@@ -48,7 +48,7 @@ test("an admin makes the team that a rule names, and their edit to 9,000 then wa
   await signIn(cfo, { post: async () => invitation });
   const { review } = await refund(900);
   for (const each of [page, cfo]) {
-    await Promise.all([each.waitForResponse(/limit=500/), each.waitForResponse(/\/teams\?/), each.goto(review.url)]);
+    await Promise.all([each.waitForResponse(/limit=500/), each.goto(review.url)]);
     await untilLive(each);
   }
   await card(page).getByRole("button", { name: "Edit" }).click();

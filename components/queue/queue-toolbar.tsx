@@ -51,29 +51,31 @@ export function QueueToolbar({ filter, arrivals, moreArrivals, onShowArrivals }:
     : [[filter.status === "pending" ? tabOf(filter) : "me", withCount("Waiting", waiting)]];
   return (
     <div className="shrink-0 border-b">
-      <div className="flex min-h-12 flex-wrap items-center gap-x-1 border-b px-3">
+      <div className="flex min-h-12 items-center border-b px-3">
         <Tabs
           options={[...waitingTabs, ["decided", "Decided"], ["all", "All"]]}
           value={tabOf(filter)}
           onChange={(tab) => setFilter({ tab: tab === "me" ? null : tab })}
         />
-        <div aria-live="polite" className="ml-auto">
-          {arrivals > 0 && (
-            <Button onClick={onShowArrivals} className="border-[transparent]! bg-amber-tint! text-amber">
-              <ArrowUp className="size-3.5" />
-              {arrivals}
-              {moreArrivals && "+"} new <Kbd>.</Kbd>
-            </Button>
-          )}
-        </div>
       </div>
       <div className="grid grid-cols-3 gap-1.5 p-3">
-        <SearchBox
-          label="Search reviews"
-          className="col-span-3"
-          value={filter.q ?? ""}
-          onSettle={(q) => setFilter({ q })}
-        />
+        <div className="col-span-3 flex">
+          <SearchBox
+            label="Search reviews"
+            className="flex-1"
+            value={filter.q ?? ""}
+            onSettle={(q) => setFilter({ q })}
+          />
+          <div aria-live="polite" className="not-empty:ml-1.5">
+            {arrivals > 0 && (
+              <Button size="field" onClick={onShowArrivals} className="border-[transparent]! bg-amber-tint! text-amber">
+                <ArrowUp className="size-3.5" />
+                {arrivals}
+                {moreArrivals && "+"} new <Kbd>.</Kbd>
+              </Button>
+            )}
+          </div>
+        </div>
         <Select
           aria-label="Kind"
           none="Any kind"

@@ -100,7 +100,7 @@ export function CommentForm({ card, people }: TeamCardProps) {
           placeholder="Comment, or @mention"
           maxLength={MAX_COMMENT_LENGTH}
           readOnly={sending}
-          className="max-h-40 min-w-0 flex-1 scroll-mb-12 py-1.5! md:py-1.25!"
+          className="max-h-40 min-w-0 flex-1 scroll-mb-12 py-1.75! md:py-1.25!"
           value={draft.text}
           onChange={({ target }) => {
             change({ text: target.value });
