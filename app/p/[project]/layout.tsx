@@ -14,7 +14,7 @@ import * as shellActions from "./actions";
 import * as contextActions from "./contexts/actions";
 import * as grantActions from "./grants/actions";
 import * as reviewActions from "./reviews/actions";
-import * as peopleActions from "./reviews/people-actions";
+import * as peopleActions from "./reviews/people/actions";
 import * as runActions from "./runs/actions";
 import * as settingsActions from "./settings/actions";
 import * as memberActions from "./settings/members/actions";
