@@ -98,8 +98,10 @@ async function plantEverywhere(t, m) {
   await t.decide(await KINDS.question.ask(t, "asked", { questions: [{ text: m, options: [m] }] }), "answer", {
     answers: [[m]],
   });
+  const denying = { effect: "deny", tool: "send", when: [{ arg: "to", op: "domain_not_in", value: ["example.com"] }] };
   const { rules } = await t.admin.get(`/projects/${t.slug}/policy`);
-  await t.admin.put(`/projects/${t.slug}/policy`, { rules, two_person: "always" });
+  await t.admin.put(`/projects/${t.slug}/policy`, { rules: [...rules, denying], two_person: "always" });
+  await t.propose("", { tool: "send", args: { to: `me@${m}.test` } });
   const gate = await KINDS.gate.ask(t, "gate", { stage_output: m, facts: { m }, warnings: [m] });
   for (const person of [t.admin, second])
     await person.post(`/reviews/${gate.id}/decision`, { action: "edit", edits: { stage_output: `${m}!` }, note: m });
