@@ -26,14 +26,15 @@ test.runIf(process.env.TEST_DATABASE_URL)(
     }
     const t = await newProject(servers[0].url);
     const sql = postgres(DATABASE_URL, { max: 2 });
-    onTestFinished(() => sql.end());
+    onTestFinished(() => sql.end({ timeout: 0 }));
     await t.invite("Ana", "supervisor");
     await sql`insert into slack_links (person_id, workspace_id, user_id, user_name) select id, 'T1', 'U1', 'ana' from people where name = 'Ana'`;
     const destination = { type: "slack_app", channel: "#agents", decide: true };
     await t.admin.post(`/projects/${t.slug}/channels`, { name: "Agents", destination });
     async function card(run) {
       const { review } = await t.propose("", { tool: "tune_widget", args: { order: "A-3" }, run });
-      const message = () => slack.messages.find(({ text }) => text.includes(review.id));
+      const message = () =>
+        slack.messages.find(({ channel, text }) => channel === "C-agents" && text.includes(review.id));
       await until(message).toBeDefined();
       return { path: `/reviews/${review.id}`, message };
     }
