@@ -3,13 +3,14 @@ import { isDeepStrictEqual } from "node:util";
 import { ensureConfig, mergeConfigs, type RunnableConfig } from "@langchain/core/runnables";
 import { Command } from "@langchain/langgraph";
 import { type AdapterOptions, optionsFor } from "./adapter.ts";
-import { describeRefusal, HoldpointError, hasCode, messageOf } from "./errors.ts";
+import { describeRefusal, HoldpointError, hasCode, messageOf, RefusedError } from "./errors.ts";
 import { obtainConsent, previewOf } from "./guard.ts";
 import { type Answer, type AskedCall, dialectOf, type Interrupt } from "./interrupt-dialects.ts";
 import { stringify } from "./json.ts";
 import { schemaOf } from "./langchain-tools.ts";
 import { usageReporter } from "./langchain-usage.ts";
 import type { Run } from "./run.ts";
+import { SpentCalls } from "./spent-calls.ts";
 import { type InputSchema, readEdit, readInput, type ToolInput } from "./tool-input.ts";
 import { errorIn } from "./tool-messages.ts";
 import { type Expected, ToolWatch } from "./tool-watch.ts";
@@ -32,6 +33,7 @@ type Round = {
   /** An agent made by `createAgent` tells its tools. A bare graph does not. */
   tools: { name?: string; schema?: unknown }[];
   watch: ToolWatch;
+  spent: SpentCalls;
   /** The model's latest calls, less those that an interrupt has been matched to. */
   unmatched: ModelCall[];
   allowed: Allowed[];
@@ -57,9 +59,9 @@ export async function invokeWithReviews<Input, Options extends Config, Result>(
   const thread = config?.configurable?.thread_id;
   if (thread === undefined)
     throw new HoldpointError("not_configured", "Interrupts need a checkpointer and `configurable.thread_id`.");
-  const watch = new ToolWatch();
+  const [watch, spent] = [new ToolWatch(), new SpentCalls()];
   const inherited = ensureConfig(config as RunnableConfig).callbacks;
-  const ours = [watch, usageReporter(run)];
+  const ours = [spent, watch, usageReporter(run)];
   const watched = { ...config, callbacks: mergeConfigs({ callbacks: inherited }, { callbacks: ours }).callbacks };
   const tools = Object(Object(graph).options).tools ?? [];
 
@@ -75,6 +77,7 @@ export async function invokeWithReviews<Input, Options extends Config, Result>(
       signal: config.signal,
       tools,
       watch,
+      spent,
       unmatched,
       allowed: [],
       said: reply?.text?.trim(),
@@ -182,6 +185,8 @@ async function settleCall(round: Round, call_id: string, call: AskedCall): Promi
   const refuse = (error: unknown): Answer => {
     const type = (["reject", "respond", "ignore"] as const).find(allows);
     if (!hasCode(error, "refused") || !type) throw error;
+    if (toolCallId && error instanceof RefusedError && error.reason === "already_run")
+      round.spent.add(toolCallId, tool, error);
     return type === "ignore" ? { type } : { type, message: describeRefusal(error) };
   };
   const refusal = await ask().then(() => undefined, refuse);
@@ -196,6 +201,7 @@ async function settleCall(round: Round, call_id: string, call: AskedCall): Promi
         onRead: () => reportAtOnce(round.run, allowed),
       };
       round.allowed.push(allowed);
+      if (toolCallId) round.spent.remove(toolCallId);
       // Without a tool message there is only the resume value, and no telling whether the graph passes that on.
       const remark =
         (toolCallId ? consent.remark : round.run.inbox.take({ guidance: consent.remark }).text) || undefined;

@@ -11,7 +11,16 @@ import * as ai from "@/sdk/ai";
 import { guardTools, invokeWithReviews } from "@/sdk/langgraph";
 import * as openAi from "@/sdk/openai-agents";
 import { setUp as setUpProject } from "../support/api-server";
-import { ALLOW_ALL, aiModel, graphOf, startAgent, THREAD, toolNodeOf, toolTexts } from "../support/frameworks";
+import {
+  ADAPTERS,
+  ALLOW_ALL,
+  aiModel,
+  graphOf,
+  startAgent,
+  THREAD,
+  toolNodeOf,
+  toolTexts,
+} from "../support/frameworks";
 
 // What only one framework has. What all adapters share is in adapters.test.ts.
 
@@ -20,6 +29,14 @@ async function setUp() {
   const seen = new Set();
   const run = await new Holdpoint({ url: t.url, key: t.key }).run("run");
   return { ...t, run, nextCard: () => t.nextReview(seen) };
+}
+
+function gate() {
+  let open;
+  const opened = new Promise((resolve) => {
+    open = resolve;
+  });
+  return { open, opened };
 }
 
 const inCents = z.object({ amount: z.number().transform((dollars) => dollars * 100) });
@@ -226,3 +243,39 @@ describe("during a pilot", () => {
     expect(await openAi.guardTools(run, [openAiTool(own)])[0].needsApproval()).toBe(true);
   });
 });
+
+test.each(["batched", "per call"])(
+  "a replay that has lost the yes to another does not run the tool that the other is still in (%s)",
+  async (mode) => {
+    const [inTool, lateReplayWaits, lateReplayEnded] = [gate(), gate(), gate()];
+    const t = await setUp();
+    const paid = [];
+    async function pay(args) {
+      if (paid.push(args) > 1) return "Paid again";
+      inTool.open();
+      await lateReplayEnded.opened;
+      return "Paid";
+    }
+    // The late replay learns of the yes only once the first is inside the tool.
+    const wait = t.run.reviews.wait.bind(t.run.reviews);
+    let waiters = 0;
+    vi.spyOn(t.run.reviews, "wait").mockImplementation(async (...given) => {
+      if (++waiters === 2) {
+        lateReplayWaits.open();
+        await inTool.opened;
+      }
+      return wait(...given);
+    });
+    const spec = { pay, schema: z.object({ amount: z.number() }), calls: ['{"amount": 50}'] };
+    const replay = ADAPTERS[`LangChain middleware, ${mode}`](t.run, spec);
+    const first = replay();
+    const card = await t.nextCard();
+    await vi.waitUntil(() => waiters === 1);
+    const second = replay().finally(lateReplayEnded.open);
+    await lateReplayWaits.opened;
+    await t.decide(card, "continue");
+    const [, told] = await Promise.all([first, second]);
+    expect(paid).toEqual([{ amount: 50 }]);
+    expect(told).toEqual([expect.stringContaining("already")]);
+  },
+);
