@@ -5,7 +5,7 @@ import { runtime } from "@/lib/server/runtime";
 import { beginSlackLink, confirmSlackLink } from "@/lib/server/slack/links";
 import { startSlack } from "@/lib/server/slack/start";
 import { setUp } from "../support/api-server";
-import { unique } from "../support/client";
+import { httpClient, unique } from "../support/client";
 import { buttonsOf, SLACK_TOKENS, slackStandIn, wordsOf } from "../support/slack";
 
 const until = (read) => expect.poll(read, { timeout: 15_000, interval: 25 });
@@ -153,6 +153,21 @@ describe("a click", () => {
     expect((await card.read()).votes).toEqual([]);
   });
 
+  test.each([
+    [{ bar_on_behalf_of: true }, "someone else must approve", "colleague"],
+    [{ reviewers: "owner" }, "Only the run's owner or an admin", "owner"],
+  ])("is bound by the policy %o", async (policy, why, approver) => {
+    const t = await scene({ policy });
+    const people = { owner: await t.member(), colleague: await t.member() };
+    const { key } = await people.owner.post("/keys", { name: "laptop" });
+    const call = { call_id: "a", tool: "tune_widget", args: { amount: 40 } };
+    const card = await t.posted((await httpClient(t.url, key).post("/runs/owned/proposals", call)).review);
+    expect(await click(approver === "owner" ? people.colleague : people.owner, card.message)).toContain(why);
+    expect(await card.read()).toMatchObject({ status: "pending", votes: [] });
+    expect(await click(people[approver], card.message)).toBeUndefined();
+    expect((await card.read()).outcome).toBe("proceed");
+  });
+
   test("approves nothing once the card has an edit or a preview that the message did not show", async () => {
     const t = await scene({ policy: { two_person: "always" } });
     const [ana, edited, previewed] = [await t.member(), await t.card(undefined, { editable: true }), await t.card()];
@@ -175,6 +190,27 @@ describe("a click", () => {
     expect(await click(ana, card.message)).toContain("no longer knows");
     expect((await card.read()).status).toBe("pending");
   });
+});
+
+test("turning deciding off takes the arguments out of waiting messages, and turning it on puts them in", async () => {
+  const t = await scene();
+  const card = await t.card();
+  const setDeciding = (decide) =>
+    t.admin.send("PATCH", `${t.base}/channels/${t.channel.id}`, { destination: { decide } });
+  await setDeciding(false);
+  await until(() => wordsOf(card.now())).not.toContain("Arguments");
+  await setDeciding(true);
+  await until(() => labelsOf(card.now())).toContain("Allow once");
+});
+
+test("deciding in another Slack channel puts no arguments into the messages of the former one", async () => {
+  const t = await scene({ decide: false, policy: { two_person: "always" } });
+  const card = await t.card();
+  const destination = { channel: "#private", decide: true };
+  await t.admin.send("PATCH", `${t.base}/channels/${t.channel.id}`, { destination });
+  await t.decide(card.review, "continue");
+  await until(card.now).not.toBe(card.message);
+  expect([labelsOf(card.now()), wordsOf(card.now()).includes("Arguments")]).toEqual([[], false]);
 });
 
 test("a refusal asks for its note in a form, which stays open if it is refused", async () => {

@@ -11,6 +11,7 @@ import { only } from "@/lib/server/base/queries";
 import { newId } from "@/lib/server/base/tokens";
 import type { ActorTx } from "@/lib/server/base/transaction";
 import { transact } from "@/lib/server/base/transaction";
+import { announceChannelChanged } from "@/lib/server/outbox/announce";
 import { sameJson } from "@/lib/text/json";
 import { testNotice } from "@/lib/wording/notice";
 import {
@@ -137,6 +138,7 @@ export async function changeChannel(ctx: Ctx, id: string, change: ChannelChange)
       row,
       all.filter((other) => !repeats(tx, before, other)),
     );
+    if (moved) await announceChannelChanged(tx, row);
     tx.record({
       type: "channel.changed",
       by: ctx.actor,

@@ -207,6 +207,17 @@ export const announceClosed = (tx: Tx, closed: Announced[]): Promise<void> => qu
 export const announceChanged = (tx: Tx, review: Announced): Promise<void> =>
   queueRewrites(tx, [review], (type) => channelTypeNamed(type).showsBrief === true);
 
+/** The same for every waiting review in a channel whose destination has changed, since that says what they may show. */
+export async function announceChannelChanged(tx: Tx, channel: { pk: number; type: string }): Promise<void> {
+  if (!channelTypeNamed(channel.type).showsBrief) return;
+  const waiting = await tx.db
+    .selectDistinct({ id: reviews.id, runPk: reviews.runPk })
+    .from(reviews)
+    .innerJoin(deliveries, and(eq(deliveries.runPk, reviews.runPk), eq(deliveries.channelPk, channel.pk)))
+    .where(eq(reviews.status, "pending"));
+  await queueRewrites(tx, waiting, (type) => type === channel.type);
+}
+
 async function queueRewrites(tx: Tx, about: Announced[], concerns: (channelType: string) => boolean): Promise<void> {
   const found = await Promise.all(about.map(({ id, runPk }) => selectRewritable(tx.db, { pk: runPk, name: id })));
   // One message can be about many of them, and is rewritten once.

@@ -17,6 +17,11 @@ async function compose(decide: boolean, { id, notice, loadBrief }: Message<unkno
   return slackMessage(notice, briefBlocks(brief, { message: id, review: notice.review.id, kind: notice.review.kind }));
 }
 
+/** `sentTo` is the channel as the admin wrote it, where Slack's reply has its id. */
+type Receipt = Posted & { sentTo: string };
+
+const identityOf = (channel: string) => channel.replace(/^#/, "").toLowerCase();
+
 export const slackApp = channelType({
   label: "Slack, by Holdpoint's app",
   schema: z.strictObject({
@@ -39,11 +44,15 @@ export const slackApp = channelType({
   ],
   showsBrief: true,
   leadsTo: ({ channel }) => channel,
-  identity: ({ channel }) => channel.replace(/^#/, "").toLowerCase(),
+  identity: ({ channel }) => identityOf(channel),
   toPerson: (destination, userId) => ({ ...destination, channel: userId, decide: false }),
-  send: async ({ channel, decide }, message, egress) =>
-    callApp(egress, "chat.postMessage", { channel, ...(await compose(decide, message)) }),
-  async update({ decide }, posted: Posted, message, egress) {
-    await callApp(egress, "chat.update", { ...posted, ...(await compose(decide, message)) });
+  async send({ channel, decide }, message, egress) {
+    const posted = await callApp(egress, "chat.postMessage", { channel, ...(await compose(decide, message)) });
+    return { ...posted, sentTo: identityOf(channel) };
+  },
+  async update({ channel, decide }, { sentTo, ...posted }: Receipt, message, egress) {
+    // An admin allowed arguments in the Slack channel that is named now, and not in one that was named earlier.
+    const showsBrief = decide && sentTo === identityOf(channel);
+    await callApp(egress, "chat.update", { ...posted, ...(await compose(showsBrief, message)) });
   },
 });
