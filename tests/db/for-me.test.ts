@@ -1,7 +1,10 @@
 import { and, eq, isNotNull, sql } from "drizzle-orm";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { comments, deliveries, noticeChoices, openCards, people, reviews, runs } from "@/db/schema";
+import { enterProject } from "@/lib/server/access/enter-project";
 import { passOnUnanswered } from "@/lib/server/collaboration/pass-on";
+import { renameSelf } from "@/lib/server/people/account";
+import { reviewsFor } from "@/lib/server/reviews/for-person";
 import { removeOldRuns } from "@/lib/server/runs/retention";
 import { runtime } from "@/lib/server/runtime";
 import { setUp } from "../support/api-server";
@@ -55,6 +58,23 @@ describe("for me", () => {
     expect((await t.agent.send("GET", "/reviews?for=me")).status).toBe(403);
   });
 
+  test("takes as many queries for five runs as for one", async () => {
+    const t = await team();
+    await t.admin.put(`/projects/${t.slug}/policy`, { reviewers: "owner", bar_on_behalf_of: true });
+    const person = { type: "person", via: "session", id: t.bob.id, name: "Bob" };
+    const actor = await enterProject({ ...runtime(), actor: person }, t.slug);
+    async function queriesWith(runIds) {
+      const call = { call_id: "a", tool: "Bash", args: { command: "git push origin fix" } };
+      for (const id of runIds) await t.ann.agent.post(`/runs/${id}/proposals`, call);
+      const db = Object.create(t.db);
+      db.select = vi.fn((...columns) => t.db.select(...columns));
+      await reviewsFor({ ...runtime(), db, actor }, "me_or_anyone");
+      return db.select.mock.calls.length;
+    }
+    const forOne = await queriesWith(["a"]);
+    expect(await queriesWith(["b", "c", "d", "e"])).toBe(forOne);
+  });
+
   test("holds a team's review for its members who have yet to vote, and for the run's owner", async () => {
     const t = await team();
     const review = await t.askFinance([t.bob, t.cat], { approvals: 2 });
@@ -75,6 +95,16 @@ describe("assigning", () => {
     expect(await t.events("review.assigned")).toHaveLength(1);
     expect((await t.assign(review, null)).assignee).toBeNull();
     expect(await t.whoHas(review)).toEqual(["Ann"]);
+  });
+
+  test("names the assignee as they are called now", async () => {
+    const t = await team();
+    const [waiting, asked] = [await t.push(t.ann), await t.push(t.cat)];
+    await t.assign(waiting, t.bob);
+    await t.bob.post(`/reviews/${asked.id}/decision`, { action: "clarify", note: "Why?" });
+    await renameSelf({ ...runtime(), actor: { type: "person", via: "session", id: t.bob.id, name: "Bob" } }, "Rob");
+    const reviewsNow = [await t.ann.get(`/reviews/${waiting.id}`), await t.push(t.cat)];
+    expect(reviewsNow.map(({ assignee }) => assignee.name)).toEqual(["Rob", "Rob"]);
   });
 
   test("changes nobody's right to approve", async () => {

@@ -8,6 +8,7 @@ import { type Person, type Principal, requirePerson, requireRole } from "@/lib/s
 import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { type Tx, transact } from "@/lib/server/base/transaction";
+import { renameAssignee } from "@/lib/server/reviews/for-person";
 import { findPerson } from "./members";
 import { recordAbout } from "./record";
 import { administersAllOf, isMember, lockPeople } from "./role-changes";
@@ -45,6 +46,7 @@ async function rename(tx: Tx, by: Person, person: PersonRow, name: string): Prom
   if (knownAs.length > MAX_NAMES && !person.knownAs.includes(name))
     throw invalidField("name", `This account has had ${MAX_NAMES} names. Choose one of those.`);
   await tx.db.update(people).set({ name, knownAs }).where(eq(people.id, person.id));
+  await renameAssignee(tx, { id: person.id, name });
   await recordAbout(tx, person, {
     type: "person.renamed",
     by,

@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import type { Db } from "@/db/database";
-import { type ReviewRow, type RunRow, reviews } from "@/db/schema";
+import { people, type ReviewRow, type RunRow, reviews } from "@/db/schema";
 import { type Addressees, addresseesUnder, whomToTell } from "@/lib/rules/reviews/addressees";
 import { type Roster, unmetQuorums } from "@/lib/rules/reviews/approvers";
 import { loadRoster } from "@/lib/server/access/roster";
@@ -8,16 +8,21 @@ import type { Tx } from "@/lib/server/base/transaction";
 import { announceToPeople } from "@/lib/server/outbox/announce";
 import { currentPolicy } from "./demands";
 import type { SummaryRow } from "./shape";
-import { type Asked, whoMayApprove } from "./who-may-approve";
+import { type Asked, approversAmong } from "./who-may-approve";
 
 type Addressed = Pick<ReviewRow, "kind" | "approval" | "votes" | "assignee" | "passedOn">;
 
 /** Whom a waiting review is for now. The queue's For me, the card and personal notices all go by this. */
-export async function addresseesOf(db: Db, asked: Asked & { review: Addressed }, roster: Roster): Promise<Addressees> {
+export async function addresseesOf(
+  db: Db,
+  asked: Asked & { review: Addressed },
+  roster: Roster,
+  approversOf = approversAmong(db, asked.run.projectPk, roster),
+): Promise<Addressees> {
   const { run, review } = asked;
   return addresseesUnder({
     deciders: roster.deciders,
-    approvers: await whoMayApprove(db, asked, roster),
+    approvers: await approversOf(asked),
     voterIds: review.votes.map(({ by }) => by.id),
     awaited: unmetQuorums(review.approval),
     assigneeId: review.assignee?.id ?? null,
@@ -43,7 +48,8 @@ export async function inheritedAssignee(tx: Tx, run: RunRow, earlierId: string):
   if (!earlier) return null;
   const { assignee, decision, decidedById } = earlier;
   const wasSomeoneElses = (assignee?.id ?? run.ownerId ?? decidedById) !== decidedById;
-  return decision?.action === "clarify" && decidedById && wasSomeoneElses
-    ? { id: decidedById, name: decision.decided_by.name }
-    : assignee;
+  const id = decision?.action === "clarify" && wasSomeoneElses ? decidedById : assignee?.id;
+  if (!id) return null;
+  const [person] = await tx.db.select({ id: people.id, name: people.name }).from(people).where(eq(people.id, id));
+  return person ?? null;
 }

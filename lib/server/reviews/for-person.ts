@@ -1,13 +1,16 @@
 import { and, eq, inArray, isNotNull, isNull, ne, not, or, type SQL, sql } from "drizzle-orm";
 import { reviews, runs } from "@/db/schema";
+import type { PersonRef } from "@/lib/contract/collaboration";
 import type { StoredPolicy } from "@/lib/contract/policy";
 import type { ReviewQuery } from "@/lib/contract/reviews";
 import { loadRoster } from "@/lib/server/access/roster";
 import { requirePerson } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { isAnyOf } from "@/lib/server/base/queries";
+import type { Tx } from "@/lib/server/base/transaction";
 import { addresseesOf } from "./addressees";
 import { summaryColumns } from "./shape";
+import { approversAmong } from "./who-may-approve";
 
 const isPending = eq(reviews.status, "pending");
 
@@ -18,6 +21,16 @@ const mayBeSomeones = ({ reviewers }: StoredPolicy): SQL =>
     : sql`(${or(isNotNull(reviews.assignee), isNotNull(reviews.approval), isNotNull(runs.ownerId))})`;
 
 export const isAssignedTo = (personId: string): SQL => sql`${reviews.assignee}::json ->> 'id' = ${personId}`;
+
+/** A closed review keeps the name of its day. So does one that is locked, since waiting for it here could deadlock. */
+export async function renameAssignee({ db }: Tx, assignee: PersonRef): Promise<void> {
+  const theirs = db
+    .select({ pk: reviews.pk })
+    .from(reviews)
+    .where(and(isPending, isAssignedTo(assignee.id)))
+    .for("no key update", { skipLocked: true });
+  await db.update(reviews).set({ assignee }).where(inArray(reviews.pk, theirs));
+}
 
 /** Waiting reviews that are alike in all that says whom they are for, so that a flood is judged once. */
 async function loadAlike({ db, actor }: Ctx) {
@@ -53,9 +66,10 @@ export async function reviewsFor(ctx: Ctx, whom: NonNullable<ReviewQuery["for"]>
   const me = roster.deciders.find(({ id }) => id === actor.id);
   const takesAnyones = whom === "me_or_anyone";
 
+  const approversOf = approversAmong(db, pk, roster);
   const waitingIds: string[][] = [];
   for (const { review, run, ids } of alike) {
-    const { basis, people } = await addresseesOf(db, { policy, run, review }, roster);
+    const { basis, people } = await addresseesOf(db, { policy, run, review }, roster, approversOf);
     const isAmong = me !== undefined && people.includes(me);
     if (basis === "everyone" ? takesAnyones && (isAmong || !me) : isAmong) waitingIds.push(ids);
   }

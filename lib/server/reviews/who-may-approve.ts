@@ -15,17 +15,23 @@ export type Asked = { policy: StoredPolicy; run: RunRow; review: Pick<ReviewRow,
 
 const twins = alias(people, "twins");
 
-/** Those of `ids` whom the policy keeps from approving, because the run acts for them or for a twin of theirs. */
-export async function barredAmong(db: Db, { policy, run, review }: Asked, ids: string[]): Promise<Set<string>> {
-  if (!policy.bar_on_behalf_of || KIND_RULES[review.kind].approvesNothing) return new Set();
-  const accounts = await db
+async function loadAccounts(db: Db, ids: string[]) {
+  return db
     .select({ id: people.id, twin: twins })
     .from(people)
     .innerJoin(twins, or(eq(twins.id, people.id), sql`lower(${twins.email}) = lower(${people.email})`))
     .where(inArray(people.id, ids));
-  const actingFor = { creatorId: run.creatorId, ownerId: run.ownerId, onBehalfOf: run.details.on_behalf_of };
-  return new Set(accounts.filter(({ twin }) => actsFor(actingFor, twin)).map(({ id }) => id));
 }
+
+async function barredIn(accounts: () => ReturnType<typeof loadAccounts>, { policy, run, review }: Asked) {
+  if (!policy.bar_on_behalf_of || KIND_RULES[review.kind].approvesNothing) return new Set<string>();
+  const actingFor = { creatorId: run.creatorId, ownerId: run.ownerId, onBehalfOf: run.details.on_behalf_of };
+  return new Set((await accounts()).filter(({ twin }) => actsFor(actingFor, twin)).map(({ id }) => id));
+}
+
+/** Those of `ids` whom the policy keeps from approving, because the run acts for them or for a twin of theirs. */
+export const barredAmong = (db: Db, asked: Asked, ids: string[]): Promise<Set<string>> =>
+  barredIn(() => loadAccounts(db, ids), asked);
 
 /** Whether `reviewers: owner` applies. A rule that names a team comes before it. */
 export const isKeptForOwner = ({ policy, review }: Omit<Asked, "run">): boolean =>
@@ -36,27 +42,37 @@ export async function ownerAndAdmins(db: Db, { projectPk, ownerId }: RunRow): Pr
   return ownerId ? admins.add(ownerId) : admins;
 }
 
-async function namedAmong(db: Db, asked: Asked, deciders: Decider[]): Promise<Decider[]> {
+async function namedAmong(admins: () => Promise<Set<string>>, asked: Asked, deciders: Decider[]): Promise<Decider[]> {
   const { approval } = asked.review;
   if (!isKeptForOwner(asked)) return deciders.filter((person) => isIn(person, approval?.restrictedTo ?? []));
-  const ids = await ownerAndAdmins(db, asked.run);
+  const adminIds = await admins();
   const addedByEdit = teamsOf(approval?.quorums ?? []);
-  return deciders.filter(({ id, teams }) => ids.has(id) || teams.some((team) => addedByEdit.includes(team)));
+  return deciders.filter(
+    ({ id, teams }) => id === asked.run.ownerId || adminIds.has(id) || teams.some((team) => addedByEdit.includes(team)),
+  );
+}
+
+function once<Value>(load: () => Promise<Value>): () => Promise<Value> {
+  let loaded: Promise<Value> | undefined;
+  return () => (loaded ??= load());
+}
+
+/** `whoMayApprove` for many reviews of one project, at the cost of one. */
+export function approversAmong(db: Db, projectPk: number, { deciders }: Roster): (asked: Asked) => Promise<Decider[]> {
+  const ids = deciders.map(({ id }) => id);
+  const [admins, accounts] = [once(() => loadAdminIds(db, projectPk)), once(() => loadAccounts(db, ids))];
+  return async (asked) => {
+    const [named, barred] = [await namedAmong(admins, asked, deciders), await barredIn(accounts, asked)];
+    return named.filter(({ id }) => !barred.has(id));
+  };
 }
 
 /**
  * Those on the roster who may approve: the teams that the rules name; or else, under `reviewers: owner`, the run's owner
  * and the admins; or else any supervisor. Whoever is barred is then taken out.
  */
-export async function whoMayApprove(db: Db, asked: Asked, { deciders }: Roster): Promise<Decider[]> {
-  const named = await namedAmong(db, asked, deciders);
-  const barred = await barredAmong(
-    db,
-    asked,
-    named.map(({ id }) => id),
-  );
-  return named.filter(({ id }) => !barred.has(id));
-}
+export const whoMayApprove = (db: Db, asked: Asked, roster: Roster): Promise<Decider[]> =>
+  approversAmong(db, asked.run.projectPk, roster)(asked);
 
 export async function whoOfTheseMayApprove(db: Db, asked: Asked, ids: string[]): Promise<Decider[]> {
   return ids.length === 0 ? [] : whoMayApprove(db, asked, await loadRoster(db, asked.run.projectPk, ids));
