@@ -70,6 +70,20 @@ test.each([
   },
 );
 
+test("the card with the answer needs every approval again, also after one has expired", async () => {
+  const t = await setUp();
+  await policy({ two_person: "always" })(t);
+  const [ana, { review }] = [await t.person("supervisor"), await t.propose(PUSH)];
+  await ana.post(`/reviews/${review.id}/decision`, { action: "continue" });
+  await ask(t, review);
+  const lapsed = (await t.propose(PUSH)).review;
+  await t.lapse(lapsed);
+  expect((await t.admin.get(`/reviews/${lapsed.id}`)).status).toBe("expired");
+  const next = (await t.propose(PUSH)).review;
+  expect(next).toMatchObject({ follows: review.id, votes: [], approvals_required: 2 });
+  expect((await t.decide(next, "continue")).status).toBe("pending");
+});
+
 test("a question is no refusal and no failure", async () => {
   const t = await setUp();
   await t.ran("npm test", false);
