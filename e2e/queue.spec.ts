@@ -226,3 +226,23 @@ test("Decided opens on the latest decision", async ({ page, t }) => {
   await button(page, "Decided").click();
   await expect(rows(page)).toHaveText([/mine/, /earlier/]);
 });
+
+test("a click at the very moment of hydration opens its row", async ({ page, t }) => {
+  for (const step of ["first", "second"]) await t.drift(step);
+  await page.addInitScript(() => {
+    // React calls this hook after each commit, and before that commit's effects.
+    const hook = {
+      supportsFiber: true,
+      inject: () => 1,
+      onCommitFiberRoot() {
+        const row = document.querySelectorAll("[data-opens-card]")[1];
+        if (!row || !Object.keys(row).some((key) => key.startsWith("__reactProps"))) return;
+        hook.onCommitFiberRoot = () => {};
+        queueMicrotask(() => row.click());
+      },
+    };
+    window.__REACT_DEVTOOLS_GLOBAL_HOOK__ = hook;
+  });
+  await page.goto(t.at("reviews"));
+  await expect(card(page).getByRole("heading", { level: 2 })).toContainText("second");
+});

@@ -7,6 +7,11 @@ export function setParams(
   changes: Record<string, string | number | null | undefined>,
   how: "replace" | "push" = "replace",
 ): void {
+  // Next wraps these methods in an effect, so a page takes clicks for a moment before Next would hear of the change.
+  if (!Object.hasOwn(history, "pushState")) {
+    setTimeout(setParams, 0, changes, how);
+    return;
+  }
   const url = new URL(location.href);
   for (const [name, value] of Object.entries(changes)) {
     if (value) url.searchParams.set(name, String(value));
