@@ -16,7 +16,7 @@ export const keyIn = (home) => JSON.parse(readFileSync(join(home, ".config/holdp
 /** Logs a machine in as the person who is signed in on `page`. */
 export async function logIn(page, { url, slug }, home?) {
   const login = await startLogin(url, home);
-  await page.goto(login.link, { waitUntil: "networkidle" });
+  await page.goto(login.link);
   await button(page, "Continue").click();
   await page.getByLabel("Project").selectOption(slug);
   await button(page, "Confirm").click();

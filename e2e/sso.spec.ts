@@ -291,7 +291,6 @@ test("a machine logs in through SSO, connects with nothing pasted, and logs out"
 test("a wrong code is explained, and a refused login ends in the terminal", async ({ page, t }) => {
   const { running, link } = await startLogin(t.url);
   await arrive(page, `${t.url}/device?code=AAAA-AAAA`, t.account);
-  await page.waitForLoadState("networkidle");
   await button(page, "Continue").click();
   await expect(page.getByText("No login is waiting under this code")).toBeVisible();
   await page.getByLabel("Code").fill(link.slice(-9).toLowerCase());

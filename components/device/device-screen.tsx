@@ -12,6 +12,7 @@ import { SteadyButton } from "@/components/ui/steady-button";
 import { paths } from "@/lib/addresses/pages";
 import type { ActionResult } from "@/lib/client/action-types";
 import { unreachable } from "@/lib/client/api";
+import { useHydrated } from "@/lib/client/clock";
 import type { WaitingLogin } from "@/lib/contract/device-login";
 
 type Reply = Promise<ActionResult<WaitingLogin>>;
@@ -35,6 +36,8 @@ export function DeviceScreen({ person, givenCode, projects, actions }: Props) {
   const [project, setProject] = useState(projects[0]?.slug);
   const [error, setError] = useState<Error | null>(null);
   const [isPending, startTransition] = useTransition();
+  // Until then, sending the form would only load this page again.
+  const hydrated = useHydrated();
 
   const goTo = (stage: Stage, send: () => Reply) =>
     startTransition(async () => {
@@ -69,7 +72,7 @@ export function DeviceScreen({ person, givenCode, projects, actions }: Props) {
             defaultValue={givenCode}
           />
           <Failure error={error} />
-          <Button type="submit" variant="primary" size="large" disabled={isPending}>
+          <Button type="submit" variant="primary" size="large" disabled={isPending || !hydrated}>
             Continue
           </Button>
         </Form>
