@@ -7,6 +7,8 @@ type Props = {
   attempt?: AttemptView | null;
   /** Said in place of "risky" or "unknown", when that is the first reason. */
   why?: string;
+  /** Said in place of "risky", when that is a later reason. */
+  hazard?: string;
 };
 
 const FROM_EVIDENCE: readonly Reason[] = EVIDENCE_TRIGGERS;
@@ -18,14 +20,14 @@ function sourceOf(reason: Reason, attempt: Props["attempt"]): string {
 }
 
 /** Why something reached a person, with what the agent claims kept apart from what was observed. */
-export function Reasons({ reasons, attempt, why }: Props) {
+export function Reasons({ reasons, attempt, why, hazard }: Props) {
   const sentence = (reason: Reason) =>
     why &&
     reason === reasons[0] &&
     ["high_risk", "unknown", "plan_change", "rule", "no_rule_allows", "over_budget", "over_limit"].includes(reason) &&
     !why.endsWith(` +${reasons.length - 1}`)
       ? why
-      : REASON_TEXT[reason];
+      : (reason === "high_risk" && hazard) || REASON_TEXT[reason];
   return ["Observed", "Agent reported", ""].map((source) => {
     const group = reasons.filter((reason) => sourceOf(reason, attempt) === source);
     return (

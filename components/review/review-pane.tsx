@@ -111,7 +111,7 @@ function CardBody({ card, view, onDecided, ...links }: Handlers & { card: Card; 
           <FirstWorry card={card} />
           <Follows card={card} />
           <Labelled label="Why you">
-            <Reasons reasons={review.reasons} attempt={attempt} why={review.why} />
+            <Reasons reasons={review.reasons} attempt={attempt} why={review.why} hazard={view.hazard?.(card)} />
           </Labelled>
           {review.model_note && (
             <Labelled label="Model's view">

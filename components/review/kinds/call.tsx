@@ -26,9 +26,9 @@ import { GrantNotes } from "./grant-notes";
 import { GrantOffer, grantChoice, isGrantOnOffer } from "./grant-offer";
 import { type BodyProps, type Choice, editLabel, isOpen, type KindView, mayApprove, requestOf, STOP } from "./kind";
 
-function AgentsWords({ request }: { request: CallRequest }) {
+function AgentsWords({ request, answer }: { request: CallRequest; answer: string | undefined }) {
   const said = [request.subject, request.rationale, request.preview].filter(
-    (words) => typeof words === "string" && words !== "",
+    (words) => typeof words === "string" && words !== "" && words !== answer,
   );
   if (said.length === 0) return null;
   return (
@@ -49,12 +49,20 @@ const isOnlyThePlan = ({ next_tool, args, plan_after }: CallRequest) =>
   args.plan === plan_after &&
   Object.keys(args).every((name) => name === "plan" || name === "planFilePath");
 
+/** The review's `why` tells of its first reason only, so behind a rule a risk would go unnamed at the top of the card. */
+function hazardOf(card: Card): string | undefined {
+  const { kind, reasons } = card.review;
+  if (kind !== "tool" || !reasons.slice(1).includes("high_risk")) return undefined;
+  return requestOf<CallRequest>(card).risks.find(({ hazard, covered_by }) => hazard && !covered_by)?.sentence;
+}
+
 export function CallBody({ card, draft, onChange }: BodyProps) {
   const request = requestOf<CallRequest>(card);
   const { args, plan_before: before, plan_after: after } = request;
   const editing = onChange && draft.edits !== undefined;
   const marks = request.risks.flatMap(({ span, covered_by }) => (span && !covered_by ? [span] : []));
   const original = stringifyExact(args, { pretty: true });
+  const hazard = hazardOf(card);
   return (
     <>
       {/* A yes is to the edit, so it must be in sight on a phone. */}
@@ -113,15 +121,15 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
           <CallEditor original={original} text={draft.edits ?? ""} onChange={(edits) => onChange({ edits })} />
         </Labelled>
       )}
-      <Exchange card={card} />
       <LimitTotals totals={request.limits} />
       <OtherWorries card={card} />
       <WhatFailed run={card.run.id} request={request} />
-      {request.risks.some(({ sentence }) => sentence !== card.review.why) && (
+      {request.risks.some(({ sentence }) => sentence !== card.review.why && sentence !== hazard) && (
         <Labelled label="Risks">
           <Concerns concerns={request.risks} />
         </Labelled>
       )}
+      <Exchange card={card} />
       <GrantNotes card={card} />
       {card.evidence?.instruction && (
         <Labelled label="Asked">
@@ -131,7 +139,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
       <Consequence card={card} edited={draft.edits !== undefined || card.edits_json !== null} />
       <FailureLimits request={request} />
       <StepSoFar card={card}>
-        <AgentsWords request={request} />
+        <AgentsWords request={request} answer={card.exchange.at(-1)?.answer?.text} />
       </StepSoFar>
     </>
   );
@@ -177,6 +185,7 @@ function askAbout(card: Card): string {
 
 export const call: KindView = {
   question: askAbout,
+  hazard: hazardOf,
   Body: CallBody,
   Options: GrantOffer,
   choices: (draft, card) => [

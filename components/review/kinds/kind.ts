@@ -26,6 +26,8 @@ export type BodyProps = {
 
 /** The browser's half of a review kind. */
 export type KindView = {
+  /** A risk to name among the reasons. */
+  hazard?(card: Card): string | undefined;
   question(card: Card): string;
   Body: ComponentType<BodyProps>;
   /** Shown in the decision bar, above the note. */
