@@ -14,6 +14,13 @@ const COLUMN: Record<Exclude<Choice["key"], "4">, string> = { 1: "col-start-1", 
 
 type Props = { card: Card; choices: Choice[]; choosing: Choosing; disabled: boolean; ignoringKeys: boolean };
 
+function describeAnyAnswer({ agent_waiting }: Card["review"], needsOthers: boolean): string {
+  if (needsOthers) return "A refusal decides at once, but a yes needs others. There is no undo.";
+  return agent_waiting
+    ? "The agent acts on your answer at once. There is no undo."
+    : "Your answer is kept until the agent returns. There is no undo.";
+}
+
 /** The answers. They come last in the card, so that nothing that grows or appears can move them. */
 export function DecisionBar({ card, choices, choosing, disabled, ignoringKeys }: Props) {
   const { chosen, missing, chooseByKey, send } = choosing;
@@ -25,7 +32,10 @@ export function DecisionBar({ card, choices, choosing, disabled, ignoringKeys }:
     else if (event.detail === 1) send(choice);
   }
 
-  const needsOthers = card.approval?.waiting_for.some(({ missing }) => missing > 1 || !card.approval?.waits_for_you);
+  const { approval, review } = card;
+  const needsOthers = approval
+    ? approval.waiting_for.some(({ missing }) => missing > 1 || !approval.waits_for_you)
+    : review.approvals_required - review.votes.length > 1;
   const described = choices.find(({ key }) => key === hoveredKey) ?? chosen;
   const warning =
     (ignoringKeys &&
@@ -36,11 +46,8 @@ export function DecisionBar({ card, choices, choosing, disabled, ignoringKeys }:
   const consequence = card.agent_gone
     ? AGENT_GONE_TEXT[card.agent_gone].beforeAnswer
     : ((needsOthers && described?.key === "1"
-        ? "The call runs once it has every approval that it needs."
-        : described?.consequence) ??
-      (card.review.agent_waiting
-        ? "The agent acts on your answer at once. There is no undo."
-        : "Your answer is kept until the agent returns. There is no undo."));
+        ? "The agent goes on once this has every approval that it needs."
+        : described?.consequence) ?? describeAnyAnswer(review, needsOthers));
   const buttonFor = (choice: Choice, look: Pick<ComponentProps<typeof Button>, "size" | "variant" | "className">) => (
     <Button
       {...look}
