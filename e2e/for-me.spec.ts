@@ -62,7 +62,7 @@ test("two people log in, one hands their card over, and the other asks the agent
   const tool_input = { command: "git push origin tax", description: "Yes, all 41 passed." };
   const secondPush = annsAgent("PreToolUse", pushOf("tax", { tool_input }));
   await bob.getByRole("button", { name: /1 new/ }).click({ timeout: 20_000 });
-  await rows(bob).filter({ hasText: "origin tax" }).filter({ hasText: "Assigned to Bob" }).click();
+  await rows(bob).filter({ hasText: "origin tax" }).filter({ hasText: "Assigned to you" }).click();
   await expect(card(bob)).toContainText(/Did the tests pass\?.*Yes, all 41 passed\./s);
   await expect(thread(bob)).toContainText("on an earlier card");
   await button(bob, "Allow once").click();

@@ -42,7 +42,7 @@ test("a person tells a running agent something, and sees how far it has got", as
   await tell("Leave the database alone");
   const handed = (await t.ran("ls", true)).messages;
   expect(handed).toMatchObject([{ text: "Leave the database alone" }]);
-  await expect(messages.getByRole("status")).toHaveText("Handed over");
+  await expect(messages.getByRole("status")).toHaveText("Picked up");
   await t.agent.post("/runs/run/receipts", { ids: [handed[0].id] });
   await expect(messages.getByRole("status")).toHaveText("Delivered");
 

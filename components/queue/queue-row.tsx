@@ -6,6 +6,7 @@ import { Delivery } from "@/components/review/delivery";
 import { ReviewStatus, RiskStatus, shortName } from "@/components/review/looks";
 import { Ago, Since } from "@/components/text/time";
 import { paths } from "@/lib/addresses/pages";
+import { useViewer } from "@/lib/client/viewer";
 import type { ReviewSummary } from "@/lib/contract/reviews";
 import { describeQuorums } from "@/lib/wording/approvers";
 
@@ -17,15 +18,16 @@ type Props = {
   onSelect(id: string): void;
 };
 
-function standingOf({ waiting_for, votes, approvals_required, why, assignee }: ReviewSummary): string {
+function standingOf({ waiting_for, votes, approvals_required, why, assignee }: ReviewSummary, myId: string): string {
   // The title is of the call as it was proposed.
   const edited = votes.at(-1)?.action === "edit" ? "Edited · " : "";
-  if (assignee && votes.length === 0) return `Assigned to ${assignee.name}`;
+  if (assignee && votes.length === 0) return `Assigned to ${assignee.id === myId ? "you" : assignee.name}`;
   if (waiting_for.length > 0) return `${edited}Waits for ${describeQuorums(waiting_for)}`;
   return votes.length > 0 ? `${edited}${votes.length} of ${approvals_required} approvals` : why;
 }
 
 export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSelect }: Props) {
+  const myId = useViewer().person.id;
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (selected) row.current?.scrollIntoView({ block: "nearest" });
@@ -58,7 +60,7 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
           {review.status === "pending" ? (
             <>
               <RiskStatus risk={review.risk} short />
-              <span className="flex-1 truncate">{standingOf(review)}</span>
+              <span className="flex-1 truncate">{standingOf(review, myId)}</span>
               <span
                 className={clsx("truncate", review.owner ? "max-w-1/2" : review.repository ? "max-w-2/5" : "max-w-1/4")}
                 title={origin}

@@ -17,7 +17,7 @@ const LOOKS: Record<Message["status"], Look & { word: string; more?: string }> =
   handed_over: {
     tone: "grey",
     icon: Check,
-    word: "Handed over",
+    word: "Picked up",
     more: "The agent's client has not confirmed that the model got it. An older client cannot.",
   },
   delivered: { tone: "green", icon: CheckCheck, word: "Delivered" },
@@ -43,11 +43,6 @@ export function MessageLine({ run, message }: { run: string; message: Message })
         <span role="status" className="mr-auto flex">
           <Status {...look}>{word}</Status>
         </span>
-        {mayWithdraw && (
-          <Button variant="quiet" disabled={withdraw.isPending} onClick={() => withdraw.run(run, message.id)}>
-            Withdraw
-          </Button>
-        )}
         {!mayWithdraw && message.text !== ERASED && (
           <EraseButton run={run} target={{ message_id: message.id }} what="this message" />
         )}
@@ -56,7 +51,19 @@ export function MessageLine({ run, message }: { run: string; message: Message })
         text={message.text}
         className={message.status === "withdrawn" ? "text-muted line-through" : undefined}
       />
-      {more && <p className="text-muted text-xs">{more}</p>}
+      <div className="flex items-center justify-between gap-3 empty:hidden">
+        {more && <p className="text-muted text-xs">{more}</p>}
+        {mayWithdraw && (
+          <Button
+            variant="quiet"
+            className="-my-1 shrink-0"
+            disabled={withdraw.isPending}
+            onClick={() => withdraw.run(run, message.id)}
+          >
+            Withdraw
+          </Button>
+        )}
+      </div>
       <Failure error={withdraw.error} />
     </div>
   );
