@@ -15,10 +15,11 @@ export function AccountScreen() {
     <Page title="Your account">
       <div className="mx-auto grid w-full max-w-3xl grid-cols-1 gap-10 px-4 py-6 md:px-6 md:py-8">
         <ProfileSection />
+        {/* An invitation sends people here to set one, so a phone must show it at once. */}
+        <PasswordSection />
         <AwaySection />
         <NotificationsSection />
         <SlackSection />
-        <PasswordSection />
         <SessionsSection />
         <KeysSection />
         <TokensSection />
