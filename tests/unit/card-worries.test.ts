@@ -34,7 +34,7 @@ test("a call that does more than its preview shows, or that was edited, is not t
       [12, 20],
     ]),
   ).toBe("Run this command?");
-  expect(titleOf([[0, 8]], "{}")).toBe("Run this command?");
+  expect(titleOf([[0, 8]], "{}")).toBe("Run this edited command?");
 });
 
 test("what cannot be undone comes before a finding, and the default branch after it", () => {
