@@ -66,6 +66,8 @@ test("a message is sent once, can be withdrawn while it waits, and says when the
   expect(await t.tell(TEXT, { request_id: "r" })).toEqual(first);
   await t.admin.delete(`${PATH}/${first.id}`);
   expect((await t.ran("ls", true)).guidance).toBeNull();
+  for (const path of [PATH, "/runs/run/outline", "/runs/run/conversation"])
+    expect(JSON.stringify(await t.agent.get(path))).not.toContain(TEXT);
 
   const second = await t.tell();
   const call = await t.propose("ls");

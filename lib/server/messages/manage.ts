@@ -1,10 +1,10 @@
-import { and, desc, eq, inArray, lt } from "drizzle-orm";
+import { and, desc, eq, inArray, isNotNull, lt } from "drizzle-orm";
 import { dbNow, type MessageRow, type RunRow, runMessages } from "@/db/schema";
 import type { Page } from "@/lib/contract/fields";
 import type { Message, MessageInput, ReceiptInput } from "@/lib/contract/messages";
 import { invalidField, Problem } from "@/lib/contract/problem";
 import { requireRole, requireRunWriter } from "@/lib/server/base/actor";
-import type { Ctx, Services } from "@/lib/server/base/ctx";
+import type { Ctx } from "@/lib/server/base/ctx";
 import { only } from "@/lib/server/base/queries";
 import { digest, newId } from "@/lib/server/base/tokens";
 import { type ActorTx, transact } from "@/lib/server/base/transaction";
@@ -92,17 +92,18 @@ export function confirmMessages(ctx: Ctx, runId: string, { ids }: ReceiptInput):
 
 type PageWanted = { limit: number; cursor?: number };
 
-/** Newest first. */
+/** Newest first. A key sees only what was handed over, so that a withdrawn message stays unsaid. */
 export async function selectMessages(
-  { db }: Services,
+  { db, actor }: Ctx,
   run: RunRow,
   { limit, cursor }: PageWanted,
 ): Promise<Page<Message>> {
+  const visible = actor.type === "person" ? undefined : isNotNull(runMessages.handedOverAt);
   const rows = hasHadMessages(run)
     ? await db
         .select()
         .from(runMessages)
-        .where(and(ofRun(run), cursor ? lt(runMessages.pk, cursor) : undefined))
+        .where(and(ofRun(run), visible, cursor ? lt(runMessages.pk, cursor) : undefined))
         .orderBy(desc(runMessages.pk))
         .limit(limit + 1)
     : [];

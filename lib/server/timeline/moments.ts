@@ -2,7 +2,7 @@ import { and, count, desc, eq, gte, inArray, isNull, lte, min, sql } from "drizz
 import { callFailed, calls, events, type RunRow, reviews } from "@/db/schema";
 import type { EventType } from "@/lib/contract/audit";
 import type { Moment } from "@/lib/contract/timeline";
-import type { Services } from "@/lib/server/base/ctx";
+import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { countWhere } from "@/lib/server/base/queries";
 import { selectMessages } from "@/lib/server/messages/manage";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
@@ -43,7 +43,7 @@ async function selectBrakes(ctx: Services, run: RunRow) {
 }
 
 /** Oldest first. More than `MAX_MOMENTS` of them means that older ones were left out. */
-export async function selectMoments(ctx: Services, run: RunRow): Promise<Omit<Moment, "after">[]> {
+export async function selectMoments(ctx: Ctx, run: RunRow): Promise<Omit<Moment, "after">[]> {
   const { db } = ctx;
   const [brakes, looseCalls, happenings, asked, messages] = await Promise.all([
     selectBrakes(ctx, run),
