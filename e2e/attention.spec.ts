@@ -97,7 +97,7 @@ test("a card's buttons never move", async ({ page, t }) => {
       .locator("footer button[aria-pressed]")
       .evaluateAll((buttons) => buttons.map((each) => each.getBoundingClientRect().toJSON()));
   const before = await places();
-  expect(before).toHaveLength(3);
+  expect(before).toHaveLength(4);
   for (const change of [
     () => page.getByRole("checkbox").check(),
     () => page.keyboard.press("1"),
