@@ -1,8 +1,24 @@
 import { z } from "zod";
+import { DEVICE_GRANT, DeviceCodes, DeviceError, DeviceKey } from "@/lib/contract/device-login";
 import { ProblemBody } from "@/lib/contract/problem";
 import type { JsonObject } from "@/lib/text/json";
 import manifest from "@/package.json";
 import type { Route } from "./route";
+
+const DEVICE_ENDPOINTS = [
+  {
+    name: "code",
+    summary: "Start logging a machine in, by RFC 8628",
+    form: z.object({ machine: z.string().optional() }),
+    replies: { 200: DeviceCodes },
+  },
+  {
+    name: "token",
+    summary: "Poll for the key of a login",
+    form: z.object({ grant_type: z.literal(DEVICE_GRANT), device_code: z.string() }),
+    replies: { 200: DeviceKey, 400: DeviceError },
+  },
+];
 
 export function openApiDocument(routes: readonly Route[], serverUrl: string): JsonObject {
   const schemas: JsonObject = {};
@@ -61,6 +77,24 @@ export function openApiDocument(routes: readonly Route[], serverUrl: string): Js
           content: { "application/json": { schema: convert(body, "input") } },
         },
         responses: { [status]: { description: "Success", content }, default: problem },
+      },
+    };
+  }
+  for (const { name, summary, form, replies } of DEVICE_ENDPOINTS) {
+    const responses = Object.entries(replies).map(([status, reply]) => [
+      status,
+      {
+        description: status === "200" ? "Success" : "No key, or none yet",
+        content: { "application/json": { schema: convert(reply, "output") } },
+      },
+    ]);
+    paths[`/device/${name}`] = {
+      post: {
+        operationId: `post_device_${name}`,
+        summary,
+        security: [],
+        requestBody: { content: { "application/x-www-form-urlencoded": { schema: convert(form, "input") } } },
+        responses: { ...Object.fromEntries(responses), default: problem },
       },
     };
   }

@@ -7,28 +7,38 @@ export const DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code";
 /** What a client adds to its interval each time that it is told to slow down. */
 export const SLOW_DOWN_SECONDS = 5;
 
-export type DeviceCodes = {
-  device_code: string;
-  user_code: string;
-  verification_uri: string;
-  verification_uri_complete: string;
-  expires_in: number;
-  interval: number;
-};
+export const DeviceCodes = z.object({
+  device_code: z.string(),
+  user_code: z.string(),
+  verification_uri: z.string(),
+  verification_uri_complete: z.string(),
+  expires_in: z.int(),
+  interval: z.int(),
+});
+export type DeviceCodes = z.infer<typeof DeviceCodes>;
 
-export type DeviceKey = { access_token: string; token_type: "Bearer"; key_id: string; project: string; owner: string };
+export const DeviceKey = z.object({
+  access_token: z.string().describe("An agent key that the person who confirmed owns"),
+  token_type: z.literal("Bearer"),
+  key_id: z.string(),
+  project: z.string(),
+  owner: z.string(),
+});
+export type DeviceKey = z.infer<typeof DeviceKey>;
 
-export type DeviceError = {
-  error:
-    | "authorization_pending"
-    | "slow_down"
-    | "access_denied"
-    | "expired_token"
-    | "invalid_grant"
-    | "invalid_request"
-    | "unsupported_grant_type";
-  error_description: string;
-};
+export const DeviceError = z.object({
+  error: z.enum([
+    "authorization_pending",
+    "slow_down",
+    "access_denied",
+    "expired_token",
+    "invalid_grant",
+    "invalid_request",
+    "unsupported_grant_type",
+  ]),
+  error_description: z.string(),
+});
+export type DeviceError = z.infer<typeof DeviceError>;
 
 export const TypedCode = z.string().max(100);
 
