@@ -1,4 +1,4 @@
-import { ADMIN_TOKEN, commitment, newProject, report } from "./client";
+import { ADMIN_TOKEN, commitment, httpClient, newProject, report } from "./client";
 import { freePort } from "./local-server";
 import { KINDS } from "./review-kinds";
 import { holdpoint, startServer } from "./server-process";
@@ -32,8 +32,24 @@ async function fillBusinessPolicy(t) {
   await t.agent.post("/runs/shop/end", { status: "completed" });
 }
 
-/** Puts something in every table, with the values that a database likes least. */
-async function fillInstall(url) {
+/** Leaves an owned run with an assigned card, a comment and a message, a former name, a waiting login and the push keys. */
+async function fillTeam(t) {
+  const { key } = await t.admin.post("/keys", { name: "laptop" });
+  const call = { call_id: "owned", tool: "Bash", args: { command: "git push" } };
+  const { review } = await httpClient(t.url, key).post("/runs/owned/proposals", call);
+  const { person_id } = await t.invite("Colleague", "supervisor");
+  await t.admin.send("PATCH", `/projects/${t.slug}/members/${person_id}`, { name: "Renamed" });
+  await t.admin.put(`/reviews/${review.id}/assignee`, { person_id });
+  await t.admin.post(`/reviews/${review.id}/comments`, { text: "注文" });
+  await t.admin.post("/runs/owned/messages", { text: "注文" });
+  await t.decide(review, "continue");
+  await httpClient(t.url, key).post("/runs/owned/end", { status: "completed" });
+  await t.admin.get(`/projects/${t.slug}/my-notifications`);
+  await httpClient(t.url, undefined).post("/device/code", "machine=laptop");
+}
+
+/** Puts something in every table that the API writes, with the values that a database likes least. */
+export async function fillInstall(url) {
   const t = await newProject(url);
   const base = `/projects/${t.slug}`;
   await t.admin.put(`${base}/policy`, { rules: [{ effect: "deny", command: "terraform destroy *" }] });
@@ -64,6 +80,7 @@ async function fillInstall(url) {
   await t.agent.post("/contexts/app/instructions", { instruction: AWKWARD });
   await t.agent.post("/runs/run/end", { status: "completed" });
   await fillBusinessPolicy(t);
+  await fillTeam(t);
   return t;
 }
 
@@ -71,6 +88,7 @@ async function fillInstall(url) {
 export async function readInstall(admin, slug) {
   const paths = [
     "/runs/shop",
+    "/runs/owned",
     ...["/runs", "/reviews", "/grants?status=all", "/counters", "/tickets", "/audit?topic=all&run=run&limit=500"],
     ...["trail", "calls", "call-log", "gates", "recovery", "outline", "evidence", "calls/exact/args"].map(
       (part) => `/runs/run/${part}`,

@@ -33,6 +33,13 @@ test.each([
   expect(failuresIn(read(MANUAL.replace(from, to)))).toEqual([expect.stringMatching(failure)]);
 });
 
+test("who may approve and who may own keys survive a write and an update", () => {
+  const fields = { reviewers: "owner", viewer_keys: true };
+  const written = writePolicyFile(policyOf(fields), "default");
+  for (const text of [written, update(MANUAL, fields)]) expect(read(text).policy).toMatchObject(fields);
+  expect(wholePolicy(read(update(written, {})).policy)).toMatchObject({ reviewers: "anyone", viewer_keys: false });
+});
+
 test("an example's numbers are exact", () => {
   const text = `rules: [{ effect: allow, tool: pay, when: [{ arg: n, op: lte, value: 9007199254740993 }] }]
 examples:
