@@ -3,11 +3,10 @@
 import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
-import { ConfirmButton } from "@/components/ui/confirm";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Form, Submit } from "@/components/ui/form";
 import { Section } from "@/components/ui/page";
-import { Failure, Pending } from "@/components/ui/states";
+import { Pending } from "@/components/ui/states";
 import { Notice } from "@/components/ui/status";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
@@ -18,8 +17,8 @@ import { type Account, PASSWORD_LENGTH } from "@/lib/contract/account";
 export function PasswordSection() {
   const { lacksWayBack } = useViewer();
   const query = useResource(resources.account());
-  const remove = useAction("removePassword");
-  const [editing, setEditing] = useState(false);
+  const [dialog, setDialog] = useState<"set" | "remove">();
+  const close = () => setDialog(undefined);
   const account = query.data;
   if (!account) return <Pending query={query} />;
   if (account.sso) return null;
@@ -37,33 +36,25 @@ export function PasswordSection() {
         </Notice>
       )}
       <div className="flex gap-2">
-        <Button onClick={() => setEditing(true)}>{username ? "Change password" : "Set a password"}</Button>
-        {username && (
-          <ConfirmButton
-            quiet
-            question="Remove your password?"
-            consequence="You stay signed in, but will need a link to sign in again."
-            confirm="Remove"
-            onConfirm={() => remove.run()}
-          >
-            Remove password
-          </ConfirmButton>
-        )}
+        <Button onClick={() => setDialog("set")}>{username ? "Change password" : "Set a password"}</Button>
+        {username && <Button onClick={() => setDialog("remove")}>Remove password</Button>}
       </div>
-      <Failure error={remove.error} />
-      {editing && <PasswordDialog account={account} onClose={() => setEditing(false)} />}
+      {dialog === "set" && <PasswordDialog account={account} onClose={close} />}
+      {dialog === "remove" && <RemovalDialog account={account} onClose={close} />}
     </Section>
   );
 }
 
-function PasswordDialog({ account, onClose }: { account: Account; onClose(): void }) {
+type DialogProps = { account: Account; onClose(): void };
+
+function PasswordDialog({ account, onClose }: DialogProps) {
   const save = useAction("setPassword", { onSuccess: onClose });
   return (
     <Dialog title={account.username ? "Change your password" : "Set a password"} onClose={onClose}>
       <Form
         error={save.error}
         className="grid grid-cols-1 gap-4"
-        onValues={({ username = "", password = "" }) => save.run({ username, password })}
+        onValues={({ username = "", password = "", current }) => save.run({ username, password, current })}
       >
         <Field
           required
@@ -72,6 +63,7 @@ function PasswordDialog({ account, onClose }: { account: Account; onClose(): voi
           autoComplete="username"
           defaultValue={account.username ?? account.email ?? ""}
         />
+        {account.password_locked && <CurrentPasswordField />}
         <Field
           required
           name="password"
@@ -84,5 +76,31 @@ function PasswordDialog({ account, onClose }: { account: Account; onClose(): voi
         <Submit action={save}>Save password</Submit>
       </Form>
     </Dialog>
+  );
+}
+
+function RemovalDialog({ account, onClose }: DialogProps) {
+  const remove = useAction("removePassword", { onSuccess: onClose });
+  return (
+    <Dialog title="Remove your password?" onClose={onClose}>
+      <Form error={remove.error} className="grid grid-cols-1 gap-4" onValues={({ current }) => remove.run(current)}>
+        <p className="text-soft">You stay signed in, but will need a link to sign in again.</p>
+        {account.password_locked && <CurrentPasswordField />}
+        <Submit action={remove}>Remove</Submit>
+      </Form>
+    </Dialog>
+  );
+}
+
+function CurrentPasswordField() {
+  return (
+    <Field
+      required
+      name="current"
+      type="password"
+      label="Current password"
+      autoComplete="current-password"
+      maxLength={PASSWORD_LENGTH.max}
+    />
   );
 }

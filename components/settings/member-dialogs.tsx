@@ -39,7 +39,8 @@ export function NewLinkDialog({ member, onClose, onLink }: Props & { onLink(invi
       >
         <p className="text-soft">Their earlier links stop working.</p>
         <Checkbox name="reset">
-          Also end their sessions, tokens and password, because a device was lost or a link leaked
+          Also end their sessions, tokens, keys and password, because a device or the password was lost, or a link
+          leaked
         </Checkbox>
         <Submit action={reinvite}>Make a link</Submit>
       </Form>

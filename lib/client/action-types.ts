@@ -70,7 +70,7 @@ export type Actions = {
   endOtherSessions: Action<[]>;
   linkDevice: Action<[], LoginLink>;
   setPassword: Action<[input: PasswordInput]>;
-  removePassword: Action<[]>;
+  removePassword: Action<[current: string | undefined]>;
   saveGroups: Action<[input: GroupRoles]>;
   saveTeam: Action<[name: string, input: TeamInput]>;
   removeTeam: Action<[name: string]>;

@@ -48,7 +48,7 @@ const WORDING: Partial<Record<keyof Actions, Wording | null>> = {
   endOtherSessions: { doing: "Signing out your other devices" },
   linkDevice: { doing: "Making a link for another device", needsScreen: true },
   setPassword: { doing: "Saving your password", needsScreen: true },
-  removePassword: { doing: "Removing your password" },
+  removePassword: { doing: "Removing your password", needsScreen: true },
   saveGroups: { doing: "Saving the groups", needsScreen: true },
   saveTeam: { doing: "Saving the team", needsScreen: true },
   removeTeam: { doing: "Removing the team" },

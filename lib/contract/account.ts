@@ -8,6 +8,7 @@ export const Account = z
     email: z.string().nullable(),
     sso: z.boolean(),
     username: z.string().nullable().describe("What they sign in with, if they have set a password"),
+    password_locked: z.boolean().describe("Changing or removing the password takes the current one"),
   })
   .meta({ id: "Account" });
 export type Account = z.infer<typeof Account>;
@@ -40,7 +41,10 @@ const Password = z.string().trim().max(PASSWORD_LENGTH.max);
 export const PasswordSignIn = z.strictObject({ username: Username.regex(/^[^\p{Cc}\p{Cs}]+$/u), password: Password });
 export type PasswordSignIn = z.output<typeof PasswordSignIn>;
 
+export const CurrentPassword = Password.optional();
+
 export const PasswordInput = z.strictObject({
+  current: CurrentPassword,
   username: Username.regex(/^[^\s\p{C}]{2,}$/u, "Use at least two characters, and no spaces."),
   password: Password.min(PASSWORD_LENGTH.min, `Use at least ${PASSWORD_LENGTH.min} characters.`).refine(
     (password) => new Set(password).size >= 5,

@@ -37,7 +37,8 @@ async function guest() {
     id: link.person_id,
     member: `/projects/${t.slug}/members/${link.person_id}`,
     addPhone: async () => open(await issueLoginLink(laptop.ctx), PHONE),
-    choose: (password = PASSWORD, username = email) => setPassword(laptop.ctx, { username, password }),
+    choose: (password = PASSWORD, username = email, current = undefined) =>
+      setPassword(laptop.ctx, { username, password, current }),
   };
 }
 
@@ -103,14 +104,25 @@ describe("a password", () => {
     const { email, laptop, choose } = await guest();
     await choose();
     const elsewhere = await signIn(email);
-    await choose("a different long password");
+    await choose("a different long password", email, PASSWORD);
     expect([await isLive(laptop), await isLive(elsewhere), await outcomeOf(signIn(email))]).toEqual([
       true,
       false,
       WRONG,
     ]);
-    await removePassword(laptop.ctx);
+    await removePassword(laptop.ctx, "a different long password");
     expect(await outcomeOf(signIn(email, "a different long password"))).toBe(WRONG);
+  });
+
+  test("is changed or removed only by someone who knows it, within the same ten tries", async () => {
+    const { t, email, laptop, choose } = await guest();
+    await choose();
+    for (const current of [undefined, "a guess"]) {
+      await expect(choose("a different long password", email, current)).rejects.toThrow("not your current password");
+      await expect(removePassword(laptop.ctx, current)).rejects.toThrow("not your current password");
+    }
+    await t.db.update(passwordTries).set({ count: 10 });
+    await expect(removePassword(laptop.ctx, PASSWORD)).rejects.toThrow("Too many tries");
   });
 
   test("ends with a removal, and with an admin's reset", async () => {
@@ -130,7 +142,7 @@ describe("a password", () => {
     await choose();
     await admit(runtime(), { sub: unique("sub"), email });
     expect(await outcomeOf(signIn(email))).toBe(WRONG);
-    await expect(choose()).rejects.toThrow("signs in by SSO");
+    await expect(choose(PASSWORD, email, PASSWORD)).rejects.toThrow("signs in by SSO");
   });
 
   test("cannot take another's address or username", async () => {

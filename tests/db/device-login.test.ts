@@ -78,6 +78,18 @@ test("someone who is removed after confirming gets no key", async () => {
   expect((await t.poll()).error).toBe("access_denied");
 });
 
+test("a login that was confirmed from a leaked link gives no key after the reset", async () => {
+  const t = await waitingLogin();
+  await confirmLogin(t.ann, t.code);
+  await t.admin.post(`/projects/${t.slug}/members/${t.ann.actor.id}/link`);
+  expect((await t.poll()).error).toBe("access_denied");
+});
+
+test("OpenAPI describes both endpoints, as needing no key", async () => {
+  const { paths } = await (await setUp()).admin.get("/openapi.json");
+  for (const path of ["/device/code", "/device/token"]) expect(paths[path].post.security).toEqual([]);
+});
+
 test("wrong codes are bounded, also when sent at once, and the bound passes", async () => {
   const t = await waitingLogin();
   const tries = await Promise.all(Array.from({ length: 15 }, () => codeOf(findLogin(t.ann, "AAAA-AAAA"))));

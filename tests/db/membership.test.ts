@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { createCredential } from "@/lib/server/credentials/manage";
 import { tokensOf } from "@/lib/server/credentials/owner";
-import { describeLoginLink, redeemLoginLink } from "@/lib/server/people/login-links";
+import { describeLoginLink, issueLoginLink, redeemLoginLink } from "@/lib/server/people/login-links";
 import { findSession } from "@/lib/server/people/sessions";
 import { admit, findBySubject } from "@/lib/server/people/sso";
 import { runtime } from "@/lib/server/runtime";
@@ -42,11 +42,36 @@ describe("a new link", () => {
     expect((await admin.send("GET", "/runs")).status).toBe(200);
   });
 
-  test("is no way round SSO", async () => {
+  test("is made for an SSO account by its token, and never by its session", async () => {
     const t = await setUp();
     const person = await ssoPerson(t);
     await t.admin.put(member(t, person.id), { role: "viewer" });
-    expect((await person.send("POST", "/login-links")).body.detail).toContain("SSO");
+    expect(await findSession(runtime(), await signIn(await person.post("/login-links")))).toBeDefined();
+    const actor = { type: "person", via: "session", id: person.id };
+    await expect(issueLoginLink({ ...runtime(), actor })).rejects.toThrow("SSO");
+  });
+
+  test("works only while its maker is an admin of all the person's projects", async () => {
+    const [t, other] = [await setUp(), await setUp()];
+    const admin = await t.person("admin");
+    const invite = () => admin.post(`/projects/${t.slug}/members`, { name: "Guest", role: "admin" });
+    const [used, joinedAnother, kept] = [await invite(), await invite(), await invite()];
+    await signIn(used);
+    await other.admin.put(member(other, joinedAnother.person_id), { role: "admin" });
+    expect(await describeLoginLink(runtime(), tokenOf(joinedAnother))).toBeUndefined();
+    await expect(signIn(joinedAnother)).rejects.toThrow("Ask for a new one");
+    await t.admin.put(member(t, admin.id), { role: "viewer" });
+    await expect(signIn(kept)).rejects.toThrow("Ask for a new one");
+  });
+
+  test("that replaces a leaked one ends the keys that its holder could have made", async () => {
+    const t = await setUp();
+    const person = await t.person("supervisor");
+    const agent = httpClient(t.url, (await person.post("/keys", { name: "laptop" })).key);
+    await t.admin.post(`${member(t, person.id)}/link`, { keep_access: true });
+    expect((await agent.send("GET", "/runs")).status).toBe(200);
+    await t.admin.post(`${member(t, person.id)}/link`);
+    expect((await agent.send("GET", "/runs")).status).toBe(401);
   });
 
   test("says whom it signs in, and stops working when they are removed", async () => {

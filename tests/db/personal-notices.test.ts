@@ -65,6 +65,15 @@ async function scene() {
 }
 
 describe("push", () => {
+  test("ends with a removal from the last project, and a new role does not bring it back", async () => {
+    const t = await scene();
+    const { id, devices, ctx } = await t.withPhone();
+    expect(await devices()).toHaveLength(1);
+    await t.admin.delete(`/projects/${t.slug}/members/${id}`);
+    await t.admin.put(`/projects/${t.slug}/members/${id}`, { role: "viewer" });
+    expect(await ctx.db.$count(channels, eq(channels.personId, id))).toBe(0);
+  });
+
   test("a card arrives signed and encrypted, with its link, and is kept until its deadline", async () => {
     const t = await scene();
     const { phone, devices } = await t.withPhone();

@@ -2,6 +2,8 @@ import { commitment, report, unique } from "./client";
 import { browserKeys } from "./push-service";
 import { handoff, SPEC } from "./tickets";
 
+const PASSWORD = "a long enough password";
+
 export const CALLERS = ["nobody", "otherKey", "otherAdmin", "key", "viewer", "supervisor", "admin", "installAdmin"];
 const ADMINS = ["admin", "installAdmin"];
 const SUPERVISORS = ["supervisor", ...ADMINS];
@@ -249,8 +251,8 @@ export const ACTION_ROWS = {
   endSession: [PEOPLE, () => ["none"]],
   endOtherSessions: [PEOPLE],
   linkDevice: [PEOPLE],
-  setPassword: [PEOPLE, () => [{ username: unique("user"), password: "a long enough password" }]],
-  removePassword: [PEOPLE],
+  setPassword: [PEOPLE, () => [{ username: unique("user"), password: PASSWORD, current: PASSWORD }]],
+  removePassword: [PEOPLE, () => [PASSWORD]],
   saveGroups: [ADMINS, () => [{ groups: [] }]],
   saveTeam: [ADMINS, () => ["finance", { members: [] }]],
   removeTeam: [ADMINS, () => ["finance"]],

@@ -1,4 +1,4 @@
-import { eq, sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { dbNow, deviceLogins, projects } from "@/db/schema";
 import { type DeviceError, type DeviceKey, SLOW_DOWN_SECONDS } from "@/lib/contract/device-login";
 import { mayOwnKeys } from "@/lib/contract/projects";
@@ -18,7 +18,6 @@ const noKey = (error: DeviceError["error"], error_description: string): DeviceEr
 
 /** The person's role is read again, as they may have lost it since they confirmed. */
 async function issueKey(tx: Tx, { personId, projectPk, machine }: Confirmed): Promise<DeviceKey | DeviceError> {
-  await lockPeople(tx);
   const { id, name, isAdmin } = await findPerson(tx.db, personId);
   const person: Person = { type: "person", via: "session", id, name, isAdmin };
   const [project] = await projectsOf({ ...tx, actor: person }, eq(projects.pk, projectPk));
@@ -36,6 +35,9 @@ async function issueKey(tx: Tx, { personId, projectPk, machine }: Confirmed): Pr
 export function collectKey(ctx: Services, deviceCode: string): Promise<DeviceKey | DeviceError> {
   const named = eq(deviceLogins.hash, sha256(deviceCode));
   return transact(ctx, async (tx) => {
+    // Only a confirmed login needs the lock, and takes it before its row, in the order that a reset does.
+    const isConfirmed = (await tx.db.$count(deviceLogins, and(named, eq(deviceLogins.status, "confirmed")))) > 0;
+    if (isConfirmed) await lockPeople(tx);
     const [found] = await tx.db
       .select({
         login: deviceLogins,
@@ -50,7 +52,7 @@ export function collectKey(ctx: Services, deviceCode: string): Promise<DeviceKey
     if (!found) return noKey("invalid_grant", "This login is unknown, or its key was collected already.");
     if (found.isExpired) return noKey("expired_token", "The code expired before the login was finished.");
     const { status, personId, projectPk, machine } = found.login;
-    if (status === "pending") {
+    if (status === "pending" || (status === "confirmed" && !isConfirmed)) {
       const intervalSeconds = found.login.intervalSeconds + (found.isEarly ? SLOW_DOWN_SECONDS : 0);
       await tx.db.update(deviceLogins).set({ polledAt: dbNow, intervalSeconds }).where(named);
       return found.isEarly

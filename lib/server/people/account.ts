@@ -34,7 +34,9 @@ export async function accountOf({ db }: Services, personId: string): Promise<Acc
       .leftJoin(passwords, eq(passwords.personId, people.id))
       .where(eq(people.id, personId)),
   );
-  return { ...account, sso: subject !== null };
+  // The first admin has nobody to ask for a reset, and can always come back with a link made on the server.
+  const password_locked = account.username !== null && account.id !== FIRST_ADMIN_ID;
+  return { ...account, sso: subject !== null, password_locked };
 }
 
 /** Whether, once signed out, they would need an admin. The first admin makes a link on the server. */
@@ -73,7 +75,7 @@ export async function renameMember(ctx: Ctx, id: string, name: string): Promise<
     await lockPeople(tx);
     if (!(await isMember(tx, id))) throw new Problem("not_found", "No member of this project has that id.");
     const person = await findPerson(tx.db, id);
-    if (!actor.isAdmin && (person.isAdmin || !(await administersAllOf(tx, id))))
+    if (!actor.isAdmin && (person.isAdmin || !(await administersAllOf(tx, actor.id, id))))
       throw new Problem(
         "forbidden",
         "Only an admin of all this person's projects can rename them. They can also do it on their account page.",

@@ -11,6 +11,7 @@ import type { ActorTx } from "@/lib/server/base/transaction";
 import { transact } from "@/lib/server/base/transaction";
 import { createLink } from "./login-links";
 import { findPerson } from "./members";
+import { revokeAllKeysOf } from "./owned-keys";
 import { administersAllOf, hasAnyRole, isMember, lockPeople, recordingRoleChanges } from "./role-changes";
 import { signOutEverywhere } from "./sign-out";
 
@@ -18,7 +19,7 @@ const INVITATION_SECONDS = 7 * 24 * 3_600;
 
 /** Whoever holds a link becomes that person, so making one takes an admin of everything that the person can reach. */
 async function mayLink(tx: ActorTx, person: PersonRow): Promise<boolean> {
-  return !person.subject && !person.isAdmin && administersAllOf(tx, person.id);
+  return !person.subject && !person.isAdmin && administersAllOf(tx, tx.actor.id, person.id);
 }
 
 /** Whether another admin has ever made a link for the person, and so could be signed in as them. */
@@ -96,7 +97,10 @@ export async function reinvite(ctx: Ctx, personId: string, { keep_access }: NewL
       );
     // A new link is also the remedy for one that leaked. Your own never signs you out, or you would not get to see it.
     if (keep_access || personId === actor.id) await tx.db.delete(loginLinks).where(eq(loginLinks.personId, personId));
-    else await signOutEverywhere(tx, actor, person);
+    else {
+      await signOutEverywhere(tx, actor, person);
+      await revokeAllKeysOf(tx, actor, personId);
+    }
     return { person_id: personId, ...(await createLink(tx, actor, person, INVITATION_SECONDS)) };
   });
 }

@@ -11,7 +11,7 @@ import { newSecret, sha256 } from "@/lib/server/base/tokens";
 import { type Tx, transact } from "@/lib/server/base/transaction";
 import { accountOf } from "./account";
 import { recordAbout } from "./record";
-import { hasAnyRole, lockPeople } from "./role-changes";
+import { administersAllOf, hasAnyRole, lockPeople } from "./role-changes";
 import { type NewSession, startSession } from "./sessions";
 
 const LINK_SECONDS = 15 * 60;
@@ -19,8 +19,8 @@ const LINK_SECONDS = 15 * 60;
 export async function issueLoginLink(ctx: Ctx<Principal>): Promise<LoginLink> {
   const principal = ctx.actor;
   requirePerson(principal);
-  // A session made by link would outlast the provider's say, and could renew itself for ever.
-  if ((await accountOf(ctx, principal.id)).sso)
+  // A session made by link would outlast the provider's say, and could renew itself for ever. A token outlasts it anyway.
+  if (principal.via !== "token" && (await accountOf(ctx, principal.id)).sso)
     throw new Problem("forbidden", "You sign in by SSO, so you cannot have a link. Use SSO on the other device too.");
   return transact(ctx, (tx) => createLink(tx, principal, principal, LINK_SECONDS));
 }
@@ -45,10 +45,20 @@ export async function createLink(
 
 const isUsable = (token: string) => and(eq(loginLinks.hash, sha256(token)), gt(loginLinks.expiresAt, dbNow));
 
+/**
+ * Whoever made a link can use it, so it must lead nowhere that they have no say over by now.
+ * An earlier release also left a removed person's links in place.
+ */
+async function stillHolds(tx: Tx, { personId, issuedBy }: typeof loginLinks.$inferSelect): Promise<boolean> {
+  return (await hasAnyRole(tx, personId)) && (issuedBy === personId || administersAllOf(tx, issuedBy, personId));
+}
+
 /** Whom a link would sign in, if it still works. */
 export async function describeLoginLink(ctx: Services, token: string): Promise<Account | undefined> {
-  const [link] = await ctx.db.select().from(loginLinks).where(isUsable(token));
-  return link && accountOf(ctx, link.personId);
+  return transact(ctx, async (tx) => {
+    const [link] = await tx.db.select().from(loginLinks).where(isUsable(token));
+    return link && (await stillHolds(tx, link)) ? accountOf(tx, link.personId) : undefined;
+  });
 }
 
 /** Spends a link, and returns a session's token. */
@@ -56,8 +66,7 @@ export async function redeemLoginLink(ctx: Services, token: string, userAgent?: 
   return transact(ctx, async (tx) => {
     await lockPeople(tx);
     const [link] = await tx.db.delete(loginLinks).where(isUsable(token)).returning();
-    // An earlier release left a removed person's links in place.
-    if (!link || !(await hasAnyRole(tx, link.personId)))
+    if (!link || !(await stillHolds(tx, link)))
       throw new Problem("unauthenticated", "This link was already used or has expired. Ask for a new one.");
     return startSession(tx, { personId: link.personId, method: "link", userAgent });
   });

@@ -1,5 +1,5 @@
 import { and, eq, isNotNull, isNull } from "drizzle-orm";
-import { credentials, dbNow, projects } from "@/db/schema";
+import { credentials, dbNow, deviceLogins, projects } from "@/db/schema";
 import { mayOwnKeys, type Role } from "@/lib/contract/projects";
 import type { Identity } from "@/lib/server/base/actor";
 import type { Tx } from "@/lib/server/base/transaction";
@@ -27,4 +27,10 @@ export async function revokeKeysWithoutRole(
     await tx.db.update(credentials).set({ revokedAt: dbNow }).where(eq(credentials.id, id));
     tx.record({ type: "key.revoked", by, projectPk, affects: id, data: { id, name, owner_id: ownerId } });
   }
+}
+
+/** After a leak, when any of a person's keys may be someone else's. So may a login that is confirmed but not yet collected. */
+export async function revokeAllKeysOf(tx: Tx, by: Identity, personId: string): Promise<void> {
+  await revokeKeysWithoutRole(tx, by, { personId }, () => undefined);
+  await tx.db.update(deviceLogins).set({ status: "refused" }).where(eq(deviceLogins.personId, personId));
 }

@@ -9,6 +9,7 @@ import type { Ctx, Services } from "@/lib/server/base/ctx";
 import { only, secondsFromNow } from "@/lib/server/base/queries";
 import { sha256 } from "@/lib/server/base/tokens";
 import { type Tx, transact } from "@/lib/server/base/transaction";
+import { accountOf } from "./account";
 import { findPerson } from "./members";
 import { hashPassword, matchesHash } from "./password-hash";
 import { recordAbout } from "./record";
@@ -51,6 +52,25 @@ async function countTry(ctx: Services, username: string): Promise<void> {
     );
 }
 
+function tryPassword(ctx: Services, username: string, password: string) {
+  return inTurn(async () => {
+    await countTry(ctx, username);
+    const [stored] = await ctx.db.select().from(passwords).where(eq(passwords.username, username));
+    return (await matchesHash(password, stored?.hash)) ? stored : undefined;
+  });
+}
+
+/** So that whoever finds a signed-in device cannot take away its owner's way back in. */
+async function requireCurrent(ctx: Ctx<Person>, current: string | undefined): Promise<void> {
+  const { username, password_locked } = await accountOf(ctx, ctx.actor.id);
+  if (!username || !password_locked) return;
+  if (!current || !(await tryPassword(ctx, username, current)))
+    throw invalidField(
+      "current",
+      "That is not your current password. If you have forgotten it, ask an admin to reset it.",
+    );
+}
+
 /** A password must not outlast a removal, nor spare its holder the checks of an SSO provider that knows their address. */
 async function whyNoPassword(tx: Tx, personId: string): Promise<string | undefined> {
   if ((await withTwins(tx.db, personId)).some(({ subject }) => subject))
@@ -64,11 +84,7 @@ export async function signInWithPassword(
   userAgent?: string | null,
 ): Promise<NewSession> {
   const wrong = new Problem("unauthenticated", "That username or password is not right.");
-  const matched = await inTurn(async () => {
-    await countTry(ctx, username);
-    const [stored] = await ctx.db.select().from(passwords).where(eq(passwords.username, username));
-    return (await matchesHash(password, stored?.hash)) ? stored : undefined;
-  });
+  const matched = await tryPassword(ctx, username, password);
   if (!matched) throw wrong;
   const { personId, hash } = matched;
   return transact(ctx, async (tx) => {
@@ -82,9 +98,10 @@ export async function signInWithPassword(
 }
 
 /** Replacing a password also ends the other sessions, which whoever knew the old one could hold. */
-export async function setPassword(ctx: Ctx<Person>, { username, password }: PasswordInput): Promise<void> {
+export async function setPassword(ctx: Ctx<Person>, { username, password, current }: PasswordInput): Promise<void> {
   const { actor } = ctx;
   if (password.toLowerCase() === username) throw invalidField("password", "It must differ from the username.");
+  await requireCurrent(ctx, current);
   const hash = await inTurn(() => hashPassword(password));
   await transact(ctx, async (tx) => {
     await lockPeople(tx);
@@ -104,8 +121,9 @@ export async function setPassword(ctx: Ctx<Person>, { username, password }: Pass
   });
 }
 
-export async function removePassword(ctx: Ctx<Person>): Promise<void> {
+export async function removePassword(ctx: Ctx<Person>, current: string | undefined): Promise<void> {
   const { actor } = ctx;
+  await requireCurrent(ctx, current);
   await transact(ctx, async (tx) => {
     await lockPeople(tx);
     const removed = await tx.db.delete(passwords).where(eq(passwords.personId, actor.id)).returning();

@@ -62,9 +62,9 @@ export const roleHere = async (tx: ActorTx, personId: string): Promise<Role | nu
 
 export const isMember = async (tx: ActorTx, personId: string) => (await roleHere(tx, personId)) !== null;
 
-/** Whether the actor is an admin of every project that the person is in. */
-export async function administersAllOf(tx: ActorTx, personId: string): Promise<boolean> {
-  const administered = (await rolesOf(tx, tx.actor.id)).filter(({ role }) => role === "admin");
+/** Whether the first is an admin of every project that the second is in. */
+export async function administersAllOf(tx: Tx, adminId: string, personId: string): Promise<boolean> {
+  const administered = (await rolesOf(tx, adminId)).filter(({ role }) => role === "admin");
   return (await rolesOf(tx, personId)).every(({ projectPk }) =>
     administered.some((own) => own.projectPk === projectPk),
   );

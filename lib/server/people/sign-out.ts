@@ -1,14 +1,15 @@
 import { and, eq, isNull } from "drizzle-orm";
-import { credentials, dbNow, loginLinks, passwords, sessions, slackLinkCodes, slackLinks } from "@/db/schema";
+import { channels, credentials, dbNow, loginLinks, passwords, sessions, slackLinkCodes, slackLinks } from "@/db/schema";
 import type { Identity } from "@/lib/server/base/actor";
 import type { Tx } from "@/lib/server/base/transaction";
 import { recordAbout } from "./record";
 
-/** Ends whatever could start a session or stand in for one: links, the password, tokens and a linked Slack account. */
+/** Ends all that a person has beside their sessions: links, the password, tokens, a linked Slack account and push devices. */
 export async function revokeSecrets(tx: Tx, person: { id: string }): Promise<void> {
   await tx.db.delete(loginLinks).where(eq(loginLinks.personId, person.id));
   await tx.db.delete(slackLinks).where(eq(slackLinks.personId, person.id));
   await tx.db.delete(slackLinkCodes).where(eq(slackLinkCodes.personId, person.id));
+  await tx.db.delete(channels).where(eq(channels.personId, person.id));
   await tx.db.delete(passwords).where(eq(passwords.personId, person.id));
   await tx.db
     .update(credentials)

@@ -1,7 +1,7 @@
 "use server";
 
 import { asPerson } from "@/app/_server/action";
-import { PasswordInput, RenameInput } from "@/lib/contract/account";
+import { CurrentPassword, PasswordInput, RenameInput } from "@/lib/contract/account";
 import { Id } from "@/lib/contract/fields";
 import { parseInput } from "@/lib/contract/problem";
 import * as account from "@/lib/server/people/account";
@@ -29,6 +29,6 @@ export async function setPassword(_project: string, input: PasswordInput) {
   return asPerson((ctx) => passwords.setPassword(ctx, parseInput(PasswordInput, input)));
 }
 
-export async function removePassword() {
-  return asPerson(passwords.removePassword);
+export async function removePassword(_project: string, current: string | undefined) {
+  return asPerson((ctx) => passwords.removePassword(ctx, parseInput(CurrentPassword, current)));
 }
