@@ -43,6 +43,7 @@ const SECTIONS = [
   "Try a call",
   "Budgets",
   "Who must agree",
+  "Keys of one's own",
   "Deadlines",
   "Minimum supervision",
   "Pilot",
