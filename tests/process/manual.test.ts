@@ -18,6 +18,7 @@ const NOT_RUN_HERE = [
   /auto-orchestrate/, // snapshot.test.ts, against a stand-in
   /db restore/, // backup.test.ts
   /runs status/, // hook-evidence.test.ts
+  /^holdpoint login/, // e2e/for-me.spec.ts, where a person confirms it
   /^claude mcp add|^docker compose/m,
 ];
 
