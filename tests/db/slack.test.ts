@@ -128,7 +128,8 @@ describe("a click", () => {
       release = resolve;
     });
     const waiting = [];
-    slack.faults["chat.update"] = () => waiting.push(1) && held;
+    // An earlier test's rewrite may still be on its way, so only this card's is held.
+    slack.faults["chat.update"] = ({ ts }) => ts === card.message.ts && waiting.push(ts) && held;
     await click(ana, card.message);
     expect(await click(ana, card.message)).toContain("You have approved this already");
     await until(() => waiting.length).toBeGreaterThan(0);

@@ -75,7 +75,7 @@ export async function slackStandIn() {
     const blocks = fields.blocks && JSON.parse(fields.blocks);
     const token = method === "apps.connections.open" ? SLACK_TOKENS.appToken : SLACK_TOKENS.botToken;
     const error =
-      (await faults[method]?.()) ||
+      (await faults[method]?.(fields)) ||
       (request.headers.authorization !== `Bearer ${token}` && "invalid_auth") ||
       (blocks && !(fields.text && fitsSlack(blocks)) && "invalid_blocks");
     const reply = error ? { error } : methods[method]({ ...fields, blocks });
@@ -94,7 +94,7 @@ export async function slackStandIn() {
 
   return {
     ...{ url: server.url, messages, told, forms, sockets },
-    /** By method, a function that runs first. It may hold the call, or return an error code. */
+    /** By method, a function that runs first, with the call's fields. It may hold the call, or return an error code. */
     faults,
     env: {
       HOLDPOINT_SLACK_API_URL: server.url,
