@@ -27,7 +27,25 @@ const DETAILS =
   code_markdown_language is_artifact project_path`);
 
 const isFileField = (key: string) => PLACES.has(key) || TEXTS.has(key) || DETAILS.has(key);
-const namesPlace = (args: JsonObject) => Object.keys(args).some((name) => PLACES.has(toolKey(name)));
+
+type FieldKinds = { hasPlace: boolean; hasText: boolean; hasOtherFields: boolean };
+
+/** Arguments can have a quarter of a million fields, and several rules ask about the same ones. */
+const kindsByArguments = new WeakMap<JsonObject, FieldKinds>();
+
+function fieldKindsOf(args: JsonObject): FieldKinds {
+  const known = kindsByArguments.get(args);
+  if (known) return known;
+  const kinds = { hasPlace: false, hasText: false, hasOtherFields: false };
+  for (const name of Object.keys(args)) {
+    const key = toolKey(name);
+    kinds.hasPlace ||= PLACES.has(key);
+    kinds.hasText ||= TEXTS.has(key);
+    kinds.hasOtherFields ||= typeof args[name] !== "boolean" && !isFileField(key);
+  }
+  kindsByArguments.set(args, kinds);
+  return kinds;
+}
 
 const VERBS: [FileOperation, RegExp][] = [
   ["delete", /^(delete|remove|rm|unlink|trash)$/],
@@ -56,23 +74,23 @@ export function fileShapeOf(
   tool: string,
   args: JsonObject,
 ): { operation: FileOperation; isCertain: boolean; hasOtherFields: boolean } | undefined {
-  if (!namesPlace(args)) return undefined;
-  const names = Object.keys(args).map(toolKey);
   const words = wordsOf(tool.slice(0, 200));
   let operation = VERBS.find(([, verb]) => words.some((word) => verb.test(word)))?.[0];
+  if (!operation) return undefined;
+  const { hasPlace, hasText, hasOtherFields } = fieldKindsOf(args);
+  if (!hasPlace) return undefined;
   if (operation === "write") {
     if (args.command === "view") operation = "read";
     else if (args.append === true || [args.mode, args.command].includes("append")) operation = "append";
     else if (words.some((word) => /^(dir|directory|folder|mkdir)$/.test(word))) operation = "folder";
-    else if (!names.some((name) => TEXTS.has(name))) return undefined;
+    else if (!hasText) return undefined;
   }
-  if (!operation) return undefined;
   const isAboutFiles = (word: string) =>
     word === "mcp" || FILE_NOUN.test(word) || FILLER.test(word) || VERBS.some(([, verb]) => verb.test(word));
   return {
     operation,
     isCertain: words.every(isAboutFiles) && words.some((word) => FILE_NOUN.test(word)),
-    hasOtherFields: Object.keys(args).some((name) => typeof args[name] !== "boolean" && !isFileField(toolKey(name))),
+    hasOtherFields,
   };
 }
 
@@ -80,9 +98,9 @@ const MAX_EDITS = 1_000;
 
 /** A tool that edits several files lists them, each with the arguments that a tool for one file would take. */
 export function editsIn(args: JsonObject): JsonObject[] {
-  const { edits, replacements, changes, ...rest } = args;
-  const [list, another] = [edits, replacements, changes].filter((each) => each !== undefined);
+  const [list, another] = [args.edits, args.replacements, args.changes].filter((each) => each !== undefined);
   if (another !== undefined || !Array.isArray(list) || list.length > MAX_EDITS) return [args];
+  const { edits, replacements, changes, ...rest } = args;
   if (!Object.keys(rest).every((name) => DETAILS.has(name))) return [args];
   return list.length > 0 && list.every(isJsonObject) ? list.map((edit) => ({ ...rest, ...edit })) : [args];
 }
