@@ -46,10 +46,11 @@ function defaultsFor(stake: Stake, pinsReferences: boolean): Unchecked[] {
  */
 export function boundsFor(tool: string, args: unknown, terms: GrantTerms = {}): Bounds | undefined {
   const { when = [], totals = [], any = [] } = terms;
-  const stakes = any.includes(EVERY_ARGUMENT) ? [] : stakesOf(args)?.filter(({ arg }) => !any.includes(arg));
+  const found = stakesOf(args);
+  const stakes = any.includes(EVERY_ARGUMENT) ? [] : found?.filter(({ arg }) => !any.includes(arg));
   if (!stakes) return undefined;
   // A refund without an amount is for the whole order, and another order may be worth any sum.
-  const pinsReferences = movesMoney(tool) && !stakesOf(args)?.some(({ role }) => role === "amount");
+  const pinsReferences = movesMoney(tool) && !found?.some(({ role }) => role === "amount");
   const replaced = new Set(when.filter(setsBound).map(({ arg }) => arg));
   const defaults = stakes.filter(({ arg }) => !replaced.has(arg)).flatMap((each) => defaultsFor(each, pinsReferences));
   const defaultTotals = stakes.flatMap(({ arg, total }) =>
