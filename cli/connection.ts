@@ -84,5 +84,5 @@ export const serverOfDataFolder = () => ({ bearer: choose(["secret", "token"]).b
 /** For a command that acts as an agent and may wait: under a key, or else a supervisor's token. */
 export function connectAsAgent({ project }: ClientOptions, retryForMs = 10_000): Transport {
   const { bearer, url } = choose(["key", "token"], project);
-  return new Transport({ url, key: bearer.read(), project, retryForMs });
+  return new Transport({ url, key: bearer.read(), project, retryForMs, harness: "cli" });
 }

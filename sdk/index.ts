@@ -21,7 +21,7 @@ export class Holdpoint {
   readonly #transport: Transport;
 
   constructor(options: ConnectionOptions = {}) {
-    this.#transport = new Transport(options);
+    this.#transport = new Transport({ ...options, harness: options.harness ?? "typescript" });
     this.tickets = new Tickets(this.#transport);
     this.reviews = new Reviews(this.#transport);
   }

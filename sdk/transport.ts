@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { nameClient } from "./client-name.ts";
 import { HoldpointError, StoppedError } from "./errors.ts";
 import { exchange, type Reply } from "./http.ts";
 import { parse, stringify } from "./json.ts";
@@ -13,6 +14,10 @@ export type ConnectionOptions = {
   project?: string;
   /** Refuse to work if `key` turns out to be a personal token. */
   agentOnly?: boolean;
+  /** What the Agents page says runs this agent. `Holdpoint` defaults to "typescript". */
+  harness?: string;
+  /** What the Agents page calls this machine. Default: its host name. */
+  machine?: string;
   /** How long a call keeps trying while the server is away. Default: two minutes. A wait lasts until its review's deadline. */
   retryForMs?: number;
   /** How long one try waits for a reply. Default: 30 seconds. */
@@ -56,6 +61,7 @@ export class Transport {
     this.#headers = { Authorization: `Bearer ${key}`, "Content-Type": "application/json" };
     if (options.project) this.#headers["Holdpoint-Project"] = options.project;
     if (options.agentOnly) this.#headers["Holdpoint-Agent-Only"] = "1";
+    if (options.harness) this.#headers["Holdpoint-Client"] = nameClient(options.harness, options.machine);
     this.#retryForMs = options.retryForMs ?? 120_000;
     this.#timeoutMs = options.timeoutMs ?? 30_000;
     this.#signal = options.signal;

@@ -58,7 +58,7 @@ function connect(name: HarnessName, file: string | undefined): Transport {
       `HOLDPOINT_TOKEN is set, and with a personal token the agent could decide its own reviews. Start ${HARNESSES[name].label} without it.`,
     );
   const stored = file ? readConnection(file, name) : loginUnlessKeyIsSet();
-  return new Transport({ ...stored, agentOnly: true, timeoutMs: TRY_MS, retryForMs: RETRY_MS });
+  return new Transport({ ...stored, harness: name, agentOnly: true, timeoutMs: TRY_MS, retryForMs: RETRY_MS });
 }
 
 function handle<Kind extends EventKind>(session: Session, kind: Kind, input: JsonObject): Promise<Answer> {
