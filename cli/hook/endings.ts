@@ -3,6 +3,7 @@
 import { hasCode } from "@/sdk/errors";
 import { segment } from "@/sdk/transport";
 import type { Page, Review, Step } from "@/sdk/types";
+import { forgetCalls } from "./call-ids";
 import { PASS } from "./events";
 import type { Handler, Session } from "./session";
 import { evidenceWanted, sendSightings } from "./sightings";
@@ -74,5 +75,6 @@ export const endSession: Handler<"sessionEnd"> = async (session) => {
   await closeUnfinishedTurn(session, await session.run.latestStep());
   await session.run.end(await statusAtEnd(session));
   forgetTurn(session.origin.sessionId);
+  forgetCalls(session.origin.sessionId);
   return PASS;
 };

@@ -36,6 +36,11 @@ export type Events = {
 
 export type EventKind = keyof Events;
 
+type IdOptional<Event> = Event extends unknown ? Omit<Event, "callId"> & { callId?: string } : never;
+
+/** The events as an adapter gives them. If its harness sends no call ids, it leaves them out and gives a result's `call`. */
+export type Decoded = { [Kind in EventKind]: Kind extends "call" | "result" ? IdOptional<Events[Kind]> : Events[Kind] };
+
 export type Answer =
   /** Holdpoint has no objection, and leaves a call to the harness's own permission rules. */
   | { kind: "pass" }

@@ -1,6 +1,6 @@
 import type { Sightings } from "@/lib/contract/evidence";
 import type { JsonObject } from "@/lib/text/json";
-import type { Answer, EventKind, Events, Origin, ToolCall } from "./events";
+import type { Answer, Decoded, EventKind, Origin, ToolCall } from "./events";
 
 /** All that the hook knows of one harness. It is loaded on every tool call, so its heavier parts load on demand. */
 export type Harness = {
@@ -22,7 +22,7 @@ export type Harness = {
   loadInstaller(): Promise<Installer>;
 };
 
-export type Decoders = { [Kind in EventKind]: (input: JsonObject) => Events[Kind] };
+export type Decoders = { [Kind in EventKind]: (input: JsonObject) => Decoded[Kind] };
 
 /** If the turn could not be read, `sightings.missing` says why. */
 export type TurnRecord = { interpretation?: string; lastWords?: string; sightings: Partial<Omit<Sightings, "tree">> };

@@ -4,11 +4,12 @@ import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { parse, stringify } from "@/sdk/json";
 import { Run } from "@/sdk/run";
 import { Transport } from "@/sdk/transport";
+import { withCallId, withIdOfItsCall } from "./call-ids";
 import { patienceFor } from "./deadline";
-import { type Answer, type EventKind, PASS } from "./events";
+import { type Answer, type Decoded, type EventKind, PASS } from "./events";
 import { readFlags } from "./flags";
 import type { Decoders, Harness } from "./harness";
-import type { Handler, Session } from "./session";
+import type { Session } from "./session";
 import { readConnection } from "./stored-connection";
 import { askQuestions, checkCall, recordResult, requestPermission } from "./tools";
 
@@ -17,11 +18,11 @@ import { askQuestions, checkCall, recordResult, requestPermission } from "./tool
 /** Loaded on demand, since tool calls cannot spare the time. */
 const turns = () => import("./turns");
 
-const HANDLERS: { [Kind in EventKind]: Handler<Kind> } = {
-  call: checkCall,
+const HANDLERS: { [Kind in EventKind]: (session: Session, event: Decoded[Kind]) => Promise<Answer> } = {
+  call: withCallId(checkCall),
   questions: askQuestions,
   permission: requestPermission,
-  result: recordResult,
+  result: withIdOfItsCall(recordResult),
   sessionStart: async (...args) => (await turns()).startSession(...args),
   prompt: async (...args) => (await turns()).startTurn(...args),
   compaction: async (...args) => (await turns()).beforeCompaction(...args),

@@ -1,0 +1,92 @@
+// Some harnesses send no id with a call or its result. The hook then makes one up, and leaves an empty file whose name
+// holds it. The result finds that file by the call's tool and arguments, and takes it away.
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, unlinkSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { isJsonObject } from "@/lib/text/json";
+import { stringify } from "@/sdk/json";
+import type { Answer, Decoded, ToolCall } from "./events";
+import type { Handler, Session } from "./session";
+
+const KEPT_MS = 7 * 24 * 3_600_000;
+
+/** FNV-1a, since loading node:crypto would slow every call. It only has to tell a session's few open calls apart. */
+function hash(text: string): string {
+  let sum = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) sum = Math.imul(sum ^ text.charCodeAt(index), 0x01000193);
+  return (sum >>> 0).toString(36);
+}
+
+/** A harness may put the arguments in another order when it applies an edit. */
+const fingerprintOf = ({ tool, args }: ToolCall) =>
+  hash(stringify([tool, isJsonObject(args) ? Object.entries(args).sort(([a], [b]) => (a < b ? -1 : 1)) : args]));
+
+const allCalls = () => join(homedir(), ".config", "holdpoint", "calls");
+const folderOf = (sessionId: string) => join(allCalls(), hash(sessionId));
+
+/** Later ids sort after earlier ones. */
+const newCallId = () => `call-${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 10)}`;
+
+/** A result that finds no file is still recorded, as a call of its own. So a full disk need not stop the agent. */
+function ifPossible<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Each call gets a new id, so that the same command twice is two calls, and an approval covers only one of them. */
+export const withCallId =
+  (check: Handler<"call">) =>
+  async (session: Session, call: Decoded["call"]): Promise<Answer> => {
+    if (call.callId !== undefined) return check(session, { ...call, callId: call.callId });
+    const [callId, folder, fingerprint] = [newCallId(), folderOf(session.origin.sessionId), fingerprintOf(call)];
+    // Written first: if the hook is killed and the harness runs the call anyway, its result must show that.
+    const asked = join(folder, `asked.${callId}.${fingerprint}`);
+    ifPossible(() => {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      writeFileSync(asked, "");
+    });
+    const answer = await check(session, { ...call, callId });
+    if (answer.kind === "deny") return answer;
+    // One harness reports an edited call with its new arguments, and another with the old.
+    const asRun =
+      answer.kind === "allow" && answer.edited ? fingerprintOf({ ...call, args: answer.args }) : fingerprint;
+    ifPossible(() => renameSync(asked, join(folder, `passed.${callId}.${fingerprint}.${asRun}`)));
+    return answer;
+  };
+
+function takeCallId(sessionId: string, call: ToolCall): string | undefined {
+  const [folder, fingerprint] = [folderOf(sessionId), fingerprintOf(call)];
+  const files = (ifPossible(() => readdirSync(folder)) ?? []).sort().reverse();
+  // Calls that passed come first, then the newest: an older one may have been declined at the harness's own prompt.
+  const ranAs = files.filter((file) => file.startsWith("passed.") && file.endsWith(`.${fingerprint}`));
+  const askedAs = files.filter((file) => file.split(".")[2] === fingerprint);
+  for (const file of [...ranAs, ...askedAs]) {
+    try {
+      unlinkSync(join(folder, file));
+      return file.split(".")[1];
+    } catch {
+      // The result of an identical call took it first.
+    }
+  }
+  return undefined;
+}
+
+/** A result whose arguments were changed outside Holdpoint matches nothing, and is recorded as what really ran. */
+export const withIdOfItsCall =
+  (record: Handler<"result">) =>
+  (session: Session, result: Decoded["result"]): Promise<Answer> => {
+    const callId = result.callId ?? (result.call && takeCallId(session.origin.sessionId, result.call)) ?? newCallId();
+    return record(session, { ...result, callId });
+  };
+
+/** Removes the files of calls that never got a result: this session's, and those of sessions killed long ago. */
+export function forgetCalls(sessionId: string): void {
+  ifPossible(() => {
+    for (const folder of readdirSync(allCalls()).map((name) => join(allCalls(), name)))
+      if (folder === folderOf(sessionId) || statSync(folder).mtimeMs < Date.now() - KEPT_MS)
+        rmSync(folder, { recursive: true, force: true });
+  });
+}
