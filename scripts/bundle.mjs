@@ -1,7 +1,14 @@
 import { join, relative } from "node:path";
 import { build } from "esbuild";
 
-const shared = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
+const shared = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  logLevel: "warning",
+  // Its main file hides its own requires from a bundler.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+};
 
 /** What the hook imports on demand stays out of its file, which Node parses on every tool call. */
 const loadedOnDemand = {};

@@ -86,12 +86,13 @@ export async function connectHarness(name: HarnessName, options: Options): Promi
   const installer = await loadInstaller();
   const folder = options.undo ? (connectedFolder(name) ?? process.cwd()) : process.cwd();
   // Asked first, so that settings that cannot be read stop the command before it makes a key.
-  const wasInstalled = installer.isInstalled(folder);
+  const settings = join(folder, settingsFile);
+  const wasInstalled = installer.isInstalled(settings);
   const file = connectionFile(name, folder);
   if (options.undo) {
     rmSync(file, { force: true });
     if (!wasInstalled) return print(`${settingsFile} has no hooks of Holdpoint's.`);
-    installer.uninstall(folder);
+    installer.uninstall(settings);
     return print("Removed the hooks and the stored key. The key itself works until it is revoked in Settings.");
   }
 
@@ -103,7 +104,7 @@ export async function connectHarness(name: HarnessName, options: Options): Promi
   const script = join(dirname(realpathSync(process.argv[1] ?? "")), "holdpoint.cjs");
   const switches = (["unattended", "commitment"] as const).filter((each) => options[each]).map((each) => `--${each}`);
   const flags = [`--connection ${quoted(file)} --timeout ${options.timeout}`, ...switches].join(" ");
-  installer.install(folder, `${quoted(process.execPath)} ${quoted(script)} hook ${name} ${flags}`, options);
+  installer.install(settings, `${quoted(process.execPath)} ${quoted(script)} hook ${name} ${flags}`, options);
   keepOutOfGit(settingsFile);
   print(`${label} in this folder now asks project ${project} at ${connection.url}.`);
   print(`The hooks are in ${settingsFile}, and the key is in ${file}.`);

@@ -38,12 +38,20 @@ export type Transcripts = {
 export type HookOptions = { timeout: number; unattended?: boolean };
 
 export type Installer = {
-  /** It throws if the settings cannot be read. */
-  isInstalled(folder: string): boolean;
-  install(folder: string, command: string, options: HookOptions): void;
-  uninstall(folder: string): void;
-  /** The command that runs before a tool call, and the events that lack it. It throws if a call could get past. */
-  inspect(folder: string): { command: string; missing: [event: string, loss: string][] };
+  /** Where `connect --global` puts the hooks. */
+  userFile(): string;
+  /** Every settings file whose hooks the harness runs in this folder. */
+  filesFor(folder: string): string[];
+  /** It throws if the file cannot be read. */
+  isInstalled(file: string): boolean;
+  install(file: string, command: string, options: HookOptions): void;
+  uninstall(file: string): void;
+  /** The text that an admin rolls out to many machines. */
+  managedSettings(command: string, options: HookOptions): string;
+  /** The command that runs before a tool call, the files that name it, and the events that lack it. It throws if a call could get past. */
+  inspect(folder: string): { command: string; files: string[]; missing: [event: string, loss: string][] };
+  /** What `connect` and `doctor` must tell the person, such as that the harness has yet to trust the hook. */
+  cautions?(folder: string): string[];
   /** The event that the harness would send before this call, with which `doctor` tries the hook. */
   eventBefore(call: ToolCall & { callId: string }, origin: Origin): object;
   isDenial(stdout: string): boolean;
