@@ -4,11 +4,17 @@ import { MAX_WORKTREES } from "@/lib/contract/limits";
 import { decodeText } from "./decode";
 import type { History } from "./history";
 import type { Relatives } from "./sub-agents";
-import { readTranscript } from "./transcript";
+import { readAnyTranscript, unknownFormat } from "./transcript-formats";
 import { parseJsonLines, stringOr } from "./transcript-lines";
 
 /** `recordedAs` is the same in every transcript that holds a copy of the call. */
 type ListedCall = RecordedCall & { recordedAs?: string };
+
+/** A file that does not even begin with a call may have been meant as a transcript, so its error names the formats. */
+function linesOfList(text: string): ReturnType<typeof parseJsonLines> {
+  if (/^.*"(tool|args)"\s*:/.test(text.trimStart())) return parseJsonLines(text);
+  throw new Error(unknownFormat('a list with {"tool": …, "args": …} on each line'));
+}
 
 /** The tool calls of a transcript, or of a list with one call on each line. Only a transcript has a `history`. */
 export function readCalls(
@@ -18,9 +24,8 @@ export function readCalls(
 ): { calls: ListedCall[]; history?: History } {
   const text = decodeText(bytes);
   if (!text.trim()) throw new Error("It is empty.");
-  const { lines, warnings } = parseJsonLines(text);
-  if (typeof lines[0]?.type === "string" && lines[0].tool === undefined) {
-    const history = readTranscript(text, relatives);
+  const history = readAnyTranscript(text, relatives);
+  if (history) {
     const { runId = name, details } = history;
     const calls = history.calls.map(
       ({ call_id, timestamp, step_id, source_agent, tool, args, cwd, success, output }) => ({
@@ -36,6 +41,7 @@ export function readCalls(
     );
     return { calls, history: { ...history, runId } };
   }
+  const { lines, warnings } = linesOfList(text);
   if (warnings[0] || lines.length === 0)
     throw new Error(warnings[0]?.replace(" and was left out", "") ?? "It holds no calls.");
   const calls = lines.map((line, index) => {

@@ -11,3 +11,6 @@ export type History = {
   failures?: ImportInput["failures"];
   warnings: string[];
 };
+
+/** The file began as a format does, and turned out to be something else. */
+export class WrongFormatError extends Error {}

@@ -4,7 +4,7 @@ import type { History } from "./history";
 import { RECOVERY_ENDING, readRecoveryFile } from "./recovery-file";
 import { isStepFile, readStepFile } from "./step-files";
 import type { Relatives } from "./sub-agents";
-import { readTranscript } from "./transcript";
+import { readAnyTranscript, unknownFormat } from "./transcript-formats";
 
 function tryParse(text: string): { value?: unknown; error?: Error } {
   try {
@@ -18,14 +18,15 @@ function tryParse(text: string): { value?: unknown; error?: Error } {
 export function readHistory(bytes: Uint8Array, folder: string, name = "", relatives?: Relatives): History {
   const text = decodeText(bytes);
   if (!text.trim()) throw new Error("It is empty.");
-  const firstLine = tryParse(text.trimStart().split("\n", 1)[0] ?? "").value;
-  if (isJsonObject(firstLine) && typeof firstLine.type === "string" && !isStepFile(firstLine))
-    return readTranscript(text, relatives);
+  const transcript = readAnyTranscript(text, relatives);
+  if (transcript) return transcript;
 
+  const unknown = unknownFormat("a step file", "a *.recovery.json file");
+  const firstLine = tryParse(text.trimStart().split("\n", 1)[0] ?? "").value;
   const { value, error } = tryParse(text);
   if (error && firstLine === undefined)
-    throw new Error(`It is not whole JSON; it may be half-written. ${error.message}`);
+    throw new Error(`It is not whole JSON; it may be half-written. ${error.message} ${unknown}`);
   if (isJsonObject(value) && isStepFile(value)) return readStepFile(value, folder);
   if (isJsonObject(value) && RECOVERY_ENDING.test(name)) return readRecoveryFile(value, name);
-  throw new Error("It is neither a step file, a Claude Code transcript nor a *.recovery.json file.");
+  throw new Error(unknown);
 }

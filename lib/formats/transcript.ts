@@ -3,7 +3,7 @@ import type { ImportedAttempt, ImportedCall } from "@/lib/contract/imports";
 import { interpretationOf, type Move } from "@/lib/rules/evidence/commitment";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { head } from "@/lib/text/plain";
-import type { History } from "./history";
+import { type History, WrongFormatError } from "./history";
 import { type Relatives, subAgentNames, unwrapProgress } from "./sub-agents";
 import { blocksOf, parseJsonLines, promptOf, promptTypedMidTurn, stringOr, textOf } from "./transcript-lines";
 import { TurnSightings } from "./transcript-sightings";
@@ -189,7 +189,7 @@ export function readTranscript(text: string, relatives: Relatives = {}): History
   const first = (field: string) => lines.map((line) => stringOr(line[field])).find(Boolean);
   const runId = first("sessionId");
   if (!runId && turns.length + calls.size === 0 && !lines.some((line) => WITHOUT_SESSION.includes(line.type))) {
-    throw new Error("It is JSON Lines, but not a Claude Code transcript.");
+    throw new WrongFormatError("It is JSON Lines, but not a Claude Code transcript.");
   }
   const details = { agent: "Claude Code", goal: turns[0] && head(turns[0].prompt, 2_000), workspace: first("cwd") };
   const attempts = turns.map((turn) => ({

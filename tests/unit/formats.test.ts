@@ -52,7 +52,7 @@ describe("step files", () => {
     [{ pre: [] }, /"pre" is not an object/],
     [{ pre: {} }, /step_id/],
     [{ pre: { step_id: ".." } }, /cannot be/],
-    [{ name: "package" }, /neither/],
+    [{ name: "package" }, /^It is not a Claude Code transcript, .*a step file or a \*.recovery.json file\.$/],
   ])("refuse %j", (file, cause) => expect(() => read(file)).toThrow(cause));
 
   test("are never written outside their folder", () => {
