@@ -21,12 +21,11 @@ export function readHistory(bytes: Uint8Array, folder: string, name = "", relati
   const transcript = readAnyTranscript(text, relatives);
   if (transcript) return transcript;
 
-  const unknown = unknownFormat("a step file", "a *.recovery.json file");
   const firstLine = tryParse(text.trimStart().split("\n", 1)[0] ?? "").value;
   const { value, error } = tryParse(text);
-  if (error && firstLine === undefined)
-    throw new Error(`It is not whole JSON; it may be half-written. ${error.message} ${unknown}`);
+  if (error && firstLine === undefined && /^\s*[{[]/.test(text))
+    throw new Error(`It is not whole JSON; it may be half-written. ${error.message}`);
   if (isJsonObject(value) && isStepFile(value)) return readStepFile(value, folder);
   if (isJsonObject(value) && RECOVERY_ENDING.test(name)) return readRecoveryFile(value, name);
-  throw new Error(unknown);
+  throw new Error(unknownFormat("a step file", "a *.recovery.json file"));
 }
