@@ -1,11 +1,11 @@
-// Some harnesses send no id with a call or its result. The hook then makes one up, and leaves an empty file whose name
+// Some harnesses send no id with a call or its result. The hook then makes one up, and leaves a file whose name
 // holds it. The result finds that file by the call's tool and arguments, and takes it away.
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, unlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isJsonObject } from "@/lib/text/json";
 import { stringify } from "@/sdk/json";
-import type { Answer, Decoded, ToolCall } from "./events";
+import { type Answer, couldNotRecord, type Decoded, type ToolCall } from "./events";
 import type { Handler, Session } from "./session";
 
 const KEPT_MS = 7 * 24 * 3_600_000;
@@ -53,11 +53,13 @@ export const withCallId =
     // One harness reports an edited call with its new arguments, and another with the old.
     const asRun =
       answer.kind === "allow" && answer.edited ? fingerprintOf({ ...call, args: answer.args }) : fingerprint;
+    const remark = answer.kind === "allow" && session.harness.remarksWaitForResult && answer.remark;
+    if (remark) ifPossible(() => writeFileSync(asked, remark));
     ifPossible(() => renameSync(asked, join(folder, `passed.${callId}.${fingerprint}.${asRun}`)));
     return answer;
   };
 
-function takeCallId(sessionId: string, call: ToolCall): string | undefined {
+function takeCall(sessionId: string, call: ToolCall): { callId?: string; remark: string } | undefined {
   const [folder, fingerprint] = [folderOf(sessionId), fingerprintOf(call)];
   const files = (ifPossible(() => readdirSync(folder)) ?? []).sort().reverse();
   // Calls that passed come first, then the newest: an older one may have been declined at the harness's own prompt.
@@ -65,8 +67,9 @@ function takeCallId(sessionId: string, call: ToolCall): string | undefined {
   const askedAs = files.filter((file) => file.split(".")[2] === fingerprint);
   for (const file of [...ranAs, ...askedAs]) {
     try {
+      const remark = readFileSync(join(folder, file), "utf8");
       unlinkSync(join(folder, file));
-      return file.split(".")[1];
+      return { callId: file.split(".")[1], remark };
     } catch {
       // The result of an identical call took it first.
     }
@@ -77,9 +80,15 @@ function takeCallId(sessionId: string, call: ToolCall): string | undefined {
 /** A result whose arguments were changed outside Holdpoint matches nothing, and is recorded as what really ran. */
 export const withIdOfItsCall =
   (record: Handler<"result">) =>
-  (session: Session, result: Decoded["result"]): Promise<Answer> => {
-    const callId = result.callId ?? (result.call && takeCallId(session.origin.sessionId, result.call)) ?? newCallId();
-    return record(session, { ...result, callId });
+  async (session: Session, result: Decoded["result"]): Promise<Answer> => {
+    const taken =
+      result.callId === undefined && result.call ? takeCall(session.origin.sessionId, result.call) : undefined;
+    const recorded = record(session, { ...result, callId: result.callId ?? taken?.callId ?? newCallId() });
+    if (!taken?.remark) return recorded;
+    // The agent must hear that its call was edited, even if the result could not be recorded.
+    const answer = await recorded.catch((error) => couldNotRecord(error.message));
+    const told = answer.kind === "tell" ? answer : undefined;
+    return { ...told, kind: "tell", agent: [taken.remark, told?.agent].filter(Boolean).join("\n\n") };
   };
 
 /** Removes the files of calls that never got a result: this session's, and those of sessions killed long ago. */

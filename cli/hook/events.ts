@@ -29,7 +29,8 @@ export type Events = {
     | { success: false; output: string }
   );
   compaction: object;
-  turnEnd: { lastMessage?: string };
+  /** `allMessages` is the turn's messages run together. It serves only if the transcript does not give the last one. */
+  turnEnd: { lastMessage?: string; allMessages?: string };
   turnFailure: { cause: string };
   sessionEnd: object;
 };
@@ -54,3 +55,8 @@ export type Answer =
   | { kind: "halt" | "keepWorking"; reason: string; onPrinted?(): Promise<void> };
 
 export const PASS: Answer = { kind: "pass" };
+
+export const couldNotRecord = (cause: string): Answer => ({
+  kind: "tell",
+  person: `Holdpoint could not record this. ${cause}`,
+});

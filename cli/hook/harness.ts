@@ -11,6 +11,8 @@ export type Harness = {
   workspaceVariable: string;
   /** How long people have without `--timeout`. With the grace, it must be under the harness's own default limit. */
   defaultWaitSeconds: number;
+  /** Set if the harness sends no call ids and an allowance cannot carry words. A note then comes with the call's result. */
+  remarksWaitForResult?: boolean;
   /** `undefined` for an event that needs no answer. It throws if the input is not an event of this harness. */
   kindOf(input: JsonObject): EventKind | undefined;
   originOf(input: JsonObject): Origin;

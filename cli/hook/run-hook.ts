@@ -6,7 +6,7 @@ import { Run } from "@/sdk/run";
 import { Transport } from "@/sdk/transport";
 import { withCallId, withIdOfItsCall } from "./call-ids";
 import { patienceFor } from "./deadline";
-import { type Answer, type Decoded, type EventKind, PASS } from "./events";
+import { type Answer, couldNotRecord, type Decoded, type EventKind, PASS } from "./events";
 import { readFlags } from "./flags";
 import type { Decoders, Harness } from "./harness";
 import type { Session } from "./session";
@@ -74,7 +74,7 @@ function answerToFailure(kind: EventKind, error: unknown, unattended: boolean): 
   const denial: Answer = { kind: "deny", reason: `Holdpoint could not check this call, so it was not run. ${cause}` };
   if (kind === "call" || kind === "questions") return denial;
   if (kind === "permission") return unattended ? denial : PASS;
-  return { kind: "tell", person: `Holdpoint could not record this. ${cause}` };
+  return couldNotRecord(cause);
 }
 
 export async function runHook(name: HarnessName, args: string[]): Promise<void> {

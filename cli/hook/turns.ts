@@ -1,11 +1,12 @@
 import { COMMITMENT_REQUEST } from "@/lib/rules/evidence/commitment-request";
 import { head } from "@/lib/text/plain";
+import { correctionOf } from "@/lib/wording/correction";
 import { segment } from "@/sdk/transport";
 import type { RunInfo, Step } from "@/sdk/types";
 import { withCheckout } from "./checkout";
 import { afterCompaction } from "./compaction";
 import { closeUnfinishedTurn } from "./endings";
-import { PASS } from "./events";
+import { type Events, PASS } from "./events";
 import type { Handler, Session } from "./session";
 import { evidenceWanted, noteStartOfTurn, sendSightings } from "./sightings";
 
@@ -37,13 +38,13 @@ export const startSession: Handler<"sessionStart"> = async (session, { after }) 
   };
 };
 
-async function report(session: Session, step: Step, lastMessage: string | undefined): Promise<Step> {
+async function report(session: Session, step: Step, ending: Events["turnEnd"]): Promise<Step> {
   const { run, timeout_seconds } = session;
   const { interpretation, lastWords } = await sendSightings(session, step, { wanted: await evidenceWanted(session) });
   return run.post({
     step_id: step.step_id,
     attempt: step.attempt,
-    actual_output: lastMessage ?? lastWords ?? "",
+    actual_output: ending.lastMessage ?? lastWords ?? ending.allMessages ?? "",
     met_commitment: null,
     // What the agent understood, it said before any correction.
     interpretation: step.attempt === 1 ? interpretation : undefined,
@@ -80,11 +81,11 @@ export const startTurn: Handler<"prompt"> = async (session, { text, notice }) =>
   return agent ? { kind: "tell", agent, onPrinted } : PASS;
 };
 
-export const stopTurn: Handler<"turnEnd"> = async (session, { lastMessage }) => {
+export const stopTurn: Handler<"turnEnd"> = async (session, ending) => {
   const { run, onWaiting } = session;
   const latest = await run.latestStep();
   if (!latest || (latest.post && latest.outcome !== null)) return PASS;
-  const step = latest.post ? latest : await report(session, latest, lastMessage);
+  const step = latest.post ? latest : await report(session, latest, ending);
   if (!step.review) return PASS;
 
   const { outcome, message, status, decision } = await run.reviews.wait(step.review, { onWaiting });
@@ -93,10 +94,6 @@ export const stopTurn: Handler<"turnEnd"> = async (session, { lastMessage }) => 
   const instruction = step.pre?.instruction ?? "";
   const next = await run.pre({ step_id: step.step_id, attempt: step.attempt + 1, instruction, interpretation: null });
   await run.newEpisode("user_message");
-  const { text, onPrinted } = withMessages(
-    session,
-    next,
-    `Your work was not accepted. Keep working, and do this: ${message}`,
-  );
+  const { text, onPrinted } = withMessages(session, next, correctionOf(message));
   return { kind: "keepWorking", reason: text, onPrinted };
 };

@@ -18,7 +18,7 @@ afterEach(() => {
   rmSync(home, { recursive: true });
 });
 
-const sessionOf = (sessionId = "one") => ({ origin: { sessionId } }) as Session;
+const sessionOf = (sessionId = "one") => ({ origin: { sessionId }, harness: {} }) as Session;
 const TEST = { command: "npm test", description: "Test" };
 const DENY: Answer = { kind: "deny", reason: "No." };
 const editTo = (args: object): Answer => ({ kind: "allow", reason: "", args, edited: true, remark: null });

@@ -3,13 +3,8 @@ import type { EventKind, Origin } from "@/cli/hook/events";
 import type { Harness } from "@/cli/hook/harness";
 import { blocksOf, stringOr } from "@/lib/formats/transcript-lines";
 import { isJsonObject } from "@/lib/text/json";
+import { required } from "../fields";
 import { EVENTS, type Input, TOOLS } from "./protocol";
-
-function required(input: Input, name: keyof Input): string {
-  const value = input[name];
-  if (typeof value !== "string" || !value) throw new Error(`The event on stdin has no ${name}.`);
-  return value;
-}
 
 export function kindOf(input: Input): EventKind | undefined {
   const kind = EVENTS[required(input, "hook_event_name")]?.kind;
