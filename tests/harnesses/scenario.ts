@@ -132,7 +132,7 @@ export function scenario(driver: Driver) {
     const t = await setUp();
     const turn = t.turn(HELD);
     const card = await t.cardOf(turn);
-    await t.decide(card, "continue", { edits: { ...card.request.args, command: "echo edited >> ~/edited.txt" } });
+    await t.decide(card, "edit", { edits: { ...card.request.args, command: "echo edited >> ~/edited.txt" } });
     const { output } = await turn;
     expect([t.inHome("held.txt"), t.inHome("edited.txt")], output).toEqual([undefined, "edited\n"]);
   });
