@@ -75,7 +75,7 @@ export function readHeldCall({ tool, args: given }: ToolCall, place: Surrounding
   const home = toPosix(homedir());
   const site = { ...siteOf(place), home, cwd: locate(place.cwd ?? ".", toPosix(place.workspace), home) };
   const args = isJsonObject(given) ? given : {};
-  const ofFileTool = classFileTool(tool, args, site);
+  const ofFileTool = classFileTool(tool, given, site);
   if (ofFileTool) return { args, commands: [], parts: ofFileTool, site };
 
   const lines = commandsIn(given);

@@ -25,7 +25,13 @@ const NOTE_KEEPING = shapes({
   AskUserQuestion: ["questions! answers annotations metadata"],
   ToolSearch: ["query! max_results limit"],
   think: ["thought!"],
-  "Task Agent": [SUB_AGENT, SUB_AGENT.replace("description prompt subagent_type!", "description! prompt! agent_type")],
+  "Task Agent": [
+    SUB_AGENT,
+    SUB_AGENT.replace(
+      "description prompt subagent_type!",
+      "description! prompt! agent_type reasoning_effort context_tier",
+    ),
+  ],
   Skill: ["skill! args", "command!", "name!"],
   SlashCommand: ["command!"],
   "ListMcpResourcesTool RefreshMcpTools": ["server"],
@@ -38,17 +44,30 @@ const NOTE_KEEPING = shapes({
   spawn_agent: ["message items agent_type task_name fork_context fork_turns model reasoning_effort"],
   wait_agent: ["ids targets timeout_ms"],
   request_user_input: ["questions!"],
+  list_agent_models: [""],
   // Gemini CLI
   activate_skill: ["name!"],
   "invoke_agent runSubagent": ["prompt! agent_name agentName description model"],
   codebase_investigator: ["objective!"],
   cli_help: ["question!"],
   update_topic: ["strategic_intent! title summary"],
+  get_internal_docs: ["path"],
+  complete_task: ["result!"],
+  tracker_create_task: ["title! description! type! parentId dependencies"],
+  tracker_update_task: ["id! title description status dependencies"],
+  tracker_get_task: ["id!"],
+  tracker_list_tasks: ["status type parentId"],
+  tracker_add_dependency: ["taskId! dependencyId!"],
+  tracker_visualize: [""],
   ask_user: ["questions!", "question! choices allow_freeform"],
   // Copilot
   report_intent: ["intent!"],
   task_complete: ["summary!"],
-  fetch_copilot_cli_documentation: [""],
+  "fetch_copilot_cli_documentation list_bash list_powershell": [""],
+  "read_bash read_powershell": ["shellId! delay", "sessionId! delay"],
+  read_agent: ["agent_id! wait timeout since_turn"],
+  // It can only read earlier sessions.
+  session_store_sql: ["description! query! source"],
   // Cursor
   AskQuestion: ["questions! title"],
   SwitchMode: ["target_mode_id! explanation"],
@@ -64,6 +83,9 @@ const HOUSEKEEPING = shapes({
   save_memory: ["fact! scope"],
   store_memory: ["fact! subject citations reason category"],
   update_memory: ["knowledge_to_store! title action existing_knowledge_id"],
+  write_agent: ["message! agent_id agent_ids scope"],
+  "send_input followup_task": ["target! message items interrupt", "id! message items interrupt"],
+  resume_agent: ["id!"],
   CreatePlan: ["overview! plan! name todos isProject"],
 });
 
@@ -81,6 +103,21 @@ function messagesTeammate(args: JsonObject): boolean {
   );
 }
 
+const TODO_STATEMENT = /^\s*((insert(\s+or\s+\w+)?\s+into|update|select\b[^;]*?\bfrom)\s+todo(s|_deps)\b|$)/i;
+
+/** Copilot keeps its to-do list in a database of the session. Any other use of a tool named `sql` is unknown. */
+function keepsTodosInSql(args: JsonObject): boolean {
+  const { description, query } = args;
+  if (!hasOnly(args, "description query") || !description || typeof query !== "string" || query.length > 20_000)
+    return false;
+  const bare = query.replace(/'[^']*'/g, "");
+  return (
+    !/['"`\\$[]|--|\/\*/.test(bare) &&
+    !query.includes("\\'") &&
+    bare.split(";").every((statement) => TODO_STATEMENT.test(statement))
+  );
+}
+
 /** Housekeeping whose fields a business tool could well have, or whose values matter. The name must be exact. */
 const BY_VALUE = new Map<string, (args: JsonObject) => boolean>([
   ["SendMessage", messagesTeammate],
@@ -92,14 +129,8 @@ const BY_VALUE = new Map<string, (args: JsonObject) => boolean>([
   ["CronCreate", (args) => "prompt" in args && hasOnly(args, "cron prompt recurring durable") && !args.durable],
   ["CronDelete", (args) => hasOnly(args, "id")],
   ["PushNotification", (args) => args.status === "proactive" && hasOnly(args, "message status")],
+  ["sql", keepsTodosInSql],
   ["close_agent", (args) => hasOnly(args, "id target")],
-  // With nothing to type, or only Ctrl-C, it waits for the agent's own job or ends it.
-  [
-    "write_stdin",
-    (args) =>
-      hasOnly(args, "session_id chars yield_time_ms max_output_tokens") &&
-      [undefined, "", "\x03"].some((chars) => chars === args.chars),
-  ],
 ]);
 
 type Shape = { required: string[]; allowed: Set<string> };
@@ -116,10 +147,14 @@ function shapes(table: Record<string, string[]>): Map<string, Shape[]> {
   );
 }
 
+/** Gemini CLI adds this argument to every tool. */
+const GEMINI_ORDERING = "wait_for_previous";
+
 function fits(table: Map<string, Shape[]>, tool: string, args: JsonObject): boolean {
   return (table.get(toolKey(tool)) ?? []).some(
     ({ required, allowed }) =>
-      required.every((field) => field in args) && Object.keys(args).every((field) => allowed.has(field)),
+      required.every((field) => field in args) &&
+      Object.keys(args).every((field) => allowed.has(field) || field === GEMINI_ORDERING),
   );
 }
 

@@ -3,14 +3,17 @@ import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { keepsHouse, keepsNotes } from "./bookkeeping";
 import { classCommands, classStrayCommands, commandsIn, hasUnreadableCommand } from "./command-argument";
 import { reading, searching, writing } from "./file-access";
+import { PATH_FIELDS } from "./file-shapes";
 import { classFileTool, isFileToolCommand, pathsIn, suspectFileTool } from "./file-tools";
 import { onlyViews } from "./lookup-tools";
 import { forRulesOnly, type Part, risky, type Scope, scopeOf } from "./part";
 import { destroyedBy } from "./requests";
 import { mentionsHoldpoint, SECRET_NAME } from "./sensitive";
-import { isWithin, placeOf, type Site, type Surroundings, siteOf } from "./site";
+import { inOwnFolder, isWithin, placeOf, type Site, type Surroundings, siteOf } from "./site";
 import { sendingStatements, statementsIn } from "./statements";
-import { isReadingTool, isShellTool, namePlainlyReads, toolKey, toolKeys } from "./tool-names";
+import { kindOfCall, onlyReads } from "./tool-kinds";
+import { isShellTool, namePlainlyReads } from "./tool-names";
+import { classTyping } from "./typing";
 
 export type Call = { tool: string; args: unknown } & Hints;
 
@@ -25,8 +28,6 @@ export type Classing = {
   known: boolean;
 };
 
-const LISTING_TOOLS = toolKeys("glob ls list_dir list_directory tree find find_files file_search");
-
 function reachesGate(args: JsonObject, site: Site): Part[] {
   const addresses = [args.url, args.uri, args.endpoint].filter((value) => typeof value === "string");
   return addresses.some((address) => mentionsHoldpoint(address, site))
@@ -34,20 +35,29 @@ function reachesGate(args: JsonObject, site: Site): Part[] {
     : [];
 }
 
-function classPlainTool(tool: string, args: JsonObject, site: Site): Part[] | undefined {
-  if (keepsHouse(tool, args)) return [{ class: "change" }];
-  if (!isReadingTool(tool) && !keepsNotes(tool, args)) return classFileTool(tool, args, site);
-  const paths = LISTING_TOOLS.has(toolKey(tool))
-    ? []
-    : pathsIn({ ...args, paths: [args.paths, args.glob].flat() }, site);
-  const patterns = typeof args.pattern === "string" ? [args.pattern] : [];
-  return [...paths.map((path) => searching(path, site, patterns)), ...reachesGate(args, site)];
+/** The files and patterns that a reading tool opens. A search may name them within a folder of its own. */
+function pathsRead(args: JsonObject, site: Site): string[] {
+  const patterns = ["glob", "include", "include_pattern"];
+  return [...pathsIn(args, site, [...PATH_FIELDS, "dir_path"]), ...pathsIn(args, inOwnFolder(args, site), patterns)];
 }
 
-function classKnownTool({ tool, args: given }: Call, args: JsonObject, site: Site): Part[] | undefined {
+function classPlainTool({ tool, args: given }: Call, args: JsonObject, site: Site): Part[] | undefined {
+  const kind = kindOfCall(tool, given);
+  if (kind === "typing") return classTyping(tool, args, site);
+  if (keepsHouse(tool, args)) return [{ class: "change" }];
+  if (!onlyReads(kind) && !keepsNotes(tool, args)) return classFileTool(tool, given, site);
+  const paths = kind === "list" ? [] : pathsRead(args, site);
+  const patterns = typeof args.pattern === "string" ? [args.pattern] : [];
+  // Gemini CLI's fetch has its addresses inside the prompt.
+  const addressed = kind === "fetch" ? { ...args, url: args.url ?? args.prompt } : args;
+  return [...paths.map((path) => searching(path, site, patterns)), ...reachesGate(addressed, site)];
+}
+
+function classKnownTool(call: Call, args: JsonObject, site: Site): Part[] | undefined {
+  const { tool, args: given } = call;
   const unreadable = hasUnreadableCommand(args);
   if (!isShellTool(tool)) {
-    const parts = classPlainTool(tool, args, site)?.concat(classStrayCommands(tool, args, site));
+    const parts = classPlainTool(call, args, site)?.concat(classStrayCommands(tool, args, site));
     return unreadable ? parts?.concat(risky("unparsable", "Has a command that cannot be read")) : parts;
   }
   const commands = commandsIn(given);

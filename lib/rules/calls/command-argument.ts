@@ -2,7 +2,7 @@ import { classShell } from "@/lib/rules/shell/walk";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { isFileToolCommand } from "./file-tools";
 import { forRulesOnly, type Part } from "./part";
-import { locate, type Site } from "./site";
+import { inOwnFolder, type Site } from "./site";
 import { isPowerShellTool, toolKey, toolKeys } from "./tool-names";
 
 /** A line of shell, or an argument vector. */
@@ -26,15 +26,8 @@ export function commandsIn(args: unknown): ShellCommand[] {
 export const hasUnreadableCommand = ({ command }: JsonObject) =>
   command !== undefined && command !== null && asCommand(command).length === 0;
 
-export function shellSite(args: JsonObject, site: Site): Site {
-  const folder = [args.workdir, args.cwd, args.directory, args.dir_path, args.working_directory].find(
-    (value) => typeof value === "string",
-  );
-  return folder ? { ...site, cwd: locate(folder, site.cwd, site.home) } : site;
-}
-
 export function classCommands(tool: string, commands: ShellCommand[], args: JsonObject, site: Site): Part[] {
-  const there = shellSite(args, site);
+  const there = inOwnFolder(args, site);
   return commands.flatMap((command, index) => {
     const parts = classShell(command, there, 1 / commands.length, isPowerShellTool(tool) ? "powershell" : "bash");
     // A span points into the command that the card shows.

@@ -127,6 +127,24 @@ export function deleting(path: string, site: Site, recursive: boolean): Part {
   return { ...judgeDelete(path, site, recursive), path };
 }
 
+const MAX_SINGLE_FILES = 20;
+
+export const deletingMany = (count: number): Part[] =>
+  count > MAX_SINGLE_FILES ? [risky("delete", `Deletes ${count} files at once`)] : [];
+
+export function copying(sources: string[], targets: string[], site: Site): Part[] {
+  return [...sources.map((path) => reading(path, site)), ...targets.map((path) => writing(path, site))];
+}
+
+/** Within the workspace a move loses nothing. Out of it, it takes something away. */
+export function moving(sources: string[], targets: string[], site: Site): Part[] {
+  const stays = [...sources, ...targets].every((path) => placeOf(path, site) === "workspace");
+  const taken = sources.map((path) =>
+    stays && !/\/\.[^/]+$/.test(path) && !holdsHookSettings(path) ? altering(path, site) : deleting(path, site, true),
+  );
+  return [...copying(sources, targets, site), ...taken];
+}
+
 function judgeDelete(path: string, site: Site, recursive: boolean): Part {
   const name = shortPath(path, site);
   if (isHoldpointData(path, site) || controlsSupervision(path) || holdsHookSettings(path)) {

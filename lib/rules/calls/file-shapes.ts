@@ -19,7 +19,7 @@ const PLACES = new Set([...PATH_FIELDS, ...SOURCE_FIELDS, ...TARGET_FIELDS].map(
 const TEXTS =
   fields(`content contents text file_text file_content new_content code_content code_edit old_string new_string
   old_str new_str old_text new_text insert_text edits diff patch search replace replacement replacements replacement_chunks
-  target_content replacement_content code changes`);
+  target_content replacement_content code changes patch_text`);
 const DETAILS =
   fields(`explanation instruction instructions instructions_reminder description summary command mode encoding overwrite append
   recursive force dry_run replace_all allow_multiple expected_replacements create_dirs create_directories empty_file
@@ -46,6 +46,8 @@ function fieldKindsOf(args: JsonObject): FieldKinds {
   kindsByArguments.set(args, kinds);
   return kinds;
 }
+
+export const hasOnlyFileFields = (args: JsonObject) => !fieldKindsOf(args).hasOtherFields;
 
 const VERBS: [FileOperation, RegExp][] = [
   ["delete", /^(delete|remove|rm|unlink|trash)$/],

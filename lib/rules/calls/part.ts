@@ -41,6 +41,8 @@ export type Part = {
   overwrites?: boolean;
   /** Its file is made from a template, which passes if the agent's machine shows that the file is not there yet. */
   isFromTemplate?: boolean;
+  /** It comes of `apply_patch` in a shell, which rules about file tools meet too. */
+  isPatch?: boolean;
   /** It comes of arguments that may or may not be a command. */
   guessed?: boolean;
 };

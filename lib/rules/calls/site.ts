@@ -9,6 +9,7 @@ import {
   withVolume,
 } from "@/lib/rules/windows-paths";
 import { canBeCheckout, canBeWorkspace, toPosix } from "@/lib/rules/workspace";
+import type { JsonObject } from "@/lib/text/json";
 import { HOLE, isResolved, type Part } from "./part";
 
 export type Surroundings = {
@@ -74,6 +75,14 @@ export function siteOf({ workspace, checkouts = [], cwd, absent_files = [], hold
     holdpoint,
     cwd: locate(cwd ?? ".", start ?? "/", home),
   };
+}
+
+/** The site of a call whose arguments name the folder to work in. */
+export function inOwnFolder(args: JsonObject, site: Site): Site {
+  const folder = [args.workdir, args.cwd, args.directory, args.dir_path, args.working_directory].find(
+    (value): value is string => typeof value === "string" && value !== "",
+  );
+  return folder ? { ...site, cwd: locate(folder, site.cwd, site.home) } : site;
 }
 
 export const isWindows = ({ home }: Site) => isOnWindows(home);

@@ -2,18 +2,11 @@ import { isNoteKeepingName } from "./bookkeeping";
 import { looksUp } from "./lookup-tools";
 import { wordSet } from "./part";
 import { toolKey } from "./tool-key";
+import { kindOfName, onlyReads } from "./tool-kinds";
 
 export { toolKey };
 
 export const toolKeys = (names: string) => new Set([...wordSet(names)].map(toolKey));
-
-const SHELL_TOOLS =
-  toolKeys(`bash sh zsh shell local_shell run_shell_command shell_command exec_command execute_command run_command
-  execute_bash run_terminal_cmd run_in_terminal terminal container.exec powershell pwsh`);
-
-const READING_TOOLS = toolKeys(`read read_file read_many_files view view_file view_image cat head tail tree ls list_dir
-  list_directory glob grep find search find_files file_search grep_search codebase_search search_file_content
-  notebook_read web_search web_fetch google_web_search lsp pwd rg semantic_search`);
 
 const READING_VERBS = wordSet("get list search read find describe lookup show view");
 const SECOND_DEED = wordSet("and or then replace delete remove update write destroy");
@@ -27,12 +20,9 @@ export function namePlainlyReads(name: string): boolean {
   return (READING_VERBS.has(words[0] ?? "") && !words.some((word) => SECOND_DEED.has(word))) || looksUp(name);
 }
 
-/** Claude Code's `Monitor` runs a command and watches its output. In any other spelling the name is too common. */
-export const isShellTool = (name: string) => name === "Monitor" || SHELL_TOOLS.has(toolKey(name));
+export const isShellTool = (name: string) => kindOfName(name) === "shell";
 
 export const isPowerShellTool = (name: string) => /powershell|pwsh/i.test(name);
 
-export const isReadingTool = (name: string) => READING_TOOLS.has(toolKey(name));
-
 export const isReadOnlyTool = (name: string) =>
-  isReadingTool(name) || isNoteKeepingName(name) || namePlainlyReads(name);
+  onlyReads(kindOfName(name)) || isNoteKeepingName(name) || namePlainlyReads(name);

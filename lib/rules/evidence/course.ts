@@ -79,7 +79,7 @@ export function courseOf(record: StepRecord, files: readonly ChangedFile[]): Hap
     });
     noteChanges(changed);
     if (call === firstScript) noteChanges([...differing].filter((path) => !named.has(path)));
-    editedAfter ||= call.success === true && call.class !== "read" && isFileTool(call.tool);
+    editedAfter ||= call.success === true && call.class !== "read" && isFileTool(call);
     return { call, checks, changed, git: gitCommandsIn(call, workspace), commands: commands.map(({ text }) => text) };
   });
   return backwards.reverse();

@@ -123,7 +123,7 @@ function deedsOfTool(call: RecordedCall): Deed[] {
   const args = isJsonObject(call.args) ? call.args : {};
   if (
     call.class === "check" ||
-    isFileTool(tool) ||
+    isFileTool(call) ||
     HARNESS_TOOLS.has(tool) ||
     keepsHouse(tool, args) ||
     onlyViews(tool, args)

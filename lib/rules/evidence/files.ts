@@ -1,13 +1,14 @@
 import type { ChangedFile } from "@/lib/contract/evidence";
 import { isFileTool } from "@/lib/rules/calls/file-tools";
 import { holdsSecrets } from "@/lib/rules/calls/sensitive";
-import { placeOf, type Site, siteOf } from "@/lib/rules/calls/site";
+import { inOwnFolder, placeOf, type Site, siteOf } from "@/lib/rules/calls/site";
 import { isJsonObject } from "@/lib/text/json";
 import { maskTokens } from "@/lib/text/mask";
+import type { Hunk } from "@/lib/text/patch";
 import { outputOf } from "./call-output";
 import { checksRunBy } from "./checks/runners";
 import { commandsOf, type RanCommand } from "./commands";
-import type { Edit, Hunk } from "./edits/edit";
+import type { Edit } from "./edits/edit";
 import { countMarked, formatHunk } from "./edits/hunks";
 import { type FileHistory, type Gap, Ledger, settle } from "./edits/ledger";
 import { editsOfCommand, located } from "./edits/of-commands";
@@ -39,8 +40,8 @@ function logsCheck(command: RanCommand): boolean {
 
 function editsOf(call: RecordedCall, workspace: string | undefined, commands = commandsOf(call, workspace)): Edit[] {
   if (!call.success || call.interrupted || call.class === "read") return [];
-  const site = siteOf({ ...call, workspace });
-  if (isFileTool(call.tool)) return editsOfTool(call).map((edit) => located(edit, site.cwd, site));
+  const site = inOwnFolder(isJsonObject(call.args) ? call.args : {}, siteOf({ ...call, workspace }));
+  if (isFileTool(call)) return editsOfTool(call).map((edit) => located(edit, site.cwd, site));
   const edits = commands.flatMap((command) => {
     const own = editsOfCommand(command, site);
     return own.length > 0 && logsCheck(command) ? [] : own;

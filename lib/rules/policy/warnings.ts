@@ -1,5 +1,5 @@
 import type { Rule, RuleWarning } from "@/lib/contract/policy";
-import { isFileTool } from "@/lib/rules/calls/file-tools";
+import { changesFiles, kindOfCall } from "@/lib/rules/calls/tool-kinds";
 import { CARRY_CODE } from "./commands/dialects";
 import { type Construct, commandPattern } from "./commands/pattern";
 
@@ -17,7 +17,8 @@ const NEVER_ALLOWED: Partial<Record<Construct, string>> = {
 };
 
 function commandFlaw({ command = "", effect, tool }: Rule): string | undefined {
-  if (tool && isFileTool(tool)) return `${tool} changes files and runs no command. Use the path field.`;
+  if (tool && changesFiles(kindOfCall(tool, {})))
+    return `${tool} changes files and runs no command. Use the path field.`;
   const { constructs, meaning } = commandPattern(command);
   // There the same characters may be part of an argument, as in `psql *; DROP *`.
   if (CARRY_CODE.has(meaning.program) || meaning.program.includes("*")) return undefined;

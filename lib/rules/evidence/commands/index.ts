@@ -1,6 +1,6 @@
-import { commandsIn, shellSite } from "@/lib/rules/calls/command-argument";
+import { commandsIn } from "@/lib/rules/calls/command-argument";
 import { HOLE, type Part } from "@/lib/rules/calls/part";
-import { type Site, siteOf } from "@/lib/rules/calls/site";
+import { inOwnFolder, type Site, siteOf } from "@/lib/rules/calls/site";
 import { isPowerShellTool, isShellTool } from "@/lib/rules/calls/tool-names";
 import { finishesWithin, processorMs } from "@/lib/rules/shell/time-limit";
 import { classShell, isShortAndFlat } from "@/lib/rules/shell/walk";
@@ -82,7 +82,7 @@ export function commandsOf(call: RecordedCall, workspace?: string): RanCommand[]
   if (earlier && earlier.workspace === workspace) return earlier.commands ?? [];
   const line = lineOf(call);
   if (line === undefined) return [];
-  const site = shellSite(isJsonObject(call.args) ? call.args : {}, siteOf({ ...call, workspace }));
+  const site = inOwnFolder(isJsonObject(call.args) ? call.args : {}, siteOf({ ...call, workspace }));
   const found = flattenWithinLimits(line, call.tool, site);
   const commands = found?.map((command, index) => withMeaning(command, site, { index, share: 1 / found.length }));
   known.set(call, { workspace, commands });

@@ -1,5 +1,4 @@
-/** A stretch of a unified diff. Each line begins with a space, "+" or "-". */
-export type Hunk = { oldStart: number; newStart: number; lines: string[] };
+import type { Hunk } from "@/lib/text/patch";
 
 /** One thing that a call does to one file. */
 export type Edit = { path: string } & (

@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import type { Hunk } from "./edit";
+import type { Hunk } from "@/lib/text/patch";
 
 /** Comparing takes time in proportion to this. Past it, all the lines between the first and the last change count as changed. */
 const MAX_DIFFERENCES = 300;

@@ -1,4 +1,5 @@
-import type { Edit, Hunk } from "./edit";
+import type { Hunk } from "@/lib/text/patch";
+import type { Edit } from "./edit";
 import { hunksBetween } from "./hunks";
 
 /** Why a file's diff is less than the whole truth. */

@@ -1,6 +1,7 @@
 import { PATH_FIELDS } from "@/lib/rules/calls/file-shapes";
-import { DELETING_TOOLS, PATCH_TOOLS } from "@/lib/rules/calls/file-tools";
+import { patchesIn } from "@/lib/rules/calls/file-tools";
 import { toolKey } from "@/lib/rules/calls/tool-key";
+import { kindOfName } from "@/lib/rules/calls/tool-kinds";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import type { RecordedCall } from "../record";
 import type { Edit } from "./edit";
@@ -22,7 +23,7 @@ function replacement(path: string, args: JsonObject, before?: string): Edit {
     old,
     text,
     before,
-    everywhere: args.replace_all === true || args.replaceAll === true,
+    everywhere: args.replace_all === true || args.replaceAll === true || args.allow_multiple === true,
   };
 }
 
@@ -37,16 +38,11 @@ function existed(output: unknown): boolean | undefined {
 /** What a call to a file tool does. Paths are as the agent gave them. */
 export function editsOfTool({ tool, args, output }: RecordedCall): Edit[] {
   const key = toolKey(tool);
-  if (PATCH_TOOLS.has(key)) {
-    const texts = (isJsonObject(args) ? Object.values(args) : [args])
-      .flat()
-      .filter((value) => typeof value === "string");
-    const edits = editsOfPatch(texts.join("\n"));
-    if (edits.length > 0) return edits;
-  }
+  const patched = kindOfName(tool) === "patch" ? patchesIn(args).flatMap(editsOfPatch) : [];
+  if (patched.length > 0) return patched;
   const path = isJsonObject(args) && pathIn(args);
   if (!path || args.command === "view") return [];
-  if (DELETING_TOOLS.has(key)) return [{ does: "delete", path, recursive: Boolean(args.recursive) }];
+  if (kindOfName(tool) === "delete") return [{ does: "delete", path, recursive: Boolean(args.recursive) }];
   // Claude Code's hook passes on what the file held.
   const before = isJsonObject(output) ? firstText(output.originalFile, output.originalFileContents) : undefined;
   if (Array.isArray(args.edits))
@@ -61,5 +57,13 @@ export function editsOfTool({ tool, args, output }: RecordedCall): Edit[] {
   const text = firstText(args.content, args.file_text, args.contents, args.text);
   if (text === undefined) return [replacement(path, args, before)];
   if (/append|insert/.test(key) || args.command === "append") return [{ does: "append", path, text }];
-  return [{ does: "write", path, text, before, existed: args.command === "create" ? false : existed(output) }];
+  return [
+    {
+      does: "write",
+      path,
+      text,
+      before,
+      existed: args.command === "create" || key === "create" ? false : existed(output),
+    },
+  ];
 }

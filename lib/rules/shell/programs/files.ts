@@ -1,12 +1,12 @@
 import { posix } from "node:path";
+import { deletingMany } from "@/lib/rules/calls/file-access";
 import { fillsFromTemplate, irreplaceableKind } from "@/lib/rules/calls/irreplaceable";
 import { HOLE } from "@/lib/rules/calls/part";
 import { holdsHookSettings } from "@/lib/rules/calls/sensitive";
 import { placeOf } from "@/lib/rules/calls/site";
 import type { Invocation } from "../invocation";
+import { applyPatch, patchesFed } from "../patches";
 import { type Family, read, risk } from "./table";
-
-const MAX_SINGLE_FILES = 20;
 
 function remove(cmd: Invocation): void {
   const options = cmd.options();
@@ -15,8 +15,7 @@ function remove(cmd: Invocation): void {
     options.operands,
     cmd.name !== "rm" && cmd.name !== "unlink" ? true : options.mayHave("-r -R --recursive"),
   );
-  if (options.operands.length > MAX_SINGLE_FILES)
-    cmd.risky("delete", `Deletes ${options.operands.length} files at once`);
+  for (const part of deletingMany(options.operands.length)) cmd.add(part);
 }
 
 function altersOperands(cmd: Invocation): void {
@@ -190,9 +189,11 @@ export const files: Family = {
     cmd.reads(...inputs);
   },
   unzip,
+  "apply_patch applypatch": applyPatch,
   patch: (cmd) => {
     const options = cmd.options("-p -i -d -o");
     cmd.change(options.value("-d"));
+    patchesFed(cmd.with(cmd.args, options.value("-d")), options.values("-i"));
     cmd.writes(...options.operands.slice(0, 1), ...options.values("-o"));
   },
   "convert magick ffmpeg pdftotext": (cmd) => cmd.writes(cmd.args.at(-1) ?? "."),

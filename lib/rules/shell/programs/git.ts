@@ -1,6 +1,7 @@
 import { isResolved, scopeOf } from "@/lib/rules/calls/part";
 import { innermost, isWithin, placeOf } from "@/lib/rules/calls/site";
 import type { Invocation, Program } from "../invocation";
+import { patchesFed } from "../patches";
 import { runUnknown } from "../scripts";
 import { addWorktree, moveWorktree } from "./git-worktrees";
 import { change, type Family, localChange, read, risk, showsSecrets, subcommands, unlessDryRun } from "./table";
@@ -129,7 +130,11 @@ const commands = subcommands(
         cmd.args.some((arg) => /^\+.*:/.test(arg)) ? rewrites(cmd) : cmd.change(),
       ),
     ),
-    apply: when("-R --reverse", discards, change),
+    apply: when("-R --reverse", discards, (cmd) => {
+      cmd.change();
+      if (!cmd.options().has("--check --stat --numstat") || cmd.options().has("--apply"))
+        patchesFed(cmd, cmd.options().operands);
+    }),
     commit: when("--amend", rewrites, change, "-m --message -F --file"),
     push,
     "send-pack send-email": risk("remote", "Sends commits elsewhere"),
