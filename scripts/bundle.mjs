@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
 
@@ -34,8 +35,9 @@ await build({
   plugins: [keepApart],
 });
 
-await build({
+const { metafile } = await build({
   ...shared,
+  metafile: true,
   entryPoints: loadedOnDemand,
   outdir: "dist/cli",
   splitting: true,
@@ -46,3 +48,7 @@ await build({
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
 });
+
+// pack-client.mjs reads which file imports which.
+const entries = Object.keys(loadedOnDemand).map((name) => `dist/cli/${name}.js`);
+writeFileSync("dist/imports.json", JSON.stringify({ entries, outputs: metafile.outputs }));

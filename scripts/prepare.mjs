@@ -16,6 +16,7 @@ const BUILD_INPUTS = [
   "public",
   "sdk",
   "scripts/bundle.mjs",
+  "scripts/pack-client.mjs",
   "next.config.mjs",
   "package.json",
   "package-lock.json",
@@ -74,6 +75,7 @@ export function ensureBuilt() {
     rmSync(join(root, "dist"), { recursive: true, force: true });
     run("node", ["scripts/bundle.mjs"]);
     run("tsc", ["--project", "sdk"]);
+    run("node", ["scripts/pack-client.mjs"]);
     run("next", ["build"], { NODE_ENV: "production" });
   });
 }

@@ -15,6 +15,7 @@ import { openDatabase } from "@/lib/server/database/open";
 import { issueLoginLink } from "@/lib/server/people/login-links";
 import { runtime } from "@/lib/server/runtime";
 import { startRuntime } from "@/lib/server/start";
+import { clientPackage, isClientPackagePath } from "./client-package";
 import { loadOrCreateSecret, migrationsFolder, packageRoot, prepareDataFolder, whereSecretIs } from "./install";
 import { startPages } from "./pages";
 
@@ -63,7 +64,9 @@ export async function serve({ port, host, dev = false }: { port: number; host: s
     const bodies = new BodyBudget();
     const api = getRequestListener(createApi(services, bodies).fetch, { overrideGlobalObjects: false });
     const pages = await startPages(services, { root, httpServer: server, dev, bodies });
-    handle = (request, response) => (isApiPath(request.url ?? "") ? api : pages)(request, response);
+    const client = clientPackage(root);
+    const listenerFor = (url = "") => (isApiPath(url) ? api : isClientPackagePath(url) ? client : pages);
+    handle = (request, response) => listenerFor(request.url)(request, response);
     if (dataFolder) writeFileSync(addressFile(), localUrl);
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => void shutDown(server, running));
   } catch (error) {
