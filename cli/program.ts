@@ -1,4 +1,5 @@
-import { Command } from "commander";
+import { Argument, Command, Option } from "commander";
+import { MODES } from "@/lib/contract/modes";
 import manifest from "@/package.json";
 import { addGateCommands } from "./gate/commands";
 import { HARNESS_NAMES, HARNESSES } from "./harnesses";
@@ -99,24 +100,34 @@ for (const name of HARNESS_NAMES) {
   connect
     .command(name)
     .description(`merge the hooks into ${settingsFile} of this folder`)
+    .option("--global", "connect all your folders, through your user settings")
+    .addOption(new Option("--mode <mode>", "the mode in which sessions start; human reviews every turn").choices(MODES))
     .option("--unattended", `allow routine calls, and bring ${label}'s own prompts to the queue`)
     .option("--timeout <seconds>", "how long people have to answer", seconds, 3_600)
     .option("--no-commitment", "do not ask the agent, with each prompt, to say what it understood")
     .option("--project <slug>", "which login to use, or where to create a key, if HOLDPOINT_KEY is not set")
     .option("--undo", "remove the hooks and the stored key")
+    .addOption(
+      new Option("--print", "change nothing, and print hooks for managed settings").conflicts([
+        "undo",
+        "global",
+        "project",
+      ]),
+    )
     .action(async (options) => (await import("./hook/connect")).connectHarness(name, options));
   hook
     .command(`${name} [flags...]`)
-    .description("takes --unattended, --commitment, --timeout SECONDS and --connection FILE")
+    .description("takes --unattended, --commitment, --mode MODE, --timeout SECONDS and --connection FILE")
     .allowUnknownOption()
     .action(async (flags) => (await import("./hook/run-hook")).runHook(name, flags));
 }
 
 program
   .command("doctor")
+  .addArgument(new Argument("[harness]", "check only this one").choices(HARNESS_NAMES))
   .description("check the address, the key, and that the installed hook holds a call")
   .option("--json", "print JSON and nothing else")
-  .action(async (options) => (await import("./hook/doctor")).doctor(options));
+  .action(async (name, options) => (await import("./hook/doctor")).doctor(name, options));
 
 const db = program.command("db").description("back up and restore the database that the settings name");
 db.command("backup [file]")

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
@@ -6,27 +5,24 @@ import { connect, serverUrl } from "@/cli/connection";
 import { writeAtomically } from "@/cli/files";
 import { git } from "@/cli/git";
 import { HARNESSES, type HarnessName } from "@/cli/harnesses";
-import { configFolder, findLogin } from "@/cli/login/stored-logins";
-import { print, say } from "@/cli/output";
-import { oneLine } from "@/lib/text/plain";
+import { findLogin } from "@/cli/login/stored-logins";
+import { print, say, UsageError } from "@/cli/output";
+import type { Mode } from "@/lib/contract/modes";
+import { oneLine, plural } from "@/lib/text/plain";
 import { hasCode } from "@/sdk/errors";
 import { Transport } from "@/sdk/transport";
+import { connectedFolder, connectionFile, connectionFiles } from "./connection-files";
 import type { HookOptions } from "./harness";
 import { connectionOrNothing, type StoredConnection } from "./stored-connection";
 
-type Options = HookOptions & { project?: string; undo?: boolean; commitment?: boolean };
-
-export function connectionFile(name: HarnessName, folder: string): string {
-  const hash = createHash("sha256").update(realpathSync(folder)).digest("hex").slice(0, 16);
-  return join(configFolder(), name, `${hash}.json`);
-}
-
-/** A harness also applies a project's hooks in its subfolders and worktrees. */
-export function connectedFolder(name: HarnessName): string | undefined {
-  const gitFolder = git("rev-parse", "--path-format=absolute", "--git-common-dir");
-  const folders = [process.cwd(), git("rev-parse", "--show-toplevel"), gitFolder && dirname(gitFolder)];
-  return folders.find((folder) => folder && existsSync(connectionFile(name, folder)));
-}
+type Options = HookOptions & {
+  project?: string;
+  mode?: Mode;
+  global?: boolean;
+  print?: boolean;
+  undo?: boolean;
+  commitment?: boolean;
+};
 
 /** Resolves to the key's project. It throws unless the server answers and the key is an agent's. */
 export async function checkKey(connection: Partial<StoredConnection>): Promise<string> {
@@ -48,7 +44,11 @@ async function keyOfLogin(wanted: { url?: string; project?: string }): Promise<S
 }
 
 /** The key that was given; else a login's; else the stored one, while it serves; else a new one. */
-async function chooseKey(name: HarnessName, folder: string, { project }: Options): Promise<StoredConnection> {
+async function chooseKey(
+  name: HarnessName,
+  folder: string | undefined,
+  { project }: Options,
+): Promise<StoredConnection> {
   const url = serverUrl();
   if (process.env.HOLDPOINT_KEY) return { url, key: process.env.HOLDPOINT_KEY.trim() };
   const stored = connectionOrNothing(connectionFile(name, folder));
@@ -59,7 +59,7 @@ async function chooseKey(name: HarnessName, folder: string, { project }: Options
   }
   const ofLogin = await keyOfLogin({ project });
   if (ofLogin) return ofLogin;
-  const keyName = oneLine(`${HARNESSES[name].label} in ${basename(folder)} on ${hostname()}`, 100);
+  const keyName = oneLine(`${HARNESSES[name].label}${folder ? ` in ${basename(folder)}` : ""} on ${hostname()}`, 100);
   // A key is listed so that, with nothing at hand, the advice names it first.
   const api = connect(["key", "token", "secret"], { project });
   const { key } = await api<{ key: string }>("POST", `/projects/${encodeURIComponent(project ?? "default")}/keys`, {
@@ -81,36 +81,80 @@ function keepOutOfGit(settingsFile: string): void {
 
 const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
+/** Without `connection`, the hook uses the key of whoever has logged in on its machine. */
+function hookCommand(name: HarnessName, options: Options, connection?: string): string {
+  const script = join(dirname(realpathSync(process.argv[1] ?? "")), "holdpoint.cjs");
+  const words = [
+    `${quoted(process.execPath)} ${quoted(script)} hook ${name}`,
+    connection && `--connection ${quoted(connection)}`,
+    `--timeout ${options.timeout}`,
+    options.mode && `--mode ${options.mode}`,
+    options.unattended && "--unattended",
+    options.commitment && "--commitment",
+  ];
+  return words.filter(Boolean).join(" ");
+}
+
+/** A harness runs the hooks of a folder and of the user, and each would report every prompt and call. */
+function warnOfSecondHook(name: HarnessName, folder: string | undefined): void {
+  const { label } = HARNESSES[name];
+  const undo = `holdpoint connect ${name} --undo`;
+  if (folder) {
+    if (existsSync(connectionFile(name, undefined)))
+      say(
+        `${label} is also connected for all folders, so here it would report twice. Run \`${undo}\` here, or with --global.`,
+      );
+    return;
+  }
+  const count = connectionFiles(name).length - 1;
+  if (count > 0)
+    say(
+      `${label} is also connected in ${plural(count, "folder")}, where it would report twice. Run \`${undo}\` there.`,
+    );
+}
+
 export async function connectHarness(name: HarnessName, options: Options): Promise<void> {
   const { label, settingsFile, loadInstaller } = HARNESSES[name];
   const installer = await loadInstaller();
-  const folder = options.undo ? (connectedFolder(name) ?? process.cwd()) : process.cwd();
+  if (options.print) return print(installer.managedSettings(hookCommand(name, options), options));
+
+  const folder = options.global ? undefined : (options.undo && connectedFolder(name)) || process.cwd();
+  const settings = folder ? join(folder, settingsFile) : installer.userFile();
+  if (folder && settings === installer.userFile())
+    throw new UsageError(
+      `${label} applies ${settings} in every folder. Add --global, or run this in a project's folder.`,
+    );
+  const shown = folder ? settingsFile : settings;
   // Asked first, so that settings that cannot be read stop the command before it makes a key.
-  const settings = join(folder, settingsFile);
   const wasInstalled = installer.isInstalled(settings);
   const file = connectionFile(name, folder);
   if (options.undo) {
     rmSync(file, { force: true });
-    if (!wasInstalled) return print(`${settingsFile} has no hooks of Holdpoint's.`);
-    installer.uninstall(settings);
-    return print("Removed the hooks and the stored key. The key itself works until it is revoked in Settings.");
+    if (wasInstalled) installer.uninstall(settings);
+    print(
+      wasInstalled
+        ? "Removed the hooks and the stored key. The key itself works until it is revoked in Settings."
+        : `${shown} has no hooks of Holdpoint's.`,
+    );
+    if (existsSync(connectionFile(name, undefined)))
+      say(`${label} is still connected for all folders. Add --global to undo that.`);
+    return;
   }
 
   const connection = await chooseKey(name, folder, options);
   const project = await checkKey(connection);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeAtomically(file, JSON.stringify(connection), 0o600);
+  installer.install(settings, hookCommand(name, options, file), options);
+  if (folder) keepOutOfGit(settingsFile);
 
-  const script = join(dirname(realpathSync(process.argv[1] ?? "")), "holdpoint.cjs");
-  const switches = (["unattended", "commitment"] as const).filter((each) => options[each]).map((each) => `--${each}`);
-  const flags = [`--connection ${quoted(file)} --timeout ${options.timeout}`, ...switches].join(" ");
-  installer.install(settings, `${quoted(process.execPath)} ${quoted(script)} hook ${name} ${flags}`, options);
-  keepOutOfGit(settingsFile);
-  print(`${label} in this folder now asks project ${project} at ${connection.url}.`);
-  print(`The hooks are in ${settingsFile}, and the key is in ${file}.`);
+  print(`${label} in ${folder ? "this folder" : "all your folders"} now asks project ${project} at ${connection.url}.`);
+  print(`The hooks are in ${shown}, and the key is in ${file}.`);
   print(
     `Start a new ${label} session. To prove that calls are held, run this again with \`doctor\` in place of \`connect ${name}\`.`,
   );
+  for (const caution of (await installer.cautions?.(process.cwd())) ?? []) print(caution);
+  warnOfSecondHook(name, folder);
   if (process.env.HOLDPOINT_TOKEN)
     say("Start it without HOLDPOINT_TOKEN: the hook denies every call while that is set.");
 }

@@ -12,7 +12,8 @@ import { oneLine } from "@/lib/text/plain";
 import { PILOT_IS_ON } from "@/lib/wording/pilot";
 import { Transport } from "@/sdk/transport";
 import type { Page, Review } from "@/sdk/types";
-import { checkKey, connectedFolder, connectionFile } from "./connect";
+import { checkKey } from "./connect";
+import { connectedFolder, connectionFile, foldersAround } from "./connection-files";
 import { readConnection } from "./stored-connection";
 
 const PROBE_MS = 20_000;
@@ -61,10 +62,8 @@ async function probe(transport: Transport, { name, folder }: Connected, inPilot:
 type Check = () => Promise<string | { warning: string } | undefined>;
 
 function checksOf({ name, folder }: Connected): Record<string, Check> {
-  const stored = connectionFile(name, folder);
-  const connection = existsSync(stored)
-    ? readConnection(stored, name)
-    : (loginUnlessKeyIsSet() ?? { url: serverUrl() });
+  const stored = [folder, undefined].map((place) => connectionFile(name, place)).find((file) => existsSync(file));
+  const connection = stored ? readConnection(stored, name) : (loginUnlessKeyIsSet() ?? { url: serverUrl() });
   const transport = () => new Transport({ ...connection, retryForMs: 2_000 });
   let inPilot = false;
   return {
@@ -91,36 +90,69 @@ function checksOf({ name, folder }: Connected): Record<string, Check> {
       await probe(transport(), { name, folder }, inPilot);
       return `A test call ${inPilot ? "that touches Holdpoint " : ""}was held, withdrawn, and denied.`;
     },
+    async setup() {
+      const installer = await HARNESSES[name].loadInstaller();
+      const { files } = installer.inspect(folder);
+      const twice = `The hook is in ${files.join(" and in ")}, so everything is reported twice. Keep one of them.`;
+      const cautions = (await installer.cautions?.(folder)) ?? [];
+      const warning = [...cautions, ...(files.length > 1 ? [twice] : [])].join(" ");
+      return warning ? { warning } : undefined;
+    },
   };
 }
 
-function connectedHarnesses(): Connected[] {
-  const connected = HARNESS_NAMES.flatMap((name) => {
-    const folder = connectedFolder(name);
-    return folder ? [{ name, folder }] : [];
-  });
-  // Hooks that were installed by hand have no stored key.
-  return connected.length > 0 ? connected : [{ name: HARNESS_NAMES[0], folder: process.cwd() }];
+/** The folder for which a harness is connected. Hooks from managed settings, or written by hand, have no stored key. */
+async function folderOf(name: HarnessName): Promise<string | undefined> {
+  const connected = connectedFolder(name);
+  if (connected || existsSync(connectionFile(name, undefined))) return connected ?? process.cwd();
+  const installer = await HARNESSES[name].loadInstaller();
+  function holdsHook(file: string): boolean {
+    try {
+      return installer.isInstalled(file);
+    } catch {
+      // Settings that cannot be read may be those of a harness that was never connected.
+      return false;
+    }
+  }
+  return foldersAround().find((folder) => installer.filesFor(folder).some(holdsHook));
 }
 
-export async function doctor({ json }: { json?: boolean }): Promise<void> {
-  const harnesses = connectedHarnesses();
-  const items = [];
-  for (const [name, check] of harnesses.flatMap((harness) => Object.entries(checksOf(harness)))) {
-    const result = await check().then(
-      (found) =>
-        typeof found === "string"
-          ? { ok: true, detail: found }
-          : found && { ok: true, warning: true, detail: found.warning },
-      (error) => ({ ok: false, detail: messageOf(error) }),
-    );
-    if (!result) continue;
-    items.push({ name, ...result });
-    if (!json)
-      print(
-        `${"warning" in result && result.warning ? "NOTE  " : result.ok ? "ok    " : "FAILED"}  ${name.padEnd(7)}  ${result.detail}`,
-      );
-    if (!result.ok) break;
+async function harnessesToCheck(only: HarnessName | undefined): Promise<Connected[]> {
+  const connected: Connected[] = [];
+  for (const name of only ? [only] : HARNESS_NAMES) {
+    const folder = await folderOf(name);
+    if (folder) connected.push({ name, folder });
+  }
+  return connected.length > 0 ? connected : [{ name: only ?? HARNESS_NAMES[0], folder: process.cwd() }];
+}
+
+type Finding = { name: string; harness: HarnessName; ok: boolean; warning?: true; detail: string };
+
+/** Each check rests on those before it, so the first failure ends them. */
+async function* examine(harness: Connected): AsyncGenerator<Finding> {
+  for (const [name, check] of Object.entries(checksOf(harness))) {
+    const subject = { name, harness: harness.name };
+    try {
+      const found = await check();
+      if (typeof found === "string") yield { ...subject, ok: true, detail: found };
+      else if (found) yield { ...subject, ok: true, warning: true, detail: found.warning };
+    } catch (error) {
+      yield { ...subject, ok: false, detail: messageOf(error) };
+      return;
+    }
+  }
+}
+
+export async function doctor(only: HarnessName | undefined, { json }: { json?: boolean }): Promise<void> {
+  const harnesses = await harnessesToCheck(only);
+  const items: Finding[] = [];
+  for (const harness of harnesses) {
+    if (!json && harnesses.length > 1) print(HARNESSES[harness.name].label);
+    for await (const found of examine(harness)) {
+      items.push(found);
+      const mark = found.warning ? "NOTE" : found.ok ? "ok" : "FAILED";
+      if (!json) print(`${mark.padEnd(6)}  ${found.name.padEnd(7)}  ${found.detail}`);
+    }
   }
   const ok = items.every((item) => item.ok);
   const events = ok ? await Promise.all(harnesses.map(adviceOnEvents)) : undefined;

@@ -53,7 +53,7 @@ export type Installer = {
   /** The command that runs before a tool call, the files that name it, and the events that lack it. It throws if a call could get past. */
   inspect(folder: string): { command: string; files: string[]; missing: [event: string, loss: string][] };
   /** What `connect` and `doctor` must tell the person, such as that the harness has yet to trust the hook. */
-  cautions?(folder: string): string[];
+  cautions?(folder: string): string[] | Promise<string[]>;
   /** The event that the harness would send before this call, with which `doctor` tries the hook. */
   eventBefore(call: ToolCall & { callId: string }, origin: Origin): object;
   isDenial(stdout: string): boolean;

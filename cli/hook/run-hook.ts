@@ -59,6 +59,8 @@ function connect(name: HarnessName, file: string | undefined): Transport {
       `HOLDPOINT_TOKEN is set, and with a personal token the agent could decide its own reviews. Start ${HARNESSES[name].label} without it.`,
     );
   const stored = file ? readConnection(file, name) : loginUnlessKeyIsSet();
+  if (!stored && !process.env.HOLDPOINT_KEY)
+    throw new Error("No agent key. Run `holdpoint login URL` in a terminal, or set HOLDPOINT_KEY.");
   return new Transport({ ...stored, harness: name, agentOnly: true, timeoutMs: TRY_MS, retryForMs: RETRY_MS });
 }
 

@@ -1,3 +1,4 @@
+import type { Mode } from "@/lib/contract/modes";
 import type { Run } from "@/sdk/run";
 import type { Transport } from "@/sdk/transport";
 import type { Answer, EventKind, Events, Origin } from "./events";
@@ -12,6 +13,8 @@ export type Session = {
   unattended: boolean;
   /** Whether each prompt asks the agent to say what it understood. */
   commitment: boolean;
+  /** The mode in which a new run starts. */
+  mode: Mode | undefined;
   /** How long people have to answer. */
   timeout_seconds: number;
   /** Makes sure that this review does not outlive the hook. */

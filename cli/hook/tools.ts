@@ -6,6 +6,7 @@ import { absentFiles } from "./absent-files";
 import type { ShownPush } from "./cards";
 import { withCheckout } from "./checkout";
 import { type Answer, PASS } from "./events";
+import { startInMode } from "./mode";
 import type { Handler, Session } from "./session";
 
 const placeOfCall = ({ origin }: Session) => ({
@@ -33,6 +34,7 @@ async function ask(session: Session, proposal: Proposal) {
 
 async function askConsent(session: Session, call: Proposal) {
   const { workspace, timeout_seconds } = session;
+  await startInMode(session);
   const absent_files = await absentFiles(session, call);
   const proposal = {
     ...placeOfCall(session),

@@ -7,14 +7,16 @@ import { withCheckout } from "./checkout";
 import { afterCompaction } from "./compaction";
 import { closeUnfinishedTurn } from "./endings";
 import { type Events, PASS } from "./events";
+import { startInMode } from "./mode";
 import type { Handler, Session } from "./session";
 import { evidenceWanted, noteStartOfTurn, sendSightings } from "./sightings";
 
 export { beforeCompaction } from "./compaction";
 export { endSession, failTurn } from "./endings";
 
-function describeRun(session: Session, goal?: string) {
+async function describeRun(session: Session, goal?: string) {
   const { harness, transport, run, workspace } = session;
+  await startInMode(session);
   return withCheckout(session, (checkout) => {
     const body = { agent: harness.label, workspace, checkout, goal };
     return transport.request<RunInfo & { goal: string | null }>("PUT", `/runs/${segment(run.id)}`, { body });

@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
 import { serverUrl } from "@/cli/connection";
 import { writeAtomically } from "@/cli/files";
 import { HARNESS_NAMES } from "@/cli/harnesses";
 import { projectOfKey } from "@/cli/hook/connect";
+import { connectionFiles } from "@/cli/hook/connection-files";
 import { connectionOrNothing } from "@/cli/hook/stored-connection";
 import { messageOf, print, say, UsageError } from "@/cli/output";
 import { plural } from "@/lib/text/plain";
@@ -21,9 +21,8 @@ function storeLogins(logins: Login[]): void {
 
 /** Gives the new key to the folders whose own, from an earlier login to the same project, was revoked. */
 async function reconnectFolders({ url, key, project }: Login): Promise<number> {
-  const folders = HARNESS_NAMES.map((name) => join(configFolder(), name)).filter((folder) => existsSync(folder));
   let count = 0;
-  for (const file of folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))) {
+  for (const file of HARNESS_NAMES.flatMap(connectionFiles)) {
     const stored = connectionOrNothing(file);
     if (stored?.url !== url || stored.loginProject !== project || (await projectOfKey(stored))) continue;
     writeAtomically(file, JSON.stringify({ ...stored, key }), 0o600);

@@ -3,10 +3,9 @@ import { RunBudget } from "./budgets";
 import { Usage } from "./evidence";
 import { anyCase, array, optional, PageQuery, Search } from "./fields";
 import { MAX_FOLDER_LENGTH, MAX_WORKTREES } from "./limits";
+import { MODES } from "./modes";
 
-/** From loosest to tightest. */
-export const MODES = ["unsupervised", "supervised", "human"] as const;
-export type Mode = (typeof MODES)[number];
+export { MODES, type Mode } from "./modes";
 
 export const RUN_STATUSES = ["running", "completed", "failed", "aborted", "stopped"] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];

@@ -22,6 +22,7 @@ function project(settings = undefined) {
   const run = (args, env = {}) => holdpoint(args, { cwd, env: { HOME, ...env } });
   return {
     cwd,
+    HOME,
     file,
     run,
     read: () => readFileSync(file, "utf8"),
@@ -141,4 +142,48 @@ test("the settings that version 0.1.0 wrote work unchanged, and doctor names the
   expect(p.read()).toBe(released);
   await p.connect();
   expect(JSON.parse((await p.run(["doctor", "--json"])).stdout)).toMatchObject({ ok: true, missing_events: [] });
+});
+
+const sendTo = (settings, hook_event_name, fields, options) => {
+  const [{ command }] = JSON.parse(settings).hooks[hook_event_name][0].hooks;
+  return execFileSync(command, { shell: true, input: JSON.stringify({ hook_event_name, ...fields }), ...options });
+};
+
+test("--global connects every folder, warns of a folder that would report twice, and is undone by itself", async () => {
+  const p = project();
+  const userFile = join(p.HOME, ".claude/settings.json");
+  expect(await p.connect(["--global"])).toMatchObject({ code: 0, stderr: "" });
+  expect([existsSync(userFile), existsSync(p.file)]).toEqual([true, false]);
+  const elsewhere = await holdpoint(["doctor"], { cwd: tempFolder(), env: { HOME: p.HOME } });
+  expect(elsewhere).toMatchObject({ code: 0, stdout: expect.stringContaining("held, withdrawn, and denied") });
+
+  expect((await p.connect()).stderr).toContain("report twice");
+  expect((await p.connect(["--global"])).stderr).toContain("1 folder");
+  expect((await p.run(["doctor"])).stdout).toContain("reported twice");
+  expect((await p.connect(["--undo"])).stderr).toContain("still connected for all folders");
+  await p.connect(["--global", "--undo"]);
+  expect([existsSync(userFile), existsSync(p.file)]).toEqual([false, false]);
+});
+
+test("--mode starts a run in that mode, and leaves a supervisor's later change alone", async () => {
+  const [p, session_id] = [project(), unique("session")];
+  expect((await p.connect(["--mode", "strict"])).stderr).toContain("unsupervised, supervised, human");
+  await p.connect(["--mode", "human"]);
+  const send = (event, fields) => sendTo(p.read(), event, { session_id, ...fields }, { env: { HOME: p.HOME } });
+  const admin = httpClient(server.url, ADMIN_TOKEN);
+  send("PreToolUse", bash("ls"));
+  expect((await admin.get(`/runs/${session_id}`)).mode).toBe("human");
+  await admin.put(`/runs/${session_id}`, { mode: "supervised" });
+  send("UserPromptSubmit", { prompt: "Go on" });
+  expect(await admin.get(`/runs/${session_id}`)).toMatchObject({ mode: "supervised", step_count: 1 });
+});
+
+test("--print gives managed settings that name no key, and that deny until the person has one", async () => {
+  const p = project();
+  const { stdout } = await p.run(["connect", "claude-code", "--print"]);
+  expect([stdout.includes("--connection"), existsSync(p.file)]).toEqual([false, false]);
+  const answer = (env) =>
+    String(sendTo(stdout, "PreToolUse", { session_id: unique("s"), ...bash("ls") }, { env: { HOME: p.HOME, ...env } }));
+  expect(answer({})).toMatch(/"deny".*holdpoint login/);
+  expect(answer({ HOLDPOINT_URL: server.url, HOLDPOINT_KEY: AGENT_KEY })).toBe("");
 });
