@@ -39,14 +39,25 @@ export class TurnSightings {
   spend(line: JsonObject, { id, model, usage }: JsonObject): void {
     if (!isJsonObject(usage)) return;
     const [read, written] = [tokens(usage.cache_read_input_tokens), tokens(usage.cache_creation_input_tokens)];
-    const spent = {
-      model: head(stringOr(model) ?? "unknown", 200),
+    const key = stringOr(id) ?? stringOr(line.requestId) ?? stringOr(line.uuid) ?? `#${this.messages.size}`;
+    this.spendOn(key, {
+      model,
       input_tokens: tokens(usage.input_tokens) + read + written,
-      output_tokens: tokens(usage.output_tokens),
+      output_tokens: usage.output_tokens,
       cache_read_tokens: read,
       cache_write_tokens: written,
+    });
+  }
+
+  /** The tokens of one reply, as its transcript gives them. The input includes the cached. One `key` counts once. */
+  spendOn(key: string, given: { [Field in keyof ModelUsage]?: unknown }): void {
+    const spent = {
+      model: head(stringOr(given.model) ?? "unknown", 200),
+      input_tokens: tokens(given.input_tokens),
+      output_tokens: tokens(given.output_tokens),
+      cache_read_tokens: tokens(given.cache_read_tokens),
+      cache_write_tokens: tokens(given.cache_write_tokens),
     };
-    const key = stringOr(id) ?? stringOr(line.requestId) ?? stringOr(line.uuid) ?? `#${this.messages.size}`;
     const earlier = this.messages.get(key);
     if (earlier) for (const count of COUNTS) spent[count] = Math.max(spent[count], earlier[count]);
     this.messages.set(key, spent);

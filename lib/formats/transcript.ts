@@ -1,32 +1,13 @@
 import { timeOf } from "@/lib/contract/checkpoint";
-import type { ImportedAttempt, ImportedCall } from "@/lib/contract/imports";
-import { interpretationOf, type Move } from "@/lib/rules/evidence/commitment";
+import type { ImportedCall } from "@/lib/contract/imports";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
-import { head } from "@/lib/text/plain";
 import { type History, WrongFormatError } from "./history";
 import { type Relatives, subAgentNames, unwrapProgress } from "./sub-agents";
 import { blocksOf, parseJsonLines, promptOf, promptTypedMidTurn, stringOr, textOf } from "./transcript-lines";
-import { TurnSightings } from "./transcript-sightings";
+import { historyOf, newTurn, type Turn } from "./turn";
 
 /** The kinds of line that name no session. A file may hold nothing else. */
 const WITHOUT_SESSION: unknown[] = ["summary", "file-history-snapshot"];
-
-type Turn = {
-  id: string;
-  prompt: string;
-  /** What the person typed while the agent was at work. */
-  additions: string[];
-  startedAt?: string;
-  plan?: string;
-  /** The subjects of the tasks that it created, which later versions keep in place of a to-do list. */
-  tasks: string[];
-  moves: Move[];
-  sightings: TurnSightings;
-  lastWords?: string;
-  lastActiveAt?: string;
-  answered: boolean;
-  tools: Set<string>;
-};
 
 /** The plan that a call spells out, if it is one of the planning tools. */
 function planIn(tool: string, args: unknown): string | undefined {
@@ -38,16 +19,6 @@ function planIn(tool: string, args: unknown): string | undefined {
       .map((todo) => `- ${stringOr(todo.content) ?? ""}`)
       .join("\n"),
   );
-}
-
-function toAttempt(turn: Turn, workspace: string | undefined): ImportedAttempt {
-  const step_id = turn.id;
-  const plan = turn.plan ?? stringOr(turn.tasks.map((subject) => `- ${subject}`).join("\n"));
-  const interpretation = interpretationOf({ moves: turn.moves, plan, workspace });
-  const instruction = [turn.prompt, ...turn.additions].join("\n\nAdded during the turn: ");
-  const pre = { step_id, instruction, interpretation, timestamp: turn.startedAt };
-  const report = { actual_output: turn.lastWords ?? "", met_commitment: null, tools_used: [...turn.tools] };
-  return { step_id, pre, post: turn.answered ? { step_id, ...report, timestamp: turn.lastActiveAt } : undefined };
 }
 
 /** The last of these, which are in order of time, that had begun by `at`. */
@@ -107,11 +78,8 @@ export function readTranscript(text: string, relatives: Relatives = {}): History
   const subAgents = subAgentNames({ ...relatives, briefs });
   const recordedAgents = new Set<string>();
 
-  function newTurn(line: JsonObject, prompt: string, startedAt?: string): Turn {
-    const id = stringOr(line.uuid) ?? `prompt-${turns.length + 1}`;
-    const work = { tools: new Set<string>(), tasks: [], moves: [], sightings: new TurnSightings() };
-    return { id, prompt, additions: [], startedAt, answered: false, ...work };
-  }
+  const turnOf = (line: JsonObject, prompt: string, at?: string) =>
+    newTurn(stringOr(line.uuid) ?? `prompt-${turns.length + 1}`, prompt, at);
 
   function readUser(line: JsonObject, content: unknown, at?: string) {
     for (const block of blocksOf(content)) {
@@ -123,7 +91,7 @@ export function readTranscript(text: string, relatives: Relatives = {}): History
     if (textOf(content).startsWith("<local-command-stdout>")) unansweredCommand = undefined;
     const prompt = promptOf(line, content);
     if (!prompt) return;
-    const turn = newTurn(line, prompt.text, at);
+    const turn = turnOf(line, prompt.text, at);
     unansweredCommand = prompt.isCommand ? turn : undefined;
     if (!prompt.isCommand) turns.push(turn);
   }
@@ -134,7 +102,7 @@ export function readTranscript(text: string, relatives: Relatives = {}): History
     if (!typed) return;
     const turn = unansweredCommand ?? turns.at(-1);
     if (turn) turn.additions.push(typed);
-    else turns.push(newTurn(line, typed, at));
+    else turns.push(turnOf(line, typed, at));
   }
 
   function readAssistant(line: JsonObject, message: JsonObject, at?: string, source_agent?: string) {
@@ -191,10 +159,6 @@ export function readTranscript(text: string, relatives: Relatives = {}): History
   if (!runId && turns.length + calls.size === 0 && !lines.some((line) => WITHOUT_SESSION.includes(line.type))) {
     throw new WrongFormatError("It is JSON Lines, but not a Claude Code transcript.");
   }
-  const details = { agent: "Claude Code", goal: turns[0] && head(turns[0].prompt, 2_000), workspace: first("cwd") };
-  const attempts = turns.map((turn) => ({
-    ...toAttempt(turn, details.workspace),
-    sightings: turn.sightings.toSightings(recordedAgents),
-  }));
-  return { source: "transcript", runId, details, attempts, calls: [...calls.values()], warnings };
+  const session = { agent: "Claude Code", runId, workspace: first("cwd"), turns, recordedAgents };
+  return historyOf({ ...session, calls: [...calls.values()], warnings });
 }
