@@ -48,6 +48,7 @@ export function connect(accepted: Accepted, { project }: ClientOptions = {}): Ap
       url,
       key: bearer.read(),
       project,
+      harness: "cli",
       retryForMs: 3_000,
       timeoutMs: 120_000,
     });

@@ -105,6 +105,7 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "key.created": ({ name }) => `Created the key ${name}`,
   "key.rotated": ({ name }) => `Rotated the key ${name}`,
   "key.revoked": ({ name }) => `Revoked the key ${name}`,
+  "agent.forgotten": () => "Forgot a connected agent",
   "token.created": ({ name }) => `Created the token ${name}`,
   "token.rotated": ({ name }) => `Rotated the token ${name}`,
   "token.revoked": ({ name }) => `Revoked the token ${name}`,

@@ -2,6 +2,7 @@ export * from "./access-version";
 export * from "./attempts";
 export * from "./calls";
 export * from "./channels";
+export * from "./clients";
 export * from "./collaboration";
 export { dbNow, statementTime } from "./columns";
 export * from "./contexts";

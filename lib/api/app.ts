@@ -16,6 +16,7 @@ import { BodyBudget } from "./body-budget";
 import { deviceLoginApi } from "./device-login";
 import { identify } from "./identify";
 import { createMetrics } from "./metrics";
+import { noteCaller } from "./note-caller";
 import { openApiDocument } from "./openapi";
 import { createRateLimiter } from "./rate-limit";
 import { RequestBody } from "./read-body";
@@ -80,7 +81,9 @@ export function createApi(services: Services, bodies = new BodyBudget()): Hono<E
             async () => enterProject({ ...services, actor: await identifyCaller() }, slug),
             async (ctx) => {
               const call = await readCall(ctx.actor);
-              return route.handle(body.isBulky ? { ...ctx, isBulky: true } : ctx, call);
+              const answer = await route.handle(body.isBulky ? { ...ctx, isBulky: true } : ctx, call);
+              noteCaller(ctx, route, req);
+              return answer;
             },
           );
     return reply instanceof Response ? reply : jsonReply(env.outgoing, await paced(writingAhead(reply)), route.status);

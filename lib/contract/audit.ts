@@ -80,6 +80,7 @@ export const TOPICS = {
     "key.created",
     "key.rotated",
     "key.revoked",
+    "agent.forgotten",
     "token.created",
     "token.rotated",
     "token.revoked",

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { RunBudget } from "./budgets";
 import { Usage } from "./evidence";
-import { anyCase, array, optional, PageQuery, Search } from "./fields";
+import { anyCase, array, Id, optional, PageQuery, Search } from "./fields";
 import { MAX_FOLDER_LENGTH, MAX_WORKTREES } from "./limits";
 import { MODES } from "./modes";
 
@@ -55,7 +55,11 @@ export const ResumeInput = z.object({
 });
 export type ResumeInput = z.output<typeof ResumeInput>;
 
-export const RunQuery = PageQuery.extend({ status: anyCase(RUN_STATUSES).optional(), q: Search });
+export const RunQuery = PageQuery.extend({
+  status: anyCase(RUN_STATUSES).optional(),
+  q: Search,
+  key: Id.optional().describe("Only the runs that the key with this id created"),
+});
 export type RunQuery = z.output<typeof RunQuery>;
 
 export const Run = z

@@ -3,8 +3,10 @@ import type { Database } from "@/db/database";
 import type { ServerSettings } from "@/lib/install/settings";
 import { tokenTransport } from "@/lib/services/github";
 import { githubApi } from "@/lib/tickets/github-api";
+import { removeOldClients, storeClients } from "./agents/store-clients";
 import { sealEvents } from "./audit/seal";
 import { ANYTHING, createBus } from "./base/bus";
+import { createCallers } from "./base/callers";
 import type { Services } from "./base/ctx";
 import { reportBackgroundError } from "./base/errors";
 import { createLog } from "./base/log";
@@ -56,6 +58,7 @@ export async function startRuntime(options: {
     bus,
     waiters,
     presence: createPresence(database.db, bus),
+    callers: createCallers(),
     reviewHooks: REVIEW_HOOKS,
     log,
     access: { version: 0 },
@@ -88,6 +91,7 @@ export async function startRuntime(options: {
     repeat(() => work(services), ms, closing.signal, report);
   const chores = [
     every(500, services.presence.store),
+    every(500, storeClients),
     every(1_000, expireDueReviews),
     every(1_000, passOnOverdue),
     every(1_000, passOnUnanswered),
@@ -95,6 +99,7 @@ export async function startRuntime(options: {
     every(3_000, waiters.recheck),
     every(5_000, sealEvents),
     every(60_000, removeOldRuns),
+    every(60_000, removeOldClients),
     every(60_000, sweepLimitUses),
     every(60_000, sweepOpenCards),
     every(60_000, sweepLogins),
@@ -106,6 +111,7 @@ export async function startRuntime(options: {
     async close() {
       closing.abort();
       await Promise.all([...chores, outbox.idle(), slack?.idle()]);
+      await storeClients(services).catch(report);
       await sealEvents(services).catch(report);
       await bus.flush();
       await database.close();

@@ -40,6 +40,7 @@ test("a backup of a running server restores whole, and work goes on from it", as
   expect(output.stderr).not.toContain("another secret");
   const admin = httpClient(url, ADMIN_TOKEN, t.slug);
   expect(await readInstall(admin, t.slug)).toEqual(t.replies);
+  expect((await admin.get("/agents")).items[0].client).not.toBeNull();
   const { review } = await httpClient(url, t.key).post("/runs/next/proposals", {
     call_id: "c",
     tool: "Bash",

@@ -168,6 +168,8 @@ export const ROUTE_ROWS = {
     GET /projects/{slug}/deliveries
     POST /projects/{slug}/deliveries/{id}/retry`,
   ),
+  "GET /agents": [MEMBERS],
+  "DELETE /agents/{id}": [ADMINS],
   "GET /keys": [MEMBERS],
   "POST /keys": [SUPERVISORS, { name: "k" }],
   // The key is nobody's own.
@@ -241,6 +243,7 @@ export const ACTION_ROWS = {
   previewPolicy: [ADMINS, () => [{}]],
   createCredential: [ADMINS, () => ["key", "k"]],
   rotateCredential: [ADMINS, (ids) => ["key", ids.keys]],
+  forgetAgent: [ADMINS, (ids) => [ids.agents]],
   revokeCredential: [ADMINS, (ids) => ["key", ids.keys]],
   setRole: [ADMINS, (ids) => [ids.members, "admin"]],
   invite: [ADMINS, () => [{ name: "Guest", role: "viewer" }]],

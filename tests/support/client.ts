@@ -91,3 +91,10 @@ export const report = (step_id, more = {}) => ({
   met_commitment: true,
   ...more,
 });
+
+/** Starts a run with `key`, as a client that names itself with this `Holdpoint-Client` header. */
+export async function callAs({ url, key }, header, run = unique("run"), details = {}) {
+  const headers = { Authorization: `Bearer ${key}`, "Holdpoint-Client": header };
+  const { status, text } = await httpClient(url, key).send("PUT", `/runs/${run}`, details, { headers });
+  if (status !== 200) throw new Error(text);
+}

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { channels, deliveries } from "@/db/schema";
+import { channels, clients, deliveries } from "@/db/schema";
 import { CHANNEL } from "./access-table";
 import { unique } from "./client";
 import { SPEC } from "./tickets";
@@ -23,6 +23,8 @@ export async function objects(t, viewer) {
   };
   await t.db.insert(deliveries).values(delivery);
   await t.admin.put(`/projects/${t.slug}/teams/finance`, { members: [] });
+  const client = { id: unique("agent"), keyId: t.keyId, harness: "codex", machine: unique("laptop"), version: "" };
+  await t.db.insert(clients).values(client);
   const { ticket_id, task_url } = await t.agent.post("/tickets", SPEC);
   return {
     tickets: ticket_id,
@@ -34,6 +36,7 @@ export async function objects(t, viewer) {
     grants: (await t.agent.get("/grants")).items[0].id,
     messages: (await t.admin.post("/runs/run/messages", { text: "Hello" })).id,
     keys: t.keyId,
+    agents: client.id,
     members: (await t.invite("Guest", "viewer")).person_id,
     channels: channel.id,
     deliveries: delivery.id,

@@ -1,6 +1,7 @@
 import type { Route } from "../route";
 import { accessRoutes } from "./access";
 import { accountRoutes } from "./account";
+import { agentRoutes } from "./agents";
 import { auditRoutes } from "./audit";
 import { brakeRoutes } from "./brake";
 import { callRoutes } from "./calls";
@@ -35,6 +36,7 @@ export const ROUTES: readonly Route[] = [
   ...policyRoutes,
   ...policyVersionRoutes,
   ...accessRoutes,
+  ...agentRoutes,
   ...accountRoutes,
   ...teamRoutes,
   ...slackRoutes,

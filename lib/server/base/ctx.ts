@@ -7,6 +7,7 @@ import type { SlackApp } from "@/lib/services/slack/app";
 import type { GitHubApi } from "@/lib/tickets/github-api";
 import type { Actor } from "./actor";
 import type { Bus } from "./bus";
+import type { Callers } from "./callers";
 import type { Presence } from "./presence";
 import type { ReviewHooks } from "./review-hooks";
 import type { Waiters } from "./waiters";
@@ -29,6 +30,7 @@ export type Services = {
   bus: Bus;
   waiters: Waiters;
   presence: Presence;
+  callers: Callers;
   reviewHooks: Record<ReviewKind, ReviewHooks>;
   log: Logger;
   /** `version` is the latest count of changes to access that this process knows to have been committed. */

@@ -51,6 +51,7 @@ export const HOLDS_AGENT_TEXT: Record<string, string[]> = {
   ],
   "Erasing, for what a snapshot took from a run; else deleting the context": ["snapshots.state"],
   "Erasing a message, or everything in its run": ["run_messages.text"],
+  "Forgetting an agent": ["clients.harness", "clients.machine", "clients.version"],
   "Deleting a context": ["snapshots.line", "instructions.text"],
   "Deleting a ticket": [
     "tickets.key",
@@ -94,6 +95,7 @@ export const HARMLESS: Record<string, string[]> = {
     "handoffs.predecessor_id",
     "ticket_requests.request_id",
     "events.run_id",
+    "clients.run_id",
     "run_messages.request_id",
     "run_messages.carrier",
   ],
@@ -120,6 +122,8 @@ export const HARMLESS: Record<string, string[]> = {
   "Holdpoint's own id, enum or sentence, or the name of a person or key": [
     "runs.creator_id",
     "runs.owner_id",
+    "clients.id",
+    "clients.key_id",
     "device_logins.*",
     "wrong_codes.*",
     "runs.status",

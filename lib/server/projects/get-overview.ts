@@ -1,5 +1,6 @@
 import { and, count, desc, eq, gt, isNull, ne, or, sql } from "drizzle-orm";
 import { credentials, dbNow, members, people, reviews, runs, tickets } from "@/db/schema";
+import { isDoctorRun } from "@/lib/contract/agents";
 import type { Overview } from "@/lib/contract/projects";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { countWhere, only } from "@/lib/server/base/queries";
@@ -45,7 +46,7 @@ export async function getOverview(ctx: Ctx): Promise<Overview> {
     db.$count(tickets, and(eq(tickets.projectPk, pk), eq(tickets.status, "WORK_STATUS_OPERATOR"))),
     db.$count(runs, and(eq(runs.projectPk, pk), eq(runs.status, "running"))),
     db
-      .select({ agent: runs.agent, updatedAt: runs.updatedAt })
+      .select({ id: runs.id, agent: runs.agent, updatedAt: runs.updatedAt })
       .from(runs)
       .where(and(eq(runs.projectPk, pk), isNull(runs.importedFrom)))
       .orderBy(desc(runs.createdAt))
@@ -58,12 +59,12 @@ export async function getOverview(ctx: Ctx): Promise<Overview> {
       .orderBy(people.name)
       .limit(20),
   ]);
-  const lastReport = Math.max(...recent.map((run) => run.updatedAt.getTime()));
+  const reports = recent.filter(({ id }) => !isDoctorRun(id)).map((run) => run.updatedAt.getTime());
   return {
     ...waiting,
     waiting_tickets: waitingTickets,
     active_runs: activeRuns,
-    last_report_at: recent.length ? new Date(lastReport).toISOString() : null,
+    last_report_at: reports.length ? new Date(Math.max(...reports)).toISOString() : null,
     agents: [...new Set(recent.map((run) => run.agent))].sort(),
     paused: actor.project.paused,
     pilot: actor.project.policy.pilot === true,

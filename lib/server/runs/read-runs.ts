@@ -100,6 +100,7 @@ export async function listRuns(ctx: Ctx, query: RunQuery): Promise<Page<Run>> {
       and(
         eq(runs.projectPk, ctx.actor.project.pk),
         query.status && eq(runs.status, query.status),
+        query.key ? eq(runs.creatorId, query.key) : undefined,
         query.cursor === undefined
           ? undefined
           : sql`(${runs.createdAt}, ${runs.pk}) < (select c.created_at, c.pk from runs c where c.pk = ${query.cursor})`,
