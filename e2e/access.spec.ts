@@ -53,17 +53,6 @@ test("what is missing and what is another project's look the same", async ({ pag
   }
 });
 
-test("a new project makes a key and sees its first call arrive", async ({ page, t }) => {
-  await page.goto(t.at("reviews"));
-  await untilLive(page);
-  await button(page, "Create a key").click();
-  await expect(page.getByText("Waiting for the first call")).toBeVisible();
-  await expectAccessible(page);
-  const key = /hp_key_\w+/.exec(await page.locator("pre").first().textContent())[0];
-  await httpClient(t.url, key).put("/runs/hello", {});
-  await expect(page.getByText("The first call arrived")).toBeVisible();
-});
-
 test("the demo starts from the empty queue and really waits", async ({ page, t }) => {
   await page.goto(t.at("reviews"));
   await untilLive(page);

@@ -1,8 +1,19 @@
+import { callAs } from "../tests/support/client";
 import { KINDS } from "../tests/support/review-kinds";
 import { handoff, SPEC } from "../tests/support/tickets";
 import { expect, expectAccessible, PHONE, test } from "./fixtures";
 
-const LISTS = ["reviews?tab=decided", "runs", "tickets", "contexts", "grants", "insights", "audit"];
+const LISTS = [
+  "reviews?tab=decided",
+  "runs",
+  "agents",
+  "agents/connect",
+  "tickets",
+  "contexts",
+  "grants",
+  "insights",
+  "audit",
+];
 const SETTINGS = ["settings", "settings/members", "settings/policy", "settings/notifications", "account"];
 
 const UNBROKEN = "unbroken_".repeat(11);
@@ -34,6 +45,7 @@ test("every screen, overfull and on a phone, passes axe and does not scroll side
     notes: UNBROKEN,
     variables: { [UNBROKEN]: UNBROKEN },
   });
+  await callAs(t, `harness=${UNBROKEN}&machine=${UNBROKEN}&version=${UNBROKEN}`, "run");
   await t.invite(UNBROKEN, "viewer");
   await t.admin.post(`/projects/${t.slug}/keys`, { name: UNBROKEN });
   await t.admin.post(`/projects/${t.slug}/channels`, {

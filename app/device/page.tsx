@@ -1,4 +1,4 @@
-import { type PageProps, sendHomeIfRoleless, signedIn } from "@/app/_server/page";
+import { lastProject, type PageProps, sendHomeIfRoleless, signedIn } from "@/app/_server/page";
 import { DeviceScreen } from "@/components/device/device-screen";
 import { mayOwnKeys } from "@/lib/contract/projects";
 import { projectsOf } from "@/lib/server/access/enter-project";
@@ -15,6 +15,7 @@ export default async function DevicePage({ searchParams }: PageProps) {
       person={ctx.actor.name}
       givenCode={typeof code === "string" ? code : ""}
       projects={projects.map(({ slug, name }) => ({ slug, name }))}
+      lastProject={await lastProject(ctx)}
       actions={{ findLogin, confirmLogin, refuseLogin }}
     />
   );

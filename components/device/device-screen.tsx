@@ -22,6 +22,8 @@ type Props = {
   givenCode: string;
   /** Those in which the person may own a key. */
   projects: { slug: string; name: string }[];
+  /** The project that this browser showed last, which is where someone who came from Connect wants the key. */
+  lastProject: string | undefined;
   actions: {
     findLogin(code: string): Reply;
     confirmLogin(project: string, code: string): Reply;
@@ -31,9 +33,9 @@ type Props = {
 
 type Stage = "found" | "confirmed" | "refused";
 
-export function DeviceScreen({ person, givenCode, projects, actions }: Props) {
+export function DeviceScreen({ person, givenCode, projects, lastProject, actions }: Props) {
   const [login, setLogin] = useState<WaitingLogin & { stage: Stage }>();
-  const [project, setProject] = useState(projects[0]?.slug);
+  const [project, setProject] = useState((projects.find(({ slug }) => slug === lastProject) ?? projects[0])?.slug);
   const [error, setError] = useState<Error | null>(null);
   const [isPending, startTransition] = useTransition();
   // Until then, sending the form would only load this page again.
@@ -93,6 +95,9 @@ export function DeviceScreen({ person, givenCode, projects, actions }: Props) {
       <Doorway title="Go back to your terminal">
         <p role="status">The login is confirmed. Once your terminal says so, run this in your project's folder.</p>
         <CopyBlock text="holdpoint connect claude-code" />
+        <Link href={paths.connect(project)} prefetch={false} className="underline">
+          Connect another kind of agent
+        </Link>
         <Link href={paths.account(project)} prefetch={false} className="underline">
           See or revoke your keys
         </Link>

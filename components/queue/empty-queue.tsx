@@ -2,7 +2,6 @@
 
 import { Archive, CircleCheck, Layers, SearchX } from "lucide-react";
 import Link from "next/link";
-import { useState } from "react";
 import { Ago } from "@/components/text/time";
 import { Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/states";
@@ -18,8 +17,6 @@ import { DemoButton, FirstAgent } from "./first-agent";
 export function EmptyQueue({ filter, grouped }: { filter: QueueFilter; grouped: boolean }) {
   const project = useProject();
   const overview = useResource(resources.overview()).data;
-  // Someone who has made a key here stays to see its first call arrive.
-  const [connecting, setConnecting] = useState(false);
   if (!overview) return null;
 
   if (grouped) {
@@ -52,8 +49,7 @@ export function EmptyQueue({ filter, grouped }: { filter: QueueFilter; grouped: 
       </Empty>
     );
   }
-  if (!overview.last_report_at || connecting)
-    return <FirstAgent lastReportAt={overview.last_report_at} onKey={() => setConnecting(true)} />;
+  if (!overview.last_report_at) return <FirstAgent />;
   return (
     <Empty icon={CircleCheck} title="Nothing needs you">
       <p>

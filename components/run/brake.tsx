@@ -13,7 +13,7 @@ import { Released, ResumeChoice } from "./resume";
 
 type Target = { id: string | null; name: string; paused: boolean; held_by_pause: number };
 
-function BrakeDialog({ onClose }: { onClose(): void }) {
+export function BrakeDialog({ onClose }: { onClose(): void }) {
   const overview = useResource(resources.overview()).data;
   const [resuming, setResuming] = useState<Target>();
   const brake = useAction("setBrake");

@@ -2,21 +2,34 @@
 
 import { Route, SearchX } from "lucide-react";
 import { useSearchParams } from "next/navigation";
+import { ConnectLink } from "@/components/agents/connect-link";
 import { SearchBox } from "@/components/shell/search-box";
 import { Select } from "@/components/ui/fields";
 import { Page } from "@/components/ui/page";
 import { Empty, Pending, ShowMore } from "@/components/ui/states";
-import { usePages } from "@/lib/client/api";
+import { usePages, useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
 import { RUN_STATUS_TEXT } from "@/lib/wording/labels";
 import { BrakeButton } from "./brake";
 import { FleetList } from "./fleet-list";
 
+function KeyFilter({ id }: { id: string }) {
+  const name = useResource(resources.overview()).data?.keys.find((key) => key.id === id)?.name;
+  return (
+    <p className="flex shrink-0 items-center gap-2 border-b px-4 text-sm text-soft md:px-6">
+      <span className="truncate">Only the runs of {name ? `the key ${name}` : "one key"}.</span>
+      <button type="button" className="link shrink-0 py-2" onClick={() => setParams({ key: null })}>
+        Show all
+      </button>
+    </p>
+  );
+}
+
 export function RunsScreen() {
   const params = useSearchParams();
-  const [status, q] = [params.get("status") ?? "", params.get("q") ?? ""];
-  const { query, items } = usePages(resources.fleet({ status, q }), { keepPrevious: true });
+  const [status, q, key] = [params.get("status") ?? "", params.get("q") ?? "", params.get("key") ?? ""];
+  const { query, items } = usePages(resources.fleet({ status, q, key }), { keepPrevious: true });
 
   const tools = (
     <div className="flex gap-1.5 max-md:w-full">
@@ -33,9 +46,10 @@ export function RunsScreen() {
   );
   return (
     <Page title="Runs" tools={tools}>
+      {key && <KeyFilter id={key} />}
       {!items && <Pending query={query} />}
       {items?.length === 0 &&
-        (status || q ? (
+        (status || q || key ? (
           <Empty icon={SearchX} title="No runs match" />
         ) : (
           <Empty icon={Route} title="No runs yet">
@@ -43,6 +57,7 @@ export function RunsScreen() {
               A run appears when an agent first reports. Past work can be brought in with{" "}
               <code className="whitespace-nowrap font-mono text-xs">holdpoint import</code>.
             </p>
+            <ConnectLink />
           </Empty>
         ))}
       {items && items.length > 0 && <FleetList runs={items} />}

@@ -17,6 +17,12 @@ import { useViewer } from "@/lib/client/viewer";
 import type { CredentialSet, Issued } from "@/lib/contract/projects";
 import { plural } from "@/lib/text/plain";
 
+export const revoking = (name: string) => ({
+  question: `Revoke “${name}”?`,
+  consequence: "It stops working at once, and cannot be brought back.",
+  confirm: "Revoke",
+});
+
 export function Credentials({ kind }: { kind: CredentialSet }) {
   const { person, project, publicUrl } = useViewer();
   const noun = kind === "token" ? "token" : "key";
@@ -66,14 +72,7 @@ export function Credentials({ kind }: { kind: CredentialSet }) {
                 Rotate
               </ConfirmButton>
             )}
-            <ConfirmButton
-              quiet
-              label={`Revoke ${name}`}
-              question={`Revoke “${name}”?`}
-              consequence="It stops working at once, and cannot be brought back."
-              confirm="Revoke"
-              onConfirm={() => revoke.run(kind, id)}
-            >
+            <ConfirmButton quiet label={`Revoke ${name}`} {...revoking(name)} onConfirm={() => revoke.run(kind, id)}>
               Revoke
             </ConfirmButton>
           </li>

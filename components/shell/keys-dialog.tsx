@@ -13,6 +13,7 @@ const KEYS = [
   ["Esc", "Leave a field, or undo the choice"],
   ["Ctrl/⌘ Enter", "Send the chosen answer"],
   [".", "Show new arrivals"],
+  ["c", "Connect an agent, on the Agents page"],
   ["/", "Search"],
   ["Ctrl/⌘ K", "Search, or jump to a page"],
   ["?", "This list"],

@@ -1,4 +1,5 @@
 import {
+  Bot,
   ChartColumn,
   Inbox,
   KeyRound,
@@ -17,6 +18,7 @@ export const ACCOUNT = { name: "Account", icon: UserRound, path: paths.account }
 export const SECTIONS = [
   { name: "Reviews", icon: Inbox, path: paths.queue },
   { name: "Runs", icon: Route, path: paths.runs },
+  { name: "Agents", icon: Bot, path: paths.agents },
   { name: "Tickets", icon: SquareKanban, path: paths.tickets },
   { name: "Contexts", icon: Layers, path: paths.contexts },
   { name: "Grants", icon: KeyRound, path: paths.grants },

@@ -5,19 +5,35 @@ import { Button } from "./button";
 import { Dialog } from "./dialog";
 import { SteadyButton } from "./steady-button";
 
-type Props = {
-  question: string;
-  consequence: string;
-  confirm: string;
-  onConfirm(): void;
-  disabled?: boolean;
-  quiet?: boolean;
-  label?: string;
-  children: ReactNode;
-};
+type Question = { question: string; consequence: string; confirm: string; onConfirm(): void };
+
+export function ConfirmDialog({ question, consequence, confirm, onConfirm, onClose }: Question & { onClose(): void }) {
+  return (
+    <Dialog title={question} onClose={onClose}>
+      <p className="text-soft">{consequence}</p>
+      <div className="flex justify-end gap-2">
+        <Button size="large" onClick={onClose}>
+          Cancel
+        </Button>
+        <SteadyButton
+          size="large"
+          variant="primary"
+          onClick={() => {
+            onClose();
+            onConfirm();
+          }}
+        >
+          {confirm}
+        </SteadyButton>
+      </div>
+    </Dialog>
+  );
+}
+
+type Props = Question & { disabled?: boolean; quiet?: boolean; label?: string; children: ReactNode };
 
 /** A button that asks first, for what cannot be taken back. */
-export function ConfirmButton({ question, consequence, confirm, onConfirm, disabled, quiet, label, children }: Props) {
+export function ConfirmButton({ disabled, quiet, label, children, ...question }: Props) {
   const [asking, setAsking] = useState(false);
   return (
     <>
@@ -29,26 +45,7 @@ export function ConfirmButton({ question, consequence, confirm, onConfirm, disab
       >
         {children}
       </SteadyButton>
-      {asking && (
-        <Dialog title={question} onClose={() => setAsking(false)}>
-          <p className="text-soft">{consequence}</p>
-          <div className="flex justify-end gap-2">
-            <Button size="large" onClick={() => setAsking(false)}>
-              Cancel
-            </Button>
-            <SteadyButton
-              size="large"
-              variant="primary"
-              onClick={() => {
-                setAsking(false);
-                onConfirm();
-              }}
-            >
-              {confirm}
-            </SteadyButton>
-          </div>
-        </Dialog>
-      )}
+      {asking && <ConfirmDialog {...question} onClose={() => setAsking(false)} />}
     </>
   );
 }

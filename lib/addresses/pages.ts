@@ -5,10 +5,13 @@ export const paths = {
   review: (id: string) => `/reviews/${id}`,
   reviewInQueue: (project: string, id: string) => `/p/${project}/reviews?review=${id}`,
   runs: (project: string) => `/p/${project}/runs`,
+  runsOfKey: (project: string, key: string) => `${paths.runs(project)}?key=${key}`,
   run: (project: string, run: string) => `/p/${project}/runs/${encodeURIComponent(run)}`,
   attempt: (project: string, run: string, position: number) => `${paths.run(project, run)}?at=${position}`,
   call: (project: string, run: string, call: string) =>
     `${paths.run(project, run)}?${new URLSearchParams({ tab: "conversation", call })}`,
+  agents: (project: string) => `/p/${project}/agents`,
+  connect: (project: string) => `${paths.agents(project)}/connect`,
   tickets: (project: string) => `/p/${project}/tickets`,
   /** The lasting link to a ticket, and the `task_url` of one that is kept here. */
   ticket: (id: string) => `/tickets/${id}`,

@@ -89,5 +89,6 @@ export type Actions = {
   testDevice: Action<[id: string], { sent: boolean; error: string | null }>;
   createCredential: Action<[kind: CredentialSet, name: string], Issued>;
   rotateCredential: Action<[kind: CredentialSet, id: string], Issued>;
+  forgetAgent: Action<[id: string]>;
   revokeCredential: Action<[kind: CredentialSet, id: string]>;
 };

@@ -66,6 +66,7 @@ const WORDING: Partial<Record<keyof Actions, Wording | null>> = {
   retryDelivery: { doing: "Sending the notification again" },
   createCredential: { doing: "Creating the key or token", needsScreen: true },
   rotateCredential: { doing: "Rotating the key or token", needsScreen: true },
+  forgetAgent: { doing: "Forgetting the agent" },
   revokeCredential: { doing: "Revoking the key or token" },
 };
 

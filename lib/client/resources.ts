@@ -1,4 +1,5 @@
 import type { Account, Session } from "@/lib/contract/account";
+import type { AgentPage } from "@/lib/contract/agents";
 import type { AuditEvent } from "@/lib/contract/audit";
 import type { Channel, Delivery } from "@/lib/contract/channels";
 import type { Away, Comment, PersonRef } from "@/lib/contract/collaboration";
@@ -67,7 +68,12 @@ export const resources = {
     path: withQuery("/runs", query),
     paged: true,
   }),
-  fleet: (query: { status?: string; q?: string }): Resource<Page<FleetRun>> => ({
+  agents: (query: { owner?: "me"; q: string }): Resource<AgentPage> => ({
+    topic: "project",
+    path: withQuery("/agents", query),
+    paged: true,
+  }),
+  fleet: (query: { status?: string; q?: string; key?: string }): Resource<Page<FleetRun>> => ({
     topic: "project",
     path: withQuery("/fleet", query),
     paged: true,

@@ -11,6 +11,7 @@ import * as accountActions from "./account/actions";
 import * as personalNoticeActions from "./account/notifications/actions";
 import * as slackActions from "./account/slack/actions";
 import * as shellActions from "./actions";
+import * as agentActions from "./agents/actions";
 import * as contextActions from "./contexts/actions";
 import * as grantActions from "./grants/actions";
 import * as reviewActions from "./reviews/actions";
@@ -51,6 +52,7 @@ export default async function ProjectLayout({ params, children }: Pick<PageProps
         ...reviewActions,
         ...peopleActions,
         ...runActions,
+        ...agentActions,
         ...settingsActions,
         ...grantActions,
         ...contextActions,
