@@ -1,13 +1,25 @@
 // Some harnesses send no id with a call or its result. The hook then makes one up, and leaves a file whose name
 // holds it. The result finds that file by the call's tool and arguments, and takes it away.
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, unlinkSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import type { Words } from "@/lib/contract/evidence";
 import { isJsonObject } from "@/lib/text/json";
 import { stringify } from "@/sdk/json";
 import { type Answer, couldNotRecord, type Decoded, type ToolCall } from "./events";
 import type { Handler, Session } from "./session";
 
+const ALL_IDS = "ids";
 const KEPT_MS = 7 * 24 * 3_600_000;
 
 /** FNV-1a, since loading node:crypto would slow every call. It only has to tell a session's few open calls apart. */
@@ -26,6 +38,8 @@ const folderOf = (sessionId: string) => join(allCalls(), hash(sessionId));
 
 /** Later ids sort after earlier ones. */
 const newCallId = () => `call-${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 10)}`;
+
+const timeOfCall = (callId: string) => Number.parseInt(callId.split("-")[1] ?? "", 36);
 
 /** A result that finds no file is still recorded, as a call of its own. So a full disk need not stop the agent. */
 function ifPossible<Result>(work: () => Result): Result | undefined {
@@ -47,6 +61,7 @@ export const withCallId =
     ifPossible(() => {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       writeFileSync(asked, "");
+      appendFileSync(join(folder, ALL_IDS), `${callId}\n`);
     });
     const answer = await check(session, { ...call, callId });
     if (answer.kind === "deny") return answer;
@@ -90,6 +105,16 @@ export const withIdOfItsCall =
     const told = answer.kind === "tell" ? answer : undefined;
     return { ...told, kind: "tell", agent: [taken.remark, told?.agent].filter(Boolean).join("\n\n") };
   };
+
+/** A transcript knows nothing of the ids that were made up here, so its words find the call that followed them by time. */
+export function withMadeUpIds(sessionId: string, words: Words[]): Words[] {
+  const ids = ifPossible(() => readFileSync(join(folderOf(sessionId), ALL_IDS), "utf8"))?.split("\n");
+  if (!ids) return words;
+  return words.map((said) => {
+    const saidAt = Date.parse(said.timestamp ?? "");
+    return { ...said, before_call_id: ids.find((id) => timeOfCall(id) >= saidAt) };
+  });
+}
 
 /** Removes the files of calls that never got a result: this session's, and those of sessions killed long ago. */
 export function forgetCalls(sessionId: string): void {

@@ -6,6 +6,7 @@ import type { Capabilities, ModelUsage, Sightings } from "@/lib/contract/evidenc
 import { oneLine } from "@/lib/text/plain";
 import { segment } from "@/sdk/transport";
 import type { Step } from "@/sdk/types";
+import { withMadeUpIds } from "./call-ids";
 import type { TurnRecord } from "./harness";
 import type { Session } from "./session";
 import { withoutLinks } from "./tree/file-content";
@@ -118,7 +119,7 @@ export async function sendSightings(session: Session, step: Step, { wanted, cave
     });
   await send({
     tree: seen.tree,
-    words,
+    words: words && withMadeUpIds(origin.sessionId, words),
     usage: usage && usageOfAttempt(session, state, step.attempt, usage),
     missing: [...(seen.missing ?? []), ...caveats, ...missing],
   })
