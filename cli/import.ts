@@ -117,8 +117,7 @@ export async function importPaths(paths: string[], options: ClientOptions & { ru
     }
   }
 
-  if (skipped.length > 0)
-    say(`Skipped ${plural(skipped.length, "side file")} of Claude Code's, with no history to import.`);
+  if (skipped.length > 0) say(`Skipped ${plural(skipped.length, "side file")}, with no history to import.`);
   if (options.json) printJson({ items: [...runs.values()], failed, skipped });
   else for (const run of runs.values()) print(`${run.run_id}: ${describe(run)}\n  ${run.url}`);
   if (failed.length > 0) {

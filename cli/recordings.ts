@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, parse, resolve } from "node:path";
 import { isSessionId, isSideFile, metaFileOf, readSubAgentMeta } from "@/lib/formats/claude-folder";
+import { isGeminiSideFile } from "@/lib/formats/gemini/chat-file";
 import type { Relatives } from "@/lib/formats/sub-agents";
 import { messageOf, say } from "./output";
-import { subAgentReader } from "./sub-agent-files";
+import { nearbyReader, subAgentReader } from "./sub-agent-files";
 
 /** A folder that cannot be listed is returned like a file, so that reading it names the cause and the rest go on. */
 function walk(folder: string): string[] {
@@ -44,7 +45,7 @@ export function findRecordings(paths: readonly string[]) {
   const all = [...new Set(found)].map((path) => ({
     path,
     place: placeOf(path),
-    isSide: isSideFile(resolve(path), sizeOf(path) === 0),
+    isSide: isSideFile(resolve(path), sizeOf(path) === 0) || isGeminiSideFile(resolve(path)),
   }));
   const briefs = new Map<string, string>();
   return {
@@ -53,7 +54,12 @@ export function findRecordings(paths: readonly string[]) {
       .sort((a, b) => a.place - b.place)
       .map(({ path }) => path),
     skipped: all.filter(({ isSide }) => isSide).map(({ path }) => path),
-    relativesOf: (path: string): Relatives => ({ briefs, meta: metaOf(path), readSubAgents: subAgentReader(path) }),
+    relativesOf: (path: string): Relatives => ({
+      briefs,
+      meta: metaOf(path),
+      readSubAgents: subAgentReader(path),
+      readNearby: nearbyReader(path),
+    }),
   };
 }
 

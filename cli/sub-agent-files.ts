@@ -14,11 +14,18 @@ function orNothing<Value>(read: () => Value): Value | undefined {
   }
 }
 
-function readSubAgent(path: string, since: number): SubAgentFile | undefined {
+function readIfFit(path: string, since = 0): string | undefined {
   const stats = statSync(path);
-  if (!stats.isFile() || stats.size > MAX_FILE_BYTES || stats.mtimeMs < since) return undefined;
+  return stats.isFile() && stats.size <= MAX_FILE_BYTES && stats.mtimeMs >= since
+    ? readFileSync(path, "utf8")
+    : undefined;
+}
+
+function readSubAgent(path: string, since: number): SubAgentFile | undefined {
+  const text = readIfFit(path, since);
+  if (text === undefined) return undefined;
   const meta = orNothing(() => readSubAgentMeta(readFileSync(metaFileOf(path) ?? "")));
-  return { text: readFileSync(path, "utf8"), meta };
+  return { text, meta };
 }
 
 /** Reads the transcripts of a session's sub-agents that were written to after `since`, one at a time. */
@@ -39,3 +46,6 @@ export function subAgentReader(sessionPath: string, since = 0): NonNullable<Rela
     }
   };
 }
+
+export const nearbyReader = (sessionPath: string) => (path: string) =>
+  orNothing(() => readIfFit(join(dirname(sessionPath), path)));

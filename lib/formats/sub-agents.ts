@@ -12,6 +12,8 @@ export type Relatives = {
   meta?: SubAgentMeta;
   /** The files of the session's sub-agents, for their words and tokens. It is given the ids that the session names. */
   readSubAgents?: (agentIds: string[]) => Iterable<SubAgentFile>;
+  /** The text of a file, by its path from the transcript's folder. Nothing if it cannot be read. */
+  readNearby?: (path: string) => string | undefined;
 };
 
 /** Some versions record a sub-agent's messages only inside `progress` lines of its session. Others pass unchanged. */

@@ -1,5 +1,7 @@
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { parseJsonText } from "./decode";
+import { readGeminiChat } from "./gemini/chat";
+import { isGeminiChat } from "./gemini/chat-file";
 import { type History, WrongFormatError } from "./history";
 import { isStepFile } from "./step-files";
 import type { Relatives } from "./sub-agents";
@@ -15,6 +17,7 @@ type TranscriptFormat = {
 
 /** The first that recognises a file reads it. Claude Code's lines have the least to tell them by, so it comes last. */
 const FORMATS: TranscriptFormat[] = [
+  { name: "a Gemini CLI chat", recognises: isGeminiChat, read: readGeminiChat },
   {
     name: "a Claude Code transcript",
     recognises: (start) => typeof start.type === "string" && start.tool === undefined && !isStepFile(start),
