@@ -1,9 +1,11 @@
 import type { Harness } from "@/cli/hook/harness";
 import { claudeCode } from "./claude-code";
+import { gemini } from "./gemini";
 
 /** Each key is the word after `holdpoint connect` and `holdpoint hook`. */
 export const HARNESSES = {
   "claude-code": claudeCode,
+  gemini,
 } satisfies Record<string, Harness>;
 
 export type HarnessName = keyof typeof HARNESSES;

@@ -1,0 +1,56 @@
+import { jsonInstaller, orBlock } from "../json-installer";
+import { EVENTS } from "./protocol";
+import { defaultsFile, fileThatSwitchesOff, isTrusted, settingIn, systemFile, userFile } from "./settings";
+
+const UNTRUSTED = "Gemini CLI runs no hook in a folder that it does not trust";
+
+const nested = jsonInstaller({
+  name: "gemini",
+  events: EVENTS,
+  itemFor({ kind, command, seconds }) {
+    if (process.platform === "win32")
+      throw new Error(
+        "On Windows, Gemini CLI runs hooks in PowerShell, where this one cannot start. Connect it in WSL.",
+      );
+    const guarded = kind === "call" ? orBlock(command) : command;
+    return { hooks: [{ name: "holdpoint", type: "command", command: guarded, timeout: seconds * 1_000 }] };
+  },
+  secondsOf: ({ timeout }) => Number(timeout ?? 60_000) / 1_000,
+  userFile,
+  otherFiles: () => [systemFile(), defaultsFile()],
+  check(files, { fields, command }) {
+    const switched = fileThatSwitchesOff("hooksConfig.enabled", files);
+    if (switched) throw new Error(`${switched.path} sets hooksConfig.enabled to false, so no hook runs.`);
+    const listing = files.find((file) =>
+      [settingIn(file, "hooksConfig.disabled"), settingIn(file, "hooks.disabled")]
+        .flat()
+        .includes(fields.name || command),
+    );
+    if (listing)
+      throw new Error(`${listing.path} lists the hook as disabled, so it does not run. Take it off that list.`);
+  },
+  cautions: (folder) =>
+    isTrusted(folder)
+      ? []
+      : [`${UNTRUSTED}, and it does not trust this one. Start it here, and choose to trust the folder.`],
+  eventBefore: ({ tool, args }, { sessionId, cwd }) => ({
+    hook_event_name: "BeforeTool",
+    session_id: sessionId,
+    cwd,
+    tool_name: tool,
+    tool_input: args,
+  }),
+  isDenial: (stdout) => stdout.includes('"decision":"deny"'),
+});
+
+export const installer: typeof nested = {
+  ...nested,
+  inspect(folder) {
+    const found = nested.inspect(folder);
+    if (!isTrusted(folder))
+      throw new Error(
+        `${UNTRUSTED}, so no call is held here. Start it in this folder, and trust it with /permissions.`,
+      );
+    return found;
+  },
+};
