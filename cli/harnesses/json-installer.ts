@@ -20,6 +20,8 @@ export type HookLayout = {
   header?: JsonObject;
   /** The field of a hook that holds its command. Default: `command`. */
   commandField?: string;
+  /** Set if the harness drops a whole settings file that has a comment in it. */
+  needsPlainJson?: boolean;
   /** How many seconds the harness waits for a hook with these fields. */
   secondsOf(fields: JsonObject): number;
   /** The settings file that applies in all of a user's folders. */
@@ -107,6 +109,8 @@ function inspect(layout: HookLayout, folder: string): ReturnType<Installer["insp
   const holding = hooks.filter(({ event }) => layout.events[event]?.kind === "call");
   const [hook] = holding;
   if (!hook) throw new Error(`No hook is installed for this folder. Run \`holdpoint connect ${layout.name}\` in it.`);
+  if (layout.needsPlainJson && files.some((file) => file.path === hook.file && !file.isPlainJson))
+    throw new Error(`${label} ignores ${hook.file} while it has a comment or a trailing comma. Remove those.`);
   layout.check?.(files, hook);
   if (hook.matcher && hook.matcher !== "*" && hook.matcher !== ".*")
     throw new Error(`The hook runs only for ${hook.matcher}. Remove its matcher.`);

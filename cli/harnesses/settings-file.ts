@@ -57,6 +57,13 @@ export class SettingsFile {
     return valuesIn(this.#text);
   }
 
+  /** Whether it has neither comments nor a comma before a closing bracket. */
+  get isPlainJson(): boolean {
+    const errors: ParseError[] = [];
+    parse(this.#text, errors, { disallowComments: true });
+    return errors.length === 0;
+  }
+
   /** Adds a field to the object at `path`, or with no name an item to the list there. */
   append(path: JSONPath, value: unknown, name?: string): void {
     const parent = this.#nodeAt(path);

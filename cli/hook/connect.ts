@@ -6,13 +6,13 @@ import { writeAtomically } from "@/cli/files";
 import { git } from "@/cli/git";
 import { HARNESSES, type HarnessName } from "@/cli/harnesses";
 import { findLogin } from "@/cli/login/stored-logins";
-import { print, say, UsageError } from "@/cli/output";
+import { messageOf, print, say, UsageError } from "@/cli/output";
 import type { Mode } from "@/lib/contract/modes";
 import { oneLine, plural } from "@/lib/text/plain";
 import { hasCode } from "@/sdk/errors";
 import { Transport } from "@/sdk/transport";
 import { connectedFolder, connectionFile, connectionFiles } from "./connection-files";
-import type { HookOptions } from "./harness";
+import type { HookOptions, Installer } from "./harness";
 import { connectionOrNothing, type StoredConnection } from "./stored-connection";
 
 type Options = HookOptions & {
@@ -113,6 +113,16 @@ function warnOfSecondHook(name: HarnessName, folder: string | undefined): void {
     );
 }
 
+/** Why the harness would let calls past the hooks that were just installed, if it would. */
+function obstacleIn(installer: Installer): string | undefined {
+  try {
+    installer.inspect(process.cwd());
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
 export async function connectHarness(name: HarnessName, options: Options): Promise<void> {
   const { label, settingsFile, loadInstaller } = HARNESSES[name];
   const installer = await loadInstaller();
@@ -148,7 +158,13 @@ export async function connectHarness(name: HarnessName, options: Options): Promi
   installer.install(settings, hookCommand(name, options, file), options);
   if (folder) keepOutOfGit(settingsFile);
 
-  print(`${label} in ${folder ? "this folder" : "all your folders"} now asks project ${project} at ${connection.url}.`);
+  const obstacle = obstacleIn(installer);
+  const place = folder ? "this folder" : "all your folders";
+  print(
+    obstacle
+      ? `The hooks are installed, but calls are not held yet. ${obstacle}`
+      : `${label} in ${place} now asks project ${project} at ${connection.url}.`,
+  );
   print(`The hooks are in ${shown}, and the key is in ${file}.`);
   print(
     `Start a new ${label} session. To prove that calls are held, run this again with \`doctor\` in place of \`connect ${name}\`.`,

@@ -187,3 +187,10 @@ test("--print gives managed settings that name no key, and that deny until the p
   expect(answer({})).toMatch(/"deny".*holdpoint login/);
   expect(answer({ HOLDPOINT_URL: server.url, HOLDPOINT_KEY: AGENT_KEY })).toBe("");
 });
+
+test("a comment is kept, and connect and doctor say that Claude Code ignores such a file", async () => {
+  const p = project('{\n  // Ours\n  "model": "opus"\n}\n');
+  expect((await p.connect()).stdout).toMatch(/not held yet.*ignores .* while it has a comment/);
+  expect(p.read()).toContain("// Ours");
+  expect(await p.run(["doctor"])).toMatchObject({ code: 1, stdout: expect.stringContaining("has a comment") });
+});

@@ -14,6 +14,7 @@ export const installer = jsonInstaller({
     const holding = { command: `${command} || exit 2`, onFailure: "block", statusMessage: "Asking Holdpoint" };
     return { hooks: [kind === "call" ? { ...hook, ...holding } : hook] };
   },
+  needsPlainJson: true,
   secondsOf: ({ timeout }) => Number(timeout ?? 600),
   userFile: () => join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json"),
   otherFiles: (folder) => [join(folder, ".claude/settings.json"), join(MANAGED_FOLDER, "managed-settings.json")],
