@@ -89,6 +89,8 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
       : `${cause === "pushed" ? "Pushed" : "Saved"} version ${version} of the policy`,
   "pilot.started": "Started a pilot, in which calls are not held",
   "pilot.ended": "Ended the pilot, and turned holding on",
+  "offline.changed": ({ offline }) =>
+    `Had hooks ${offline === "routine" ? "pass routine calls" : "deny every call"} while Holdpoint is away`,
   "channel.created": ({ name }) => `Added the channel ${name}`,
   "channel.changed": ({ name }) => `Changed the channel ${name}`,
   "channel.removed": ({ name }) => `Removed the channel ${name}`,
@@ -131,6 +133,8 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "review.previewed": "Reported what a held call would do",
   "call.proposed": "Proposed a tool call",
   "call.observed": "Reported a tool call",
+  "call.passed_offline": ({ would_be }) =>
+    `Reported a call that passed while Holdpoint was away${would_be ? ", and that the policy would have held" : ""}`,
   "episode.prompted": "Started an episode, at its user's message",
   "episode.started": "Started a new episode",
   "episode.stopped": ({ reason }) => `Stopped an episode: ${REASON_TEXT[reason as Reason].toLowerCase()}`,

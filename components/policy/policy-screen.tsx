@@ -1,6 +1,7 @@
 "use client";
 
 import { Lock } from "lucide-react";
+import { OfflineChoice } from "@/components/offline/offline-choice";
 import { PilotSection } from "@/components/pilot/pilot-section";
 import { SettingsPage } from "@/components/settings/settings-page";
 import { Button } from "@/components/ui/button";
@@ -47,6 +48,7 @@ const SECTIONS = [
   "Deadlines",
   "Minimum supervision",
   "Pilot",
+  "When Holdpoint is away",
   "Flagged steps",
   "Diffs",
   "Versions",
@@ -181,6 +183,7 @@ function PolicyForm({ saved }: { saved: Policy }) {
           </div>
         </Section>
         <PilotSection />
+        <OfflineChoice policy={policy} onChange={change} />
         <TriggerChoices policy={policy} onChange={change} />
         <DiffsChoice policy={policy} onChange={change} />
       </fieldset>

@@ -120,6 +120,8 @@ const TriggerEffects = z.partialRecord(z.enum(TRIGGERS), anyCase(TRIGGER_EFFECTS
 
 const REVIEWERS = ["anyone", "owner"] as const;
 
+const OFFLINE = ["deny", "routine"] as const;
+
 export const PolicyInput = z.strictObject({
   least_mode: anyCase(MODES).default("supervised"),
   rules: Rules,
@@ -136,6 +138,9 @@ export const PolicyInput = z.strictObject({
   diffs: optional(z.boolean()).describe("Whether hooks send the content of diffs. Left out, it stays as it is."),
   pilot: optional(z.boolean()).describe(
     "Let calls through, and record what would have been asked or denied. Left out, it stays as it is.",
+  ),
+  offline: optional(anyCase(OFFLINE)).describe(
+    "Whether a hook that cannot connect denies every call, or passes routine ones. Left out, it stays as it is.",
   ),
   budgets: optional(Budgets).describe("What each run may spend. Left out, they stay as they are; {} removes them."),
   version: optional(integer(0, MAX_INTEGER)).describe(
@@ -160,6 +165,7 @@ export const Policy = z
       .describe("Only those that are not at their default"),
     diffs: z.boolean().optional().describe("Left out while it is on"),
     pilot: z.boolean().optional().describe("Left out while it is off"),
+    offline: z.enum(OFFLINE).optional().describe("Left out while it is `deny`"),
     budgets: z.custom<Budgets>().meta({ type: "object" }).optional().describe("Left out while there are none"),
     version: z.int(),
     warnings: z.array(PolicyWarning).optional().describe("Left out when there are none"),
@@ -170,7 +176,7 @@ export type Policy = z.infer<typeof Policy>;
 /** As it is stored, where a field that was added later may be absent. */
 export type StoredPolicy = Pick<
   Policy,
-  "rules" | "deadlines" | "triggers" | "diffs" | "pilot" | "budgets" | "reviewers" | "viewer_keys"
+  "rules" | "deadlines" | "triggers" | "diffs" | "pilot" | "offline" | "budgets" | "reviewers" | "viewer_keys"
 > &
   Partial<Pick<Policy, "two_person" | "bar_on_behalf_of">>;
 

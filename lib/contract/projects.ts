@@ -75,6 +75,7 @@ export const Overview = z.object({
   agents: z.array(z.string()),
   paused: z.boolean().describe("Whether the emergency brake is on for the whole project"),
   pilot: z.boolean().describe("Whether the project is in a pilot, so that calls are not being held"),
+  offline: z.literal("routine").optional().describe("Set while hooks pass routine calls when the server is away"),
   held_by_pause: z
     .int()
     .describe("Cards that wait only because of the project's brake, and that resuming could release"),

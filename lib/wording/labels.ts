@@ -51,6 +51,7 @@ export const ROUTE_REASON_TEXT: Record<RouteReason, string> = {
   unsupervised: "The run is unsupervised",
   pilot: "Only the pilot let it through",
   routine: "Routine",
+  offline: "Passed while Holdpoint was away",
   operation_failures: "This call has failed three times",
   grant: "Covered by a grant",
   safe_retry: "One retry of a failed check",

@@ -5,6 +5,7 @@ import { MODES } from "@/lib/contract/runs";
 import { plural } from "@/lib/text/plain";
 import { describeBudgetChanges } from "./budgets";
 import { KIND_TEXT, MODE_TEXT, REASON_TEXT } from "./labels";
+import { OFFLINE_IS_ON } from "./offline";
 import { PILOT_WARNING } from "./pilot";
 import { effectIn, REVIEWERS_TEXT, TRIGGER_EFFECT_TEXT, TWO_PERSON_TEXT } from "./policy";
 import { ruleSentence } from "./rule-sentence";
@@ -78,6 +79,14 @@ const DESCRIBE: { [Name in Setting]: (before: Policy[Name], after: Policy[Name])
   pilot: (before = false, after = false) => {
     if (before === after) return [];
     return [after ? `A pilot starts: calls are no longer held. ${PILOT_WARNING}` : "The pilot ends: calls are held."];
+  },
+  offline: (before = "deny", after = "deny") => {
+    if (before === after) return [];
+    return [
+      after === "routine"
+        ? `Routine calls no longer need the server. ${OFFLINE_IS_ON}`
+        : "While Holdpoint is away, hooks deny every call. Each hook learns this when it next connects.",
+    ];
   },
   budgets: describeBudgetChanges,
   deadlines: (before, after) =>

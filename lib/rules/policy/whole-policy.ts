@@ -14,6 +14,7 @@ export const DEFAULT_POLICY: WholePolicy = {
   diffs: true,
   budgets: {},
   pilot: false,
+  offline: "deny",
   rules: [],
 };
 

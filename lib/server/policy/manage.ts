@@ -66,6 +66,7 @@ export async function changePolicy(
       triggers = current.triggers,
       diffs = current.diffs,
       pilot,
+      offline = current.offline,
       budgets = current.budgets,
     } = await change(current, tx);
     if (version !== current.version)
@@ -82,6 +83,7 @@ export async function changePolicy(
         triggers: withoutDefaults(triggers),
         diffs: diffs === false ? diffs : undefined,
         pilot: (pilot ?? current.pilot) || undefined,
+        offline: offline === "routine" ? offline : undefined,
         budgets: withoutEmpty(budgets),
       },
       policyVersion: version + 1,
@@ -101,6 +103,8 @@ export async function changePolicy(
         projectPk: actor.project.pk,
         data: {},
       });
+    if (saved.offline !== current.offline)
+      tx.record({ type: "offline.changed", by: actor, projectPk: actor.project.pk, data: { offline } });
     return saved;
   });
   await reviseApprovals(ctx, actor.project.pk);

@@ -68,6 +68,7 @@ export async function getOverview(ctx: Ctx): Promise<Overview> {
     agents: [...new Set(recent.map((run) => run.agent))].sort(),
     paused: actor.project.paused,
     pilot: actor.project.policy.pilot === true,
+    offline: actor.project.policy.offline === "routine" ? "routine" : undefined,
     held_by_pause: held
       .filter(({ keyId }) => !keys.some(({ id, paused }) => paused && id === keyId))
       .reduce((sum, each) => sum + each.held, 0),
