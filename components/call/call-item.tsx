@@ -6,6 +6,7 @@ import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { EraseButton } from "@/components/audit/erase-button";
 import { AgentText, PlainText } from "@/components/text/agent-text";
+import { Clock } from "@/components/text/time";
 import { CopyButton } from "@/components/ui/copy";
 import { Pending } from "@/components/ui/states";
 import { TONE_TEXT } from "@/components/ui/status";
@@ -97,10 +98,17 @@ function CallDetail({ run, id }: { run: string; id: string }) {
             call.allowed_by_rule ? "Allowed by a rule of this project" : CLASS_TEXT[call.class],
             why,
             call.reason === "pilot" && call.would_be && ROUTE_REASON_TEXT.pilot,
+            call.reason === "offline" && call.would_be && ROUTE_REASON_TEXT.offline,
             resultOf(call).word,
           ]
             .filter(Boolean)
             .join(" · ")}
+          {call.passed_at && (
+            <>
+              {" · Passed at "}
+              <Clock at={call.passed_at} seconds />
+            </>
+          )}
           {call.review && (
             <Link
               href={paths.reviewInQueue(project, call.review.id)}

@@ -8,12 +8,13 @@ import {
   KeyRound,
   ListChecks,
   OctagonAlert,
+  Unplug,
   X,
 } from "lucide-react";
 import { lookOf } from "@/components/review/looks";
 import { type Look, Status } from "@/components/ui/status";
 import type { CallRow } from "@/lib/contract/timeline";
-import { describeStatus } from "@/lib/wording/labels";
+import { describeStatus, ROUTE_REASON_TEXT } from "@/lib/wording/labels";
 
 type Said = Look & { word: string };
 
@@ -31,9 +32,12 @@ function consentOf({ unpermitted, review, route, reason, would_be, allowed_by_ru
     return { tone: "red", icon: Ban, word: route === "deny" ? "Denied" : "Stopped" };
   if (reason === "grant") return { tone: "grey", icon: KeyRound, word: "By a grant" };
   if (allowed_by_rule) return { tone: "grey", icon: ListChecks, word: "By a rule" };
-  if (reason === "pilot") {
-    const instead = would_be ? `: would have ${would_be.route === "review" ? "asked" : "denied"}` : "";
-    return { tone: "violet", icon: FlaskConical, word: `Pilot${instead}` };
+  const instead = would_be?.route === "review" ? "asked" : "denied";
+  if (reason === "pilot")
+    return { tone: "violet", icon: FlaskConical, word: would_be ? `Pilot: would have ${instead}` : "Pilot" };
+  if (reason === "offline") {
+    if (!would_be) return { tone: "grey", icon: Unplug, word: ROUTE_REASON_TEXT.offline };
+    return { tone: "amber", icon: Unplug, word: `Passed while away: would have ${instead}` };
   }
   if (would_be)
     return {

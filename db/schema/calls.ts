@@ -32,9 +32,9 @@ export const calls = pgTable(
     sourceAgent: text(),
     args: exactJson<unknown>(),
     editedArgs: exactJson<unknown>(),
-    /** What, besides tool and arguments, the classing depended on. */
+    /** What, besides tool and arguments, the classing depended on; and when a hook passed it offline. */
     context: exactJson<
-      Hints & { cwd?: string; checkouts?: string[]; absent_files?: string[]; subject?: string }
+      Hints & { cwd?: string; checkouts?: string[]; absent_files?: string[]; subject?: string; passed_at?: string }
     >().notNull(),
     fingerprint: text().notNull(),
     class: text().$type<CallClass>().notNull(),
@@ -48,7 +48,7 @@ export const calls = pgTable(
     route: text().$type<CallRoute>(),
     reason: text().$type<RouteReason>(),
     message: exactJson<string>(),
-    /** In a pilot, or an unsupervised or imported run: what supervision would have done instead of allowing it. */
+    /** In a pilot, offline, or in an unsupervised or imported run: what supervision would have done instead of allowing it. */
     wouldBe: exactJson<{ route: CallRoute; reason: RouteReason; why?: string }>(),
     grantIds: exactJson<string[]>(),
     /** The call's latest review. */

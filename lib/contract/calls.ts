@@ -56,6 +56,7 @@ export const ROUTE_REASONS = [
   "already_run",
   "approval_lapsed",
   "too_many_waiting",
+  "offline",
 ] as const;
 export type RouteReason = (typeof ROUTE_REASONS)[number];
 
@@ -241,6 +242,12 @@ export const LoggedCall = z.object({
   ok: z.boolean().nullable(),
   timestamp: z.string().describe("When it was proposed, by which a replay counts towards limits"),
   error: z.string().optional(),
+  offline: z
+    .object({ passed_at: z.string().optional(), would_be: z.enum(ROUTES) })
+    .optional()
+    .describe(
+      "Set if a hook passed it while the server was away, with its route under the policy when it was reported",
+    ),
 });
 export type LoggedCall = z.infer<typeof LoggedCall>;
 

@@ -171,7 +171,7 @@ export const CallRow = z
     would_be: z
       .object({ route: z.enum(ROUTES), reason: z.enum(ROUTE_REASONS), why: z.string().optional() })
       .nullable()
-      .describe("In a pilot, or an unsupervised or imported run, what supervision would have done"),
+      .describe("In a pilot, offline, or in an unsupervised or imported run, what supervision would have done"),
     review: ReviewSummary.nullable(),
     source_agent: z.string().nullable(),
     at: z.string(),
@@ -187,7 +187,13 @@ export const CallQuery = PageQuery.extend({
 });
 export type CallQuery = z.output<typeof CallQuery>;
 
-export const CallView = CallRow.extend({ args: Excerpt, edited_args: Excerpt, error: Excerpt, output: Excerpt });
+export const CallView = CallRow.extend({
+  args: Excerpt,
+  edited_args: Excerpt,
+  error: Excerpt,
+  output: Excerpt,
+  passed_at: z.string().optional().describe("When a hook passed it offline. `at` is then when it was reported."),
+});
 export type CallView = z.infer<typeof CallView>;
 
 /** Everything that a review's card shows. */

@@ -36,6 +36,7 @@ export const ROUTE_ROWS = {
     GET /runs/{run}/evidence
     GET /reviews/{id}/evidence
     GET /capabilities
+    GET /offline-policy
     GET /runs/{run}/trail
     GET /runs/{run}/trail/latest
     GET /runs/{run}/gates
@@ -107,6 +108,7 @@ export const ROUTE_ROWS = {
   "POST /runs/{run}/questions": [WRITERS, { request_id: "q", questions: [{ text: "?" }] }],
   "POST /runs/{run}/proposals": [WRITERS, { call_id: "d", tool: "Read", args: {} }],
   "POST /runs/{run}/observations": [WRITERS, { call_id: "c", success: true }],
+  "POST /runs/{run}/offline-reports": [WRITERS, { call: { call_id: "o", tool: "Read", args: {}, seconds_ago: 0 } }],
   "POST /runs/{run}/episodes": [WRITERS, { request_id: "e", reason: "restore" }],
   ...rows(
     MEMBERS,

@@ -2,12 +2,14 @@ import { z } from "zod";
 import { EpisodeInput, LoggedCall, ObservationInput, ProposalInput, Routing } from "@/lib/contract/calls";
 import { anyCase, PageQuery, pageOf } from "@/lib/contract/fields";
 import { Grant, GrantQuery } from "@/lib/contract/grants";
+import { WithOfflineNews } from "@/lib/contract/offline";
 import { Counters, Episode, Observed, PersistedRecovery, RecoveryView } from "@/lib/contract/recovery";
 import { getCallLog } from "@/lib/server/calls/get-call-log";
 import { observeCall } from "@/lib/server/calls/observe-call";
 import { proposeCall } from "@/lib/server/calls/propose-call";
 import { getCounters, getPersistedRecovery, getRecovery } from "@/lib/server/episodes/read-recovery";
 import { startEpisode } from "@/lib/server/episodes/start-episode";
+import { withOfflineNews } from "@/lib/server/offline/news";
 import { listGrants, revokeGrant } from "@/lib/server/policy/grants";
 import { IdParams, RunParams, route } from "../route";
 
@@ -18,9 +20,9 @@ export const callRoutes = [
     summary: "Ask before a tool call",
     params: RunParams,
     body: ProposalInput,
-    reply: Routing,
+    reply: Routing.extend(WithOfflineNews.shape),
     alwaysCommits: true,
-    handle: (ctx, { params, body }) => proposeCall(ctx, params.run, body),
+    handle: (ctx, { params, body }) => withOfflineNews(ctx, params.run, proposeCall(ctx, params.run, body)),
   }),
   route({
     method: "POST",
@@ -28,9 +30,9 @@ export const callRoutes = [
     summary: "Report a tool call's result",
     params: RunParams,
     body: ObservationInput,
-    reply: Observed,
+    reply: Observed.extend(WithOfflineNews.shape),
     alwaysCommits: true,
-    handle: (ctx, { params, body }) => observeCall(ctx, params.run, body),
+    handle: (ctx, { params, body }) => withOfflineNews(ctx, params.run, observeCall(ctx, params.run, body)),
   }),
   route({
     method: "POST",
@@ -38,8 +40,8 @@ export const callRoutes = [
     summary: "Start a new episode",
     params: RunParams,
     body: EpisodeInput,
-    reply: Episode,
-    handle: (ctx, { params, body }) => startEpisode(ctx, params.run, body),
+    reply: Episode.extend(WithOfflineNews.shape),
+    handle: (ctx, { params, body }) => withOfflineNews(ctx, params.run, startEpisode(ctx, params.run, body)),
   }),
   route({
     method: "GET",

@@ -12,6 +12,7 @@ import { evidenceRoutes } from "./evidence";
 import { gateRoutes } from "./gates";
 import { mcpRoute } from "./mcp";
 import { messageRoutes } from "./messages";
+import { offlineRoutes } from "./offline";
 import { policyRoutes } from "./policy";
 import { policyVersionRoutes } from "./policy-versions";
 import { reviewRoutes } from "./reviews";
@@ -28,6 +29,7 @@ export const ROUTES: readonly Route[] = [
   ...reviewRoutes,
   ...collaborationRoutes,
   ...callRoutes,
+  ...offlineRoutes,
   ...evidenceRoutes,
   ...gateRoutes,
   ...ticketRoutes,

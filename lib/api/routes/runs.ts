@@ -1,5 +1,6 @@
 import { pageOf } from "@/lib/contract/fields";
 import { ImportInput, ImportResult } from "@/lib/contract/imports";
+import { WithOfflineNews } from "@/lib/contract/offline";
 import {
   ControlledRun,
   EndInput,
@@ -12,6 +13,7 @@ import {
 } from "@/lib/contract/runs";
 import { exportRun } from "@/lib/server/imports/export-run";
 import { importHistory } from "@/lib/server/imports/import-history";
+import { withOfflineNews } from "@/lib/server/offline/news";
 import { controlRun } from "@/lib/server/run-control/control-run";
 import { endRun } from "@/lib/server/run-control/end-run";
 import { putRun } from "@/lib/server/run-control/put-run";
@@ -41,8 +43,8 @@ export const runRoutes = [
     summary: "Create, describe or reopen a run",
     params: RunParams,
     body: RunInput,
-    reply: Run,
-    handle: (ctx, { params, body }) => putRun(ctx, params.run, body),
+    reply: Run.extend(WithOfflineNews.shape),
+    handle: (ctx, { params, body }) => withOfflineNews(ctx, params.run, putRun(ctx, params.run, body)),
   }),
   route({
     method: "GET",
@@ -58,8 +60,8 @@ export const runRoutes = [
     summary: "End a run",
     params: RunParams,
     body: EndInput,
-    reply: Run,
-    handle: (ctx, { params, body }) => endRun(ctx, params.run, body),
+    reply: Run.extend(WithOfflineNews.shape),
+    handle: (ctx, { params, body }) => withOfflineNews(ctx, params.run, endRun(ctx, params.run, body)),
   }),
   ...RUN_CONTROLS.map((control) =>
     route({

@@ -17,9 +17,9 @@ export async function getCallLog(ctx: Ctx, runId: string, query: PageQuery): Pro
     .where(remaining)
     .orderBy(calls.pk)
     .limit(query.limit + 1);
-  const { pk, id, tool, args, editedArgs, context, route, success, error, createdAt } = calls;
+  const { pk, id, tool, args, editedArgs, context, route, reason, wouldBe, success, error, createdAt } = calls;
   const rows = await db
-    .select({ pk, id, tool, args, editedArgs, context, route, success, error, createdAt })
+    .select({ pk, id, tool, args, editedArgs, context, route, reason, wouldBe, success, error, createdAt })
     .from(calls)
     .where(remaining)
     .orderBy(calls.pk)
@@ -42,6 +42,10 @@ export async function getCallLog(ctx: Ctx, runId: string, query: PageQuery): Pro
     ok: call.success,
     timestamp: call.createdAt.toISOString(),
     error: call.error ?? undefined,
+    offline:
+      call.reason === "offline"
+        ? { passed_at: call.context.passed_at, would_be: call.wouldBe?.route ?? "allow" }
+        : undefined,
   }));
   return { items, next_cursor: sizes.length > rows.length ? String(rows.at(-1)?.pk) : null };
 }

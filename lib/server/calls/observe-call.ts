@@ -45,14 +45,22 @@ type Observation = {
   observationDigest: string;
   storedOutput: unknown;
   at: Date;
+  /** It comes from a hook's spool, so no model reads the reply. */
+  isLate: boolean;
   /** Only if the observation describes its call. */
   prepared: PreparedCall | undefined;
 };
 
-export async function observeCall(ctx: Ctx, runId: string, given: ObservationInput): Promise<Observed> {
+export async function observeCall(
+  ctx: Ctx,
+  runId: string,
+  given: ObservationInput,
+  { isLate = false } = {},
+): Promise<Observed> {
   const observation = {
     given,
     at: new Date(),
+    isLate,
     observationDigest: await paced(digesting(given)),
     storedOutput: await paced(writingAhead(given.output)),
     prepared: given.tool ? await prepareCall({ tool: given.tool, args: given.args ?? {} }) : undefined,
@@ -115,7 +123,7 @@ function withMessages(reply: Observed, messages: HandedMessage[]): Observed {
 }
 
 function plan(ctx: PlanCtx, facts: Facts, observation: Observation): Plan<Observed> {
-  const { given, observationDigest, storedOutput, prepared, at } = observation;
+  const { given, observationDigest, storedOutput, prepared, at, isLate } = observation;
   const { run, proposed } = facts;
   const carrier = `call:${given.call_id}`;
   if (proposed?.observed) {
@@ -150,7 +158,7 @@ function plan(ctx: PlanCtx, facts: Facts, observation: Observation): Plan<Observ
   };
   const { episodeChanges, changes, events } = recoveryWrites({ by: ctx.actor, run }, facts.episodes, recovery);
   const data = { call_id: call.id, success, unpermitted, digest: observationDigest };
-  const usageDue = isUsageDue(run, ctx.actor.project.policy.budgets, at);
+  const usageDue = !isLate && isUsageDue(run, ctx.actor.project.policy.budgets, at);
   const writes = {
     changes: [
       proposed ? update(calls, proposed, result) : insert(calls, { ...call, args: prepared?.storedArgs, ...result }),
@@ -162,7 +170,8 @@ function plan(ctx: PlanCtx, facts: Facts, observation: Observation): Plan<Observ
   };
   const answer: Observed = usageDue ? { ...reply, usage_due: true } : reply;
   // No model reads the reply about an interrupted call, and what a sub-agent hears ends with its task.
-  const carriesMessages = hasWaitingMessages(run) && !interrupted && !(call.sourceAgent && call.taskId !== ROOT_TASK);
+  const carriesMessages =
+    hasWaitingMessages(run) && !isLate && !interrupted && !(call.sourceAgent && call.taskId !== ROOT_TASK);
   if (!unpermitted && !carriesMessages && episodeChanges.length === 0) return { ...writes, reply: answer };
   return {
     ...writes,

@@ -2,6 +2,8 @@ import { and, desc, eq, lte, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { type CallRecord, calls, type ReviewRow, reviews } from "@/db/schema";
 import type { RecordedCall } from "@/lib/rules/evidence/record";
+import { plural } from "@/lib/text/plain";
+import { BY_OFFLINE_HOOK } from "@/lib/wording/offline";
 import { BY_PILOT } from "@/lib/wording/pilot";
 
 const MAX_CALLS = 5_000;
@@ -24,15 +26,25 @@ const hasRoom = sql`sum(${loadedBytes(argsBytes)} + ${loadedBytes(resultBytes)})
 const ifLoaded = (bytes: SQL, text: SQL | typeof calls.error) =>
   sql`case when ${fits(bytes)} and ${hasRoom} then ${text} end`;
 
-type Routed = Pick<CallRecord, "route" | "reason" | "class" | "unpermitted">;
+type Routed = Pick<CallRecord, "route" | "reason" | "class" | "unpermitted"> & { wouldBeHeld: boolean };
 
 function whoAllowed(call: Routed, decision: ReviewRow["decision"], outcome: ReviewRow["outcome"]): string | null {
   if (call.unpermitted) return null;
   if (decision) return outcome === "proceed" ? decision.decided_by.name : null;
   if (call.route !== "allow" || call.reason === "unsupervised") return null;
   if (call.reason === "pilot") return BY_PILOT;
+  // That it passed offline is only the key's word, which must not vouch for a call that the policy holds.
+  if (call.reason === "offline") return call.wouldBeHeld ? null : BY_OFFLINE_HOOK;
   if (call.reason === "grant") return "A grant";
   return call.class === "risky" || call.class === "unknown" ? "A rule" : "Holdpoint, as routine";
+}
+
+function offlineCaveat(all: Routed[]): string[] {
+  const passed = all.filter(({ reason }) => reason === "offline");
+  if (passed.length === 0) return [];
+  const held = passed.filter(({ wouldBeHeld }) => wouldBeHeld).length;
+  const caveat = `Holdpoint did not check ${plural(passed.length, "call")} that the hook passed while it was away.`;
+  return [held > 0 ? `${caveat} The policy would have held ${held}.` : caveat];
 }
 
 export type LoadedCalls = {
@@ -49,6 +61,7 @@ export async function loadCalls(db: Db, where: SQL | undefined, asOf?: Date): Pr
     .select({
       ...{ id, tool, summary, context, success, interrupted, unpermitted, erased, route, reason, observedAt },
       class: calls.class,
+      wouldBeHeld: sql<boolean>`${calls.wouldBe} is not null`,
       args: ifLoaded(argsBytes, argsThatRan).mapWith(calls.args),
       output: ifLoaded(resultBytes, usefulOutput).mapWith(calls.output),
       error: ifLoaded(resultBytes, calls.error).mapWith(calls.error),
@@ -91,5 +104,5 @@ export async function loadCalls(db: Db, where: SQL | undefined, asOf?: Date): Pr
     };
   });
   const missing = rows.length > MAX_CALLS ? [`Only the latest ${MAX_CALLS.toLocaleString("en")} calls were read.`] : [];
-  return { calls: recorded.reverse(), missing, lastChangeAt };
+  return { calls: recorded.reverse(), missing: [...missing, ...offlineCaveat(rows)], lastChangeAt };
 }

@@ -50,6 +50,6 @@ export function writeToRun<Facts, Reply>(
 export const touchRun = (
   run: RunRow,
   values: Partial<
-    Pick<RunRow, "details" | "stepCount" | "attemptCount" | "workedMs" | "workedUntil" | "usageAskedAt">
+    Pick<RunRow, "details" | "agent" | "stepCount" | "attemptCount" | "workedMs" | "workedUntil" | "usageAskedAt">
   > = {},
 ): Change => update(runs, run, { ...values, updatedAt: dbNow, seenAt: run.importedFrom ? null : dbNow });

@@ -71,7 +71,7 @@ export const isNotable = or(
   callFailed,
   isNotNull(calls.wouldBe),
   inArray(calls.route, ["review", "deny", "stop"]),
-  eq(calls.reason, "grant"),
+  inArray(calls.reason, ["grant", "offline"]),
 );
 
 export async function listCalls(
@@ -105,7 +105,7 @@ async function loadCall(ctx: Ctx, runId: string, callId: string) {
   const [call] = found ? await ctx.db.select().from(calls).where(eq(calls.pk, found.pk)) : [];
   if (!found || !call) throw new Problem("not_found", "This run has no call with that id.");
   return {
-    row: found.row,
+    row: { ...found.row, passed_at: call.context.passed_at },
     fields: { args: call.args, edited_args: call.editedArgs, error: call.error, output: call.output },
   };
 }
