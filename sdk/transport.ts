@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { nameClient } from "./client-name.ts";
 import { HoldpointError, StoppedError } from "./errors.ts";
-import { exchange, type Reply } from "./http.ts";
+import { type Exchange, exchange, type Reply } from "./http.ts";
 import { parse, stringify } from "./json.ts";
 import type { CallOptions, Review } from "./types.ts";
 
@@ -91,7 +91,7 @@ export class Transport {
 
     for (let backoff = 50; ; backoff = Math.min(backoff * 2, MAX_BACKOFF_MS)) {
       signal?.throwIfAborted();
-      const reply = await exchange(url, {
+      const reply = await this.exchange(url, {
         method,
         headers: this.#headers,
         body: options.body,
@@ -99,6 +99,7 @@ export class Transport {
         signal,
       }).catch((error: Error) => error);
       signal?.throwIfAborted();
+      if (reply instanceof HoldpointError) throw reply;
       if (!(reply instanceof Error)) {
         if (reply.status >= 200 && reply.status < 300) return reply.text;
         if (reply.status < 500 && reply.status !== 429 && reply.status !== 408) throw this.#refusal(reply);
@@ -117,6 +118,11 @@ export class Transport {
       }
       await sleep(pause, undefined, { signal }).catch(() => {});
     }
+  }
+
+  /** One try. A `HoldpointError` from it ends the request, and any other error is tried again. */
+  protected exchange(url: URL, request: Exchange): Promise<Reply> {
+    return exchange(url, request);
   }
 
   #refusal({ status, text }: Reply): HoldpointError {
