@@ -18,23 +18,17 @@ import { isJsonObject } from "@/lib/text/json";
 import { stringify } from "@/sdk/json";
 import { type Answer, couldNotRecord, type Decoded, type ToolCall } from "./events";
 import type { Handler, Session } from "./session";
+import { shortHash } from "./short-hash";
 
 const ALL_IDS = "ids";
 const KEPT_MS = 7 * 24 * 3_600_000;
 
-/** FNV-1a, since loading node:crypto would slow every call. It only has to tell a session's few open calls apart. */
-function hash(text: string): string {
-  let sum = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) sum = Math.imul(sum ^ text.charCodeAt(index), 0x01000193);
-  return (sum >>> 0).toString(36);
-}
-
 /** A harness may put the arguments in another order when it applies an edit. */
 const fingerprintOf = ({ tool, args }: ToolCall) =>
-  hash(stringify([tool, isJsonObject(args) ? Object.entries(args).sort(([a], [b]) => (a < b ? -1 : 1)) : args]));
+  shortHash(stringify([tool, isJsonObject(args) ? Object.entries(args).sort(([a], [b]) => (a < b ? -1 : 1)) : args]));
 
 const allCalls = () => join(homedir(), ".config", "holdpoint", "calls");
-const folderOf = (sessionId: string) => join(allCalls(), hash(sessionId));
+const folderOf = (sessionId: string) => join(allCalls(), shortHash(sessionId));
 
 /** Later ids sort after earlier ones. */
 const newCallId = () => `call-${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 10)}`;

@@ -8,7 +8,10 @@ import { serverUrl } from "@/cli/connection";
 import { HARNESS_NAMES, HARNESSES, type HarnessName } from "@/cli/harnesses";
 import { loginUnlessKeyIsSet } from "@/cli/login/stored-logins";
 import { messageOf, print, printJson, say } from "@/cli/output";
+import type { OfflinePolicy } from "@/lib/contract/offline";
+import type { Overview } from "@/lib/contract/projects";
 import { oneLine } from "@/lib/text/plain";
+import { OFFLINE_IS_ON, OFFLINE_WITH_BUDGETS } from "@/lib/wording/offline";
 import { PILOT_IS_ON } from "@/lib/wording/pilot";
 import { Transport } from "@/sdk/transport";
 import type { Page, Review } from "@/sdk/types";
@@ -65,7 +68,7 @@ function checksOf({ name, folder }: Connected): Record<string, Check> {
   const stored = [folder, undefined].map((place) => connectionFile(name, place)).find((file) => existsSync(file));
   const connection = stored ? readConnection(stored, name) : (loginUnlessKeyIsSet() ?? { url: serverUrl() });
   const transport = () => new Transport({ ...connection, retryForMs: 2_000 });
-  let inPilot = false;
+  let overview: Partial<Overview> = {};
   return {
     async address() {
       const reply = await fetch(`${connection.url.replace(/\/+$/, "")}/readyz`, {
@@ -83,10 +86,16 @@ function checksOf({ name, folder }: Connected): Record<string, Check> {
       return `It is an agent key of project ${await checkKey(connection)}.`;
     },
     async pilot() {
-      inPilot = (await transport().request<{ pilot?: boolean }>("GET", "/overview")).pilot === true;
-      return inPilot ? { warning: PILOT_IS_ON } : undefined;
+      overview = await transport().request("GET", "/overview");
+      return overview.pilot ? { warning: PILOT_IS_ON } : undefined;
+    },
+    async offline() {
+      if (!overview.offline) return undefined;
+      const { policy } = await transport().request<OfflinePolicy>("GET", "/offline-policy");
+      return { warning: policy?.terms.has_budgets ? `${OFFLINE_IS_ON} ${OFFLINE_WITH_BUDGETS}` : OFFLINE_IS_ON };
     },
     async hook() {
+      const inPilot = overview.pilot === true;
       await probe(transport(), { name, folder }, inPilot);
       return `A test call ${inPilot ? "that touches Holdpoint " : ""}was held, withdrawn, and denied.`;
     },

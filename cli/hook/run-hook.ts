@@ -3,12 +3,13 @@ import { loginUnlessKeyIsSet } from "@/cli/login/stored-logins";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { parse, stringify } from "@/sdk/json";
 import { Run } from "@/sdk/run";
-import { Transport } from "@/sdk/transport";
 import { withCallId, withIdOfItsCall } from "./call-ids";
 import { patienceFor } from "./deadline";
 import { type Answer, couldNotRecord, type Decoded, type EventKind, PASS } from "./events";
 import { readFlags } from "./flags";
 import type { Decoders, Harness } from "./harness";
+import { catchUp, orAnnounce, orPassIfRoutine, orSpoolResult } from "./offline/fallbacks";
+import { HookTransport } from "./offline/transport";
 import type { Session } from "./session";
 import { readConnection } from "./stored-connection";
 import { askQuestions, checkCall, recordResult, requestPermission } from "./tools";
@@ -19,12 +20,12 @@ import { askQuestions, checkCall, recordResult, requestPermission } from "./tool
 const turns = () => import("./turns");
 
 const HANDLERS: { [Kind in EventKind]: (session: Session, event: Decoded[Kind]) => Promise<Answer> } = {
-  call: withCallId(checkCall),
+  call: withCallId(orPassIfRoutine(checkCall)),
   questions: askQuestions,
   permission: requestPermission,
-  result: withIdOfItsCall(recordResult),
-  sessionStart: async (...args) => (await turns()).startSession(...args),
-  prompt: async (...args) => (await turns()).startTurn(...args),
+  result: withIdOfItsCall(orSpoolResult(recordResult)),
+  sessionStart: orAnnounce<"sessionStart">(async (...args) => (await turns()).startSession(...args)),
+  prompt: orAnnounce<"prompt">(async (...args) => (await turns()).startTurn(...args)),
   compaction: async (...args) => (await turns()).beforeCompaction(...args),
   turnEnd: async (...args) => (await turns()).stopTurn(...args),
   turnFailure: async (...args) => (await turns()).failTurn(...args),
@@ -53,7 +54,7 @@ async function readEvent(harness: Harness): Promise<{ input: JsonObject; kind: E
   throw new Error(`Its stdin was not a ${harness.label} event in JSON.`);
 }
 
-function connect(name: HarnessName, file: string | undefined): Transport {
+function connect(name: HarnessName, file: string | undefined, runId: string): HookTransport {
   if (process.env.HOLDPOINT_TOKEN)
     throw new Error(
       `HOLDPOINT_TOKEN is set, and with a personal token the agent could decide its own reviews. Start ${HARNESSES[name].label} without it.`,
@@ -61,7 +62,10 @@ function connect(name: HarnessName, file: string | undefined): Transport {
   const stored = file ? readConnection(file, name) : loginUnlessKeyIsSet();
   if (!stored && !process.env.HOLDPOINT_KEY)
     throw new Error("No agent key. Run `holdpoint login URL` in a terminal, or set HOLDPOINT_KEY.");
-  return new Transport({ ...stored, harness: name, agentOnly: true, timeoutMs: TRY_MS, retryForMs: RETRY_MS });
+  return new HookTransport(
+    { ...stored, harness: name, agentOnly: true, timeoutMs: TRY_MS, retryForMs: RETRY_MS },
+    runId,
+  );
 }
 
 function handle<Kind extends EventKind>(session: Session, kind: Kind, input: JsonObject): Promise<Answer> {
@@ -104,8 +108,8 @@ export async function runHook(name: HarnessName, args: string[]): Promise<void> 
     const { connection, ...flags } = readFlags(args, harness.defaultWaitSeconds);
     const patience = patienceFor(kind, flags.timeout_seconds);
     giveUpIn(patience * 1_000, `No answer came in ${patience} s.`);
-    const transport = connect(name, connection);
     const origin = harness.originOf(input);
+    const transport = connect(name, connection, origin.sessionId);
     const run = new Run(transport, { id: origin.sessionId, url: "" });
     const onWaiting = ({ id }: { id: string }) => {
       withdraw = () => run.reviews.withdraw(id, { signal: AbortSignal.timeout(1_000) });
@@ -113,7 +117,8 @@ export async function runHook(name: HarnessName, args: string[]): Promise<void> 
         process.on(signal, () => fail(new Error("The hook was interrupted.")));
     };
     const workspace = process.env[harness.workspaceVariable] || undefined;
-    const session = { ...flags, harness, origin, run, transport, onWaiting, workspace };
+    const session = { ...flags, harness, origin, run, transport, onWaiting, workspace, offline: transport.folder };
+    await catchUp(transport, kind);
     const given = await handle(session, kind, input);
     if ("onPrinted" in given) onPrinted = given.onPrinted;
     return harness.encode(given, input);

@@ -5,11 +5,11 @@ import { withPlainNumbers } from "@/sdk/values";
 import { absentFiles } from "./absent-files";
 import type { ShownPush } from "./cards";
 import { withCheckout } from "./checkout";
-import { type Answer, PASS } from "./events";
+import { type Answer, type Events, PASS } from "./events";
 import { startInMode } from "./mode";
 import type { Handler, Session } from "./session";
 
-const placeOfCall = ({ origin }: Session) => ({
+export const placeOfCall = ({ origin }: Session) => ({
   cwd: origin.cwd,
   task_id: origin.subAgent?.id,
   task_scope_id: origin.turnId,
@@ -86,14 +86,16 @@ export const requestPermission: Handler<"permission"> = async (session, call) =>
 /** "Exit code 1" alone says little, so the summary goes on to the first lines of the output. */
 const summaryOf = (error: string) => error.trim().split("\n").filter(Boolean).slice(0, 3).join(" ").slice(0, 500);
 
+export const observationOf = (event: Events["result"]) => ({
+  call_id: event.callId,
+  success: event.success,
+  cancelled: event.cancelled || undefined,
+  output: event.output,
+  err_summary: event.success ? undefined : summaryOf(event.output),
+});
+
 export const recordResult: Handler<"result"> = async (session, event) => {
-  const result = {
-    call_id: event.callId,
-    success: event.success,
-    cancelled: event.cancelled || undefined,
-    output: event.output,
-    err_summary: event.success ? undefined : summaryOf(event.output),
-  };
+  const result = observationOf(event);
   // Only a call that was never proposed needs its arguments again, and they can be megabytes.
   const observed = await session.run.observe(result).catch(async (refusal) => {
     if (hasCode(refusal, "conflict")) return (await cards()).observeFollowUp(session, result, refusal);

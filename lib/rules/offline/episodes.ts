@@ -25,7 +25,7 @@ export function recoveryOf(tasks: TaskStanding[]): Recovery {
     task.operationFailures = { ...operation_failures };
     task.stop = stop;
     task.active = last_failed !== undefined;
-    // Routing reads no more of a failure than this. Without its safe retry, a failed check is repeated as routine.
+    // Routing reads no more of a failure than this.
     if (last_failed) task.failure = { fingerprint: last_failed, safe_retry_left: 0 } as Failure;
   }
   return recovery;

@@ -73,7 +73,7 @@ export function judgeOffline(call: PassedCall, known: Known): { why: string } | 
 
   const around = { ...ORDINARY_RUN, hasModel: terms.has_model };
   const verdict = routeProposal(recoveryNow(known), { taskId, fingerprint, classing, consent }, around);
-  if (verdict.reason === "routine")
+  if (verdict.route === "allow")
     return { counted: { taskId, fingerprint, class: classing.class, checks: classing.checks } };
   const cause = whyItWouldStop(verdict, consent) ?? ROUTE_REASON_TEXT[verdict.reason];
   return { why: `Only routine calls pass meanwhile. ${cause.replace(/\.$/, "")}.` };
