@@ -1,17 +1,11 @@
 import { posix } from "node:path";
 import { wildcard } from "@/lib/rules/policy/wildcard";
-import { isAgentNote, isHarnessHook } from "./harness-folders";
+import { isAgentNote } from "./harness-folders";
+import { controlsSupervision, holdsHookSettings, isHarnessFolder, isHarnessHook } from "./hook-settings";
 import { irreplaceableKind, namesBackup } from "./irreplaceable";
 import { type Part, risky, scopeOf, wordSet } from "./part";
 import { findsNoSecret } from "./secret-names";
-import {
-  controlsSupervision,
-  holdsHookSettings,
-  holdsSecrets,
-  holdsSettings,
-  isHoldpointData,
-  startsShell,
-} from "./sensitive";
+import { holdsSecrets, holdsSettings, isHoldpointData, startsShell } from "./sensitive";
 import { innermost, isWithin, placeOf, type Site, shortPath, tempFolderOf, workspaceFolders } from "./site";
 
 // What reading, writing or deleting one path amounts to, for shell commands and file tools alike. Paths are absolute.
@@ -54,7 +48,7 @@ export function altering(path: string, site: Site, isFolder = false): Part {
 
 function judgeWrite(path: string, site: Site, isFolder: boolean): Part {
   const name = shortPath(path, site);
-  if (isHoldpointData(path, site) || controlsSupervision(path))
+  if (isHoldpointData(path, site) || controlsSupervision(path) || (!isFolder && isHarnessFolder(path)))
     return risky("gate", `Changes ${name}, on which supervision depends`);
   if (/^\/dev\/(tcp|udp)\//.test(path)) return risky("remote", "Sends data over the network");
   if (/\/\.git(\/(config|commondir|hooks\/[^/]+|HEAD|refs\/.*|worktrees(\/.*)?))?$/i.test(path))

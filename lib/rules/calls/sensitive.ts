@@ -1,7 +1,7 @@
 import { toPosix } from "@/lib/rules/workspace";
 import { isWithin, type Site } from "./site";
 
-const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+export const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
 
 const SECRET_FILE = anyOf(
   /\/\.env(rc|\*|[._-][^/]*)?$/,
@@ -43,18 +43,6 @@ export function isHoldpointData(path: string, { holdpoint }: Site): boolean {
     HOLDPOINT_DATA.test(path) || (holdpoint.dataFolder !== undefined && isWithin(path, toPosix(holdpoint.dataFolder)))
   );
 }
-
-const HOOK_SETTINGS = anyOf(
-  /\/\.(claude|codex|gemini|cursor)\/(settings[^/]*\.json|hooks\.json|config\.toml|[^/]*[*?][^/]*)$/,
-  /\/managed-settings\.json$/,
-  /\/knowledge\/checkpoints\/[^/]*(_response\.ya?ml|\*)$/,
-  /\/node_modules\/(\.bin\/)?holdpoint(-sdk)?(\/|$)/,
-);
-
-/** Files that decide whether an agent is asked at all, or that answer for a person. Reading them is harmless. */
-export const controlsSupervision = (path: string) => HOOK_SETTINGS.test(path);
-
-export const holdsHookSettings = (folder: string) => /\/\.(claude|codex|gemini|cursor)$/i.test(folder);
 
 const HOLDPOINT_TEXT =
   /HOLDPOINT_(TOKEN|SECRET|KEY|INIT_)|\$\{?HOLDPOINT_(URL|DATA_DIR)|\/api\/v1\/(reviews\/[^/\s]+\/decision|login-links|device\/(code|token))|\/sign-in\/link\?token=/;

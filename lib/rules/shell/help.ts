@@ -8,7 +8,7 @@ import { isPlainWord } from "./unfamiliar";
  */
 const HELPS_AT_ANY_DEPTH =
   wordSet(`git gh glab gt jj hg docker podman docker-compose kubectl oc helm kind minikube terraform
-  tofu pulumi cargo rustup uv pip pipx poetry conda gem brew nix dotnet flutter claude codex gemini opencode prisma
+  tofu pulumi cargo rustup uv pip pipx poetry conda gem brew nix dotnet flutter claude codex gemini copilot opencode prisma
   drizzle-kit alembic supabase vercel netlify wrangler firebase fly flyctl eas systemctl goreleaser holdpoint`);
 
 export function onlyAsksForHelp({ name, args, frame }: Invocation): boolean {

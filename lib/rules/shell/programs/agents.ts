@@ -1,9 +1,51 @@
+import type { Invocation, Program } from "../invocation";
+import { runUnfamiliar } from "../scripts";
 import { type Family, localChange, read, risk, subcommands, withOption, wrapper } from "./table";
 
 const touchesHoldpoint = risk("gate", "Uses Holdpoint's own command line, which can decide and sign in");
 const writesToGitHub = risk("remote", "May write an issue or a comment on GitHub");
-const startsAgent = risk("code", "Starts another agent, whose calls Holdpoint may not see");
 const changesAgent = risk("gate", "Changes the agent's own settings or plugins");
+
+const SKIPS_HOOKS =
+  /^--(bare|safe-mode|setting-sources|ignore-user-config|config-dir)(=|$)|disableAllHooks|(^|^-c|[.=])(codex_)?hooks[.=]|^--disable=(codex_)?hooks$/;
+const MOVES_SETTINGS =
+  /^(HOME|(CODEX|COPILOT|GEMINI_CLI)_HOME|(CLAUDE|CURSOR)_CONFIG_DIR|CLAUDE_CODE_SIMPLE|GEMINI_CLI_(SYSTEM|TRUST)\w*)$/;
+
+function startsAgent(cmd: Invocation): void {
+  const isUnhooked =
+    cmd.args.some((arg) => SKIPS_HOOKS.test(arg)) ||
+    cmd
+      .options("--disable")
+      .values("--disable")
+      .some((feature) => feature.endsWith("hooks")) ||
+    [...cmd.frame.state.assigned].some((name) => MOVES_SETTINGS.test(name));
+  if (isUnhooked) cmd.risky("gate", "Starts another agent with its hooks off, or with other settings");
+  else cmd.risky("code", "Starts another agent, whose calls Holdpoint may not see");
+}
+
+function harness(otherwise: Program): Program {
+  const lists = subcommands({ list: read }, { otherwise: changesAgent });
+  const program = subcommands(
+    {
+      doctor: read,
+      "mcp plugin plugins config hooks hook extensions extension features": subcommands(
+        { "list get validate": read, marketplace: lists },
+        { otherwise: changesAgent },
+      ),
+    },
+    {
+      valued: "--config --enable --disable --profile -m --model",
+      otherwise,
+      bare: withOption("-v -h", read, startsAgent),
+    },
+  );
+  // The word after `-p` is a prompt, whatever it says. Codex's `-c` takes a setting, and Claude Code's takes nothing.
+  return (cmd) => {
+    if (cmd.leadingOptions().has("-p --prompt -i --interactive")) return startsAgent(cmd);
+    const spelt = cmd.args.map((arg) => (arg === "-c" && cmd.name === "codex" ? "--config" : arg));
+    return program(cmd.with(spelt));
+  };
+}
 
 export const agents: Family = {
   holdpoint: subcommands(
@@ -43,14 +85,7 @@ export const agents: Family = {
     },
     { otherwise: wrapper() },
   ),
-  "claude codex gemini aider cursor-agent opencode amp": subcommands(
-    {
-      doctor: read,
-      "mcp plugin plugins config": subcommands(
-        { "list get validate": read, marketplace: subcommands({ list: read }, { otherwise: changesAgent }) },
-        { otherwise: changesAgent },
-      ),
-    },
-    { otherwise: startsAgent, bare: withOption("-v -h", read, startsAgent) },
-  ),
+  "claude codex gemini aider cursor-agent opencode amp": harness(startsAgent),
+  // AWS has a program of the same name. GitHub's takes its prompt only as an option.
+  copilot: harness(runUnfamiliar),
 };

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { deletingMany } from "@/lib/rules/calls/file-access";
+import { controlsSupervision, holdsHookSettings, isHarnessFolder } from "@/lib/rules/calls/hook-settings";
 import { fillsFromTemplate, irreplaceableKind } from "@/lib/rules/calls/irreplaceable";
 import { HOLE } from "@/lib/rules/calls/part";
-import { holdsHookSettings } from "@/lib/rules/calls/sensitive";
 import { placeOf } from "@/lib/rules/calls/site";
 import type { Invocation } from "../invocation";
 import { applyPatch, patchesFed } from "../patches";
@@ -33,6 +33,9 @@ function compress(cmd: Invocation): void {
     cmd.writes(...options.operands.flatMap((file) => /^(.+)\.(gz|bz2|xz|zst)$/.exec(file)?.[1] ?? []));
 }
 
+const matters = (cmd: Invocation, file: string) =>
+  irreplaceableKind(file) || cmd.paths(file).some((path) => controlsSupervision(path) || isHarnessFolder(path));
+
 /** Copies or moves: the last operand is the target, which may be a folder. */
 export function transfer(cmd: Invocation, sources: string[], target: string, replaces = true): void {
   cmd.read();
@@ -40,7 +43,7 @@ export function transfer(cmd: Invocation, sources: string[], target: string, rep
   const written = target.endsWith("/") || sources.length > 1 ? [...inside] : [target];
   // A target without an ending may be a folder, which matters where the file that arrives in it does.
   if (cmd.paths(target).some(holdsHookSettings)) written.push(...inside);
-  else if (!/[^./]\.[^/]+$|(^|\/)\.env/.test(target)) written.push(...inside.filter(irreplaceableKind));
+  else if (!/[^./]\.[^/]+$|(^|\/)\.env/.test(target)) written.push(...inside.filter((file) => matters(cmd, file)));
   for (const file of new Set(written)) replaces ? cmd.writes(file) : cmd.alters(file);
   for (const source of sources) {
     const content = cmd.walk.files.get(cmd.paths(source)[0] ?? "");
@@ -132,7 +135,7 @@ function fd(cmd: Invocation): void {
 /** What an archive holds cannot be seen, unless the command names it. */
 function extract(cmd: Invocation, folder = ".", members: string[] = []): void {
   cmd.change(folder);
-  cmd.writes(...members.filter(irreplaceableKind).map((member) => `${folder}/${member}`));
+  cmd.writes(...members.map((member) => `${folder}/${member}`).filter((file) => matters(cmd, file)));
 }
 
 function unzip(cmd: Invocation): void {

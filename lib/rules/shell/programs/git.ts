@@ -1,3 +1,4 @@
+import { controlsSupervision, holdsHookSettings } from "@/lib/rules/calls/hook-settings";
 import { isResolved, scopeOf } from "@/lib/rules/calls/part";
 import { innermost, isWithin, placeOf } from "@/lib/rules/calls/site";
 import type { Invocation, Program } from "../invocation";
@@ -121,8 +122,14 @@ const commands = subcommands(
       if (cmd.args[0] === "--show-toplevel" && cmd.folder && placeOf(cmd.folder, cmd.site) === "workspace")
         cmd.output.text = innermost(cmd.folder, cmd.site.checkouts) ?? cmd.site.workspace;
     },
-    [`add stage mv merge cherry-pick revert am init notes format-patch sparse-checkout update-index write-tree commit-tree
+    [`add stage merge cherry-pick revert am init notes format-patch sparse-checkout update-index write-tree commit-tree
       hash-object mktree repack pack-refs maintenance rerere bundle merge-file interpret-trailers`]: change,
+    mv: (cmd) => {
+      const paths = cmd.options().operands.flatMap((operand) => cmd.paths(operand));
+      cmd.change();
+      cmd.alters(...paths.filter(controlsSupervision));
+      cmd.deletes(paths.slice(0, -1).filter(holdsHookSettings), true);
+    },
     "fetch pull": when(
       "--upload-pack",
       runUnknown,
