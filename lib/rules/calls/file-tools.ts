@@ -73,8 +73,7 @@ export function classFileTool(tool: string, given: unknown, site: Site): Part[] 
   const paths = pathsIn(args, site);
   const written = () => paths.map((path) => writing(path, site));
   let parts: Part[];
-  if (kind === "editor" && args.command === "view") parts = paths.map((path) => reading(path, site));
-  else if (toolKey(tool) === "appendfile" || (kind === "write" && args.command === "append"))
+  if (toolKey(tool) === "appendfile" || (kind === "write" && args.command === "append"))
     parts = operating("append", args, site);
   else if (kind === "write" || kind === "edit" || kind === "editor") parts = written();
   else if (kind === "delete")

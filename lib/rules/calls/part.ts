@@ -1,4 +1,5 @@
 import type { CallClass, Hazard } from "@/lib/contract/calls";
+import type { FilePatch } from "@/lib/text/patch";
 
 /** What a grant would cover. Two parts with the same `key` mean the same. */
 export type Scope = { key: string; words: string };
@@ -41,8 +42,8 @@ export type Part = {
   overwrites?: boolean;
   /** Its file is made from a template, which passes if the agent's machine shows that the file is not there yet. */
   isFromTemplate?: boolean;
-  /** It comes of `apply_patch` in a shell, which rules about file tools meet too. */
-  isPatch?: boolean;
+  /** The section of a patch that it comes of, with absolute paths. */
+  patch?: FilePatch;
   /** It comes of arguments that may or may not be a command. */
   guessed?: boolean;
 };

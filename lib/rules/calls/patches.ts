@@ -5,13 +5,17 @@ import { locate, type Site } from "./site";
 
 const MAX_PATCH_FILES = 5_000;
 
+function changing(from: string | undefined, to: string | undefined, site: Site): Part[] {
+  if (!to) return from ? [deleting(from, site, false)] : [];
+  return from && from !== to ? moving([from], [to], site) : [writing(to, site)];
+}
+
 /** What applying a patch in `site.cwd` does, file by file. Nothing, if it names no file. */
 export function patching(text: string, site: Site): Part[] {
   const { files, unreadableLine } = readPatch(text);
   const parts = files.slice(0, MAX_PATCH_FILES).flatMap((file) => {
     const [from, to] = [file.from, file.to].map((name) => name && locate(name, site.cwd, site.home));
-    if (!to) return from ? deleting(from, site, false) : [];
-    return from && from !== to ? moving([from], [to], site) : writing(to, site);
+    return changing(from, to, site).map((part): Part => ({ ...part, patch: { ...file, from, to } }));
   });
   parts.push(...deletingMany(files.filter(({ to }) => !to).length));
   if (files.length > MAX_PATCH_FILES)

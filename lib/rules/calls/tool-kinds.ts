@@ -1,7 +1,7 @@
 // What each harness calls its tools. Rules, evidence and screens ask for a tool's kind, and know no names themselves.
 // The tools with which an agent keeps its own notes are in bookkeeping.ts, with their arguments.
 
-import type { JsonObject } from "@/lib/text/json";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { hasOnlyFileFields } from "./file-shapes";
 import { wordSet } from "./part";
 import { toolKey } from "./tool-key";
@@ -63,13 +63,16 @@ export function kindOfName(tool: string): ToolKind | undefined {
 
 export function kindOfCall(tool: string, given: unknown): ToolKind | undefined {
   const telling = CERTAIN_NAMES.has(tool) ? undefined : EVERYDAY_NAMES.get(toolKey(tool));
-  if (!telling) return kindOfName(tool);
-  const args: JsonObject = Object(given);
-  const fits = typeof given === "object" && telling.some((field) => field in args) && hasOnlyFileFields(args);
-  return fits ? kindOfName(tool) : undefined;
+  const kind = kindOfName(tool);
+  const args: JsonObject = isJsonObject(given) ? given : {};
+  if (!telling) return kind === "editor" && args.command === "view" ? "read" : kind;
+  return telling.some((field) => field in args) && hasOnlyFileFields(args) ? kind : undefined;
 }
 
 const isAmong = (kinds: ToolKind[]) => (kind: ToolKind | undefined) => kind !== undefined && kinds.includes(kind);
+
+/** Those that hold an agent's whole to-do list, as calls are stored. */
+export const TODO_TOOLS = ["TodoWrite", "write_todos", "update_plan"];
 
 export const changesFiles = isAmong(["write", "edit", "editor", "patch", "delete"]);
 

@@ -95,7 +95,7 @@ export function weighConsent(
   const denying = rules.find((rule) => rule.effect === "deny" && matcher.applies(rule));
   const askingRules = rules.filter((rule) => rule.effect === "ask" && matcher.applies(rule));
   const [asking] = askingRules;
-  const byDefault = askingByDefault(classing, subject.tool, rules);
+  const byDefault = askingByDefault(classing, subject, rules);
   const concerns = (byDefault ?? classing.parts).filter(needsConsent);
   const coverable = (part: Part) => !asking && !neverCovered(part);
   const allowing = allowingRules(matcher, rules, concerns.filter(coverable));

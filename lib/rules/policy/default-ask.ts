@@ -1,8 +1,9 @@
 import type { Rule } from "@/lib/contract/policy";
 import { type Classing, toolScope } from "@/lib/rules/calls/class-call";
 import type { Part } from "@/lib/rules/calls/part";
-import { isShellTool } from "@/lib/rules/calls/tool-names";
-import { isConditional, namesParts, namesTool } from "./match";
+import { kindOfCall } from "@/lib/rules/calls/tool-kinds";
+import { isConditional, namesParts, type Subject } from "./match";
+import { namesTool } from "./tool-twins";
 
 /**
  * Whoever allows refunds up to 50 means that larger ones ask, even if the agent calls the tool harmless. So where a
@@ -11,12 +12,18 @@ import { isConditional, namesParts, namesTool } from "./match";
  */
 export function askingByDefault(
   { parts, command }: Classing,
-  tool: string,
+  { tool, args }: Subject,
   rules: readonly Rule[],
 ): Part[] | undefined {
+  const kind = kindOfCall(tool, args);
+  // It makes calls ask, so it reaches as far as an ask rule does.
   const namesIt = (rule: Rule) =>
-    rule.effect === "allow" && isConditional(rule) && !namesParts(rule) && rule.tool && namesTool(rule, tool);
-  if (isShellTool(tool) || !rules.some(namesIt)) return undefined;
+    rule.effect === "allow" &&
+    isConditional(rule) &&
+    !namesParts(rule) &&
+    rule.tool &&
+    namesTool({ ...rule, effect: "ask" }, tool, kind);
+  if (kind === "shell" || kind === "typing" || !rules.some(namesIt)) return undefined;
   const unknownTool = parts.find((part) => part.class === "unknown" && !part.command);
   const isGrantable = command === undefined && !parts.some(({ hazard }) => hazard === "flagged");
   const scope = unknownTool ? unknownTool.scope : isGrantable ? toolScope(tool) : undefined;

@@ -3,25 +3,14 @@ import type { Limit } from "@/lib/contract/conditions";
 import type { Rule } from "@/lib/contract/policy";
 import type { Part, Scope } from "@/lib/rules/calls/part";
 import { type Site, withWorktrees } from "@/lib/rules/calls/site";
-import { isPowerShellTool, isShellTool } from "@/lib/rules/calls/tool-names";
+import { kindOfCall, type ToolKind } from "@/lib/rules/calls/tool-kinds";
 import { CallBounds, withoutBounds } from "./bounded-scope";
 import { CallCommands } from "./commands/call-commands";
 import { CallArguments, type LimitUse } from "./conditions/call-arguments";
 import { CallPath, pathTest } from "./paths";
-import { wildcard } from "./wildcard";
+import { namesTool, sameName, withUsualNames } from "./tool-twins";
 
 export type Subject = { tool: string; agent: string; args: unknown; site: Site };
-
-const sameName = (pattern: string, name: string) => wildcard(pattern.toLowerCase())(name.toLowerCase());
-
-/** A rule that limits Bash limits PowerShell too. Otherwise a rule for one of the two says nothing of the other. */
-function isSameShell(named: string, tool: string, effect: Rule["effect"]): boolean {
-  if (!isShellTool(named) || !isShellTool(tool)) return false;
-  return isPowerShellTool(named) ? isPowerShellTool(tool) : effect !== "allow" || !isPowerShellTool(tool);
-}
-
-export const namesTool = ({ tool: pattern, effect }: Rule, tool: string): boolean =>
-  !pattern || sameName(pattern, tool) || isSameShell(pattern, tool, effect);
 
 export const namesParts = ({ command, path, scope }: Rule): boolean => Boolean(command || path || scope);
 
@@ -36,15 +25,21 @@ export class Matcher {
   #commands?: CallCommands;
   #paths?: Map<Part, CallPath>;
   #site?: Site;
-  readonly #arguments: CallArguments;
+  #compared?: CallArguments;
+  readonly #kind: ToolKind | undefined;
   readonly #fits = new Map<Rule, Fit>();
 
   constructor(
     readonly subject: Subject,
     readonly parts: readonly Part[],
   ) {
-    this.#arguments = new CallArguments(subject.args);
+    this.#kind = kindOfCall(subject.tool, subject.args);
     this.bounds = new CallBounds(subject.args);
+  }
+
+  get #arguments(): CallArguments {
+    this.#compared ??= new CallArguments(withUsualNames(this.subject.args, this.#kind));
+    return this.#compared;
   }
 
   /** Whether a rule applies to the call. One that names no command, path or scope needs no part. */
@@ -54,7 +49,7 @@ export class Matcher {
 
   /** Whether a rule applies to the call if its conditions and its limit are left aside. */
   names(rule: Rule): boolean {
-    return namesParts(rule) ? this.#named(rule, this.parts).length > 0 : this.#isAbout(rule);
+    return (!namesParts(rule) && this.#isAbout(rule)) || this.#named(rule, this.parts).length > 0;
   }
 
   /** Those of `among` that match every field of the rule. */
@@ -89,7 +84,7 @@ export class Matcher {
 
   #named(rule: Rule, among: readonly Part[]): readonly Part[] {
     const { scope, command, path, effect } = rule;
-    let parts = this.#isAbout(rule) ? among : [];
+    let parts = this.#isAbout(rule) ? among : this.#patched(rule, among);
     if (scope) parts = parts.filter((part) => this.bounds.covers(scope.key, part.scope));
     if (command && parts.length > 0) {
       this.#commands ??= new CallCommands(this.parts, this.#siteOfParts());
@@ -112,9 +107,14 @@ export class Matcher {
     return this.#site;
   }
 
-  #isAbout(rule: Rule): boolean {
-    const { tool, agent } = this.subject;
-    return namesTool(rule, tool) && (!rule.agent || sameName(rule.agent, agent));
+  #isAbout(rule: Rule, tool = this.subject.tool, kind = this.#kind): boolean {
+    return namesTool(rule, tool, kind) && (!rule.agent || sameName(rule.agent, this.subject.agent));
+  }
+
+  /** A rule that limits a file tool also meets a patch that is applied through the shell. */
+  #patched(rule: Rule, among: readonly Part[]): readonly Part[] {
+    const meetsPatches = rule.effect !== "allow" && this.#isAbout(rule, "apply_patch", "patch");
+    return meetsPatches ? among.filter(({ patch }) => patch) : [];
   }
 
   #callPaths(): Map<Part, CallPath> {

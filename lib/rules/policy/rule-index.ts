@@ -1,16 +1,18 @@
 import type { Rule } from "@/lib/contract/policy";
 import type { Part } from "@/lib/rules/calls/part";
-import { isShellTool } from "@/lib/rules/calls/tool-names";
+import { kindOfName } from "@/lib/rules/calls/tool-kinds";
 import { withoutBounds } from "./bounded-scope";
 import { meaningOf } from "./commands/meaning";
 import { commandPattern } from "./commands/pattern";
+import { mcpSpellings } from "./tool-twins";
 
 // A policy may have a thousand rules, of which a call concerns a few. Each rule is filed under a key that every call
 // which it matches must have: its scope, its program or its tool.
 
 const ANY_CALL = "";
 
-const toolKey = (tool: string) => (isShellTool(tool) ? "shell" : `tool ${tool.toLowerCase()}`);
+/** The tools of harnesses share a key, since a rule about one may meet another. */
+const toolKey = (tool: string) => (kindOfName(tool) ? "harness" : `tool ${tool.toLowerCase()}`);
 const programKey = (word: string) => `program ${meaningOf([word]).program}`;
 
 function programKeysOf(command: string): string[] | undefined {
@@ -24,7 +26,10 @@ function programKeysOf(command: string): string[] | undefined {
 
 function keysOfRule({ scope, command, tool }: Rule): string[] {
   if (scope) return [`scope ${withoutBounds(scope.key)}`];
-  return (command && programKeysOf(command)) || [tool && !tool.includes("*") ? toolKey(tool) : ANY_CALL];
+  return (
+    (command && programKeysOf(command)) ||
+    (tool && !tool.includes("*") ? [tool, ...mcpSpellings(tool)].map(toolKey) : [ANY_CALL])
+  );
 }
 
 function keysOfCall(tool: string, parts: readonly Part[]): string[] {

@@ -12,7 +12,7 @@ export function applyPatch(cmd: Invocation): void {
     return cmd.risky("unresolved", "Applies a patch that cannot be known beforehand");
   const parts = partsOf(cmd, patch);
   if (parts.length === 0) cmd.risky("unparsable", "Changes a file, but does not say which");
-  for (const part of parts) cmd.add({ ...part, isPatch: true });
+  for (const part of parts) cmd.add(part);
 }
 
 /** For `patch` and `git apply`: what the diff does, where the command itself spells it out. */

@@ -1,8 +1,9 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { and, desc, eq, isNull } from "drizzle-orm";
 import { calls, type RunRow } from "@/db/schema";
-import { namesTool } from "@/lib/rules/policy/match";
+import { kindOfName } from "@/lib/rules/calls/tool-kinds";
 import { Tally } from "@/lib/rules/policy/tally";
+import { namesTool } from "@/lib/rules/policy/tool-twins";
 import { assess } from "@/lib/rules/recovery/assess";
 import { isAnyOf } from "@/lib/server/base/queries";
 import type { ActorTx } from "@/lib/server/base/transaction";
@@ -21,7 +22,7 @@ export async function tallySoFar(tx: ActorTx, run: RunRow): Promise<Tally> {
   const passed = and(eq(calls.runPk, run.pk), isNull(calls.wouldBe), eq(calls.erased, false), isSmallCall);
   const tools = (await tx.db.selectDistinct({ tool: calls.tool }).from(calls).where(passed))
     .map(({ tool }) => tool)
-    .filter((tool) => limited.some((rule) => namesTool(rule, tool)));
+    .filter((tool) => limited.some((rule) => namesTool(rule, tool, kindOfName(tool))));
   const earlier = await tx.db
     .select({ tool: calls.tool, args: calls.args, context: calls.context, at: calls.observedAt })
     .from(calls)
