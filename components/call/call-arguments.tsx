@@ -4,8 +4,10 @@ import { TextDiff } from "@/components/text/diff";
 import { Marked } from "@/components/text/marked";
 import type { Finding } from "@/lib/contract/calls";
 import { type Excerpt, wholeOf } from "@/lib/contract/excerpt";
-import { isJsonObject, type JsonObject, parseExact } from "@/lib/text/json";
+import { isJsonObject, parseExact } from "@/lib/text/json";
+import { isPatch } from "@/lib/text/patch";
 import { Command, type Span } from "./command";
+import { Patch } from "./patch";
 
 type Props = {
   args: unknown;
@@ -16,11 +18,37 @@ type Props = {
   whole?: boolean;
 };
 
-const isEdit = (value: unknown): value is JsonObject & { old_string: string; new_string: string } =>
-  isJsonObject(value) && typeof value.old_string === "string" && typeof value.new_string === "string";
+const EDIT_FIELDS = [
+  ["old_string", "new_string"],
+  ["old_str", "new_str"],
+] as const;
+
+/** The names of the texts before and after, if these are the arguments of an edit. */
+const editFieldsOf = (value: unknown) =>
+  EDIT_FIELDS.find((names) => isJsonObject(value) && names.every((name) => typeof value[name] === "string"));
+
+/** A patch in a quoted here-document, with the lines of shell before and after it. */
+const PATCH_IN_SHELL =
+  /^(.*<<\s*(['"])(\w+)\2\n)(\*\*\* Begin Patch\n(?:(?!\3\n)[^\n]*\n)*?\*\*\* End Patch\n)(\3\n?)$/;
+
+/** A part that the rules marked is never drawn as a patch, since they read it as a command. */
+function CommandOrPatch({ text, marks = [] }: { text: string; marks?: Span[] }) {
+  if (marks.length === 0 && isPatch(text)) return <Patch text={text} />;
+  const [, start, , , patch = "", end = ""] = PATCH_IN_SHELL.exec(text) ?? [];
+  if (!start || marks.some(([, to]) => to > start.length)) return <Command text={text} marks={marks} />;
+  return (
+    <>
+      <Command text={start.slice(0, -1)} marks={marks} />
+      <Patch text={patch} />
+      <Command text={end} />
+    </>
+  );
+}
+
+const PATCH_FIELDS = ["input", "patch", "patchText", "diff"];
 
 function Field({ name, value, whole }: { name: string; value: unknown; whole?: boolean }) {
-  const edits = Array.isArray(value) && value.length > 0 && value.every(isEdit) ? value : undefined;
+  const edits = Array.isArray(value) && value.length > 0 && value.every(editFieldsOf) ? value : undefined;
   // A short string keeps its quotes, so that "50" is never taken for 50.
   const shown =
     typeof value === "string" && !value.includes("\n") ? { text: `"${value}"`, hidden: 0, json: true } : wholeOf(value);
@@ -32,6 +60,8 @@ function Field({ name, value, whole }: { name: string; value: unknown; whole?: b
       </span>
       {edits ? (
         edits.map((edit, index) => <CallArguments key={index} args={edit} whole={whole} />)
+      ) : typeof value === "string" && !inline && isPatch(value) && PATCH_FIELDS.includes(name) ? (
+        <Patch text={value} />
       ) : (
         <div className={inline ? "min-w-0" : "rounded-md bg-fill px-2.5 py-1.5"}>
           <AgentText value={shown} as="code" whole={whole} />
@@ -52,24 +82,29 @@ function Findings({ findings }: { findings: Finding[] }) {
   ));
 }
 
-/** Every argument of a call: a command as a command, an edit as a diff, and the rest field by field. */
+/** Every argument of a call: a command as a command, an edit or a patch as a diff, and the rest field by field. */
 export function CallArguments({ args, marks, findings = [], whole }: Props) {
   if (!isJsonObject(args) || Object.keys(args).length === 0)
     return (
       <>
-        <AgentText value={wholeOf(args)} as="code" whole={whole} />
+        {typeof args === "string" && isPatch(args) ? (
+          <Patch text={args} />
+        ) : (
+          <AgentText value={wholeOf(args)} as="code" whole={whole} />
+        )}
         <Findings findings={findings} />
       </>
     );
   const commandField = ["command", "cmd"].find((name) => typeof args[name] === "string");
-  const drawn = [commandField, ...(isEdit(args) ? ["old_string", "new_string"] : [])];
+  const edit = editFieldsOf(args);
+  const drawn = [commandField, ...(edit ?? [])];
   const fields = Object.entries(args).filter(([name]) => !drawn.includes(name));
   const fieldOf = ({ arg }: Finding) => arg.split(".", 1)[0];
   // A finding about no argument, such as a count of calls, is already the card's reason.
   const elsewhere = findings.filter((finding) => finding.arg && !fields.some(([name]) => name === fieldOf(finding)));
   return (
     <div className="grid grid-cols-1 gap-1.5">
-      {commandField && <Command text={String(args[commandField])} marks={marks} />}
+      {commandField && <CommandOrPatch text={String(args[commandField])} marks={marks} />}
       {fields.map(([name, value]) => {
         const own = findings.filter((finding) => fieldOf(finding) === name);
         const field = <Field key={name} name={name} value={value} whole={whole} />;
@@ -81,7 +116,7 @@ export function CallArguments({ args, marks, findings = [], whole }: Props) {
           </div>
         );
       })}
-      {isEdit(args) && <TextDiff before={args.old_string} after={args.new_string} code />}
+      {edit && <TextDiff before={String(args[edit[0]])} after={String(args[edit[1]])} code />}
       <Findings findings={elsewhere} />
     </div>
   );
@@ -89,8 +124,8 @@ export function CallArguments({ args, marks, findings = [], whole }: Props) {
 
 /** For arguments that arrive as an excerpt, which can be parsed only if nothing was left out. */
 export function ArgumentsExcerpt({ value, href }: { value: Excerpt; href: string }) {
-  return value.json && value.hidden === 0 ? (
-    <CallArguments args={parseExact(value.text)} />
+  return value.hidden === 0 && (value.json || isPatch(value.text)) ? (
+    <CallArguments args={value.json ? parseExact(value.text) : value.text} />
   ) : (
     <AgentText value={value} href={href} as="code" />
   );

@@ -28,7 +28,7 @@ function toRecordedCall(
   const classing = classCall(call, { workspace, checkouts, cwd });
   return {
     ...{ id, tool, args, cwd, output, success },
-    summary: summariseCall(args, workspace),
+    summary: summariseCall({ tool, args }, workspace),
     class: classing.class,
     checkouts: checkoutsAfter({ ...call, checkouts }, classing, workspace),
     interrupted: success === false && neverRan(output),

@@ -57,12 +57,14 @@ function part(label: string, lines: Line[]): BriefPart[] {
 
 const code = (label: string, text: string): BriefPart[] => [{ label, text: text || "(empty)", code: true }];
 
-function argumentsOf(args: unknown): BriefPart[] {
+function argumentsOf(args: unknown, tool: string): BriefPart[] {
+  const label = tool === "apply_patch" ? "Patch" : "Command";
+  if (label === "Patch" && typeof args === "string") return code(label, args);
   const asJson = (value: unknown) => stringifyExact(value, { pretty: true });
   if (!isJsonObject(args) || typeof args.command !== "string" || !args.command) return code("Arguments", asJson(args));
   const { command, ...others } = args;
   const hasOthers = Object.keys(others).length > 0;
-  return [...code("Command", args.command), ...(hasOthers ? code("Other arguments", asJson(others)) : [])];
+  return [...code(label, args.command), ...(hasOthers ? code("Other arguments", asJson(others)) : [])];
 }
 
 const describeTotal = (total: LimitTotal) =>
@@ -72,7 +74,7 @@ function partsOfCall(request: CallRequest): BriefPart[] {
   const { next_tool, cwd, source_agent, missed_grant: missed, plan_before: before, plan_after: after } = request;
   return [
     ...part("Tool", [[next_tool, cwd && `in ${cwd}`, source_agent && `by ${source_agent}`].filter(Boolean).join(" ")]),
-    ...argumentsOf(request.args),
+    ...argumentsOf(request.args, next_tool),
     ...(before === null ? [] : code("Earlier plan", asText(before))),
     ...(after === null ? [] : code("Plan", asText(after))),
     ...part(

@@ -17,7 +17,7 @@ export function ran(
     id,
     tool,
     args,
-    summary: summariseCall(args, workspace),
+    summary: summariseCall({ tool, args }, workspace),
     class: classCall({ tool, args, verification: more.verification }, { workspace, cwd: more.cwd }).class,
     success: true,
     interrupted: false,

@@ -21,7 +21,7 @@ export const testsFail = (name = "rounds half up", command = "npm test") =>
 export function stepOf(calls, more = {}) {
   const recorded = calls.map((each, index) => ({
     id: `c${index}`,
-    summary: summariseCall(each.args, workspace),
+    summary: summariseCall(each, workspace),
     class: each.class ?? classCall(each, { workspace }).class,
     interrupted: false,
     sameness: JSON.stringify([each.tool, each.args, each.output]),

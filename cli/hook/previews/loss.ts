@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { shownPath } from "@/cli/hook/tree/file-content";
-import { itemsOf } from "@/cli/hook/tree/look";
+import { itemsOf, type Look } from "@/cli/hook/tree/look";
 import { Repository } from "@/cli/hook/tree/repository";
 import { Shadow, statsOf } from "@/cli/hook/tree/shadow";
 import { messageOf } from "@/cli/output";
@@ -25,11 +25,18 @@ export const losesWork = ({ commands, parts }: HeldCall) =>
 
 const REMOVERS = ["rm", "unlink", "shred", "rimraf"];
 
+/** For a file tool or a patch. What is routine to delete counts too, since the card allows the whole call. */
+const deletedBy = (parts: Part[], look: Look) =>
+  parts
+    .filter((part) => deletes(part) || (part.patch && !part.patch.to))
+    .flatMap(({ path }) => (path && isResolved(path) ? expand(localPath(path), look) : []));
+
 async function lossOf(
   command: Command,
   call: HeldCall,
   { look, audience }: Viewing,
 ): Promise<Deleted & Partial<Discarded>> {
+  if (command.parts.some(({ patch }) => patch)) return describeDeleting(deletedBy(command.parts, look), look);
   const [cwd, args] = [folderOf(command, call), known(command.args, command)];
   const options = new Options(args);
   if (REMOVERS.includes(command.name)) {
@@ -63,12 +70,8 @@ async function lossOf(
 export async function describeLoss(call: HeldCall, viewing: Viewing): Promise<Found> {
   const losses: (Deleted & Partial<Discarded>)[] = [];
   const unknown: string[] = [];
-  if (call.commands.length === 0) {
-    const paths = call.parts
-      .filter(deletes)
-      .flatMap(({ path }) => (path && isResolved(path) ? expand(localPath(path), viewing.look) : []));
-    losses.push(await describeDeleting(paths, viewing.look));
-  }
+  if (call.commands.length === 0)
+    losses.push(await describeDeleting(deletedBy(call.parts, viewing.look), viewing.look));
   // A removal that is routine by itself still counts, since the card allows the whole line.
   for (const command of call.commands.filter((each) => destroys(each) || REMOVERS.includes(each.name)))
     await lossOf(command, call, viewing).then(

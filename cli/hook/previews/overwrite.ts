@@ -15,6 +15,7 @@ import { locate } from "@/lib/rules/calls/site";
 import { Options } from "@/lib/rules/shell/options";
 import { toPosix } from "@/lib/rules/workspace";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
+import { addedText, type Hunk } from "@/lib/text/patch";
 import { type Command, type Found, type HeldCall, localPath, type Viewing } from "./commands";
 
 /** A file that is there, with the file that would be copied over it or else what would become of its text. */
@@ -34,13 +35,41 @@ function applyEdit(text: string | undefined, edit: unknown): string | undefined 
   if (text === undefined || !isJsonObject(edit)) return undefined;
   const [old, replacement] = [edit.old_string ?? edit.old_str, edit.new_string ?? edit.new_str];
   if (typeof old !== "string" || typeof replacement !== "string" || !old || !text.includes(old)) return undefined;
-  return edit.replace_all ? text.split(old).join(replacement) : text.replace(old, () => replacement);
+  return edit.replace_all || edit.allow_multiple
+    ? text.split(old).join(replacement)
+    : text.replace(old, () => replacement);
 }
 
 function rewriteByTool(args: JsonObject, text: string): string | undefined {
-  const content = args.content ?? args.file_text;
+  const content = args.content ?? args.file_text ?? args.contents;
   if (typeof content === "string") return content;
   return (Array.isArray(args.edits) ? args.edits : [args]).reduce<string | undefined>(applyEdit, text);
+}
+
+/** Nothing if a hunk's lines are not in the file exactly, as the tool may then match them more loosely. */
+function applyHunks(text: string, hunks: Hunk[]): string | undefined {
+  let [done, rest] = ["", `\n${text.endsWith("\n") ? text : `${text}\n`}`];
+  for (const { lines } of hunks) {
+    const [old = "", next = ""] = ["+", "-"].map((other) =>
+      lines.flatMap((line) => (line.startsWith(other) ? [] : `\n${line.slice(1)}`)).join(""),
+    );
+    const at = rest.indexOf(`${old}\n`);
+    // With several matches, the tool also goes by the text after `@@`.
+    if (lines.length > 0 && (at === -1 || !old || rest.includes(`${old}\n`, at + 1))) return undefined;
+    if (lines.length > 0) [done, rest] = [done + rest.slice(0, at) + next, rest.slice(at + old.length)];
+  }
+  return (done + rest).slice(1);
+}
+
+function ofPatches({ parts }: HeldCall): Overwrite[] {
+  return [...new Set(parts.flatMap(({ patch }) => patch ?? []))].flatMap((patch): Overwrite[] => {
+    const { from, to, hunks } = patch;
+    if (!to || !isResolved(to + from)) return [];
+    const file = localPath(to);
+    if (!from) return [{ file, rewrite: () => addedText(patch) }];
+    if (from !== to && hunks.length === 0) return [{ file, source: localPath(from) }];
+    return [{ file, rewrite: (text) => (from === to ? applyHunks(text, hunks) : undefined) }];
+  });
 }
 
 function ofCopy({ name, args, folder }: Command, { site }: HeldCall): Overwrite[] {
@@ -77,7 +106,7 @@ export function overwritesIn(call: HeldCall): Overwrite[] {
         ]
       : [];
   const byShell = commands.flatMap((command) => [...ofCopy(command, call), ...ofRedirects(command, call)]);
-  return [...byTool, ...byShell].filter(({ file }) => statsThroughLinks(file)?.isFile());
+  return [...byTool, ...byShell, ...ofPatches(call)].filter(({ file }) => statsThroughLinks(file)?.isFile());
 }
 
 /** A file's text, or why it must not be compared. */

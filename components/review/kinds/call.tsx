@@ -178,6 +178,7 @@ function askAbout(card: Card): string {
   if (question) return question;
   const given = isJsonObject(args) ? args : {};
   const which = card.edits_json ? "this edited" : "this";
+  if (next_tool === "apply_patch") return `Apply ${which} patch?`;
   return typeof (given.command ?? given.cmd) === "string"
     ? `Run ${which} command?`
     : `Allow ${which} ${next_tool} call?`;

@@ -45,6 +45,7 @@ const NOTE_KEEPING = shapes({
   wait_agent: ["ids targets timeout_ms"],
   request_user_input: ["questions!"],
   list_agent_models: [""],
+  read_mcp_resource: ["uri! server"],
   // Gemini CLI
   activate_skill: ["name!"],
   "invoke_agent runSubagent": ["prompt! agent_name agentName description model"],
@@ -52,6 +53,8 @@ const NOTE_KEEPING = shapes({
   cli_help: ["question!"],
   update_topic: ["strategic_intent! title summary"],
   get_internal_docs: ["path"],
+  list_background_processes: [""],
+  read_background_output: ["pid! lines delay_ms"],
   complete_task: ["result!"],
   tracker_create_task: ["title! description! type! parentId dependencies"],
   tracker_update_task: ["id! title description status dependencies"],

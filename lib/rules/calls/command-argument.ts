@@ -3,7 +3,7 @@ import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { isFileToolCommand } from "./file-tools";
 import { forRulesOnly, type Part } from "./part";
 import { inOwnFolder, type Site } from "./site";
-import { isPowerShellTool, toolKey, toolKeys } from "./tool-names";
+import { shellLanguage, toolKey, toolKeys } from "./tool-names";
 
 /** A line of shell, or an argument vector. */
 type ShellCommand = string | string[];
@@ -29,7 +29,7 @@ export const hasUnreadableCommand = ({ command }: JsonObject) =>
 export function classCommands(tool: string, commands: ShellCommand[], args: JsonObject, site: Site): Part[] {
   const there = inOwnFolder(args, site);
   return commands.flatMap((command, index) => {
-    const parts = classShell(command, there, 1 / commands.length, isPowerShellTool(tool) ? "powershell" : "bash");
+    const parts = classShell(command, there, 1 / commands.length, shellLanguage(tool, args, site));
     // A span points into the command that the card shows.
     return index === 0 ? parts : parts.map((part) => ({ ...part, span: undefined }));
   });

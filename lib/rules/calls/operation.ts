@@ -5,7 +5,7 @@ import { wordSet } from "./part";
 import { isShellTool, toolKey } from "./tool-names";
 
 const DESCRIBES_SHELL_CALL = wordSet(`description timeout timeout_ms run_in_background is_background yield_time_ms
-  max_output_tokens initial_wait block_until_ms wait_for_previous`);
+  max_output_tokens initial_wait block_until_ms delay_ms wait_for_previous`);
 // Not "description": for a tool that creates an issue, that is the content.
 const DESCRIBES_ANY_CALL = new Set(["explanation", "justification", "rationale"]);
 

@@ -15,7 +15,8 @@ export function patching(text: string, site: Site): Part[] {
   const { files, unreadableLine } = readPatch(text);
   const parts = files.slice(0, MAX_PATCH_FILES).flatMap((file) => {
     const [from, to] = [file.from, file.to].map((name) => name && locate(name, site.cwd, site.home));
-    return changing(from, to, site).map((part): Part => ({ ...part, patch: { ...file, from, to } }));
+    const patch = { ...file, from, to };
+    return changing(from, to, site).map((part): Part => ({ ...part, patch }));
   });
   parts.push(...deletingMany(files.filter(({ to }) => !to).length));
   if (files.length > MAX_PATCH_FILES)

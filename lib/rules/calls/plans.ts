@@ -27,3 +27,16 @@ export function planChanged(before: unknown, after: unknown): boolean {
   const [old, next] = [before ?? "", after].map((plan) => stringifyExact(withoutProgress(plan), { sortKeys: true }));
   return old !== next;
 }
+
+export type Todo = { id: unknown; text?: string; status: unknown };
+
+/** The items of a to-do list, as Claude Code, Cursor, Gemini CLI and Codex send one. */
+export function todoListIn(args: unknown): Todo[] | undefined {
+  const list = isJsonObject(args) ? (args.todos ?? args.plan) : undefined;
+  if (!Array.isArray(list)) return undefined;
+  return list.filter(isJsonObject).map(({ id, status, content, step, description, title }) => ({
+    id,
+    status,
+    text: [content, step, description, title].find((text): text is string => typeof text === "string" && text !== ""),
+  }));
+}

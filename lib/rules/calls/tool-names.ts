@@ -1,6 +1,8 @@
+import type { JsonObject } from "@/lib/text/json";
 import { isNoteKeepingName } from "./bookkeeping";
 import { looksUp } from "./lookup-tools";
 import { wordSet } from "./part";
+import { isWindows, type Site } from "./site";
 import { toolKey } from "./tool-key";
 import { kindOfName, onlyReads } from "./tool-kinds";
 
@@ -23,6 +25,13 @@ export function namePlainlyReads(name: string): boolean {
 export const isShellTool = (name: string) => kindOfName(name) === "shell";
 
 export const isPowerShellTool = (name: string) => /powershell|pwsh/i.test(name);
+
+/** Codex may name its shell. On Windows, its default and Gemini CLI's is PowerShell. */
+export function shellLanguage(tool: string, { shell }: JsonObject, site: Site): "bash" | "powershell" {
+  const byDefault = isWindows(site) && /^(exec_command|(run_)?shell_command)$/.test(tool);
+  const byArguments = typeof shell === "string" && tool === "exec_command" ? isPowerShellTool(shell) : byDefault;
+  return isPowerShellTool(tool) || byArguments ? "powershell" : "bash";
+}
 
 export const isReadOnlyTool = (name: string) =>
   onlyReads(kindOfName(name)) || isNoteKeepingName(name) || namePlainlyReads(name);

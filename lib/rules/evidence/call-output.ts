@@ -21,6 +21,7 @@ const TEXT_FIELDS = [
   "output",
   "aggregated_output",
   "llmContent",
+  "textResultForLlm",
   "content",
   "text",
   "result",

@@ -3,6 +3,7 @@ import { keepsHouse } from "@/lib/rules/calls/bookkeeping";
 import { isFileTool } from "@/lib/rules/calls/file-tools";
 import { onlyViews } from "@/lib/rules/calls/lookup-tools";
 import { type Part, wordSet } from "@/lib/rules/calls/part";
+import { kindOfName } from "@/lib/rules/calls/tool-kinds";
 import { isReadOnlyTool } from "@/lib/rules/calls/tool-names";
 import { wordsOf } from "@/lib/rules/calls/verbs";
 import { isJsonObject } from "@/lib/text/json";
@@ -125,6 +126,7 @@ function deedsOfTool(call: RecordedCall): Deed[] {
     call.class === "check" ||
     isFileTool(call) ||
     HARNESS_TOOLS.has(tool) ||
+    (call.class === "change" && kindOfName(tool) === "typing") ||
     keepsHouse(tool, args) ||
     onlyViews(tool, args)
   )

@@ -1,5 +1,7 @@
 import type { PlanItem } from "@/lib/contract/evidence";
+import { type Todo, todoListIn } from "@/lib/rules/calls/plans";
 import { toolKey } from "@/lib/rules/calls/tool-key";
+import { kindOfName } from "@/lib/rules/calls/tool-kinds";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { maskLine } from "@/lib/text/mask";
 import { oneLine } from "@/lib/text/plain";
@@ -15,11 +17,11 @@ const textIn = (...values: unknown[]) =>
   values.find((value): value is string => typeof value === "string" && value !== "");
 
 /** Claude Code's and Gemini CLI's to-do lists, and Codex's plan. Each call holds the whole list, unless it says `merge`. */
-function readList(items: Items, list: unknown[], merge: boolean): void {
+function readList(items: Items, list: Todo[], merge: boolean): void {
   if (!merge) items.clear();
-  for (const [index, item] of list.slice(0, MAX_ITEMS).filter(isJsonObject).entries()) {
+  for (const [index, item] of list.slice(0, MAX_ITEMS).entries()) {
     const id = merge || item.id !== undefined ? oneLine(item.id) : `#${index}`;
-    const text = textIn(item.content, item.step, item.description, item.title, items.get(id)?.text);
+    const text = item.text ?? items.get(id)?.text;
     if (text) items.set(id, { text, status: item.status });
   }
 }
@@ -65,11 +67,9 @@ export function planOf({ calls }: StepRecord): PlanItem[] {
   for (const call of calls) {
     const { tool, args, output } = call;
     if (call.success === false || call.interrupted || !isJsonObject(args)) continue;
-    const key = toolKey(tool);
-    const list =
-      key === "updateplan" ? args.plan : key === "todowrite" || key === "writetodos" ? args.todos : undefined;
-    if (Array.isArray(list)) readList(items, list, args.merge === true);
-    else if (key === "exitplanmode") plan = textIn(args.plan, isJsonObject(output) && output.plan, plan);
+    const list = kindOfName(tool) === "todos" && todoListIn(args);
+    if (list) readList(items, list, args.merge === true);
+    else if (toolKey(tool) === "exitplanmode") plan = textIn(args.plan, isJsonObject(output) && output.plan, plan);
     else if (tool === "TaskUpdate") updateTask(items, args);
     else if (tool === "TaskCreate")
       updateTask(items, { subject: args.subject, taskId: idOfNewTask(call) ?? String(++created) });

@@ -56,7 +56,7 @@ function checkCall(
     const actual = { route: verdict.route, reason: verdict.reason, ...cardOf(policy, routed) };
     const unmet = EXPECTATIONS.find((field) => example[field] && inWords(example[field]) !== inWords(actual[field]));
     if (!unmet) continue;
-    const what = `${call.tool} ${summariseCall(call.args, cwd)}${times > 1 ? ` (call ${time} of ${times})` : ""}`;
+    const what = `${call.tool} ${summariseCall(call, cwd)}${times > 1 ? ` (call ${time} of ${times})` : ""}`;
     const findings = consent.findings.map(({ sentence }) => sentence).join("; ");
     const why = [ROUTE_REASON_TEXT[verdict.reason], findings].filter(Boolean).join(": ");
     const deciding = decidingRule(routed);

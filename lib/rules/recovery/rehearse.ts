@@ -41,7 +41,7 @@ export function rehearse(
     );
   }
 
-  const summary = summariseCall(call.args, context.workspace);
+  const summary = summariseCall(call, context.workspace);
   const ranIn = recovery.task(taskId).generation;
   const interrupted = call.success === false && neverRan(call.error);
   if (call.success !== undefined) {

@@ -23,6 +23,12 @@ function variable(name: string, source: string, { state, spendOnText }: Expansio
   return value;
 }
 
+/** As in `${file%.gif}` and `${file%.*}`. The value may be a loop's pattern, so its own ending must be spelt out. */
+function withoutEnding(value: string, { text }: Word): string | undefined {
+  const ending = text === ".*" ? /\.\w+$/.exec(value)?.[0] : /^[\w.-]+$/.exec(text)?.[0];
+  return ending && isResolved(value) && value.endsWith(ending) ? value.slice(0, -ending.length) : undefined;
+}
+
 /** Classes every substitution under a node whose value does not matter. */
 export function visitSubstitutions(node: SyntaxNode, expansion: Expansion): void {
   if (
@@ -59,6 +65,8 @@ function valueOfPart(part: WordPart, expansion: Expansion): string {
           /[-?]$/.test(operation.operator) &&
           expansion.state.variables.get(part.parameter));
       if (plain && !part.prefix && !part.index) return variable(part.parameter, `$${part.parameter}`, expansion);
+      if (operation?.type === "Remove" && operation.operator === "%" && !part.prefix && !part.index)
+        return withoutEnding(variable(part.parameter, part.text, expansion), operation.operand) ?? hole(part.text);
       if (operation?.type === "Default" && operation.operator.endsWith("="))
         assign(expansion.state, part.parameter, undefined);
       return hole(part.text);

@@ -57,7 +57,7 @@ export function classedColumns(
   { classing, fingerprint }: { classing: Classing; fingerprint: string },
 ) {
   return {
-    summary: summariseCall(call.args, run.details.workspace),
+    summary: summariseCall(call, run.details.workspace),
     fingerprint,
     class: classing.class,
     checks: classing.checks,

@@ -1,13 +1,14 @@
-import { and, desc, eq, isNotNull } from "drizzle-orm";
+import { and, desc, eq, inArray, isNotNull } from "drizzle-orm";
 import { attempts, calls, type RunRow, reviews } from "@/db/schema";
 import { readReport } from "@/lib/contract/checkpoint";
 import { TASK_STATUSES, type Task, type TaskStatus } from "@/lib/contract/contexts";
 import type { Trigger } from "@/lib/contract/reviews";
 import type { AttemptState } from "@/lib/contract/timeline";
-import { blocksOf } from "@/lib/formats/transcript-lines";
+import { todoListIn } from "@/lib/rules/calls/plans";
+import { TODO_TOOLS } from "@/lib/rules/calls/tool-kinds";
 import type { Services } from "@/lib/server/base/ctx";
 import { stateColumns, stateIn } from "@/lib/server/timeline/attempt-rows";
-import { isJsonObject, type JsonObject } from "@/lib/text/json";
+import type { JsonObject } from "@/lib/text/json";
 import { asText, head, oneLine } from "@/lib/text/plain";
 
 const MAX_STEPS = 5_000;
@@ -32,13 +33,11 @@ const statusOf = (state: AttemptState, triggers: Trigger[] | null): TaskStatus =
 
 /** A coding agent's own to-do list says more than the prompts that make its steps. */
 export function todosIn(args: unknown): Task[] {
-  return blocksOf(isJsonObject(args) ? args.todos : [])
-    .slice(0, 500)
-    .map(({ content, status }, index) => ({
-      id: `todo-${index + 1}`,
-      title: oneLine(content, 500),
-      status: TASK_STATUSES.find((known) => known === status) ?? "pending",
-    }));
+  return (todoListIn(args) ?? []).slice(0, 500).map(({ text, status }, index) => ({
+    id: `todo-${index + 1}`,
+    title: oneLine(text, 500),
+    status: TASK_STATUSES.find((known) => known === status) ?? "pending",
+  }));
 }
 
 export function outputOf(post: JsonObject | null): string {
@@ -67,7 +66,7 @@ export async function stateOfRun(ctx: Services, run: RunRow): Promise<{ tasks: T
     db
       .select({ args: calls.args })
       .from(calls)
-      .where(and(eq(calls.runPk, run.pk), eq(calls.tool, "TodoWrite"), eq(calls.taskId, "root")))
+      .where(and(eq(calls.runPk, run.pk), inArray(calls.tool, TODO_TOOLS), eq(calls.taskId, "root")))
       .orderBy(desc(calls.pk))
       .limit(1),
   ]);

@@ -1,6 +1,7 @@
 import { and, eq, gte, inArray, or, type SQL } from "drizzle-orm";
 import { attempts, calls, contexts, events, type RunRow, snapshots } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
+import { TODO_TOOLS } from "@/lib/rules/calls/tool-kinds";
 import { wildcard } from "@/lib/rules/policy/wildcard";
 import type { Tx } from "@/lib/server/base/transaction";
 import { outputOf, todosIn } from "@/lib/server/contexts/from-run";
@@ -17,7 +18,7 @@ export async function textsForSnapshots(tx: Tx, ofAttempts: SQL, ofCalls: SQL): 
   const todoLists = await tx.db
     .select({ args: calls.args })
     .from(calls)
-    .where(and(ofCalls, eq(calls.tool, "TodoWrite")));
+    .where(and(ofCalls, inArray(calls.tool, TODO_TOOLS)));
   const tasks = [...steps, ...todoLists.flatMap(({ args }) => todosIn(args))];
   return {
     titles: new Set(tasks.map(({ title }) => title)),

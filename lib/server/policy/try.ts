@@ -71,7 +71,7 @@ export async function previewPolicy(ctx: Ctx, input: PolicyInput): Promise<Polic
     const [before, after] = [underSaved(assessment, call), underDraft(assessment, call)];
     if (before.route === after.route && before.approvers === after.approvers) continue;
     // The stored summary is of the arguments after any edit, and it is the proposed ones that were routed.
-    const summary = summariseCall(args, run.details.workspace);
+    const summary = summariseCall({ tool, args }, run.details.workspace);
     const key = JSON.stringify([tool, summary, before, after]);
     const inWords = (summary.startsWith("{") && isJsonObject(args) && describeArguments(args)) || summary;
     changes.set(key, { tool, summary: inWords, count: (changes.get(key)?.count ?? 0) + 1, before, after });

@@ -1,7 +1,7 @@
 import { commandsIn } from "@/lib/rules/calls/command-argument";
 import { HOLE, type Part } from "@/lib/rules/calls/part";
 import { inOwnFolder, type Site, siteOf } from "@/lib/rules/calls/site";
-import { isPowerShellTool, isShellTool } from "@/lib/rules/calls/tool-names";
+import { isShellTool, shellLanguage } from "@/lib/rules/calls/tool-names";
 import { finishesWithin, processorMs } from "@/lib/rules/shell/time-limit";
 import { classShell, isShortAndFlat } from "@/lib/rules/shell/walk";
 import { isJsonObject } from "@/lib/text/json";
@@ -32,12 +32,12 @@ const MAX_WORDS = 200;
 export const runsCommands = ({ tool }: RecordedCall) =>
   isShellTool(tool) || /shell|pwsh|bash|terminal|(run|exec|execute)_?(command|cmd)/i.test(tool);
 
-function flattenWithinLimits(line: string | string[], tool: string, site: Site): ShellCommand[] | undefined {
+function flattenWithinLimits(line: string | string[], language: string, site: Site): ShellCommand[] | undefined {
   const text = [line].flat().join(" ");
   if (text.length > MAX_LENGTH || text.includes(HOLE)) return undefined;
   let commands: ShellCommand[] | undefined;
   function read(): void {
-    const asShell = isPowerShellTool(tool) ? fromPowerShell(text) : line;
+    const asShell = language === "powershell" ? fromPowerShell(text) : line;
     if (asShell !== undefined) commands = flatten(asShell, site);
   }
   try {
@@ -82,8 +82,9 @@ export function commandsOf(call: RecordedCall, workspace?: string): RanCommand[]
   if (earlier && earlier.workspace === workspace) return earlier.commands ?? [];
   const line = lineOf(call);
   if (line === undefined) return [];
-  const site = inOwnFolder(isJsonObject(call.args) ? call.args : {}, siteOf({ ...call, workspace }));
-  const found = flattenWithinLimits(line, call.tool, site);
+  const args = isJsonObject(call.args) ? call.args : {};
+  const site = inOwnFolder(args, siteOf({ ...call, workspace }));
+  const found = flattenWithinLimits(line, shellLanguage(call.tool, args, site), site);
   const commands = found?.map((command, index) => withMeaning(command, site, { index, share: 1 / found.length }));
   known.set(call, { workspace, commands });
   return commands ?? [];

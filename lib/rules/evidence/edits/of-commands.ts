@@ -58,6 +58,7 @@ function editsOfProgram(command: RanCommand): Edit[] {
     case "tee":
       return options.operands.map((path) => writing(path, textInto(command), options.has("-a --append")));
     case "apply_patch":
+    case "applypatch":
       return editsOfPatch(textInto(command) ?? args[0] ?? "");
     case "patch":
     case "git apply":
