@@ -1,9 +1,13 @@
 // What a harness tells the hook, and what the hook answers, in terms that belong to no harness.
 
+import type { ModelUsage } from "@/lib/contract/evidence";
+
 /** What every event says of where it comes from. */
 export type Origin = {
   sessionId: string;
   cwd?: string;
+  /** The project's folder, for when the harness's environment does not name it. */
+  workspace?: string;
   transcriptPath?: string;
   turnId?: string;
   /** Set when a sub-agent is the one at work. */
@@ -29,8 +33,11 @@ export type Events = {
     | { success: false; output: string }
   );
   compaction: object;
-  /** `allMessages` is the turn's messages run together. It serves only if the transcript does not give the last one. */
-  turnEnd: { lastMessage?: string; allMessages?: string };
+  /**
+   * `allMessages` is the turn's messages run together. It serves only if the transcript does not give the last one.
+   * `usage` is this attempt's, from a harness whose transcript has none.
+   */
+  turnEnd: { lastMessage?: string; allMessages?: string; usage?: ModelUsage[] };
   turnFailure: { cause: string };
   sessionEnd: object;
 };

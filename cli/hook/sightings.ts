@@ -95,10 +95,14 @@ function usageOfAttempt({ origin }: Session, state: TurnState | undefined, attem
   return shareOfAttempt(state, attempt, totals);
 }
 
-type Occasion = { wanted: Wanted | undefined; caveat?: string };
+type Occasion = { wanted: Wanted | undefined; caveat?: string; spent?: ModelUsage[] };
 
 /** Sends the step's changed files, words and usage so far, and resolves to what the transcript says of its turn. */
-export async function sendSightings(session: Session, step: Step, { wanted, caveat }: Occasion): Promise<TurnRecord> {
+export async function sendSightings(
+  session: Session,
+  step: Step,
+  { wanted, caveat, spent }: Occasion,
+): Promise<TurnRecord> {
   const { harness, origin, run, transport } = session;
   const state = loadTurn(origin.sessionId, step.step_id);
   const [seen, turn] = await Promise.all([
@@ -120,7 +124,7 @@ export async function sendSightings(session: Session, step: Step, { wanted, cave
   await send({
     tree: seen.tree,
     words: words && withMadeUpIds(origin.sessionId, words),
-    usage: usage && usageOfAttempt(session, state, step.attempt, usage),
+    usage: spent ?? (usage && usageOfAttempt(session, state, step.attempt, usage)),
     missing: [...(seen.missing ?? []), ...caveats, ...missing],
   })
     .catch((error) =>

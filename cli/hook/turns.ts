@@ -42,7 +42,8 @@ export const startSession: Handler<"sessionStart"> = async (session, { after }) 
 
 async function report(session: Session, step: Step, ending: Events["turnEnd"]): Promise<Step> {
   const { run, timeout_seconds } = session;
-  const { interpretation, lastWords } = await sendSightings(session, step, { wanted: await evidenceWanted(session) });
+  const occasion = { wanted: await evidenceWanted(session), spent: ending.usage };
+  const { interpretation, lastWords } = await sendSightings(session, step, occasion);
   return run.post({
     step_id: step.step_id,
     attempt: step.attempt,
