@@ -5,6 +5,7 @@ import { segment } from "@/sdk/transport";
 import type { Page, Review, Step } from "@/sdk/types";
 import { forgetCalls } from "./call-ids";
 import { PASS } from "./events";
+import { forgetOldNotes } from "./notes";
 import type { Handler, Session } from "./session";
 import { evidenceWanted, sendSightings } from "./sightings";
 import { forgetTurn } from "./turn-state";
@@ -75,6 +76,7 @@ export const endSession: Handler<"sessionEnd"> = async (session) => {
   await closeUnfinishedTurn(session, await session.run.latestStep());
   await session.run.end(await statusAtEnd(session));
   forgetTurn(session.origin.sessionId);
+  forgetOldNotes();
   forgetCalls(session.origin.sessionId);
   return PASS;
 };
