@@ -13,6 +13,8 @@ export type Harness = {
   defaultWaitSeconds: number;
   /** Set if the harness sends no call ids and an allowance cannot carry words. A note then comes with the call's result. */
   remarksWaitForResult?: boolean;
+  /** For a harness that also runs Claude Code's hooks: whether this event, which one of those got, is its own. */
+  sentToClaudeHook?(input: JsonObject): boolean;
   /** `undefined` for an event that needs no answer. It throws if the input is not an event of this harness. */
   kindOf(input: JsonObject): EventKind | undefined;
   originOf(input: JsonObject): Origin;

@@ -3,6 +3,7 @@ import { loginUnlessKeyIsSet } from "@/cli/login/stored-logins";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { parse, stringify } from "@/sdk/json";
 import { Run } from "@/sdk/run";
+import { senderOf, standsAside, workspaceOf } from "./borrowed-hooks";
 import { withCallId, withIdOfItsCall } from "./call-ids";
 import { patienceFor } from "./deadline";
 import { type Answer, couldNotRecord, type Decoded, type EventKind, PASS } from "./events";
@@ -37,7 +38,9 @@ const STDIN_MS = 5_000;
 const TRY_MS = 4_500;
 const RETRY_MS = 3_000;
 
-async function readEvent(harness: Harness): Promise<{ input: JsonObject; kind: EventKind | undefined }> {
+type Received = { sender: HarnessName; input: JsonObject; kind: EventKind | undefined };
+
+async function readEvent(name: HarnessName): Promise<Received> {
   const chunks: Buffer[] = [];
   await new Promise((resolve, reject) => {
     process.stdin
@@ -47,11 +50,14 @@ async function readEvent(harness: Harness): Promise<{ input: JsonObject; kind: E
   });
   try {
     const input = parse(Buffer.concat(chunks).toString().trim());
-    if (isJsonObject(input)) return { input, kind: harness.kindOf(input) };
+    if (isJsonObject(input)) {
+      const sender = senderOf(name, input);
+      return { sender, input, kind: HARNESSES[sender].kindOf(input) };
+    }
   } catch {
     // Broken JSON and another program's JSON get the same message.
   }
-  throw new Error(`Its stdin was not a ${harness.label} event in JSON.`);
+  throw new Error(`Its stdin was not a ${HARNESSES[name].label} event in JSON.`);
 }
 
 function connect(name: HarnessName, file: string | undefined, runId: string): HookTransport {
@@ -84,7 +90,7 @@ function answerToFailure(kind: EventKind, error: unknown, unattended: boolean): 
 }
 
 export async function runHook(name: HarnessName, args: string[]): Promise<void> {
-  const harness: Harness = HARNESSES[name];
+  let harness: Harness = HARNESSES[name];
   // An event that could not be read may have been a tool call.
   let received: { kind: EventKind; input?: JsonObject } = { kind: "call" };
   let withdraw: (() => Promise<unknown>) | undefined;
@@ -102,21 +108,23 @@ export async function runHook(name: HarnessName, args: string[]): Promise<void> 
 
   async function answer(): Promise<object | undefined> {
     giveUpIn(STDIN_MS, "No event arrived on its stdin.");
-    const { kind, input } = await readEvent(harness);
+    const { sender, kind, input } = await readEvent(name);
+    harness = HARNESSES[sender];
     if (!kind) return harness.encode(PASS, input);
     received = { kind, input };
     const { connection, ...flags } = readFlags(args, harness.defaultWaitSeconds);
     const patience = patienceFor(kind, flags.timeout_seconds);
     giveUpIn(patience * 1_000, `No answer came in ${patience} s.`);
     const origin = harness.originOf(input);
-    const transport = connect(name, connection, origin.sessionId);
+    const workspace = workspaceOf({ hook: name, sender }, origin);
+    if (await standsAside({ hook: name, sender }, origin.sessionId, workspace ?? origin.cwd ?? ".")) return undefined;
+    const transport = connect(sender, connection, origin.sessionId);
     const run = new Run(transport, { id: origin.sessionId, url: "" });
     const onWaiting = ({ id }: { id: string }) => {
       withdraw = () => run.reviews.withdraw(id, { signal: AbortSignal.timeout(1_000) });
       for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
         process.on(signal, () => fail(new Error("The hook was interrupted.")));
     };
-    const workspace = process.env[harness.workspaceVariable] || undefined;
     const session = { ...flags, harness, origin, run, transport, onWaiting, workspace, offline: transport.folder };
     await catchUp(transport, kind);
     const given = await handle(session, kind, input);
