@@ -1,11 +1,13 @@
 import type { Harness } from "@/cli/hook/harness";
 import { claudeCode } from "./claude-code";
+import { copilot } from "./copilot";
 import { gemini } from "./gemini";
 
 /** Each key is the word after `holdpoint connect` and `holdpoint hook`. */
 export const HARNESSES = {
   "claude-code": claudeCode,
   gemini,
+  copilot,
 } satisfies Record<string, Harness>;
 
 export type HarnessName = keyof typeof HARNESSES;
