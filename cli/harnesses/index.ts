@@ -1,6 +1,7 @@
 import type { Harness } from "@/cli/hook/harness";
 import { claudeCode } from "./claude-code";
 import { copilot } from "./copilot";
+import { cursor } from "./cursor";
 import { gemini } from "./gemini";
 
 /** Each key is the word after `holdpoint connect` and `holdpoint hook`. */
@@ -8,6 +9,7 @@ export const HARNESSES = {
   "claude-code": claudeCode,
   gemini,
   copilot,
+  cursor,
 } satisfies Record<string, Harness>;
 
 export type HarnessName = keyof typeof HARNESSES;
