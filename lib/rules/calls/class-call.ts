@@ -43,7 +43,11 @@ function pathsRead(args: JsonObject, site: Site): string[] {
 
 function classPlainTool({ tool, args: given }: Call, args: JsonObject, site: Site): Part[] | undefined {
   const kind = kindOfCall(tool, given);
-  if (kind === "typing") return classTyping(tool, args, site);
+  if (
+    kind === "typing" &&
+    [args.session_id, args.shellId, args.sessionId, args.chars].some((each) => each !== undefined)
+  )
+    return classTyping(tool, args, site);
   if (keepsHouse(tool, args)) return [{ class: "change" }];
   if (!onlyReads(kind) && !keepsNotes(tool, args)) return classFileTool(tool, given, site);
   const paths = kind === "list" ? [] : pathsRead(args, site);
