@@ -38,7 +38,7 @@ export class Matcher {
   }
 
   get #arguments(): CallArguments {
-    this.#compared ??= new CallArguments(withUsualNames(this.subject.args, this.#kind));
+    this.#compared ??= new CallArguments(withUsualNames(this.subject.args, this.#kind, this.parts));
     return this.#compared;
   }
 

@@ -2,9 +2,10 @@
 
 import type { Rule } from "@/lib/contract/policy";
 import { patchesIn } from "@/lib/rules/calls/file-tools";
+import type { Part } from "@/lib/rules/calls/part";
 import { changesFiles, kindOfCall, kindOfName, type ToolKind } from "@/lib/rules/calls/tool-kinds";
 import { isPowerShellTool } from "@/lib/rules/calls/tool-names";
-import { isJsonObject } from "@/lib/text/json";
+import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { readPatch } from "@/lib/text/patch";
 import { wildcard } from "./wildcard";
 
@@ -51,15 +52,21 @@ export function namesTool({ tool: pattern, effect, path }: Rule, tool: string, k
   return limits && isAkin(named, kind, Boolean(path));
 }
 
+function patchArguments(args: unknown): JsonObject {
+  const patches = patchesIn(args);
+  const files = patches.flatMap((patch) => readPatch(patch).files);
+  const paths = [...new Set(files.flatMap(({ from, to }) => [from ?? [], to ?? []].flat()))];
+  return { file_path: paths, content: patches, new_string: patches };
+}
+
 /** A call's arguments with Claude Code's names added, so that one condition serves every harness. */
-export function withUsualNames(args: unknown, kind: ToolKind | undefined): unknown {
-  const given = isJsonObject(args) ? args : {};
-  if (kind === "patch") {
-    const patches = patchesIn(args);
-    const files = patches.flatMap((patch) => readPatch(patch).files);
-    const paths = [...new Set(files.flatMap(({ from, to }) => [from ?? [], to ?? []].flat()))];
-    return { file_path: paths, content: patches, new_string: patches, ...given };
-  }
+export function withUsualNames(args: unknown, kind: ToolKind | undefined, parts: readonly Part[]): unknown {
+  const named = renamed(args, kind);
+  const isPatch = kind !== undefined && parts.some(({ patch }) => patch);
+  return isPatch ? { ...(isJsonObject(named) && named), ...patchArguments(args) } : named;
+}
+
+function renamed(args: unknown, kind: ToolKind | undefined): unknown {
   if (!kind || !isJsonObject(args)) return args;
   if (kind === "shell" || kind === "typing") return { command: args.cmd ?? args.chars ?? args.input, ...args };
   if (kind === "fetch" && typeof args.prompt === "string")
