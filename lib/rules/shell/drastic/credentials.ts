@@ -45,7 +45,7 @@ const USES: Use[] = [
   { programs: ENGINES, when: inspectsEnvironment, prints: "a container's environment, which holds secrets" },
   { programs: "terraform tofu terragrunt", when: showsOutputs, prints: "Terraform's values, sensitive ones included" },
   {
-    programs: "claude codex gemini cursor-agent opencode amp",
+    programs: "claude codex gemini copilot cursor-agent opencode amp",
     when: /^mcp (list|get)\b/,
     prints: "the settings of MCP servers, with any tokens in them",
   },

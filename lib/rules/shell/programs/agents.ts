@@ -7,7 +7,7 @@ const writesToGitHub = risk("remote", "May write an issue or a comment on GitHub
 const changesAgent = risk("gate", "Changes the agent's own settings or plugins");
 
 const SKIPS_HOOKS =
-  /^--(bare|safe-mode|setting-sources|ignore-user-config|config-dir)(=|$)|disableAllHooks|(^|^-c|[.=])(codex_)?hooks[.=]|^--disable=(codex_)?hooks$/;
+  /^--(bare|safe-mode|setting-sources|ignore-user-config|config-dir)(=|$)|disableAllHooks|^(-c|--config=)?(features\.)?(codex_)?hooks[.=]|^--disable=(codex_)?hooks$/;
 const MOVES_SETTINGS =
   /^(HOME|(CODEX|COPILOT|GEMINI_CLI)_HOME|(CLAUDE|CURSOR)_CONFIG_DIR|CLAUDE_CODE_SIMPLE|GEMINI_CLI_(SYSTEM|TRUST)\w*)$/;
 
