@@ -20,6 +20,7 @@ import { withLook } from "@/cli/hook/tree/look";
 import { Repository, withoutCredentials } from "@/cli/hook/tree/repository";
 import { captureTree, changesSince } from "@/cli/hook/tree/turn-changes";
 import { PreviewInput, Sightings } from "@/lib/contract/evidence";
+import { PATCH_CALLS, patchOf } from "../support/patches";
 import { makeRepository } from "../support/repository";
 import { tempFolder } from "../support/storage";
 
@@ -416,4 +417,22 @@ test("the preview of an overwrite is the diff against what is there, unless that
     ]);
   for (const call of [write("new.txt", ""), "echo x >> a.txt", { tool: "Read", args: { file_path: "a.txt" } }])
     expect(await preview(repo, call)).toBeUndefined();
+});
+
+test.each(PATCH_CALLS)("the preview of a patch shows what it would overwrite or lose (%#)", async (callOf) => {
+  const repo = makeRepository({ "a.txt": "one\n", "b.txt": "two\n" });
+  const shown = (...lines) => preview(repo, callOf(patchOf(...lines)));
+  for (const lines of [
+    ["*** Add File: a.txt", "+two"],
+    ["*** Update File: a.txt", "@@", "-one", "+two"],
+    ["*** Update File: b.txt", "*** Move to: a.txt"],
+  ])
+    expect((await shown(...lines)).files).toMatchObject([
+      { path: "a.txt", diff: "--- a/a.txt\n+++ b/a.txt\n@@ -1,1 +1,1 @@\n-one\n+two\n" },
+    ]);
+  writeFileSync(join(repo.folder, "app.db"), "rows");
+  expect(await shown("*** Delete File: app.db", "*** Delete File: a.txt")).toMatchObject({
+    lost_count: 2,
+    unrecoverable: ["app.db"],
+  });
 });
