@@ -3,6 +3,7 @@ import { parseJsonText } from "./decode";
 import { readGeminiChat } from "./gemini/chat";
 import { isGeminiChat } from "./gemini/chat-file";
 import { type History, WrongFormatError } from "./history";
+import { isRolloutLine, readRollout } from "./rollout";
 import { isStepFile } from "./step-files";
 import type { Relatives } from "./sub-agents";
 import { readTranscript } from "./transcript";
@@ -17,6 +18,7 @@ type TranscriptFormat = {
 
 /** The first that recognises a file reads it. Claude Code's lines have the least to tell them by, so it comes last. */
 const FORMATS: TranscriptFormat[] = [
+  { name: "a Codex rollout", recognises: isRolloutLine, read: readRollout },
   { name: "a Gemini CLI chat", recognises: isGeminiChat, read: readGeminiChat },
   {
     name: "a Claude Code transcript",

@@ -33,7 +33,7 @@ const EXIT_LINE = /^(?:Error: )?(?:Exit code:?|Process exited with code|<returnc
 /** What `timeout`, Ctrl+C, SIGKILL and SIGTERM leave. */
 const STOPPED_CODES = [124, 130, 137, 143];
 const REFUSED =
-  /^(The user doesn't want to|<tool_use_error>|Permission (to use|for this)|(Error: )?(PreToolUse|Hook PreToolUse)|exec command rejected|Tool execution (blocked|denied|for )|\[Operation Cancelled\] Reason: User|This command requires approval)|cannot determine the safety of/;
+  /^(The user doesn't want to|<tool_use_error>|Permission (to use|for this)|(Error: )?(PreToolUse|Hook PreToolUse)|exec command rejected|(Command|Tool call) blocked by PreToolUse|Tool execution (blocked|denied|for )|\[Operation Cancelled\] Reason: User|This command requires approval)|cannot determine the safety of/;
 const INTERRUPTED =
   /^(\[Request interrupted|(Error: )?[Cc]ommand (timed out|was (automatically )?(cancelled|aborted))|<error>Command was aborted|aborted by user)/;
 const BACKGROUND =

@@ -13,7 +13,7 @@ export type RecordedCall = Call & { id: string; taskId?: string; success?: boole
 
 /** In a recording these are results like any other, but the call never ran. */
 const NEVER_RAN =
-  /doesn't want to (proceed|take this action)|tool use was rejected|Request interrupted|requires approval|[Pp]ermission to use .* (denied|has not been granted)|haven't granted it|Sibling tool call errored/;
+  /doesn't want to (proceed|take this action)|tool use was rejected|Request interrupted|requires approval|[Pp]ermission to use .* (denied|has not been granted)|haven't granted it|Sibling tool call errored|blocked by PreToolUse hook|^(exec command |patch )?(rejected|aborted) by user/;
 
 export const neverRan = (error = "") => NEVER_RAN.test(error.slice(0, 500));
 
