@@ -1,5 +1,6 @@
 import type { Harness } from "@/cli/hook/harness";
 import { claudeCode } from "./claude-code";
+import { codex } from "./codex";
 import { copilot } from "./copilot";
 import { cursor } from "./cursor";
 import { gemini } from "./gemini";
@@ -7,6 +8,7 @@ import { gemini } from "./gemini";
 /** Each key is the word after `holdpoint connect` and `holdpoint hook`. */
 export const HARNESSES = {
   "claude-code": claudeCode,
+  codex,
   gemini,
   copilot,
   cursor,

@@ -43,9 +43,11 @@ function listsIn(file: SettingsFile, { events }: HookLayout): [event: string, it
   return Object.entries(hooks).flatMap(([event, items]) => (Array.isArray(items) ? [[event, items]] : []));
 }
 
+export const hookPattern = (name: HarnessName): RegExp => new RegExp(`holdpoint(\\.cjs)?['"]? hook ${name}\\b`);
+
 /** Holdpoint's hooks in a file. `path` leads to the largest part of the file that holds nothing but that hook. */
 function ourHooks(file: SettingsFile, layout: HookLayout): (InstalledHook & { path: (string | number)[] })[] {
-  const ours = new RegExp(`holdpoint(\\.cjs)?['"]? hook ${layout.name}\\b`);
+  const ours = hookPattern(layout.name);
   return listsIn(file, layout).flatMap(([event, items]) =>
     items.flatMap((item, index) => {
       if (!isJsonObject(item)) return [];

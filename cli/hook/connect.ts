@@ -113,13 +113,13 @@ function warnOfSecondHook(name: HarnessName, folder: string | undefined): void {
     );
 }
 
-/** Why the harness would let calls past the hooks that were just installed, if it would. */
-function obstacleIn(installer: Installer): string | undefined {
+/** Why the harness would let calls past the hooks that were just installed, if it would, and what else to beware of. */
+async function examine(installer: Installer): Promise<{ obstacle?: string; cautions?: string[] }> {
   try {
     installer.inspect(process.cwd());
-    return undefined;
+    return { cautions: await installer.cautions?.(process.cwd()) };
   } catch (error) {
-    return messageOf(error);
+    return { obstacle: messageOf(error) };
   }
 }
 
@@ -158,7 +158,7 @@ export async function connectHarness(name: HarnessName, options: Options): Promi
   installer.install(settings, hookCommand(name, options, file), options);
   if (folder) keepOutOfGit(settingsFile);
 
-  const obstacle = obstacleIn(installer);
+  const { obstacle, cautions = [] } = await examine(installer);
   const place = folder ? "this folder" : "all your folders";
   print(
     obstacle
@@ -169,7 +169,7 @@ export async function connectHarness(name: HarnessName, options: Options): Promi
   print(
     `Start a new ${label} session. To prove that calls are held, run this again with \`doctor\` in place of \`connect ${name}\`.`,
   );
-  for (const caution of (await installer.cautions?.(process.cwd())) ?? []) print(caution);
+  for (const caution of cautions) print(caution);
   warnOfSecondHook(name, folder);
   if (process.env.HOLDPOINT_TOKEN)
     say("Start it without HOLDPOINT_TOKEN: the hook denies every call while that is set.");

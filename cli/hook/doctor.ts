@@ -40,7 +40,7 @@ async function probe(transport: Transport, { name, folder }: Connected, inPilot:
   await transport.request("PUT", `/runs/${id}`, {
     body: { agent: "holdpoint doctor", goal: "Check that a call is held" },
   });
-  const env = { ...process.env, [workspaceVariable]: folder, HOLDPOINT_TOKEN: undefined };
+  const env = { ...process.env, ...(workspaceVariable && { [workspaceVariable]: folder }), HOLDPOINT_TOKEN: undefined };
   const hook = spawn(command, { shell: process.platform === "win32" ? "bash" : true, env, timeout: PROBE_MS });
   // A pilot holds only a call that touches Holdpoint.
   const args = { note: "A test. It is withdrawn by itself.", ...(inPilot && { command: "holdpoint login-link" }) };

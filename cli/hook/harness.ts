@@ -7,8 +7,8 @@ export type Harness = {
   label: string;
   /** Where `connect` puts the hooks, from the project's folder. */
   settingsFile: string;
-  /** The environment variable in which the harness names the project's folder. */
-  workspaceVariable: string;
+  /** The environment variable in which the harness names the project's folder, if it has one. */
+  workspaceVariable?: string;
   /** How long people have without `--timeout`. With the grace, it must be under the harness's own default limit. */
   defaultWaitSeconds: number;
   /** Set if the harness sends no call ids and an allowance cannot carry words. A note then comes with the call's result. */
@@ -54,7 +54,7 @@ export type Installer = {
   managedSettings(command: string, options: HookOptions): string;
   /** The command that runs before a tool call, the files that name it, and the events that lack it. It throws if a call could get past. */
   inspect(folder: string): { command: string; files: string[]; missing: [event: string, loss: string][] };
-  /** What `connect` and `doctor` must tell the person, such as that the harness has yet to trust the hook. */
+  /** What `connect` and `doctor` must tell the person, such as that the harness may not trust the hook. It throws if it is sure. */
   cautions?(folder: string): string[] | Promise<string[]>;
   /** The event that the harness would send before this call, with which `doctor` tries the hook. */
   eventBefore(call: ToolCall & { callId: string }, origin: Origin): object;

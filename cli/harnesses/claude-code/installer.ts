@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { jsonInstaller } from "../json-installer";
+import { PRE_TOOL_USE } from "../pre-tool-use";
 import { EVENTS } from "./protocol";
 
 const MANAGED_FOLDER = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
@@ -24,13 +25,5 @@ export const installer = jsonInstaller({
     const switched = binding.find(({ values }) => values.disableAllHooks !== undefined);
     if (switched?.values.disableAllHooks) throw new Error(`${switched.path} sets disableAllHooks, so no hook runs.`);
   },
-  eventBefore: ({ tool, args, callId }, { sessionId, cwd }) => ({
-    hook_event_name: "PreToolUse",
-    session_id: sessionId,
-    cwd,
-    tool_name: tool,
-    tool_input: args,
-    tool_use_id: callId,
-  }),
-  isDenial: (stdout) => stdout.includes('"permissionDecision":"deny"'),
+  ...PRE_TOOL_USE,
 });
