@@ -24,7 +24,10 @@ export function senderOf(hook: HarnessName, input: JsonObject): HarnessName {
 type Delivery = { hook: HarnessName; sender: HarnessName };
 
 export function workspaceOf({ hook, sender }: Delivery, origin: Origin): string | undefined {
-  const namedBy = (name: HarnessName) => process.env[HARNESSES[name].workspaceVariable];
+  function namedBy(name: HarnessName) {
+    const { workspaceVariable } = HARNESSES[name];
+    return workspaceVariable && process.env[workspaceVariable];
+  }
   return namedBy(sender) || origin.workspace || namedBy(hook) || undefined;
 }
 
