@@ -14,6 +14,8 @@ const SETTINGS = anyOf(
   inOwnFolder(/trusted[^/]*\.json|\.env/),
   inOwnFolder(/(extensions|plugins|installed-plugins)\/.*\/(hooks|gemini-extension)\.json/),
   inOwnFolder(/[^/]*[*?][^/]*/),
+  // What `find` reaches is written with `**`.
+  /\/\.(claude|codex|gemini|cursor|copilot|github\/hooks)\/\*\*\/[^/]*(\.json|\.toml|\*)$|\/\*\*\/hooks\.json$/,
   /\/\.(github|copilot)\/hooks\/[^/]*(\.json|[*?][^/]*)$/,
   /\/\.github\/copilot\/(settings[^/]*\.json|[^/]*[*?][^/]*)$/,
   /\/(\.mcp|\.claude|(\.vscode|\.github|Code[^/]*\/User)\/mcp|claude_desktop_config|managed-(settings|mcp))\.json$/,

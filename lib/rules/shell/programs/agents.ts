@@ -34,7 +34,7 @@ function harness(otherwise: Program): Program {
       ),
     },
     {
-      valued: "--config --enable --disable --profile -m --model",
+      valued: "--config --enable --disable --profile -m --model -C --cd",
       otherwise,
       bare: withOption("-v -h", read, startsAgent),
     },
@@ -86,6 +86,8 @@ export const agents: Family = {
     { otherwise: wrapper() },
   ),
   "claude codex gemini aider cursor-agent opencode amp": harness(startsAgent),
+  code: withOption("--add-mcp", changesAgent, localChange),
+  cursor: withOption("--add-mcp", changesAgent, runUnfamiliar),
   // AWS has a program of the same name. GitHub's takes its prompt only as an option.
   copilot: harness(runUnfamiliar),
 };

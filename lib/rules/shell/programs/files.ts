@@ -44,6 +44,8 @@ export function transfer(cmd: Invocation, sources: string[], target: string, rep
   // A target without an ending may be a folder, which matters where the file that arrives in it does.
   if (cmd.paths(target).some(holdsHookSettings)) written.push(...inside);
   else if (!/[^./]\.[^/]+$|(^|\/)\.env/.test(target)) written.push(...inside.filter((file) => matters(cmd, file)));
+  // With a closing slash, rsync and the cp of macOS copy what the source holds rather than the source itself.
+  if (sources.some((source) => source.endsWith("/"))) cmd.alters(...cmd.paths(target).filter(isHarnessFolder));
   for (const file of new Set(written)) replaces ? cmd.writes(file) : cmd.alters(file);
   for (const source of sources) {
     const content = cmd.walk.files.get(cmd.paths(source)[0] ?? "");
@@ -135,6 +137,7 @@ function fd(cmd: Invocation): void {
 /** What an archive holds cannot be seen, unless the command names it. */
 function extract(cmd: Invocation, folder = ".", members: string[] = []): void {
   cmd.change(folder);
+  if (members.length === 0) cmd.alters(...cmd.paths(folder).filter(isHarnessFolder));
   cmd.writes(...members.map((member) => `${folder}/${member}`).filter((file) => matters(cmd, file)));
 }
 

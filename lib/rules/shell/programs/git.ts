@@ -1,4 +1,4 @@
-import { controlsSupervision, holdsHookSettings } from "@/lib/rules/calls/hook-settings";
+import { controlsSupervision, holdsHookSettings, isHarnessFolder } from "@/lib/rules/calls/hook-settings";
 import { isResolved, scopeOf } from "@/lib/rules/calls/part";
 import { innermost, isWithin, placeOf } from "@/lib/rules/calls/site";
 import type { Invocation, Program } from "../invocation";
@@ -50,6 +50,15 @@ function push(cmd: Invocation): void {
       ? scopeOf(`Push to ${target} on ${remote}, without force, from ${folder}`, "push", folder, remote, target)
       : undefined;
   return cmd.risky("remote", `Pushes to ${where}`, scope);
+}
+
+/** Git replaces or removes the files that it is given, which matters by itself where they install a hook. */
+function replacingOperands(program: Program, valued: string): Program {
+  return (cmd) => {
+    const paths = cmd.options(valued).operands.flatMap((operand) => cmd.paths(operand));
+    cmd.alters(...paths.filter((path) => controlsSupervision(path) || isHarnessFolder(path)));
+    program(cmd);
+  };
 }
 
 const looksLikePath = (operand: string) => /^\.|[*]|\/$|\.[a-z]{1,5}$/i.test(operand) || !isResolved(operand);
@@ -145,14 +154,19 @@ const commands = subcommands(
     commit: when("--amend", rewrites, change, "-m --message -F --file"),
     push,
     "send-pack send-email": risk("remote", "Sends commits elsewhere"),
-    checkout,
+    checkout: replacingOperands(checkout, "-b -B --orphan"),
     switch: when("-f --force --discard-changes -C --force-create", discards, change, "-c"),
     restore: (cmd) =>
       cmd.options("-s").has("-S --staged") && !cmd.options("-s").mayHave("-W --worktree")
         ? cmd.change()
-        : discards(cmd),
+        : replacingOperands(discards, "-s --source")(cmd),
     reset,
-    clean: when("-n --dry-run", read, risk("delete", "Deletes files that Git does not track"), "-e"),
+    clean: when(
+      "-n --dry-run",
+      read,
+      replacingOperands(risk("delete", "Deletes files that Git does not track"), "-e --exclude"),
+      "-e",
+    ),
     "checkout-index read-tree": when("-f --force -u --reset", discards, change),
     rebase: when("--continue --abort --quit --show-current-patch", change, rewrites, "-x --exec"),
     "filter-branch filter-repo update-ref replace prune": rewrites,
@@ -167,7 +181,7 @@ const commands = subcommands(
     tag: when("-d --delete -f --force", risk("history", "Deletes or moves a tag"), listsOrMakes, "-m"),
     stash: subcommands(
       { "list show": read, "drop clear": risk("history", "Discards stashed work") },
-      { valued: "-m", otherwise: change, bare: change },
+      { valued: "-m", otherwise: replacingOperands(change, "-m --message"), bare: change },
     ),
     rm: (cmd) => {
       const options = cmd.options();

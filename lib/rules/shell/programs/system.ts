@@ -66,5 +66,5 @@ export const system: Family = {
   "apt apt-get aptitude dnf yum zypper apk brew port snap flatpak choco winget scoop": systemPackages,
   "dpkg rpm pacman": withOption("-l -L -q -Q --list --print-architecture", read, installsGlobally),
   "security op pass gopass bw keyctl secret-tool vault sops ssh-add ssh-copy-id gpg age": showsSecrets,
-  "open xdg-open code pbcopy": localChange,
+  "open xdg-open pbcopy": localChange,
 };
