@@ -12,7 +12,7 @@ const agents = (page) => page.getByRole("list", { name: "Agents" }).getByRole("l
 const shownCommands = (page) => page.locator("ol pre").allTextContents();
 const firstCall = (page) => page.getByRole("status").filter({ hasText: "first call" });
 
-/** A shell on a machine that has only Node. The client has no dependencies, so npm needs no registry. */
+/** A shell on a machine that has only Node. npm asks the registry only about optional peers, and does without it. */
 function newMachine() {
   const home = tempFolder();
   const env = {
@@ -20,6 +20,7 @@ function newMachine() {
     PATH: [join(home, "npm/bin"), process.env.PATH].join(delimiter),
     npm_config_prefix: join(home, "npm"),
     npm_config_registry: "http://127.0.0.1:1",
+    npm_config_fetch_retries: "0",
     npm_config_audit: "false",
     npm_config_update_notifier: "false",
   };
@@ -102,7 +103,9 @@ test("the list follows an agent from its first call to being paused, revoked and
   await untilLive(page);
   await expect(agents(page)).toHaveText([/Never used.*test-agent/]);
   await callAs(t, "harness=codex&machine=laptop&version=0.0.1", "run", { goal: "Fix the build" });
-  await expect(agents(page)).toHaveText([/Codex.*laptop.*0\.0\.1Server has .*Supervised.*Fix the build.*just now/]);
+  await expect(agents(page)).toHaveText([
+    /Codex.*laptop.*Supervised.*Fix the build.*just now.*Version 0\.0\.1, server has/,
+  ]);
   await expectAccessible(page);
 
   await choose("Runs of this key");

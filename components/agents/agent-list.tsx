@@ -8,13 +8,13 @@ import { Ago } from "@/components/text/time";
 import { Status } from "@/components/ui/status";
 import { paths } from "@/lib/addresses/pages";
 import { useProject } from "@/lib/client/viewer";
-import type { ConnectedAgent } from "@/lib/contract/agents";
+import type { Client, ConnectedAgent } from "@/lib/contract/agents";
 import { describeHarness } from "@/lib/wording/agents";
 import { MODE_TEXT } from "@/lib/wording/labels";
 import { AgentMenu } from "./agent-menu";
 
 const COLUMNS =
-  "grid-cols-2 gap-x-4 pr-14 pl-4 md:pl-6 @3xl:grid-cols-[minmax(0,3fr)_minmax(0,3fr)_6.5rem_minmax(0,4fr)_5rem] @3xl:items-center";
+  "grid-cols-2 gap-x-4 pr-14 pl-4 md:pl-6 @3xl:grid-cols-[minmax(0,3fr)_minmax(0,3fr)_minmax(0,4fr)_11.5rem] @3xl:items-center";
 
 export function AgentList({ agents, serverVersion }: { agents: ConnectedAgent[]; serverVersion: string }) {
   return (
@@ -22,9 +22,8 @@ export function AgentList({ agents, serverVersion }: { agents: ConnectedAgent[];
       <div aria-hidden className={clsx(COLUMNS, "caption hidden border-b py-2 @3xl:grid")}>
         <span>Harness and machine</span>
         <span>Owner and key</span>
-        <span>Version</span>
         <span>Mode and latest run</span>
-        <span className="text-right">Last seen</span>
+        <span>Last seen</span>
       </div>
       <ul aria-label="Agents">
         {agents.map((agent) => (
@@ -50,11 +49,10 @@ function Cell({ main, detail, className }: { main: ReactNode; detail?: ReactNode
 
 function Harness({ agent: { client, key } }: { agent: ConnectedAgent }) {
   if (client) {
-    const unnamed = client.harness ? "Machine not given" : "An older client, or plain HTTP";
+    const unnamed = client.harness ? "Machine not given" : "Older, or plain HTTP";
     return (
       <Cell
-        className="[&>:first-child]:font-medium"
-        main={describeHarness(client.harness)}
+        main={<span className="font-medium">{describeHarness(client.harness)}</span>}
         detail={client.machine ?? unnamed}
       />
     );
@@ -90,6 +88,29 @@ function Mode({ agent: { key, braked, run } }: { agent: ConnectedAgent }) {
   return run && MODE_TEXT[run.mode];
 }
 
+function LastSeen({ client, serverVersion }: { client: Client; serverVersion: string }) {
+  const { version, last_seen_at } = client;
+  const differs = version !== serverVersion;
+  return (
+    <Cell
+      main={
+        <>
+          <span className="@3xl:sr-only">Seen </span>
+          <Ago at={last_seen_at} />
+        </>
+      }
+      detail={
+        version && (
+          <span className={clsx("whitespace-normal wrap-anywhere", differs && "text-amber")}>
+            Version {version}
+            {differs && `, server has ${serverVersion}`}
+          </span>
+        )
+      }
+    />
+  );
+}
+
 function AgentRow({ agent, serverVersion }: { agent: ConnectedAgent; serverVersion: string }) {
   const project = useProject();
   const { client, key, owner, run } = agent;
@@ -108,32 +129,8 @@ function AgentRow({ agent, serverVersion }: { agent: ConnectedAgent; serverVersi
     <li className={clsx(COLUMNS, "relative grid gap-y-2 border-b py-2.5")}>
       <Harness agent={agent} />
       <Cell main={owner?.name ?? <span className="text-soft">No owner</span>} detail={keyName} />
-      <Cell
-        className={clsx("@max-3xl:order-1", !client?.version && "@max-3xl:hidden")}
-        main={
-          client?.version && (
-            <>
-              <span className="@3xl:sr-only">Version </span>
-              {client.version}
-            </>
-          )
-        }
-        detail={
-          client?.version &&
-          client.version !== serverVersion && <span className="text-amber">Server has {serverVersion}</span>
-        }
-      />
-      <Cell
-        className={clsx("@max-3xl:col-span-2", !(run || agent.braked || key.revoked) && "@max-3xl:hidden")}
-        main={<Mode agent={agent} />}
-        detail={runLink}
-      />
-      {client && (
-        <div className="text-muted text-sm @max-3xl:order-2 @3xl:text-right @3xl:text-xs">
-          <span className="@3xl:sr-only">Seen </span>
-          <Ago at={client.last_seen_at} />
-        </div>
-      )}
+      {(client || agent.braked) && <Cell main={<Mode agent={agent} />} detail={runLink} />}
+      {client && <LastSeen client={client} serverVersion={serverVersion} />}
       <div className="absolute top-2 right-3 @3xl:top-1/2 @3xl:-translate-y-1/2">
         <AgentMenu agent={agent} />
       </div>

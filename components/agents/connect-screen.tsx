@@ -57,7 +57,7 @@ export function ConnectScreen(props: { openedAt: string }) {
 
   return (
     <ConnectFrame>
-      <div className="mx-auto grid w-full max-w-3xl grid-cols-1 gap-6 px-4 py-6 md:px-6">
+      <div className="mx-auto grid w-full max-w-220 grid-cols-1 gap-6 px-4 py-6 md:px-6">
         <fieldset className="min-w-0 border-b pb-4">
           <legend className="caption mb-2">What runs your agent?</legend>
           <Tabs

@@ -22,6 +22,7 @@ const Client = z.object({
   first_seen_at: z.string(),
   last_seen_at: z.string(),
 });
+export type Client = z.infer<typeof Client>;
 
 /** A client and its key, or a key alone that has no client on record. */
 export const ConnectedAgent = z

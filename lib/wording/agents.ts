@@ -1,4 +1,4 @@
-import type { ConnectedAgent } from "@/lib/contract/agents";
+import type { Client } from "@/lib/contract/agents";
 
 /** By the name that each client gives in its `Holdpoint-Client` header. */
 const HARNESS_TEXT = new Map([
@@ -19,5 +19,5 @@ export const describeHarness = (harness: string | null): string =>
   harness ? (HARNESS_TEXT.get(harness) ?? harness) : "Unnamed client";
 
 /** "Codex on laptop". */
-export const describeClient = ({ harness, machine }: NonNullable<ConnectedAgent["client"]>): string =>
+export const describeClient = ({ harness, machine }: Client): string =>
   describeHarness(harness) + (machine ? ` on ${machine}` : "");

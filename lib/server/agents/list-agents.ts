@@ -1,6 +1,6 @@
 import { and, desc, eq, isNotNull, isNull, or, sql } from "drizzle-orm";
 import { clients, credentials, people, runs } from "@/db/schema";
-import type { AgentQuery, ConnectedAgent } from "@/lib/contract/agents";
+import type { AgentQuery, Client, ConnectedAgent } from "@/lib/contract/agents";
 import type { Page } from "@/lib/contract/fields";
 import { requireRole } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
@@ -8,7 +8,7 @@ import { containsWords, toPage } from "@/lib/server/base/queries";
 import { isRun } from "@/lib/server/runs/load";
 import { titleOf } from "@/lib/text/title";
 
-function toClient(row: typeof clients.$inferSelect): ConnectedAgent["client"] {
+function toClient(row: typeof clients.$inferSelect): Client {
   return {
     id: row.id,
     harness: row.harness || null,
