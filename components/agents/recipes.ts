@@ -16,7 +16,12 @@ const logIn = ({ url, project }: Setting): Step[] => [
   },
 ];
 
-function codingAgent(harness: string, afterConnecting: Step[] = []): Recipe {
+type Particulars = { where?: string; trust?: Step };
+
+function codingAgent(
+  harness: string,
+  { where = "in the folder where the agent starts", trust }: Particulars = {},
+): Recipe {
   const label = describeHarness(harness);
   return {
     label,
@@ -24,14 +29,14 @@ function codingAgent(harness: string, afterConnecting: Step[] = []): Recipe {
       ...logIn(setting),
       {
         title: `Connect ${label}`,
-        about: "Run this in the folder where the agent works. Add `--global` to cover every folder.",
+        about: `Run this ${where}. Add \`--global\` to cover every folder.`,
         code: `holdpoint connect ${harness} --project ${setting.project.slug}`,
       },
-      ...afterConnecting,
+      ...(trust ? [trust] : []),
       {
         title: "Check that calls are held",
-        about: `Then start a new ${label} session, and give it a task.`,
-        code: "holdpoint doctor",
+        about: `Run this in the same folder. Then start a new ${label} session, and give it a task.`,
+        code: `holdpoint doctor ${harness}`,
       },
     ],
   };
@@ -65,15 +70,28 @@ const HTTP = `curl -X PUT "$HOLDPOINT_URL/api/v1/runs/hello-$(date +%s)" \\
 /** By the harness that the client will name in its first call. */
 export const RECIPES = {
   "claude-code": codingAgent("claude-code"),
-  codex: codingAgent("codex", [
-    {
+  codex: codingAgent("codex", {
+    trust: {
       title: "Trust the hooks",
       about:
-        "Start Codex, open `/hooks`, and trust Holdpoint's hooks. Until then Codex skips them silently, and nothing is held.",
+        "Start `codex` there, trust the folder, type `/hooks`, and trust Holdpoint's hooks. Until then Codex skips them silently, and nothing is held.",
     },
-  ]),
-  gemini: codingAgent("gemini"),
-  copilot: codingAgent("copilot"),
+  }),
+  gemini: codingAgent("gemini", {
+    trust: {
+      title: "Trust the folder",
+      about:
+        "Start `gemini` there, and trust the folder when it asks. In a folder that it does not trust, no hook runs, and nothing is held.",
+    },
+  }),
+  copilot: codingAgent("copilot", {
+    where: "at the top of the repository",
+    trust: {
+      title: "Trust the folder",
+      about:
+        "Start `copilot` there, and have it remember that you trust the folder. Until then it skips the folder's hooks silently, and nothing is held.",
+    },
+  }),
   cursor: {
     ...codingAgent("cursor"),
     caveat: "These hooks follow Cursor's documentation, and were not tried against the real program.",
@@ -85,9 +103,10 @@ export const RECIPES = {
       {
         title: "Put the proxy in front of the server",
         about:
-          "In your MCP client's settings, start the server this way, with its own command in place of `COMMAND`. Then restart the client, and use one of the server's tools.",
-        code: "holdpoint mcp-proxy -- COMMAND",
+          "In your MCP client's settings, start the server this way, with its name in those settings as `NAME` and its own command as `COMMAND`. For an HTTP server, put `--url URL` in place of `-- COMMAND`.",
+        code: `holdpoint mcp-proxy --project ${setting.project.slug} --name NAME -- COMMAND`,
       },
+      { title: "Make a first call", about: "Restart the MCP client, and have it use one of the server's tools." },
     ],
   },
   typescript: {
