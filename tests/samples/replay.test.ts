@@ -28,3 +28,10 @@ test("the composed and the reported calls together give at most one needless car
 test("whole transcripts replay", async () => {
   expect((await replayed("transcripts")).calls).toBeGreaterThan(200);
 });
+
+test.each([
+  ["codex", 123],
+  ["gemini-cli", 17],
+])("the recordings of %s hold only routine calls, and none gets a card", async (harness, calls) => {
+  expect(await replayed(`recordings/${harness}`)).toMatchObject({ calls, held: [] });
+});
