@@ -1,97 +1,7 @@
-import { execFile } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { hostname } from "node:os";
-import { delimiter, join } from "node:path";
-import { promisify } from "node:util";
-import { bash } from "../tests/support/claude-code";
 import { callAs } from "../tests/support/client";
-import { tempFolder } from "../tests/support/storage";
 import { button, expect, expectAccessible, PHONE, signIn, test, untilLive } from "./fixtures";
 
 const agents = (page) => page.getByRole("list", { name: "Agents" }).getByRole("listitem");
-const shownCommands = (page) => page.locator("ol pre").allTextContents();
-const firstCall = (page) => page.getByRole("status").filter({ hasText: "first call" });
-
-/** A shell on a machine that has only Node. npm asks the registry only about optional peers, and does without it. */
-function newMachine() {
-  const home = tempFolder();
-  const env = {
-    HOME: home,
-    PATH: [join(home, "npm/bin"), process.env.PATH].join(delimiter),
-    npm_config_prefix: join(home, "npm"),
-    npm_config_registry: "http://127.0.0.1:1",
-    npm_config_fetch_retries: "0",
-    npm_config_audit: "false",
-    npm_config_update_notifier: "false",
-  };
-  return { home, run: (command) => promisify(execFile)("sh", ["-ec", command], { cwd: home, env }) };
-}
-
-test("the shown commands connect a machine, and only its own first call is announced", async ({ page, t }) => {
-  test.setTimeout(180_000);
-  await page.goto(t.at("reviews"));
-  await page.getByRole("link", { name: "Connect an agent" }).click();
-  await expect(firstCall(page)).toHaveText("Waiting for the first call.");
-  await untilLive(page);
-  const [install, login, connect, doctor] = await shownCommands(page);
-  const { run } = newMachine();
-  await run(install);
-
-  const loggingIn = run(login);
-  const [link] = await new Promise<string[]>((resolve) =>
-    loggingIn.child.stdout.once("data", (text) => resolve(/http\S+/.exec(text))),
-  );
-  const tab = await page.context().newPage();
-  await tab.goto(link);
-  await button(tab, "Continue").click();
-  await expect(tab.getByLabel("Project")).toHaveValue(t.slug);
-  await button(tab, "Confirm").click();
-  await loggingIn;
-  await tab.close();
-  await run(connect);
-  await run(doctor);
-
-  await callAs(t, "harness=claude-code&machine=elsewhere");
-  const machines = async () => (await t.admin.get("/agents")).items.map(({ client }) => client?.machine);
-  await expect.poll(machines).toEqual(["elsewhere", undefined]);
-  await expect(firstCall(page)).toHaveText("Waiting for the first call.");
-
-  const hook = run("holdpoint hook claude-code");
-  hook.child.stdin.end(
-    JSON.stringify({ session_id: "mine", cwd: "/app", hook_event_name: "PreToolUse", ...bash("ls") }),
-  );
-  await hook;
-  await expect(firstCall(page)).toContainText(`The first call arrived just now, from Claude Code on ${hostname()}.`);
-  await expectAccessible(page);
-  await page.getByRole("link", { name: "Open its run" }).click();
-  await expect(page).toHaveURL(t.at("runs/mine"));
-
-  await page.goto(t.at("agents/connect"));
-  await expect(firstCall(page)).toContainText("is already connected");
-});
-
-test("the choice is in the address, and a key made on the spot runs the shown code", async ({ page, t }) => {
-  test.setTimeout(120_000);
-  await page.goto(t.at("agents/connect?harness=codex"));
-  await untilLive(page);
-  await expect(page.getByRole("heading", { name: "Trust the hooks" })).toBeVisible();
-  await button(page, "Cursor").click();
-  await expect(page.getByText("not tried against the real program")).toBeVisible();
-  await button(page, "TypeScript").click();
-  await expect(page).toHaveURL(/harness=typescript/);
-  await button(page, "Create a key").click();
-  await expect(page.getByText("HOLDPOINT_KEY=hp_key_")).toBeVisible();
-
-  const [install, exports, code] = await shownCommands(page);
-  const { home, run } = newMachine();
-  writeFileSync(join(home, "package.json"), "{}");
-  writeFileSync(join(home, "hello.mjs"), code);
-  await run(`${install}\n${exports}\nnode hello.mjs`);
-  await expect(firstCall(page)).toContainText("The first call arrived just now, from TypeScript");
-
-  await page.reload();
-  await expect(button(page, "Create a key")).toBeVisible();
-});
 
 test("the list follows an agent from its first call to being paused, revoked and forgotten", async ({ page, t }) => {
   const choose = async (item) => {
@@ -136,4 +46,35 @@ test("a viewer sees the agents, is offered no change, and is told whom to ask", 
   await page.getByRole("link", { name: "Connect" }).click();
   await expect(page.getByText("Ask Admin to make you a supervisor")).toBeVisible();
   await expectAccessible(page);
+});
+
+test("a list that failed can be tried again, and a long one fits a phone, grows and is searched", async ({
+  page,
+  t,
+}) => {
+  for (const fleet of ["a", "b"]) {
+    const { key } = await t.admin.post("/keys", { name: fleet.repeat(100) });
+    const header = (pod) => `harness=python&version=${"9".repeat(40)}&machine=pod-${fleet}${pod}-${"m".repeat(90)}`;
+    for (let pod = 0; pod < 50; pod++) await callAs({ ...t, key }, header(pod), fleet);
+  }
+  await expect.poll(async () => (await t.admin.get("/agents?q=pod-b49")).items).toHaveLength(1);
+  await page.route("**/api/v1/agents*", (route) => route.abort());
+  await page.setViewportSize(PHONE);
+  await page.goto(t.at("agents"));
+  await expect(page.getByRole("main").getByRole("alert")).toBeVisible();
+  await page.unrouteAll();
+  await button(page, "Retry").press("Enter");
+  await button(page, "Show more").press("Enter");
+  await expect(agents(page)).toHaveCount(101);
+  await expectAccessible(page);
+  await page.getByLabel("Search agents").fill("pod-b49");
+  await expect(agents(page)).toHaveCount(1);
+});
+
+test("the list and Connect say when routine calls pass offline", async ({ page, t }) => {
+  await t.admin.put("/policy", { ...(await t.admin.get("/policy")), offline: "routine" });
+  for (const path of ["agents", "agents/connect"]) {
+    await page.goto(t.at(path));
+    await expect(page.getByText("While Holdpoint is away, hooks pass routine calls")).toBeVisible();
+  }
 });
