@@ -43,6 +43,8 @@ export function callIn({ type, name, namespace, action, input, arguments: text }
   const args = type === "function_call" ? (jsonOrText(text) ?? {}) : { input };
   if (typeof namespace === "string" && namespace.startsWith("mcp__"))
     return { tool: `${namespace.replace(/__$/, "")}__${name}`, args };
+  // Codex joins these namespaces to the name with nothing between them, as in `clocksleep`.
+  if (namespace === "clock" || namespace === "collaboration") return { tool: namespace + name, args };
   if (!isJsonObject(args)) return { tool: name, args };
   if (name === "apply_patch") return { tool: name, args: { command: args.input } };
   return SHELL_TOOLS.includes(name) ? shellCall(args) : { tool: name, args };

@@ -9,6 +9,7 @@ import type { History } from "./history";
 import { callIn } from "./rollout-calls";
 import { endingIn } from "./rollout-endings";
 import { RolloutResults } from "./rollout-results";
+import { runsScript, scriptedCallIn } from "./rollout-scripts";
 import { blocksOf, parseJsonLines, stringOr, textOf } from "./transcript-lines";
 import { historyOf, newTurn, noteCall, noteWords, type Turn } from "./turn";
 
@@ -64,8 +65,18 @@ export function readRollout(text: string): History {
     });
   }
 
+  function addCall(found: ImportedCall, timestamp?: string) {
+    const turn = turns.at(-1);
+    const call = { ...found, cwd: found.cwd ?? now.cwd, step_id: turn?.id, timestamp, source_agent: subAgent?.name };
+    if (!calls.add(call) || !turn) return;
+    noteCall(turn, call);
+    if (call.tool === "update_plan" && turn.tasks.length === 0)
+      turn.tasks = blocksOf(objectOr(call.args).plan).flatMap(({ step }) => stringOr(step) ?? []);
+  }
+
   function readEvent(event: JsonObject, at?: string) {
-    const [prompt, ending] = [promptIn(event), endingIn(event)];
+    const [prompt, ending, scripted] = [promptIn(event), endingIn(event), scriptedCallIn(event)];
+    if (scripted) addCall(scripted, at);
     if (prompt && !subAgent) readPrompt(prompt, at);
     if (ending) calls.noteEnding(ending);
     if (event.type === "task_started") now.turnId = stringOr(event.turn_id);
@@ -75,18 +86,12 @@ export function readRollout(text: string): History {
   function readCall(item: JsonObject, timestamp?: string) {
     const found = callIn(item);
     const call_id = stringOr(item.call_id) ?? stringOr(item.id) ?? (timestamp && `call-${timestamp}`);
-    if (!found || !call_id) return;
+    if (!found || !call_id || runsScript(item)) return;
     const { workdir, tool, args } = found;
-    const turn = turns.at(-1);
-    const cwd =
-      workdir && now.cwd && !/^([\\/]|\w:)/.test(workdir) ? posix.join(now.cwd, workdir) : (workdir ?? now.cwd);
-    const call: ImportedCall = { call_id, step_id: turn?.id, tool, args, cwd, timestamp, source_agent: subAgent?.name };
+    const cwd = workdir && now.cwd && !/^([\\/]|\w:)/.test(workdir) ? posix.join(now.cwd, workdir) : workdir;
     // A hosted search is over when it is recorded.
-    if (item.type === "web_search_call") call.success = item.status !== "failed";
-    if (!calls.add(call) || !turn) return;
-    noteCall(turn, call);
-    if (tool === "update_plan" && turn.tasks.length === 0)
-      turn.tasks = blocksOf(objectOr(args).plan).flatMap(({ step }) => stringOr(step) ?? []);
+    const success = item.type === "web_search_call" ? item.status !== "failed" : undefined;
+    addCall({ call_id, tool, args, cwd, success }, timestamp);
   }
 
   function readItem(item: JsonObject, at?: string) {

@@ -41,6 +41,15 @@ test("composed project folders import without a failure, and a copied session's 
   expect((await holdpoint(["import", folder], options)).stdout.match(/nothing new/g)).toHaveLength(runs.length);
 });
 
+test("every tool call in Codex's rollouts is stored once, and a failed test run shows in the evidence", async () => {
+  const { folder, options, runs } = await imported("recordings/codex");
+  const pattern = /"type":"(function|custom_tool)_call"/g;
+  const calls = filesIn(folder, ".jsonl").flatMap((file) => readFileSync(file, "utf8").match(pattern) ?? []);
+  expect(runs.reduce((sum, run) => sum + run.calls_added, 0)).toBe(calls.length);
+  expect((await holdpoint(["import", folder], options)).stdout.match(/nothing new/g)).toHaveLength(runs.length);
+  expect((await holdpoint(["replay", folder])).stdout).toMatch(/The tests failed.*3 failed, 30 passed/);
+});
+
 test.each(["transcripts", "recordings/claude-code"])("every tool call in %s is stored, once", async (name) => {
   const { folder, options, runs } = await imported(name);
   const lines = filesIn(folder, ".jsonl").flatMap((file) =>

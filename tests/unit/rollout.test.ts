@@ -80,6 +80,7 @@ test.each([
   [call("c", "shell", { command: ["apply_patch", PATCH] }), "apply_patch", { command: PATCH }],
   [item("custom_tool_call", { call_id: "c", name: "apply_patch", input: PATCH }), "apply_patch", { command: PATCH }],
   [call("c", "pay", { sum: 1 }, { namespace: "mcp__bank" }), "mcp__bank__pay", { sum: 1 }],
+  [call("c", "sleep", { duration_ms: 1 }, { namespace: "clock" }), "clocksleep", { duration_ms: 1 }],
   [item("function_call", { call_id: "c", name: "exec_command", arguments: "{oops" }), "exec_command", "{oops"],
 ])("a call is named as the hook would get it (%#)", (line, tool, args, cwd = "/home/dev/app") =>
   expect(callsIn([line])).toMatchObject([{ tool, args, cwd }]),
@@ -115,6 +116,52 @@ test("a call that was blocked or failed is no success, and an edited one is show
   ).toMatchObject([{ success: false }, { success: false }, { success: true, args: { command: "echo edited" } }]);
 });
 
+const SCRIPTED = [
+  item("custom_tool_call", { call_id: "c1", name: "exec", input: "await tools.exec_command({ cmd: 'npm test' })" }),
+  item("custom_tool_call_output", { call_id: "c1", output: "Script running with cell ID 1" }),
+  call("c2", "wait", { cell_id: "1" }),
+  completed("CommandExecution", {
+    id: "exec-1",
+    command: ["/bin/bash", "-lc", "npm test"],
+    cwd: "file:///home/dev/my%20app",
+    status: "failed",
+    exit_code: 1,
+    aggregated_output: "1 failed",
+  }),
+  completed("FileChange", {
+    id: "exec-2",
+    status: "completed",
+    changes: {
+      a: { type: "add", content: "one\n" },
+      b: { type: "update", unified_diff: "@@ -1 +1 @@\n-two\n+three\n", move_path: "c" },
+      d: { type: "delete", content: "four\n" },
+    },
+  }),
+  completed("McpToolCall", {
+    id: "exec-3",
+    server: "bank",
+    tool: "pay",
+    arguments: { sum: 1 },
+    status: "completed",
+    result: { content: [{ type: "text", text: "Paid" }] },
+  }),
+];
+
+test("a script gives the calls that it made, and is not a call itself", () => {
+  const changes = "*** Add File: a\n+one\n*** Update File: b\n*** Move to: c\n@@\n-two\n+three\n*** Delete File: d";
+  expect(callsIn(SCRIPTED)).toMatchObject([
+    {
+      step_id: "t1",
+      args: { command: "npm test" },
+      cwd: "/home/dev/my app",
+      success: false,
+      output: "Exit code 1\n1 failed",
+    },
+    { tool: "apply_patch", args: { command: `*** Begin Patch\n${changes}\n*** End Patch` }, success: true },
+    { tool: "mcp__bank__pay", args: { sum: 1 }, success: true, output: "Paid" },
+  ]);
+});
+
 test("a sub-agent's rollout adds calls to the session that started it, and no step", () => {
   const source = { subagent: { thread_spawn: { parent_thread_id: SESSION, agent_nickname: "Scout" } } };
   expect(readText(rollout([meta({ id: "child", source }), prompt("t9", "Look"), ran("c", "ls", 0, "")]))).toMatchObject(
@@ -147,7 +194,7 @@ test("cut off anywhere after its first line, it gives the steps so far", () =>
   ));
 
 test("a field of any other type does not break the reader", () => {
-  const lines = session(prompt, said, ran).flat();
+  const lines = [...session(prompt, said, ran).flat(), ...SCRIPTED];
   fc.assert(
     fc.property(fc.nat(lines.length - 1), fc.nat(), fc.jsonValue(), (place, field, value) => {
       const { type, payload } = lines[place];

@@ -40,11 +40,16 @@ const NOTE_KEEPING = shapes({
   ReportFindings: ["findings! level"],
   ProposeGoal: ["condition! ask_user"],
   SubagentHandback: ["message!"],
-  // Codex
-  spawn_agent: ["message items agent_type task_name fork_context fork_turns model reasoning_effort"],
-  wait_agent: ["ids targets timeout_ms"],
-  request_user_input: ["questions!"],
-  list_agent_models: [""],
+  // Codex. With newer models, a namespace comes before some names.
+  "spawn_agent collaboration.spawn_agent": [
+    "message items agent_type task_name fork_context fork_turns model reasoning_effort",
+  ],
+  "wait_agent collaboration.wait_agent": ["ids targets timeout_ms"],
+  "collaboration.list_agents": ["path_prefix"],
+  "request_user_input request_user_input_async": ["questions!"],
+  send_message_to_user_async: ["message!"],
+  "list_agent_models clock.curr_time": [""],
+  "clock.sleep": ["duration_ms!"],
   read_mcp_resource: ["uri! server"],
   // Gemini CLI
   activate_skill: ["name!"],
@@ -88,6 +93,8 @@ const HOUSEKEEPING = shapes({
   update_memory: ["knowledge_to_store! title action existing_knowledge_id"],
   write_agent: ["message! agent_id agent_ids scope"],
   "send_input followup_task": ["target! message items interrupt", "id! message items interrupt"],
+  "collaboration.followup_task collaboration.send_message": ["target! message!"],
+  "collaboration.interrupt_agent": ["target!"],
   resume_agent: ["id!"],
   CreatePlan: ["overview! plan! name todos isProject"],
 });
