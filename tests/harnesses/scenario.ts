@@ -26,7 +26,7 @@ export type Driver = {
 };
 
 /** Nothing listens here, so a program that calls home gets no further than this machine. */
-const NOWHERE = "http://127.0.0.1:1";
+export const NOWHERE = "http://127.0.0.1:1";
 
 /** Runs a real program with a clean environment, and resolves to what it printed. It ends with the test. */
 export async function runProgram(name: string, args: string[], { home, folder }: Place, env = {}): Promise<string> {
