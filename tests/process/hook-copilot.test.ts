@@ -107,3 +107,12 @@ test("connect and doctor say what would make Copilot skip the hook, and undo lea
   await t.cli(["connect", "copilot", "--undo"]);
   expect(existsSync(join(t.repo.folder, file))).toBe(false);
 });
+
+test("hooks in a subfolder are not called connected, since Copilot never reads them", async () => {
+  const t = await connectedTo(server.url);
+  t.repo.write({ "inside/a.txt": "" });
+  const env = { HOME: t.repo.home, HOLDPOINT_URL: server.url, HOLDPOINT_KEY: t.key };
+  const inside = (...args: string[]) => holdpoint(args, { cwd: join(t.repo.folder, "inside"), env });
+  expect((await inside("connect", "copilot")).stdout).toContain("calls are not held yet");
+  expect(await inside("doctor")).toMatchObject({ code: 1, stdout: expect.stringContaining("top of a repository") });
+});

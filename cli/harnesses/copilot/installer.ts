@@ -25,7 +25,8 @@ function cautions(folder: string): string[] {
   if (!existsSync(join(folder, PROJECT_HOOKS))) return [];
   const [here, root] = [realpathSync(folder), git("-C", folder, "rev-parse", "--show-toplevel")];
   if (root && realpathSync(root) !== here)
-    return [`Copilot CLI reads hooks only at the top of a repository, so these hold nothing. Connect in ${root}.`];
+    throw new Error(`Copilot CLI reads hooks only at the top of a repository. Undo this, and connect in ${root}.`);
+  // A folder can also be trusted for one session, which leaves no record. So this is only a warning.
   if (isTrusted(here)) return [];
   return [
     "Copilot CLI skips these hooks without a word until you trust this folder. Start `copilot` here and have it remember the folder, or connect with --global.",
