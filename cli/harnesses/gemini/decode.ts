@@ -1,6 +1,6 @@
 import type { Origin } from "@/cli/hook/events";
 import type { Harness } from "@/cli/hook/harness";
-import { readToolResult, SHELL_TOOL } from "@/lib/formats/gemini/tool-results";
+import { readToolResult, SHELL_TOOL, withoutNamedFiles } from "@/lib/formats/gemini/content";
 import { stringOr } from "@/lib/formats/transcript-lines";
 import { isJsonObject } from "@/lib/text/json";
 import { isCorrection } from "@/lib/wording/correction";
@@ -22,7 +22,10 @@ const callOf = (input: Input) => ({ tool: required(input, "tool_name"), args: in
 export const decode: Harness["decode"] = {
   sessionStart: ({ source }: Input) => ({ after: source === "resume" ? "resume" : undefined }),
   // Gemini CLI announces the hook's own correction as a new prompt.
-  prompt: ({ prompt = "" }: Input) => ({ text: prompt, notice: isCorrection(prompt) ? prompt : undefined }),
+  prompt: ({ prompt = "" }: Input) => {
+    const text = withoutNamedFiles(prompt);
+    return { text, notice: isCorrection(text) ? text : undefined };
+  },
   call: (input: Input) => ({
     ...callOf(input),
     rationale: input.tool_name === SHELL_TOOL ? stringOr(argumentsOf(input).description) : undefined,

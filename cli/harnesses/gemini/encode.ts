@@ -1,5 +1,5 @@
 import type { Answer } from "@/cli/hook/events";
-import { SHELL_TOOL } from "@/lib/formats/gemini/tool-results";
+import { SHELL_TOOL } from "@/lib/formats/gemini/content";
 import { isJsonObject } from "@/lib/text/json";
 import { stringify } from "@/sdk/json";
 import { argumentsOf } from "./decode";

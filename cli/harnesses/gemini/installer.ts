@@ -1,8 +1,11 @@
+import { realpathSync } from "node:fs";
+import type { Installer } from "@/cli/hook/harness";
 import { jsonInstaller, orBlock } from "../json-installer";
 import { EVENTS } from "./protocol";
 import { defaultsFile, fileThatSwitchesOff, isTrusted, settingIn, systemFile, userFile } from "./settings";
 
-const UNTRUSTED = "Gemini CLI runs no hook in a folder that it does not trust";
+const ONLY_HERE =
+  "Gemini CLI reads a project's hooks only when it starts in that very folder, and not if only --skip-trust makes it trust the folder. `holdpoint connect gemini --global` covers both.";
 
 const nested = jsonInstaller({
   name: "gemini",
@@ -29,10 +32,6 @@ const nested = jsonInstaller({
     if (listing)
       throw new Error(`${listing.path} lists the hook as disabled, so it does not run. Take it off that list.`);
   },
-  cautions: (folder) =>
-    isTrusted(folder)
-      ? []
-      : [`${UNTRUSTED}, and it does not trust this one. Start it here, and choose to trust the folder.`],
   eventBefore: ({ tool, args }, { sessionId, cwd }) => ({
     hook_event_name: "BeforeTool",
     session_id: sessionId,
@@ -43,14 +42,19 @@ const nested = jsonInstaller({
   isDenial: (stdout) => stdout.includes('"decision":"deny"'),
 });
 
-export const installer: typeof nested = {
+const isInstalledEverywhere = () => [userFile(), systemFile(), defaultsFile()].some(nested.isInstalled);
+
+export const installer: Installer = {
   ...nested,
   inspect(folder) {
     const found = nested.inspect(folder);
+    if (realpathSync(folder) !== realpathSync(".") && !isInstalledEverywhere())
+      throw new Error(`The hooks are those of ${folder}. ${ONLY_HERE}`);
     if (!isTrusted(folder))
       throw new Error(
-        `${UNTRUSTED}, so no call is held here. Start it in this folder, and trust it with /permissions.`,
+        "Gemini CLI runs no hook in a folder that it does not trust. Start it here, and trust the folder with /permissions.",
       );
     return found;
   },
+  cautions: () => (isInstalledEverywhere() ? [] : [ONLY_HERE]),
 };

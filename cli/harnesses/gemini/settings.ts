@@ -31,8 +31,8 @@ function isWithin(folder: string, parent: string): boolean {
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
-/** As Gemini CLI decides it. Nothing means that it has yet to ask. */
-export function isTrusted(folder: string): boolean | undefined {
+/** As Gemini CLI decides it. A folder that it has yet to ask about is not trusted. */
+export function isTrusted(folder: string): boolean {
   const { GEMINI_RESTRICTED_MODE, GEMINI_CLI_TRUST_WORKSPACE, GEMINI_CLI_TRUSTED_FOLDERS_PATH } = process.env;
   if (GEMINI_RESTRICTED_MODE === "true" || GEMINI_CLI_TRUST_WORKSPACE === "false") return false;
   if (GEMINI_CLI_TRUST_WORKSPACE === "true") return true;
@@ -43,5 +43,5 @@ export function isTrusted(folder: string): boolean | undefined {
   const [closest] = Object.entries(values)
     .filter(([path, level]) => isWithin(folder, level === "TRUST_PARENT" ? dirname(path) : path))
     .sort(([a], [b]) => b.length - a.length);
-  return closest && closest[1] !== "DO_NOT_TRUST";
+  return closest !== undefined && closest[1] !== "DO_NOT_TRUST";
 }

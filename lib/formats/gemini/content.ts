@@ -1,4 +1,4 @@
-// How Gemini CLI words a tool's result for its model. Hooks and transcripts both get it in that form.
+// How Gemini CLI words prompts and tools' results for its model. Hooks and transcripts both get them in that form.
 import { blocksOf, stringOr } from "../transcript-lines";
 
 export const SHELL_TOOL = "run_shell_command";
@@ -12,6 +12,10 @@ export function textsIn(content: unknown): string[] {
     .flatMap((part) => blocksOf(typeof part === "string" ? part : [part]))
     .flatMap(({ text, thought, inlineData }) => (thought ? [] : (stringOr(text) ?? (inlineData ? "[file]" : []))));
 }
+
+/** The files that a prompt names with `@` are pasted below it. */
+export const withoutNamedFiles = (prompt: string): string =>
+  prompt.split("\n--- Content from referenced files ---", 1)[0] ?? "";
 
 /** Without what hooks added, and without the tags that warn the model of a tool's output. */
 function unwrapped(text: string): string {
