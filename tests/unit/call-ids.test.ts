@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { forgetCalls, withCallId, withIdOfItsCall } from "@/cli/hook/call-ids";
+import { forgetCalls, withCallId, withIdOfItsCall, withMadeUpIds } from "@/cli/hook/call-ids";
 import { type Answer, PASS } from "@/cli/hook/events";
 import type { Session } from "@/cli/hook/session";
 
@@ -86,6 +86,17 @@ test("a result with other arguments, or from another session, is a call of its o
 test("a harness's own ids are kept, and nothing is written for them", async () => {
   expect([await propose(TEST, PASS, "own"), await report(TEST, { callId: "own" })]).toEqual(["own", "own"]);
   expect(readdirSync(home)).toEqual([]);
+});
+
+test("an agent's words go before the next call in time", async () => {
+  const say = () => ({ text: "Next", timestamp: new Date(Date.now() + 1).toISOString(), before_call_id: "theirs" });
+  const [first, one, second, two, last] = [say(), await propose(TEST), say(), await propose(TEST), say()];
+  expect(withMadeUpIds("one", [first, second, last]).map((words) => words.before_call_id)).toEqual([
+    one,
+    two,
+    undefined,
+  ]);
+  expect(withMadeUpIds("with-own-ids", [first])).toEqual([first]);
 });
 
 test("a home folder that cannot be written to stops no call", async () => {
