@@ -16,7 +16,7 @@ const call = (name: string, args: object) => ({ functionCall: { name, args } });
 const shell = (command: string, more = {}) => call("run_shell_command", { command, description: "Mark", ...more });
 
 /** Runs one prompt against a model that gives these replies in order. Each reply is a list of parts. */
-async function converse(place: Place, prompt: string, replies: object[][], flags: string[] = []) {
+async function converse(place: Place, prompt: string, replies: object[][]) {
   let heard = "";
   const model = await localServer(async (incoming, reply) => {
     heard += await text(incoming);
@@ -31,7 +31,7 @@ async function converse(place: Place, prompt: string, replies: object[][], flags
   mkdirSync(join(place.home, ".gemini"), { recursive: true });
   writeFileSync(join(place.home, ".gemini/settings.json"), JSON.stringify(SETTINGS));
   const env = { GOOGLE_GEMINI_BASE_URL: model.url, GEMINI_API_KEY: "dummy", GEMINI_CLI_TRUST_WORKSPACE: "true" };
-  const output = await runProgram("gemini", ["-m", "gemini-2.5-flash", "--yolo", ...flags, "-p", prompt], place, env);
+  const output = await runProgram("gemini", ["-m", "gemini-2.5-flash", "--yolo", "-p", prompt], place, env);
   return { heard, output };
 }
 

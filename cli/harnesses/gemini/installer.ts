@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import type { Installer } from "@/cli/hook/harness";
 import { jsonInstaller, orBlock } from "../json-installer";
 import { EVENTS } from "./protocol";
-import { defaultsFile, fileThatSwitchesOff, isTrusted, settingIn, systemFile, userFile } from "./settings";
+import { defaultsFile, fileThatSwitchesOff, isSkipped, isTrusted, settingIn, systemFile, userFile } from "./settings";
 
 const ONLY_HERE =
   "Gemini CLI reads a project's hooks only when it starts in that very folder, and not if only --skip-trust makes it trust the folder. `holdpoint connect gemini --global` covers both.";
@@ -42,12 +42,17 @@ const nested = jsonInstaller({
   isDenial: (stdout) => stdout.includes('"decision":"deny"'),
 });
 
-const isInstalledEverywhere = () => [userFile(), systemFile(), defaultsFile()].some(nested.isInstalled);
+const isInstalledEverywhere = () =>
+  [userFile(), systemFile(), defaultsFile()].some((path) => !isSkipped(path) && nested.isInstalled(path));
 
 export const installer: Installer = {
   ...nested,
   inspect(folder) {
     const found = nested.inspect(folder);
+    if (found.files.every(isSkipped))
+      throw new Error(
+        `Gemini CLI skips ${found.files[0]}. Root must own it and every folder above it, and nobody else may write to them.`,
+      );
     if (realpathSync(folder) !== realpathSync(".") && !isInstalledEverywhere())
       throw new Error(`The hooks are those of ${folder}. ${ONLY_HERE}`);
     if (!isTrusted(folder))

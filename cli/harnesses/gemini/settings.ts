@@ -1,7 +1,7 @@
 // Where Gemini CLI keeps its settings, and which of them keep a hook from running.
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { isJsonObject } from "@/lib/text/json";
 import { SettingsFile } from "../settings-file";
 
@@ -14,13 +14,28 @@ export const systemFile = () => process.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || j
 export const defaultsFile = () =>
   process.env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(systemFile()), "system-defaults.json");
 
+const GROUP_OR_OTHERS_WRITE = 0o022;
+
+function onlyRootCanChange(path: string): boolean {
+  const { uid, mode } = statSync(path);
+  return uid === 0 && !(mode & GROUP_OR_OTHERS_WRITE) && (dirname(path) === path || onlyRootCanChange(dirname(path)));
+}
+
+/** Gemini CLI skips a managed file that anyone but root could change or replace. */
+export const isSkipped = (path: string): boolean =>
+  [systemFile(), defaultsFile()].includes(path) &&
+  existsSync(path) &&
+  ![resolve(path), realpathSync(path)].every(onlyRootCanChange);
+
 export const settingIn = (file: SettingsFile, name: string): unknown =>
   name.split(".").reduce<unknown>((holder, key) => (isJsonObject(holder) ? holder[key] : undefined), file.values);
 
 /** The file whose `false` counts for this setting. The system's file outranks all others, and its defaults none. */
 export function fileThatSwitchesOff(name: string, files: SettingsFile[]): SettingsFile | undefined {
   const rank = ({ path }: SettingsFile) => (path === systemFile() ? 0 : path === defaultsFile() ? 2 : 1);
-  const deciding = files.toSorted((a, b) => rank(a) - rank(b)).find((file) => settingIn(file, name) !== undefined);
+  const deciding = files
+    .toSorted((a, b) => rank(a) - rank(b))
+    .find((file) => !isSkipped(file.path) && settingIn(file, name) !== undefined);
   return deciding && !settingIn(deciding, name) ? deciding : undefined;
 }
 
