@@ -44,7 +44,7 @@ program
   .description("run a scripted agent that waits for your decisions")
   .action(async () => (await import("./demo")).demo());
 
-clientCommand(program, "import <paths...>", "import step files and Claude Code transcripts, or folders of them")
+clientCommand(program, "import <paths...>", "import step files and coding agents' transcripts, or folders of them")
   .option("--run <id>", "import under this run id")
   .action(async (paths, options) => (await import("./import")).importPaths(paths, options));
 
