@@ -1,9 +1,10 @@
-// The hook's time for a routine call, against starting Node at all, and what looking at a large tree adds to a turn.
+// Each harness's hook's time for a routine call, against starting Node at all, and what looking at a large tree adds to a turn.
 // Rounds are interleaved.
 import { spawnSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { AGENT_KEY, httpClient } from "../tests/support/client";
+import { HARNESS_NAMES, HARNESSES, type HarnessName } from "@/cli/harnesses";
+import { AGENT_KEY, httpClient, newProject } from "../tests/support/client";
 import { makeRepository } from "../tests/support/repository";
 import { CLI, startServer } from "../tests/support/server-process";
 import { tempFolder } from "../tests/support/storage";
@@ -11,6 +12,7 @@ import { tempFolder } from "../tests/support/storage";
 const [WARM_UP, ROUNDS] = [50, 200];
 const WORKTREES = 5;
 const [FILES, TURNS] = [50_000, 15];
+const SHELL_TOOLS = { "claude-code": "Bash", codex: "Bash", gemini: "run_shell_command", copilot: "bash", cursor: "Shell" };
 const server = await startServer();
 const connection = join(tempFolder(), "connection.json");
 writeFileSync(connection, JSON.stringify({ url: server.url, key: AGENT_KEY }));
@@ -18,36 +20,48 @@ const HOOK = [CLI, "hook", "claude-code", "--connection", connection, "--timeout
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-function time(args, input = "", folder = "") {
+type Contender = { name: string; args: string[]; env?: NodeJS.ProcessEnv; eventFor?: (round: number) => object };
+
+function time({ name, args, env, eventFor }: Contender, round: number): number {
+  const input = eventFor ? JSON.stringify(eventFor(round)) : "";
   const began = performance.now();
-  const { stdout } = spawnSync(process.execPath, args, {
-    input,
-    env: { CLAUDE_PROJECT_DIR: folder },
-    encoding: "utf8",
-  });
-  if (stdout) throw new Error(`A routine call got an opinion: ${stdout}`);
-  return performance.now() - began;
+  const { stdout, status } = spawnSync(process.execPath, args, { input, env: { ...env }, encoding: "utf8" });
+  const taken = performance.now() - began;
+  if (status !== 0 || stdout.includes("deny")) throw new Error(`${name} did not pass a routine call: ${stdout}`);
+  return taken;
 }
 
-function routineCall() {
+async function hookOf(harness: HarnessName, cwd: string, key: string, name: string): Promise<Contender> {
+  const { loadInstaller, workspaceVariable } = HARNESSES[harness];
+  const installer = await loadInstaller();
+  const home = tempFolder();
+  const file = join(home, "connection.json");
+  writeFileSync(file, JSON.stringify({ url: server.url, key }));
+  const call = { tool: SHELL_TOOLS[harness], args: { command: "git status && npm test" } };
+  return {
+    name,
+    args: [CLI, "hook", harness, "--connection", file, "--timeout", "3600"],
+    env: { HOME: home, ...(workspaceVariable && { [workspaceVariable]: cwd }) },
+    eventFor: (round) => installer.eventBefore({ ...call, callId: `call-${round}` }, { sessionId: harness, cwd }),
+  };
+}
+
+async function routineCall(): Promise<void> {
   const repo = makeRepository({ "web/a.txt": "one\n" });
   for (let index = 0; index < WORKTREES; index++) repo.git("worktree", "add", "-q", `../linked-${index}`);
-  const times = { node: [], hook: [], outside: [] };
-  for (let round = 0; round < WARM_UP + ROUNDS; round++) {
-    const call = { tool_name: "Bash", tool_input: { command: "git status && npm test" }, tool_use_id: `call-${round}` };
-    times.node.push(time(["-e", "0"]));
-    for (const [name, cwd] of Object.entries({ hook: join(repo.folder, "web"), outside: repo.home })) {
-      const event = { hook_event_name: "PreToolUse", session_id: `call-${name}`, prompt_id: "p", cwd, ...call };
-      times[name].push(time(HOOK, JSON.stringify(event), cwd));
-    }
-  }
-  const [node, hook, outside] = Object.values(times).map((each) => median(each.slice(WARM_UP)));
-  console.log(
-    `Medians of ${ROUNDS}: node -e 0 ${node.toFixed(1)} ms, hook ${hook.toFixed(1)} ms, ratio ${(hook / node).toFixed(2)}`,
-  );
-  console.log(
-    `That is in a repository with ${WORKTREES} worktrees. Outside any, the hook takes ${outside.toFixed(1)} ms.`,
-  );
+  const cwd = join(repo.folder, "web");
+  const lenient = await newProject(server.url);
+  await lenient.admin.put(`/projects/${lenient.slug}/policy`, { offline: "routine" });
+  const contenders: Contender[] = [
+    { name: "node -e 0", args: ["-e", "0"] },
+    ...(await Promise.all(HARNESS_NAMES.map((name) => hookOf(name, cwd, AGENT_KEY, HARNESSES[name].label)))),
+    await hookOf("claude-code", cwd, lenient.key, "Claude Code, with offline: routine"),
+  ];
+  const rounds = Array.from({ length: WARM_UP + ROUNDS }, (_, round) => contenders.map((each) => time(each, round)));
+  const medians = contenders.map((_, place) => median(rounds.slice(WARM_UP).map((times) => times[place])));
+  console.log(`Medians of ${ROUNDS} routine calls, in a repository with ${WORKTREES} worktrees:`);
+  for (const [place, { name }] of contenders.entries())
+    console.log(`${name}: ${medians[place].toFixed(1)} ms, ratio ${(medians[place] / medians[0]).toFixed(2)}`);
   rmSync(repo.home, { recursive: true });
 }
 
@@ -97,7 +111,7 @@ async function turnInLargeTree() {
 
 const [only] = process.argv.slice(2);
 try {
-  if (only !== "tree") routineCall();
+  if (only !== "tree") await routineCall();
   if (only !== "call") await turnInLargeTree();
 } finally {
   await server.stop();
