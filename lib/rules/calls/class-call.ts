@@ -12,7 +12,7 @@ import { mentionsHoldpoint, SECRET_NAME } from "./sensitive";
 import { inOwnFolder, isWithin, placeOf, type Site, type Surroundings, siteOf } from "./site";
 import { sendingStatements, statementsIn } from "./statements";
 import { kindOfCall, onlyReads } from "./tool-kinds";
-import { isShellTool, namePlainlyReads } from "./tool-names";
+import { isShellTool, namePlainlyReads, nameShowsEnvironment } from "./tool-names";
 import { classTyping } from "./typing";
 
 export type Call = { tool: string; args: unknown } & Hints;
@@ -125,6 +125,8 @@ function classOtherTool(call: Call, args: JsonObject, site: Site): Part[] {
   if (!hinted && plainlyReads && SECRET_NAME.test(tool.replace(/([a-z])([A-Z])/g, "$1_$2").replace(/_value$/i, ""))) {
     found.push(risky("secrets", `Uses ${tool}, whose name says that it reads secrets`));
   }
+  if (!hinted && nameShowsEnvironment(tool))
+    found.push(risky("secrets", `Uses ${tool}, whose name says that it shows environment variables`));
   return [own, ...found.map((part) => ({ ...part, scope: undefined }))];
 }
 

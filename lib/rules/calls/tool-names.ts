@@ -5,6 +5,7 @@ import { wordSet } from "./part";
 import { isWindows, type Site } from "./site";
 import { toolKey } from "./tool-key";
 import { kindOfName, onlyReads } from "./tool-kinds";
+import { wordsOf } from "./verbs";
 
 export { toolKey };
 
@@ -35,3 +36,9 @@ export function shellLanguage(tool: string, { shell }: JsonObject, site: Site): 
 
 export const isReadOnlyTool = (name: string) =>
   onlyReads(kindOfName(name)) || isNoteKeepingName(name) || namePlainlyReads(name);
+
+const SHOWS_ENVIRONMENT =
+  /(^|_)((get|list|read|show|view|describe|print|dump)_?([a-z]+_)?)env(iron(ment)?)?(_?var(iable)?s?)?$|(^|_)env(ironment)?_(get|list)$/;
+
+/** `get-env` and `listEnvironmentVariables` do; `list_environments` and `set_env` do not. */
+export const nameShowsEnvironment = (name: string) => SHOWS_ENVIRONMENT.test(wordsOf(name.slice(-200)).join("_"));
