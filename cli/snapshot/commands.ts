@@ -5,12 +5,14 @@ const MAX = 2 ** 31 - 1;
 
 /** `--var NAME VALUE` as one argument, since Commander would take a value that starts with a dash for an option. */
 export function joinVariables(args: readonly string[]): string[] {
-  const joined = [...args];
+  // What follows `--` belongs to another program.
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  const joined = args.slice(0, end);
   for (let at = joined.indexOf("--var"); at !== -1; at = joined.indexOf("--var", at + 1)) {
     const [name = "", value] = joined.slice(at + 1);
     if (!name.includes("=") && value !== undefined) joined.splice(at, 3, `--var=${name}=${value}`);
   }
-  return joined;
+  return [...joined, ...args.slice(end)];
 }
 
 const inContext = (parent: Command, usage: string, description: string) =>
