@@ -30,6 +30,7 @@ function consentOf({ unpermitted, review, route, reason, would_be, allowed_by_ru
   if (review) return { ...lookOf(review), word: review.with_model ? "With the model" : describeStatus(review) };
   if (route === "deny" || route === "stop")
     return { tone: "red", icon: Ban, word: route === "deny" ? "Denied" : "Stopped" };
+  if (reason === "approved_at_hook") return { tone: "grey", icon: KeyRound, word: "Allowed at the hook" };
   if (reason === "grant") return { tone: "grey", icon: KeyRound, word: "By a grant" };
   if (allowed_by_rule) return { tone: "grey", icon: ListChecks, word: "By a rule" };
   const instead = would_be?.route === "review" ? "asked" : "denied";

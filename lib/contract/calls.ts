@@ -57,6 +57,7 @@ export const ROUTE_REASONS = [
   "approval_lapsed",
   "too_many_waiting",
   "offline",
+  "approved_at_hook",
 ] as const;
 export type RouteReason = (typeof ROUTE_REASONS)[number];
 
@@ -76,6 +77,15 @@ export const Hints = z.object({
   strategy_changed: Flag,
 });
 export type Hints = z.output<typeof Hints>;
+
+/** What an MCP server says about one of its tools. */
+export const ToolAnnotations = z.strictObject({
+  readOnlyHint: Flag,
+  destructiveHint: Flag,
+  idempotentHint: Flag,
+  openWorldHint: Flag,
+});
+export type ToolAnnotations = z.output<typeof ToolAnnotations>;
 
 export const ProposalInput = z.strictObject({
   call_id: Id,
@@ -107,6 +117,9 @@ export const ProposalInput = z.strictObject({
   ),
   follows: optional(Id).describe(
     "An approved review of this run whose preview is out of date. Its yes is taken back, and this call is held.",
+  ),
+  proxy: optional(z.strictObject({ annotations: optional(ToolAnnotations) })).describe(
+    "Sent by the MCP proxy. A person's approval of the same call at a hook then covers it. Annotations are only shown.",
   ),
   scope_to_step: Flag.describe("Take the id of the step under way as `task_scope_id`"),
   ...Hints.shape,
@@ -196,6 +209,9 @@ export const CallRequest = z.object({
   rationale: z.string().nullable(),
   risks: z.array(Concern),
   rule_note: z.string().nullable(),
+  annotations: ToolAnnotations.optional().describe(
+    "What the MCP server claims about the tool, which nothing relies on",
+  ),
   findings: z.array(Finding).optional().describe("The arguments that met a rule, or kept one from allowing the call"),
   limits: z.array(LimitTotal).optional().describe("The totals so far of the limits on calls like this one"),
   over_budget: z.array(RunBudget).optional().describe("The budgets that the run was past, which a yes extends"),

@@ -216,7 +216,9 @@ export type ReviewEvidence = z.infer<typeof ReviewEvidence>;
 export const Capabilities = z.object({
   features: z
     .array(z.string())
-    .describe('"evidence": sightings, previews, `follows`, and a run\'s repository and branch'),
+    .describe(
+      '"evidence": sightings, previews, `follows`, and a run\'s repository and branch. "proxy": a proposal\'s `proxy`.',
+    ),
   diffs: z.boolean().describe("Whether this project takes the content of diffs, or only names and counts"),
 });
 export type Capabilities = z.infer<typeof Capabilities>;

@@ -54,6 +54,7 @@ export const ROUTE_REASON_TEXT: Record<RouteReason, string> = {
   offline: "Passed while Holdpoint was away",
   operation_failures: "This call has failed three times",
   grant: "Covered by a grant",
+  approved_at_hook: "A person approved this call when it passed the hook",
   safe_retry: "One retry of a failed check",
   too_many_waiting: "Too many reviews were waiting already",
   already_run: "This call was already run",

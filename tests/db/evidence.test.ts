@@ -87,7 +87,10 @@ describe("a step's evidence", () => {
 
   test("with diffs off, only names and counts are kept", async () => {
     const t = await working({ diffs: false });
-    expect(await t.agent.get("/capabilities")).toEqual({ features: ["evidence"], diffs: false });
+    expect(await t.agent.get("/capabilities")).toEqual({
+      features: expect.arrayContaining(["evidence"]),
+      diffs: false,
+    });
     await t.sight({ tree: { files: [changed("tax.js")] } });
     expect((await t.evidence()).files).toMatchObject([{ path: "tax.js", additions: 1, diff: null }]);
   });

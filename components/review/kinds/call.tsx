@@ -25,6 +25,7 @@ import { FailureLimits, WhatFailed } from "./failure";
 import { GrantNotes } from "./grant-notes";
 import { GrantOffer, grantChoice, isGrantOnOffer } from "./grant-offer";
 import { type BodyProps, type Choice, editLabel, isOpen, type KindView, mayApprove, requestOf, STOP } from "./kind";
+import { ServerClaims } from "./server-claims";
 
 function AgentsWords({ request, answer }: { request: CallRequest; answer: string | undefined }) {
   const said = [request.subject, request.rationale, request.preview].filter(
@@ -129,6 +130,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
           <Concerns concerns={request.risks} />
         </Labelled>
       )}
+      <ServerClaims annotations={request.annotations} />
       <Exchange card={card} />
       <GrantNotes card={card} />
       {card.evidence?.instruction && (

@@ -133,6 +133,7 @@ export function describeCard(
     rationale: input.rationale ?? null,
     risks: concernsToShow(consent),
     rule_note: consent.asking?.note ?? null,
+    annotations: input.proxy?.annotations,
     findings: consent.findings.length > 0 ? consent.findings : undefined,
     limits: consent.totals.length > 0 ? consent.totals : undefined,
     failed_tool: failure?.tool ?? null,

@@ -14,6 +14,8 @@ export type Proposal = Hints & {
   classing: Classing;
   consent: Consent;
   hold?: boolean;
+  /** A person has just approved this very call at the hook that it passed on its way to the MCP proxy. */
+  approvedAtHook?: boolean;
   plan_before?: unknown;
   plan_after?: unknown;
 };
@@ -49,8 +51,8 @@ export function reasonOfUncovered({ uncovered, asksByDefault }: Consent): RouteR
 
 /** A call counts towards its limits if it passes without a person, or would have under supervision. */
 export function countsTowardsLimits(verdict: Verdict): boolean {
-  const { route, toModel = false } = verdict.wouldBe ?? verdict;
-  return route === "allow" || toModel;
+  const { route, reason, toModel = false } = verdict.wouldBe ?? verdict;
+  return (route === "allow" && reason !== "approved_at_hook") || toModel;
 }
 
 /**
@@ -102,6 +104,7 @@ function routeWithinBudget(recovery: Recovery, call: Proposal, around: Circumsta
   if (task.stop) return around.stopCardExpired ? { route: "stop", reason: task.stop } : review(task.stop, "recovery");
 
   if (planChanged(call.plan_before, call.plan_after)) return review("plan_change", "plan");
+  if (call.approvedAtHook && !overLimit && !call.hold && !wasQuestioned) return allow("approved_at_hook");
   if (consent.asking) return review("rule");
   if (overLimit) return review("over_limit");
   if (call.hold) return review("harness_asks");

@@ -25,6 +25,7 @@ import { touchRun } from "@/lib/server/runs/write-to-run";
 import { answerHeldRepeat, answerRepeat } from "./answer-repeat";
 import { draftCallReview } from "./draft-call-review";
 import { retireFollowed } from "./follow-review";
+import { findHookApproval, type HookApproval } from "./hook-approval";
 import { type KnownCall, storedCall } from "./load";
 import { classedColumns, contextOf, type Described, describedColumns, type PreparedCall } from "./record";
 
@@ -87,21 +88,29 @@ function planRouting(ctx: PlanCtx, facts: ProposalFacts, proposed: Proposed): Pl
   // A call that follows a card is shown as that card showed it, whatever grant the first answer made.
   const follows = input.follows ?? facts.episodes.questions[fingerprint];
   const consent = assessment.weigh(follows ? [] : grantsForCall(facts.grants, facts.earlier?.grantIds ?? []));
-  const planWith = (counted: Counted) => planWeighed(ctx, facts, { ...proposed, ...counted, placed, assessment });
-  if (limitsToRead(consent).length === 0) return planWith({ consent, uses: [] });
-  return planAfter((tx) => lockLimits(tx, run, input.call_id, consent), planWith);
+
+  function planWithinLimits(atHook?: HookApproval): Plan<Routing> {
+    const planWith = (counted: Counted) =>
+      planWeighed(ctx, facts, { ...proposed, ...counted, placed, assessment, atHook });
+    if (limitsToRead(consent).length === 0) return planWith({ consent, uses: [] });
+    return planAfter((tx) => lockLimits(tx, run, input.call_id, consent), planWith);
+  }
+  if (!input.proxy || (!consent.asking && consent.uncovered.length === 0)) return planWithinLimits();
+  // Runs are locked before limits, here as everywhere.
+  return planAfter((tx) => findHookApproval(tx, { run, input, consent }), planWithinLimits);
 }
 
-type Weighed = Proposed & Counted & { placed: Described; assessment: Assessment };
+type Weighed = Proposed & Counted & { placed: Described; assessment: Assessment; atHook: HookApproval | undefined };
 
 function planWeighed(ctx: PlanCtx, facts: ProposalFacts, weighed: Weighed): Plan<Routing> {
-  const { input, proposalDigest, fingerprint, storedArgs, placed, assessment, consent } = weighed;
+  const { input, proposalDigest, fingerprint, storedArgs, placed, assessment, consent, atHook } = weighed;
   const { run, place, earlier } = facts;
   const by = ctx.actor;
   const recovery = new Recovery(facts.episodes);
   const { generation } = recovery.task(place.taskId);
   const hold = input.hold || input.follows !== undefined;
-  const proposal = { ...input, ...place, hold, fingerprint, classing: assessment.classing, consent };
+  const { classing } = assessment;
+  const proposal = { ...input, ...place, hold, fingerprint, classing, consent, approvedAtHook: atHook !== undefined };
   const verdict = route(ctx, facts, recovery, proposal);
   const { reason, message, wouldBe } = verdict;
 
@@ -142,7 +151,15 @@ function planWeighed(ctx: PlanCtx, facts: ProposalFacts, weighed: Weighed): Plan
         args: storedArgs,
         proposalDigest,
       });
-  const data = { call_id: input.call_id, route: verdict.route, reason, digest: proposalDigest };
+  const taken = reason === "approved_at_hook" ? atHook : undefined;
+  const ofHook = taken ? [update(calls, taken.call, { tryId: taken.tryId })] : [];
+  const data = {
+    call_id: input.call_id,
+    route: verdict.route,
+    reason,
+    digest: proposalDigest,
+    ...(taken && { approved_in: taken.reviewId }),
+  };
   const stillAllowed = earlier?.route === "allow" && verdict.route === "allow";
   const proposedEvents: NewEvent[] = stillAllowed ? [] : [{ type: "call.proposed", by, run, data }];
 
@@ -150,7 +167,7 @@ function planWeighed(ctx: PlanCtx, facts: ProposalFacts, weighed: Weighed): Plan
   const ofRun = touchRun(run, { ...facts.budgets.worked, ...(facts.learnsWorkspace && { details: run.details }) });
   const ofLimits = countsTowardsLimits(verdict) ? weighed.uses : [];
   const writes = {
-    changes: [ofCall, ofRun, ...ofLimits, ...ofGrants.changes, ...ofEpisodes.changes],
+    changes: [ofCall, ofRun, ...ofHook, ...ofLimits, ...ofGrants.changes, ...ofEpisodes.changes],
     events: [...proposedEvents, ...ofGrants.events, ...ofEpisodes.events],
   };
   const reply = { route: verdict.route, reason, message, generation, grant_ids: grantIds, review: null };

@@ -36,6 +36,7 @@ function whoAllowed(call: Routed, decision: ReviewRow["decision"], outcome: Revi
   // That it passed offline is only the key's word, which must not vouch for a call that the policy holds.
   if (call.reason === "offline") return call.wouldBeHeld ? null : BY_OFFLINE_HOOK;
   if (call.reason === "grant") return "A grant";
+  if (call.reason === "approved_at_hook") return "A person, at the hook";
   return call.class === "risky" || call.class === "unknown" ? "A rule" : "Holdpoint, as routine";
 }
 

@@ -16,7 +16,7 @@ import { committedAttempt } from "./load";
 import { isErased, wasErased } from "./phases";
 
 export const capabilitiesOf = ({ project }: Actor): Capabilities => ({
-  features: ["evidence"],
+  features: ["evidence", "proxy"],
   diffs: project.policy.diffs !== false,
 });
 
