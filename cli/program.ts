@@ -123,6 +123,17 @@ for (const name of HARNESS_NAMES) {
 }
 
 program
+  .command("mcp-proxy [command...]")
+  .description("be an MCP server on stdio that passes everything to the one given after --, and holds its tool calls")
+  .option("--url <url>", "pass to this HTTP server, in place of a command")
+  .option("--header <header>", 'send "Name: value" to it, with $VARIABLE filled in; repeat it for each', collect)
+  .option("--name <name>", "the server's name in the client's settings (default: from its command or address)")
+  .option("--run <id>", "record the calls in this run (default: a new one)")
+  .option("--wait <seconds>", "how long a held call waits before the agent is told to make it again", seconds, 45)
+  .option("--project <slug>", "which login to use, if HOLDPOINT_KEY is not set")
+  .action(async (command, options) => (await import("./mcp-proxy/command")).mcpProxy(command, options));
+
+program
   .command("doctor")
   .addArgument(new Argument("[harness]", "check only this one").choices(HARNESS_NAMES))
   .description("check the address, the key, and that the installed hook holds a call")
