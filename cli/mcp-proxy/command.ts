@@ -51,7 +51,7 @@ export async function mcpProxy(command: string[], options: Options): Promise<voi
     throw new UsageError("--name takes up to 64 letters, digits, dots, hyphens and single underscores between them.");
 
   const id = options.run ?? `mcp-${serverName}-${crypto.randomUUID()}`;
-  const run = new ProxyRun({ id, serverName, project: options.project });
+  const run = new ProxyRun({ id, serverName, isNameGuessed: options.name === undefined, project: options.project });
   run.features().catch((error) => log(`Tool calls will be refused until this is put right. ${messageOf(error)}`));
 
   const toClient = (message: unknown) => void process.stdout.write(`${stringifyExact(message)}\n`);

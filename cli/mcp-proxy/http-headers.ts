@@ -7,7 +7,7 @@ export type HeaderValues = Record<string, string>;
 
 /** Reads `--header`. A variable keeps a secret out of the list of processes, and no error repeats a value. */
 export function readHeaders(given: string[], environment: Record<string, string | undefined>): HeaderValues {
-  function valueOf(_reference: string, braced: string | undefined, bare: string): string {
+  function fillIn(_reference: string, braced: string | undefined, bare: string): string {
     const value = environment[braced ?? bare];
     if (!value) throw new UsageError(`A --header uses the variable ${braced ?? bare}, which is not set.`);
     return value;
@@ -15,7 +15,7 @@ export function readHeaders(given: string[], environment: Record<string, string 
   return Object.fromEntries(
     given.map((header) => {
       const [, name = "", template = ""] = /^([^:]*):(.*)$/s.exec(header) ?? [];
-      const value = template.replace(/\$(?:\{(\w+)\}|([A-Z_][A-Z\d_]*)\b)/g, valueOf).trim();
+      const value = template.replace(/\$(?:\{(\w+)\}|([A-Z_][A-Z\d_]*)\b)/g, fillIn).trim();
       try {
         validateHeaderName(name);
         validateHeaderValue(name, value);

@@ -21,7 +21,9 @@ export class ProxyRun {
   #features: Promise<string[]> | undefined;
   #titled: Promise<unknown> | undefined;
 
-  constructor(private readonly given: { id: string; serverName: string; project: string | undefined }) {}
+  constructor(
+    private readonly given: { id: string; serverName: string; isNameGuessed: boolean; project: string | undefined },
+  ) {}
 
   /** Throws if there is no key. It looks again each time, so that a login needs no restart of the client. */
   #connect(): Connection {
@@ -57,7 +59,9 @@ export class ProxyRun {
 
   /** Not through the SDK's JSON, which would round a long decimal number in the arguments or in an edit. */
   async propose({ annotations, ...heading }: Heading, args: JsonObject): Promise<Routing> {
-    const proxy = (await this.features()).includes("proxy") ? { annotations } : undefined;
+    const proxy = (await this.features()).includes("proxy")
+      ? { annotations, name_guessed: this.given.isNameGuessed }
+      : undefined;
     const body = stringifyExact({ ...heading, args, workspace: process.cwd(), editable: true, proxy });
     const send = async () =>
       parseExact(await this.#connect().transport.requestText("POST", `${this.#path}/proposals`, { body })) as Routing;

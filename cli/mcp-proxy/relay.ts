@@ -93,9 +93,8 @@ export class Relay {
   #notify(message: Message): void {
     if (message.method === "tools/call")
       throw new Error("Left out a tool call without an id, which can get no answer.");
-    if (message.method !== "notifications/cancelled") return this.server.tell(message);
     const { requestId } = fieldsOf(message.params);
-    const cancel = this.#open.get(keyOf(requestId));
+    const cancel = message.method === "notifications/cancelled" ? this.#open.get(keyOf(requestId)) : undefined;
     // The server has never heard of a call that is held.
     if (!cancel || this.server.isAsked(requestId)) this.server.tell(message);
     cancel?.abort();

@@ -118,7 +118,12 @@ export const ProposalInput = z.strictObject({
   follows: optional(Id).describe(
     "An approved review of this run whose preview is out of date. Its yes is taken back, and this call is held.",
   ),
-  proxy: optional(z.strictObject({ annotations: optional(ToolAnnotations) })).describe(
+  proxy: optional(
+    z.strictObject({
+      annotations: optional(ToolAnnotations),
+      name_guessed: Flag.describe("A hook may know the server in `tool` by another name"),
+    }),
+  ).describe(
     "Sent by the MCP proxy. A person's approval of the same call at a hook then covers it. Annotations are only shown.",
   ),
   scope_to_step: Flag.describe("Take the id of the step under way as `task_scope_id`"),

@@ -1,9 +1,9 @@
 // A call that passes a harness's hook and then the MCP proxy is proposed twice. The proxy's proposal can take over the
 // approval that the hook was given. Only stored facts decide that, and whatever is in doubt leaves the call to a new card.
-import { and, asc, eq, gt, inArray, isNull, or, sql } from "drizzle-orm";
+import { and, asc, eq, gt, isNull, or, sql } from "drizzle-orm";
 import { type CallRecord, calls, type RunRow, reviews, runs } from "@/db/schema";
 import type { ProposalInput } from "@/lib/contract/calls";
-import { namesAtHooks } from "@/lib/rules/calls/proxied-names";
+import { namesSameTool } from "@/lib/rules/calls/proxied-names";
 import type { Consent } from "@/lib/rules/policy/consent";
 import { only } from "@/lib/server/base/queries";
 import type { Tx } from "@/lib/server/base/transaction";
@@ -14,17 +14,17 @@ import { reassess } from "./answer-call";
 
 /** A harness makes a call as soon as its hook has allowed it. */
 const HANDOVER_SECONDS = 120;
-const MAX_CANDIDATES = 20;
+const MAX_CANDIDATES = 100;
 
 /** Storing `tryId` on the hook's call uses its approval up. */
 export type HookApproval = { call: CallRecord; reviewId: string; tryId: string };
 
 type Proxied = { run: RunRow; input: ProposalInput; consent: Consent };
 
-function findCandidates(tx: Tx, { run, input }: Proxied, tryId: string) {
+function findCandidates(tx: Tx, { run }: Proxied, tryId: string) {
   const isFresh = gt(reviews.collectedAt, sql`now() - make_interval(secs => ${HANDOVER_SECONDS})`);
   return tx.db
-    .select({ callPk: calls.pk, runPk: runs.pk })
+    .select({ callPk: calls.pk, runPk: runs.pk, tool: calls.tool })
     .from(runs)
     .innerJoin(reviews, eq(reviews.runPk, runs.pk))
     .innerJoin(calls, and(eq(calls.pk, reviews.callPk), eq(calls.reviewId, reviews.id)))
@@ -34,7 +34,6 @@ function findCandidates(tx: Tx, { run, input }: Proxied, tryId: string) {
         eq(runs.status, "running"),
         or(eq(runs.creatorId, run.creatorId), run.ownerId ? eq(runs.ownerId, run.ownerId) : undefined),
         eq(reviews.outcome, "proceed"),
-        inArray(calls.tool, namesAtHooks(input.tool)),
         isNull(calls.observedAt),
         or(and(isNull(calls.tryId), isFresh), eq(calls.tryId, tryId)),
       ),
@@ -55,7 +54,8 @@ function askedAsMuch(atHook: Consent, atProxy: Consent): boolean {
 export async function findHookApproval(tx: Tx, proxied: Proxied): Promise<HookApproval | undefined> {
   const { input, consent } = proxied;
   const tryId = `proxy ${proxied.run.pk} ${input.call_id}`;
-  for (const { callPk, runPk } of await findCandidates(tx, proxied, tryId)) {
+  for (const { callPk, runPk, tool } of await findCandidates(tx, proxied, tryId)) {
+    if (!namesSameTool(tool, input.tool, input.proxy?.name_guessed === true)) continue;
     const run = only(await tx.db.select().from(runs).where(eq(runs.pk, runPk)).for("no key update"));
     const call = only(await tx.db.select().from(calls).where(eq(calls.pk, callPk)));
     const isUnused = call.route === "review" && !call.observedAt && !call.erased && (call.tryId ?? tryId) === tryId;
