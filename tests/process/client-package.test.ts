@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import manifest from "@/package.json";
 import { AGENT_KEY } from "../support/client";
+import { EVERYTHING, stdioClient, textOf } from "../support/mcp-proxy";
 import { startServer } from "../support/server-process";
 import { tempFolder } from "../support/storage";
 
@@ -27,7 +28,7 @@ function laptop() {
     npm_config_update_notifier: "false",
     npm_config_audit: "false",
   };
-  return { HOME, cwd, run: (command, ...args) => promisify(execFile)(command, args, { cwd, env }) };
+  return { HOME, cwd, env, run: (command, ...args) => promisify(execFile)(command, args, { cwd, env }) };
 }
 
 test("anyone can fetch the client, which is under 2 MB and is not cached", async () => {
@@ -36,13 +37,16 @@ test("anyone can fetch the client, which is under 2 MB and is not cached", async
   expect((await reply.arrayBuffer()).byteLength).toBeLessThan(2_000_000);
 });
 
-test("installed with npm, it connects a folder and holds a call, and has no server in it", async () => {
-  const { HOME, run } = laptop();
+test("installed with npm, it connects a folder, holds a call, proxies an MCP server, and has no server in it", async () => {
+  const { HOME, env, run } = laptop();
   await run("npm", "install", "-g", `${server.url}/client.tgz`);
   expect((await run("holdpoint", "--version")).stdout.trim()).toBe(manifest.version);
   await run("holdpoint", "connect", "claude-code");
   expect((await run("holdpoint", "doctor")).stdout).toContain("held, withdrawn, and denied");
   await expect(run("holdpoint", "serve")).rejects.toThrow("has no server");
+
+  const { client, call } = await stdioClient(["holdpoint", "mcp-proxy", "--", ...EVERYTHING], { env });
+  expect(textOf(await call("get-sum", { a: 1, b: 2 }).finally(() => client.close()))).toContain("is 3");
 
   const folder = join(HOME, "lib/node_modules/holdpoint/dist/cli");
   const files = readdirSync(folder);
