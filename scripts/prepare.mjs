@@ -37,6 +37,8 @@ export function run(command, args, env = {}, stdout = 2) {
 }
 
 function filesUnder(path) {
+  // The Python SDK is no part of the build, and running it leaves files behind.
+  if (path === join("sdk", "python")) return [];
   const found = statSync(join(root, path), { throwIfNoEntry: false });
   if (!found?.isDirectory()) return found ? [path] : [];
   return readdirSync(join(root, path))
