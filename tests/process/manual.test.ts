@@ -15,6 +15,7 @@ const NOT_RUN_HERE = [
   /^npm (start|install|run)/m, // .ci/run and tests/package
   /^npx --prefix/, // as in docs/claude-code.md
   /node examples\//, // frameworks.test.ts
+  /^pip install|^from holdpoint\.\w+ import/m, // sdk/python/tests
   /auto-orchestrate/, // snapshot.test.ts, against a stand-in
   /db restore/, // backup.test.ts
   /runs status/, // hook-evidence.test.ts
@@ -28,7 +29,7 @@ const AS_PERSON = ["docs/security.md"];
 const COMMANDS = {
   sh: (text) => ["bash", ["-euo", "pipefail", "-c", text]],
   js: (text) => ["node", ["--input-type=module", "-e", text]],
-  python: (text) => ["python3", ["-c", text]],
+  python: (text) => ["python3", ["-B", "-c", text]],
 };
 
 let server;
@@ -84,13 +85,15 @@ test.for([...examples, ["docs/contexts.md", "sh", "holdpoint snapshot now --stat
   "an example in %s, in %s, runs",
   async ([page, language, text], context) => {
     const [program, args] = COMMANDS[language](text);
-    const missing = spawnSync(text.includes("curl") ? "curl" : program, ["--version"]).error;
-    context.skip(!process.env.CI && Boolean(missing), "Its program is not installed");
+    const probe = language === "python" ? ["-c", "import sys; assert sys.version_info >= (3, 10)"] : ["--version"];
+    const missing = spawnSync(text.includes("curl") ? "curl" : program, probe).status !== 0;
+    context.skip(!process.env.CI && missing, "Its program is not installed, or is too old");
     const [t, cwd] = [await newProject(server.url), await projectFolder()];
     const env = {
       PATH: join(cwd, "bin") + delimiter + process.env.PATH,
       HOME: cwd,
       BUILD: "7",
+      PYTHONPATH: resolve("sdk/python"),
       HOLDPOINT_URL: t.url,
       ...(AS_PERSON.includes(page) ? { HOLDPOINT_TOKEN: ADMIN_TOKEN } : { HOLDPOINT_KEY: t.key }),
     };
