@@ -5,14 +5,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ADMIN_TOKEN, httpClient, newProject } from "../support/client";
+import * as gemini from "../support/gemini";
 import { assistant, stepFile, transcript, user } from "../support/history";
 import { blocksOf, PAGES } from "../support/manual";
+import * as codex from "../support/rollout";
 import { CLI, startServer } from "../support/server-process";
 import { tempFolder } from "../support/storage";
 
 /** Examples that need another program or an account, and those that a test of their own runs. */
 const NOT_RUN_HERE = [
   /^npm (start|install|run)/m, // .ci/run and tests/package
+  /^holdpoint connect (codex|gemini|copilot)/m, // tests/harnesses
   /^npx --prefix/, // as in docs/claude-code.md
   /node examples\//, // frameworks.test.ts
   /^pip install|^from holdpoint\.\w+ import/m, // sdk/python/tests
@@ -47,6 +50,12 @@ async function projectFolder() {
     "plan.md": "# Plan",
     "checkpoints/nightly/a.json": JSON.stringify(stepFile("a")),
     ".claude/projects/my-project/session.jsonl": transcript([user("Hello"), assistant("Hi")]),
+    ".codex/sessions/rollout.jsonl": codex.rollout([codex.meta(), ...codex.prompt("t1", "Hello"), ...codex.said("Hi")]),
+    ".gemini/tmp/my-project/chats/session-1.jsonl": gemini.asLines(
+      gemini.HEADER,
+      gemini.typed("Hello"),
+      gemini.replied("Hi"),
+    ),
     "policy.json": blockOf("docs/policy.md", "json"),
     "calls.jsonl": blockOf("docs/what-is-held.md", "jsonl"),
     "state.yaml": blockOf("docs/contexts.md", "yaml"),
