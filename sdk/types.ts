@@ -34,6 +34,7 @@ export type RunInfo = {
   paused: boolean;
   imported: boolean;
   mode: Mode;
+  goal: string | null;
   /** This and the fields below are absent if the server is older than the SDK. */
   owner?: { id: string; name: string } | null;
   repository?: string | null;

@@ -97,6 +97,6 @@ export const stopTurn: Handler<"turnEnd"> = async (session, ending) => {
   const instruction = step.pre?.instruction ?? "";
   const next = await run.pre({ step_id: step.step_id, attempt: step.attempt + 1, instruction, interpretation: null });
   await run.newEpisode("user_message");
-  const { text, onPrinted } = withMessages(session, next, correctionOf(message));
+  const { text, onPrinted } = withMessages(session, next, correctionOf(message ?? ""));
   return { kind: "keepWorking", reason: text, onPrinted };
 };

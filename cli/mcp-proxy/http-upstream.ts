@@ -75,11 +75,11 @@ export class HttpUpstream implements Upstream {
 
   send(message: Message, inputSchema?: unknown): void {
     if (message.method !== undefined && "id" in message) return void this.#request(message, inputSchema);
-    const cancelled =
-      message.method === "notifications/cancelled" && this.#open.get(keyOf(fieldsOf(message.params).requestId));
-    if (cancelled) cancelled.hangUp.abort();
+    const isCancellation = message.method === "notifications/cancelled";
+    const cancelled = isCancellation ? this.#open.get(keyOf(fieldsOf(message.params).requestId)) : undefined;
+    cancelled?.hangUp.abort();
     // Without a session, hanging up is the cancellation.
-    if (!cancelled || !cancelled.isStateless) this.#notified = this.#notified.then(() => this.#notify(message));
+    if (!cancelled?.isStateless) this.#notified = this.#notified.then(() => this.#notify(message));
   }
 
   async close(): Promise<void> {

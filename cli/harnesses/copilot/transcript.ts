@@ -17,7 +17,7 @@ function noteReply(turn: Turn, data: JsonObject, timestamp: string | undefined):
   const words = stringOr(data.content)?.trim();
   if (words) noteWords(turn, words, timestamp);
   for (const { toolCallId, name, arguments: args } of blocksOf(data.toolRequests))
-    noteCall(turn, { call_id: String(toolCallId), tool: String(name), args, timestamp });
+    noteCall(turn, { call_id: String(toolCallId), tool: String(name), args: args ?? {}, timestamp });
 }
 
 function noteUsage(turn: Turn, key: string, usage: JsonObject): void {

@@ -21,7 +21,7 @@ function readMessages(text: string): History {
     if (words) noteWords(turn, words, undefined);
     for (const { type, id, name, input } of blocksOf(content))
       if (type === "tool_use")
-        noteCall(turn, { call_id: stringOr(id) ?? String(index), tool: String(name), args: input });
+        noteCall(turn, { call_id: stringOr(id) ?? String(index), tool: String(name), args: input ?? {} });
   }
   const workspace = process.env.CURSOR_PROJECT_DIR;
   return historyOf({ agent: "Cursor", runId: undefined, workspace, turns, calls: [], warnings });
