@@ -12,7 +12,13 @@ import { tempFolder } from "../tests/support/storage";
 const [WARM_UP, ROUNDS] = [50, 200];
 const WORKTREES = 5;
 const [FILES, TURNS] = [50_000, 15];
-const SHELL_TOOLS = { "claude-code": "Bash", codex: "Bash", gemini: "run_shell_command", copilot: "bash", cursor: "Shell" };
+const SHELL_TOOLS = {
+  "claude-code": "Bash",
+  codex: "Bash",
+  gemini: "run_shell_command",
+  copilot: "bash",
+  cursor: "Shell",
+};
 const server = await startServer();
 const connection = join(tempFolder(), "connection.json");
 writeFileSync(connection, JSON.stringify({ url: server.url, key: AGENT_KEY }));

@@ -1,7 +1,7 @@
 import { integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import type { Mode } from "@/lib/contract/modes";
 import type { StoredPolicy } from "@/lib/contract/policy";
 import type { VersionOrigin } from "@/lib/contract/policy-versions";
-import type { Mode } from "@/lib/contract/runs";
 import { exactJson, timeNow } from "./columns";
 import { projectPk } from "./projects";
 

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { boolean, integer, pgTable, text } from "drizzle-orm/pg-core";
+import type { Mode } from "@/lib/contract/modes";
 import type { StoredPolicy } from "@/lib/contract/policy";
-import type { Mode } from "@/lib/contract/runs";
 import { exactJson, internalKey, primaryInternalKey, timeNow } from "./columns";
 
 export const projects = pgTable("projects", {

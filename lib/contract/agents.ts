@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { PageQuery, pageOf, Search } from "./fields";
-import { MODES, RunOwner } from "./runs";
+import { MODES } from "./modes";
+import { RunOwner } from "./runs";
 
 /** A key's clients beyond this number are forgotten, those seen longest ago first. */
 export const MAX_CLIENTS_PER_KEY = 50;

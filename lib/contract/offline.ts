@@ -4,9 +4,10 @@
 import { z } from "zod";
 import { ObservationInput, ProposalInput } from "./calls";
 import { integer, MAX_INTEGER, optional } from "./fields";
+import { MODES } from "./modes";
 import { Rule } from "./policy";
 import { STOP_REASONS } from "./reviews";
-import { Checkout, MODES } from "./runs";
+import { Checkout } from "./runs";
 
 export const OfflineTerms = z.strictObject({
   rules: z.array(Rule).describe("Without their notes, approvers and the amounts of their limits"),

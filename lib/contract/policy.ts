@@ -3,8 +3,8 @@ import { Budgets } from "./budgets";
 import { CALL_CLASSES, Concern, Finding, Folder, Hints, ROUTE_REASONS, ROUTES, ToolName } from "./calls";
 import { Conditions, Limit } from "./conditions";
 import { AnyJson, anyCase, array, integer, list, MAX_INTEGER, Name, optional, TimeoutSeconds } from "./fields";
+import { MODES } from "./modes";
 import { REVIEW_KINDS, type ReviewKind, RISKS, TRIGGERS, type Trigger } from "./reviews";
-import { MODES } from "./runs";
 
 export const EFFECTS = ["allow", "ask", "deny"] as const;
 export type RuleEffect = (typeof EFFECTS)[number];

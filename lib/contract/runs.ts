@@ -5,8 +5,6 @@ import { anyCase, array, Id, optional, PageQuery, Search } from "./fields";
 import { MAX_FOLDER_LENGTH, MAX_WORKTREES } from "./limits";
 import { MODES } from "./modes";
 
-export { MODES, type Mode } from "./modes";
-
 export const RUN_STATUSES = ["running", "completed", "failed", "aborted", "stopped"] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 

@@ -1,8 +1,9 @@
 import type { CallClass, CallRoute, RouteReason } from "@/lib/contract/calls";
 import type { ResumeCondition, WorkStatus } from "@/lib/contract/handoffs";
+import type { Mode } from "@/lib/contract/modes";
 import type { Role } from "@/lib/contract/projects";
 import type { Action, Decision, Reason, Result, ReviewKind, ReviewSummary, Risk } from "@/lib/contract/reviews";
-import type { Mode, RunStatus } from "@/lib/contract/runs";
+import type { RunStatus } from "@/lib/contract/runs";
 
 // What people read in place of enum values, in the dashboard and the terminal alike.
 

@@ -1,7 +1,7 @@
 import { DEFAULT_TIMEOUT_SECONDS } from "@/lib/contract/limits";
+import { MODES } from "@/lib/contract/modes";
 import { type Policy, type Rule, ruleKey } from "@/lib/contract/policy";
 import { REVIEW_KINDS, TRIGGERS } from "@/lib/contract/reviews";
-import { MODES } from "@/lib/contract/runs";
 import { plural } from "@/lib/text/plain";
 import { describeBudgetChanges } from "./budgets";
 import { KIND_TEXT, MODE_TEXT, REASON_TEXT } from "./labels";

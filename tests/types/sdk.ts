@@ -5,9 +5,10 @@ import type { ObservationInput, ProposalInput, Routing } from "@/lib/contract/ca
 import type { ModelUsage } from "@/lib/contract/evidence";
 import type { Page } from "@/lib/contract/fields";
 import type { GateInput } from "@/lib/contract/gates";
+import type { Mode } from "@/lib/contract/modes";
 import type { Episode } from "@/lib/contract/recovery";
 import type { Outcome, Question, Review } from "@/lib/contract/reviews";
-import type { Mode, Run, RunInput } from "@/lib/contract/runs";
+import type { Run, RunInput } from "@/lib/contract/runs";
 import type { PostInput, PreInput, Step } from "@/lib/contract/steps";
 import type { Gate } from "@/sdk/gates";
 import type * as Sdk from "@/sdk/types";
@@ -51,7 +52,7 @@ export type InStep = [
       "timestamp"
     >
   >,
-  None<Sent<Sdk.Proposal, typeof ProposalInput>>,
+  None<Sent<Sdk.Proposal, typeof ProposalInput, "proxy">>,
   None<Sent<Sdk.Observation, typeof ObservationInput>>,
   None<Sent<Sdk.ModelUsage, typeof ModelUsage>>,
   None<Sent<Sdk.Question, typeof Question>>,

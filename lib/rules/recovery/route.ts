@@ -1,6 +1,6 @@
 import type { CallRoute, Hints, RouteReason } from "@/lib/contract/calls";
+import type { Mode } from "@/lib/contract/modes";
 import type { ReviewKind } from "@/lib/contract/reviews";
-import type { Mode } from "@/lib/contract/runs";
 import type { Classing } from "@/lib/rules/calls/class-call";
 import { planChanged } from "@/lib/rules/calls/plans";
 import type { Consent } from "@/lib/rules/policy/consent";

@@ -1,6 +1,6 @@
+import type { Mode } from "@/lib/contract/modes";
 import { defaultEffectOf, type StoredPolicy, type TriggerEffect } from "@/lib/contract/policy";
 import { type Reason, TRIGGERS, type Trigger } from "@/lib/contract/reviews";
-import type { Mode } from "@/lib/contract/runs";
 
 type Choices = Pick<StoredPolicy, "triggers">;
 

@@ -1,8 +1,8 @@
 import type { ActorRef } from "@/lib/contract/fields";
+import type { Mode } from "@/lib/contract/modes";
 import type { StoredPolicy } from "@/lib/contract/policy";
 import { Problem } from "@/lib/contract/problem";
 import { hasRole, type Role } from "@/lib/contract/projects";
-import type { Mode } from "@/lib/contract/runs";
 
 /**
  * A caller's standing is all that was read about them when their request began: who they are, their role, the brakes and
