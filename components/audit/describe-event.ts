@@ -83,6 +83,7 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "key.paused": ({ name }) => `Paused the key ${name}`,
   "key.resumed": ({ name }) => `Resumed the key ${name}`,
   "project.created": "Created the project",
+  "project.removed": "Removed the project, with the demo",
   "policy.changed": ({ version, cause, restored_version }) =>
     cause === "restored"
       ? `Went back to version ${restored_version} of the policy, as version ${version}`

@@ -56,6 +56,7 @@ export const TOPICS = {
   ],
   settings: [
     "project.created",
+    "project.removed",
     "policy.changed",
     "pilot.started",
     "pilot.ended",

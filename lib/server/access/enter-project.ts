@@ -1,4 +1,4 @@
-import { and, eq, type Placeholder, type SQL, sql } from "drizzle-orm";
+import { and, eq, isNull, type Placeholder, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { prepared } from "@/db/prepared";
 import { members, projects, reviews } from "@/db/schema";
@@ -44,7 +44,7 @@ const selectProjects = (db: Db, personId: string | Placeholder, where: SQL | und
     .select({ ...projectRef, role: members.role })
     .from(projects)
     .leftJoin(members, and(eq(members.projectPk, projects.pk), eq(members.personId, personId)))
-    .where(where)
+    .where(and(isNull(projects.removedAt), where))
     .orderBy(projects.pk);
 
 const selectBySlug = prepared((db) =>

@@ -42,6 +42,7 @@ const ACCESS_EVENTS: ReadonlySet<EventType> = new Set<EventType>([
   "team.created",
   "team.changed",
   "team.removed",
+  "project.removed",
   "project.paused",
   "project.resumed",
   "key.paused",

@@ -5,6 +5,7 @@ import {
   deliveries,
   episodeRequests,
   grants,
+  type RunRow,
   recoveries,
   reviews,
   runMessages,
@@ -12,10 +13,10 @@ import {
   taskEpisodes,
   usage,
 } from "@/db/schema";
-import { SYSTEM } from "@/lib/server/base/actor";
+import { type Identity, SYSTEM } from "@/lib/server/base/actor";
 import type { Services } from "@/lib/server/base/ctx";
 import { secondsFromNow } from "@/lib/server/base/queries";
-import { transact } from "@/lib/server/base/transaction";
+import { type Tx, transact } from "@/lib/server/base/transaction";
 
 const RUNS_AT_ONCE = 20;
 
@@ -33,6 +34,19 @@ const PARTS = [
   runMessages,
 ];
 
+/** The caller holds the runs' locks. */
+export async function deleteRuns(
+  tx: Tx,
+  by: Identity,
+  locked: Pick<RunRow, "pk" | "id" | "projectPk">[],
+): Promise<void> {
+  if (locked.length === 0) return;
+  const pks = locked.map(({ pk }) => pk);
+  for (const part of PARTS) await tx.db.delete(part).where(inArray(part.runPk, pks));
+  await tx.db.delete(runs).where(inArray(runs.pk, pks));
+  for (const run of locked) tx.record({ type: "run.removed", by, run });
+}
+
 export async function removeOldRuns(ctx: Services, days = ctx.settings.HOLDPOINT_RETENTION_DAYS): Promise<void> {
   if (!days) return;
   // A late report, or a further import, starts the count again.
@@ -48,11 +62,7 @@ export async function removeOldRuns(ctx: Services, days = ctx.settings.HOLDPOINT
         .where(isOld)
         .limit(RUNS_AT_ONCE)
         .for("update", { skipLocked: true });
-      if (old.length === 0) return 0;
-      const pks = old.map(({ pk }) => pk);
-      for (const part of PARTS) await tx.db.delete(part).where(inArray(part.runPk, pks));
-      await tx.db.delete(runs).where(inArray(runs.pk, pks));
-      for (const run of old) tx.record({ type: "run.removed", by: SYSTEM, run });
+      await deleteRuns(tx, SYSTEM, old);
       return old.length;
     });
   }
