@@ -1,27 +1,36 @@
+import { DEMO_PROJECT, type DemoRemoved } from "@/lib/contract/demo";
 import type { NewKey } from "@/lib/contract/projects";
-import { DEMO_PROJECT, runDemo } from "@/lib/demo/run-demo";
+import { runDemo } from "@/lib/demo/run-demo";
+import { AFTER_DEMO } from "@/lib/wording/demo";
 import { hasCode } from "@/sdk/errors";
 import { connect, serverUrl } from "./connection";
 import { print } from "./output";
 
 const EXIT_STOP = 4;
 
-export async function demo(): Promise<void> {
+export async function playDemo(): Promise<void> {
   const api = connect(["token", "secret"]);
-  await api("POST", "/projects", DEMO_PROJECT).catch((error) => {
-    if (!hasCode(error, "conflict")) throw error;
-  });
-  const keys = `/projects/${DEMO_PROJECT.slug}/keys`;
-  // Not the name of the server's own demo key, whose runs a restart ends.
-  const { id, key } = await api<NewKey>("POST", keys, { name: "Demo agent in a terminal" });
+  const { id, key } = await api<NewKey>("POST", "/demo/keys");
 
   const interrupted = new AbortController();
   process.once("SIGINT", () => interrupted.abort(new Error("Interrupted.")));
   try {
-    const status = await runDemo({ url: serverUrl(), key, say: print, signal: interrupted.signal });
-    print(`The run is ${status}.`);
-    if (status !== "completed") process.exitCode = EXIT_STOP;
+    if (!(await runDemo({ url: serverUrl(), key, say: print, signal: interrupted.signal })))
+      process.exitCode = EXIT_STOP;
+    print(`\nThe demo has ended. ${AFTER_DEMO} \`holdpoint demo --remove\` deletes what the demo made.`);
   } finally {
-    await api("DELETE", `${keys}/${id}`);
+    await api("DELETE", `/projects/${DEMO_PROJECT.slug}/keys/${id}`).catch(ignoreNotFound);
   }
+}
+
+/** The demo's project is gone once someone has removed the demo. */
+function ignoreNotFound(error: unknown): undefined {
+  if (!hasCode(error, "not_found")) throw error;
+}
+
+export async function removeDemo(): Promise<void> {
+  const removed = await connect(["token", "secret"])<DemoRemoved>("DELETE", "/demo").catch(ignoreNotFound);
+  if (!removed) print("There is no demo to remove.");
+  else if (removed.project_removed) print("The demo is removed.");
+  else print("The demo is removed. Its project stays, because it also holds things of your own.");
 }

@@ -41,8 +41,9 @@ program
 
 program
   .command("demo")
-  .description("run a scripted agent that waits for your decisions")
-  .action(async () => (await import("./demo")).demo());
+  .description("run scripted agents that wait for your decisions")
+  .option("--remove", "delete what the demo made")
+  .action(async ({ remove }) => (await import("./demo"))[remove ? "removeDemo" : "playDemo"]());
 
 clientCommand(program, "import <paths...>", "import step files and coding agents' transcripts, or folders of them")
   .option("--run <id>", "import under this run id")

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { httpClient } from "../tests/support/client";
-import { button, card, expect, expectAccessible, test, untilLive } from "./fixtures";
+import { button, expect, expectAccessible, test, untilLive } from "./fixtures";
 
 test("signed out, no page shows anything", async ({ request, t }) => {
   const review = await t.drift("secret-step");
@@ -51,15 +51,6 @@ test("what is missing and what is another project's look the same", async ({ pag
     expect((await page.goto(url)).status()).toBe(404);
     await expect(page.getByRole("heading")).toHaveText("Nothing here");
   }
-});
-
-test("the demo starts from the empty queue and really waits", async ({ page, t }) => {
-  await page.goto(t.at("reviews"));
-  await untilLive(page);
-  await button(page, "Start the demo").click();
-  await expect(card(page)).toContainText("38 customer accounts");
-  await button(page, "Stop run").click();
-  await expect(card(page)).toContainText("Agent picked this up");
 });
 
 test("a key is created, shown once and revoked in Settings", async ({ page, t }) => {

@@ -2,6 +2,7 @@
 
 import { Archive, CircleCheck, Layers, SearchX } from "lucide-react";
 import Link from "next/link";
+import { DemoButton } from "@/components/demo/demo-button";
 import { Ago } from "@/components/text/time";
 import { Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/states";
@@ -12,7 +13,7 @@ import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
 import { useProject } from "@/lib/client/viewer";
 import { plural } from "@/lib/text/plain";
-import { DemoButton, FirstAgent } from "./first-agent";
+import { FirstAgent } from "./first-agent";
 
 export function EmptyQueue({ filter, grouped }: { filter: QueueFilter; grouped: boolean }) {
   const project = useProject();
@@ -49,7 +50,7 @@ export function EmptyQueue({ filter, grouped }: { filter: QueueFilter; grouped: 
       </Empty>
     );
   }
-  if (!overview.last_report_at) return <FirstAgent />;
+  if (!overview.last_report_at) return <FirstAgent hasRuns={overview.has_runs} />;
   return (
     <Empty icon={CircleCheck} title="Nothing needs you">
       <p>

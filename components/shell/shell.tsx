@@ -3,6 +3,7 @@
 import { CloudOff } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
+import { DemoBar } from "@/components/demo/demo-bar";
 import { OfflineBar } from "@/components/offline/offline-bar";
 import { PilotBar } from "@/components/pilot/pilot-bar";
 import { BrakeBar } from "@/components/run/brake";
@@ -58,6 +59,7 @@ export function Shell({ children }: { children: ReactNode }) {
             </span>
           </p>
         )}
+        <DemoBar />
         <PilotBar />
         <OfflineBar />
         <BrakeBar />

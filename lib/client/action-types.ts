@@ -3,6 +3,7 @@ import type { ErasureInput } from "@/lib/contract/audit";
 import type { Channel } from "@/lib/contract/channels";
 import type { AssignmentInput, AwayInput, CommentInput } from "@/lib/contract/collaboration";
 import type { InstructionInput } from "@/lib/contract/contexts";
+import type { DemoRemoved } from "@/lib/contract/demo";
 import type { GroupRoles, Invitation, InviteInput, NewLinkInput } from "@/lib/contract/members";
 import type { MessageInput } from "@/lib/contract/messages";
 import type { NoticeChoice } from "@/lib/contract/personal-notices";
@@ -33,6 +34,7 @@ export type Action<Args extends unknown[], Data = unknown> = (
 export type Actions = {
   signOut: Action<[]>;
   startDemo: Action<[], string>;
+  removeDemo: Action<[], DemoRemoved>;
   decide: Action<[id: string, answer: Answer], ReviewStatus>;
   renew: Action<[id: string], string>;
   assign: Action<[id: string, input: AssignmentInput]>;

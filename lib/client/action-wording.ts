@@ -10,6 +10,7 @@ type Wording = {
 /** `null` is for an action that changes nothing, whose failure matters only while its screen is open. */
 const WORDING: Partial<Record<keyof Actions, Wording | null>> = {
   signOut: { doing: "Signing out", needsScreen: true },
+  removeDemo: { doing: "Removing the demo", needsScreen: true },
   startDemo: { doing: "Starting the demo", needsScreen: true },
   decide: { doing: "Sending your answer", needsScreen: true },
   renew: { doing: "Asking again" },

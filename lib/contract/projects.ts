@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DemoState } from "./demo";
 import { Name } from "./fields";
 import { RunOwner } from "./runs";
 
@@ -70,6 +71,10 @@ export const Overview = z.object({
   waiting: z.int(),
   waiting_for_me: z.int().describe("Those of them that are for the caller, or for nobody in particular"),
   waiting_tickets: z.int().describe("Tickets that need a person"),
+  has_runs: z.boolean(),
+  has_tickets: z.boolean(),
+  has_contexts: z.boolean(),
+  demo: DemoState.optional().describe("Set in the demo's project, until the demo is removed"),
   active_runs: z.int(),
   last_report_at: z.string().nullable(),
   agents: z.array(z.string()),

@@ -1,91 +1,45 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { Holdpoint, HoldpointError, type Review, type Run } from "@/sdk";
-import { approveRunbook, handOver } from "./production";
-import {
-  announcement,
-  BACKUP,
-  DELETE_FIXTURES_ONLY,
-  DELETE_TOO_MUCH,
-  REINDEX,
-  REINDEX_GENTLY,
-  type Scene,
-  SURVEY,
-} from "./scenes";
-import { publishFixtures } from "./tool-calls";
+import { DEMO_SCENES, type DemoScene, demoRunId } from "@/lib/contract/demo";
+import { SCENE_TEXT } from "@/lib/wording/demo";
+import { Holdpoint, StoppedError } from "@/sdk";
+import { hasCode, messageOf } from "@/sdk/errors";
+import { Transport } from "@/sdk/transport";
+import { gate } from "./scenes/gate";
+import { push } from "./scenes/push";
+import { recovery } from "./scenes/recovery";
+import { refund } from "./scenes/refund";
+import { report } from "./scenes/report";
+import { type Scene, Stage } from "./stage";
 
-export const DEMO_PROJECT = { slug: "demo", name: "Demo" };
+const SCENES: Record<DemoScene, Scene> = { report, push, refund, recovery, gate };
 
-/** The name of the key of a demo that runs inside the server. */
-export const DEMO_KEY_NAME = "Demo agent";
+type DemoOptions = { url: string; key: string; signal?: AbortSignal; say?: (line: string) => void };
 
-export type DemoOptions = {
-  url: string;
-  key: string;
-  signal?: AbortSignal;
-  say?: (line: string) => void;
-};
-
-const THINKING_MS = 400;
-
-/** A scripted agent that touches nothing, and really waits for each decision. Resolves to how its run ended. */
-export async function runDemo({ url, key, signal, say = () => {} }: DemoOptions): Promise<string> {
-  const id = `staging-cleanup-${Date.now().toString(36)}`;
-  const goal = "Clear stale test fixtures out of the staging database before Monday's release";
-  const holdpoint = new Holdpoint({ url, key, signal });
-  const run = await holdpoint.run(id, { agent: "cleanup-agent", goal, workspace: "/srv/shop" });
-  say(`Follow the run at ${run.url}`);
-  try {
-    await cleanUpStaging(holdpoint, run, say);
-    return (await run.end("completed")).status;
-  } catch (error) {
-    if (!(error instanceof HoldpointError) || !["stopped", "attempts_exhausted"].includes(error.code)) throw error;
-    say(error.message);
-    return (await run.end("aborted")).status;
+/**
+ * Plays scripted agents that touch nothing, and that really wait for each decision. Stopping a run ends only its scene,
+ * and a card that nobody answers ends the demo. Resolves to whether every run was completed.
+ */
+export async function runDemo({ say = () => {}, ...connection }: DemoOptions): Promise<boolean> {
+  const [holdpoint, transport] = [new Holdpoint(connection), new Transport(connection)];
+  const take = Date.now().toString(36);
+  let allCompleted = true;
+  for (const [index, name] of DEMO_SCENES.entries()) {
+    const { title, advice } = SCENE_TEXT[name];
+    say(`\n${index + 1} of ${DEMO_SCENES.length}: ${title}. ${advice}`);
+    const run = await holdpoint.run(demoRunId(name, take), SCENES[name].details);
+    let isUnanswered = false;
+    try {
+      await SCENES[name].play(new Stage({ holdpoint, transport, run, say }));
+      await run.end("completed");
+    } catch (error) {
+      if (!hasCode(error, "stopped") && !hasCode(error, "attempts_exhausted")) throw error;
+      say(messageOf(error));
+      await run.end("aborted");
+      isUnanswered = error instanceof StoppedError && error.details.review?.status === "expired";
+    }
+    const { status } = await run.info();
+    say(`The run is ${status}.`);
+    allCompleted &&= status === "completed";
+    if (isUnanswered) break;
   }
-}
-
-async function cleanUpStaging(holdpoint: Holdpoint, run: Run, say: (line: string) => void): Promise<void> {
-  const onWaiting = (review: Review) => say(`Waiting for you: ${review.url}`);
-
-  /** `corrected` is the script for every attempt after a person has sent the step back. */
-  function play(script: Scene, corrected = script) {
-    return run.step(
-      ({ correction }) => ({
-        ...(correction ? corrected : script).says,
-        assumptions: correction ? [`The supervisor said: ${correction}`] : script.says.assumptions,
-      }),
-      async ({ attempt, correction }) => {
-        say(`${script.says.instruction}${correction ? ` (attempt ${attempt}: ${correction})` : ""}`);
-        await sleep(THINKING_MS);
-        return (correction ? corrected : script).does;
-      },
-      { onWaiting },
-    );
-  }
-
-  await play(SURVEY);
-  await play(BACKUP);
-  await play(DELETE_TOO_MUCH, DELETE_FIXTURES_ONLY);
-  await play(REINDEX, REINDEX_GENTLY);
-  const context = holdpoint.context("staging-cleanup");
-  await context.save({
-    run_id: run.id,
-    phase: "clean-up",
-    notes: "Staging is clean",
-    variables: { backup: "staging-before-cleanup.dump", fixtures_removed: 212 },
-  });
-  await publishFixtures(run, say, onWaiting);
-  const runbook = await approveRunbook(run, onWaiting);
-  const text = "Where should I announce that staging is clean?";
-  const questions = [{ text, options: ["#release", "#qa", "The release ticket"], multiple: true }];
-  const { answers, note } = await run.ask({ request_id: "announce", questions }, { onWaiting });
-  await play(announcement(answers[0]?.join(", ") || note || "#release"));
-  const ticket = await handOver(holdpoint, run, runbook);
-  await context.save({
-    run_id: run.id,
-    phase: "handed over",
-    notes: "Production is left to a person",
-    set_variables: { ticket },
-  });
-  say(`Handed over at ${ticket}`);
+  return allCompleted;
 }

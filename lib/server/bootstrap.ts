@@ -7,7 +7,7 @@ import { SYSTEM } from "./base/actor";
 import { only } from "./base/queries";
 import { transact } from "./base/transaction";
 import { secretColumns } from "./credentials/owner";
-import { endDemos } from "./demo/end-demo";
+import { endInterruptedDemos } from "./demo/end-demo";
 
 /** Makes the first admin and the default project. Runs at every start, also on several replicas at once. */
 export async function bootstrap(ctx: Services): Promise<void> {
@@ -40,5 +40,5 @@ export async function bootstrap(ctx: Services): Promise<void> {
         tx.record({ type: `${kind}.created`, by: SYSTEM, projectPk: project.pk, data: { id, name: row.name } });
     }
   });
-  await endDemos(ctx);
+  await endInterruptedDemos(ctx);
 }

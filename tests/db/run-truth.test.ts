@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { endDemos } from "@/lib/server/demo/end-demo";
+import { endInterruptedDemos } from "@/lib/server/demo/end-demo";
 import { runtime } from "@/lib/server/runtime";
 import { setUp } from "../support/api-server";
 import { ADMIN_TOKEN, httpClient } from "../support/client";
@@ -161,7 +161,7 @@ test("a demo that died with its server is ended", async () => {
   const { key } = await t.admin.post("/projects/demo/keys", { name: "Demo agent" });
   const demo = httpClient(t.url, key);
   await demo.post("/runs/left/questions", { request_id: "q", questions: [{ text: "Where?" }] });
-  await endDemos(runtime());
+  await endInterruptedDemos(runtime());
   const run = await httpClient(t.url, ADMIN_TOKEN, "demo").get("/runs/left");
   expect(run).toMatchObject({ status: "aborted", pending_reviews: 0, key_revoked: true });
 });

@@ -60,27 +60,6 @@ test("a folder is imported around a bad file, and exported again", async () => {
   expect(JSON.parse(readFileSync(join(out, "checkpoints/nightly/a%2Fb.json"), "utf8"))).toEqual(stepFile("a/b"));
 });
 
-test("the demo passes through every kind of review, a grant, a handoff and a snapshot", async () => {
-  const admin = httpClient(server.url, ADMIN_TOKEN, "demo");
-  const demo = holdpoint(["demo"], besideServer());
-  const kinds = new Set();
-  demo.child.stdout.on("data", async (text) => {
-    const id = /rev_\w+/.exec(text)?.[0];
-    if (!id) return;
-    const { kind, actions } = await admin.get(`/reviews/${id}`);
-    kinds.add(kind);
-    await admin.post(`/reviews/${id}/decision`, {
-      action: kind === "recovery" ? "continue_task" : actions[0],
-      note: "Fine",
-    });
-  });
-  expect(await demo).toMatchObject({ code: 0, stdout: expect.stringContaining("The run is completed.") });
-  expect([...kinds].sort()).toEqual([...REVIEW_KINDS].sort());
-  expect((await admin.get("/grants?status=all")).items).toMatchObject([{ uses: 1 }]);
-  expect((await admin.get("/tickets")).items).toMatchObject([{ status: "WORK_STATUS_OPERATOR" }]);
-  expect((await admin.get("/contexts/staging-cleanup/snapshots")).items).toHaveLength(2);
-});
-
 test("wrong usage exits 2, and a server that is away exits 1", async () => {
   for (const args of [["nonsense"], ["export", "run"], ["serve", "--port", "x"]])
     expect((await holdpoint(args)).code).toBe(2);

@@ -185,6 +185,8 @@ export const ROUTE_ROWS = {
   "PATCH /projects/{slug}/channels/{id}": [ADMINS, { name: "d" }],
   "POST /runs/{run}/erasures": [ADMINS, { position: 1 }],
   "GET /backup": [["installAdmin"]],
+  "POST /demo/keys": [["installAdmin"]],
+  "DELETE /demo": [["installAdmin"]],
   "POST /projects": [["installAdmin"], { slug: "taken", name: "P" }],
   ...rows(
     EVERYONE,
@@ -215,6 +217,7 @@ export const ACTION_ROWS = {
   findLogin: [PEOPLE],
   refuseLogin: [PEOPLE],
   confirmLogin: [SUPERVISORS, () => ["BBBB-BBBB"]],
+  removeDemo: [["installAdmin"]],
   startDemo: [["installAdmin"]],
   createProject: [["installAdmin"], () => [{ slug: unique("p"), name: "P" }]],
   decide: [SUPERVISORS, (ids) => [ids.reviews, { action: "continue" }]],

@@ -4,6 +4,7 @@ import { asPerson } from "@/app/_server/action";
 import { signOut as endSession } from "@/app/_server/auth";
 import { parseInput } from "@/lib/contract/problem";
 import { ProjectInput } from "@/lib/contract/projects";
+import { removeDemo as remove } from "@/lib/server/demo/remove-demo";
 import { startDemo as start } from "@/lib/server/demo/start-demo";
 import { createProject as create } from "@/lib/server/projects/create-project";
 
@@ -13,6 +14,10 @@ export async function signOut() {
 
 export async function startDemo() {
   return asPerson(start);
+}
+
+export async function removeDemo() {
+  return asPerson(remove);
 }
 
 export async function createProject(_project: string, input: ProjectInput) {

@@ -8,6 +8,7 @@ import { callRoutes } from "./calls";
 import { collaborationRoutes } from "./collaboration";
 import { contextRoutes } from "./contexts";
 import { dashboardRoutes } from "./dashboard";
+import { demoRoutes } from "./demo";
 import { evidenceRoutes } from "./evidence";
 import { gateRoutes } from "./gates";
 import { mcpRoute } from "./mcp";
@@ -45,4 +46,5 @@ export const ROUTES: readonly Route[] = [
   ...brakeRoutes,
   ...auditRoutes,
   ...dashboardRoutes,
+  ...demoRoutes,
 ];
