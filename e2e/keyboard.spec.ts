@@ -35,7 +35,7 @@ test("a grant, an edit and a question each take a few keys", async ({ page, t })
   expect((await keys.send()).action).toBe("continue_task");
 
   keys = await open(page, t, (await t.propose("git push origin b", { editable: true })).review);
-  await keys.press("1", "e", "Control+a");
+  await keys.press("1", "=", "Control+a");
   await page.keyboard.type('{"command": "git push origin c"}');
   // What was chosen was the call as proposed.
   await keys.press("Control+Enter");

@@ -15,6 +15,13 @@ import { useProject } from "@/lib/client/viewer";
 import { plural } from "@/lib/text/plain";
 import { FirstAgent } from "./first-agent";
 
+/** For the list beside an open card, where there is no room for `EmptyQueue`. */
+export function describeEmptyList(filter: QueueFilter, grouped: boolean): string {
+  if (grouped) return "All that waits is in the groups below.";
+  if (isFiltered(filter)) return "No reviews match.";
+  return filter.status === "closed" ? "Nothing has been decided yet." : "Nothing is waiting for you.";
+}
+
 export function EmptyQueue({ filter, grouped }: { filter: QueueFilter; grouped: boolean }) {
   const project = useProject();
   const overview = useResource(resources.overview()).data;

@@ -9,6 +9,7 @@ import { paths } from "@/lib/addresses/pages";
 import { useViewer } from "@/lib/client/viewer";
 import type { ReviewSummary } from "@/lib/contract/reviews";
 import { describeQuorums } from "@/lib/wording/approvers";
+import { isWide } from "./use-place-in-list";
 
 type Props = {
   review: ReviewSummary;
@@ -30,7 +31,7 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
   const myId = useViewer().person.id;
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
-    if (selected) row.current?.scrollIntoView({ block: "nearest" });
+    if (selected && isWide()) row.current?.scrollIntoView({ block: "nearest" });
   }, [selected]);
   // The owner and the repository come first, because a team's agents mostly have the same name.
   const origin = [review.owner?.name, shortName(review.repository), review.agent].filter(Boolean).join(" · ");
@@ -38,7 +39,7 @@ export const QueueRow = memo(function QueueRow({ review, selected, dimmed, onSel
     <li ref={row} className="border-b">
       <a
         href={paths.review(review.id)}
-        data-opens-card
+        data-opens-card={review.id}
         aria-current={selected || undefined}
         onClick={(event) => {
           if (event.ctrlKey || event.metaKey || event.shiftKey) return;

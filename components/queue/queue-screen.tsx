@@ -12,14 +12,12 @@ import { readQueueFilter } from "@/lib/client/queue-filter";
 import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
 import type { ReviewSummary } from "@/lib/contract/reviews";
-import { EmptyQueue } from "./empty-queue";
+import { describeEmptyList, EmptyQueue } from "./empty-queue";
 import { QueueGroups } from "./queue-groups";
 import { QueueRow } from "./queue-row";
 import { QueueToolbar } from "./queue-toolbar";
+import { isWide, usePlaceInList } from "./use-place-in-list";
 import { useSteadyRows } from "./use-steady-rows";
-
-/** Whether list and card stand side by side. The same width as the `lg:` classes below. */
-const isWide = () => matchMedia("(min-width: 64rem)").matches;
 
 /** The next page is read this many rows before it is needed. */
 const READ_AHEAD = 10;
@@ -36,6 +34,8 @@ export function QueueScreen() {
   if (rows?.[0] && first?.listKey !== listKey) setFirst({ listKey, id: rows[0].id });
   const opened = params.get("review");
   const selected = opened ?? (first?.listKey === listKey ? first.id : undefined);
+
+  const list = usePlaceInList(opened);
 
   const select = useCallback((review: string) => setParams({ review }, isWide() ? "replace" : "push"), []);
   const index = rows?.findIndex(({ id }) => id === selected) ?? -1;
@@ -110,7 +110,10 @@ export function QueueScreen() {
         />
         <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
           {!rows && <Pending query={query} />}
-          <ul className="empty:hidden">
+          {rows?.length === 0 && selected && (
+            <p className="p-4 text-muted text-sm">{describeEmptyList(filter, groups.length > 0)}</p>
+          )}
+          <ul ref={list} className="empty:hidden">
             {rows?.map((review) => (
               <QueueRow
                 key={review.id}

@@ -13,7 +13,7 @@ import { type Draft, holdsWork } from "@/lib/client/draft";
 import { MAX_NOTE_LENGTH } from "@/lib/contract/limits";
 import type { Card } from "@/lib/contract/timeline";
 import { Approvers } from "./approvers";
-import { useCardKeys, useCardLetters } from "./attention";
+import { useCardLetters } from "./attention";
 import { DecisionBar } from "./decision-bar";
 import { isOpen, type KindView, mayApprove } from "./kinds/kind";
 import { Receipt, ReceiptButtons, type ReceiptLinks, TooLate } from "./receipt";
@@ -62,7 +62,6 @@ export function CardFooter({ card, view, draft, onChange, decide, settled, ignor
   const choosing = useChoice({ card, choices, draft, sending, onSend, toNote, toMissing });
   // On a closed card too: someone who starts a note just as it closes must not be typing shortcuts.
   const takesNote = !sending && (open || !decide.answered);
-  useCardKeys({ n: toNote }, takesNote);
   useCardLetters(toNote, takesNote);
 
   const overtaken = !open && !sending && !decide.answered;
@@ -74,7 +73,7 @@ export function CardFooter({ card, view, draft, onChange, decide, settled, ignor
     <div className="grid grid-cols-1 gap-2">
       {tooLate && <TooLate review={review} sent={error !== null} />}
       {open ? (
-        <div className="grid max-h-[30dvh] grid-cols-1 gap-2 overflow-y-auto empty:hidden -m-1 p-1">
+        <div className="grid max-h-[30dvh] grid-cols-1 gap-2 overflow-y-auto empty:hidden -m-1 p-1 short:max-h-none">
           <Failure
             error={
               error &&

@@ -18,11 +18,12 @@ export function EditButton({
     flushSync(onEdit);
     article?.querySelector<HTMLElement>("[data-editor]")?.focus();
   }
-  useCardKeys({ e: edit });
+  // Not a letter, since any letter begins the note.
+  useCardKeys({ "=": edit });
   return (
-    <Button ref={button} aria-keyshortcuts="e" onClick={edit} {...look}>
+    <Button ref={button} aria-keyshortcuts="=" onClick={edit} {...look}>
       <Pencil className="size-3.5" />
-      Edit <Kbd>e</Kbd>
+      Edit <Kbd>=</Kbd>
     </Button>
   );
 }

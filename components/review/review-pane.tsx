@@ -96,12 +96,12 @@ function CardBody({ card, view, onDecided, ...links }: Handlers & { card: Card; 
   }, [holdsErasedText]);
 
   return (
-    <>
+    <div className="flex min-h-0 flex-1 flex-col short:flex-row">
       <div
         ref={evidence}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
         tabIndex={0}
-        className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-1! focus-visible:outline-1 focus-visible:outline-edge"
+        className="relative min-h-0 min-w-0 flex-1 overflow-y-auto -outline-offset-1! focus-visible:outline-1 focus-visible:outline-edge"
       >
         <div className="@container max-w-5xl px-4 py-3 md:px-6 md:py-5">
           {attempt && <p className="caption mb-0.5">{stepLabel(attempt)}</p>}
@@ -123,8 +123,8 @@ function CardBody({ card, view, onDecided, ...links }: Handlers & { card: Card; 
           {people && <Thread card={card} people={people} />}
         </div>
       </div>
-      <footer className="shrink-0 border-t bg-panel">
-        <div className="max-w-5xl px-4 py-3 md:px-6">
+      <footer className="shrink-0 border-t bg-panel short:flex short:w-76 short:flex-col-reverse short:overflow-y-auto short:border-t-0 short:border-l">
+        <div className="max-w-5xl px-4 py-3 md:px-6 short:px-3!">
           {people && <WhoseCard card={card} people={people} />}
           {mayDecide ? (
             <CardFooter
@@ -148,7 +148,7 @@ function CardBody({ card, view, onDecided, ...links }: Handlers & { card: Card; 
           )}
         </div>
       </footer>
-    </>
+    </div>
   );
 }
 

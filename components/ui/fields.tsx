@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ChevronDown, Search } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import type { ComponentProps, KeyboardEvent, ReactNode } from "react";
 import { Kbd } from "./kbd";
 
 // 16 px on a phone, below which Safari zooms in on focus.
@@ -21,6 +21,11 @@ export function Textarea({ className, ...props }: ComponentProps<"textarea">) {
   );
 }
 
+/** A field swallows the page's shortcuts, so Escape leaves it. In a dialog, Escape closes the dialog. */
+function leaveOnEscape({ key, currentTarget }: KeyboardEvent<HTMLElement>): void {
+  if (key === "Escape" && !currentTarget.closest("[role=dialog]")) currentTarget.blur();
+}
+
 export function SearchInput({ className, hotkey, ...props }: ComponentProps<"input"> & { hotkey?: string }) {
   return (
     <div className={clsx("relative flex min-w-0 items-center text-muted", className)}>
@@ -30,7 +35,7 @@ export function SearchInput({ className, hotkey, ...props }: ComponentProps<"inp
         role="searchbox"
         maxLength={200}
         className="w-full pr-8 pl-8 text-ink"
-        onKeyDown={(event) => event.key === "Escape" && event.currentTarget.blur()}
+        onKeyDown={leaveOnEscape}
         {...props}
       />
       <span className="pointer-events-none absolute right-2 flex">{hotkey && <Kbd>{hotkey}</Kbd>}</span>
@@ -52,6 +57,7 @@ export function Select({ value = "", options, onChange, none, className, ...prop
       <select
         value={value}
         onChange={(event) => onChange(event.target.value)}
+        onKeyDown={leaveOnEscape}
         className={clsx(FIELD, "h-10 w-full appearance-none truncate pr-6 pl-2.5 md:h-8", !value && "text-soft")}
         {...props}
       >
