@@ -60,7 +60,18 @@ export function draftCallReview(
     toModel,
     actions: offered.filter((action) => typeof action === "string"),
     unansweredOutcome: task.stop ? "stop" : undefined,
-    keywords: [input.tool, shown.request.next_action, shown.why, input.subject, shown.request.failed_summary],
+    keywords: [
+      input.tool,
+      shown.request.next_action,
+      shown.why,
+      input.subject,
+      shown.request.failed_summary,
+      input.diagnosis,
+      input.rationale,
+      input.preview,
+      input.args,
+      input.plan_after,
+    ],
     timeoutSeconds: input.timeout_seconds ?? actor.project.policy.deadlines[kind],
   };
   return {

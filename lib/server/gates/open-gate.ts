@@ -48,7 +48,7 @@ export async function openGate(ctx: Ctx, runId: string, input: GateInput): Promi
       title: `${oneLine(stageLabel(asked), 150)} is ready${attempts > 0 ? `, attempt ${attempts + 1}` : ""}`,
       why: warnings > 0 ? `A stage is done, with ${plural(warnings, "warning")}` : undefined,
       risk: warnings > 0 ? "medium" : "low",
-      keywords: [asked.stage_output, ...asked.warnings.slice(0, 20)],
+      keywords: [asked.stage_output, asked.warnings, Object.keys(asked.facts ?? {}), asked.facts],
       request: { ...content, attempt: attempts + 1 },
       ...{ actions, identity, series, timeoutSeconds },
     });

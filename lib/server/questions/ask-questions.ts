@@ -21,7 +21,8 @@ export async function askQuestions(ctx: Ctx, runId: string, input: QuestionsInpu
     }
     requireRunning(run);
     await updateRun(tx, run);
-    const [title = "", ...keywords] = request.questions.map((question) => question.text);
+    const [title = "", ...others] = request.questions.map(({ text }) => text);
+    const keywords = [others, ...request.questions.map(({ options }) => options)];
     const draft = { title, keywords, request, identity, timeoutSeconds };
     return toReview(
       tx,

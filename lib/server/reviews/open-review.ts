@@ -5,6 +5,7 @@ import { Problem } from "@/lib/contract/problem";
 import { type Action, type Reason, type ReviewKind, RISKS, type Risk } from "@/lib/contract/reviews";
 import { KIND_RULES } from "@/lib/rules/reviews";
 import { secondsAlone } from "@/lib/rules/reviews/addressees";
+import { searchTextOf } from "@/lib/rules/reviews/search-text";
 import type { Identity } from "@/lib/server/base/actor";
 import { BETWEEN_REQUESTS_SECONDS } from "@/lib/server/base/presence";
 import { only, secondsFromNow } from "@/lib/server/base/queries";
@@ -26,7 +27,7 @@ export type ReviewDraft = {
   request: JsonObject;
   /** The same, with its long parts written out ahead. */
   storedRequest?: JsonObject;
-  /** More text by which a search should find it. */
+  /** More fields by which a search should find it, the most telling first. */
   keywords?: unknown[];
   timeoutSeconds: number | undefined;
   attemptPk?: number;
@@ -62,7 +63,7 @@ export async function openReview(tx: Tx, by: Identity, run: RunRow, draft: Revie
     modelUntil: toModel && tx.model ? secondsFromNow(tx.settings.HOLDPOINT_MODEL_TIMEOUT) : null,
     actions: draft.actions ?? [...KIND_RULES[draft.kind].actions],
     unansweredOutcome: draft.unansweredOutcome ?? KIND_RULES[draft.kind].unanswered,
-    searchText: searchable.map((text) => oneLine(text, 600)).join(" "),
+    searchText: searchTextOf(searchable),
   });
 }
 

@@ -34,11 +34,9 @@ export async function openStepReview(
     risk: stepRisk(ask.reasons),
     keywords: [
       attempt.stepId,
-      pre.interpretation,
-      post.actual_output,
-      ...[post.deviations, post.concerns, post.unexpected, post.tools_used].map((texts) =>
-        texts.slice(0, 20).join(" "),
-      ),
+      ...[pre.instruction, pre.interpretation, pre.approach, pre.predicted_output, ownQuestion, post.actual_output],
+      ...[pre.assumptions, pre.scope_in, pre.scope_out, pre.tools_planned],
+      ...[post.deviations, post.concerns, post.unexpected, post.tools_used],
     ],
     request: {
       step_id: attempt.stepId,
