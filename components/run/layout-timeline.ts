@@ -17,41 +17,46 @@ export const isProblem = (state: AttemptState) => !isQuiet(state) && state !== "
 const SHORT_RUN = 60;
 const SHORTEST_FOLD = 3;
 
+/** An agent may save a snapshot after every step, and every prompt starts an episode. These fold with the steps around them. */
+const isRoutine = ({ type, detail }: Moment) =>
+  type === "snapshot.saved" || (type === "episode.started" && detail === "user_message");
+
+function showsProblem({ type, detail, data, calls, review }: Moment): boolean {
+  if (calls) return calls.failed_call_count + calls.unpermitted_count > 0;
+  if (review) return review.outcome !== "proceed";
+  if (type === "run.ended") return detail === "failed" || detail === "stopped";
+  return type === "episode.stopped" || Boolean(data?.contradicts);
+}
+
 type View = { problemsOnly: boolean; isUnfolded(position: number): boolean };
 
 /** The whole run as a list of entries, in which each clean stretch is one entry. */
 export function layOutTimeline(states: readonly AttemptState[], moments: readonly Moment[], view: View): Entry[] {
   const entries: Entry[] = [];
-  let stretch: number[] = [];
+  let stretch: Entry[] = [];
   let nextMoment = 0;
 
   function endStretch() {
-    const [from, to] = [stretch[0] ?? 0, stretch.at(-1) ?? 0];
-    if (stretch.length >= SHORTEST_FOLD) entries.push({ type: "fold", from, to });
-    else
-      entries.push(
-        ...stretch.map((position) => ({ type: "attempt", position, state: states[position - 1] ?? "clean" }) as const),
-      );
+    const positions = stretch.flatMap((entry) => (entry.type === "attempt" ? entry.position : []));
+    if (positions.length < SHORTEST_FOLD) entries.push(...stretch);
+    else entries.push({ type: "fold", from: positions[0] ?? 0, to: positions.at(-1) ?? 0 });
     stretch = [];
   }
+  function add(entry: Entry, folds: boolean) {
+    if (!folds) endStretch();
+    (folds ? stretch : entries).push(entry);
+  }
   function addMoments(after: number) {
-    for (let moment = moments[nextMoment]; moment && moment.after <= after; moment = moments[++nextMoment]) {
-      endStretch();
-      entries.push({ type: "moment", moment });
-    }
+    for (let moment = moments[nextMoment]; moment && moment.after <= after; moment = moments[++nextMoment])
+      if (!view.problemsOnly || showsProblem(moment))
+        add({ type: "moment", moment }, stretch.length > 0 && isRoutine(moment));
   }
 
   addMoments(0);
   for (const [index, state] of states.entries()) {
     const position = index + 1;
     const folds = isQuiet(state) && states.length > SHORT_RUN && position < states.length && !view.isUnfolded(position);
-    if (!view.problemsOnly || isProblem(state)) {
-      if (folds) stretch.push(position);
-      else {
-        endStretch();
-        entries.push({ type: "attempt", position, state });
-      }
-    }
+    if (!view.problemsOnly || isProblem(state)) add({ type: "attempt", position, state }, folds);
     addMoments(position);
   }
   endStretch();

@@ -39,7 +39,7 @@ export function MessageLine({ run, message }: { run: string; message: Message })
     <div className="grid grid-cols-1 gap-0.5 text-sm">
       <div className="flex min-h-7 flex-wrap items-center gap-x-3 text-muted text-xs">
         <span className="font-medium wrap-anywhere">{message.author} to the agent</span>
-        <Clock at={message.created_at} timeOnly />
+        <Clock at={message.created_at} />
         <span role="status" className="mr-auto flex">
           <Status {...look}>{word}</Status>
         </span>

@@ -115,7 +115,7 @@ export function MomentEntry({ run, moment }: { run: string; moment: Moment }) {
   const { review } = moment;
   const time = (
     <span className="text-muted text-xs">
-      <Clock at={moment.at} timeOnly />
+      <Clock at={moment.at} />
     </span>
   );
   if (moment.calls) {

@@ -4,7 +4,7 @@ import { CircleAlert, FolderGit2, OctagonAlert, Pause, Unplug } from "lucide-rea
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import { useMemo, useState } from "react";
-import { Ago, Clock } from "@/components/text/time";
+import { Ago, Clock, TimeSpan } from "@/components/text/time";
 import { Checkbox } from "@/components/ui/fields";
 import { Crumb, Page } from "@/components/ui/page";
 import { Pending } from "@/components/ui/states";
@@ -43,6 +43,8 @@ export function RunScreen({ runId }: { runId: string }) {
   const query = useResource(resources.outline(runId));
   const outline = query.data;
   const states = useMemo(() => statesOf(outline?.marks ?? ""), [outline?.marks]);
+  const [from = "", to = ""] = [outline?.run.created_at, outline?.run.ended_at ?? outline?.run.last_seen_at];
+  const span = useMemo((): [string, string] => [from, to], [from, to]);
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   if (!outline) return <Pending query={query} />;
 
@@ -83,17 +85,19 @@ export function RunScreen({ runId }: { runId: string }) {
             </div>
           )}
         </div>
-        {tab === "steps" && (
-          <Timeline
-            key={String(problemsOnly)}
-            outline={outline}
-            states={states}
-            target={target}
-            problemsOnly={problemsOnly}
-          />
-        )}
-        {tab === "changes" && <Changes run={run.id} />}
-        {tab === "conversation" && scroller && <Conversation key={call} run={run} call={call} scroller={scroller} />}
+        <TimeSpan value={span}>
+          {tab === "steps" && (
+            <Timeline
+              key={String(problemsOnly)}
+              outline={outline}
+              states={states}
+              target={target}
+              problemsOnly={problemsOnly}
+            />
+          )}
+          {tab === "changes" && <Changes run={run.id} />}
+          {tab === "conversation" && scroller && <Conversation key={call} run={run} call={call} scroller={scroller} />}
+        </TimeSpan>
       </div>
     </Page>
   );

@@ -10,9 +10,17 @@ import { Empty, Pending, ShowMore } from "@/components/ui/states";
 import { usePages, useResource } from "@/lib/client/api";
 import { resources } from "@/lib/client/resources";
 import { setParams } from "@/lib/client/url-state";
+import type { RunCondition } from "@/lib/contract/runs";
 import { RUN_STATUS_TEXT } from "@/lib/wording/labels";
 import { BrakeButton } from "./brake";
 import { FleetList } from "./fleet-list";
+
+const CONDITION_TEXT: Record<RunCondition, string> = {
+  waiting: "Needs a person",
+  flagged: "Has a flagged step",
+  paused: "Paused",
+  imported: "Imported",
+};
 
 function KeyFilter({ id }: { id: string }) {
   const name = useResource(resources.overview()).data?.keys.find((key) => key.id === id)?.name;
@@ -28,8 +36,8 @@ function KeyFilter({ id }: { id: string }) {
 
 export function RunsScreen() {
   const params = useSearchParams();
-  const [status, q, key] = [params.get("status") ?? "", params.get("q") ?? "", params.get("key") ?? ""];
-  const { query, items } = usePages(resources.fleet({ status, q, key }), { keepPrevious: true });
+  const [status, is, q = "", key] = ["status", "is", "q", "key"].map((name) => params.get(name) ?? "");
+  const { query, items } = usePages(resources.fleet({ status, is, q, key }), { keepPrevious: true });
 
   const tools = (
     <div className="flex gap-1.5 max-md:w-full">
@@ -37,9 +45,11 @@ export function RunsScreen() {
       <Select
         aria-label="Status"
         none="Any status"
-        value={status}
-        options={RUN_STATUS_TEXT}
-        onChange={(status) => setParams({ status })}
+        value={is || status}
+        options={{ ...CONDITION_TEXT, ...RUN_STATUS_TEXT }}
+        onChange={(chosen) =>
+          setParams({ status: null, is: null, [chosen in CONDITION_TEXT ? "is" : "status"]: chosen })
+        }
       />
       <BrakeButton />
     </div>
@@ -49,7 +59,7 @@ export function RunsScreen() {
       {key && <KeyFilter id={key} />}
       {!items && <Pending query={query} />}
       {items?.length === 0 &&
-        (status || q || key ? (
+        (status || is || q || key ? (
           <Empty icon={SearchX} title="No runs match" />
         ) : (
           <Empty icon={Route} title="No runs yet">

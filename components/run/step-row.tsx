@@ -79,7 +79,7 @@ export function StepRow({ row, open, onToggle }: { row: StepLine; open: boolean;
         <span className="line-clamp-2 font-medium wrap-anywhere">{row.title}</span>
         <span className="flex flex-wrap gap-x-2 text-muted text-xs leading-5">
           <span>
-            {stepLabel(row)} · <Clock at={row.started_at} timeOnly />
+            {stepLabel(row)} · <Clock at={row.started_at} />
           </span>
           <span className={isQuiet ? "sr-only" : TONE_TEXT[look.tone]}>{look.word}</span>
         </span>

@@ -181,14 +181,14 @@ export function Comparison({
           <div className={clsx(COLUMNS, "caption hidden pb-1.5 @xl:grid")}>
             <span />
             <span>
-              Said it would · <Clock at={attempt.started_at} timeOnly />
+              Said it would · <Clock at={attempt.started_at} />
             </span>
             <span>
               Reports it did
               {attempt.reported_at && (
                 <>
                   {" "}
-                  · <Clock at={attempt.reported_at} timeOnly />
+                  · <Clock at={attempt.reported_at} />
                 </>
               )}
             </span>

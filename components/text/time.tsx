@@ -1,5 +1,6 @@
 "use client";
 
+import { createContext, use } from "react";
 import { shortDuration, useByClock, useHydrated } from "@/lib/client/clock";
 
 function Stamp({ at, children }: { at: string; children: string }) {
@@ -37,12 +38,18 @@ export function Left({ until }: { until: string }) {
   return <Stamp at={until}>{useByClock((now) => `${shortDuration(Date.parse(until) - now)} left`)}</Stamp>;
 }
 
+/** When what the page shows began and ended. If that is all one day, which the page names, its times need no date. */
+export const TimeSpan = createContext<[from: string, to: string] | undefined>(undefined);
+
+const dayOf = (time: string | number) => new Date(time).toDateString();
+
 /** "14:02", with the date if it is not today's. The server does not know the reader's zone, so it says UTC. */
-export function Clock({ at, timeOnly, seconds }: { at: string; timeOnly?: boolean; seconds?: boolean }) {
+export function Clock({ at, seconds }: { at: string; seconds?: boolean }) {
+  const span = use(TimeSpan) ?? [Date.now()];
   const date = new Date(at);
   if (!useHydrated()) return <Stamp at={at}>{`${date.toISOString().slice(11, 16)} UTC`}</Stamp>;
   const today = new Date();
-  const dated = !timeOnly && date.toDateString() !== today.toDateString();
+  const dated = span.some((edge) => dayOf(edge) !== dayOf(at));
   const text = date.toLocaleString(undefined, {
     hour: "2-digit",
     minute: "2-digit",

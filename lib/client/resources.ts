@@ -73,7 +73,7 @@ export const resources = {
     path: withQuery("/agents", query),
     paged: true,
   }),
-  fleet: (query: { status?: string; q?: string; key?: string }): Resource<Page<FleetRun>> => ({
+  fleet: (query: { status?: string; is?: string; q?: string; key?: string }): Resource<Page<FleetRun>> => ({
     topic: "project",
     path: withQuery("/fleet", query),
     paged: true,

@@ -53,8 +53,14 @@ export const ResumeInput = z.object({
 });
 export type ResumeInput = z.output<typeof ResumeInput>;
 
+export const RUN_CONDITIONS = ["waiting", "paused", "imported", "flagged"] as const;
+export type RunCondition = (typeof RUN_CONDITIONS)[number];
+
 export const RunQuery = PageQuery.extend({
   status: anyCase(RUN_STATUSES).optional(),
+  is: anyCase(RUN_CONDITIONS)
+    .optional()
+    .describe("Only the runs that wait for a person, are paused, were imported, or have a flagged step"),
   q: Search,
   key: Id.optional().describe("Only the runs that the key with this id created"),
 });

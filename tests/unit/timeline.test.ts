@@ -31,3 +31,15 @@ test("the ranges that the browser asks for are the positions that the server rea
     }),
   );
 });
+
+test("snapshots fold with the clean steps around them, and are no problems", () => {
+  const all = range(1, 300).map((position) => (position === 280 ? "flagged" : "clean"));
+  const moments = range(1, 300).map((after) => ({ after, type: after === 290 ? "episode.stopped" : "snapshot.saved" }));
+  const laidOut = (problemsOnly) =>
+    layOutTimeline(all, moments, { problemsOnly, isUnfolded: () => false }).map(
+      (entry) => entry.position ?? entry.moment?.type ?? `${entry.from}-${entry.to}`,
+    );
+  expect(laidOut(true)).toEqual([280, "episode.stopped"]);
+  const saved = "snapshot.saved";
+  expect(laidOut(false)).toEqual(["1-279", 280, saved, "281-290", "episode.stopped", "291-299", 300, saved]);
+});

@@ -47,7 +47,7 @@ export function WhoseCard({ card, people }: TeamCardProps) {
         {people.passes_on_at && (
           <span className="max-sm:hidden">
             {" "}
-            Will be passed on at <Clock at={people.passes_on_at} timeOnly />.
+            Will be passed on at <Clock at={people.passes_on_at} />.
           </span>
         )}
         {viewers.length > 0 && (

@@ -60,7 +60,7 @@ export function CallsEntry({ entry, ...view }: View & { entry: Extract<Conversat
                 <ChevronRight className={clsx("size-3.5", open && "rotate-90")} />
                 <span className="shrink-0 font-medium text-soft">{plural(calls.length, "read")}</span>
                 <span className="flex-1 truncate font-mono">{!open && namesOf(calls)}</span>
-                <Clock at={first.at} timeOnly seconds />
+                <Clock at={first.at} seconds />
               </button>
             )}
             <div className={clsx(folds && "pl-5.5")}>
@@ -93,7 +93,7 @@ function Call({ call, named, run, linked, toggled, onToggle }: View & { call: Sp
         {!named && <SourceAgent call={call} />}
         <span className="shrink-0 text-muted">
           {took >= 1_000 && <span className="max-md:hidden">took {shortDuration(took)} · </span>}
-          <Clock at={call.at} timeOnly seconds />
+          <Clock at={call.at} seconds />
         </span>
       </CallLine>
       {!open && decision?.note && (

@@ -65,7 +65,7 @@ function Heading({ at, children }: { at: string | null; children: ReactNode }) {
   return (
     <div className="flex min-h-6 items-center gap-3 text-muted text-xs">
       <p className="flex min-w-0 flex-1 flex-wrap items-center gap-x-3">{children}</p>
-      {at && <Clock at={at} timeOnly seconds />}
+      {at && <Clock at={at} seconds />}
     </div>
   );
 }

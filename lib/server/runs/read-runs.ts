@@ -1,11 +1,11 @@
-import { and, desc, eq, sql } from "drizzle-orm";
+import { and, desc, eq, isNotNull, or, type SQL, sql } from "drizzle-orm";
 import type { Db } from "@/db/database";
 import { prepared } from "@/db/prepared";
 import { calls, reviews, runs } from "@/db/schema";
 import { paths } from "@/lib/addresses/pages";
 import type { Usage } from "@/lib/contract/evidence";
 import type { Page } from "@/lib/contract/fields";
-import type { Run, RunQuery } from "@/lib/contract/runs";
+import type { Run, RunCondition, RunQuery } from "@/lib/contract/runs";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { containsWords, toPage } from "@/lib/server/base/queries";
 import { head } from "@/lib/text/plain";
@@ -14,6 +14,19 @@ import { loadBudgets } from "./budgets";
 import { isRun, noSuchRun } from "./load";
 import { runOwner } from "./owner";
 import { isBraked, isHeldByPauseAlone, isKeyRevoked } from "./paused";
+
+const isWaitingReview = and(
+  eq(reviews.runPk, runs.pk),
+  eq(reviews.status, "pending"),
+  sql`${reviews.deadline} > now()`,
+);
+
+const CONDITIONS: Record<RunCondition, SQL | undefined> = {
+  waiting: sql`exists (select from ${reviews} where ${isWaitingReview})`,
+  paused: and(eq(runs.status, "running"), or(eq(runs.paused, true), isBraked)),
+  imported: isNotNull(runs.importedFrom),
+  flagged: sql`exists (select from attempts a where a.run_pk = runs.pk and a.flagged)`,
+};
 
 function selectRuns(db: Db) {
   return db
@@ -25,10 +38,7 @@ function selectRuns(db: Db) {
         Number,
       ),
       unpermitted: db.$count(calls, and(eq(calls.runPk, runs.pk), sql`${calls.unpermitted}`)),
-      pending: db.$count(
-        reviews,
-        and(eq(reviews.runPk, runs.pk), eq(reviews.status, "pending"), sql`${reviews.deadline} > now()`),
-      ),
+      pending: db.$count(reviews, isWaitingReview),
       owner: runOwner,
       callCount: db.$count(calls, eq(calls.runPk, runs.pk)),
       agentWaits: sql<boolean>`exists (select from reviews r where r.run_pk = runs.pk and r.status = 'pending' and r.waited_until > now())`,
@@ -100,6 +110,7 @@ export async function listRuns(ctx: Ctx, query: RunQuery): Promise<Page<Run>> {
       and(
         eq(runs.projectPk, ctx.actor.project.pk),
         query.status && eq(runs.status, query.status),
+        query.is && CONDITIONS[query.is],
         query.key ? eq(runs.creatorId, query.key) : undefined,
         query.cursor === undefined
           ? undefined

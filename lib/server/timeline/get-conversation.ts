@@ -19,7 +19,7 @@ import { findRun } from "@/lib/server/runs/load";
 import { asText } from "@/lib/text/plain";
 import { selectAttemptRows } from "./attempt-rows";
 import { type CallOutline, layOutConversation, type Slot } from "./lay-out-conversation";
-import { MAX_MOMENTS, selectMoments } from "./moments";
+import { selectMoments } from "./moments";
 import { isNotable, selectCallRows } from "./read-calls";
 import { placeWords } from "./words";
 
@@ -47,7 +47,7 @@ export async function getConversation(ctx: Ctx, runId: string, query: Conversati
     .from(calls)
     .where(eq(calls.runPk, run.pk))
     .orderBy(calls.createdAt, calls.pk);
-  const [steps, moments] = await Promise.all([
+  const [steps, { moments, hidden }] = await Promise.all([
     db
       .select({
         pk: attempts.pk,
@@ -61,7 +61,7 @@ export async function getConversation(ctx: Ctx, runId: string, query: Conversati
     selectMoments(ctx, run),
   ]);
   // The calls outside any step, and the prompt that began an episode, are in the story themselves.
-  const told = moments.slice(-MAX_MOMENTS).filter(({ type, detail }) => type !== "calls" && detail !== "user_message");
+  const told = moments.filter(({ type, detail }) => type !== "calls" && detail !== "user_message");
   const slots = layOutConversation({ steps, calls: outlines, moments: told });
 
   const page = query.call === undefined ? query.page : pageOfCall(slots, query.call);
@@ -70,7 +70,7 @@ export async function getConversation(ctx: Ctx, runId: string, query: Conversati
     page,
     total: slots.length,
     entries: await fill(ctx, run, shown, outlines),
-    moments_hidden: moments.length > MAX_MOMENTS,
+    moments_hidden: hidden,
   };
 }
 

@@ -10,13 +10,13 @@ import { getRun, withShortGoal } from "@/lib/server/runs/read-runs";
 import { ticketOfRun } from "@/lib/server/tickets/store";
 import { oneLine } from "@/lib/text/plain";
 import { stateColumns, stateIn } from "./attempt-rows";
-import { MAX_MOMENTS, selectMoments } from "./moments";
+import { selectMoments } from "./moments";
 
 /** The shape of a whole run without any of its payloads: the browser asks for the rows that it shows. */
 export async function getOutline(ctx: Ctx, runId: string): Promise<Outline> {
   const run = await findRun(ctx, runId);
   await expireDueReviews(ctx, eq(reviews.runPk, run.pk));
-  const [recovery, shownRun, states, moments] = await Promise.all([
+  const [recovery, shownRun, states, { moments, hidden }] = await Promise.all([
     loadAllTasks(ctx.db, run, 20),
     getRun(ctx, runId),
     ctx.db
@@ -33,7 +33,7 @@ export async function getOutline(ctx: Ctx, runId: string): Promise<Outline> {
     source: run.importedFrom,
     ticket: await ticketOfRun(ctx, run),
     marks: states.map((state) => MARKS[stateIn(run, state)]).join(""),
-    moments: moments.slice(-MAX_MOMENTS).map((moment) => {
+    moments: moments.map((moment) => {
       const at = Date.parse(moment.at);
       return { ...moment, after: starts.findLastIndex((start) => start <= at) + 1 };
     }),
@@ -49,6 +49,6 @@ export async function getOutline(ctx: Ctx, runId: string): Promise<Outline> {
           ]
         : [],
     ),
-    moments_hidden: moments.length > MAX_MOMENTS,
+    moments_hidden: hidden,
   };
 }

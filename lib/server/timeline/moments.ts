@@ -7,7 +7,7 @@ import { countWhere } from "@/lib/server/base/queries";
 import { selectMessages } from "@/lib/server/messages/manage";
 import { summaryColumns, toSummary } from "@/lib/server/reviews/shape";
 
-export const MAX_MOMENTS = 300;
+const MAX_MOMENTS = 300;
 const RUN_MOMENTS: EventType[] = [
   "run.mode_changed",
   "run.budget_extended",
@@ -20,7 +20,6 @@ const RUN_MOMENTS: EventType[] = [
   "grant.ended",
   "gate.answered_elsewhere",
   "handoff.written",
-  "snapshot.saved",
 ];
 
 /** The brakes that were pulled or released on the run's project or key while it was under way, newest first. */
@@ -42,10 +41,26 @@ async function selectBrakes(ctx: Services, run: RunRow) {
   return found.filter(({ type, data }) => type.startsWith("project.") || data.id === run.creatorId);
 }
 
-/** Oldest first. More than `MAX_MOMENTS` of them means that older ones were left out. */
-export async function selectMoments(ctx: Ctx, run: RunRow): Promise<Omit<Moment, "after">[]> {
+type Unplaced = Omit<Moment, "after">;
+
+/** Snapshots get only the room that is left, so that an agent that saves many cannot crowd out a stop or a question. */
+function keepLatest(all: Unplaced[]): Unplaced[] {
+  const isSnapshot = ({ type }: Unplaced) => type === "snapshot.saved";
+  const kept = new Set([...all.filter(isSnapshot), ...all.filter((moment) => !isSnapshot(moment))].slice(-MAX_MOMENTS));
+  return all.filter((moment) => kept.has(moment));
+}
+
+/** The latest moments, oldest first, and whether others were left out. */
+export async function selectMoments(ctx: Ctx, run: RunRow): Promise<{ moments: Unplaced[]; hidden: boolean }> {
   const { db } = ctx;
-  const [brakes, looseCalls, happenings, asked, messages] = await Promise.all([
+  const selectEvents = (types: EventType[]) =>
+    db
+      .select()
+      .from(events)
+      .where(and(eq(events.runPk, run.pk), inArray(events.type, types)))
+      .orderBy(desc(events.pk))
+      .limit(MAX_MOMENTS + 1);
+  const [brakes, looseCalls, happenings, saves, asked, messages] = await Promise.all([
     selectBrakes(ctx, run),
     db
       .select({
@@ -60,12 +75,8 @@ export async function selectMoments(ctx: Ctx, run: RunRow): Promise<Omit<Moment,
       .groupBy(calls.afterPosition)
       .orderBy(desc(calls.afterPosition))
       .limit(MAX_MOMENTS + 1),
-    db
-      .select()
-      .from(events)
-      .where(and(eq(events.runPk, run.pk), inArray(events.type, RUN_MOMENTS)))
-      .orderBy(desc(events.pk))
-      .limit(MAX_MOMENTS + 1),
+    selectEvents(RUN_MOMENTS),
+    selectEvents(["snapshot.saved"]),
     db
       .select(summaryColumns)
       .from(reviews)
@@ -76,7 +87,7 @@ export async function selectMoments(ctx: Ctx, run: RunRow): Promise<Omit<Moment,
   ]);
   // The end of a run says for itself that its grants have ended, and a change of mode that an episode began.
   const told = happenings.filter(({ data }) => data.cause !== "run_ended" && data.cause !== "mode_change");
-  const fromEvents = [...told, ...brakes].reverse().map((event) => ({
+  const fromEvents = [...told, ...saves, ...brakes].reverse().map((event) => ({
     id: `event-${event.pk}`,
     type: event.type,
     at: event.createdAt.toISOString(),
@@ -116,5 +127,6 @@ export async function selectMoments(ctx: Ctx, run: RunRow): Promise<Omit<Moment,
         }
       : [],
   );
-  return [...fromCalls, ...fromMessages, ...fromReviews, ...fromEvents].sort((a, b) => a.at.localeCompare(b.at));
+  const all = [...fromCalls, ...fromMessages, ...fromReviews, ...fromEvents].sort((a, b) => a.at.localeCompare(b.at));
+  return { moments: keepLatest(all), hidden: all.length > MAX_MOMENTS };
 }
