@@ -1,6 +1,6 @@
 "use client";
 
-import { CircleDot, TriangleAlert, X } from "lucide-react";
+import { ArrowUp, CircleDot, TriangleAlert, X } from "lucide-react";
 import { useState } from "react";
 import { AgentText } from "@/components/text/agent-text";
 import { Button } from "@/components/ui/button";
@@ -22,6 +22,7 @@ export function InstructionQueue({ context }: { context: string }) {
   const { query, items } = usePages(resources.instructions(context));
   const mayChange = useHasRole("supervisor");
   const remove = useAction("removeInstruction");
+  const move = useAction("moveInstruction");
   const [added, setAdded] = useState(0);
   return (
     <section aria-label="Instructions" className="grid grid-cols-1 gap-2 border-b px-4 py-3 text-sm">
@@ -29,8 +30,8 @@ export function InstructionQueue({ context }: { context: string }) {
       {!items && <Pending query={query} />}
       {items?.length === 0 && <p className="text-soft">Nothing is queued.</p>}
       <ol className="grid grid-cols-1 gap-2 empty:hidden">
-        {items?.map(({ id, instruction, priority, added_by, leased_until }) => (
-          <li key={id} className="flex items-start gap-1">
+        {items?.map(({ id, instruction, priority, added_by, leased_until }, index) => (
+          <li key={id} className="flex items-start">
             <div className="min-w-0 flex-1">
               <AgentText value={wholeOf(instruction)} />
               <p className="flex gap-2 text-muted text-xs">
@@ -42,6 +43,18 @@ export function InstructionQueue({ context }: { context: string }) {
                 <span className="truncate">{priority === 0 ? added_by : `Priority ${priority} · ${added_by}`}</span>
               </p>
             </div>
+            {mayChange && items.length > 1 && (
+              <SteadyButton
+                disabled={index === 0}
+                variant="quiet"
+                size="icon"
+                title="Move up"
+                aria-label={`Move “${oneLine(instruction, 60)}” up`}
+                onClick={() => move.run(context, id, items[index - 1]?.id ?? id)}
+              >
+                <ArrowUp />
+              </SteadyButton>
+            )}
             {mayChange && (
               <SteadyButton
                 disabled={remove.isPending && remove.variables[1] === id}
@@ -57,7 +70,7 @@ export function InstructionQueue({ context }: { context: string }) {
         ))}
       </ol>
       <ShowMore query={query} />
-      <Failure error={remove.error} />
+      <Failure error={remove.error ?? move.error} />
       {(remove.data as { was_under_way: boolean } | undefined)?.was_under_way && (
         <Notice role="status" tone="amber" icon={TriangleAlert}>
           The instruction was removed, but an agent had already begun it. What it has done so far is not undone.

@@ -63,15 +63,28 @@ export function SnapshotPane(props: Props) {
   const names = Object.keys(VIEWS) as (keyof typeof VIEWS)[];
   const view = names.find((name) => name === asked) ?? "changes";
   const View = VIEWS[view];
-  const line = props.lines.find(({ id }) => id === props.id);
+  const listed = props.lines.find(({ id }) => id === props.id);
+  // A link can lead to a snapshot that is older than those that the list has loaded.
+  const isUnlisted = !listed && props.lines.length > 0;
+  const unlisted = useResource(resources.snapshot(props.context, props.id), { enabled: isUnlisted }).data;
+  const line = listed ?? unlisted;
+  const latest = props.lines[0];
   return (
     <section aria-label="Snapshot" className="@container grid max-w-4xl grid-cols-1 gap-3 px-4 py-4 md:px-6">
       <div>
-        <h2 className="font-semibold text-lg wrap-anywhere">{line?.notes ?? "Snapshot"}</h2>
+        <h2 className="font-semibold text-lg wrap-anywhere">{oneLine(line?.notes ?? line?.phase) || "Snapshot"}</h2>
         {line && (
           <p className="text-sm text-soft wrap-anywhere">
             {[line.agent, line.phase].flatMap((text) => (text ? `${text} · ` : []))}
             <Clock at={line.created_at} />
+            {latest && latest.id !== props.id && (
+              <>
+                {" · "}
+                <button type="button" className="link" onClick={() => setParams({ snapshot: latest.id, from: null })}>
+                  Show the latest
+                </button>
+              </>
+            )}
           </p>
         )}
       </div>
@@ -86,7 +99,8 @@ export function SnapshotPane(props: Props) {
 function ChangesView({ context, id, lines, version }: Props) {
   const from = useSearchParams().get("from") ?? undefined;
   const { query, data: diff } = useSnapshotPart(resources.snapshotDiff(context, id, from), version);
-  const older = lines.slice(lines.findIndex((line) => line.id === id) + 2);
+  const place = lines.findIndex((line) => line.id === id);
+  const older = place < 0 ? [] : lines.slice(place + 2);
   return (
     <>
       {older.length > 0 && (

@@ -49,6 +49,7 @@ export type Actions = {
   deleteTicket: Action<[id: string]>;
   writeHandoff: Action<[handoff: unknown]>;
   addInstruction: Action<[context: string, input: InstructionInput]>;
+  moveInstruction: Action<[context: string, id: string, aheadOf: string]>;
   removeInstruction: Action<[context: string, id: string], { was_under_way: boolean }>;
   pruneSnapshots: Action<[context: string]>;
   deleteContext: Action<[context: string]>;

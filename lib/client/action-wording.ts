@@ -26,6 +26,7 @@ const WORDING: Partial<Record<keyof Actions, Wording | null>> = {
   deleteTicket: { doing: "Deleting the ticket" },
   writeHandoff: { doing: "Adding the handoff" },
   addInstruction: { doing: "Adding the instruction" },
+  moveInstruction: { doing: "Moving the instruction" },
   removeInstruction: { doing: "Removing the instruction" },
   pruneSnapshots: { doing: "Pruning the snapshots" },
   deleteContext: { doing: "Deleting the context" },

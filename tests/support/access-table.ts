@@ -236,6 +236,7 @@ export const ACTION_ROWS = {
   writeHandoff: [SUPERVISORS, (ids) => [handoff(ids.task_url)]],
   deleteTicket: [ADMINS, (ids) => [ids.tickets]],
   addInstruction: [SUPERVISORS, () => ["app", { instruction: "Go" }]],
+  moveInstruction: [SUPERVISORS, (ids) => ["app", ids.instructions, ids.instructions]],
   removeInstruction: [SUPERVISORS, (ids) => ["app", ids.instructions]],
   pruneSnapshots: [SUPERVISORS, () => ["app"]],
   deleteContext: [ADMINS, () => ["app"]],

@@ -10,8 +10,9 @@ import type {
   Popped,
   Removed,
 } from "@/lib/contract/contexts";
-import type { Page, PageQuery } from "@/lib/contract/fields";
+import { MAX_INTEGER, type Page, type PageQuery } from "@/lib/contract/fields";
 import { Problem, usedRequestId } from "@/lib/contract/problem";
+import { prioritiesToMove } from "@/lib/rules/instruction-order";
 import { type Actor, requireWriter } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { only, secondsFromNow, toPage } from "@/lib/server/base/queries";
@@ -117,6 +118,30 @@ export async function changeInstruction(
       record(tx, "instruction.changed", ctx.actor, context, { instruction_id: id, priority });
     }
     return toInstruction({ ...row, priority });
+  });
+}
+
+/** It names both instructions, so that a repeat, or the same move by a second person, changes nothing more. */
+export async function moveInstruction(ctx: Ctx, name: string, id: string, aheadOf: string): Promise<void> {
+  requireWriter(ctx.actor);
+  await transact(ctx, async (tx) => {
+    tx.actsFor(ctx.actor);
+    const context = await lockContext(tx, name);
+    if (!context) throw new Problem("not_found", "This project has no such context.");
+    const queue = await tx.db
+      .select({ pk: instructions.pk, id: instructions.id, priority: instructions.priority })
+      .from(instructions)
+      .where(and(inContext(context), isQueued))
+      .orderBy(...IN_ORDER);
+    const [from = -1, to = -1] = [id, aheadOf].map((wanted) => queue.findIndex((row) => row.id === wanted));
+    if (from < 0 || to < 0)
+      throw new Problem("conflict", "One of the two instructions has left the queue: it was taken or removed.");
+    for (const { pk, id: instruction_id, priority } of prioritiesToMove(queue, from, to)) {
+      if (priority > MAX_INTEGER)
+        throw new Problem("conflict", "Nothing can go ahead of an instruction that has the highest possible priority.");
+      await tx.db.update(instructions).set({ priority }).where(eq(instructions.pk, pk));
+      record(tx, "instruction.changed", ctx.actor, context, { instruction_id, priority });
+    }
   });
 }
 

@@ -13,6 +13,12 @@ export async function addInstruction(project: string, context: string, input: In
   );
 }
 
+export async function moveInstruction(project: string, context: string, id: string, aheadOf: string) {
+  return inProject(project, (ctx) =>
+    queue.moveInstruction(ctx, parseInput(Id, context), parseInput(Id, id), parseInput(Id, aheadOf)),
+  );
+}
+
 export async function removeInstruction(project: string, context: string, id: string) {
   return inProject(project, (ctx) => queue.cancelInstruction(ctx, parseInput(Id, context), parseInput(Id, id)));
 }
