@@ -1,7 +1,17 @@
 "use client";
 
 import clsx from "clsx";
-import { Check, ChevronsUpDown, Keyboard, LogOut, Menu as MenuIcon, Plus, Search, UserRound } from "lucide-react";
+import {
+  Check,
+  ChevronsUpDown,
+  Ellipsis,
+  Keyboard,
+  LogOut,
+  Menu as MenuIcon,
+  Plus,
+  Search,
+  UserRound,
+} from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import { SignOutDialog } from "@/components/account/sign-out-dialog";
@@ -11,15 +21,17 @@ import { Logo } from "@/components/ui/logo";
 import { Menu, MenuDivider, MenuItem } from "@/components/ui/menu";
 import { paths } from "@/lib/addresses/pages";
 import { useAction } from "@/lib/client/actions";
+import { useResource } from "@/lib/client/api";
+import { resources } from "@/lib/client/resources";
 import { leaveAfterSignOut } from "@/lib/client/sign-in";
 import { useViewer } from "@/lib/client/viewer";
 import { NewProjectDialog } from "./new-project-dialog";
-import { ACCOUNT, SECTIONS } from "./sections";
+import { ACCOUNT, type Section, sectionsByUse } from "./sections";
 
 /** `waiting` is how many things need a person, by section. */
 type Props = { section: string | undefined; waiting: Record<string, number> };
 
-const ITEM = "flex h-8 w-full items-center gap-2 rounded-md px-2 text-sm hover:bg-fill hover:text-ink";
+const ITEM = "flex h-8 w-full shrink-0 items-center gap-2 rounded-md px-2 text-sm hover:bg-fill hover:text-ink";
 
 const LIVE = {
   connecting: { dot: "bg-edge", word: "Connecting" },
@@ -33,6 +45,21 @@ function WaitingCount({ count = 0 }: { count?: number }) {
       <span className="ml-auto rounded bg-amber-tint px-1.5 font-medium text-amber text-xs leading-5">{count}</span>
     )
   );
+}
+
+const useSections = (current: string | undefined) => sectionsByUse(useResource(resources.overview()).data, current);
+
+function SectionItems({ sections, waiting }: { sections: Section[]; waiting: Props["waiting"] }) {
+  const { project } = useViewer();
+  return sections.map(({ name, icon: Icon, path }) => (
+    <MenuItem key={name} asChild>
+      <Link href={path(project.slug)} prefetch={false}>
+        <Icon className="text-muted" />
+        {name}
+        <WaitingCount count={waiting[name]} />
+      </Link>
+    </MenuItem>
+  ));
 }
 
 function ProjectMenu() {
@@ -93,15 +120,25 @@ export function Sidebar({
   onOpen,
 }: Props & { live: keyof typeof LIVE; onOpen(dialog: "jump" | "keys"): void }) {
   const { project } = useViewer();
+  const { used, unused } = useSections(section);
+  const more = (
+    <button type="button" className={clsx(ITEM, "text-muted")}>
+      <Ellipsis />
+      More
+    </button>
+  );
   return (
-    <nav aria-label="Main" className="hidden w-48 shrink-0 flex-col gap-0.5 border-r bg-panel p-2 pt-1.5 md:flex">
+    <nav
+      aria-label="Main"
+      className="hidden w-48 shrink-0 flex-col gap-0.5 overflow-y-auto border-r bg-panel p-2 pt-1.5 md:flex"
+    >
       <ProjectMenu />
       <button type="button" className={clsx(ITEM, "mt-1 mb-2 text-muted")} onClick={() => onOpen("jump")}>
         <Search />
         <span className="mr-auto">Search</span>
         <Kbd>Ctrl K</Kbd>
       </button>
-      {SECTIONS.map(({ name, icon: Icon, path }) => (
+      {used.map(({ name, icon: Icon, path }) => (
         <Link
           key={name}
           href={path(project.slug)}
@@ -114,6 +151,11 @@ export function Sidebar({
           <WaitingCount count={waiting[name]} />
         </Link>
       ))}
+      {unused.length > 0 && (
+        <Menu trigger={more}>
+          <SectionItems sections={unused} waiting={waiting} />
+        </Menu>
+      )}
       <Link
         href={ACCOUNT.path(project.slug)}
         prefetch={false}
@@ -138,7 +180,7 @@ export function Sidebar({
 
 /** Gives way to an open review, which needs the whole of a small screen. */
 export function PhoneBar({ section, waiting, onSearch }: Props & { onSearch(): void }) {
-  const { project } = useViewer();
+  const { used, unused } = useSections(section);
   const elsewhere = Object.entries(waiting).reduce((sum, [name, count]) => (name === section ? sum : sum + count), 0);
   const trigger = (
     <Button variant="quiet" aria-label="Menu">
@@ -156,15 +198,9 @@ export function PhoneBar({ section, waiting, onSearch }: Props & { onSearch(): v
         <Search />
       </Button>
       <Menu trigger={trigger}>
-        {SECTIONS.map(({ name, icon: Icon, path }) => (
-          <MenuItem key={name} asChild>
-            <Link href={path(project.slug)} prefetch={false}>
-              <Icon className="text-muted" />
-              {name}
-              <WaitingCount count={waiting[name]} />
-            </Link>
-          </MenuItem>
-        ))}
+        <SectionItems sections={used} waiting={waiting} />
+        {unused.length > 0 && <MenuDivider />}
+        <SectionItems sections={unused} waiting={waiting} />
       </Menu>
     </nav>
   );
