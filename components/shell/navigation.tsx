@@ -84,7 +84,7 @@ function ProjectMenu() {
         {projects.map(({ slug, name }) => (
           <MenuItem key={slug} asChild>
             <Link href={paths.queue(slug)} prefetch={false}>
-              {name}
+              <span className="truncate">{name}</span>
               {slug === project.slug && <Check className="ml-auto" />}
             </Link>
           </MenuItem>
@@ -104,7 +104,7 @@ function ProjectMenu() {
         </MenuItem>
         <MenuItem onSelect={() => (lacksWayBack ? setLeaving(true) : signOut.run())}>
           <LogOut className="text-muted" />
-          Sign out {person.name}
+          <span className="truncate">Sign out {person.name}</span>
         </MenuItem>
       </Menu>
       {leaving && <SignOutDialog onSignOut={() => signOut.run()} onClose={() => setLeaving(false)} />}

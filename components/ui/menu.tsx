@@ -12,7 +12,7 @@ export function Menu({ trigger, children }: { trigger: ReactElement; children: R
           align="start"
           sideOffset={4}
           collisionPadding={8}
-          className="z-50 max-h-[70dvh] min-w-48 overflow-y-auto rounded-lg border bg-page p-1 shadow-lg"
+          className="z-50 max-h-[70dvh] min-w-48 max-w-[min(22rem,calc(100vw-1rem))] overflow-y-auto rounded-lg border bg-page p-1 shadow-lg"
         >
           {children}
         </DropdownMenu.Content>

@@ -172,8 +172,14 @@ export function describeReasons(reasons: readonly Reason[]): string {
   return reasons.length > 1 ? `${REASON_TEXT[lead]} +${reasons.length - 1}` : REASON_TEXT[lead];
 }
 
+/** Harnesses name sub-agents and prompts by random ids, which tell a person nothing. */
+const isRandomId = (id: string) => /\d/.test(id) && /[\da-f]{7}|[\da-z]{16}/i.test(id);
+
 export function describeTask({ task_id, task_scope_id }: { task_id: string; task_scope_id: string | null }): string {
-  return `${task_id === "root" ? "the main task" : `task ${task_id}`}${task_scope_id ? ` (${task_scope_id})` : ""}`;
+  const named = isRandomId(task_id) ? "a sub-agent's task" : `task ${task_id}`;
+  const task = task_id === "root" ? "the main task" : named;
+  if (!task_scope_id) return task;
+  return isRandomId(task_scope_id) ? `${task}, during one prompt` : `${task} (${task_scope_id})`;
 }
 
 export const WORK_STATUS_TEXT: Record<WorkStatus, string> = {

@@ -96,7 +96,7 @@ export function GrantOffer({ card, draft, onChange }: BodyProps) {
         <KeyRound className="mr-1 inline size-3.5 align-[-2px] text-muted" />
         {labelOf(draft, card)}: <Marked text={words} code /> <Kbd>+</Kbd>
         <span className="block text-muted text-xs">
-          For {forRun ? "every task and prompt" : describeTask(request)} of this run, until the run ends or for{" "}
+          For {forRun ? "every task and prompt of this run" : describeTask(request)}. It ends with the run, or after{" "}
           {GRANT_HOURS} hours.{isEdited(draft, card) && " A call that a rule asks about still asks."}
         </span>
         <OtherApprover card={card} terms={terms} />

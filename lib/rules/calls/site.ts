@@ -40,6 +40,13 @@ const UNNAMED_WORKSPACE = "/(workspace)";
 
 export const hasNamedWorkspace = ({ workspace }: Site) => workspace !== undefined && workspace !== UNNAMED_WORKSPACE;
 
+/** A folder as a grant names it. */
+export function describeFolder(folder: string): string {
+  if (!isWithin(folder, UNNAMED_WORKSPACE)) return folder;
+  const inner = folder.slice(UNNAMED_WORKSPACE.length + 1);
+  return `${inner && `${inner} in `}the agent's own folder`;
+}
+
 const MAX_PATH_LENGTH = 1_024;
 
 const HOME_FOLDER = /^\/((home|Users)\/[^/]+|root)(?=\/|$)/;

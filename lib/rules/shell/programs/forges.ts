@@ -1,4 +1,5 @@
 import { isResolved, scopeOf } from "@/lib/rules/calls/part";
+import { describeFolder } from "@/lib/rules/calls/site";
 import type { Invocation, Program } from "../invocation";
 import { change, type Family, installsGlobally, read, risk, showsSecrets, subcommands, withOption } from "./table";
 
@@ -15,7 +16,7 @@ const comment =
     const place = target.startsWith("https://") ? target : (repository ?? cmd.folder);
     const explicit = /^(#?\d+|https:\/\/[\w./-]+)$/.test(target) && another === undefined && place && isResolved(place);
     const grantable = explicit && cmd.typed === "gh" && options.hasOnly("-b --body -F --body-file -R --repo");
-    const where = place === target ? "" : ` of ${repository ?? `the repository in ${place}`}`;
+    const where = place === target ? "" : ` of ${repository ?? `the repository in ${describeFolder(place ?? "")}`}`;
     cmd.reads(...options.values("-F --body-file"));
     cmd.risky(
       "remote",

@@ -1,6 +1,6 @@
 import { controlsSupervision, holdsHookSettings, isHarnessFolder } from "@/lib/rules/calls/hook-settings";
 import { isResolved, scopeOf } from "@/lib/rules/calls/part";
-import { innermost, isWithin, placeOf } from "@/lib/rules/calls/site";
+import { describeFolder, innermost, isWithin, placeOf } from "@/lib/rules/calls/site";
 import type { Invocation, Program } from "../invocation";
 import { patchesFed } from "../patches";
 import { runUnknown } from "../scripts";
@@ -47,7 +47,13 @@ function push(cmd: Invocation): void {
     /^\w[\w.-]*$/.test(remote ?? "");
   const scope =
     plain && remote && folder && target && target !== "HEAD"
-      ? scopeOf(`Push to ${target} on ${remote}, without force, from ${folder}`, "push", folder, remote, target)
+      ? scopeOf(
+          `Push to ${target} on ${remote}, without force, from ${describeFolder(folder)}`,
+          "push",
+          folder,
+          remote,
+          target,
+        )
       : undefined;
   return cmd.risky("remote", `Pushes to ${where}`, scope);
 }
