@@ -7,11 +7,15 @@ test("a supervisor sees what changed, copies a summary, and queues an instructio
   const task = { id: "1", title: "Add the column", status: "pending" };
   const save = (state) => t.agent.post("/contexts/shop/snapshots", state);
   await save({ phase: "plan", tasks: [task], variables: { db_password: "hunter2hunter2" } });
+  await expect(page).toHaveURL(/snapshot=/);
   await save(
     '{"notes": "Started", "phase": "build", "tasks": [{"id": 1, "title": "Add the column", "status": "in_progress"}], "set_variables": {"account": 9007199254740993}}',
   );
 
   const pane = page.getByRole("region", { name: "Snapshot", exact: true });
+  await expect(button(page, "Show the latest")).toBeVisible();
+  await expect(pane.getByRole("heading").first()).toHaveText("plan");
+  await button(page, "Show the latest").click();
   await expect(pane).toContainText(/plan → build.*Add the column \(pending → in progress\).*9007199254740993/s);
   await expectAccessible(page);
   await button(page, "State").click();
@@ -80,4 +84,18 @@ test("a snapshot that is deleted leaves the open page", async ({ page, t }) => {
   await expect(pane).not.toContainText("planning");
   await button(page, "Show the latest").click();
   await expect(pane).toContainText("building");
+});
+
+test("instructions are reordered, and a snapshot beyond the list keeps its title", async ({ page, t }) => {
+  const queue = "/contexts/shop/instructions";
+  for (const instruction of ["One", "Two", "Three"]) await t.agent.post(queue, { instruction });
+  const oldest = await t.agent.post("/contexts/shop/snapshots", { notes: "The very first" });
+  for (let count = 0; count < 52; count++) await t.agent.post("/contexts/shop/snapshots", { notes: `Save ${count}` });
+  await page.goto(t.at(`contexts?context=shop&snapshot=${oldest.id}`));
+  await expect(page.getByRole("heading", { name: "The very first" })).toBeVisible();
+  await expect(page.getByLabel("Compare with")).toHaveCount(0);
+
+  await button(page, "Move “Three” up").click();
+  await expect(page.getByRole("region", { name: "Instructions" })).toContainText(/One.*Three.*Two/s);
+  expect((await t.agent.get(queue)).items.map(({ instruction }) => instruction)).toEqual(["One", "Three", "Two"]);
 });
