@@ -115,7 +115,8 @@ test("a false report is caught by the exit code, the work is sent back, and its 
   expect(t.inFolder("b.txt")).toBe("two\n");
   const live = await t.recorded();
   expect(live.run).toMatchObject({ status: "completed", usage: { input_tokens: 400, output_tokens: 40 } });
-  expect(live.evidence.checks).toMatchObject([{ command: "npm test", result: "failed" }]);
+  const sentBack = await t.admin.get(`/runs/${live.run.id}/steps/${live.step.step_id}/evidence?attempt=1`);
+  expect(sentBack.checks).toMatchObject([{ command: "npm test", result: "failed" }]);
 
   await importCopy(t);
   expect(await t.admin.get(`/runs/copy/steps/${live.step.step_id}/evidence`)).toMatchObject({
@@ -176,12 +177,12 @@ test("Codex's clock and its list of sub-agents are routine", async () => {
   expect((await t.admin.get("/reviews")).items).toEqual([]);
 });
 
-test("a patch outside the workspace is held, and the note on its approval reaches the model", async () => {
+test("a patch to a protected file is held, and the note on its approval reaches the model", async () => {
   const t = await setUp();
-  const turn = exec(t.repo, [[patch("*** Add File: ../outside.txt\n+x")], [said("Done.")]]);
+  const turn = exec(t.repo, [[patch("*** Add File: .mcp.json\n+{}")], [said("Done.")]]);
   await t.decide(await t.cardOf(turn), "continue", { note: "Only this once" });
   expect((await turn).heard).toContain("Only this once");
-  expect(t.inHome("outside.txt")).toBe("x\n");
+  expect(t.inFolder(".mcp.json")).toBe("{}\n");
 });
 
 test("with --unattended, Codex's own prompt is answered from the queue", async () => {
