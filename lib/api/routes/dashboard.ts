@@ -13,7 +13,7 @@ import { AttemptView, CallQuery, CallRow, CallView, Card, Outline, Positions, St
 import { getInsights } from "@/lib/server/insights/get-insights";
 import { getPilotReport } from "@/lib/server/insights/get-pilot-report";
 import { getSpend } from "@/lib/server/insights/get-spend";
-import { getOverview } from "@/lib/server/projects/get-overview";
+import { getOverview } from "@/lib/server/overview/get-overview";
 import { listReviewSummaries } from "@/lib/server/reviews/list-reviews";
 import { search } from "@/lib/server/search/search";
 import { getAttempt, getAttemptField } from "@/lib/server/timeline/get-attempt";
