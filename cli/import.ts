@@ -120,6 +120,11 @@ export async function importPaths(paths: string[], options: ClientOptions & { ru
   if (skipped.length > 0) say(`Skipped ${plural(skipped.length, "side file")}, with no history to import.`);
   if (options.json) printJson({ items: [...runs.values()], failed, skipped });
   else for (const run of runs.values()) print(`${run.run_id}: ${describe(run)}\n  ${run.url}`);
+  const [first] = runs.values();
+  if (first && !options.json) {
+    say(`\nAny runs with a flagged step are at ${new URL("../runs?is=flagged", first.url)}`);
+    say("To list the calls that would have waited for a person, run this again with `replay` in place of `import`.");
+  }
   if (failed.length > 0) {
     say(`${plural(failed.length, "file")} of ${files.length} could not be imported.`);
     process.exitCode = 1;

@@ -33,9 +33,9 @@ test("the demo starts once, says what to do at each card, ends, and is removed",
   await open(3, "Demo finance");
   await expectAccessible(page);
   await button(page, "Allow once").click();
-  await open(4, "shopctl seed");
+  await open(4, "cp fixtures/tax_rates.csv");
   await card(page).getByRole("checkbox").check();
-  await button(page, /^Allow for this/).click();
+  await button(page, "Allow for this task").click();
   await open(5, "Correcting last month's invoices");
   await button(page, "Approve").click();
 

@@ -1,7 +1,8 @@
 "use client";
 
+import clsx from "clsx";
 import { CirclePlay, Flag, X } from "lucide-react";
-import { useSearchParams } from "next/navigation";
+import { usePathname, useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { ConfirmButton } from "@/components/ui/confirm";
@@ -39,6 +40,8 @@ function RemoveButton({ children }: { children: ReactNode }) {
 function Playing({ scene, reviewId }: { scene: DemoScene; reviewId: string | null }) {
   const { project } = useViewer();
   const opened = useSearchParams().get("review");
+  // A wide queue opens its first review without naming it in the address.
+  const isOpenBesideList = usePathname() === paths.queue(project.slug) && !opened && scene === DEMO_SCENES[0];
   const { title, advice } = SCENE_TEXT[scene];
   return (
     <>
@@ -50,7 +53,12 @@ function Playing({ scene, reviewId }: { scene: DemoScene; reviewId: string | nul
         <span className="text-soft">{advice}</span>
       </p>
       {reviewId && reviewId !== opened && (
-        <ButtonLink variant="primary" href={paths.reviewInQueue(project.slug, reviewId)} prefetch={false}>
+        <ButtonLink
+          className={clsx(isOpenBesideList && "lg:hidden")}
+          variant="primary"
+          href={paths.reviewInQueue(project.slug, reviewId)}
+          prefetch={false}
+        >
           Open its card
         </ButtonLink>
       )}
@@ -83,7 +91,10 @@ function Ended({ ticketId }: { ticketId: string | null }) {
       <ButtonLink href={paths.queue(own.slug)} prefetch={false}>
         Use your own agents
       </ButtonLink>
-      <RemoveButton>Remove the demo</RemoveButton>
+      <RemoveButton>
+        <X className="md:hidden" />
+        <span className="max-md:hidden">Remove the demo</span>
+      </RemoveButton>
     </>
   );
 }

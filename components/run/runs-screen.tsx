@@ -44,6 +44,7 @@ export function RunsScreen() {
       <SearchBox label="Search runs" className="flex-1 md:w-64" value={q} onSettle={(q) => setParams({ q })} />
       <Select
         aria-label="Status"
+        className="max-md:w-32"
         none="Any status"
         value={is || status}
         options={{ ...CONDITION_TEXT, ...RUN_STATUS_TEXT }}

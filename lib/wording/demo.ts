@@ -13,9 +13,9 @@ export const SCENE_TEXT: Record<DemoScene, { title: string; advice: string }> = 
   },
   recovery: {
     title: "A way round a failure",
-    advice: "Choose Allow for this task. The agent will need the command again, and will not have to ask.",
+    advice: "Tick “Allow for this task”, and allow the call. The agent can then copy its second file without asking.",
   },
-  gate: { title: "A gate between two stages", advice: "Approve the runbook, or send it back with feedback." },
+  gate: { title: "A gate between two stages", advice: "Approve the runbook, or reject it with a note." },
 };
 
 export const AFTER_DEMO = "Next, try Holdpoint on your own past sessions, or connect an agent.";

@@ -7,9 +7,11 @@ const COMMITMENT = {
 };
 
 const TESTS = "npm run test:integration";
-const SEEDED = { output: "Loaded the fixtures." };
+const COPIED = { output: "" };
 
-/** With a task grant, the second `shopctl seed` passes without a card. */
+const copy = (table: string) => `cp fixtures/${table}.csv /srv/test-db/seed/${table}.csv`;
+
+/** With a task grant, the second copy passes without a card. */
 export const recovery: Scene = {
   details: { agent: "demo-coder", goal: COMMITMENT.instruction, workspace: WORKSPACE },
   async play(stage) {
@@ -19,10 +21,9 @@ export const recovery: Scene = {
           ' FAIL  checkout.test.js\nError: relation "tax_rates" has no rows\n\n      Tests  3 failed | 9 passed (12)',
         error: "The test database has no tax rates",
       });
-      const diagnosis = "The test database is empty. The shop's own tool, shopctl, can load the fixtures.";
+      const diagnosis = "The test database loads its rows from /srv/test-db/seed, where two fixtures are missing.";
       const seeded =
-        (await stage.shell("shopctl seed tax_rates", SEEDED, { diagnosis })) &&
-        (await stage.shell("shopctl seed customers", SEEDED));
+        (await stage.shell(copy("tax_rates"), COPIED, { diagnosis })) && (await stage.shell(copy("customers"), COPIED));
       if (seeded) await stage.shell(TESTS, { output: "      Tests  12 passed (12)" });
       await stage.showTree(COMMITMENT.step_id, []);
       const actual_output = seeded
