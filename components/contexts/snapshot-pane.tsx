@@ -26,14 +26,15 @@ type Props = {
 };
 
 /** Too large to read again at every live update, so it is read again only when the context's snapshots have changed. */
-function useSnapshotPart<Data>(resource: Resource<Data>, version: string) {
-  const query = useResource(resource);
+function useSnapshotPart<Data>(resource: Resource<Data>, version: string, enabled = true) {
+  const query = useResource(resource, { enabled });
   const readAt = useRef(version);
   const { refetch } = query;
   useEffect(() => {
+    if (!enabled) return;
     if (readAt.current !== version) void refetch();
     readAt.current = version;
-  }, [version, refetch]);
+  }, [version, enabled, refetch]);
   return { query, data: hasCode(query.error, "not_found") ? undefined : query.data };
 }
 
@@ -66,7 +67,7 @@ export function SnapshotPane(props: Props) {
   const listed = props.lines.find(({ id }) => id === props.id);
   // A link can lead to a snapshot that is older than those that the list has loaded.
   const isUnlisted = !listed && props.lines.length > 0;
-  const unlisted = useResource(resources.snapshot(props.context, props.id), { enabled: isUnlisted }).data;
+  const unlisted = useSnapshotPart(resources.snapshot(props.context, props.id), props.version, isUnlisted).data;
   const line = listed ?? unlisted;
   const latest = props.lines[0];
   return (
