@@ -111,7 +111,7 @@ class UsageHooks(RunHooks[Any]):
         self._model = model
 
     async def on_llm_end(self, context: RunContextWrapper[Any], agent: Agent[Any], response: ModelResponse) -> None:
-        name = self._model or getattr(agent.model, "model", agent.model)
+        name: object = self._model or getattr(agent.model, "model", agent.model)
         counts = {
             "input_tokens": response.usage.input_tokens,
             "output_tokens": response.usage.output_tokens,
