@@ -12,7 +12,7 @@ test("a number leads to its reviews, and a suggested rule is previewed and adopt
   await expect(page.getByRole("list", { name: "In short" })).toContainText(/Reviews 12.*Approved 91%/);
   await expectAccessible(page);
   await page
-    .getByRole("row", { name: /Missed its commitment/ })
+    .getByRole("row", { name: /Did not deliver what it said it would/ })
     .getByRole("link", { name: "2", exact: true })
     .click();
   await expect(rows(page)).toHaveCount(2);

@@ -16,7 +16,7 @@ test("an admin starts a pilot, reads its report, adopts a rule and turns holding
   await page.getByRole("link", { name: "See the report" }).click();
   await expect(page.getByRole("list", { name: "In short" })).toContainText(/Would have asked\s*5/);
   await expect(page.getByRole("region", { name: "Why steps would have waited" })).toContainText(
-    "Missed its commitment",
+    "Did not deliver what it said it would",
   );
   await expectAccessible(page);
 

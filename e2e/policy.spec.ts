@@ -34,7 +34,7 @@ test("the editor marks stored rules, refuses a new one that can never match, and
   await rule(page, 2)
     .getByRole("button", { name: /Allow the command/ })
     .click();
-  await expect(rule(page, 2)).toContainText("Narrowed");
+  await expect(rule(page, 2)).toContainText("never stands for a force");
   await expect(rule(page, 3)).toContainText("This rule can never match");
 
   await clickTwice(page, button(page, "Remove rule 1"), async () => (await rule(page, 3).count()) === 0);

@@ -85,10 +85,10 @@ test("a failed send keeps the note and can be retried", async ({ page, t }) => {
   await untilLive(page);
   await page.getByLabel("Note to the agent").fill("Keep me");
   await page.route("**/p/**", (route) => route.abort(), { times: 1 });
-  await button(page, "Reorient").click();
+  await button(page, "Send back").click();
   await expect(card(page).getByRole("alert")).toContainText("Your answer may not have arrived");
   await button(page, "Retry").click();
-  await expect(card(page).getByRole("status")).toContainText("Reoriented by Admin");
+  await expect(card(page).getByRole("status")).toContainText("Sent back by Admin");
   expect((await t.agent.get(`/reviews/${review.id}`)).message).toBe("Keep me");
 });
 

@@ -33,7 +33,7 @@ test("a row sets the report against the record, and a claim leads to its call", 
   );
   const step = page.getByRole("button", { name: /^Fix the tax test/ });
   await expect(step).toContainText(
-    /Marked, nobody asked.*Correct the rounding.*All tests pass.*1 file \+1 −1 · tests failed/,
+    /Flagged, with no review.*Correct the rounding.*All tests pass.*1 file \+1 −1 · tests failed/,
   );
   await expectAccessible(page);
 

@@ -33,7 +33,7 @@ test("an answer that fails or loses out of sight is reported until it is dismiss
   await page.waitForURL(/runs$/);
   await t.decide(second, "reorient", { note: "No" });
   await (await held.request).continue();
-  await expect(notices(page)).toContainText(/“Do second” failed\. Someone was first\. Reoriented by Admin/);
+  await expect(notices(page)).toContainText(/“Do second” failed\. Someone was first\. Sent back by Admin/);
   await expectAccessible(page);
 
   await page.reload();

@@ -2,7 +2,7 @@ import { Holdpoint } from "../dist/sdk/index.js";
 import { commitment } from "../tests/support/client";
 import { button, card, expect, expectAccessible, PHONE, rows, signIn, test, untilLive } from "./fixtures";
 
-test("a real agent is reoriented from the browser, tries again and finishes", async ({ page, t }) => {
+test("a real agent is sent back from the browser, tries again and finishes", async ({ page, t }) => {
   await page.goto(t.at("reviews"));
   await untilLive(page);
   const run = await new Holdpoint({ url: t.url, key: t.key }).run("nightly/1", {
@@ -22,7 +22,7 @@ test("a real agent is reoriented from the browser, tries again and finishes", as
   await expect(card(page)).toContainText("200 rows and 38 accounts gone");
   await expect(page).toHaveTitle(/^\(1\)/);
   await expectAccessible(page);
-  await button(page, "Reorient").click();
+  await button(page, "Send back").click();
   await expect(page.getByLabel("Note to the agent")).toBeFocused();
   await page.keyboard.type("Restore the accounts");
   await page.keyboard.press("Control+Enter");
@@ -53,7 +53,7 @@ test("of two browsers that answer at once one wins, and the other is told", asyn
     await each.route("**/p/**", (route) => (route.request().method() === "POST" ? held.push(route) : route.continue()));
   }
   await button(page, "Continue").click();
-  await button(other, "Reorient").click();
+  await button(other, "Send back").click();
   await expect.poll(() => held.length).toBe(2);
   await Promise.all(held.map((route) => route.continue()));
 
@@ -77,7 +77,13 @@ test("a link opened signed out on a phone comes back to its card, which fits the
   await expect(phone.getByRole("heading", { name: "Sign in to Holdpoint" })).toBeVisible();
   await expect.poll(() => phone.evaluate(() => document.cookie)).toContain(review.id);
   await signIn(phone, t.admin);
-  for (const text of ["test-agent", "Go on after", /^Missed its commitment\./, /m left/, "I will do a"]) {
+  for (const text of [
+    "test-agent",
+    "Go on after",
+    /^Did not deliver what it said it would\./,
+    /m left/,
+    "I will do a",
+  ]) {
     await expect(card(phone).getByText(text).first()).toBeInViewport();
   }
   expect((await button(phone, "Continue").boundingBox()).height).toBe(48);

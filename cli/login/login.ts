@@ -49,7 +49,10 @@ export async function login(given: string | undefined, options: { name?: string 
   print(`This machine now has an agent key of ${owner} in project ${project}. It is kept in ${loginsFile()}.`);
   const reconnected = await reconnectFolders(made);
   if (reconnected > 0) print(`Gave it to ${plural(reconnected, "connected folder")}. Start new agent sessions there.`);
-  else print("Next, run `holdpoint connect claude-code` in your project's folder.");
+  else
+    print(
+      "Next, run `holdpoint connect claude-code` in your project's folder, or name codex, gemini, copilot or cursor.",
+    );
   if (process.env.HOLDPOINT_KEY) say("HOLDPOINT_KEY is set here, and is used in place of this key. Unset it.");
 }
 

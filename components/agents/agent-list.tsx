@@ -49,7 +49,7 @@ function Cell({ main, detail, className }: { main: ReactNode; detail?: ReactNode
 
 function Harness({ agent: { client, key } }: { agent: ConnectedAgent }) {
   if (client) {
-    const unnamed = client.harness ? "Machine not given" : "Older, or plain HTTP";
+    const unnamed = client.harness ? "Machine not given" : "An older client, or plain HTTP";
     return (
       <Cell
         main={<span className="font-medium">{describeHarness(client.harness)}</span>}

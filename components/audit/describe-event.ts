@@ -96,7 +96,7 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "channel.changed": ({ name }) => `Changed the channel ${name}`,
   "channel.removed": ({ name }) => `Removed the channel ${name}`,
   "delivery.retried": "Retried a notification",
-  "payload.erased": "Erased a payload",
+  "payload.erased": "Erased an agent's text",
   "member.changed": ({ name, role, previous_role }) =>
     `Gave ${name} the role ${role}${previous_role ? `, in place of ${previous_role}` : ""}`,
   "member.removed": ({ name }) => `Removed ${name}`,
@@ -122,7 +122,7 @@ const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "slack.linked": ({ slack_name }) => `Linked the Slack account @${slack_name}`,
   "slack.unlinked": ({ slack_name }) => `Unlinked the Slack account @${slack_name}`,
   "run.created": "Started a run",
-  "run.removed": "Deleted a run that was past its retention",
+  "run.removed": "Deleted a run",
   "backup.made": "Downloaded a backup",
   "run.updated": "Described a run",
   "run.imported": "Imported history",

@@ -24,7 +24,7 @@ export function EraseButton({ run, target, what, inBar }: Props) {
         quiet
         label={`Erase ${what}`}
         question={`Erase ${what}?`}
-        consequence="For a leaked secret. The text goes for good, with every copy that Holdpoint made, and waiting reviews of it are withdrawn. A digest and an event remain. Change the secret too."
+        consequence="Use this when a secret has leaked. The text is deleted for good, with every copy that Holdpoint made, and waiting reviews of it are withdrawn. A digest and an event remain. Change the secret too."
         confirm="Erase for good"
         onConfirm={() => erase.run(run, target)}
       >

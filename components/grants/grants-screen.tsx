@@ -47,7 +47,7 @@ export function GrantsScreen() {
       {!items && <Pending query={query} />}
       {items?.length === 0 && (
         <Empty icon={KeyRound} title={status === "active" ? "No grants in force" : "No grant has ended"}>
-          Tick “Allow for this task” on a card, and calls of the same meaning pass until the run ends, or for{" "}
+          Tick “Allow for this task” on a card, and later calls like that one pass until the run ends, or for{" "}
           {GRANT_HOURS} hours.
         </Empty>
       )}

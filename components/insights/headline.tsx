@@ -49,7 +49,10 @@ export function Headline({ reviews, calls }: Pick<Insights, "reviews" | "calls">
       <Tile label="Expired" value={whole(expired.count)} reviews={expired}>
         nobody answered
       </Tile>
-      <Tile label="Calls passed unasked" value={share(calls.routine + calls.granted + calls.unsupervised, calls.total)}>
+      <Tile
+        label="Passed without asking"
+        value={share(calls.routine + calls.granted + calls.unsupervised, calls.total)}
+      >
         of {plural(calls.total, "call")}
       </Tile>
     </ul>

@@ -92,7 +92,7 @@ function Reviews({ reviews, over_time, by_reason, by_agent }: Insights) {
             rows={by_reason.map(({ reason, tally }) => ({ label: REASON_TEXT[reason], tally, of: { reason } }))}
           />
         </Section>
-        <Section title="By agent" about="Those that ask most.">
+        <Section title="By agent" about="The agents that open the most reviews.">
           <TallyTable
             heading="Agent"
             rows={by_agent.map(({ agent, tally }) => ({
@@ -134,10 +134,13 @@ function Details(insights: Insights) {
       <Section title="Time to decide" about="From a review's opening to a person's answer.">
         <CountRows bars rows={times} />
       </Section>
-      <Section title="Tool calls" about="What became of agents' proposals.">
+      <Section title="Tool calls" about="What became of the tool calls that agents proposed.">
         <CountRows bars rows={routes} />
       </Section>
-      <Section title="Recovery" about="Failures, and what followed.">
+      <Section
+        title="Recovery"
+        about="Failures, and what followed. An episode is the stretch of a run over which failures are counted."
+      >
         <RecoveryCounters insights={insights} />
       </Section>
       <Section

@@ -28,11 +28,11 @@ const REMEDY: Partial<Record<Reason, string>> = {
   high_risk: BY_SCOPE,
   unknown: BY_SCOPE,
   rule: "To stop asking, narrow or remove that rule in the policy.",
-  human_mode: "To stop asking, lower the policy's least mode, or the mode that the agent asks for.",
+  human_mode: "To stop asking, lower Minimum supervision in the policy, or the mode that the agent asks for.",
   run_paused: "To stop asking, resume what is paused.",
 };
 
-const NO_REMEDY = "No rule passes these. To be asked less, change what the agent reports or asks for.";
+const NO_REMEDY = "A rule cannot skip these reviews. To get fewer, change what the agent reports or asks for.";
 
 /** Where people are asked for a yes that they always give. */
 export function RubberStamps({ by_reason, suggestions }: Pick<Insights, "by_reason" | "suggestions">) {
@@ -43,7 +43,7 @@ export function RubberStamps({ by_reason, suggestions }: Pick<Insights, "by_reas
   return (
     <Section
       title="Approved almost always"
-      about="And within seconds. People who are asked about everything approve everything."
+      about="People approve these nearly every time, and within seconds, so asking may be needless."
     >
       {added && (
         <Notice role="status" tone="green" icon={CircleCheck}>

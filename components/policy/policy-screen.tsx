@@ -34,9 +34,9 @@ import { usePolicyDraft } from "./use-policy-draft";
 import { PolicyVersions } from "./versions";
 
 const MODE_MEANS: Record<Mode, string> = {
-  unsupervised: "An agent may choose to be only recorded. Deny rules and approvers still hold.",
-  supervised: "Drift, risk and repeated failure stop at a person.",
-  human: "Every step stops at a person too, and no model decides.",
+  unsupervised: "An agent may choose to have its work recorded and not held. Deny rules and approvers still hold.",
+  supervised: "Flagged steps, risky calls and repeated failures wait for a person.",
+  human: "Every step also waits for a person, and no model decides.",
 };
 
 const SECTIONS = [
@@ -44,7 +44,7 @@ const SECTIONS = [
   "Try a call",
   "Budgets",
   "Who must agree",
-  "Keys of one's own",
+  "Personal agent keys",
   "Deadlines",
   "Minimum supervision",
   "Pilot",
@@ -91,7 +91,7 @@ function PolicyForm({ saved }: { saved: Policy }) {
       {isAdmin && <NewDefaultsOffer policy={policy} onChange={change} />}
       <Section
         title="Rules"
-        about="Deny beats ask, and ask beats allow, in any order. In a name, * stands for any text."
+        about="Where several rules match, deny wins over ask, and ask wins over allow, whatever their order. In a name, * stands for any text."
       >
         <RuleList rules={policy.rules} saved={saved} error={preview.error} onChange={(rules) => change({ rules })} />
       </Section>
@@ -105,7 +105,7 @@ function PolicyForm({ saved }: { saved: Policy }) {
         <BudgetFields policy={policy} onChange={change} />
         <Section
           title="Who must agree"
-          about="A rule can ask for more people, or for a team. One refusal always decides. Questions are answered by anyone."
+          about="A rule can ask for more people, or for a team. One refusal is always enough, and any supervisor can answer a question."
         >
           <Select
             aria-label="Two approvals"
@@ -127,7 +127,7 @@ function PolicyForm({ saved }: { saved: Policy }) {
             The person for whom a run acts cannot approve it
           </Checkbox>
         </Section>
-        <Section title="Keys of one's own" about="Supervisors and admins get one with holdpoint login.">
+        <Section title="Personal agent keys" about="Supervisors and admins get one with holdpoint login.">
           <Checkbox
             checked={policy.viewer_keys === true}
             onChange={({ target }) => change({ viewer_keys: target.checked })}
@@ -137,7 +137,7 @@ function PolicyForm({ saved }: { saved: Policy }) {
         </Section>
         <Section
           title="Deadlines"
-          about="Minutes that people have to answer, where the agent names no time. Silence never means yes."
+          about="Minutes that people have to answer, where the agent names no time. A review that nobody answers is never approved."
         >
           <div className="grid grid-cols-3 gap-2 sm:grid-cols-6">
             {REVIEW_KINDS.map((kind) => {

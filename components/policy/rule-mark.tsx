@@ -19,7 +19,7 @@ export function RuleMark({ rule, saved, detailed }: { rule: Rule; saved: Policy;
   return (
     <p className="flex items-start gap-1.5 text-muted text-xs">
       <Info className="mt-px size-3.5" />
-      Narrowed: here * never stands for a force, a deletion or a further target. To allow one, spell it out.
+      In an allow rule, * never stands for a force, a deletion or a further target. To allow one, spell it out.
     </p>
   );
 }

@@ -95,7 +95,7 @@ export function ReceiptButtons({
         )}
         {run.status !== "running" && (
           <ButtonLink href={paths.run(project, run.id)} prefetch={false}>
-            The run has ended: open it
+            Open the ended run
           </ButtonLink>
         )}
         <div className="ml-auto flex flex-wrap justify-end gap-2">

@@ -70,12 +70,16 @@ export function describeMoment({ type, detail, actor, data = {} }: Omit<Moment, 
   if (type === "run.budget_extended")
     return { tone: "grey", icon: Gauge, words: `${actor.name} extended ${describeExtension(data)}` };
   if (type === "episode.stopped")
-    return { tone: "red", icon: OctagonPause, words: `Episode stopped. ${REASON_TEXT[detail as StopReason]}` };
+    return {
+      tone: "red",
+      icon: OctagonPause,
+      words: `Episode stopped, so further changes need a person. ${REASON_TEXT[detail as StopReason]}`,
+    };
   if (type === "episode.started")
     return {
       tone: "grey",
       icon: RefreshCw,
-      words: `New episode: ${EPISODE_CAUSES[detail as EpisodeCause](actor.name)}`,
+      words: `New episode, with failure counts reset: ${EPISODE_CAUSES[detail as EpisodeCause](actor.name)}`,
     };
   if (type === "grant.ended")
     return {

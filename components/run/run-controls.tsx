@@ -60,7 +60,7 @@ export function RunControls({ run }: { run: Run }) {
     run.status !== "running"
       ? (["reopen", "Reopen", RotateCcw, "Lets its agent go on"] as const)
       : run.paused
-        ? (["resume", "Resume", Play, "Routine work flows through again"] as const)
+        ? (["resume", "Resume", Play, "Lets routine work go on without asking"] as const)
         : (["pause", "Pause", Pause, "Everything that the agent does next waits for a person"] as const);
   return (
     <div className="flex flex-wrap items-center gap-1.5">

@@ -168,9 +168,7 @@ export function Comparison({
             )}
             {attempt.interpretation_derived && pre.interpretation.text && (
               <span>
-                {attempt.from_transcript
-                  ? "Derived from a transcript"
-                  : "Derived afterwards, not committed to beforehand"}
+                {attempt.from_transcript ? "Derived from a transcript" : "Taken from the agent's words afterwards"}
               </span>
             )}
           </p>

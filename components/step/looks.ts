@@ -29,7 +29,7 @@ export const STATE_LOOKS: Record<AttemptState, Look & { word: string }> = {
 };
 
 const HANDLING_LOOKS = {
-  marked: { tone: "violet", icon: Bookmark, word: "Marked, nobody asked" },
+  marked: { tone: "violet", icon: Bookmark, word: "Flagged, with no review" },
   pilot: { tone: "violet", icon: FlaskConical, word: "Pilot: would have asked" },
   sent_back: { tone: "violet", icon: Undo2, word: "Sent back by Holdpoint" },
 } as const;

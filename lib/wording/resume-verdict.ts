@@ -7,9 +7,9 @@ export type Verdict = ResumeCondition | "done" | "needs_answer" | "blocked" | "w
 export const VERDICT_TEXT: Record<Verdict, string> = {
   ...CONDITION_TEXT,
   done: "Done, with nothing to resume",
-  needs_answer: "Current, and waiting for a person's answer",
+  needs_answer: "Up to date, and waiting for a person's answer",
   blocked: "Current, but blocked",
-  waits_for_dependency: "Current, but waiting for a dependency",
+  waits_for_dependency: "Up to date, but waiting for a dependency",
   current: "The handoff is current",
 };
 

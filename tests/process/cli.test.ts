@@ -39,7 +39,7 @@ test("reviews are listed, shown without their escapes, and decided only with a t
   expect((await holdpoint(decide, { env: { ...asKey(t).env, ...besideServer().env } })).code).toBe(1);
   expect(await holdpoint(decide, asAdmin())).toMatchObject({
     code: 0,
-    stdout: "Reoriented by Admin. The agent is told: Less\n",
+    stdout: "Sent back by Admin. The agent is told: Less\n",
   });
 });
 

@@ -57,7 +57,7 @@ test("every kind of channel gets one message for five sends, with the link, no o
       review.url,
       "Use [masked]",
       "test-agent",
-      "Missed its commitment",
+      "Did not deliver what it said it would",
       review.deadline.slice(11, 16),
     ])
       expect(text).toContain(part);

@@ -66,7 +66,7 @@ export const step: KindView = {
     {
       action: "reorient",
       key: "2",
-      label: "Reorient",
+      label: "Send back",
       consequence: "The agent tries this step again, with your note as its correction.",
       missing: ({ note }) => (note.trim() ? undefined : "Write what the agent should do differently."),
     },

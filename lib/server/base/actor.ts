@@ -62,7 +62,11 @@ export type Principal = Person | Agent;
 export type Actor = Agent | (Person & { project: ProjectRef; role: Role });
 
 export function requirePerson(principal: Principal): asserts principal is Person {
-  if (principal.type !== "person") throw new Problem("forbidden", "An agent key cannot do this. It takes a person.");
+  if (principal.type !== "person")
+    throw new Problem(
+      "forbidden",
+      "An agent key cannot do this. It needs a person who is signed in, or a personal token.",
+    );
 }
 
 export function requireRole(actor: Actor, least: Role): asserts actor is Extract<Actor, Person> {
@@ -70,14 +74,14 @@ export function requireRole(actor: Actor, least: Role): asserts actor is Extract
   if (!hasRole(actor.role, least)) {
     throw new Problem(
       "forbidden",
-      `This takes the role ${least} in project ${actor.project.slug}. Ask one of its admins.`,
+      `This needs the role ${least} in project ${actor.project.slug}. Ask one of its admins.`,
     );
   }
 }
 
 export function requireInstallAdmin(principal: Principal): asserts principal is Person {
   requirePerson(principal);
-  if (!principal.isAdmin) throw new Problem("forbidden", "This takes an admin of the whole install.");
+  if (!principal.isAdmin) throw new Problem("forbidden", "This needs an admin of the whole install.");
 }
 
 /** A key, or a supervisor standing in for one. */
