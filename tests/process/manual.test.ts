@@ -16,12 +16,12 @@ import { tempFolder } from "../support/storage";
 const NOT_RUN_HERE = [
   /^npm (start|install|run)/m, // .ci/run and tests/package
   /^holdpoint connect (codex|gemini|copilot)/m, // tests/harnesses
-  /^npx --prefix/, // as in docs/claude-code.md
   /node examples\//, // frameworks.test.ts
   /^pip install|^from holdpoint\.\w+ import/m, // sdk/python/tests
   /auto-orchestrate/, // snapshot.test.ts, against a stand-in
-  /db restore/, // backup.test.ts
+  /db (backup|restore)/, // backup.test.ts
   /runs status/, // hook-evidence.test.ts
+  /^holdpoint doctor\n$/, // e2e/connect.spec.ts, after connecting
   /^holdpoint login/, // e2e/for-me.spec.ts, where a person confirms it
   /^claude mcp add|^docker compose/m,
 ];
@@ -60,6 +60,7 @@ async function projectFolder() {
     "calls.jsonl": blockOf("docs/what-is-held.md", "jsonl"),
     "state.yaml": blockOf("docs/contexts.md", "yaml"),
     "holdpoint.pub": (await httpClient(server.url, ADMIN_TOKEN).get("/audit/public-key")).public_key,
+    "bin/npx": '#!/bin/sh\nexec "$@"\n',
     "bin/holdpoint": `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`,
   };
   for (const [name, text] of Object.entries(files)) {
