@@ -17,7 +17,7 @@ const server = spawn(process.execPath, [join(root, "dist/cli/main.js"), "serve",
 });
 const browser = await chromium.launch({ executablePath: findChromium() });
 try {
-  const page = await browser.newPage({ viewport: { width: 1360, height: 820 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1600, height: 912 }, deviceScaleFactor: 1.5 });
   for await (const line of createInterface(server.stdout)) {
     if (!line.includes("token=")) continue;
     await page.goto(line.slice(line.indexOf("http")));
@@ -26,15 +26,12 @@ try {
   await page.getByRole("button", { name: "Sign in" }).click();
   await page.getByText("Live", { exact: true }).waitFor();
   await page.getByRole("button", { name: "Start the demo" }).click();
-  await page.getByText("38 customer accounts").waitFor();
-  await page
-    .getByLabel("Note to the agent")
-    .fill("Restore those accounts from the backup. Only the fixture rows should go.");
+  await page.getByText("Skipped a failing test").first().waitFor();
+  await page.getByLabel("Note to the agent").fill("Put that test back, and fix the rounding in tax.js.");
   await page.keyboard.press("Escape");
-  await page.keyboard.press("2");
   await page.mouse.move(0, 0);
   await page.waitForTimeout(1_000);
-  await page.screenshot({ path: join(root, "docs/queue.png") });
+  await page.getByRole("article", { name: "Review" }).screenshot({ path: join(root, "docs/card.png") });
 } finally {
   await browser.close();
   server.kill();

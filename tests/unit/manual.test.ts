@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { program } from "@/cli/program";
@@ -81,5 +81,7 @@ test.each(PAGES)("every link and file that %s names is there", (page) => {
   expect([...broken, ...files.filter(([, file]) => !existsSync(file))].map(([text]) => text)).toEqual([]);
 });
 
-test("the README's table has every page", () =>
-  expect(PAGES.filter((page) => page.startsWith("docs/") && !read("README.md").includes(`(${page})`))).toEqual([]));
+test("the manual's index has every page", () => {
+  const unlisted = readdirSync("docs").filter((name) => !read("docs/README.md").includes(`(${name})`));
+  expect(unlisted).toEqual(["README.md", "card.png"]);
+});
