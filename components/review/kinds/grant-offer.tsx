@@ -71,7 +71,7 @@ export const grantChoice = (draft: Draft, card: Card): Choice => ({
   extras: () => ({ grant: { ...readGrant(draft, card).terms, whole_run: isForRun(draft, card) || undefined } }),
 });
 
-/** The box that makes a yes cover later calls of the same meaning. */
+/** The box that makes an approval cover later calls like this one. */
 export function GrantOffer({ card, draft, onChange }: BodyProps) {
   const request = requestOf<CallRequest>(card);
   const offered = isGrantOnOffer(draft, card);
