@@ -4,7 +4,7 @@ import { printError, UsageError } from "./output";
 import { program } from "./program";
 import { joinVariables } from "./snapshot/commands";
 
-// `holdpoint reviews list | head` is no failure.
+// A closed pipe, as in `holdpoint reviews list | head`, is not a failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 
 try {

@@ -13,7 +13,7 @@ const BATCH_ROWS = 256;
 
 export type DumpHeader = { holdpoint_backup: number; schema_version: number; created_at: string; public_key?: string };
 
-/** Only ours: the database may hold others' tables too. */
+/** The tables that Holdpoint's migrations make. The database may hold other programs' tables too. */
 const tablesMadeBy = (migrations: readonly string[][]) =>
   migrations.flat().flatMap((statement) => /CREATE TABLE "(\w+)"/.exec(statement)?.[1] ?? []);
 

@@ -27,7 +27,7 @@ export async function openEmbedded(folder: string, onError: (error: unknown) => 
   await pglite.waitReady.catch((error) => Promise.reject(pglite.failure ?? error));
   const { connection, inTurn } = embeddedConnection(pglite);
   const chore = (statement: string) => () => inTurn(() => pglite.exec(statement)).catch(onError);
-  // PGlite has no background processes, so nothing else would ever do these.
+  // PGlite has no background processes, so nothing else would ever run these chores.
   const chores = [
     setInterval(chore("checkpoint"), CHECKPOINT_EVERY_MS).unref(),
     setInterval(chore("vacuum analyze"), VACUUM_EVERY_MS).unref(),

@@ -71,6 +71,6 @@ export async function withWorkingTls(address: Address): Promise<Address> {
 export async function withDeadlines(address: Address): Promise<Address> {
   const onOurSide = withDefaults(address, { query_timeout: "20" });
   const onBothSides = withDefaults(onOurSide, { idle_in_transaction_session_timeout: "20000" });
-  // A pooler refuses a connection that sets it.
+  // A pooler refuses a connection that sets this timeout.
   return (await probe(onBothSides)) ? onOurSide : onBothSides;
 }

@@ -58,7 +58,7 @@ export async function awaitGate(run: RunRequests, asked: Review, options: WaitOp
   const current = asked.outcome === "stop" ? await run.reviews.renew(asked.id, { signal, timeout_seconds }) : asked;
   // Reading it by its id is what collects an answer.
   const review = await run.reviews.wait(current.id, options);
-  // A yes from before a person stopped the run starts nothing.
+  // An approval that was given before a person stopped the run must not start the next stage.
   if (review.outcome !== "stop" && (await run.info({ signal })).status === "stopped") throw new StoppedError(null);
   return review;
 }
@@ -90,7 +90,7 @@ async function rejoin(
   options: WaitOptions,
 ): Promise<GateResult | undefined> {
   const last = await run.latestGate(stage, options);
-  // A gate from before the previous stage's was about work on another input.
+  // A gate that is older than the previous stage's gate was about a different input, so it does not count.
   if (!last || last.created_at < previousGateAt) return undefined;
   return settleGate(run, last, { ...options, timeout_seconds: stage.timeout_seconds });
 }

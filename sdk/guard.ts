@@ -14,7 +14,7 @@ export type GuardOptions<Result> = WaitOptions &
     onGuidance?: (guidance: string, confirm: Confirm) => void;
   };
 
-/** A yes to a call. */
+/** Permission to run a call. */
 export type Consent = {
   /** The arguments that may be run. */
   args: unknown;
@@ -57,7 +57,7 @@ async function consentIn(
   };
 }
 
-/** Anything but a yes throws. */
+/** Resolves once the call is allowed, and throws for any other answer. */
 export async function obtainConsent(run: RunRequests, proposal: Proposal, options: ConsentOptions): Promise<Consent> {
   const propose = () =>
     run.propose(proposal, options).catch((error) => {
@@ -78,7 +78,7 @@ export async function obtainConsent(run: RunRequests, proposal: Proposal, option
     if (route === "deny") throw new RefusedError(reason, message);
     if (route !== "review" || !review) throw new StoppedError(review ?? null, message);
 
-    // After the wait the proposal is sent again: only that reply claims the one execution that a yes is good for.
+    // After the wait the proposal is sent again, because only that reply claims the one execution that an approval covers.
     if (review.status === "pending") await run.reviews.wait(review, options);
     else if (knownOutcome(review.outcome) === "proceed") return consentIn(run, review, proposal, options);
     else

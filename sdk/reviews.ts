@@ -13,7 +13,7 @@ export type WaitOptions = CallOptions & {
   onWaiting?: (review: Review) => void;
 };
 
-/** An outcome that this version does not know never means yes. */
+/** An outcome that this version does not know is treated as a stop. */
 export function knownOutcome(outcome: unknown): Outcome {
   return outcome === "proceed" || outcome === "revise" ? outcome : "stop";
 }

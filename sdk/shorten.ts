@@ -8,7 +8,7 @@ const MAX_OUTPUT_VALUES = 150_000;
 /** JSON may need six bytes for one character. */
 const KEPT_AT_EACH_END = 256 * 1024;
 
-/** An output that would not fit a request, as its head and tail. Losing its middle beats losing the record. */
+/** Cuts an output that would not fit a request to its head and tail, so that the rest of the record can still be sent. */
 export function shortenOutput(result: unknown, maxBytes = MAX_OUTPUT_BYTES): { output: unknown; cut: boolean } {
   const { output, json } = asJson(result ?? null);
   if (json === undefined) return { output: String(result), cut: true };

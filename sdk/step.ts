@@ -41,7 +41,7 @@ export async function superviseStep<Output>(
     const { attempt } = position;
     const commitment = attempt === 1 ? first : { ...(await commitAt(position)), step_id: first.step_id };
     const committed = await run.pre({ ...commitment, attempt }, { signal }).catch(async (error) => {
-      // A crash left this attempt with another commitment, which a reworded one must not inherit a yes from.
+      // A crash left this attempt with a different commitment. The reworded one must not inherit its approval.
       if (!hasCode(error, "conflict") || resumed.unfinished?.attempt !== attempt) throw error;
       if (resumed.unfinished.review) await run.reviews.withdraw(resumed.unfinished.review.id, { signal });
     });
@@ -99,7 +99,7 @@ async function settle(run: RunRequests, step: Step, options: WaitOptions): Promi
   return { outcome: review.outcome, review };
 }
 
-/** Only a person's word starts another attempt: asking again after silence would only repeat the silence. */
+/** Only a person's decision starts another attempt. After an expiry, another attempt would most likely expire too. */
 function correctionFrom({ outcome, review }: Verdict): string | null {
   if (outcome !== "revise" || review?.status !== "decided") throw new StoppedError(review);
   return review.message;

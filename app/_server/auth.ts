@@ -111,7 +111,7 @@ const configure = (onFailure: (cause: string) => void): NextAuthConfig => ({
   },
 });
 
-// The function form, so that a build opens no database.
+// The settings are given as a function, so that a build opens no database.
 export const { auth, handlers, signOut } = NextAuth(() =>
   configure((error) => runtime().log.warn({ error }, "session failed")),
 );

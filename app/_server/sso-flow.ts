@@ -17,7 +17,7 @@ export const FLOW_COOKIES = {
 };
 
 const PREFIX = "holdpoint.flow.";
-/** Each is over a kilobyte, and a proxy refuses a request whose cookies pass eight. */
+/** Each sign-in's cookies take over a kilobyte, and a proxy refuses a request with more than eight kilobytes of them. */
 const MAX_FLOWS = 4;
 
 const nameFor = (state: string | null) => PREFIX + sha256(state ?? "").slice(0, 12);

@@ -62,7 +62,7 @@ export class GateFolder {
     });
   }
 
-  /** An abort from well before a request was of an earlier run. */
+  /** An abort that was written well before the request belongs to an earlier run, and does not count. */
   #abortedSince(requestPath: string): boolean {
     const state = join(this.repo, "knowledge", "graph", "pipeline_state.json");
     try {
@@ -70,7 +70,7 @@ export class GateFolder {
         readFile(state, parseFields).aborted === true && statSync(state).mtimeMs > statSync(requestPath).mtimeMs - 2_000
       );
     } catch {
-      // Absent, or being rewritten.
+      // The state file is absent, or is being rewritten.
       return false;
     }
   }
@@ -81,7 +81,7 @@ export class GateFolder {
 
   /** Returns the new request's name. */
   ask(gate: GateFile): string {
-    // After the newest there is, whatever zone or clock that was written under, or it would be dead from the start.
+    // Only the newest request can wait, so this one's name must sort last, even if another was written under a faster clock.
     const newest =
       Date.parse(
         this.requests()
@@ -99,7 +99,7 @@ export class GateFolder {
     return this.#publish(`${stem}_response.yaml`, writeGateResponse(response));
   }
 
-  /** A link appears whole, and unlike a rename never replaces a file. */
+  /** A hard link makes the whole file appear at once, and unlike a rename it never replaces another. */
   #publish(name: string, text: string): boolean {
     const temporary = join(this.path, `.${randomUUID()}.tmp`);
     writeFileSync(temporary, text, { flush: true });

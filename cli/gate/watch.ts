@@ -158,7 +158,7 @@ class Bridge {
     if (!id) return false;
     const review = await this.#send<Review>("GET", `/reviews/${id}?wait=1`);
     const { status } = review;
-    // A withdrawal is no answer. If the request still waits, it is asked again.
+    // A withdrawn review has not answered the request. If the request still waits, it is asked again.
     if (status === "withdrawn") this.#reviews.delete(stem);
     if (status === "pending" || status === "withdrawn" || (await this.#reviewFor(request)) !== id) return false;
     return this.#respond(stem, responseTo(review));

@@ -14,7 +14,7 @@ export const beforeCompaction: Handler<"compaction"> = async (session) => {
   return PASS;
 };
 
-/** By its run, since another session in the same folder may have saved since. */
+/** The snapshot is found by its run, because another session in the same folder may have saved a later one. */
 export const afterCompaction = (session: Session): Promise<Answer> =>
   contextOf(session)
     .summary("compact", { run: session.run.id })

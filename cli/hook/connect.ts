@@ -60,7 +60,7 @@ async function chooseKey(
   const ofLogin = await keyOfLogin({ project });
   if (ofLogin) return ofLogin;
   const keyName = oneLine(`${HARNESSES[name].label}${folder ? ` in ${basename(folder)}` : ""} on ${hostname()}`, 100);
-  // A key is listed so that, with nothing at hand, the advice names it first.
+  // "key" is listed first so that, if there is no credential at all, the error suggests a key first.
   const api = connect(["key", "token", "secret"], { project });
   const { key } = await api<{ key: string }>("POST", `/projects/${encodeURIComponent(project ?? "default")}/keys`, {
     name: keyName,

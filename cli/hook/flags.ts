@@ -1,7 +1,7 @@
 import { MAX_TIMEOUT_SECONDS } from "@/lib/contract/limits";
 import { MODES } from "@/lib/contract/modes";
 
-/** By hand, since even Node's own parser takes a twentieth of the time that the hook may. */
+/** The flags are read by hand, because loading Node's own parser takes a twentieth of the hook's time. */
 export function readFlags(args: string[], defaultWaitSeconds: number) {
   const words = args.flatMap((word) => /^(--\w+)=(.*)/s.exec(word)?.slice(1) ?? word);
   let [unattended, commitment, timeout, connection, modeName]: [boolean, boolean, string?, string?, string?] = [

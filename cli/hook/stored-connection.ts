@@ -14,7 +14,7 @@ export function connectionOrNothing(file: string): StoredConnection | undefined 
     const { url, key, loginProject } = JSON.parse(decodeText(readFileSync(file)));
     return typeof url === "string" && typeof key === "string" ? { url, key, loginProject } : undefined;
   } catch {
-    // Every fault has the same remedy, and a parser's message would quote the key.
+    // The cause is dropped, because a parser's message would quote the key. Connecting again mends any fault.
     return undefined;
   }
 }

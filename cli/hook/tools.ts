@@ -56,7 +56,7 @@ async function askConsent(session: Session, call: Proposal) {
   return { by, allowance: { kind: "allow", reason, args, edited, remark } satisfies Answer };
 }
 
-/** A no is an answer. Any other error is a failure, which the hook denies with its cause. */
+/** A refusal becomes a denial with the person's note. Any other error is thrown on, and the hook denies with its cause. */
 function denyIfRefused(error: unknown): Answer {
   if (hasCode(error, "refused") || hasCode(error, "stopped")) return { kind: "deny", reason: describeRefusal(error) };
   throw error;

@@ -27,7 +27,7 @@ const STOPPED = "A supervisor stopped this session in Holdpoint. No tool will ru
 
 export const startSession: Handler<"sessionStart"> = async (session, { after }) => {
   const { run } = session;
-  // Compaction is the same process with a shorter memory, so its grants and counts stand.
+  // Compaction does not restart the agent, so its grants and its counts of failures stay.
   if (after === "compaction") return afterCompaction(session);
   const { status, url } = await describeRun(session);
   if (after === "resume") {
@@ -73,7 +73,7 @@ export const startTurn: Handler<"prompt"> = async (session, { text, notice }) =>
   // What arrives while the agent is at work comes under that turn's id.
   const joinsTurn = latest && !latest.post && (origin.turnId ? latest.step_id === step_id : notice !== undefined);
   if (!joinsTurn) await closeUnfinishedTurn(session, latest);
-  // Only a person's word clears the counts of failures, or an agent could clear them with a background task.
+  // Only a person's prompt clears the counts of failures. Otherwise an agent could clear them with a background task.
   if (notice === undefined) await run.newEpisode("user_message");
   const request = session.commitment && notice === undefined ? COMMITMENT_REQUEST : undefined;
   if (joinsTurn) return request ? { kind: "tell", agent: request } : PASS;

@@ -35,7 +35,7 @@ export async function backup(file = "-"): Promise<void> {
   if (file === "-" && process.stdout.isTTY) throw new UsageError("Name a file, or redirect the output.");
   if (file === "-") await backUpTo(process.stdout);
   else {
-    // An earlier backup of that name is replaced only by a whole one.
+    // The backup is written aside first, so that a failure leaves an earlier one of that name intact.
     const partial = `${file}.${process.pid}.partial`;
     try {
       await backUpTo(createWriteStream(partial, { mode: 0o600, flush: true }).on("error", () => {}));

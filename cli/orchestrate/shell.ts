@@ -6,7 +6,10 @@ import { namesFromDotEnv } from "@/cli/environment";
 /** Of a command's output, this much is kept from each end. */
 const KEPT = 8_000;
 
-/** Without Holdpoint's and the model's settings, under any name, and without what only `.env` put there. */
+/**
+ * The environment for the model's commands. It lacks Holdpoint's and the model's settings, under any name, and whatever
+ * came from `.env`.
+ */
 export function commandEnvironment(env = process.env): NodeJS.ProcessEnv {
   const isOurs = (name: string) => /^(HOLDPOINT_|OPENROUTER_|DATABASE_(LISTEN_)?URL$)/i.test(name);
   const keys = Object.entries(env).flatMap(([name, value]) =>

@@ -14,7 +14,10 @@ export async function* givenInstructions(instructions: string[]): AsyncGenerator
   for (const instruction of instructions) yield { instruction, confirm: async () => {}, settle: async () => {} };
 }
 
-/** A lease that a crash left must run out, or its instruction would lose its place. One that is renewed is a living worker's. */
+/**
+ * Waits for the leases that a crash left behind, so that their instructions keep their place. A lease that gets renewed
+ * belongs to a live worker.
+ */
 async function waitOutDeadLeases(context: Context, signal: AbortSignal): Promise<void> {
   const leases = async () =>
     (await context.queue.list({ signal })).items.flatMap(({ id, leased_until }) =>

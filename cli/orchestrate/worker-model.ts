@@ -89,7 +89,7 @@ export class Conversation {
 
   move = (news: string) => this.#ask("move", Move, `${news}\n\nRun a command, or report.`);
 
-  /** A model that stumbles gets one more try. */
+  /** If the model's answer cannot be used, it gets one more try. */
   async #ask<Schema extends z.ZodObject>(
     name: string,
     answer: Schema,

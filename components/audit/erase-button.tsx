@@ -11,7 +11,7 @@ type Props = {
   target: ErasureInput;
   /** Completes "Erase …?". */
   what: string;
-  /** Among a page's buttons, and so of their size. */
+  /** Set where it stands among a page's buttons, so that it gets their size. */
   inBar?: boolean;
 };
 

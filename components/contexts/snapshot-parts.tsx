@@ -14,7 +14,7 @@ import { changeText, TASK_STATUS_TEXT, valueText } from "@/lib/wording/snapshot-
 
 const ROWS_AT_ONCE = 100;
 
-/** A state can hold thousands of anything. */
+/** A snapshot can hold thousands of tasks or variables, so only the first are drawn. */
 function Rows<Item>({ label, items, children }: { label: string; items: Item[]; children(item: Item): ReactNode }) {
   const [shown, setShown] = useState(ROWS_AT_ONCE);
   if (items.length === 0) return null;

@@ -7,7 +7,7 @@ export const NO_FIGURE = "–";
 
 export const whole = (count: number) => count.toLocaleString("en");
 
-/** Only all reads as 100%, and only none as 0%. */
+/** Rounding never gives 100% unless it is all, or 0% unless it is none. */
 export function share(part: number, all: number): string {
   if (all === 0) return NO_FIGURE;
   const percent = Math.round((part / all) * 100);

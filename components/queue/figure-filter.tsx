@@ -8,7 +8,7 @@ import { useKeyWords } from "./use-key-words";
 
 const ABOUT_TEXT = { calls: "Tool calls", grants: "Made a grant" };
 
-/** The address may say anything. The list says what is wrong with it. */
+/** A value from the address may be unknown. The list then shows the server's error. */
 const textFor = (texts: Record<string, string>, name: string | undefined) => name && String(texts[name] ?? name);
 
 function period(since: string | undefined, until: string | undefined): string | undefined {

@@ -9,7 +9,7 @@ import { describeUncollected } from "@/lib/wording/labels";
 /** A waiting agent collects within milliseconds, and one that is reconnecting within seconds. */
 const PATIENCE_MS = 10_000;
 
-/** Deciding and being heard are separate facts. */
+/** Shows whether the agent has collected the decision, which can happen much later than the decision itself. */
 export function Delivery({ review: { decision, collected_at, taken_back_at } }: { review: ReviewSummary }) {
   const overdue = useByClock((now) => decision !== null && now - Date.parse(decision.decided_at) > PATIENCE_MS);
   if (!decision || taken_back_at) return null;

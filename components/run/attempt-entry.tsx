@@ -37,7 +37,7 @@ type Props = {
 export function AttemptEntry({ run, state, row, open, targeted, onToggle }: Props) {
   const element = useRef<HTMLLIElement>(null);
   const query = useResource(resources.attempt(run.id, row?.position ?? 0), { enabled: open && row !== undefined });
-  // Again once its content is there, since until then the page may be too short to scroll that far.
+  // It scrolls again once the content has loaded, because until then the page may be too short.
   const drawn = query.data ? "content" : row ? "row" : "nothing";
   useEffect(() => {
     if (targeted && drawn !== "nothing") element.current?.scrollIntoView();

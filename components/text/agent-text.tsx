@@ -15,7 +15,7 @@ const BRIEF = { lines: 3, characters: 200 };
 
 function clamp(text: string, { lines, characters }: typeof USUAL): string {
   const start = head(text, characters).split("\n").slice(0, lines).join("\n");
-  // Not worth a click for a few more words, nor worth cutting a line when a whole one is near.
+  // Text that is only a little too long is shown whole, and a cut moves to the end of a line if one is near.
   if (text.length - start.length < 120 && text.split("\n").length < lines + 4) return text;
   const lastBreak = start.lastIndexOf("\n");
   return start.length >= characters - 1 && lastBreak > start.length / 2 ? start.slice(0, lastBreak) : start;

@@ -28,7 +28,7 @@ type Props = {
   before: string;
   after: string;
   code?: boolean;
-  /** Only where the whole text is shown as well. */
+  /** Hides long unchanged stretches. Set it only where the whole text is shown as well. */
   fold?: boolean;
 };
 

@@ -28,7 +28,7 @@ export const attempts = pgTable(
     treeSeenAt: time(),
     /** Its evidence in brief. While this is null, that is worked out when it is read. */
     summary: exactJson<EvidenceSummary>(),
-    /** Of each phase as it was sent, to tell a retry from other content. */
+    /** A digest of each phase as it was sent, which tells a retry from different content. */
     digests: exactJson<Record<string, string>>().notNull(),
     triggers: exactJson<Trigger[]>(),
     /** A trigger fired, or the agent's own supervisor objected. */

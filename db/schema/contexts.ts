@@ -17,7 +17,7 @@ const contextPk = () =>
     .notNull()
     .references(() => contexts.pk, { onDelete: "cascade" });
 
-/** By which a retry is known. */
+/** The columns by which a retried request is recognised. */
 const ofRequest = () => ({ requestId: text(), requestDigest: text() });
 
 export const snapshots = pgTable(

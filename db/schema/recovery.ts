@@ -14,7 +14,7 @@ export const taskEpisodes = pgTable(
   (table) => [uniqueIndex().on(table.runPk, table.taskId)],
 );
 
-/** So that a retry starts no second episode. */
+/** The requests that have started an episode, kept so that a retry starts no second one. */
 export const episodeRequests = pgTable(
   "episode_requests",
   { runPk: runPk(), requestId: text().notNull(), reason: text().notNull(), episode: exactJson<Episode>().notNull() },

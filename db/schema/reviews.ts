@@ -27,7 +27,7 @@ export const reviews = pgTable(
     status: text().$type<ReviewStatus>().notNull().default("pending"),
     title: text().notNull(),
     reasons: exactJson<Reason[]>().notNull(),
-    /** In place of the first reason, where there is something more exact to say. */
+    /** A sentence that is shown in place of the first reason, where there is something more exact to say. */
     why: text(),
     /** An index into RISKS, so that the queue's order is an index scan. */
     riskRank: smallint().notNull(),
@@ -58,7 +58,7 @@ export const reviews = pgTable(
     follows: text(),
     /** The agent counts as waiting until then. Each of its requests for the answer moves this on. */
     waitedUntil: time(),
-    /** Set while a yes that is good only soon waits to be collected. */
+    /** When an approval lapses if the agent has not collected it. Only an approval of a tool call has one. */
     collectBy: time(),
     /** Set while a model has the review. At this time it goes to people, whatever became of the model. */
     modelUntil: time(),

@@ -7,7 +7,7 @@ export function readIssueUrl(url: string): { host: string; repository: string; n
   return host && repository ? { host, repository, number: Number(number) } : undefined;
 }
 
-/** Under any host, since the server's own address may have changed since the ticket was made. */
+/** It accepts any host, because the server's address may have changed since the ticket was made. */
 export const localTicketId = (url: string) => LOCAL.exec(url)?.[1];
 
 export const isTaskUrl = (url: string) => Boolean(readIssueUrl(url) ?? localTicketId(url));

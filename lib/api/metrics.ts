@@ -50,7 +50,7 @@ export function createMetrics(services: Services) {
 
     async reply(context: Context): Promise<Response> {
       const token = services.settings.HOLDPOINT_METRICS_TOKEN;
-      // By their hashes, so that the time taken says nothing of the token.
+      // The hashes are compared, so that the time taken reveals nothing about the token.
       const who =
         token && sha256(context.req.header("authorization") ?? "") === sha256(`Bearer ${token}`)
           ? "metrics token"

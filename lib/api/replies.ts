@@ -12,7 +12,7 @@ export const BASE_HEADERS = {
 
 const JSON_HEADERS = { ...BASE_HEADERS, "Content-Type": "application/json" };
 
-/** Straight to the socket: a `Response` and its stream cost more than a routine write does. */
+/** Writes straight to the socket, because a `Response` and its stream cost more than a routine write does. */
 export function jsonReply(outgoing: ServerResponse, value: unknown, status = 200): Response {
   const body = Buffer.from(stringifyExact(value));
   outgoing.writeHead(status, { ...JSON_HEADERS, "Content-Length": body.length }).end(body);

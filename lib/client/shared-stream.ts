@@ -70,7 +70,7 @@ export function joinStream(onMessage: (message: StreamMessage) => void, signal: 
     else if (typeof data === "object") onMessage(data);
   };
   channel.postMessage("hello");
-  // Later than the stream's last word, which still needs the channel.
+  // The channel is closed last, because the stream sends one more message through it as it ends.
   signal.addEventListener("abort", () => setTimeout(() => channel.close()));
 
   const holdUntilAborted = () =>

@@ -4,7 +4,7 @@ let leaving = false;
 
 function leaveForSignIn(returnTo: string): void {
   leaving = true;
-  // Back can bring this page to life again.
+  // The browser's Back button can restore this page with its state.
   addEventListener("pagehide", () => (leaving = false), { once: true });
   location.assign(paths.signIn(returnTo));
 }

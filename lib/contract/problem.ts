@@ -58,7 +58,7 @@ export class Problem extends Error {
   }
 }
 
-/** By name: the server and Next each hold their own copy of the class, so `instanceof` fails between them. */
+/** It goes by the name, because the server and Next each hold their own copy of the class, and `instanceof` fails between them. */
 export function isProblem(error: unknown): error is Problem {
   return error instanceof Error && error.name === "HoldpointProblem";
 }

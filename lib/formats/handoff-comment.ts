@@ -12,7 +12,7 @@ export function writeHandoffComment(handoff: Handoff): string {
     (_name, value) => (Array.isArray(value) && value.length === 0 ? undefined : value),
     2,
   );
-  // No text of an agent's can then close the fence.
+  // Backticks are escaped, so that no text of an agent's can close the fence.
   const comment = `${MARKER}\n\`\`\`json\n${json.replace(/`(?=``)/g, "\\u0060")}\n\`\`\``;
   if (Buffer.byteLength(comment) > MAX_HANDOFF_BYTES)
     throw invalidField("", `A handoff is at most ${MAX_HANDOFF_BYTES} bytes. Link to the details instead.`);

@@ -5,7 +5,7 @@ import type { History } from "./history";
 
 export const RECOVERY_ENDING = /\.recovery\.json$/i;
 
-/** Only the failures are read. Older files also hold cards and counts, and none of those may come back to life. */
+/** Only the failures are read. Older files also hold cards and counts, which must not take effect again. */
 export function readRecoveryFile(file: JsonObject, name: string): History {
   const tasks = lowerKeys(file).tasks ?? {};
   if (!isJsonObject(tasks)) throw new Error('Its "tasks" is not an object.');

@@ -31,10 +31,10 @@ const asPyYaml = (tags: Tags): Tags =>
   );
 
 function parseEither(text: string, version: "1.1" | "1.2"): unknown {
-  // Text that starts like JSON and is broken should hear so, and not be guessed at as YAML.
+  // Broken text that starts like JSON gets JSON's error, and is not read as YAML.
   if (/^\s*\{\s*["}]/.test(text)) return parseJsonText(text);
   try {
-    // Through JSON, which refuses an alias that holds itself.
+    // The value passes through JSON, which refuses a YAML alias that contains itself.
     return parseJsonText(stringifyExact(parseYaml(text, version) ?? null));
   } catch (error) {
     throw new Error(`It is neither JSON nor YAML: ${(error as Error).message.split("\n")[0]?.replace(/:$/, "")}.`);

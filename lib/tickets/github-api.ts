@@ -15,7 +15,7 @@ export type GitHubTransport = (
   host?: string,
 ) => Promise<GitHubReply>;
 
-/** A shorter rate limit is sat out. */
+/** A rate limit that ends within this time is waited for. */
 const MAX_PAUSE_MS = 5_000;
 
 function pauseAskedFor({ status, headers, text }: GitHubReply): number | undefined {
@@ -50,7 +50,7 @@ export function githubApi(transport: GitHubTransport) {
       if (pause > 0) await sleep(pause);
 
       const reply = await transport(...call);
-      // What was refused for its rate was not done, so even a write may be sent again.
+      // A request that was refused by the rate limit was not carried out, so even a write may be sent again.
       const asked = pauseAskedFor(reply);
       if (asked) {
         pausedUntil = Date.now() + Math.min(asked, 3_600_000);

@@ -20,9 +20,9 @@ export type TicketSource = {
   readIssue(url: string): Promise<Issue>;
   /** Whether the ticket at this address no longer blocks those that depend on it. */
   isFinished(url: string): Promise<boolean>;
-  /** All of them, or it throws. */
+  /** Returns all of the comments, or throws. */
   readComments(issue: Issue): Promise<Comment[]>;
-  /** Once, and never again by itself: an error may follow a write that was kept. */
+  /** Posts once and never retries, because an error can follow a write that succeeded. */
   postHandoff(issue: Issue, comment: string, handoff: Handoff): Promise<Comment>;
   /** The author of what this source posts, if it can be learnt. */
   ownName(): Promise<string | undefined>;
@@ -30,6 +30,6 @@ export type TicketSource = {
   linkBlocker(issue: Issue, blocker: Issue): Promise<void>;
 };
 
-/** A refusal says that nothing was written. No answer, or a server's error, does not. */
+/** After a refusal, nothing was written. After a timeout or a server's error, that is not known. */
 export const mayHaveWritten = (error: unknown): error is Problem =>
   isProblem(error) && error.body.code === "source_error" && !(Number(error.body.upstream_status) < 500);

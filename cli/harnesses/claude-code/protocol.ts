@@ -3,7 +3,7 @@ import type { EventKind } from "@/cli/hook/events";
 /** The one of Claude Code's settings files that stays on this machine, as the paths in the hook's command must. */
 export const LOCAL_SETTINGS = ".claude/settings.local.json";
 
-/** With the grace, under the 600 s that Claude Code gives a hook whose settings name no timeout. */
+/** Together with the hook's grace period, this is under the 600 s that Claude Code gives a hook by default. */
 export const DEFAULT_WAIT_SECONDS = 540;
 
 /** Every event of Claude Code's that the hook answers, and what is lost if the settings lack it. */

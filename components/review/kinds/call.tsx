@@ -150,7 +150,7 @@ export function CallBody({ card, draft, onChange }: BodyProps) {
 const changesNothing = (edits: string, card: Card) =>
   !editProblem(edits) && sameJson(parseExact(edits), requestOf<CallRequest>(card).args);
 
-/** Where someone has voted for an edit, a plain yes is a yes to that. */
+/** If someone has already voted for an edit, approving here approves their edit. */
 function allowChoice(draft: Draft, card: Card): Choice {
   const edits = draft.edits ?? card.edits_json ?? undefined;
   if (edits !== undefined && !changesNothing(edits, card)) {

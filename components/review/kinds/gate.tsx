@@ -163,7 +163,7 @@ function GateBody(props: BodyProps) {
   );
 }
 
-/** Where someone has voted for an edit, a plain yes is a yes to that. */
+/** If someone has already voted for an edit, approving here approves their edit. */
 function approveChoice(draft: Draft, card: Card): Choice {
   const { bridged, stage_output: output } = requestOf<GateRequest>(card);
   const stage_output = draft.edits ?? editIn(card);

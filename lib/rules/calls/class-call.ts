@@ -142,7 +142,8 @@ export function classCall(call: Call, surroundings: Surroundings): Classing {
   const args = isJsonObject(call.args) ? call.args : {};
   const known = classKnownTool(call, args, site);
   const parts = known ?? classOtherTool(call, args, site);
-  // For a tool that Holdpoint knows, a hint can only raise caution. `verification` would not: a passing check clears budgets.
+  // For a known tool, a hint can only make the class stricter. `verification` is ignored, since a passing check resets the
+  // failure counts.
   if (known && (call.mutates || (call.read_only === false && worst(known) === "read"))) parts.push({ class: "change" });
   if (call.high_risk) parts.push(risky("flagged", "The agent itself marked this call as high risk"));
 

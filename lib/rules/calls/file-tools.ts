@@ -66,7 +66,7 @@ function classByShape(tool: string, args: JsonObject, site: Site): Part[] | unde
   return parts.length > 0 ? parts : undefined;
 }
 
-/** Nothing, if it is not a tool that changes files. */
+/** Returns nothing if the tool does not change files. */
 export function classFileTool(tool: string, given: unknown, site: Site): Part[] | undefined {
   const args = isJsonObject(given) ? given : {};
   const kind = kindOfCall(tool, given);

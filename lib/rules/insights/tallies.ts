@@ -83,7 +83,7 @@ export function figuresOf(groups: AlikeReviews[], { since, steps, stepMs }: Peri
     })),
     by_reason: largestFirst(sortedUnder(groups, ({ reasons }) => reasons)).map(({ name, groups }) => {
       const tally = tallyOf(groups);
-      // A question has no answer that could be given unread.
+      // A question cannot be approved without reading it, so it is never pointed out.
       return { reason: name, tally, rubber_stamped: name !== "question" && isRubberStamped(tally) };
     }),
     by_agent: largestFirst(sortedUnder(groups, ({ agent }) => [agent]))

@@ -33,7 +33,7 @@ const MAX_NOTES = 4;
 export const MAX_KEPT_ARGS = 16_000;
 const TIMED_OUT = /\btimed?[ -]?out\b|deadline exceeded|ETIMEDOUT|^Exit code 124\b/i;
 
-/** It never ran, or its end says nothing of the work. */
+/** Whether the call never ran, or was cut off. Such a result is not a failure. */
 export const wasInterrupted = (result: Omit<Result, "generation">) =>
   Boolean(result.blocked || result.user_rejected || result.cancelled || result.provider_error);
 
@@ -45,7 +45,7 @@ function tail(output: unknown, limit: number): string {
 function describeFailure(call: SeenCall, result: Result, repeats: number, at: Date): Failure {
   const summary = oneLine(result.err_summary ?? result.output, 500);
   return {
-    // Only the summary's start: a test's own output may well speak of timeouts.
+    // Only the start of the summary is read, because a test's own output may mention timeouts.
     class: TIMED_OUT.test(head(result.err_summary ?? "", 200))
       ? "transient"
       : call.checks

@@ -28,7 +28,7 @@ export type TaskState = {
 };
 
 export type RecoveryState = {
-  /** The highest so far. A person's answer starts a new episode for one task; anything else, for all. */
+  /** The number of the newest episode. A person's answer starts one for a single task, and any other cause starts one for all. */
   generation: number;
   /** The latest episode that began for all tasks. A task catches up with it when it is next looked at. */
   baseGeneration: number;

@@ -30,7 +30,7 @@ export function resolveDecision(review: Asked, decision: DecisionInput): Resolut
   if (!review.actions.includes(decision.action)) {
     throw invalidField("action", `This review takes one of: ${review.actions.join(", ")}.`);
   }
-  // Refused, not dropped: whoever sends these believes that they will be applied.
+  // Fields that do not fit the action are refused and not ignored, because their sender expects them to be applied.
   if (decision.edits && decision.action !== "edit") throw invalidField("edits", "This action takes no edits.");
   if (decision.answers && decision.action !== "answer") throw invalidField("answers", "This action takes no answers.");
   const mayGrant =

@@ -3,7 +3,7 @@ import type { GrantTerms } from "@/lib/contract/grants";
 import type { Action, DecisionInput, Outcome } from "@/lib/contract/reviews";
 import type { JsonObject } from "@/lib/text/json";
 
-/** A yes to a tool call that is not collected in this time is no longer one. */
+/** An approval of a tool call lapses if the agent does not collect it in this time. */
 export const YES_LASTS_SECONDS = 3_600;
 
 /** What an answer comes to. The kind's hooks carry out the optional parts, in the decision's transaction. */

@@ -39,7 +39,7 @@ function sectionsOf(state: SnapshotState, active: Task | undefined, mask: Return
   });
   const tasks = (name: string, status: TaskStatus, from: SummaryLevel, rank: number) => {
     const all = state.tasks.filter((task) => task.status === status && task !== active);
-    // Of what is done, the latest says most.
+    // Among completed tasks, the latest tell the most, so they are kept longest.
     return section(name, from, rank, status === "completed" ? all.reverse() : all, taskText);
   };
   // Short variables are most often the ones that steer the work.
@@ -142,9 +142,9 @@ export function summarise(state: SnapshotState, level: SummaryLevel, countTokens
   }
 
   const fits = (count: number, length: number) => countTokens(render(count, length).text) <= limit;
-  // Eight characters of each heading fit any level, in any script.
+  // Eight characters of each heading fit the smallest summary, in any writing system.
   const start = fits(0, USUAL_LENGTH) ? USUAL_LENGTH : largest(8, USUAL_LENGTH, (length) => fits(0, length));
-  // With everything in, the line that says what is not goes away, so that can fit where one item less does not.
+  // The whole state needs no line about what was left out, so it can fit even where one item less does not.
   const count =
     order.length <= limit / 2 && fits(order.length, start)
       ? order.length

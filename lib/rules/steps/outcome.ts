@@ -4,7 +4,7 @@ import type { AttemptState } from "@/lib/contract/timeline";
 
 type LatestReview = { kind: ReviewKind; status: ReviewStatus; outcome: Outcome | null } | null;
 
-/** A yes to a plan covers starting the work, and says nothing of what happened after. */
+/** Approving a plan lets the work start. It does not accept the result. */
 const isApprovedPlan = (review: LatestReview) => review?.kind === "plan" && review.outcome === "proceed";
 
 export function stepOutcome(review: LatestReview, runStatus: RunStatus): Outcome | null {
@@ -30,7 +30,7 @@ export function attemptState(attempt: {
     return review.outcome === "proceed" ? "accepted" : review.outcome === "revise" ? "revised" : "stopped";
   }
   if (attempt.flagged) return "flagged";
-  // Failures on the way to a commitment that was met are ordinary work.
+  // Failed calls do not mark a step that went on to meet its commitment.
   if (attempt.reported) return attempt.confirmed ? "clean" : attempt.hasUnmendedFailure ? "troubled" : "unconfirmed";
   return attempt.mayStillReport ? "running" : "unfinished";
 }

@@ -55,7 +55,7 @@ export type Agent = {
   standing?: Standing;
 };
 
-/** Whoever proved who they are. */
+/** A person or an agent whose credential has been checked. */
 export type Principal = Person | Agent;
 
 /** A principal inside one project. Holding one is the right to read that project. */

@@ -11,7 +11,7 @@ export type News = {
   /** Whatever a page shows of the project may have changed. */
   everything?: boolean;
 };
-/** Said in place of whatever was missed while this process heard nothing from the others. */
+/** Published after a gap in which this process heard nothing from other replicas, so that everything is read again. */
 export const ANYTHING: News = { project: 0 };
 
 export type Bus = ReturnType<typeof createBus>;

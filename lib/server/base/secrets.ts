@@ -11,7 +11,7 @@ export function encrypt(ctx: Services, value: unknown, owner: string): string {
   return Buffer.concat([nonce, cipher.getAuthTag(), body]).toString("base64");
 }
 
-/** Nothing, if it was encrypted under another secret. */
+/** Returns nothing if the value was encrypted under another secret. */
 export function decrypt<Value>(ctx: Services, text: string, owner: string): Value | undefined {
   try {
     const bytes = Buffer.from(text, "base64");

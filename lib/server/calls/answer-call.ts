@@ -57,7 +57,7 @@ export async function reassess(tx: Tx, run: RunRow, call: CallRecord, args: unkn
   return { assessment, consent, denying: consent.denying, classed: classedColumns(run, described, assessment) };
 }
 
-/** No yes overrules a deny rule: not to an edit, and not to a card that is older than the rule. */
+/** A deny rule wins over any approval, including one of an edit, or of a card that opened before the rule existed. */
 export async function requireNotDenied(tx: Tx, run: RunRow, call: CallRecord, edits: JsonObject | undefined) {
   const { denying, classed } = await reassess(tx, run, call, edits ?? call.args);
   if (!denying) return classed;

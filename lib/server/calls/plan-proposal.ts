@@ -69,7 +69,7 @@ function route(
     run: standing,
     stopCardExpired,
     overBudget: facts.budgets.standing.some(isPast),
-    // A retry of what was allowed has been past the model's questions already.
+    // A retry of a call that was allowed has already passed the model, and is not shown to it again.
     hasModel: ctx.model !== undefined && !earlier,
     wasAllowed: earlier?.route === "allow" && earlier.reason !== "pilot",
   });

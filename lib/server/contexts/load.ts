@@ -27,7 +27,7 @@ export async function lockOrCreateContext(tx: ActorTx, name: string): Promise<Co
   );
 }
 
-/** For a change that would be none in a context that does not exist. */
+/** Locks a context if it exists, and does not create it. */
 export async function lockContext(tx: ActorTx, name: string): Promise<ContextRow | undefined> {
   tx.actsFor(tx.actor);
   return (await tx.db.select().from(contexts).where(contextNamed(tx.actor, name)).for("no key update"))[0];

@@ -32,7 +32,7 @@ export async function startEpisode(
       return toEpisode(run, recovery.task(ROOT_TASK), false);
     });
     if (reason === "restore") {
-      // What was asked or allowed was so for a process that is gone.
+      // The open cards and the grants were for the process that has just been replaced.
       await withdrawReviews(tx, actor, and(eq(reviews.runPk, run.pk), isNotNull(reviews.callPk)), "withdrawn");
       await spendApprovals(tx, run);
       await endGrants(tx, actor, run, "restored");

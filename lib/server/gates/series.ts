@@ -2,7 +2,7 @@ import type { StagePlace } from "@/lib/contract/gates";
 
 // A gate's series is its stage and phase, so that the strip can be drawn without reading any artifact.
 
-/** Phase 1 and phase "1" are one. */
+/** The number 1 and the text "1" name the same phase. */
 export const seriesOf = ({ stage, phase }: StagePlace) =>
   JSON.stringify(phase === undefined ? [stage] : [stage, String(phase)]);
 

@@ -13,7 +13,7 @@ import type { Tx } from "@/lib/server/base/transaction";
 import type { JsonObject } from "@/lib/text/json";
 import { scopesToGrant } from "./scopes";
 
-// The caller of each holds the run's lock, so that no use slips past a revocation.
+// Whoever calls these functions holds the run's lock, so that a grant cannot be used while it is being revoked.
 
 export const isActive = and(isNull(grants.endedAt), gt(grants.expiresAt, dbNow)) as SQL;
 

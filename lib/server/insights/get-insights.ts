@@ -15,7 +15,7 @@ import { tallyReviews } from "./tally-reviews";
 const HOUR_MS = 3_600_000;
 const MOST_USED = 5;
 
-/** Proposals only: an imported call, or one that was merely reported, could not have been held. */
+/** Only proposed calls count. An imported call, or one that was only reported, could not have been held. */
 async function countCalls(ctx: Ctx, since: string, sliceRows: number): Promise<Insights["calls"]> {
   const unheld = (condition: SQL) => countWhere(sql`${calls.reviewId} is null and ${condition}`);
   const columns = {
@@ -88,7 +88,7 @@ export async function getInsights(ctx: Ctx, days: number, sliceRows = sliceRowsO
   const since = startOfPeriod(days);
   const inProject = eq(reviews.projectPk, ctx.actor.project.pk);
   await expireDueReviews(ctx, inProject);
-  // What the model still has is in no list yet.
+  // Reviews that the model is still judging are not counted, since no list shows them.
   const within = sql`${inProject} and ${gte(reviews.createdAt, instant(since))} and ${isNull(reviews.modelUntil)}`;
   const period = days === 1 ? { since, steps: 24, stepMs: HOUR_MS } : { since, steps: days, stepMs: DAY_MS };
   // One after another, so that a page of charts takes only one connection from the agents.

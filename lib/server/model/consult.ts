@@ -33,7 +33,7 @@ const QUESTIONS: Partial<Record<ReviewKind, ModelQuestion>> = { step: STEP_QUEST
 
 type Result = Opinion | { error: string } | { notAsked: string };
 
-/** Asks outside any transaction, and then applies what still applies. */
+/** Asks the model outside any transaction, and then applies its answer unless the situation has changed. */
 export async function consultModel(ctx: Services, review: ReviewRow): Promise<void> {
   const { db, closing, model: server } = ctx;
   const question = QUESTIONS[review.kind];

@@ -25,7 +25,7 @@ export const createModelLoop = (ctx: Services) =>
     work: (review: ReviewRow) => consultModel(ctx, review),
   });
 
-/** Also where no model is configured, since one may have been when the review opened. */
+/** This runs even if no model is configured, because one may have been when the review opened. */
 export async function passOnOverdue(ctx: Services): Promise<void> {
   const overdue = await ctx.db.select().from(reviews).where(lte(reviews.modelUntil, statementTime)).limit(50);
   for (const review of overdue) await settleOpinion(ctx, review, { error: "It did not answer in time." });

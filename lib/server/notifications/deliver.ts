@@ -53,7 +53,7 @@ function leaseDeliveries(ctx: Services, sending: Row[]): Promise<Row[]> {
       limit ${SENDS_PER_CHANNEL} - cardinality(array_positions(${takenSlots}::text::bigint[], channel.pk))
       for update skip locked
     ) due`;
-  // Without its error it cannot be retried by hand, which would send it a second time.
+  // The error is cleared, so that nobody can press Retry and send the message a second time.
   return ctx.db
     .update(deliveries)
     .set({ attempts: sql`${deliveries.attempts} + 1`, dueAt: secondsFromNow(LEASE_SECONDS), error: null })
@@ -95,7 +95,7 @@ function asEdited(review: SummaryRow, tool: string | null): SummaryRow {
   return tool && edits ? { ...review, title: headlineOf(tool, edits), why: "A supervisor edited this call" } : review;
 }
 
-/** Nothing, if there is no longer anything to say. */
+/** Returns nothing if the message is no longer needed. */
 async function compose(
   ctx: Services,
   delivery: Row,

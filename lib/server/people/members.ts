@@ -49,7 +49,7 @@ export async function listMembers(ctx: Ctx): Promise<Page<Member>> {
   return { items, next_cursor: null };
 }
 
-/** A project's own admins cannot leave it without one. An admin of the install always remains, and so may. */
+/** A project's admins cannot remove its last admin. An admin of the install may, since they can still manage the project. */
 export async function keepingAnAdmin<Result>(
   tx: Tx,
   actor: Extract<Actor, { type: "person" }>,
@@ -93,7 +93,7 @@ async function leaveTeams(tx: Tx, { id }: PersonRow, where?: SQL): Promise<void>
     .where(where);
 }
 
-/** For a leaver, who will never make the sign-in that would take their admin group away. */
+/** Groups change only at sign-in, and someone who has left never signs in again, so their admin right is removed here. */
 async function removeFromInstall(tx: ActorTx, person: PersonRow): Promise<void> {
   await signOutEverywhere(tx, tx.actor, person);
   await tx.db
@@ -115,7 +115,7 @@ async function removeFromProject(tx: Tx, projectPk: number, person: PersonRow): 
     .set({ removedFrom: [...new Set([...person.removedFrom, projectPk])] })
     .where(eq(people.id, person.id));
   await leaveTeams(tx, person, eq(teams.projectPk, projectPk));
-  // Whoever made a link can use it.
+  // The maker of a link could use it themselves.
   await tx.db.delete(loginLinks).where(eq(loginLinks.issuedBy, person.id));
   // Their session stays, so that its page can say what happened.
   if (!(await hasAnyRole(tx, person.id))) await revokeSecrets(tx, person);

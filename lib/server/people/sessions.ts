@@ -14,7 +14,7 @@ import { lockPeople } from "./role-changes";
 
 const SESSION_SECONDS = 14 * 24 * 3_600;
 
-/** Shorter, because signing in again costs one click, and is what brings a change of groups. */
+/** An SSO session is shorter, because signing in again takes one click, and updates the person's groups. */
 export const SSO_SESSION_SECONDS = 24 * 3_600;
 
 /** The cookie that next-auth, the sign-in link and the API's read routes share. */

@@ -77,7 +77,7 @@ export async function listGrants(ctx: Ctx, { run, status, cursor, limit }: Grant
   return toPage(rows, limit, (row) => row.grant.pk, await grantShaper(ctx, db, ctx.actor, rows));
 }
 
-/** A supervisor may, and so may the run's own key: giving up a permission loosens nothing. */
+/** A supervisor may revoke a grant, and so may the run's own key, because giving up a permission loosens nothing. */
 export async function revokeGrant(ctx: Ctx, id: string): Promise<Grant> {
   const { actor } = ctx;
   const row = await transact(ctx, async (tx) => {

@@ -30,7 +30,7 @@ export async function findOverruled(ctx: Services, db: Db, grantIds: string[], r
   for (const { id, scope, tool, args, context, run } of granted) {
     const { overruling } = assess({ ...context, tool, args }, contextOf(ctx, run, context, rules));
     overruled.set(id, overruling(scope.key) ?? null);
-    // Agents are waiting on this process too.
+    // This gives agents' requests a turn, since they share the process.
     await nextTurn();
   }
   return overruled;

@@ -64,7 +64,7 @@ export async function previewPolicy(ctx: Ctx, input: PolicyInput): Promise<Polic
 
   const changes = new Map<string, Change>();
   for (const call of recent) {
-    // Agents are waiting on this process too.
+    // This gives agents' requests a turn, since they share the process.
     await nextTurn();
     const { run, tool, args, context } = call;
     const assessment = assess({ ...context, tool, args }, contextOf(ctx, run, context, rules));

@@ -43,7 +43,7 @@ export function recoveryWrites(
   before: RecoveryState,
   recovery: Recovery,
 ): Required<Writes> & { episodeChanges: EpisodeChange[] } {
-  // History is played through the rules to be shown, and counts for nothing.
+  // An imported run passes through the rules only to be shown, so it changes no counter.
   const happenings = run.importedFrom ? [] : recovery.happenings;
   const counted = happenings.flatMap((each) => (each.type === "count" ? [[each.counter, 1] as const] : []));
   const episodeChanges = happenings.filter((each) => each.type !== "count");

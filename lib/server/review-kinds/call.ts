@@ -34,7 +34,7 @@ export const call: Required<ReviewHooks> = {
     const held = await loadCall(tx, locked);
     if (grant) scopesToGrant(held, grant, edits);
     if (extend) await budgetsToExtend(tx, locked, extend);
-    // The first voter learns now that a rule denies it, and not the second to agree.
+    // This is checked at each vote, so that the first voter already learns that a rule denies the call.
     const classed = await requireNotDenied(tx, locked.run, held, edits);
     return edits && classed.class === "risky" ? "high" : undefined;
   },

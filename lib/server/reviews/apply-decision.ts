@@ -61,7 +61,7 @@ export async function applyDecision(
     action: input.action,
     decidedById: by.id,
     modelUntil: null,
-    // A refusal decides alone.
+    // One refusal is enough, however many approvals the review needs.
     votes: outcome === "proceed" ? review.votes : [],
   };
   const collectWithin = (outcome === "proceed" && hooks.yesLastsSeconds?.(review)) || null;

@@ -6,7 +6,7 @@ import { instant } from "@/lib/server/base/queries";
 
 // Insights counts by these, and the queue filters by them, so that a number and the list behind it agree.
 
-/** By the action and not the outcome, which changes when a yes is not collected in time. */
+/** It goes by the action, because the outcome changes when an approval is not collected in time. */
 export const resultOfReview = sql<Result>`case
   when ${reviews.status} = 'pending' then 'waiting'
   when ${reviews.status} <> 'decided' then ${reviews.status}

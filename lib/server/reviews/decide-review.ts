@@ -24,7 +24,7 @@ export async function decideReview(
   const { actor } = ctx;
   requireRole(actor, "supervisor");
 
-  // A loser is refused after the commit, so that an expiry found on the way is kept.
+  // An answer that came too late is refused only after the commit, so that an expiry found on the way is still stored.
   const { review, applied } = await transact(ctx, async (tx) => {
     const { review, run } = await lockReview(tx, id);
     await check?.(tx, { review, run });

@@ -10,7 +10,7 @@ import { expireReviews } from "./close-unanswered";
 
 export const noSuchReview = () => new Problem("not_found", "This project has no review with that id.");
 
-/** Until the review changes by itself: by expiry, or because its yes lapses. */
+/** The time until the review changes by itself, because it expires or its approval lapses. */
 const msLeft = sql`coalesce(extract(epoch from
   case when ${reviews.status} = 'pending' then ${reviews.deadline} else ${reviews.collectBy} end - ${dbNow}) * 1000, 1)`.mapWith(
   Number,

@@ -33,7 +33,7 @@ export type ReviewDraft = {
   attemptPk?: number;
   callPk?: number;
   why?: string;
-  /** Where they differ from the kind's own. */
+  /** The answers on offer, if they differ from the kind's usual ones. */
   actions?: Action[];
   unansweredOutcome?: "stop";
   /** A model sees it first, if there is one. */

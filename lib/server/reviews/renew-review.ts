@@ -12,7 +12,7 @@ import { currentReview, lockReview } from "./load";
 import { insertReview } from "./open-review";
 import { toReview } from "./shape";
 
-/** What a review asks, as against what became of it. */
+/** The columns that say what a review asks. A renewal copies them, and none of those about its outcome. */
 const ASKED = [
   "kind",
   "title",

@@ -26,7 +26,7 @@ export async function controlRun(
     if (run.importedFrom) throw new Problem("run_imported", "This run is imported history; no agent is at work in it.");
 
     if (control === "stop") {
-      // Also a run that has ended: its agent could reopen that, but not a stopped one.
+      // A run that has ended can be stopped too, because its agent could otherwise reopen it.
       if (run.status !== "stopped") await closeRun(tx, actor, run, "stopped");
     } else if (control === "reopen") {
       if (run.status !== "running") await reopenRun(tx, actor, run);

@@ -76,7 +76,7 @@ type Seed = RunDetails & { mode?: Mode; importedFrom?: ImportSource };
 export async function lockRunForWriter(tx: ActorTx, id: string, seed: Seed = {}): Promise<RunRow> {
   const { actor } = tx;
   requireWriter(actor);
-  // The second look is for a writer that lost the race to create it.
+  // If another request created the run first, it is read again.
   const run = (await lockRun(tx, id)) ?? (await createRun(tx, id, seed)) ?? (await lockRun(tx, id));
   if (!run) throw noSuchRun();
   requireWritable(actor, run, seed);

@@ -34,7 +34,7 @@ export async function recordSupervise(ctx: Ctx, runId: string, input: SuperviseI
     const attempt = await store(tx, run, committed, "supervise", content, input.verdict !== "CONTINUE");
     const asks = attempt && input.verdict === "PAUSE" && run.status === "running";
     const review = asks ? await latestReview(tx, attempt) : null;
-    // A yes to a pending plan would not answer this question.
+    // Approving a pending plan would not answer the agent's own question.
     if (review?.kind === "plan") requireNotPending(tx, review, run);
     if (!asks || review?.status === "pending") return answerStep(tx, run, attempt ?? committed);
     const reasons = [...(attempt.triggers ?? []), "agent_paused" as const];

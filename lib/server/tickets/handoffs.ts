@@ -51,7 +51,7 @@ export async function readTicket(ctx: Ctx, query: ResumeQuery) {
   const mayAdd = actor.type === "agent" || hasRole(actor.role, "supervisor");
   if (!issue || (!ticket && !mayAdd)) return { record, chain, ticket };
 
-  // The board is not about one caller's revision or patience.
+  // The board is shared, so it ignores the revision and the age limit that this caller gave.
   const { condition } = checkpoint ? recordOf({ issue, chain, remarks: [], untrusted: [] }, {}) : record;
   const reading = { issue, checkpoint, condition };
   if (
@@ -63,7 +63,7 @@ export async function readTicket(ctx: Ctx, query: ResumeQuery) {
     const [now] = ticket
       ? await tx.db.select().from(tickets).where(eq(tickets.pk, ticket.pk)).for("no key update")
       : [];
-    // A handoff that was written, or a removal, since this read began is newer than it.
+    // If a handoff was written or the ticket removed since this read began, the read is out of date and is not stored.
     return ticket && now?.tipId !== ticket.tipId ? now : putOnBoard(tx, reading);
   });
   ctx.bus.publish([{ project: actor.project.pk }]);

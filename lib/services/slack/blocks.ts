@@ -9,7 +9,7 @@ import type { SealedBrief } from "../channels/channel-type";
 const MAX_SECTION = 3_000;
 const MAX_INPUT = 3_000;
 
-/** Escaped first and cut after, since escaping makes text up to five times as long. */
+/** The text is escaped before it is cut, because escaping can make it five times as long. */
 export function fit(text: string, limit = MAX_SECTION): string {
   const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
   return escaped.length <= limit ? escaped : `${head(escaped, limit - 1).replace(/&[a-z]*$/, "")}…`;

@@ -84,7 +84,7 @@ export const builtins: Family = {
   dirname: ofOnePath(posix.dirname),
   basename: ofOnePath(posix.basename),
   mktemp: makeTemporary,
-  // The code runs later, so it is read now.
+  // An alias's code runs later, where it cannot be seen, so it is classed now.
   alias: (cmd) => {
     cmd.read();
     for (const arg of cmd.args.filter((each) => each.includes("="))) cmd.script(arg.slice(arg.indexOf("=") + 1));
