@@ -32,10 +32,10 @@ export function applyAnswer(
   } else if (answer.allowed) {
     recovery.count("human_continues");
     if (refusals[card.fingerprint] === card.refusal) delete refusals[card.fingerprint];
-    if (card.episodeStopped && current) recovery.rotate("continued", card.taskId);
+    if (card.episodeStopped && current) recovery.startEpisode("continued", card.taskId);
   } else {
     recovery.count("human_revises");
     refusals[card.fingerprint] = answer.reviewId;
-    recovery.rotate("revise", card.taskId);
+    recovery.startEpisode("revise", card.taskId);
   }
 }

@@ -16,6 +16,6 @@ function staysHeld(recovery: Recovery, call: Proposal, run: Circumstances["run"]
 export function passInPilot(recovery: Recovery, call: Proposal, run: Circumstances["run"], verdict: Verdict): Verdict {
   if (verdict.route === "allow" || verdict.route === "stop" || staysHeld(recovery, call, run)) return verdict;
   // One answer would have started a new episode. Without that, every later call would count as a card.
-  if (verdict.route === "review" && recovery.task(call.taskId).stop) recovery.rotate("pilot", call.taskId);
+  if (verdict.route === "review" && recovery.task(call.taskId).stop) recovery.startEpisode("pilot", call.taskId);
   return { route: "allow", reason: "pilot", wouldBe: verdict };
 }

@@ -30,7 +30,7 @@ export function replay(calls: readonly RecordedCall[], rules: readonly Rule[] = 
     session.workspace ??= [call.workspace, call.cwd].find((folder) => folder && canBeWorkspace(folder));
     if (session.turn !== call.turn) {
       session.turn = call.turn;
-      session.recovery.rotate("user_message");
+      session.recovery.startEpisode("user_message");
       session.grants.clear();
     }
 

@@ -124,7 +124,7 @@ export class Recovery {
   }
 
   /** Starts a new episode for one task, or for all. */
-  rotate(cause: EpisodeCause, taskId?: string): void {
+  startEpisode(cause: EpisodeCause, taskId?: string): void {
     const generation = ++this.#run.generation;
     if (taskId === undefined) this.#run.baseGeneration = generation;
     else this.#tasks.set(taskId, restarted(this.task(taskId), generation));

@@ -28,7 +28,7 @@ export async function startEpisode(
     if (earlier) throw new Problem("conflict", "This request_id was used with another reason. Choose a new one.");
 
     const episode = await withRecovery(tx, { by: actor, run, taskId: ROOT_TASK }, (recovery) => {
-      recovery.rotate(reason);
+      recovery.startEpisode(reason);
       return toEpisode(run, recovery.task(ROOT_TASK), false);
     });
     if (reason === "restore") {

@@ -62,7 +62,7 @@ export async function importCalls(tx: ActorTx, run: RunRow, imported: ImportedCa
       // Importing the file again must not bring back what was erased, or add to it.
       if (stored ? stored.erased : step?.erased) continue;
       const attemptPk = step?.pk ?? null;
-      if (previous && attemptPk && previous.attemptPk !== attemptPk) recovery.rotate("user_message");
+      if (previous && attemptPk && previous.attemptPk !== attemptPk) recovery.startEpisode("user_message");
       previous = { attemptPk };
 
       const [at, task_id, error] = [

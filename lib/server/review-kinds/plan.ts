@@ -10,7 +10,7 @@ const heldCommitment: ReviewHooks = {
   async onDecision(tx, locked, decided) {
     if (decided.resolution.outcome !== "proceed") {
       const place = { by: decided.by, run: locked.run, taskId: ROOT_TASK };
-      await withRecovery(tx, place, (recovery) => recovery.rotate("revise", ROOT_TASK));
+      await withRecovery(tx, place, (recovery) => recovery.startEpisode("revise", ROOT_TASK));
     }
     await step.onDecision(tx, locked, decided);
   },

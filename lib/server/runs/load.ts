@@ -109,7 +109,7 @@ export async function modeInForce(tx: Tx, run: RunRow): Promise<Mode> {
 export async function changeMode(tx: Tx, by: Identity, run: RunRow, mode: Mode): Promise<RunRow> {
   if (mode === run.mode) return run;
   tx.record({ type: "run.mode_changed", by, run, data: { mode } });
-  await withRecovery(tx, { by, run, taskId: ROOT_TASK }, (recovery) => recovery.rotate("mode_change"));
+  await withRecovery(tx, { by, run, taskId: ROOT_TASK }, (recovery) => recovery.startEpisode("mode_change"));
   return updateRun(tx, run, { mode });
 }
 
