@@ -37,6 +37,17 @@ function toInstruction({ id, text, priority, addedBy, createdAt, leasedUntil }: 
 const record = (tx: Tx, type: EventType, by: Actor, { projectPk, name }: ContextRow, data: object) =>
   tx.record({ type, by, projectPk, data: { context: name, ...data } });
 
+/** It also finds an instruction that has left the queue. */
+async function lockInstruction(tx: ActorTx, name: string, id: string): Promise<{ context?: ContextRow; row?: Row }> {
+  const context = await lockContext(tx, name);
+  if (!context) return {};
+  const [row] = await tx.db
+    .select()
+    .from(instructions)
+    .where(and(inContext(context), eq(instructions.id, id)));
+  return { context, row };
+}
+
 /** In the order in which they will be popped. */
 export async function listInstructions(
   ctx: Ctx,
@@ -104,13 +115,7 @@ export async function changeInstruction(
   requireWriter(ctx.actor);
   return transact(ctx, async (tx) => {
     tx.actsFor(ctx.actor);
-    const context = await lockContext(tx, name);
-    const [row] = context
-      ? await tx.db
-          .select()
-          .from(instructions)
-          .where(and(inContext(context), eq(instructions.id, id)))
-      : [];
+    const { context, row } = await lockInstruction(tx, name, id);
     if (!context || !row) throw new Problem("not_found", "This context has no instruction with that id.");
     if (row.gone) throw new Problem("conflict", "This instruction has left the queue: it was taken or removed.");
     if (row.priority !== priority) {
@@ -227,13 +232,7 @@ export async function removeInstructions(ctx: Ctx, name: string, id?: string): P
 export async function cancelInstruction(ctx: Ctx, name: string, id: string): Promise<{ was_under_way: boolean }> {
   requireWriter(ctx.actor);
   return transact(ctx, async (tx) => {
-    const context = await lockContext(tx, name);
-    const [row] = context
-      ? await tx.db
-          .select()
-          .from(instructions)
-          .where(and(inContext(context), eq(instructions.id, id)))
-      : [];
+    const { context, row } = await lockInstruction(tx, name, id);
     if (row?.gone && row.takenBy)
       throw new Problem(
         "conflict",
