@@ -2,7 +2,7 @@
 
 import hashlib
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 from uuid import uuid4
@@ -39,7 +39,7 @@ class ToolCall:
     schema: Json
     sent: Json
     options: CallOptions
-    execute: Callable[[Json], Any]
+    execute: Callable[[Json], Awaitable[Any]]
     read_result: Callable[[Any], tuple[Any, str | None]]
     refusal: Callable[[str], Any]
     append: Callable[[Any, str], Any]
@@ -54,7 +54,7 @@ async def guard_tool_call(run: AsyncRun, call: ToolCall) -> Any:
     try:
         given = _read_input(call)
 
-        def execute(args: Json) -> Any:
+        def execute(args: Json) -> Awaitable[Any]:
             nonlocal started
             started = True
             return call.execute(given.for_tool(args))

@@ -1,6 +1,6 @@
 """One tool call: propose it, wait if a person must look, execute it at most once, and report its result."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -21,7 +21,7 @@ class Call:
     tool: str
     args: Json
     options: CallOptions
-    execute: Callable[[Json], Any]
+    execute: Callable[[Json], Awaitable[Any]]
     read_edit: Callable[[Json], Json]
     """Turns a person's edit into what `execute` takes. It raises if the tool could not run the edit as written."""
     read_result: Callable[[Any], tuple[Any, str | None]] = lambda result: (result, None)
@@ -35,7 +35,7 @@ async def guard_call(api: RunApi, call: Call) -> Any:
     args = await _approved_arguments(api, call, call_id, review) if review else call.args
 
     try:
-        result = await api.io.resolve(call.execute(args))
+        result = await call.execute(args)
     except (Exception, *INTERRUPTIONS) as error:
         await _report_failure(api, call_id, describe(error), cancelled=isinstance(error, INTERRUPTIONS))
         raise

@@ -11,7 +11,7 @@ from ._api import RunApi
 from ._errors import INTERRUPTIONS, HoldpointError, StoppedError
 from ._guard import Call, guard_call
 from ._inbox import Guidance
-from ._io import AsyncIO, BlockingIO, run_blocking
+from ._io import IO, AsyncIO, BlockingIO, run_blocking
 from ._signature import BoundCall
 from ._steps import CommitmentSource, Work, supervise_step
 from ._types import CallOptions, Ending, Json, Question, RunInfo
@@ -60,15 +60,16 @@ class BaseRun:
         if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
             raise HoldpointError("not_configured", f"{tool} is a generator, so its call ends before its work is done.")
 
-        def call_with(args: tuple[Any, ...], kwargs: Json) -> Call:
+        async def call_through(io: IO, args: tuple[Any, ...], kwargs: Json) -> Any:
             bound = BoundCall(function, args, kwargs)
-            return Call(tool, bound.values, options, bound.invoke, bound.read_edit)
+            call = Call(tool, bound.values, options, lambda values: io.resolve(bound.invoke(values)), bound.read_edit)
+            return await guard_call(self._api.using(io), call)
 
         async def guarded_async(*args: Any, **kwargs: Any) -> Any:
-            return await guard_call(self._api.using(AsyncIO()), call_with(args, kwargs))
+            return await call_through(AsyncIO(), args, kwargs)
 
         def guarded(*args: Any, **kwargs: Any) -> Any:
-            return run_blocking(guard_call(self._api.using(BlockingIO()), call_with(args, kwargs)))
+            return run_blocking(call_through(BlockingIO(), args, kwargs))
 
         is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
         return functools.update_wrapper(guarded_async if is_async else guarded, function)

@@ -108,7 +108,9 @@ def test_arguments_are_never_shortened_but_a_result_is(project):
         run.guard(lambda text: None, name="store", read_only=True)(long_text)
     assert refusal.value.reason == "too_big"
     assert run.guard(lambda: long_text, name="fetch", read_only=True)() == long_text
-    assert "characters cut" in str(project.calls())
+    [call] = project.calls()
+    stored = project.admin("GET", f"/runs/run/calls/{call['call_id']}")["output"]
+    assert 0 < len(stored["text"]) + stored["hidden"] < len(long_text)
 
 
 @pytest.mark.parametrize("result", [{1, 2}, b"\xff", float("inf"), "half \ud83d and \0", circle()], ids=type)

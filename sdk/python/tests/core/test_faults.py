@@ -21,7 +21,7 @@ def test_a_call_runs_once_though_every_first_reply_is_lost(project, relay, guard
     relay.fault = lose_every_other
     project.will("continue")
     guarded_refund(project.run(url=relay.url))("A1")
-    assert (len(ran), len(project.reviews("all")), len(project.calls())) == (1, 1, 1)
+    assert (len(ran), len(project.reviews("")), len(project.calls())) == (1, 1, 1)
 
 
 @pytest.mark.parametrize("fault", [(503, {}, b""), (429, {}, b""), (408, {}, b""), (200, {"Content-Length": 9}, b"{")])

@@ -31,7 +31,7 @@ class ScriptedModel(BaseChatModel):
     def bind_tools(self, tools, **_):
         return self
 
-    def _generate(self, messages, **_):
+    def _generate(self, messages, stop=None, run_manager=None, **_):
         calls = [] if isinstance(messages[-1], ToolMessage) else self.calls
         reply = AIMessage(
             "" if calls else "Done",
