@@ -72,7 +72,7 @@ test("a list that failed can be tried again, and a long one fits a phone, grows 
 });
 
 test("the list and Connect say when routine calls pass offline", async ({ page, t }) => {
-  await t.admin.put("/policy", { ...(await t.admin.get("/policy")), offline: "routine" });
+  await t.admin.put(`/projects/${t.slug}/policy`, { rules: [], offline: "routine" });
   for (const path of ["agents", "agents/connect"]) {
     await page.goto(t.at(path));
     await expect(page.getByText("While Holdpoint is away, hooks pass routine calls")).toBeVisible();

@@ -3,7 +3,7 @@ import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { HARMLESS, HOLDS_AGENT_TEXT } from "@/lib/server/erasure/places";
 import { setUp } from "../support/api-server";
-import { ADMIN_TOKEN, unique } from "../support/client";
+import { ADMIN_TOKEN, callAs, unique } from "../support/client";
 import { KINDS } from "../support/review-kinds";
 import { handoff, SPEC } from "../support/tickets";
 
@@ -141,6 +141,9 @@ test("a marker that came through every way in is in no column of a backup once i
   const t = await setUp();
   const marker = unique("leak");
   const { unreported, ticket, gate } = await plantEverywhere(t, marker);
+  await callAs(t, `harness=${marker}&machine=${marker}&version=${marker}`);
+  const clients = async () => (await t.admin.get(`/agents?q=${marker}`)).items;
+  await expect.poll(clients, { timeout: 30_000 }).toHaveLength(1);
   // Only a ticket on GitHub has an address of the agent's choosing, and only the model writes a note. Its suite erases one.
   const unreached = ["tickets.key", "tickets.url", "reviews.model_note"];
   const listed = Object.values(HOLDS_AGENT_TEXT).flat();
@@ -149,6 +152,7 @@ test("a marker that came through every way in is in no column of a backup once i
   expect(await found()).toEqual(new Set(["run", "step", "call", "review"]));
 
   for (const run of ["run", "imported"]) await erase(t, { everything: true }, run);
+  await t.admin.delete(`/agents/${(await clients())[0].client.id}`);
   await t.admin.delete("/contexts/own");
   await t.admin.delete(`/tickets/${ticket.ticket_id}`);
   await t.observe(unreported, false, { err_summary: marker, output: marker });

@@ -103,7 +103,7 @@ describe("a click", () => {
     for (const label of ["Allow once", "Stop the run"]) {
       expect(await click({ user: "U-unknown" }, card.message, label)).toContain("not linked");
       expect(await click(ana, card.message, label, { team_id: "T2" })).toContain("Only people of the Slack workspace");
-      expect(await click(viewer, card.message, label)).toContain("takes the role supervisor");
+      expect(await click(viewer, card.message, label)).toContain("needs the role supervisor");
       expect(await click(removed, card.message, label)).toMatch(/not linked|not a member/);
       expect(await click(elsewhere, card.message, label)).toContain("not a member");
     }

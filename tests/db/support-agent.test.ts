@@ -7,7 +7,10 @@ async function shop() {
   const t = await setUp();
   const [supervisor, accountant] = [await t.person("supervisor"), await t.person("supervisor")];
   await t.admin.put(`/projects/${t.slug}/teams/finance`, { members: [accountant.id] });
-  await t.admin.put(`/projects/${t.slug}/policy`, blocksOf("docs/business-agent.md")[0].text);
+  await t.admin.put(
+    `/projects/${t.slug}/policy`,
+    blocksOf("docs/business-agent.md").find(({ language }) => language === "json").text,
+  );
   const refund = (amount) => t.propose("", { tool: "refund", args: { order: "A-3", amount } });
   return { ...t, supervisor, accountant, refund };
 }

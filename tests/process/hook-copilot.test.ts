@@ -44,7 +44,7 @@ test("with no flags it reads arguments as JSON text and in snake_case, and denie
       note: "No",
     });
     expect(card.request).toMatchObject({ next_tool: "bash", args: { command: PUSH } });
-    expect(Date.parse(card.expires_at) - Date.parse(card.created_at)).toBeLessThan(15_000);
+    expect(Date.parse(card.deadline) - Date.parse(card.created_at)).toBeLessThan(15_000);
     expect(JSON.parse(output.stdout).permissionDecision).toBe("deny");
   }
 });

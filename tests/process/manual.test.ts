@@ -49,9 +49,13 @@ async function projectFolder() {
   const files = {
     "plan.md": "# Plan",
     "checkpoints/nightly/a.json": JSON.stringify(stepFile("a")),
-    ".claude/projects/my-project/session.jsonl": transcript([user("Hello"), assistant("Hi")]),
-    ".codex/sessions/rollout.jsonl": codex.rollout([codex.meta(), ...codex.prompt("t1", "Hello"), ...codex.said("Hi")]),
-    ".gemini/tmp/my-project/chats/session-1.jsonl": gemini.asLines(
+    "home/.claude/projects/my-project/session.jsonl": transcript([user("Hello"), assistant("Hi")]),
+    "home/.codex/sessions/rollout.jsonl": codex.rollout([
+      codex.meta(),
+      ...codex.prompt("t1", "Hello"),
+      ...codex.said("Hi"),
+    ]),
+    "home/.gemini/tmp/my-project/chats/session-1.jsonl": gemini.asLines(
       gemini.HEADER,
       gemini.typed("Hello"),
       gemini.replied("Hi"),
@@ -101,7 +105,7 @@ test.for([...examples, ["docs/contexts.md", "sh", "holdpoint snapshot now --stat
     const [t, cwd] = [await newProject(server.url), await projectFolder()];
     const env = {
       PATH: join(cwd, "bin") + delimiter + process.env.PATH,
-      HOME: cwd,
+      HOME: join(cwd, "home"),
       BUILD: "7",
       PYTHONPATH: resolve("sdk/python"),
       HOLDPOINT_URL: t.url,
