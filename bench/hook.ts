@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { HARNESS_NAMES, HARNESSES, type HarnessName } from "@/cli/harnesses";
 import { AGENT_KEY, httpClient, newProject } from "../tests/support/client";
 import { makeRepository } from "../tests/support/repository";
@@ -102,6 +103,8 @@ async function turnInLargeTree() {
       const end = timeEvent({ ...event, hook_event_name: "Stop", last_assistant_message: "Edited" }, env);
       turns[name].push({ wall: start.wall + end.wall, cpu: start.cpu + end.cpu });
     }
+  // The turns block this process, so it has not yet heard that the server closed its idle connection.
+  await sleep(100);
   const { files } = await httpClient(server.url, AGENT_KEY).get(`/runs/large/steps/p${TURNS - 1}/evidence`);
   if (files.length !== 20) throw new Error(`The hook saw ${files.length} of 20 changed files.`);
   const of = (name, measure) => Math.round(median(turns[name].map((turn) => turn[measure])));

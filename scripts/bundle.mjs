@@ -26,12 +26,13 @@ const keepApart = {
   },
 };
 
-// CommonJS, because starting Node's module loader costs a good part of the time that the hook may take.
+// The hook's file is minified CommonJS, because parsing it and starting Node's module loader are paid for on every tool call.
 await build({
   ...shared,
   entryPoints: ["cli/bin.ts"],
   outfile: "dist/cli/holdpoint.cjs",
   format: "cjs",
+  minify: true,
   plugins: [keepApart],
 });
 

@@ -1,7 +1,7 @@
 // Each event is a process of its own, and several run at once. So what the hook knows lies in small files that need no lock.
 // This is loaded on every tool call.
 
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { shortHash } from "@/cli/hook/short-hash";
 import { configFolder } from "@/cli/login/stored-logins";
@@ -21,7 +21,14 @@ export function save(file: string, value: unknown, { flush = false } = {}): void
   renameSync(temporary, file);
 }
 
-export const remove = (file: string): void => rmSync(file, { force: true });
+/** Not `rmSync`, which first loads a module that takes a millisecond. */
+export function remove(file: string): void {
+  try {
+    unlinkSync(file);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+  }
+}
 
 /** When the server last said that the policy with this stamp is current. */
 export type Confirmation = { stamp: string; at: number };

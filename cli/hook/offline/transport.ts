@@ -9,6 +9,9 @@ const CONNECT_MS = 2_000;
 /** After connecting has timed out, the calls of the next minute do not wait as long. */
 const [HASTY_CONNECT_MS, HASTY_FOR_MS] = [400, 60_000];
 
+/** Replacing a file waits for the disk, so a confirmation this young is left as it is. The policy then expires that much sooner. */
+const RECONFIRM_MS = 10_000;
+
 /** For a request that the event does not depend on. It outlasts connecting, so that an absent server is still noticed. */
 export const briefly = () => AbortSignal.timeout(CONNECT_MS + 500);
 
@@ -78,10 +81,12 @@ export class HookTransport extends Transport {
       return true;
     });
     if (!isNoted) return;
-    const current = folder.confirmation()?.stamp === stamp ? stamp : await this.#fetchPolicy().catch(() => undefined);
+    const { stamp: kept, at = 0 } = folder.confirmation() ?? {};
+    const current = kept === stamp ? stamp : await this.#fetchPolicy().catch(() => undefined);
     if (!current) return;
+    const isFresh = kept === stamp && at <= Date.now() && Date.now() - at < RECONFIRM_MS;
     this.#keep(() => {
-      save(folder.at("confirmed.json"), { stamp: current, at: Date.now() } satisfies Confirmation);
+      if (!isFresh) save(folder.at("confirmed.json"), { stamp: current, at: Date.now() } satisfies Confirmation);
       remove(folder.at("timed-out.json"));
     });
   }
