@@ -23,7 +23,7 @@ export default defineConfig({
       project("process", { testTimeout: 120_000, env: { TEST_BRIEF_SERVERS: "1" } }),
       // Installs from the registry, so it runs only when asked for.
       ...(process.env.TEST_PACKAGE ? [project("package", { testTimeout: 900_000 })] : []),
-      // Drives the real Codex, Gemini CLI and Copilot CLI, which are large to install.
+      // Drives the real Claude Code, Codex, Gemini CLI and Copilot CLI, which are large to install.
       ...(process.env.HARNESS_BIN ? [project("harnesses", { testTimeout: 300_000, hookTimeout: 300_000 })] : []),
       // Checks on recordings that are not part of the repository.
       ...(process.env.SAMPLES_DIR
