@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { basename, dirname, parse, resolve } from "node:path";
 import type { Capabilities } from "@/lib/contract/evidence";
 import { type ImportResult, MAX_IMPORT_ITEMS } from "@/lib/contract/imports";
@@ -10,7 +9,7 @@ import { hasCode } from "@/sdk/errors";
 import { shortenOutput } from "@/sdk/shorten";
 import { type Api, type ClientOptions, connectAsAnyone } from "./connection";
 import { messageOf, print, printJson, say } from "./output";
-import { findRecordings } from "./recordings";
+import { findRecordings, readRecording } from "./recordings";
 
 const BATCH_BYTES = 4 * 1024 * 1024;
 
@@ -89,7 +88,7 @@ export async function importPaths(paths: string[], options: ClientOptions & { ru
     const progress = `[${index + 1}/${files.length}] ${path}`;
     try {
       const history = readHistory(
-        await readFile(path),
+        readRecording(path),
         basename(dirname(resolve(path))),
         basename(path),
         relativesOf(path),

@@ -31,6 +31,12 @@ function sizeOf(path: string): number | undefined {
   return existsSync(path) ? statSync(path).size : undefined;
 }
 
+/** The folder of a harness that was never used is the commonest thing to be missing. */
+export function readRecording(path: string): Buffer {
+  if (!existsSync(path)) throw new Error("There is no such file or folder.");
+  return readFileSync(path);
+}
+
 /** A session comes before a copy that went on from it, which is longer, and what adds to a session comes after it. */
 function placeOf(path: string): number {
   if (/^agent-.*\.jsonl$|\.recovery\.json$/i.test(basename(path))) return Number.MAX_SAFE_INTEGER;

@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import type { RecordedCall } from "@/lib/contract/calls";
 import { readCalls } from "@/lib/formats/call-list";
@@ -9,7 +8,7 @@ import { oneLine, plural } from "@/lib/text/plain";
 import { ROUTE_REASON_TEXT } from "@/lib/wording/labels";
 import { messageOf, print, printJson, say } from "./output";
 import { loadPolicyFile } from "./policy/file";
-import { findRecordings } from "./recordings";
+import { findRecordings, readRecording } from "./recordings";
 import { printSteps, replaySteps } from "./replay-steps";
 
 type Played = ReturnType<typeof replay>["held"][number];
@@ -38,7 +37,7 @@ export async function replayFiles(paths: string[], options: { json?: boolean; po
   const isNew = (key: string | undefined) => !key || (!seen.has(key) && seen.add(key));
   for (const file of files) {
     try {
-      const { calls: listed, history } = readCalls(await readFile(file), basename(file), relativesOf(file));
+      const { calls: listed, history } = readCalls(readRecording(file), basename(file), relativesOf(file));
       calls.push(listed.flatMap(({ recordedAs, ...call }) => (isNew(recordedAs) ? [call] : [])));
       if (history) transcripts.push(history);
     } catch (error) {
