@@ -14,7 +14,9 @@ export async function loadPolicyFile(path: string): Promise<PolicyFile & { text:
 
 /** `text` is what the file holds now, if it exists. Its line ends stay, so that git shows only what changed. */
 export function savePolicyFile(path: string, text: string | undefined, policy: Policy, project: string): void {
-  const next = text === undefined ? writePolicyFile(policy, project) : updatePolicyFile(text, path, policy, project);
+  const before = text ?? (/\.json$/i.test(path) ? '{"rules": []}' : undefined);
+  const next =
+    before === undefined ? writePolicyFile(policy, project) : updatePolicyFile(before, path, policy, project);
   if (next === text) return;
   writeAtomically(path, text && readFileSync(path).includes("\r\n") ? next.replaceAll("\n", "\r\n") : next);
 }

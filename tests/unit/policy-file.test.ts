@@ -167,3 +167,12 @@ test.each([
   const assessment = assess({ tool: "Bash", args: { command } }, { agent: "", rules });
   expect(routeAlone(assessment, rules).verdict.route).toBe(route);
 });
+
+test("a JSON file stays JSON, with its examples and every digit", () => {
+  const example = '{"tool": "refund", "args": {"amount": 9007199254740993}, "route": "review"}';
+  const rules = [{ effect: "deny", command: "terraform destroy" }];
+  const text = update(`{"rules": [], "pilot": true, "examples": [${example}]}`, { rules });
+  expect(JSON.parse(text)).toMatchObject({ project: "default", version: 7, rules, examples: [{ tool: "refund" }] });
+  expect(text).toContain("9007199254740993");
+  expect(wholePolicy(read(text).policy)).toEqual(wholePolicy(policyOf({ rules })));
+});

@@ -13,7 +13,7 @@ import {
 } from "yaml";
 import type { Policy } from "@/lib/contract/policy";
 import { DEFAULT_POLICY, SETTINGS, wholePolicy } from "@/lib/rules/policy/whole-policy";
-import { isJsonObject, type JsonObject, sameJson, stringifyExact } from "@/lib/text/json";
+import { isJsonObject, type JsonObject, parseExact, sameJson, stringifyExact } from "@/lib/text/json";
 import { readPolicyFile } from "./read";
 
 const LAYOUT = { lineWidth: 0 };
@@ -135,7 +135,16 @@ function guardAliases(document: Document): () => void {
     });
 }
 
-/** The text of a file, changed to hold this policy. Its comments and examples stay. */
+/** Returns nothing for YAML that is not also JSON. */
+function fieldsIfJson(text: string): JsonObject | undefined {
+  try {
+    return parseExact(text) as JsonObject;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The text of a file, changed to hold this policy. Its comments and examples stay, and a JSON file stays JSON. */
 export function updatePolicyFile(text: string, name: string, policy: Policy, project: string): string {
   const [before, after] = [wholePolicy(readPolicyFile(text, name).policy), wholePolicy(policy)];
   const fresh = parseAsText(toYaml({ project, version: policy.version, ...after }));
@@ -146,6 +155,12 @@ export function updatePolicyFile(text: string, name: string, policy: Policy, pro
   // Writing the document out would also change its spacing, and a push must not.
   if (changed.length === 0 && root.get("project") === project && version?.value && version.range)
     return text.slice(0, version.range[0]) + policy.version + text.slice(version.range[1]);
+  const json = fieldsIfJson(text);
+  if (json) {
+    const heading = { project, version: policy.version };
+    const settings = Object.fromEntries(changed.map((setting) => [setting, after[setting]]));
+    return `${stringifyExact({ ...heading, ...json, ...heading, ...settings }, { pretty: true })}\n`;
+  }
   const repairAliases = guardAliases(document);
 
   // A comment on the first line is about the file, and stays above the keys that are added.
