@@ -37,7 +37,7 @@ const TAKEN_BACK: Data = {
 
 const SENTENCES: Record<EventType, string | ((data: Data) => string)> = {
   "review.decided": ({ action, whole_run }) =>
-    `Decided: ${describeAnswer({ action: action as Action, grant: { whole_run: Boolean(whole_run) } }).toLowerCase()}`,
+    `Decided: ${describeAnswer({ action: action as Action, grant: whole_run ? { whole_run: true } : undefined }).toLowerCase()}`,
   "review.voted": "Gave one of the approvals that a review needs",
   "review.opened": ({ kind }) => `Opened a review: ${KIND_TEXT[kind as ReviewKind].toLowerCase()}`,
   "review.expired": "Closed a review that nobody answered",
