@@ -17,7 +17,7 @@ import { FleetList } from "./fleet-list";
 
 const CONDITION_TEXT: Record<RunCondition, string> = {
   waiting: "Needs a person",
-  flagged: "Has a flagged step",
+  flagged: "Flagged",
   paused: "Paused",
   imported: "Imported",
 };
