@@ -13,7 +13,8 @@ export async function playDemo(): Promise<void> {
   const { id, key } = await api<NewKey>("POST", "/demo/keys");
 
   const interrupted = new AbortController();
-  process.once("SIGINT", () => interrupted.abort(new Error("Interrupted.")));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
+    process.once(signal, () => interrupted.abort(new Error("Interrupted.")));
   try {
     if (!(await runDemo({ url: serverUrl(), key, say: print, signal: interrupted.signal })))
       process.exitCode = EXIT_STOP;

@@ -4,7 +4,7 @@ import { SYSTEM } from "@/lib/server/base/actor";
 import type { Services } from "@/lib/server/base/ctx";
 import { transact } from "@/lib/server/base/transaction";
 import { closeRun } from "@/lib/server/run-control/lifecycle";
-import { DEMO_KEY_NAMES, isDemoKey, isDemoRun } from "./keys";
+import { DEMO_KEY_NAMES, isDemoKey, isRunOfDemoKey } from "./keys";
 
 /** Revokes the keys of demos, and ends the runs that they left unfinished. */
 export async function endDemos(ctx: Services, whichKeys?: SQL): Promise<void> {
@@ -12,7 +12,7 @@ export async function endDemos(ctx: Services, whichKeys?: SQL): Promise<void> {
     const unfinished = await tx.db
       .select()
       .from(runs)
-      .where(and(isDemoRun(tx.db, whichKeys), eq(runs.status, "running")))
+      .where(and(isRunOfDemoKey(tx.db, whichKeys), eq(runs.status, "running")))
       .for("no key update");
     for (const run of unfinished) await closeRun(tx, SYSTEM, run, "aborted");
     const revoked = await tx.db

@@ -20,8 +20,8 @@ const findTeam = async (ctx: Ctx) => (await listTeams(ctx)).items.find(({ name }
 
 /** Whoever starts the demo joins the team, so that they can approve its refund. */
 export async function addFinance(ctx: Ctx): Promise<void> {
-  const { members = [], groups = [] } = (await findTeam(ctx)) ?? {};
-  await putTeam(ctx, TEAM, { members: [...members, ctx.actor.id], groups });
+  const { approvers = [] } = (await findTeam(ctx)) ?? {};
+  await putTeam(ctx, TEAM, { members: [...approvers.map(({ id }) => id), ctx.actor.id], groups: [] });
   if (ctx.actor.project.policy.rules.some(isDemoRule)) return;
   await changePolicy(ctx, (policy) => ({
     ...policy,

@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNotNull, isNull } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, isNull, lte, not, notExists, type SQL } from "drizzle-orm";
 import {
   channels,
   contexts,
@@ -10,6 +10,7 @@ import {
   projects,
   runs,
   snapshots,
+  teams,
   tickets,
 } from "@/db/schema";
 import { DEMO_PROJECT, type DemoRemoved } from "@/lib/contract/demo";
@@ -19,30 +20,44 @@ import type { Ctx } from "@/lib/server/base/ctx";
 import { lockName } from "@/lib/server/base/lock-name";
 import { type ActorTx, transact } from "@/lib/server/base/transaction";
 import { deleteContext } from "@/lib/server/contexts/remove";
+import { currentPolicy } from "@/lib/server/reviews/demands";
 import { deleteRuns } from "@/lib/server/runs/retention";
 import { deleteTicket } from "@/lib/server/tickets/board";
 import { endDemos } from "./end-demo";
 import { removeFinance } from "./finance";
 import { DEMO_LOCK, isDemoRun } from "./keys";
 
-/** They are found through the demo's runs, so they go first. An earlier version's demo also saved a context. */
+/**
+ * They are found through the demo's runs, so they go first. An earlier version's demo also saved a context. A ticket that
+ * another run works on stays, and so does a context that has been used since the demo ended.
+ */
 async function deleteTicketsAndContexts(ctx: Ctx): Promise<void> {
   const { db, actor } = ctx;
   const ticketKeys = db.select({ key: runs.ticketKey }).from(runs).where(isDemoRun(db));
-  const itsTickets = and(eq(tickets.projectPk, actor.project.pk), inArray(tickets.key, ticketKeys));
+  const otherRuns = db
+    .select()
+    .from(runs)
+    .where(and(eq(runs.projectPk, tickets.projectPk), eq(runs.ticketKey, tickets.key), not(isDemoRun(db) as SQL)));
+  const itsTickets = and(
+    eq(tickets.projectPk, actor.project.pk),
+    inArray(tickets.key, ticketKeys),
+    notExists(otherRuns),
+  );
   for (const { id } of await db.select({ id: tickets.id }).from(tickets).where(itsTickets)) await deleteTicket(ctx, id);
   const itsContexts = await db
     .selectDistinct({ name: contexts.name })
     .from(runs)
     .innerJoin(snapshots, eq(snapshots.runPk, runs.pk))
     .innerJoin(contexts, eq(contexts.pk, snapshots.contextPk))
-    .where(isDemoRun(db));
+    .where(and(isDemoRun(db), lte(contexts.updatedAt, runs.endedAt)));
   for (const { name } of itsContexts) await deleteContext(ctx, name);
 }
 
-async function isInUse({ db, actor }: ActorTx): Promise<boolean> {
+async function isInUse(tx: ActorTx): Promise<boolean> {
+  const { db, actor } = tx;
   const { pk } = actor.project;
-  for (const table of [runs, tickets, contexts, channels, members, groupRoles])
+  if ((await currentPolicy(tx, { projectPk: pk })).rules.length > 0) return true;
+  for (const table of [runs, tickets, contexts, channels, members, groupRoles, teams])
     if ((await db.$count(table, eq(table.projectPk, pk))) > 0) return true;
   return (await db.$count(credentials, and(eq(credentials.projectPk, pk), isNull(credentials.revokedAt)))) > 0;
 }
@@ -71,7 +86,7 @@ export async function removeDemo(outer: Ctx<Principal>): Promise<DemoRemoved> {
       ),
     );
     if (await isInUse(tx)) return { project_removed: false };
-    await db.update(projects).set({ removedAt: dbNow }).where(eq(projects.pk, actor.project.pk));
+    await db.update(projects).set({ removedAt: dbNow, paused: false }).where(eq(projects.pk, actor.project.pk));
     tx.record({ type: "project.removed", by: actor, projectPk: actor.project.pk });
     return { project_removed: true };
   });

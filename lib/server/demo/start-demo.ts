@@ -1,16 +1,16 @@
 import { and, eq, isNull } from "drizzle-orm";
-import { credentials } from "@/db/schema";
+import { credentials, projects } from "@/db/schema";
 import { DEMO_PROJECT } from "@/lib/contract/demo";
-import { isProblem } from "@/lib/contract/problem";
+import { isProblem, Problem } from "@/lib/contract/problem";
 import type { Issued } from "@/lib/contract/projects";
 import { runDemo } from "@/lib/demo/run-demo";
 import { enterProject } from "@/lib/server/access/enter-project";
-import { type Principal, requireInstallAdmin } from "@/lib/server/base/actor";
+import { type Actor, type Principal, requireInstallAdmin } from "@/lib/server/base/actor";
 import type { Ctx } from "@/lib/server/base/ctx";
 import { describeError } from "@/lib/server/base/errors";
 import { lockName } from "@/lib/server/base/lock-name";
-import { transact } from "@/lib/server/base/transaction";
-import { addCredential, createCredential } from "@/lib/server/credentials/manage";
+import { type Tx, transact } from "@/lib/server/base/transaction";
+import { addCredential } from "@/lib/server/credentials/manage";
 import { keysOf } from "@/lib/server/credentials/owner";
 import { createProject } from "@/lib/server/projects/create-project";
 import { endDemos } from "./end-demo";
@@ -27,10 +27,20 @@ async function prepareProject(ctx: Ctx<Principal>): Promise<Ctx> {
   return inProject;
 }
 
+/** Keeps the demo from being removed until the transaction ends. */
+async function lockDemo(tx: Tx, { project }: Actor): Promise<void> {
+  await lockName(tx, DEMO_LOCK);
+  if ((await tx.db.$count(projects, and(eq(projects.pk, project.pk), isNull(projects.removedAt)))) === 0)
+    throw new Problem("conflict", "Someone has just removed the demo. Start it again.");
+}
+
 /** For `holdpoint demo`, which plays the agents in a terminal. */
 export async function prepareDemo(ctx: Ctx<Principal>): Promise<Issued> {
   const { actor } = await prepareProject(ctx);
-  return createCredential(ctx, keysOf(actor), DEMO_KEY_NAMES.terminal);
+  return transact(ctx, async (tx) => {
+    await lockDemo(tx, actor);
+    return addCredential(tx, keysOf(actor), DEMO_KEY_NAMES.terminal);
+  });
 }
 
 /** Plays the demo inside this process, as an ordinary client of it, unless it is playing. Returns the project to watch. */
@@ -38,7 +48,7 @@ export async function startDemo(ctx: Ctx<Principal>): Promise<string> {
   const { localUrl, closing, log } = ctx;
   const { actor } = await prepareProject(ctx);
   const issued = await transact(ctx, async (tx) => {
-    await lockName(tx, DEMO_LOCK);
+    await lockDemo(tx, actor);
     const isPlaying = and(eq(credentials.name, DEMO_KEY_NAMES.server), isNull(credentials.revokedAt));
     if ((await tx.db.$count(credentials, isDemoKey(tx.db, isPlaying))) > 0) return undefined;
     return addCredential(tx, keysOf(actor), DEMO_KEY_NAMES.server);

@@ -1,4 +1,4 @@
-import { and, count, eq, gt, inArray, isNotNull, sql, sum } from "drizzle-orm";
+import { and, count, eq, gt, inArray, isNotNull, isNull, sql, sum } from "drizzle-orm";
 import { channels, counters, dbNow, deliveries, projects, reviews } from "@/db/schema";
 import { COUNTERS } from "@/lib/contract/recovery";
 import { projectsOf } from "@/lib/server/access/enter-project";
@@ -10,7 +10,7 @@ export async function getGauges(ctx: Services, principal: Principal | "metrics t
   const { db } = ctx;
   const open =
     principal === "metrics token"
-      ? await db.select({ pk: projects.pk, slug: projects.slug }).from(projects)
+      ? await db.select({ pk: projects.pk, slug: projects.slug }).from(projects).where(isNull(projects.removedAt))
       : await projectsOf({ ...ctx, actor: principal });
   const pks = open.map(({ pk }) => pk);
   const [queues, totals, troubles] = await Promise.all([
