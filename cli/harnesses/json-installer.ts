@@ -116,7 +116,7 @@ function inspect(layout: HookLayout, folder: string): ReturnType<Installer["insp
   layout.check?.(files, hook);
   if (hook.matcher && hook.matcher !== "*" && hook.matcher !== ".*")
     throw new Error(`The hook runs only for ${hook.matcher}. Remove its matcher.`);
-  const waits = Number(/--timeout (\d+)/.exec(hook.command)?.[1] ?? defaultWaitSeconds);
+  const waits = Number([...hook.command.matchAll(/--timeout[=\s]+['"]?(\d+)/g)].at(-1)?.[1] ?? defaultWaitSeconds);
   if (!(layout.secondsOf(hook.fields) > patienceFor("call", waits)))
     throw new Error(`${label} would stop waiting before the hook does, and might run the call. Connect again.`);
   const missing = eventsFor(layout, hook.command.includes("--unattended"))

@@ -102,6 +102,8 @@ test("connect and doctor say what would make Copilot skip the hook, and undo lea
   const plain = readFileSync(join(t.repo.folder, file), "utf8");
   t.repo.write({ [file]: `// Ours\n${plain}` });
   expect(await t.cli(["doctor"])).toMatchObject({ code: 1, stdout: expect.stringContaining("comment") });
+  t.repo.write({ [file]: plain.replaceAll("--timeout 3600", "--timeout=9000") });
+  expect(await t.cli(["doctor"])).toMatchObject({ code: 1, stdout: expect.stringContaining("would stop waiting") });
   t.repo.write({ [file]: plain, ".github/copilot/settings.json": '{"disableAllHooks":true}' });
   expect(await t.cli(["doctor"])).toMatchObject({ code: 1, stdout: expect.stringContaining("disableAllHooks") });
   await t.cli(["connect", "copilot", "--undo"]);
