@@ -220,3 +220,17 @@ test.each([
   await erase(t, { review_id: review.id });
   expect(await t.agent.get(`/reviews/${review.id}`)).toMatchObject({ outcome, decision: { action } });
 });
+
+test("erasing a failure first does not hide a prompt that quotes it from the next erasure", async () => {
+  const t = await setUp();
+  const marker = unique("leak");
+  const prompt = `Fix connection refused, with the password ${marker}`;
+  await t.agent.put("/runs/run", { goal: prompt });
+  await t.pre("a", { instruction: prompt });
+  const failed = await t.propose("npm test");
+  await t.observe(failed, false, { err_summary: "connection refused" });
+  expect((await t.propose("git push origin a")).review.kind).toBe("recovery");
+  await erase(t, { call_id: failed.call_id });
+  await erase(t, { position: 1 });
+  expect(await placesOf(t, marker)).toEqual([]);
+});

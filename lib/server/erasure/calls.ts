@@ -2,12 +2,12 @@ import { and, eq, inArray, isNotNull, isNull, type SQL, sql } from "drizzle-orm"
 import { calls, grants, type RunRow, reviews } from "@/db/schema";
 import { ERASED } from "@/lib/contract/audit";
 import type { CallRequest } from "@/lib/contract/calls";
-import { searchedPartOf } from "@/lib/rules/reviews/search-text";
 import { digest } from "@/lib/server/base/tokens";
 import type { ActorTx, Tx } from "@/lib/server/base/transaction";
 import { endGrants } from "@/lib/server/grants/store";
 import { withRecovery } from "@/lib/server/recovery/store";
 import { eraseRulesMadeFrom } from "./rules";
+import { searchTextWithout } from "./search-text";
 
 type Erased = { id: string; tool: string; summary: string };
 
@@ -53,7 +53,7 @@ async function eraseQuotes(tx: Tx, run: RunRow, erased: readonly Erased[]): Prom
     const changes = isCall(failure.call_id)
       ? {
           request: { ...request, failure: null, failed_summary: ERASED },
-          searchText: sql`replace(${reviews.searchText}, ${searchedPartOf(failed_summary)}, '')`,
+          searchText: searchTextWithout(failed_summary),
         }
       : { request: { ...request, failure: { ...failure, notes } } };
     await tx.db.update(reviews).set(changes).where(eq(reviews.pk, pk));

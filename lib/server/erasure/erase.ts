@@ -14,6 +14,7 @@ import { eraseAttempts } from "./attempts";
 import { eraseCalls, eraseFailures } from "./calls";
 import { eraseMessages } from "./messages";
 import { eraseModelsWords, eraseReviews } from "./reviews";
+import { searchTextWithout } from "./search-text";
 import { eraseSightings } from "./sightings";
 import { eraseInSnapshots, textsForSnapshots } from "./snapshots";
 
@@ -69,7 +70,7 @@ async function eraseGoal(tx: Tx, run: RunRow, { everything }: ErasureInput): Pro
   if (run.title === run.id) return;
   await tx.db
     .update(reviews)
-    .set({ searchText: sql`replace(${reviews.searchText}, ${run.title}, '')` })
+    .set({ searchText: searchTextWithout(run.title) })
     .where(eq(reviews.runPk, run.pk));
 }
 
