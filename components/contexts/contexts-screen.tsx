@@ -95,10 +95,12 @@ function ContextView({ context, snapshotCount }: { context: string; snapshotCoun
   const chosen = useSearchParams().get("snapshot");
   const { query, items } = usePages(resources.snapshots(context));
   const selected = chosen ?? items?.[0]?.id;
+  // A list from the cache may lack the newest snapshots.
+  const isFresh = !query.isFetching;
   // Pinned in the address too, so that the next save does not replace the comparison that is being read.
   useEffect(() => {
-    if (selected && !chosen) setParams({ snapshot: selected });
-  }, [selected, chosen]);
+    if (selected && !chosen && isFresh) setParams({ snapshot: selected });
+  }, [selected, chosen, isFresh]);
   return (
     <div className="grid flex-1 grid-cols-1 content-start lg:min-h-0 lg:grid-cols-[20rem_minmax(0,1fr)] lg:grid-rows-1">
       <div className="min-w-0 max-lg:border-b lg:order-2 lg:overflow-y-auto">
