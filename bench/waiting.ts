@@ -21,7 +21,8 @@ export async function waiting({ serve }) {
     }
   };
   await Promise.all(Array.from({ length: RUNS }, ask));
-  await sleep(6_000);
+  // V8 gives the memory of the set-up back only after a while, and would otherwise do so during the measurement.
+  await sleep(45_000);
 
   const before = residentKiB(server);
   let returned = 0;
