@@ -17,7 +17,7 @@ const server = spawn(process.execPath, [join(root, "dist/cli/main.js"), "serve",
 });
 const browser = await chromium.launch({ executablePath: findChromium() });
 try {
-  const page = await browser.newPage({ viewport: { width: 1600, height: 912 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1600, height: 904 }, deviceScaleFactor: 1.5 });
   for await (const line of createInterface(server.stdout)) {
     if (!line.includes("token=")) continue;
     await page.goto(line.slice(line.indexOf("http")));
