@@ -8,10 +8,7 @@ test("a card shows what an MCP server claims about its tool, and the call runs o
     await page.goto((await t.nextReview()).url);
     await expect(card(page)).toContainText(/shows environment variables.*This tool only reads.*does not rely on it/s);
     await expectAccessible(page);
-    await page.screenshot({ path: "/tmp/zz-proxy-desk.png" }); // zz
-    await page.emulateMedia({ colorScheme: "light" }); // zz
     await page.setViewportSize(PHONE);
-    await page.screenshot({ path: "/tmp/zz-proxy-phone.png", fullPage: true }); // zz
     await expectAccessible(page);
     await button(page, "Allow once").click();
     expect(textOf(await result)).toContain("north");
