@@ -190,7 +190,7 @@ test("the TypeScript example runs with a key that is shown once", async ({ page,
 
 test("the Python example runs", async ({ page, t }) => {
   const hasPython = spawnSync("python3", ["-c", "import sys; assert sys.version_info >= (3, 10)"]).status === 0;
-  test.skip(!hasPython, "It needs Python 3.10 or later.");
+  test.skip(!process.env.CI && !hasPython, "It needs Python 3.10 or later.");
   const [install, exports, code] = await commandsWithKey(page, t, "python");
   const { write, run } = newMachine();
   write("shop/hello.py", code);
@@ -200,7 +200,7 @@ test("the Python example runs", async ({ page, t }) => {
 });
 
 test("the curl example runs", async ({ page, t }) => {
-  test.skip(spawnSync("curl", ["--version"]).status !== 0, "It needs curl.");
+  test.skip(!process.env.CI && spawnSync("curl", ["--version"]).status !== 0, "It needs curl.");
   const commands = await commandsWithKey(page, t, "http");
   await newMachine().run(commands.join("\n"));
   await expectFirstCall(page, "Plain HTTP");
