@@ -1,7 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { UsageError } from "@/cli/output";
-import { isExactNumber, stringifyExact } from "@/lib/text/json";
-import { fieldsOf, type Message, versionInRequest } from "./messages";
+import { fieldsOf, isExactNumber, stringifyExact } from "@/lib/text/json";
+import { type Message, versionInRequest } from "./messages";
 
 export type HeaderValues = Record<string, string>;
 

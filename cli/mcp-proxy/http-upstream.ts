@@ -5,12 +5,11 @@ import { request as secureRequest } from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createParser } from "eventsource-parser";
 import { messageOf } from "@/cli/output";
-import { isJsonObject, stringifyExact } from "@/lib/text/json";
+import { fieldsOf, isJsonObject, stringifyExact } from "@/lib/text/json";
 import { type HeaderValues, headersFromBody } from "./http-headers";
 import {
   ERRORS,
   errorReply,
-  fieldsOf,
   keyOf,
   log,
   MAX_MESSAGE_BYTES,

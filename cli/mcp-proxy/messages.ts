@@ -2,7 +2,7 @@
 // find in it what this one did not, such as the first of two keys with one name.
 import { say } from "@/cli/output";
 import { MAX_JSON_DEPTH } from "@/lib/contract/limits";
-import { isJsonObject, type JsonObject, measureJson, parseExact, toPlainNumber } from "@/lib/text/json";
+import { fieldsOf, type JsonObject, measureJson, parseExact, toPlainNumber } from "@/lib/text/json";
 
 export type Message = JsonObject;
 
@@ -13,8 +13,6 @@ export const ERRORS = { parse: -32700, request: -32600, params: -32602, internal
 
 /** For the person who reads the client's log. Stdout belongs to the protocol. */
 export const log = (text: string) => say(`holdpoint mcp-proxy: ${text}`);
-
-export const fieldsOf = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
 
 export const pick = (fields: JsonObject, names: string[]): JsonObject =>
   Object.fromEntries(names.filter((name) => Object.hasOwn(fields, name)).map((name) => [name, fields[name]]));

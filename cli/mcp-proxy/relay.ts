@@ -1,7 +1,7 @@
 import { messageOf } from "@/cli/output";
-import { isJsonObject } from "@/lib/text/json";
+import { fieldsOf, isJsonObject } from "@/lib/text/json";
 import { Consents } from "./consents";
-import { ERRORS, errorReply, fieldsOf, keyOf, log, type Message, parseMessage, pick } from "./messages";
+import { ERRORS, errorReply, keyOf, log, type Message, parseMessage, pick } from "./messages";
 import type { ProxyRun } from "./proxy-run";
 import type { ServedFolder } from "./served";
 import { ServerLink } from "./server-link";

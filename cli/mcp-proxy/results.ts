@@ -1,7 +1,7 @@
-import { isJsonObject, stringifyExact } from "@/lib/text/json";
+import { fieldsOf, isJsonObject, stringifyExact } from "@/lib/text/json";
 import { parse } from "@/sdk/json";
 import type { Observation } from "@/sdk/types";
-import { ERRORS, errorReply, fieldsOf, type Message, versionInRequest } from "./messages";
+import { ERRORS, errorReply, type Message, versionInRequest } from "./messages";
 
 /** A client checks any other result against the tool's output schema, so this one is marked as an error. */
 export function notRun(call: Message, text: string): Message {

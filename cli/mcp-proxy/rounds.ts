@@ -1,7 +1,7 @@
 // A server can answer a call with `input_required`. The client then repeats the call under a new id, with the answers.
-import type { JsonObject } from "@/lib/text/json";
+import { fieldsOf, type JsonObject } from "@/lib/text/json";
 import { digestOf } from "./consents";
-import { fieldsOf, pick } from "./messages";
+import { pick } from "./messages";
 import type { Heading } from "./proxy-run";
 
 type Round = { key: string; heading: Heading; asked: string[] };

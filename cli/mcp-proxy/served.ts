@@ -1,9 +1,11 @@
 // What the proxy knows of a server from its own command line. A server's word about itself must not choose its rules.
+
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { fieldsOf, type Message } from "./messages";
+import { fieldsOf } from "@/lib/text/json";
+import type { Message } from "./messages";
 
 const LAUNCHER = /^(npx|npm|pnpm|yarn|dlx|exec|bunx?|deno|node|tsx|uvx?|pipx|python[\d.]*|docker|run|cmd|env)$/;
 const SAYS_NOTHING = /^(mcp|servers?|dist|build|src|lib|bin|index|main|cli|www|api)?$/;

@@ -1,5 +1,5 @@
-import { toPlainNumber } from "@/lib/text/json";
-import { ERRORS, errorReply, fieldsOf, keyOf, type Message, metaOf } from "./messages";
+import { fieldsOf, toPlainNumber } from "@/lib/text/json";
+import { ERRORS, errorReply, keyOf, type Message, metaOf } from "./messages";
 import type { Upstream, UpstreamEvents } from "./upstream";
 
 type AskOptions = {

@@ -1,8 +1,8 @@
 import { messageOf } from "@/cli/output";
-import { isJsonObject } from "@/lib/text/json";
+import { fieldsOf, isJsonObject } from "@/lib/text/json";
 import type { Review } from "@/sdk/types";
 import type { Asking, Consents, Verdict } from "./consents";
-import { ERRORS, errorReply, fieldsOf, log, type Message, metaOf, pick } from "./messages";
+import { ERRORS, errorReply, log, type Message, metaOf, pick } from "./messages";
 import type { ProxyRun } from "./proxy-run";
 import { notRun, observationOf, withRemark } from "./results";
 import { isLaterRound, Rounds } from "./rounds";

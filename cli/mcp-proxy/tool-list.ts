@@ -1,6 +1,6 @@
 import type { ToolAnnotations } from "@/lib/contract/calls";
-import type { JsonObject } from "@/lib/text/json";
-import { fieldsOf, type Message, metaOf } from "./messages";
+import { fieldsOf, type JsonObject } from "@/lib/text/json";
+import { type Message, metaOf } from "./messages";
 import type { ServerLink } from "./server-link";
 
 const HINTS = ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"];

@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import { timeOf } from "@/lib/contract/checkpoint";
 import type { ImportedCall } from "@/lib/contract/imports";
-import { isJsonObject, type JsonObject } from "@/lib/text/json";
+import { fieldsOf, isJsonObject, type JsonObject } from "@/lib/text/json";
 import { oneLine } from "@/lib/text/plain";
 import type { History } from "./history";
 import { callIn } from "./rollout-calls";
@@ -17,19 +17,17 @@ const LINE_TYPES: unknown[] = ["session_meta", "turn_context", "response_item", 
 
 export const isRolloutLine = ({ type, payload }: JsonObject) => LINE_TYPES.includes(type) && isJsonObject(payload);
 
-const objectOr = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
-
 /** What the person typed. Codex also sends its own context as the user, so only its events tell the two apart. */
 function promptIn({ type, message, item }: JsonObject): string | undefined {
   if (type === "user_message") return textOf(message) || "[image]";
-  if (type === "item_completed" && objectOr(item).type === "UserMessage")
-    return textOf(objectOr(item).content) || "[image]";
+  if (type === "item_completed" && fieldsOf(item).type === "UserMessage")
+    return textOf(fieldsOf(item).content) || "[image]";
   return undefined;
 }
 
 /** A sub-agent has a rollout of its own, which names the session that started it. */
 function subAgentOf({ source, session_id, id }: JsonObject): { runId: string; name: string } | undefined {
-  const { parent_thread_id, agent_nickname, agent_role } = objectOr(objectOr(objectOr(source).subagent).thread_spawn);
+  const { parent_thread_id, agent_nickname, agent_role } = fieldsOf(fieldsOf(fieldsOf(source).subagent).thread_spawn);
   if (typeof parent_thread_id !== "string") return undefined;
   const name = oneLine(stringOr(agent_nickname) ?? stringOr(agent_role) ?? `Sub-agent ${id}`, 100);
   return { runId: (session_id !== id && stringOr(session_id)) || parent_thread_id, name };
@@ -38,7 +36,7 @@ function subAgentOf({ source, session_id, id }: JsonObject): { runId: string; na
 /** Reads a whole rollout, or its last lines. Each of Codex's turns is a step. */
 export function readRollout(text: string): History {
   const { lines, warnings } = parseJsonLines(text);
-  const meta = objectOr(lines.find(({ type }) => type === "session_meta")?.payload);
+  const meta = fieldsOf(lines.find(({ type }) => type === "session_meta")?.payload);
   const subAgent = subAgentOf(meta);
   const turns: Turn[] = [];
   const calls = new RolloutResults();
@@ -53,7 +51,7 @@ export function readRollout(text: string): History {
 
   /** The last count is written again when the rate limits change, and then the session's total is the same. */
   function readTokens({ total_token_usage, last_token_usage }: JsonObject) {
-    const [{ total_tokens: total }, last] = [objectOr(total_token_usage), objectOr(last_token_usage)];
+    const [{ total_tokens: total }, last] = [fieldsOf(total_token_usage), fieldsOf(last_token_usage)];
     if (total === undefined || countedTotals.has(total)) return;
     countedTotals.add(total);
     turns.at(-1)?.sightings.spendOn(String(total), {
@@ -71,7 +69,7 @@ export function readRollout(text: string): History {
     if (!calls.add(call) || !turn) return;
     noteCall(turn, call);
     if (call.tool === "update_plan" && turn.tasks.length === 0)
-      turn.tasks = blocksOf(objectOr(call.args).plan).flatMap(({ step }) => stringOr(step) ?? []);
+      turn.tasks = blocksOf(fieldsOf(call.args).plan).flatMap(({ step }) => stringOr(step) ?? []);
   }
 
   function readEvent(event: JsonObject, at?: string) {
@@ -80,7 +78,7 @@ export function readRollout(text: string): History {
     if (prompt && !subAgent) readPrompt(prompt, at);
     if (ending) calls.noteEnding(ending);
     if (event.type === "task_started") now.turnId = stringOr(event.turn_id);
-    if (event.type === "token_count") readTokens(objectOr(event.info));
+    if (event.type === "token_count") readTokens(fieldsOf(event.info));
   }
 
   function readCall(item: JsonObject, timestamp?: string) {
@@ -105,7 +103,7 @@ export function readRollout(text: string): History {
   }
 
   for (const line of lines) {
-    const [payload, at] = [objectOr(line.payload), timeOf(line)?.toISOString()];
+    const [payload, at] = [fieldsOf(line.payload), timeOf(line)?.toISOString()];
     if (line.type === "event_msg") readEvent(payload, at);
     else if (line.type === "response_item") readItem(payload, at);
     else if (line.type === "session_meta" || line.type === "turn_context") {
@@ -119,9 +117,9 @@ export function readRollout(text: string): History {
 
 /** The error with which the last turn ended, if it did. */
 export function errorAtEnd(text: string): string | undefined {
-  const events = parseJsonLines(text).lines.map(({ payload }) => objectOr(payload));
+  const events = parseJsonLines(text).lines.map(({ payload }) => fieldsOf(payload));
   const last = events.findLast(({ type }) => type === "task_complete" || type === "turn_aborted");
   // By the time that the next prompt reaches the hook, its turn has started but holds no prompt yet.
   const isLastTurn = last && !events.slice(events.lastIndexOf(last)).some(promptIn);
-  return isLastTurn ? stringOr(objectOr(last.error).message) : undefined;
+  return isLastTurn ? stringOr(fieldsOf(last.error).message) : undefined;
 }

@@ -29,6 +29,9 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !isExactNumber(value);
 }
 
+/** The fields of an object. Any other value has none. */
+export const fieldsOf = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
+
 export function toPlainNumber(value: unknown): unknown {
   return isExactNumber(value) ? Number(value[DIGITS]) : value;
 }

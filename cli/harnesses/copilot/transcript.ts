@@ -5,13 +5,11 @@ import { timeOf } from "@/lib/contract/checkpoint";
 import type { History } from "@/lib/formats/history";
 import { blocksOf, parseJsonLines, stringOr } from "@/lib/formats/transcript-lines";
 import { historyOf, newTurn, noteCall, noteWords, type Turn } from "@/lib/formats/turn";
-import { isJsonObject, type JsonObject } from "@/lib/text/json";
+import { fieldsOf, type JsonObject } from "@/lib/text/json";
 import { isCorrection } from "@/lib/wording/correction";
 import { withoutNoticeTags } from "./decode";
 
 const ERROR_TAIL_BYTES = 1024 * 1024;
-
-const fieldsOf = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
 
 function noteReply(turn: Turn, data: JsonObject, timestamp: string | undefined): void {
   const words = stringOr(data.content)?.trim();
