@@ -1,11 +1,13 @@
 // Installs the hook in a harness whose settings hold `hooks`, with a list for each event. An item of such a list is a hook,
 // or a group with a matcher and `hooks` of its own.
+
 import { join } from "node:path";
 import { GRACE_SECONDS, patienceFor } from "@/cli/hook/deadline";
 import type { EventKind } from "@/cli/hook/events";
 import type { HookOptions, Installer } from "@/cli/hook/harness";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { HARNESSES, type HarnessName } from ".";
+import { type AnsweredEvent, lossWithout } from "./answered-event";
 import { SettingsFile } from "./settings-file";
 
 export type InstalledHook = { file: string; event: string; command: string; fields: JsonObject; matcher: unknown };
@@ -13,7 +15,7 @@ export type InstalledHook = { file: string; event: string; command: string; fiel
 export type HookLayout = {
   name: HarnessName;
   /** Every event that the hook answers, and what is lost if the settings lack it. */
-  events: Record<string, { kind: EventKind; loss: string }>;
+  events: Record<string, AnsweredEvent>;
   /** The item for an event's list. The harness must wait `seconds` for the command. */
   itemFor(hook: { event: string; kind: EventKind; command: string; seconds: number }): JsonObject;
   /** Fields that the harness demands beside `hooks`, such as a version. */
@@ -121,7 +123,7 @@ function inspect(layout: HookLayout, folder: string): ReturnType<Installer["insp
     throw new Error(`${label} would stop waiting before the hook does, and might run the call. Connect again.`);
   const missing = eventsFor(layout, hook.command.includes("--unattended"))
     .filter(([name]) => !hooks.some(({ event }) => event === name))
-    .map(([name, { loss }]): [string, string] => [name, loss]);
+    .map(([name, event]): [string, string] => [name, lossWithout(event)]);
   return { command: hook.command, files: [...new Set(holding.map(({ file }) => file))], missing };
 }
 

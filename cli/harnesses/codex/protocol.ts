@@ -1,15 +1,15 @@
-import type { EventKind } from "@/cli/hook/events";
+import type { AnsweredEvent } from "@/cli/harnesses/answered-event";
 
-/** Every event of Codex's that the hook answers, and what is lost if the settings lack it. */
-export const EVENTS: Record<string, { kind: EventKind; loss: string }> = {
-  SessionStart: { kind: "sessionStart", loss: "a resumed session keeps its old grants" },
-  UserPromptSubmit: { kind: "prompt", loss: "prompts do not become steps" },
-  PreToolUse: { kind: "call", loss: "no call is held" },
-  PostToolUse: { kind: "result", loss: "results are not recorded" },
-  PreCompact: { kind: "compaction", loss: "no snapshot is saved before compaction" },
-  Stop: { kind: "turnEnd", loss: "a turn's work is not reviewed" },
-  SessionEnd: { kind: "sessionEnd", loss: "runs never end" },
-  PermissionRequest: { kind: "permission", loss: "Codex's own prompts do not reach the queue" },
+/** Every event of Codex's that the hook answers. */
+export const EVENTS: Record<string, AnsweredEvent> = {
+  SessionStart: { kind: "sessionStart" },
+  UserPromptSubmit: { kind: "prompt" },
+  PreToolUse: { kind: "call" },
+  PostToolUse: { kind: "result" },
+  PreCompact: { kind: "compaction" },
+  Stop: { kind: "turnEnd" },
+  SessionEnd: { kind: "sessionEnd" },
+  PermissionRequest: { kind: "permission" },
 };
 
 /** What Codex writes to a hook's stdin. Each event has only some of these. */

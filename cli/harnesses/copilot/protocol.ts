@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { EventKind } from "@/cli/hook/events";
+import type { AnsweredEvent } from "@/cli/harnesses/answered-event";
 
 export const PROJECT_HOOKS = ".github/hooks/holdpoint.json";
 
@@ -10,15 +10,15 @@ export const copilotHome = () => process.env.COPILOT_HOME || join(homedir(), ".c
 export const DEFAULT_WAIT_SECONDS = 10;
 
 /** Its `permissionRequest` is left out, since it also comes for calls that Copilot would not prompt for. */
-export const EVENTS: Record<string, { kind: EventKind; loss: string }> = {
-  sessionStart: { kind: "sessionStart", loss: "a resumed session keeps its old grants" },
-  userPromptSubmitted: { kind: "prompt", loss: "prompts do not become steps" },
-  preToolUse: { kind: "call", loss: "no call is held" },
-  postToolUse: { kind: "result", loss: "results are not recorded" },
+export const EVENTS: Record<string, AnsweredEvent> = {
+  sessionStart: { kind: "sessionStart" },
+  userPromptSubmitted: { kind: "prompt" },
+  preToolUse: { kind: "call" },
+  postToolUse: { kind: "result" },
   postToolUseFailure: { kind: "result", loss: "failures are not counted" },
-  preCompact: { kind: "compaction", loss: "no snapshot is saved before compaction" },
-  agentStop: { kind: "turnEnd", loss: "a turn's work is not reviewed" },
-  sessionEnd: { kind: "sessionEnd", loss: "runs never end" },
+  preCompact: { kind: "compaction" },
+  agentStop: { kind: "turnEnd" },
+  sessionEnd: { kind: "sessionEnd" },
 };
 
 /** What Copilot writes to a hook's stdin. Each event has only some of these, and most do not name themselves. */

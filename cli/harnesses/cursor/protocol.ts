@@ -1,4 +1,4 @@
-import type { EventKind } from "@/cli/hook/events";
+import type { AnsweredEvent } from "@/cli/harnesses/answered-event";
 
 export const PROJECT_HOOKS = ".cursor/hooks.json";
 
@@ -7,15 +7,15 @@ export const ASSUMED_TIMEOUT_SECONDS = 30;
 export const DEFAULT_WAIT_SECONDS = 10;
 
 /** The narrower hooks, such as `beforeShellExecution`, are left out, since they would repeat these calls. */
-export const EVENTS: Record<string, { kind: EventKind; loss: string }> = {
+export const EVENTS: Record<string, AnsweredEvent> = {
   sessionStart: { kind: "sessionStart", loss: "a run begins only with its first prompt" },
-  beforeSubmitPrompt: { kind: "prompt", loss: "prompts do not become steps" },
-  preToolUse: { kind: "call", loss: "no call is held" },
-  postToolUse: { kind: "result", loss: "results are not recorded" },
+  beforeSubmitPrompt: { kind: "prompt" },
+  preToolUse: { kind: "call" },
+  postToolUse: { kind: "result" },
   postToolUseFailure: { kind: "result", loss: "failures are not counted" },
-  preCompact: { kind: "compaction", loss: "no snapshot is saved before compaction" },
-  stop: { kind: "turnEnd", loss: "a turn's work is not reviewed" },
-  sessionEnd: { kind: "sessionEnd", loss: "runs never end" },
+  preCompact: { kind: "compaction" },
+  stop: { kind: "turnEnd" },
+  sessionEnd: { kind: "sessionEnd" },
 };
 
 /** What Cursor writes to a hook's stdin. Each event has only some of these. */

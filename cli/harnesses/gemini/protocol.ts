@@ -1,19 +1,19 @@
-import type { EventKind } from "@/cli/hook/events";
+import type { AnsweredEvent } from "@/cli/harnesses/answered-event";
 
 /** With the grace, under the 60 s after which Gemini CLI runs the call if the hook's settings name no timeout. */
 export const DEFAULT_WAIT_SECONDS = 40;
 
 /**
- * Every event of Gemini CLI's that the hook answers, and what is lost if the settings lack it. PreCompress is left out,
+ * Every event of Gemini CLI's that the hook answers. PreCompress is left out,
  * because it comes before every request to the model, whether or not anything is then compressed.
  */
-export const EVENTS: Record<string, { kind: EventKind; loss: string }> = {
-  SessionStart: { kind: "sessionStart", loss: "a resumed session keeps its old grants" },
-  BeforeAgent: { kind: "prompt", loss: "prompts do not become steps" },
-  BeforeTool: { kind: "call", loss: "no call is held" },
+export const EVENTS: Record<string, AnsweredEvent> = {
+  SessionStart: { kind: "sessionStart" },
+  BeforeAgent: { kind: "prompt" },
+  BeforeTool: { kind: "call" },
   AfterTool: { kind: "result", loss: "results are not recorded, and notes do not reach the agent" },
-  AfterAgent: { kind: "turnEnd", loss: "a turn's work is not reviewed" },
-  SessionEnd: { kind: "sessionEnd", loss: "runs never end" },
+  AfterAgent: { kind: "turnEnd" },
+  SessionEnd: { kind: "sessionEnd" },
 };
 
 /** What Gemini CLI writes to a hook's stdin. Each event has only some of these, and none has an id for a call or a turn. */
