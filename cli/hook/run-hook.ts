@@ -1,4 +1,5 @@
 import { HARNESSES, type HarnessName } from "@/cli/harnesses";
+import { refusePersonalToken } from "@/cli/login/personal-token";
 import { loginUnlessKeyIsSet } from "@/cli/login/stored-logins";
 import { isJsonObject, type JsonObject } from "@/lib/text/json";
 import { parse, stringify } from "@/sdk/json";
@@ -61,10 +62,7 @@ async function readEvent(name: HarnessName): Promise<Received> {
 }
 
 function connect(name: HarnessName, file: string | undefined, runId: string): HookTransport {
-  if (process.env.HOLDPOINT_TOKEN)
-    throw new Error(
-      `HOLDPOINT_TOKEN is set, and with a personal token the agent could decide its own reviews. Start ${HARNESSES[name].label} without it.`,
-    );
+  refusePersonalToken(HARNESSES[name].label);
   const stored = file ? readConnection(file, name) : loginUnlessKeyIsSet();
   if (!stored && !process.env.HOLDPOINT_KEY)
     throw new Error("No agent key. Run `holdpoint login URL` in a terminal, or set HOLDPOINT_KEY.");

@@ -1,3 +1,4 @@
+import { refusePersonalToken } from "@/cli/login/personal-token";
 import { findLogin } from "@/cli/login/stored-logins";
 import type { ToolAnnotations } from "@/lib/contract/calls";
 import { type JsonObject, parseExact, stringifyExact } from "@/lib/text/json";
@@ -28,10 +29,7 @@ export class ProxyRun {
   /** Throws if there is no key. It looks again each time, so that a login needs no restart of the client. */
   #connect(): Connection {
     if (this.#connection) return this.#connection;
-    if (process.env.HOLDPOINT_TOKEN)
-      throw new Error(
-        "HOLDPOINT_TOKEN is set, and with a personal token the agent could decide its own reviews. Start the MCP client without it.",
-      );
+    refusePersonalToken("the MCP client");
     const stored = process.env.HOLDPOINT_KEY ? {} : findLogin({ project: this.given.project });
     if (!stored) throw new Error("There is no agent key. Run `holdpoint login`, or set HOLDPOINT_KEY.");
     const limits = { timeoutMs: TRY_MS, retryForMs: RETRY_MS };
