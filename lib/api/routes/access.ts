@@ -18,7 +18,7 @@ import { IdParams, installRoute, ProjectParams, route } from "../route";
 
 const KeyParams = ProjectParams.extend(IdParams.shape);
 
-const asKey = ({ credential, secret }: Issued) => ({ ...credential, key: secret });
+export const asKey = ({ credential, secret }: Issued) => ({ ...credential, key: secret });
 const asToken = ({ credential, secret }: Issued) => ({ ...credential, token: secret });
 
 export const accessRoutes = [

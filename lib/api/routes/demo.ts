@@ -3,6 +3,7 @@ import { NewKey } from "@/lib/contract/projects";
 import { removeDemo } from "@/lib/server/demo/remove-demo";
 import { prepareDemo } from "@/lib/server/demo/start-demo";
 import { installRoute } from "../route";
+import { asKey } from "./access";
 
 export const demoRoutes = [
   installRoute({
@@ -11,7 +12,7 @@ export const demoRoutes = [
     summary: "Prepare the demo's project, and create a key with which to play the demo",
     reply: NewKey,
     status: 201,
-    handle: (ctx) => prepareDemo(ctx).then(({ credential, secret }) => ({ ...credential, key: secret })),
+    handle: (ctx) => prepareDemo(ctx).then(asKey),
   }),
   installRoute({
     method: "DELETE",
