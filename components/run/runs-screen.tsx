@@ -15,7 +15,7 @@ import { RUN_STATUS_TEXT } from "@/lib/wording/labels";
 import { BrakeButton } from "./brake";
 import { FleetList } from "./fleet-list";
 
-const CONDITION_TEXT: Record<RunCondition, string> = {
+const RUN_CONDITION_TEXT: Record<RunCondition, string> = {
   waiting: "Needs a person",
   flagged: "Flagged",
   paused: "Paused",
@@ -47,9 +47,9 @@ export function RunsScreen() {
         className="max-md:w-32"
         none="Any status"
         value={is || status}
-        options={{ ...CONDITION_TEXT, ...RUN_STATUS_TEXT }}
+        options={{ ...RUN_CONDITION_TEXT, ...RUN_STATUS_TEXT }}
         onChange={(chosen) =>
-          setParams({ status: null, is: null, [chosen in CONDITION_TEXT ? "is" : "status"]: chosen })
+          setParams({ status: null, is: null, [chosen in RUN_CONDITION_TEXT ? "is" : "status"]: chosen })
         }
       />
       <BrakeButton />
