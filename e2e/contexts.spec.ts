@@ -98,4 +98,9 @@ test("instructions are reordered, and a snapshot beyond the list keeps its title
   await button(page, "Move “Three” up").click();
   await expect(page.getByRole("region", { name: "Instructions" })).toContainText(/One.*Three.*Two/s);
   expect((await t.agent.get(queue)).items.map(({ instruction }) => instruction)).toEqual(["One", "Three", "Two"]);
+
+  await button(page, "Move “Three” up").press("Enter");
+  await expect(page.getByRole("region", { name: "Instructions" })).toContainText(/Three.*One.*Two/s);
+  await expect(button(page, "Move “Three” up")).toBeFocused();
+  await expect(button(page, "Move “Three” up")).toBeDisabled();
 });

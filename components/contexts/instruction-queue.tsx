@@ -45,7 +45,9 @@ export function InstructionQueue({ context }: { context: string }) {
             </div>
             {mayChange && items.length > 1 && (
               <SteadyButton
-                disabled={index === 0}
+                // A button that became `disabled` on reaching the top would drop the keyboard's focus.
+                aria-disabled={index === 0}
+                className={index === 0 ? "opacity-50" : undefined}
                 variant="quiet"
                 size="icon"
                 title="Move up"

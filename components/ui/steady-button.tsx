@@ -42,11 +42,11 @@ export function SteadyButton({ onClick, ...props }: Omit<ComponentProps<typeof B
     <Button
       {...props}
       ref={button}
-      aria-disabled={!settled || undefined}
+      aria-disabled={!settled || props["aria-disabled"] || undefined}
       onClick={(event) => {
         // The keyboard needs no guard, since the focus moves with its row.
         const byPointer = event.detail > 0;
-        if (byPointer && !settled) return;
+        if (props["aria-disabled"] || (byPointer && !settled)) return;
         for (const each of unsettlers) each();
         onClick?.(event);
       }}
