@@ -44,6 +44,7 @@ test("the demo tells its story in five cards, and can be removed and played agai
   const [ticket] = (await admin.get("/tickets")).items;
   expect(ticket.status).toBe("WORK_STATUS_OPERATOR");
   expect((await admin.get("/overview")).demo).toEqual({ scene: null, review_id: null, ticket_id: ticket.id });
+  expect(await admin.get("/overview")).toMatchObject({ has_runs: true, has_tickets: true });
 
   expect((await demo("--remove")).stdout).toBe("The demo is removed.\n");
   expect(await slugs()).toEqual(["default"]);
