@@ -9,6 +9,7 @@ import { ConfirmButton } from "@/components/ui/confirm";
 import { paths } from "@/lib/addresses/pages";
 import { useAction } from "@/lib/client/actions";
 import { useResource } from "@/lib/client/api";
+import { goHome } from "@/lib/client/leave-page";
 import { resources } from "@/lib/client/resources";
 import { useViewer } from "@/lib/client/viewer";
 import { DEMO_SCENES, type DemoScene } from "@/lib/contract/demo";
@@ -18,7 +19,7 @@ import { AFTER_DEMO, SCENE_TEXT } from "@/lib/wording/demo";
 function RemoveButton({ children }: { children: ReactNode }) {
   const remove = useAction("removeDemo", {
     // A whole new page, since the list of projects is part of the layout.
-    onSuccess: () => location.assign("/"),
+    onSuccess: goHome,
     showsNoError: true,
   });
   if (!useViewer().person.isAdmin) return null;

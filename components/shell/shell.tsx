@@ -13,6 +13,7 @@ import { hasCode, useResource } from "@/lib/client/api";
 import { useBrowserNotices } from "@/lib/client/browser-notices";
 import { remember } from "@/lib/client/cookies";
 import { useHotkeys } from "@/lib/client/hotkeys";
+import { goHome } from "@/lib/client/leave-page";
 import { useLiveUpdates } from "@/lib/client/live";
 import { useDeviceUpkeep } from "@/lib/client/push";
 import { resources } from "@/lib/client/resources";
@@ -37,7 +38,7 @@ export function Shell({ children }: { children: ReactNode }) {
   // Someone who has just been removed must not go on looking at what was loaded before.
   const removed = hasCode(overview.error, "not_found");
   useEffect(() => {
-    if (removed) location.assign("/");
+    if (removed) goHome();
   }, [removed]);
 
   const waiting = { Reviews: overview.data?.waiting_for_me ?? 0, Tickets: overview.data?.waiting_tickets ?? 0 };

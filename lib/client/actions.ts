@@ -7,7 +7,7 @@ import type { Action, ActionResult, Actions } from "./action-types";
 import { wordingOf } from "./action-wording";
 import { ApiError, hasCode, unreachable } from "./api";
 import { useFreshId } from "./fresh-id";
-import { goToSignIn } from "./sign-in";
+import { goToSignIn } from "./leave-page";
 import { setParams } from "./url-state";
 import { useViewer } from "./viewer";
 

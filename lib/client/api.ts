@@ -4,8 +4,8 @@ import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-qu
 import { useMemo } from "react";
 import type { Page } from "@/lib/contract/fields";
 import { parseExact } from "@/lib/text/json";
+import { goToSignIn } from "./leave-page";
 import { apiUrl, keyOf, type Resource } from "./resources";
-import { goToSignIn } from "./sign-in";
 import { useProject } from "./viewer";
 
 const TIMEOUT_MS = 15_000;
