@@ -58,14 +58,19 @@ test("a list that failed can be tried again, and a long one fits a phone, grows 
     for (let pod = 0; pod < 50; pod++) await callAs({ ...t, key }, header(pod), fleet);
   }
   await expect.poll(async () => (await t.admin.get("/agents?q=pod-b49")).items).toHaveLength(1);
-  await page.route("**/api/v1/agents*", (route) => route.abort());
+  // The list fails until a key is pressed, or else a live update could mend it before Retry does.
+  await page.addInitScript(() => addEventListener("keydown", () => sessionStorage.setItem("retried", "yes"), true));
+  await page.route("**/api/v1/agents*", async (route) =>
+    (await page.evaluate(() => sessionStorage.getItem("retried"))) ? route.continue() : route.abort(),
+  );
   await page.setViewportSize(PHONE);
   await page.goto(t.at("agents"));
+  await untilLive(page);
   await expect(page.getByRole("main").getByRole("alert")).toBeVisible();
-  await page.unrouteAll();
   await button(page, "Retry").press("Enter");
   await button(page, "Show more").press("Enter");
   await expect(agents(page)).toHaveCount(101);
+  await page.unrouteAll({ behavior: "wait" });
   await expectAccessible(page);
   await page.getByLabel("Search agents").fill("pod-b49");
   await expect(agents(page)).toHaveCount(1);
