@@ -24,7 +24,8 @@ test("an invited viewer sees the evidence, is made a supervisor, and is shown ou
   await page.keyboard.press("Escape");
   await expectAccessible(page);
 
-  await page.getByLabel("Role of Guest").selectOption("Supervisor");
+  // Another test's guest can be listed further down, among the people without a role here.
+  await page.getByRole("region", { name: "Members" }).getByLabel("Role of Guest").selectOption("Supervisor");
   await expect(button(guest, "Continue")).toBeVisible();
   await button(page, "Remove Guest").click();
   await button(page, "Remove").click();
